@@ -1,0 +1,1 @@
+"""Inkwalk: step into a comic page and change its ending."""

@@ -1,0 +1,1 @@
+"""From a file to panels, balloons and characters."""

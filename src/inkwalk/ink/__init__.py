@@ -1,0 +1,1 @@
+"""Line, fill and lettering."""

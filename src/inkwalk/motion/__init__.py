@@ -1,0 +1,1 @@
+"""Actions, baked for any body."""

@@ -1,0 +1,1 @@
+"""The steps from comic to book, with progress and reuse."""

@@ -1,0 +1,1 @@
+"""Skeletons, skinning and the hero file."""

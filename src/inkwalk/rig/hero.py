@@ -1,0 +1,63 @@
+"""A rigged splat figure with its clips."""
+
+from dataclasses import dataclass
+
+from jaxtyping import Float, UInt8, UInt32
+
+from inkwalk.arrays import Array, Rgba
+from inkwalk.rig.skeleton import Skeleton
+from inkwalk.schema import BodyKind
+from inkwalk.splats import Gaussians
+
+OUTLINE_DEPTH = 0.75
+"""An outline splat shows where -OUTLINE_DEPTH < normal · direction to the eye < 0."""
+
+
+@dataclass(frozen=True)
+class Clip:
+    """Evenly spaced poses. A looping clip's last frame repeats its first, but for travel."""
+
+    fps: float
+    rotations_xyzw: Float[Array, "frames joints 4"]
+    """Each joint relative to its parent."""
+    root_positions: Float[Array, "frames 3"]
+    """Where the root joint is, travel included."""
+    loop: bool
+    speed: float = 0.0
+    """A gait's travel along +Z, in metres a second."""
+    contact: float = 0.0
+    """The second that best shows the action, and at which it takes effect."""
+
+
+@dataclass(frozen=True)
+class Skin:
+    joints: UInt8[Array, "points 4"]
+    weights: UInt8[Array, "points 4"]
+    """In 255ths, summing to 255, so that every reader of the file gets the same pose."""
+
+
+@dataclass(frozen=True)
+class Mesh:
+    """A light stand-in for viewers that do not draw splats."""
+
+    vertices: Float[Array, "vertices 3"]
+    faces: UInt32[Array, "faces 3"]
+    colours: Float[Array, "vertices 3"]
+    """sRGB, from 0 to 1."""
+    skin: Skin
+
+
+@dataclass(frozen=True)
+class Hero:
+    """In metres, standing on y = 0 and facing +Z."""
+
+    body: BodyKind
+    skeleton: Skeleton
+    splats: Gaussians
+    skin: Skin
+    outline_normals: Float[Array, "splats 3"]
+    """Unit normals for the splats of the ink outline, and zero for all the others."""
+    mesh: Mesh
+    clips: dict[str, Clip]
+    cutout: Rgba | None = None
+    """The drawing that it was lifted from, transparent outside the figure."""

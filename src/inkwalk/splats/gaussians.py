@@ -1,0 +1,96 @@
+"""Gaussians as arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+
+import numpy as np
+from jaxtyping import Bool, Float, Int
+
+from inkwalk.arrays import Array, Transform
+
+FLATNESS = 0.05
+"""A surface splat's thickness as a share of its width: flat, yet with a well-defined rotation."""
+
+
+@dataclass(frozen=True)
+class Gaussians:
+    """A cloud of splats, in float32.
+
+    The columns of `axes` span each splat at one standard deviation, so its covariance is
+    `axes @ axes.T`. They need not be orthogonal: any affine map just multiplies them.
+    """
+
+    means: Float[Array, "splats 3"]
+    axes: Float[Array, "splats 3 3"]
+    colours: Float[Array, "splats 3"]
+    """sRGB, from 0 to 1."""
+    opacities: Float[Array, " splats"]
+
+    def __post_init__(self) -> None:
+        count = len(self.means)
+        for field, shape in zip(fields(self), ((3,), (3, 3), (3,), ()), strict=True):
+            values = np.ascontiguousarray(getattr(self, field.name), dtype=np.float32)
+            if values.shape != (count, *shape):
+                raise ValueError(f"{field.name} has shape {values.shape}, not {(count, *shape)}")
+            object.__setattr__(self, field.name, values)
+
+    def __len__(self) -> int:
+        return len(self.means)
+
+    def __getitem__(
+        self, chosen: Bool[Array, " splats"] | Int[Array, " some"] | slice
+    ) -> "Gaussians":
+        return Gaussians(
+            self.means[chosen], self.axes[chosen], self.colours[chosen], self.opacities[chosen]
+        )
+
+    def transformed(self, new_from_old: Transform) -> "Gaussians":
+        linear = new_from_old[:3, :3].astype(np.float32)
+        return replace(
+            self, means=self.means @ linear.T + new_from_old[:3, 3], axes=linear @ self.axes
+        )
+
+
+def concatenate(clouds: Sequence[Gaussians]) -> Gaussians:
+    return Gaussians(
+        *(np.concatenate([getattr(cloud, f.name) for cloud in clouds]) for f in fields(Gaussians))
+    )
+
+
+def patches(
+    means: Float[Array, "splats 3"],
+    along: Float[Array, "#splats 3"],
+    across: Float[Array, "#splats 3"],
+    colours: Float[Array, "#splats 3"],
+    opacities: Float[Array, " #splats"] | float = 1.0,
+) -> Gaussians:
+    """Flat splats that reach one standard deviation at `along` and at `across`."""
+    along, across = np.broadcast_to(along, means.shape), np.broadcast_to(across, means.shape)
+    width = np.minimum(np.linalg.norm(along, axis=1), np.linalg.norm(across, axis=1))
+    depth = unit(np.cross(along, across)) * (FLATNESS * width)[:, None]
+    return Gaussians(
+        means,
+        np.stack([along, across, depth], axis=2),
+        np.array(np.broadcast_to(colours, means.shape)),
+        np.array(np.broadcast_to(opacities, len(means))),
+    )
+
+
+def discs(
+    means: Float[Array, "splats 3"],
+    normals: Float[Array, "#splats 3"],
+    sigmas: Float[Array, " #splats"] | float,
+    colours: Float[Array, "#splats 3"],
+    opacities: Float[Array, " #splats"] | float = 1.0,
+) -> Gaussians:
+    """Round, flat splats. They close into a surface at a sigma of about 0.6 of their spacing."""
+    normals = unit(np.broadcast_to(normals, means.shape))
+    least_aligned = np.eye(3)[np.abs(normals).argmin(axis=1)]
+    along = unit(np.cross(normals, least_aligned)) * np.reshape(sigmas, (-1, 1))
+    return patches(means, along, np.cross(normals, along), colours, opacities)
+
+
+def unit(vectors: Float[Array, "*batch 3"]) -> Float[Array, "*batch 3"]:
+    """Vectors scaled to length one; zero vectors stay zero."""
+    scaled: Array = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-20)
+    return scaled

@@ -1,0 +1,1 @@
+"""Quests, their state graph, and the shots of an ending."""
