@@ -1,0 +1,108 @@
+"""Reading a picture file into upright sRGB pixels, or saying why it cannot be used."""
+
+import io
+import warnings
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+
+from inkwalk.arrays import Rgb
+from inkwalk.errors import InkwalkError
+
+MAX_MEGAPIXELS = 100
+MIN_SIDE = 64  # Below this not even one figure can be made out.
+FORMATS = ("PNG", "JPEG", "MPO", "WEBP")  # MPO is the JPEG that many phones save.
+
+BLANK_TEST_SIDE = 512  # Shrinking to this averages grain away and keeps a pen line.
+MARK_CONTRAST = 16  # Levels by which a mark differs from the paper around it; grain stays under.
+MIN_MARKED_SHARE = 0.001  # Dust and a page number cover less of a page than this.
+SCAN_EDGE_SHARE = 0.03  # The rim of a scan, where the sheet's edge casts a shadow.
+
+_CURE = "Save the page as PNG, JPEG or WebP"
+
+
+def load_page(path: Path) -> Rgb:
+    """The picture in a PNG, JPEG or WebP file, whatever the file's name, as a viewer shows it."""
+    try:
+        with _open_header(path) as image:
+            _check_header(image, path)
+            page = np.array(_flatten(ImageOps.exif_transpose(image)))
+    except FileNotFoundError as error:
+        raise InkwalkError(f"{path} does not exist. Check the path.") from error
+    except PermissionError as error:
+        raise InkwalkError(f"{path} may not be read. Check its permissions.") from error
+    except UnidentifiedImageError as error:
+        raise InkwalkError(f"{path.name} is not an image, or is damaged. {_CURE}.") from error
+    except Image.DecompressionBombError as error:
+        raise _too_large(path) from error
+    except (OSError, SyntaxError, ValueError) as error:  # Pillow's decoders raise all three.
+        raise InkwalkError(
+            f"{path.name} is truncated or damaged. Download or save it again."
+        ) from error
+    if _is_blank(page):
+        raise InkwalkError(f"{path.name} is a blank page. Choose a page with a drawing on it.")
+    return page
+
+
+def _open_header(path: Path) -> Image.Image:
+    if path.is_dir():
+        raise InkwalkError(f"{path} is a folder. Choose one page inside it.")
+    if path.stat().st_size == 0:
+        raise InkwalkError(f"{path.name} is empty. Download or save it again.")
+    # Pillow starts to warn at 89 megapixels, which is inside our own limit.
+    with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+        return Image.open(path)
+
+
+def _check_header(image: Image.Image, path: Path) -> None:
+    if image.format not in FORMATS:
+        raise InkwalkError(f"{path.name} is in {image.format} format. {_CURE}.")
+    if image.width * image.height > MAX_MEGAPIXELS * 1_000_000:
+        raise _too_large(path)
+    if min(image.size) < MIN_SIDE:
+        raise InkwalkError(
+            f"{path.name} is too small, at {image.width} x {image.height} pixels. "
+            f"Use a picture of at least {MIN_SIDE} pixels each way."
+        )
+
+
+def _too_large(path: Path) -> InkwalkError:
+    return InkwalkError(
+        f"{path.name} is past the limit of {MAX_MEGAPIXELS} megapixels. Save a smaller copy."
+    )
+
+
+def _flatten(image: Image.Image) -> Image.Image:
+    """Eight-bit sRGB, with anything transparent laid over white paper."""
+    profile = image.info.get("icc_profile")
+    if image.mode == "I;16":  # Pillow's own conversion clips at 255 instead of scaling.
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    if image.mode not in ("RGB", "CMYK", "L"):
+        image = image.convert("RGB")
+    return _apply_profile(image, profile) if profile else image.convert("RGB")
+
+
+def _apply_profile(image: Image.Image, profile: bytes) -> Image.Image:
+    try:
+        to_srgb = ImageCms.buildTransform(
+            io.BytesIO(profile), ImageCms.createProfile("sRGB"), image.mode, "RGB"
+        )
+    except ImageCms.PyCMSError:  # Viewers too ignore a profile that does not fit its picture.
+        return image.convert("RGB")
+    return to_srgb.apply(image)
+
+
+def _is_blank(page: Rgb) -> bool:
+    """Whether nothing stands out from the paper, however tinted, grainy or unevenly lit."""
+    height, width = page.shape[:2]
+    scale = min(1.0, BLANK_TEST_SIDE / np.sqrt(height * width))
+    small = cv2.resize(page, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    small = cv2.GaussianBlur(small, (0, 0), 1.0)
+    paper = cv2.GaussianBlur(small, (0, 0), 8.0)
+    marked = cv2.absdiff(small, paper).max(axis=2) > MARK_CONTRAST
+    rim = round(SCAN_EDGE_SHARE * min(marked.shape)) + 1
+    return bool(marked[rim:-rim, rim:-rim].mean() < MIN_MARKED_SHARE)
