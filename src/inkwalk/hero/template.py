@@ -1,0 +1,102 @@
+"""The words in which a body is described: joints, chains of ellipsoids and landmarks.
+
+A template faces +Z with its left at +X. Angles are (pitch, yaw, roll) in radians, about X, Y and Z,
+and apply in the order pitch, roll, yaw. Whatever is named `left...` is mirrored to `right...`.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from inkwalk.schema import BodyKind
+
+Triple = tuple[float, float, float]
+Angles = Mapping[str, Triple]
+"""By joint name."""
+
+ORIGIN: Triple = (0.0, 0.0, 0.0)
+ANY_ANGLE = (-math.inf, math.inf)
+
+
+@dataclass(frozen=True)
+class Sized:
+    """A vector that grows with the shape."""
+
+    value: Triple
+    by: str | tuple[str, str, str] = ""
+    """For all axes or for each: "girth*0.7 leg" multiplies by exp(0.7 girth + leg)."""
+
+
+def ball(radius: float, by: str = "") -> Sized:
+    return Sized((radius, radius, radius), by)
+
+
+AT_JOINT = Sized(ORIGIN)
+
+
+@dataclass(frozen=True)
+class Joint:
+    name: str
+    parent: str | None
+    offset: Sized
+    freedom: Triple
+    """How far each angle usually strays from its posture."""
+    pitch_range: tuple[float, float] = ANY_ANGLE
+    roll_range: tuple[float, float] = ANY_ANGLE
+    keeps: float = 0.0
+    """The share of a drawn pose that belongs to the character, and stays when it stands up."""
+
+
+@dataclass(frozen=True)
+class Chain:
+    """A row of ellipsoids on one joint, tapering from `start` to `end`."""
+
+    name: str
+    part: str
+    """What its pixels are called."""
+    joint: str
+    start: Sized
+    end: Sized
+    start_radii: Sized
+    end_radii: Sized
+    count: int
+    blend: float
+    """The radius of the fillet where its surface meets the rest."""
+
+
+@dataclass(frozen=True)
+class Landmark:
+    """A point that can be told in a picture. One on a left joint, or off the midline, has a twin."""
+
+    name: str
+    joint: str
+    offset: Sized = AT_JOINT
+    weight: float = 1.0
+    """How much it counts in a fit."""
+    on: tuple[str, ...] = ()
+    """If given, a sighting is believed only on pixels of these parts."""
+
+
+@dataclass(frozen=True)
+class Template:
+    kind: BodyKind
+    shape_spread: Mapping[str, float]
+    """Each shape parameter, a logarithm of scale, with its standard deviation."""
+    joints: tuple[Joint, ...]
+    chains: tuple[Chain, ...]
+    landmarks: tuple[Landmark, ...]
+    parts: tuple[str, ...]
+    """The classes of pixel."""
+    rest: Angles
+    postures: Mapping[str, Angles]
+    """Typical poses, as changes to `rest`. The first is standing."""
+    feet: tuple[str, ...]
+    """The joints that are usually level with each other."""
+    usual_yaw: float
+    """How far from frontal such a body is mostly drawn, either way."""
+    variants: Mapping[str, Angles] = field(default_factory=dict)
+    """Other ways than `rest` to carry some joints, each as likely in any posture."""
+    optional_parts: Mapping[str, float] = field(default_factory=dict)
+    """Parts that a body has only if they take up this share of its picture."""
+    stand_ins: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For a part, the others whose pixels its chains may also explain."""
