@@ -1,12 +1,13 @@
 """Gaussians as arrays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 
 import numpy as np
 from jaxtyping import Bool, Float, Int
 
 from inkwalk.arrays import Array, Transform
+from inkwalk.splats.harmonics import turn_harmonics
 
 FLATNESS = 0.05
 """A surface splat's thickness as a share of its width: flat, yet with a well-defined rotation."""
@@ -25,14 +26,22 @@ class Gaussians:
     colours: Float[Array, "splats 3"]
     """sRGB, from 0 to 1."""
     opacities: Float[Array, " splats"]
+    harmonics: Float[Array, "splats coefficients 3"] = field(
+        default_factory=lambda: np.empty((0, 0, 3))
+    )
+    """Spherical harmonics above degree 0, which make colour depend on the view. Often none."""
 
     def __post_init__(self) -> None:
-        count = len(self.means)
-        for field, shape in zip(fields(self), ((3,), (3, 3), (3,), ()), strict=True):
-            values = np.ascontiguousarray(getattr(self, field.name), dtype=np.float32)
+        count, coefficients = len(self.means), self.harmonics.shape[1]
+        if coefficients == 0:
+            object.__setattr__(self, "harmonics", np.empty((count, 0, 3)))
+        for part, shape in zip(
+            fields(self), ((3,), (3, 3), (3,), (), (coefficients, 3)), strict=True
+        ):
+            values = np.ascontiguousarray(getattr(self, part.name), dtype=np.float32)
             if values.shape != (count, *shape):
-                raise ValueError(f"{field.name} has shape {values.shape}, not {(count, *shape)}")
-            object.__setattr__(self, field.name, values)
+                raise ValueError(f"{part.name} has shape {values.shape}, not {(count, *shape)}")
+            object.__setattr__(self, part.name, values)
 
     def __len__(self) -> int:
         return len(self.means)
@@ -40,20 +49,28 @@ class Gaussians:
     def __getitem__(
         self, chosen: Bool[Array, " splats"] | Int[Array, " some"] | slice
     ) -> "Gaussians":
-        return Gaussians(
-            self.means[chosen], self.axes[chosen], self.colours[chosen], self.opacities[chosen]
-        )
+        return Gaussians(*(getattr(self, part.name)[chosen] for part in fields(self)))
 
     def transformed(self, new_from_old: Transform) -> "Gaussians":
         linear = new_from_old[:3, :3].astype(np.float32)
         return replace(
-            self, means=self.means @ linear.T + new_from_old[:3, 3], axes=linear @ self.axes
+            self,
+            means=self.means @ linear.T + new_from_old[:3, 3],
+            axes=linear @ self.axes,
+            harmonics=turn_harmonics(self.harmonics, linear),
         )
 
 
 def concatenate(clouds: Sequence[Gaussians]) -> Gaussians:
+    most = max(cloud.harmonics.shape[1] for cloud in clouds)
+    padded = [
+        replace(
+            c, harmonics=np.pad(c.harmonics, ((0, 0), (0, most - c.harmonics.shape[1]), (0, 0)))
+        )
+        for c in clouds
+    ]
     return Gaussians(
-        *(np.concatenate([getattr(cloud, f.name) for cloud in clouds]) for f in fields(Gaussians))
+        *(np.concatenate([getattr(c, part.name) for c in padded]) for part in fields(Gaussians))
     )
 
 
