@@ -1,0 +1,104 @@
+"""Fetching and loading the pretrained models, and preparing pictures for them."""
+
+import hashlib
+import logging
+import sys
+from collections.abc import Callable, Hashable
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import cv2
+import numpy as np
+import torch
+import transformers
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from jaxtyping import Float
+from torch import nn
+from transformers import PreTrainedModel
+
+from inkwalk.arrays import Rgb
+from inkwalk.errors import InkwalkError
+
+Model = TypeVar("Model", bound=PreTrainedModel)
+Result = TypeVar("Result")
+
+BFLOAT16_FLAGS = ("bf16", "avx512_bf16", "amx_bf16")  # Arm, then x86.
+MODEL_FILES = ("config.json", "model.safetensors")
+IMAGENET_MEAN = np.array([0.485, 0.456, 0.406], np.float32)
+IMAGENET_STD = np.array([0.229, 0.224, 0.225], np.float32)
+
+
+def model_folder(name: str) -> Path:
+    """The cached folder of a Hugging Face model. Only a missing file touches the network."""
+    cached = [try_to_load_from_cache(name, file) for file in MODEL_FILES]
+    if all(isinstance(path, str) for path in cached):
+        return Path(str(cached[0])).parent
+    print(f"Downloading the model {name} (first use only)", file=sys.stderr)
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    try:
+        paths = [hf_hub_download(name, file) for file in MODEL_FILES]
+    except Exception as error:  # The hub's HTTP client has error types of its own.
+        raise InkwalkError(
+            f"The model {name} is not on this computer and could not be downloaded. "
+            "Connect to the internet and try again; it is needed only once."
+        ) from error
+    return Path(paths[0]).parent
+
+
+def load_model(kind: type[Model], name: str, **options: Any) -> Model:
+    """A frozen pretrained model. Callers cache it, so that each is loaded once."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    model = kind.from_pretrained(model_folder(name), local_files_only=True, **options)
+    model.requires_grad_(False)
+    return model
+
+
+class _HalfWidth(nn.Module):
+    """Runs one layer in bfloat16 between float32 neighbours."""
+
+    def __init__(self, layer: nn.Module) -> None:
+        super().__init__()
+        self.layer = layer.to(torch.bfloat16)
+
+    def forward(self, values: torch.Tensor) -> torch.Tensor:
+        result: torch.Tensor = self.layer(values.to(torch.bfloat16))
+        return result.float()
+
+
+def hasten(module: nn.Module) -> None:
+    """Move the matrix products under `module` to bfloat16 if this CPU has instructions for it.
+
+    They run three times faster there. Attention and activations do not, so they stay float32.
+    """
+    capabilities = torch.cpu.get_capabilities()
+    if not any(capabilities.get(flag) for flag in BFLOAT16_FLAGS):
+        return
+    for parent in list(module.modules()):
+        for name, child in parent.named_children():
+            if isinstance(child, nn.Linear | nn.Conv2d):
+                setattr(parent, name, _HalfWidth(child))
+
+
+class PictureCache(Generic[Result]):
+    """The last few results for pictures, found by content, so that steps share their work."""
+
+    def __init__(self, capacity: int) -> None:
+        self._capacity = capacity
+        self._results: dict[Hashable, Result] = {}
+
+    def get(self, image: Rgb, setting: Hashable, compute: Callable[[], Result]) -> Result:
+        key = (image.shape, hashlib.sha256(image.tobytes()).digest(), setting)
+        result = self._results.pop(key) if key in self._results else compute()
+        self._results[key] = result
+        if len(self._results) > self._capacity:
+            del self._results[next(iter(self._results))]
+        return result
+
+
+def model_input(image: Rgb, width: int, height: int) -> Float[torch.Tensor, "1 3 height width"]:
+    """The picture resized and normalised as all three models expect."""
+    shrinking = width * height < image.shape[0] * image.shape[1]
+    method = cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC
+    resized = cv2.resize(image, (width, height), interpolation=method).astype(np.float32)
+    return torch.from_numpy((resized / 255 - IMAGENET_MEAN) / IMAGENET_STD).permute(2, 0, 1)[None]
