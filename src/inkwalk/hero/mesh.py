@@ -1,0 +1,122 @@
+"""Closed triangle meshes, and the few operators that shaping and painting need."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from jaxtyping import Float, Int
+from scipy import sparse
+from scipy.sparse.linalg import splu
+from skimage.measure import marching_cubes
+
+from inkwalk.arrays import Array, Vector
+from inkwalk.splats import unit
+
+RELAXATIONS = 6
+"""Enough Taubin passes to even out the slivers and steps that marching cubes leaves."""
+
+
+@dataclass(frozen=True)
+class Topology:
+    """How a mesh is joined up, whatever its pose."""
+
+    faces: Int[Array, "faces 3"]
+    size: int
+    """The number of vertices."""
+
+    @cached_property
+    def _edges(self) -> tuple[Int[Array, "edges 2"], Int[Array, "faces 3"]]:
+        """The distinct edges, and which of them follows each corner of each face."""
+        starts, ends = self.faces.astype(np.int64), np.roll(self.faces, -1, axis=1)
+        keys = np.minimum(starts, ends) * self.size + np.maximum(starts, ends)
+        distinct, index = np.unique(keys.ravel(), return_inverse=True)
+        return np.column_stack(np.divmod(distinct, self.size)), index.reshape(-1, 3)
+
+    @cached_property
+    def neighbours(self) -> sparse.csr_array:
+        edges = self._edges[0]
+        one_way = sparse.csr_array((np.ones(len(edges)), edges.T), shape=(self.size, self.size))
+        return one_way + one_way.T
+
+    @cached_property
+    def _degrees(self) -> Float[Array, " vertices"]:
+        return np.asarray(self.neighbours.sum(axis=1))
+
+    @cached_property
+    def _averaging(self) -> sparse.csr_array:
+        return sparse.diags_array(1 / (self._degrees + 1)) @ (
+            self.neighbours + sparse.eye_array(self.size)
+        )
+
+    def blur(self, values: Float[Array, "vertices ..."], passes: int) -> Array:
+        for _ in range(passes):
+            values = self._averaging @ values
+        return values
+
+    def relax(self, vertices: Float[Array, "vertices 3"]) -> Float[Array, "vertices 3"]:
+        """Smoother and more evenly spaced, without shrinking."""
+        for step in (0.9, -0.85) * RELAXATIONS:
+            vertices = vertices + step * (self.blur(vertices, 1) - vertices)
+        return vertices
+
+    def membrane(
+        self, targets: Float[Array, "vertices ..."], pulls: Float[Array, " vertices"]
+    ) -> Array:
+        """Smooth values, drawn to `targets`. A pull of p reaches about 1/√p edges."""
+        pulls = pulls + 1e-7
+        system = (sparse.diags_array(pulls + self._degrees) - self.neighbours).tocsc()
+        factors = splu(
+            system, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True}
+        )
+        return np.asarray(factors.solve((targets.T * pulls).T))
+
+    def normals(self, vertices: Float[Array, "vertices 3"]) -> Float[Array, "vertices 3"]:
+        a, b, c = (vertices[corner] for corner in self.faces.T)
+        of_faces = np.cross(b - a, c - a)
+        sums = [np.bincount(self.faces.ravel(), np.repeat(n, 3), self.size) for n in of_faces.T]
+        return unit(np.column_stack(sums))
+
+    @cached_property
+    def split(self) -> tuple["Topology", sparse.csr_array]:
+        """Each face cut in four, and the matrix that carries vertex values there.
+
+        Old vertices keep their numbers, and face f becomes faces 4f to 4f + 3.
+        """
+        edges, edge_of_corner = self._edges
+        count = len(edges)
+        midpoints = sparse.csr_array(
+            (np.full(2 * count, 0.5), edges.ravel(), np.arange(0, 2 * count + 1, 2)),
+            shape=(count, self.size),
+        )
+        corners = np.hstack([self.faces, edge_of_corner + self.size])
+        faces = corners[:, [0, 3, 5, 1, 4, 3, 2, 5, 4, 3, 4, 5]].reshape(-1, 3)
+        spread = sparse.vstack([sparse.eye_array(self.size), midpoints], format="csr")
+        return Topology(faces, self.size + count), spread.astype(np.float32)
+
+    def refine(self, values: Float[Array, "vertices ..."]) -> Float[Array, "fine ..."]:
+        """Vertex values at the points that carry paint: those of the mesh split twice."""
+        halved, to_halved = self.split
+        return np.asarray(halved.split[1] @ (to_halved @ values.astype(np.float32)))
+
+
+def contour(
+    distances: Float[Array, "x y z"], origin: Vector, voxel: float
+) -> tuple[Float[Array, "vertices 3"], Topology]:
+    """The closed, outward-facing mesh round the negative part of a grid of distances."""
+    padded = np.pad(np.where(distances == 0, 1e-9, distances), 1, constant_values=voxel)
+    corners, faces, _, _ = marching_cubes(padded, 0)
+    vertices = (corners.astype(np.float64) - 1) * voxel + origin
+    return vertices, Topology(faces.astype(np.int64), len(corners))
+
+
+def ramp(values: Array | float, zero_at: Array | float, one_at: Array | float) -> Array:
+    """A smooth step from 0 to 1, rising or falling."""
+    share = np.clip((values - zero_at) / (one_at - zero_at), 0, 1)
+    return np.asarray(share * share * (3 - 2 * share))
+
+
+def mix(
+    under: Float[Array, "*#points 3"], over: Float[Array, "*#points 3"], cover: Array
+) -> Float[Array, "*points 3"]:
+    """Colours painted over others, as far as each point's `cover` says."""
+    return np.asarray(under + (over - under) * cover[..., None], np.float32)
