@@ -1,0 +1,106 @@
+"""Colour for the parts of a body that the picture does not show, in the picture's own colours."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from jaxtyping import Float
+from scipy import ndimage
+
+from inkwalk.arrays import Array, Mask, Vector
+from inkwalk.hero.drawing import (
+    SAME_COLOUR,
+    Drawing,
+    colour_gap,
+    commonest_colour,
+    distance_inside,
+)
+from inkwalk.hero.mesh import ramp
+
+MOST_COLOURS = 4
+LEAST_SHARE = 0.06
+"""Of a region's evidence, below which a colour is a detail and not one of its flat colours."""
+OTHER_COLOUR = 1.7 * SAME_COLOUR
+BANDS = 80
+SWATCH_RADII = (6, 22)
+"""In pixels: a smaller swatch holds no pattern, and a larger one holds a pocket or a fold."""
+CALM_SHARE = 0.3
+"""The swatch is calmer than all but this share of the region, so plain cloth stays plain."""
+
+
+@dataclass(frozen=True)
+class Swatch:
+    """A square of the drawing whose marks can be repeated over a region."""
+
+    centre: Float[Array, "2"]
+    radius: float
+    ground: Vector
+    """The colour under the marks."""
+
+    def marks(
+        self, drawing: Drawing, points: Float[Array, "points 3"], normals: Float[Array, "points 3"]
+    ) -> Float[Array, "points 3"]:
+        """What to add to the ground colour at these points, which are in pixels."""
+        # A slow waver hides the mirror lines between the repeats.
+        points = points + 0.12 * self.radius * np.sin(points[:, [1, 2, 0]] / (0.9 * self.radius))
+        faces = np.abs(normals).argmax(axis=1)
+        across = np.where(faces == 0, points[:, 2], points[:, 0])
+        down = np.where(faces == 1, points[:, 2], -points[:, 1])
+        period = 4 * self.radius
+        folded = np.abs(np.column_stack([across, down]) % period - period / 2) - self.radius
+        return np.asarray(drawing.colour_at(self.centre + folded) - self.ground)
+
+
+def flat_colours(
+    colours: Float[Array, "points 3"], flat: Float[Array, "points 3"], evidence: Array
+) -> Float[Array, "colours 3"]:
+    """A region's few flat colours, the main one first. `flat` is `colours` without lines."""
+    palette = [commonest_colour(colours, evidence)]
+    rest = evidence * (colour_gap(colours, flat) < SAME_COLOUR)
+    while len(palette) < MOST_COLOURS:
+        rest = rest * (colour_gap(colours, palette[-1]) > OTHER_COLOUR)
+        if rest.sum() <= LEAST_SHARE * evidence.sum():
+            break
+        palette.append(commonest_colour(colours, rest))
+    return np.array(palette)
+
+
+def bands(
+    palette: Float[Array, "colours 3"],
+    colours: Float[Array, "points 3"],
+    evidence: Float[Array, " points"],
+    along: Float[Array, " points"],
+) -> Float[Array, "points 3"]:
+    """At each distance along a limb, the one flat colour that is seen most there."""
+    band = ((along - along.min()) / (np.ptp(along) + 1e-9) * (BANDS - 1)).astype(int)
+    votes = np.zeros((BANDS, len(palette)))
+    np.add.at(votes, (band, colour_gap(colours[:, None], palette).argmin(axis=1)), evidence)
+    near, far = (ndimage.gaussian_filter1d(votes, reach, axis=0) for reach in (2, 12))
+    votes = near + 0.1 * far
+    votes[:, 0] = 2 * votes[:, 0] + 0.15 * votes.sum(axis=1).mean()
+    return np.asarray(palette[votes.argmax(axis=1)[band]])
+
+
+def snapped(
+    colours: Float[Array, "points 3"], palette: Float[Array, "colours 3"]
+) -> Float[Array, "points 3"]:
+    """Each colour moved to the nearest of the palette, so that blends become drawn edges."""
+    gaps = colour_gap(colours[:, None], palette.astype(np.float32)) + 0.01
+    claims = (gaps.min(axis=1, keepdims=True) / gaps) ** 8
+    return np.asarray(claims @ palette / claims.sum(axis=1, keepdims=True), np.float32)
+
+
+def find_swatch(drawing: Drawing, region: Mask, ground: Vector) -> Swatch | None:
+    """A typical square from the main colour of a region, if it has room for one."""
+    room = distance_inside(region & (drawing.within_outline > 0.5))
+    radius = int(min(SWATCH_RADII[1], 0.6 * room.max()))
+    if radius < SWATCH_RADII[0]:
+        return None
+    marked = ramp(colour_gap(drawing.small, ground.astype(np.float32)), 0, 4 * SAME_COLOUR)
+    busy = cv2.blur(marked, (2 * radius, 2 * radius))
+    rows, columns = np.nonzero(room >= 1.35 * radius)
+    chosen = np.argsort(busy[rows, columns])[int(CALM_SHARE * len(rows))]
+    row, column = rows[chosen], columns[chosen]
+    square = drawing.small[row - radius : row + radius, column - radius : column + radius]
+    own = commonest_colour(square.reshape(-1, 3), np.ones(square.size // 3))
+    return Swatch(np.array([column, row]), radius, own)

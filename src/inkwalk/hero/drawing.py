@@ -1,0 +1,166 @@
+"""A cut-out prepared for painting from: its colours, its ink, and where its outline runs."""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+from jaxtyping import Float
+from scipy import ndimage
+
+from inkwalk.arrays import Array, Mask, Vector
+from inkwalk.hero.fitted import Fit
+from inkwalk.hero.mesh import ramp
+from inkwalk.ink.restore import restore
+
+MAP_SIDE = 448
+"""Every length in pixels here is on maps with this longer side, whatever the cut-out's size."""
+BORDER = 8
+COLOUR_DETAIL = 2
+"""Colours are kept this many times finer than the maps: as fine as the smallest splats."""
+LINE_CONTRAST = 35
+"""Grey levels by which a thin stroke is darker than what lies either side of it."""
+WIDEST_OUTLINE = 7
+DARKEST_INK = 0.22
+"""A pale drawing or a photograph still gets an outline no lighter than this."""
+SAME_COLOUR = 0.11
+"""Colours closer than this are shades of one flat colour."""
+LUMA = np.array([0.3, 0.59, 0.11], np.float32)
+
+
+class Drawing:
+    """Points are given in map pixels, as `pixels` and `to_map` return them."""
+
+    def __init__(self, fit: Fit) -> None:
+        self.fit = fit
+        height, width = fit.cutout.shape[:2]
+        self.zoom = MAP_SIDE / max(height, width)
+        self.pixels_per_unit = fit.view.pixels_per_unit * self.zoom
+        self._size = (max(1, round(width * self.zoom)), max(1, round(height * self.zoom)))
+        inside = fit.cutout[..., 3] > 127
+        nearest = ndimage.distance_transform_edt(
+            ~inside, return_distances=False, return_indices=True
+        )
+        crisp = restore(fit.cutout[*nearest, :3], self.zoom * COLOUR_DETAIL).astype(np.float32)
+        self.colours = self._framed(crisp / 255, COLOUR_DETAIL)
+        self.small = self._framed(crisp / 255)
+        self.mask: Mask = self._framed(inside.astype(np.float32), edge=cv2.BORDER_CONSTANT) > 0.5
+        self._odds = self._framed(fit.part_odds.astype(np.float32))
+
+    def pixels(self, in_camera: Float[Array, "*points 3"]) -> Float[Array, "*points 3"]:
+        """Column, row and nearness of points in the fit's camera space."""
+        pixels = self.fit.view.pixels(in_camera) * self.zoom
+        return np.asarray(pixels + np.array([BORDER, BORDER, 0]), np.float32)
+
+    def to_map(self, in_cutout: Float[Array, "*points 2"]) -> Float[Array, "*points 2"]:
+        return np.asarray((in_cutout + 0.5) * self.zoom - 0.5 + BORDER)
+
+    def landmarks(self, name: str, confidence: float) -> Float[Array, "found 2"]:
+        found = self.fit.landmarks.get(name, np.empty((0, 3)))
+        return self.to_map(found[found[:, 2] >= confidence, :2])
+
+    def odds(self, *parts: str) -> Float[Array, "height width"]:
+        """The probability that each pixel shows one of these parts."""
+        return np.asarray(self._odds[..., np.isin(self.fit.body.parts, parts)].sum(axis=2))
+
+    def colour_at(self, points: Float[Array, "points _"]) -> Float[Array, "points 3"]:
+        return sample(self.colours, (points[:, :2] + 0.5) * COLOUR_DETAIL - 0.5)
+
+    @cached_property
+    def depth_inside(self) -> Float[Array, "height width"]:
+        """The distance to the figure's edge, negative outside it."""
+        return np.asarray(distance_inside(self.mask) - distance_inside(~self.mask))
+
+    @cached_property
+    def flat(self) -> Float[Array, "height width 3"]:
+        """The colours without their lines."""
+        return cv2.medianBlur((self.small * 255).astype(np.uint8), 7).astype(np.float32) / 255
+
+    @cached_property
+    def lines(self) -> Mask:
+        grey = cv2.GaussianBlur(self.small @ LUMA * 255, (0, 0), 0.7)
+        return np.asarray(cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, disc(4)) > LINE_CONTRAST)
+
+    @cached_property
+    def within_outline(self) -> Float[Array, "height width"]:
+        """One inside the drawn outline. On a solid, the outline would be a stripe down its side."""
+        rings = np.ceil(self.depth_inside[self.mask]).astype(int).clip(1, 12) - 1
+        counts = np.bincount(rings, minlength=12)
+        inked = np.bincount(rings, self.lines[self.mask], 12) / np.maximum(counts, 1)
+        peak = int(inked[: WIDEST_OUTLINE - 2].argmax())
+        fades = inked[peak:] <= (inked[peak] + inked[peak:].min()) / 2
+        width = min(1 + peak + int(fades.argmax()), WIDEST_OUTLINE)
+        outline = ndimage.binary_dilation(self.lines & (self.depth_inside <= width + 1))
+        clear = ~outline & (self.depth_inside >= max(width - 1, 2))
+        return ramp(distance_inside(clear), 0.3, 2.2)
+
+    @cached_property
+    def ink(self) -> Vector:
+        colours = self.small[self.mask]
+        darkest = colours[colours @ LUMA <= np.percentile(colours @ LUMA, 2)].mean(axis=0)
+        return darkened(darkest, DARKEST_INK)
+
+    def _framed(self, image: Array, detail: int = 1, edge: int = cv2.BORDER_REPLICATE) -> Array:
+        size = (self._size[0] * detail, self._size[1] * detail)
+        shrinks = size[0] < image.shape[1]
+        scaled = cv2.resize(
+            image, size, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR
+        )
+        border = BORDER * detail
+        return cv2.copyMakeBorder(scaled, border, border, border, border, edge)
+
+
+def sample(image: Array, points: Float[Array, "points _"]) -> Array:
+    """Bilinear values of an image at (column, row) points."""
+    count, width = len(points), 1024  # OpenCV takes no more than 32,767 points in a row.
+    rows = np.zeros((count // width + 1, width, 2), np.float32)
+    rows.reshape(-1, 2)[:count] = points[:, :2]
+    values = cv2.remap(
+        image.astype(np.float32, copy=False),
+        rows[..., 0],
+        rows[..., 1],
+        cv2.INTER_LINEAR,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    return values.reshape(-1, *image.shape[2:])[:count]
+
+
+def nearest_depths(
+    points: Float[Array, "points 3"], shape: tuple[int, ...], gap: float
+) -> Float[Array, "height width"]:
+    """How near the front of a cloud is at each pixel, closed over gaps of `gap` pixels."""
+    columns, rows = np.rint(points[:, :2]).astype(int).T
+    within = (columns >= 0) & (columns < shape[1]) & (rows >= 0) & (rows < shape[0])
+    depths = np.full(shape[0] * shape[1], -1e4, np.float32)
+    np.maximum.at(depths, (rows * shape[1] + columns)[within], points[within, 2])
+    closed = cv2.morphologyEx(depths.reshape(shape[:2]), cv2.MORPH_CLOSE, disc(max(gap, 1)))
+    return np.asarray(closed)
+
+
+def commonest_colour(colours: Float[Array, "points 3"], weights: Float[Array, " points"]) -> Vector:
+    """The mode, by mean shift. Unlike a mean, it is not greyed by ink lines."""
+    totals = np.cumsum(weights + 1e-9, dtype=np.float64)
+    drawn = colours[np.searchsorted(totals, np.linspace(0.002, 0.998, 200) * totals[-1])]
+    likeness = np.exp(-((drawn[:, None] - drawn) ** 2).sum(axis=2) / (2 * SAME_COLOUR**2))
+    mode = drawn[likeness.sum(axis=1).argmax()]
+    for _ in range(3):
+        near = np.exp(-((drawn - mode) ** 2).sum(axis=1) / (2 * SAME_COLOUR**2))
+        mode = near @ drawn / near.sum()
+    return np.asarray(mode)
+
+
+def colour_gap(a: Float[Array, "*#points 3"], b: Float[Array, "*#points 3"]) -> Array:
+    difference = a - b
+    return np.asarray(np.sqrt(np.einsum("...c,...c->...", difference, difference)))
+
+
+def darkened(colour: Vector, brightest: float) -> Vector:
+    return np.asarray(colour * min(1.0, brightest / max(float(colour @ LUMA), 1e-6)))
+
+
+def distance_inside(mask: Mask) -> Float[Array, "height width"]:
+    return cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+
+
+def disc(radius: float) -> Array:
+    side = 2 * round(radius) + 1
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side))

@@ -1,0 +1,196 @@
+"""A person's head, hair and hat, shaped from the drawn outline and not from the template.
+
+Head space is in head radii from the middle of the skull, with the face towards +Z.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from jaxtyping import Float
+from scipy import ndimage
+from scipy.spatial.transform import Rotation
+from skimage.morphology import medial_axis
+
+from inkwalk.arrays import Array, Mask
+from inkwalk.hero.drawing import Drawing, distance_inside, sample
+from inkwalk.hero.mesh import Topology, contour, ramp
+from inkwalk.hero.surface import Ellipsoids, grid_points
+
+SURE_LANDMARK = 0.2
+FURTHEST_HAIR = 3.0
+PLAN_STEP = 1 / 20
+"""The pixel, in head radii, of the upright plan on which the outline is measured."""
+HEAD_VERTICES = 6000
+PROFILE = 1.1
+"""Radians of yaw beyond which only one half of a face is drawn."""
+UNDONE_YAW = 0.8
+"""Artists draw a turned face flatter than it would be, so only this much is turned back."""
+LEAST_HAT = 0.15
+"""Of the head's area."""
+
+
+@dataclass(frozen=True)
+class HeadView:
+    """How a head lies in the drawing."""
+
+    centre: Float[Array, "2"]
+    radius: float
+    roll: float
+    yaw: float
+    eyes: Float[Array, "found 2"]
+    mask: Mask
+
+    @property
+    def camera_from_head(self) -> Float[Array, "3 3"]:
+        return np.asarray(Rotation.from_euler("yz", [self.yaw, self.roll]).as_matrix())
+
+    @property
+    def shows_face(self) -> bool:
+        return len(self.eyes) > 0
+
+    def places(self, points: Float[Array, "points 3"]) -> Float[Array, "points 3"]:
+        """Column, row and nearness of points in head space."""
+        in_camera = points @ self.camera_from_head.T * self.radius * [1, -1, 1]
+        return np.asarray(in_camera + np.append(self.centre, 0), np.float32)
+
+    def upright(self, places: Float[Array, "*points 2"]) -> Float[Array, "*points 2"]:
+        """Pixels as distances right and up from the centre, in head radii, with roll undone."""
+        return np.asarray((places - self.centre) @ self._plan_axes.T / self.radius)
+
+    def plan(self, image: Array, points: Float[Array, "*points 2"]) -> Float[Array, "*points"]:
+        """An image's values at upright points."""
+        places = self.centre + self.radius * points.reshape(-1, 2) @ self._plan_axes
+        return sample(image, places).reshape(points.shape[:-1])
+
+    @property
+    def _plan_axes(self) -> Float[Array, "2 2"]:
+        cos, sin = np.cos(self.roll), np.sin(self.roll)
+        return np.array([[cos, -sin], [-sin, -cos]])
+
+
+@dataclass(frozen=True)
+class Head:
+    vertices: Float[Array, "vertices 3"]
+    topology: Topology
+    hat: Float[Array, " vertices"]
+    """How much of each vertex is hat."""
+    chin: float
+    """Its height."""
+
+
+def view_head(drawing: Drawing) -> HeadView:
+    fit = drawing.fit
+    centre, radius = drawing.to_map(fit.head_circle[:2]), max(fit.head_circle[2] * drawing.zoom, 4)
+    rows, columns = np.indices(drawing.mask.shape)
+    gaps = np.hypot(columns - centre[0], rows - centre[1]) / radius
+    headlike = drawing.mask & (drawing.odds("face", "hair", "hat") > 0.5) & (gaps < FURTHEST_HAIR)
+    pieces = ndimage.label(headlike | (gaps < 0.92))[0]
+    mask = ndimage.binary_fill_holes(pieces == pieces.flat[gaps.argmin()])
+
+    def on_head(name: str) -> Array:
+        found = drawing.landmarks(name, SURE_LANDMARK)
+        return found[np.linalg.norm(found - centre, axis=1) < 1.3 * radius]
+
+    eyes = on_head("eye")[: 0 if fit.from_behind else 2]
+    turn = fit.posed().joint_rotations[fit.body.joint_names.index("head")]
+    roll = float(np.arctan2(-turn[0, 1], turn[1, 1]))
+    yaw = float(np.arctan2(turn[0, 2] * np.cos(roll) + turn[1, 2] * np.sin(roll), turn[2, 2]))
+    if len(eyes) == 2:
+        right, down = np.subtract(*eyes[np.argsort(-eyes[:, 0])])
+        if right > 0.35 * radius:
+            roll = float(np.clip(np.arctan2(-down, right), roll - 0.5, roll + 0.5))
+    if len(eyes):
+        features = np.vstack([eyes.mean(axis=0), on_head("nose")[:1]])
+        aside = (features.mean(axis=0) - centre) @ [np.cos(roll), -np.sin(roll)] / radius
+        yaw = float(np.arcsin(np.clip(aside, -1, 1)))
+        in_profile = abs(yaw) > PROFILE or (len(eyes) == 1 and abs(yaw) > 0.7)
+        yaw = np.sign(yaw) * max(abs(yaw), 1.25) if in_profile else yaw * UNDONE_YAW
+    return HeadView(centre, radius, roll, yaw, eyes, mask)
+
+
+def shape_head(view: HeadView, drawing: Drawing) -> Head:
+    """Balls inscribed in the outline for skull and hair, and discs about its axis for a hat."""
+    steps = np.arange(-FURTHEST_HAIR - 0.1, FURTHEST_HAIR + 0.1, PLAN_STEP)
+    plan = np.stack(np.meshgrid(steps, steps, indexing="ij"), axis=-1)
+    soft = cv2.GaussianBlur(view.mask.astype(np.float32), (0, 0), 0.05 * view.radius)
+    outline = (view.plan(soft, plan) > 0.5) | (np.linalg.norm(plan, axis=2) < 0.5)
+    hat = outline & (view.plan(drawing.odds("hat"), plan) > 0.45) & (plan[..., 1] > 0)
+    hat &= hat.sum() > LEAST_HAT * outline.sum()
+    balls = _balls(view, drawing, plan, outline & ~(hat & (plan[..., 1] > 0.9)))
+    solids = [balls, _hat_discs(view, plan[hat])] if hat.any() else [balls]
+
+    voxel = float(np.sqrt(1.6 * 4 * outline.sum() * PLAN_STEP**2 / HEAD_VERTICES))
+    corners = np.concatenate([solid.bounds(3 * voxel) for solid in solids])
+    reach = np.abs(corners[:, 0]).max()
+    low, high = corners.min(axis=0), corners.max(axis=0)
+    low[0], high[0] = -reach, reach
+    grid = grid_points(low, high, voxel)
+    distances = np.min([solid.distances(grid) for solid in solids], axis=0)
+    # The far half of a turned head is the near half again, as far as the outline allows.
+    beyond = (distance_inside(~view.mask) - distance_inside(view.mask)) / view.radius
+    outside = sample(beyond, view.places(grid.reshape(-1, 3))).reshape(distances.shape)
+    distances = np.minimum(distances, np.maximum(distances[::-1], outside))
+    distances = ndimage.gaussian_filter(distances.clip(-3 * voxel, 3 * voxel), 0.7) - 0.15 * voxel
+    vertices, topology = contour(distances, grid[0, 0, 0], voxel)
+    vertices = _with_nose(topology.relax(vertices), view, drawing)
+
+    hatted = np.zeros(len(vertices))
+    if hat.any():
+        hatted = ramp(solids[1].distances(vertices), 1.5 * voxel, 0.5 * voxel)
+    under_face = (np.abs(vertices[:, 0]) < 0.3) & (vertices[:, 2] > 0)
+    chin = float(np.clip(vertices[under_face, 1].min(initial=0), -1.7, -0.7))
+    return Head(vertices, topology, hatted, chin)
+
+
+def _balls(view: HeadView, drawing: Drawing, plan: Array, outline: Mask) -> Ellipsoids:
+    spine, radii = medial_axis(outline, return_distance=True, rng=0)
+    spine &= radii > 1.5
+    (x, y), radii = plan[spine].T, (radii[spine] - 0.4) * PLAN_STEP
+    face = ramp(view.plan(drawing.odds("face"), plan[spine]), 0.3, 0.6)
+    sin, cos = np.sin(view.yaw), np.cos(view.yaw)
+    # What sticks out of a turned head, a ponytail or a nose, lies on its plane of symmetry.
+    slope = ramp(abs(sin), 0.2, 0.4) * np.clip(cos / (sin + 1e-9), -0.9, 0.9)
+    z = slope * x * ramp(np.abs(x) + radii, 1.1, 1.6)
+    # A jaw narrows towards the front of the head, and long hair hangs at the back.
+    low = cos * (1 - radii).clip(0) * ramp(y, 0, -0.5)
+    z += low * (0.55 * face - 0.45 * (1 - face))
+    centres = Rotation.from_euler("y", -view.yaw).apply(np.column_stack([x, y, z]))
+    radii = np.repeat(np.maximum(radii, 0.08)[:, None], 3, axis=1)
+    return Ellipsoids(centres, np.tile(np.eye(3), (len(x), 1, 1)), radii)
+
+
+def _hat_discs(view: HeadView, points: Float[Array, "points 2"]) -> Ellipsoids:
+    def rows_at(tilt: float) -> tuple[Array, Array]:
+        across = points @ [np.cos(tilt), np.sin(tilt)]
+        return across, np.rint(points @ [-np.sin(tilt), np.cos(tilt)] / PLAN_STEP).astype(int)
+
+    def lopsidedness(tilt: float) -> float:
+        across, rows = rows_at(tilt)
+        return float(np.std(ndimage.mean(across, rows - rows.min(), rows - rows.min())))
+
+    tilt = min(np.linspace(-0.5, 0.5, 15), key=lambda tilt: lopsidedness(tilt) + 0.1 * abs(tilt))
+    across, rows = rows_at(tilt)
+    levels, labels = np.unique(rows, return_inverse=True)
+    first, last = (
+        f(across, labels, np.arange(len(levels))) for f in (ndimage.minimum, ndimage.maximum)
+    )
+    middles = ndimage.gaussian_filter1d((first + last) / 2, 2)
+    radii = np.maximum((last - first) / 2, 0.08)
+    frame = Rotation.from_euler("zy", [tilt, -view.yaw]).as_matrix()
+    centres = np.column_stack([middles, levels * PLAN_STEP, np.zeros(len(levels))]) @ frame.T
+    shapes = np.column_stack([radii, np.full(len(levels), 0.09), radii])
+    return Ellipsoids(centres, np.tile(frame, (len(levels), 1, 1)), shapes)
+
+
+def _with_nose(vertices: Array, view: HeadView, drawing: Drawing) -> Float[Array, "vertices 3"]:
+    """A small bump where the nose is drawn, so that the head has a front from the side."""
+    noses = view.upright(drawing.landmarks("nose", SURE_LANDMARK))
+    if abs(view.yaw) > PROFILE and view.shows_face:
+        return vertices
+    height = np.clip(noses[0, 1], -0.8, 0) if len(noses) else -0.35
+    x, y = vertices[:, 0], vertices[:, 1] - height
+    bump = np.exp(-((x / 0.13) ** 2) - (y / np.where(y > 0, 0.22, 0.09)) ** 2) * (
+        vertices[:, 2] > 0
+    )
+    return np.asarray(vertices + 0.12 * bump[:, None] * [0, 0, 1])

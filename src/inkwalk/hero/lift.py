@@ -1,0 +1,161 @@
+"""From a cut-out drawing to a solid, painted, animated hero."""
+
+from dataclasses import replace
+
+import numpy as np
+from jaxtyping import Bool, Float
+from scipy.spatial.transform import Rotation
+
+from inkwalk.arrays import Array, Rgba, Vector
+from inkwalk.hero.body import Pose, Posed
+from inkwalk.hero.drawing import Drawing, commonest_colour, darkened
+from inkwalk.hero.dress import Painted, dress
+from inkwalk.hero.features import animal_face, skull_radius
+from inkwalk.hero.fitted import Fit
+from inkwalk.hero.head import SURE_LANDMARK, shape_head, view_head
+from inkwalk.hero.outline import pushed_to_outline
+from inkwalk.hero.paint import Sight, paint_body
+from inkwalk.hero.portrait import paint_head
+from inkwalk.hero.surface import BEAD_DENSITY, BodySurface, Surface, body_surface, bones_between
+from inkwalk.rig.hero import Clip, Hero
+from inkwalk.rig.skinning import blend_bones, forward_kinematics, move_points
+from inkwalk.schema import BodyKind
+
+ANIMAL_HEIGHT = 0.7
+LONGEST_ANIMAL = 1.3
+"""In metres, nose to rump: a low, long animal is not scaled up to a dog's height."""
+HEIGHT_BY_HEADS = ((3.0, 7.0), (1.15, 1.68))
+"""A person three heads tall is a child; at seven heads, an adult."""
+FACE_ATTENTION = 6.0
+FRONTAL = 0.55
+"""The cosine of the turn within which an animal's drawn face serves from the front."""
+CHIN_ABOVE_JOINT = (-0.07, -0.02)
+"""The range for the chin's height over the head joint: no gap, and no sinking into the chest."""
+
+
+def lift_hero(cutout: Rgba, body: BodyKind) -> Hero:
+    """The figure in `cutout`, which is transparent around it, as a hero."""
+    from inkwalk.hero.fit import fit_body
+
+    return lift_fit(fit_body(cutout, body))
+
+
+def lift_fit(fit: Fit) -> Hero:
+    """The hero for a body that is already laid over its picture."""
+    drawing = Drawing(fit)
+    return _lift_person(drawing) if fit.body.kind == "biped" else _lift_animal(drawing)
+
+
+def _lift_animal(drawing: Drawing) -> Hero:
+    fit, body = drawing.fit, drawing.fit.body
+    pose = fit.standing_pose
+    standing = body.pose(fit.shape, pose)
+    apart = pose + body.angles({"left_shoulder": (0, 0, 0.12), "left_hip": (0, 0, 0.12)})
+    tail = [name.startswith("tail") for name in body.joint_names]
+    apart[tail] = body.rest_pose[tail]
+    built, drawn = body.pose(fit.shape, apart, density=BEAD_DENSITY), fit.posed()
+    surface = body_surface(body, built, 17_000)
+    surface, colours, sight = _shape_and_paint(surface, built, drawing, {})
+    towards_viewer = drawn.joint_rotations[body.joint_names.index("head"), 2, 2]
+    if towards_viewer < FRONTAL or not len(drawing.landmarks("eye", SURE_LANDMARK)):
+        eye = _animal_eye(surface, built, sight, drawing)
+        colours = animal_face(surface, built, colours, eye, drawing.ink)
+
+    attention = 1 + FACE_ATTENTION * surface.share("head")
+    surface = surface.moved(bones_between(built, standing))
+    _, tall, long = np.ptp(surface.vertices[surface.share("tail", "ear") < 0.5], axis=0)
+    height = min(ANIMAL_HEIGHT, LONGEST_ANIMAL * tall / long)
+    hero = dress([Painted(surface, colours, attention)], body, standing, height, drawing.ink)
+    return _with_drawing(hero, fit, standing, drawn.joint_rotations)
+
+
+def _lift_person(drawing: Drawing) -> Hero:
+    fit, body = drawing.fit, drawing.fit.body
+    view = view_head(drawing)
+    head = shape_head(view, drawing)
+    head_colours, skin = paint_head(head, view, drawing)
+
+    stride = 0.06 if fit.has("skirt") else 0.16
+    apart = body.angles({"leftUpperArm": (0, 0, 0.85), "leftUpperLeg": (0, 0, stride)})
+    built = body.pose(fit.shape, apart, density=BEAD_DENSITY)
+    surface = body_surface(body, built, 12_000, ["face", *([] if fit.has("skirt") else ["skirt"])])
+    surface, colours, _ = _shape_and_paint(surface, built, drawing, {"skin": skin})
+    standing = body.pose(fit.shape, _arms_clear(fit, surface, built))
+    surface = surface.moved(bones_between(built, standing))
+
+    joint = body.joint_names.index("head")
+    radius = view.radius / drawing.pixels_per_unit
+    drawn = fit.posed()
+    rise = -view.upright(drawing.pixels(drawn.joint_positions[joint])[:2])[1] * radius
+    rise = np.clip(rise + head.chin * radius, *CHIN_ABOVE_JOINT) - head.chin * radius
+    centre = standing.joint_positions[joint] + [0, rise, 0.1 * radius]
+    weights = np.tile(np.eye(len(body.joints))[joint], (head.topology.size, 1))
+    skull = Surface(head.vertices * radius + centre, head.topology, weights)
+
+    heads = (centre[1] + radius - standing.floor) / (radius * (1 - head.chin))
+    stature = float(np.interp(heads, *HEIGHT_BY_HEADS))
+    with_hat = (skull.vertices[:, 1].max() - standing.floor) / (centre[1] + radius - standing.floor)
+    pieces = [Painted(surface, colours), Painted(skull, head_colours, FACE_ATTENTION)]
+    hero = dress(pieces, body, standing, stature * with_hat, drawing.ink)
+    turns = drawn.joint_rotations.copy()
+    turns[joint] = view.camera_from_head
+    return _with_drawing(hero, fit, standing, turns)
+
+
+def _shape_and_paint(
+    surface: BodySurface, built: Posed, drawing: Drawing, stock: dict[str, Vector]
+) -> tuple[BodySurface, Float[Array, "fine 3"], Sight]:
+    to_drawn = bones_between(built, drawing.fit.posed())
+    shown = _shown(surface, drawing.fit)
+    surface = pushed_to_outline(surface, to_drawn, drawing, shown)
+    figure = commonest_colour(drawing.flat[drawing.mask], np.ones(drawing.mask.sum()))
+    trousers = 0.55 * darkened(figure, 0.35) + 0.11
+    stock = {"figure": figure, "trousers": trousers, "shoes": drawing.ink + 0.04, **stock}
+    return surface, *paint_body(surface, built, to_drawn, drawing, shown, stock)
+
+
+def _shown(surface: BodySurface, fit: Fit) -> Bool[Array, " vertices"]:
+    """False on limbs that the picture lacks, whose place in it is only a guess."""
+    missing = {"tail", "arm", "hand", "leg", "foot"} - fit.seen
+    return np.asarray(surface.share(*missing) < 0.5)
+
+
+def _animal_eye(surface: BodySurface, built: Posed, sight: Sight, drawing: Drawing) -> Vector:
+    """Where the drawn eye lies on the head, unless that is far from where eyes belong."""
+    usual = built.landmarks[[mark.name for mark in surface.body.landmarks].index("eye")]
+    near = np.linalg.norm(
+        np.abs(surface.vertices) * [1, 0, 0] + surface.vertices * [0, 1, 1] - usual, axis=1
+    )
+    candidates = np.flatnonzero((near < 0.55 * skull_radius(surface, built)) & (sight.glimpsed > 0))
+    eyes = drawing.landmarks("eye", SURE_LANDMARK)
+    if not len(eyes) or not len(candidates):
+        return np.asarray(usual)
+    gaps = np.linalg.norm(sight.places[candidates, :2] - eyes[0], axis=1)
+    return np.asarray(surface.vertices[candidates[gaps.argmin()]])
+
+
+def _arms_clear(fit: Fit, surface: BodySurface, built: Posed) -> Pose:
+    """The standing pose, with the arms hanging just clear of the hips or skirt."""
+    body = fit.body
+    joint = body.joint_names.index("leftUpperArm")
+    shoulder = built.joint_positions[joint]
+    reach = np.linalg.norm(built.joint_positions[body.joint_names.index("leftHand")] - shoulder)
+    out, up, _ = (surface.vertices[surface.share("arm", "hand") < 0.1] - shoulder).T
+    sleeve = 0.7 * np.median(surface.thickness[surface.share("arm") > 0.5])
+    beside = (-up > 0.55 * reach) & (-up < 1.1 * reach)
+    roll = np.arctan2(out[beside] + sleeve, -up[beside]).max(initial=0.16)
+    change = min(roll, 0.7) - body.rest_pose[joint, 2]
+    return np.asarray(fit.standing_pose + body.angles({"leftUpperArm": (0, 0, change)}))
+
+
+def _with_drawing(hero: Hero, fit: Fit, standing: Posed, turns: Float[Array, "joints 3 3"]) -> Hero:
+    """Adds the cut-out and the clip `as_drawn`. `turns` are the joints in the picture's camera."""
+    from_rest = turns @ standing.joint_rotations.transpose(0, 2, 1)
+    local = from_rest[hero.skeleton.parents].transpose(0, 2, 1) @ from_rest
+    local[0] = from_rest[0]
+    bones = forward_kinematics(hero.skeleton, local, np.zeros(3))
+    points = move_points(blend_bones(bones, hero.mesh.skin), hero.mesh.vertices)
+    root = -(points.min(axis=0) + points.max(axis=0)) / 2
+    root[1] = -points[:, 1].min()
+    clip = Clip(1.0, Rotation.from_matrix(local).as_quat()[None], root[None], loop=False)
+    return replace(hero, clips={**hero.clips, "as_drawn": clip}, cutout=fit.cutout)
