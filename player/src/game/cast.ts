@@ -1,0 +1,35 @@
+/** Everything that an adventure loads. */
+import type { SplatMesh } from "@sparkjsdev/spark";
+import type { Adventure } from "../schema";
+import { Figure } from "./figure";
+import { loadSplats } from "./files";
+import { Prop } from "./props";
+import { Reader } from "./reader";
+import { Scenery } from "./scenery";
+
+export interface Cast {
+  scenery: Scenery;
+  figure: Figure;
+  reader: Reader;
+  props: Map<string, Prop>;
+  meshes: SplatMesh[];
+}
+
+export async function loadCast({ world, hero, graph }: Adventure, bookUrl: URL): Promise<Cast> {
+  const url = (file: string) => new URL(file, bookUrl);
+  const [worldSplats, figure, reader, ...props] = await Promise.all([
+    loadSplats(url(world.splats)),
+    Figure.load(url(hero.file), hero.scale),
+    Reader.load(url(world.collider)),
+    ...Object.entries(graph.props).map(
+      async ([name, { file }]) => [name, new Prop(await loadSplats(url(file)))] as const,
+    ),
+  ]);
+  return {
+    scenery: new Scenery(worldSplats),
+    figure,
+    reader,
+    props: new Map(props),
+    meshes: [figure.mesh, worldSplats, ...props.map(([, prop]) => prop.mesh)],
+  };
+}

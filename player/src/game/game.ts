@@ -1,0 +1,174 @@
+/** The rules of play: what keys and orders do, and what the overlay says about the story. */
+import { Vector3 } from "three";
+import type { Adventure, Edge, Snapshot, Spot } from "../schema";
+import type { Cast } from "./cast";
+import { Companion } from "./companion";
+import { distance, onGround, stanceOf } from "./ground";
+import type { Hud, Order } from "./hud";
+import { Paths } from "./paths";
+import { type Offer, Quest } from "./quest";
+import type { Stride } from "./reader";
+
+const QUEST_KEY = "1";
+const ACT_KEY = "E";
+/** The number keys that are left after the quest's, in the order of the keyboard. */
+const ORDER_KEYS = [..."234567890"];
+/** Clips that the hero chooses for itself. */
+const NOT_TRICKS = new Set(["idle", "walk", "run", "as_drawn"]);
+const CELEBRATIONS = ["cheer", "wag", "jump"];
+/** The last line is heard before the cheering starts. */
+const CELEBRATION_DELAY_SECONDS = 1.2;
+const MARKER_CLEARANCE_METRES = 0.1;
+
+function spoken(clip: string): string {
+  return clip.replaceAll("_", " ");
+}
+
+function top({ position: [x, y, z], height }: Spot): Vector3 {
+  return new Vector3(x, y + height + MARKER_CLEARANCE_METRES, z);
+}
+
+export class Game {
+  readonly quest: Quest;
+  readonly paths: Paths;
+  readonly hero: Companion;
+  private secondsFinished = 0;
+  private celebrated = false;
+
+  constructor(
+    { graph, world, hero }: Adventure,
+    private readonly cast: Cast,
+    private readonly hud: Hud,
+  ) {
+    this.quest = new Quest(graph);
+    this.paths = new Paths(world.place.walk_map);
+    const start = { ...onGround(hero.start.position), yaw: hero.start.yaw };
+    this.hero = new Companion(start, cast.reader, this.paths, cast.figure.animator);
+    this.placeProps(true);
+  }
+
+  get snapshot(): Snapshot {
+    return {
+      state: this.quest.stateName,
+      reader: stanceOf(this.cast.reader),
+      hero: stanceOf(this.hero),
+      hero_action: this.cast.figure.animator.clip,
+      deeds: [...this.quest.deeds],
+    };
+  }
+
+  /** Whether anything but the reader is doing more than breathing. */
+  get isLively(): boolean {
+    const { props, figure } = this.cast;
+    const propsMove = [...props.values()].some((prop) => prop.isMoving);
+    return this.hero.lively || figure.animator.isFading || propsMove;
+  }
+
+  update(seconds: number, stride: Stride): void {
+    this.cast.reader.walk(stride, seconds);
+    this.hero.update(seconds);
+    if (this.quest.finished) this.secondsFinished += seconds;
+    if (this.secondsFinished > CELEBRATION_DELAY_SECONDS && !this.celebrated) this.celebrate();
+    this.hud.pointers.update(seconds);
+    this.updateHud();
+  }
+
+  /** Returns whether the key meant something. */
+  press(code: string): boolean {
+    if (code === `Key${ACT_KEY}`) {
+      const offer = this.offer("reader");
+      if (offer?.inReach) this.take(offer.edge);
+      else if (offer) this.askCloser();
+      return true;
+    }
+    const digit = /^(?:Digit|Numpad)(\d)$/.exec(code)?.[1];
+    const order = this.orders().find(({ key }) => key === digit);
+    order?.give();
+    return order !== undefined;
+  }
+
+  private offer(actor: Edge["actor"]): Offer | undefined {
+    return this.quest.offer(actor, this.cast.reader);
+  }
+
+  private orders(): Order[] {
+    const { hero } = this;
+    const tricks = [...this.cast.figure.animator.clips.keys()].filter((c) => !NOT_TRICKS.has(c));
+    const orders = [
+      { label: "come", give: () => hero.come() },
+      { label: "stay", give: () => hero.stay() },
+      ...tricks.map((clip) => ({ label: spoken(clip), give: () => this.trick(clip) })),
+    ]
+      .slice(0, ORDER_KEYS.length)
+      .map((order, i): Order => ({ ...order, key: ORDER_KEYS[i], kind: "plain" }));
+    const offer = this.offer("hero");
+    if (!offer) return orders;
+    const kind = offer.inReach ? "quest" : "distant";
+    const give = () => this.sendHero(offer);
+    return [{ key: QUEST_KEY, label: offer.edge.prompt, kind, give }, ...orders];
+  }
+
+  /** A trick that is just what the quest asks for here counts as that step. */
+  private trick(clip: string): void {
+    const offer = this.offer("hero");
+    if (offer?.inReach && offer.edge.action === clip) {
+      this.sendHero(offer);
+      return;
+    }
+    this.hero.perform(clip);
+    this.quest.recordTrick(clip, this.cast.reader, this.hero);
+  }
+
+  private sendHero({ edge, spot, inReach }: Offer): void {
+    if (!inReach) this.askCloser();
+    if (!inReach || this.hero.onErrand) return;
+    const [stand, target] = [onGround(spot.stand), onGround(spot.position)];
+    this.hero.runErrand(stand, target, edge.action, () => this.take(edge));
+  }
+
+  private askCloser(): void {
+    this.hud.pointers.say("Too far away. Follow the arrow!");
+  }
+
+  private take(edge: Edge): void {
+    if (!this.quest.follow(edge, this.cast.reader, this.hero)) return;
+    this.placeProps(false);
+    if (!edge.says) return;
+    const { spot, text } = edge.says;
+    this.hud.pointers.say(text, spot === null ? undefined : top(this.quest.graph.spots[spot]));
+  }
+
+  private placeProps(instantly: boolean): void {
+    for (const [name, prop] of this.cast.props) {
+      const state = this.quest.state.props.find((candidate) => candidate.prop === name);
+      const revealed = prop.moveTo(state, instantly);
+      if (!revealed || instantly || !state?.position) continue;
+      const above = new Vector3(...state.position).add({ x: 0, y: 0.25, z: 0 });
+      this.hud.pointers.shine(above);
+      this.hud.pointers.exclaim("Aha!", above);
+    }
+  }
+
+  private celebrate(): void {
+    this.celebrated = true;
+    this.hud.celebrate();
+    const clip = CELEBRATIONS.find((name) => this.cast.figure.animator.clips.has(name));
+    if (clip) this.hero.perform(clip);
+  }
+
+  private updateHud(): void {
+    const { hud, quest } = this;
+    const [own, order] = [this.offer("reader"), this.offer("hero")];
+    hud.setGoal(quest.state.goal);
+    hud.setOrders(this.orders());
+    if (own?.inReach) hud.setPrompt({ key: ACT_KEY, label: own.edge.prompt });
+    else if (order?.inReach && !this.hero.onErrand) {
+      hud.setPrompt({ key: QUEST_KEY, label: order.edge.prompt });
+    } else hud.setPrompt(undefined);
+
+    const spot = this.hero.onErrand ? undefined : quest.marker;
+    const metres = spot ? distance(this.cast.reader, onGround(spot.position)) : 0;
+    const label = spot && metres > spot.reach ? `${Math.round(metres)} m` : "here";
+    hud.pointers.mark(spot && top(spot), label);
+  }
+}

@@ -1,0 +1,94 @@
+/** Reads a hero's GLB, as docs/hero-file.md describes it. */
+import { defines, ExtSplats, utils } from "@sparkjsdev/spark";
+import {
+  type AnimationClip,
+  Box3,
+  type BufferAttribute,
+  Quaternion,
+  type Skeleton,
+  Vector3,
+} from "three";
+import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { fetchBytes } from "./files";
+
+const SPLAT_MESH = 1;
+const SH_DEGREE_0 = 0.28209479;
+/** A scale that was rounded to zero has no logarithm. */
+const THINNEST_METRES = 1e-5;
+
+export interface HeroFile {
+  splats: ExtSplats;
+  joints: BufferAttribute;
+  weights: BufferAttribute;
+  outlineNormals: BufferAttribute;
+  /** Of the splats at rest. */
+  bounds: Box3;
+  skeleton: Skeleton;
+  /** They play in place: a gait's travel is taken out. */
+  clips: AnimationClip[];
+}
+
+export async function loadHeroFile(url: URL): Promise<HeroFile> {
+  const { parser, animations } = await new GLTFLoader().parseAsync(await fetchBytes(url), "");
+  const { attributes } = parser.json.meshes[SPLAT_MESH].primitives[0];
+  const read = (name: string): Promise<BufferAttribute> =>
+    parser.getDependency("accessor", attributes[name]);
+  const centres = await read("POSITION");
+  const [rotations, scales, opacities, colours] = await Promise.all(
+    ["ROTATION", "SCALE", "OPACITY", "SH_DEGREE_0_COEF_0"].map((name) =>
+      read(`KHR_gaussian_splatting:${name}`),
+    ),
+  );
+  for (const clip of animations) removeTravel(clip);
+  return {
+    splats: packSplats({ centres, rotations, scales, opacities, colours }),
+    joints: await read("JOINTS_0"),
+    weights: await read("WEIGHTS_0"),
+    outlineNormals: await read("_OUTLINE_NORMAL"),
+    bounds: new Box3().setFromBufferAttribute(centres),
+    skeleton: await parser.getDependency("skin", 0),
+    clips: animations,
+  };
+}
+
+export function clipExtras(clip: AnimationClip) {
+  return clip.userData as { loop: boolean; speed: number; contact: number };
+}
+
+function removeTravel(clip: AnimationClip): void {
+  const { speed } = clipExtras(clip);
+  for (const track of clip.tracks.filter(({ name }) => name.endsWith(".position"))) {
+    // Clips may share an accessor, so the values are copied before they change.
+    track.values = track.values.map((value, i) =>
+      i % 3 === 2 ? value - speed * track.times[Math.floor(i / 3)] : value,
+    );
+  }
+}
+
+type SplatField = "centres" | "rotations" | "scales" | "opacities" | "colours";
+
+function packSplats(fields: Record<SplatField, BufferAttribute>): ExtSplats {
+  const { centres, rotations, scales, opacities, colours } = fields;
+  const numSplats = centres.count;
+  // Spark draws nothing unless the arrays fill whole rows of its textures.
+  const words = 4 * Math.ceil(numSplats / defines.SPLAT_TEX_WIDTH) * defines.SPLAT_TEX_WIDTH;
+  const extArrays: [Uint32Array, Uint32Array] = [new Uint32Array(words), new Uint32Array(words)];
+  const [centre, scale, colour] = [new Vector3(), new Vector3(), new Vector3()];
+  const rotation = new Quaternion();
+  for (let i = 0; i < numSplats; i++) {
+    centre.fromBufferAttribute(centres, i);
+    scale.fromBufferAttribute(scales, i).clampScalar(THINNEST_METRES, 1);
+    rotation.fromBufferAttribute(rotations, i).normalize();
+    colour.fromBufferAttribute(colours, i).multiplyScalar(SH_DEGREE_0).addScalar(0.5);
+    utils.encodeExtSplat(
+      extArrays,
+      i,
+      ...centre.toArray(),
+      ...scale.toArray(),
+      ...rotation.toArray(),
+      opacities.getX(i),
+      ...colour.toArray(),
+    );
+  }
+  return new ExtSplats({ extArrays, numSplats });
+}

@@ -1,0 +1,47 @@
+/** The player's two entry points. The page imports this module only when it needs them. */
+import type { Book, Snapshot } from "../schema";
+import { loadCast } from "./cast";
+import type { Rect } from "./lens";
+import { isStepped } from "./loop";
+import { Portal } from "./portal";
+import { probe } from "./probe";
+import { box } from "./shapes";
+import { Visit } from "./visit";
+
+export { type HeroOptions, showHero } from "./turntable";
+
+export interface AdventureOptions {
+  /** Gets an overlay that covers the window for as long as the adventure lasts. */
+  container: HTMLElement;
+  book: Book;
+  /** The book's files are fetched relative to this. */
+  bookUrl: string;
+  /** The page as it was drawn, already loaded. */
+  pageImage: CanvasImageSource;
+  /** Where the played panel's box is in the window; asked on the way in and on the way out. */
+  panelRect: () => Rect;
+}
+
+/** Resolves once the reader is back on the page. Rejects with a message that is fit to show. */
+export async function playAdventure(options: AdventureOptions): Promise<Snapshot> {
+  const { container, book, pageImage, panelRect } = options;
+  const { adventure } = book;
+  const { size, panels } = book.pages[adventure.page].reading;
+  const root = box("game", box("loading", box("caption", "Meanwhile, inside the panel…")));
+  root.tabIndex = -1;
+  container.append(root);
+  root.focus({ preventScroll: true });
+  let visit: Visit | undefined;
+  try {
+    const portal = new Portal(pageImage, size, panels[adventure.panel].box);
+    const cast = await loadCast(adventure, new URL(options.bookUrl, location.href));
+    return await new Promise((resolve, reject) => {
+      visit = new Visit({ root, adventure, cast, portal, panelRect, resolve, reject });
+      if (isStepped()) window.inkwalk = probe(visit);
+    });
+  } finally {
+    delete window.inkwalk;
+    root.remove();
+    await visit?.dispose();
+  }
+}

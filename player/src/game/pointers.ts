@@ -1,0 +1,122 @@
+/** The parts of the overlay that are pinned to places in the world. */
+import type { PerspectiveCamera, Vector3 } from "three";
+import { clamp } from "./easing";
+import { type Size, sight } from "./lens";
+import { ARROW, box, burst, moveTo, rays, shape, TAIL } from "./shapes";
+
+/** Keeps the marker clear of the goal above and the orders below. */
+const MARKER_MARGIN = { x: 56, y: 120 };
+const BALLOON_MARGIN = 24;
+const BALLOON_TAIL_PIXELS = 34;
+const FLOURISH_SECONDS = 1.8;
+
+/** Long enough to read at a child's pace. */
+function readingSeconds(text: string): number {
+  return 3 + text.length / 14;
+}
+
+interface Pinned {
+  element: HTMLElement;
+  at: Vector3;
+  secondsLeft: number;
+}
+
+export class Pointers {
+  private readonly arrow = shape("arrow", ARROW);
+  private readonly label = box("marker-label");
+  private readonly marker = box("marker", box("marker-bob", this.arrow), this.label);
+  private readonly narration = box("narration");
+  private readonly speech = box("speech");
+  readonly element = box("pointers", this.marker, this.speech, this.narration);
+  private target: Vector3 | undefined;
+  private speaker: Vector3 | undefined;
+  private lineSecondsLeft = 0;
+  private flourishes: Pinned[] = [];
+
+  constructor() {
+    this.speech.role = this.narration.role = "status";
+  }
+
+  mark(target: Vector3 | undefined, label: string): void {
+    this.target = target;
+    if (this.label.textContent !== label) this.label.textContent = label;
+  }
+
+  /** A balloon over `speaker`, or without one a caption. */
+  say(text: string, speaker?: Vector3): void {
+    this.hush();
+    this.speaker = speaker;
+    this.lineSecondsLeft = readingSeconds(text);
+    if (speaker) this.speech.append(box("balloon", text, shape("tail", TAIL)));
+    else this.narration.append(box("caption", text));
+  }
+
+  /** Rays around something that has come to light. */
+  shine(at: Vector3): void {
+    this.pin(box("flourish", shape("rays", rays(14))), at);
+  }
+
+  exclaim(word: string, at: Vector3): void {
+    this.pin(box("flourish", box("sound", shape("burst", burst(11)), box("word", word))), at);
+  }
+
+  update(seconds: number): void {
+    this.lineSecondsLeft -= seconds;
+    if (this.lineSecondsLeft <= 0) this.hush();
+    for (const flourish of this.flourishes) {
+      flourish.secondsLeft -= seconds;
+      if (flourish.secondsLeft <= 0) flourish.element.remove();
+    }
+    this.flourishes = this.flourishes.filter(({ secondsLeft }) => secondsLeft > 0);
+  }
+
+  place(camera: PerspectiveCamera, size: Size): void {
+    this.placeMarker(camera, size);
+    this.placeBalloon(camera, size);
+    for (const { element, at } of this.flourishes) {
+      const sighting = sight(at, camera, size, MARKER_MARGIN);
+      element.hidden = !sighting.inView;
+      moveTo(element, sighting);
+    }
+  }
+
+  private hush(): void {
+    this.speaker = undefined;
+    this.speech.replaceChildren();
+    this.narration.replaceChildren();
+  }
+
+  private pin(element: HTMLElement, at: Vector3): void {
+    element.hidden = true;
+    this.element.prepend(element);
+    this.flourishes.push({ element, at, secondsLeft: FLOURISH_SECONDS });
+  }
+
+  private placeMarker(camera: PerspectiveCamera, size: Size): void {
+    const { target, marker } = this;
+    marker.hidden = !target || Boolean(this.speaker?.equals(target));
+    if (!target) return;
+    const sighting = sight(target, camera, size, MARKER_MARGIN);
+    // Overhead counts as found: there the arrow still points down at the spot.
+    const found = sighting.inView || Math.sin(sighting.angle) < -0.7;
+    marker.classList.toggle("iw-away", !found);
+    marker.style.setProperty("--angle", `${found ? Math.PI / 2 : sighting.angle}rad`);
+    moveTo(marker, sighting);
+  }
+
+  private placeBalloon(camera: PerspectiveCamera, size: Size): void {
+    const balloon = this.speech.firstElementChild;
+    if (!this.speaker || !(balloon instanceof HTMLElement)) return;
+    const { x, y } = sight(this.speaker, camera, size, { x: 0, y: 0 });
+    const [width, height] = [balloon.offsetWidth, balloon.offsetHeight];
+    const above = y - height - BALLOON_TAIL_PIXELS;
+    // With no room overhead it moves aside, off the speaker's face.
+    const aside = clamp((BALLOON_MARGIN - above) / height, 0, 1) * 0.75 * width;
+    const left = clamp(
+      x - 0.35 * width + aside,
+      BALLOON_MARGIN,
+      size.width - width - BALLOON_MARGIN,
+    );
+    moveTo(this.speech, { x: left, y: clamp(above, BALLOON_MARGIN, size.height - 3 * height) });
+  }
+}

@@ -1,0 +1,109 @@
+/** The comic page that lies over the world, with a hole in it where the panel has dissolved. */
+import type { Panel } from "../schema";
+import { type Blot, outline, spreadBlots } from "./blots";
+import { mixRects, type Pixel, type Rect, type Size } from "./lens";
+
+const FRAME_PIXELS = 6;
+const INK_RIM_PIXELS = 9;
+/** How far the rest of the page sinks into the backdrop. */
+const DIMMING = 0.55;
+
+export interface Passage {
+  /** Where the panel is on screen. */
+  panel: Rect;
+  /** Each runs from 0 to 1, in this order, on the way in. */
+  zoomed: number;
+  dissolved: number;
+  opened: number;
+  /** Where the ink starts from. */
+  origin: Pixel;
+}
+
+export class Portal {
+  readonly canvas = document.createElement("canvas");
+  private readonly pen: CanvasRenderingContext2D;
+  private readonly ink: string;
+  private readonly backdrop: string;
+
+  constructor(
+    private readonly image: CanvasImageSource,
+    private readonly pageSize: [number, number],
+    private readonly box: Panel["box"],
+  ) {
+    const pen = this.canvas.getContext("2d");
+    if (!pen) throw new Error("This browser cannot draw on a canvas. Try another browser.");
+    this.pen = pen;
+    const theme = getComputedStyle(document.documentElement);
+    this.ink = theme.getPropertyValue("--ink");
+    this.backdrop = theme.getPropertyValue("--night");
+  }
+
+  paint(passage: Passage, size: Size): void {
+    const { canvas, pen } = this;
+    canvas.hidden = passage.opened === 1;
+    if (canvas.hidden) return;
+    canvas.width = size.width * devicePixelRatio;
+    canvas.height = size.height * devicePixelRatio;
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    const margin = 2 * FRAME_PIXELS;
+    const beyond = {
+      x: -margin,
+      y: -margin,
+      width: size.width + 2 * margin,
+      height: size.height + 2 * margin,
+    };
+    const frame = mixRects(passage.panel, beyond, passage.opened);
+
+    this.paintPage(passage, size);
+    if (passage.dissolved === 1) pen.clearRect(frame.x, frame.y, frame.width, frame.height);
+    else this.dissolve(frame, spreadBlots(frame, passage.origin, passage.dissolved));
+    pen.globalAlpha = passage.zoomed;
+    pen.strokeStyle = this.ink;
+    pen.lineWidth = FRAME_PIXELS;
+    pen.lineJoin = "round";
+    pen.strokeRect(frame.x, frame.y, frame.width, frame.height);
+  }
+
+  private paintPage({ panel, zoomed }: Passage, size: Size): void {
+    const { pen } = this;
+    const [left, top, width] = this.box;
+    const zoom = panel.width / width;
+    pen.fillStyle = this.backdrop;
+    pen.globalAlpha = Math.min(1, 3 * zoomed);
+    pen.fillRect(0, 0, size.width, size.height);
+    const [pageWidth, pageHeight] = this.pageSize.map((side) => side * zoom);
+    pen.imageSmoothingQuality = "high";
+    pen.drawImage(this.image, panel.x - left * zoom, panel.y - top * zoom, pageWidth, pageHeight);
+    pen.globalAlpha = DIMMING * zoomed;
+    pen.beginPath();
+    pen.rect(0, 0, size.width, size.height);
+    pen.rect(panel.x, panel.y, panel.width, panel.height);
+    pen.fill("evenodd");
+    pen.globalAlpha = 1;
+  }
+
+  /** Ink goes down first and smaller holes are cut from it, so that blots merge under one rim. */
+  private dissolve(frame: Rect, blots: Blot[]): void {
+    const { pen } = this;
+    pen.save();
+    pen.beginPath();
+    pen.rect(frame.x, frame.y, frame.width, frame.height);
+    pen.clip();
+    pen.fillStyle = this.ink;
+    for (const blot of blots) {
+      const rim = Math.min(blot.radius, INK_RIM_PIXELS + 0.03 * blot.radius);
+      this.fill({ ...blot, x: blot.x + rim / 4, y: blot.y + rim / 3, radius: blot.radius + rim });
+    }
+    pen.globalCompositeOperation = "destination-out";
+    for (const blot of blots.filter(({ radius }) => radius > INK_RIM_PIXELS)) {
+      this.fill({ ...blot, radius: Math.min(blot.radius, 2 * (blot.radius - INK_RIM_PIXELS)) });
+    }
+    pen.restore();
+  }
+
+  private fill(blot: Blot): void {
+    this.pen.beginPath();
+    for (const { x, y } of outline(blot)) this.pen.lineTo(x, y);
+    this.pen.fill();
+  }
+}

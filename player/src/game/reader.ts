@@ -1,0 +1,97 @@
+/** The reader's body: a capsule that walks among the world's colliders. */
+import RAPIER from "@dimforge/rapier3d-compat";
+import { Mesh, Vector3 } from "three";
+import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import type { Leader } from "./companion";
+import { clamp, settling } from "./easing";
+import { fetchBytes } from "./files";
+
+const WALK_SPEED = 1.9;
+const RUN_SPEED = 3.8;
+const SPEED_SETTLING_SECONDS = 0.09;
+const RADIUS = 0.22;
+/** The capsule hovers this high, and so steps over whatever is lower. */
+const STEP_HEIGHT = 0.12;
+const BODY_HEIGHT = 1.5;
+const SKIN_METRES = 0.02;
+const FALL_SPEED = 3;
+const STEEPEST_PITCH = 1.35;
+/** Looking a little down keeps the ground, and a small hero on it, in view. */
+const RESTING_PITCH = -0.15;
+
+export interface Stride {
+  /** From -1 to 1. */
+  forward: number;
+  right: number;
+  running: boolean;
+}
+
+export class Reader implements Leader {
+  x = 0;
+  y = 0;
+  z = 0;
+  yaw = Math.PI;
+  pitch = RESTING_PITCH;
+  velocity = { x: 0, z: 0 };
+  /** Metres walked in all. */
+  travelled = 0;
+  private readonly world = new RAPIER.World({ x: 0, y: 0, z: 0 });
+  private readonly controller = this.world.createCharacterController(SKIN_METRES);
+  private readonly capsule: RAPIER.Collider;
+  private readonly intended = new Vector3();
+
+  static async load(colliderUrl: URL): Promise<Reader> {
+    const [bytes] = await Promise.all([fetchBytes(colliderUrl), RAPIER.init()]);
+    const { scene } = await new GLTFLoader().parseAsync(bytes, "");
+    const obstacles: RAPIER.ColliderDesc[] = [];
+    scene.updateMatrixWorld();
+    scene.traverse((node) => {
+      if (node instanceof Mesh) obstacles.push(triangles(node));
+    });
+    return new Reader(obstacles);
+  }
+
+  private constructor(obstacles: RAPIER.ColliderDesc[]) {
+    for (const obstacle of obstacles) this.world.createCollider(obstacle);
+    const halfLength = (BODY_HEIGHT - STEP_HEIGHT) / 2 - RADIUS;
+    this.capsule = this.world.createCollider(RAPIER.ColliderDesc.capsule(halfLength, RADIUS));
+    // Queries see no colliders before the first step.
+    this.world.step();
+  }
+
+  look(turnLeft: number, tiltUp: number): void {
+    this.yaw += turnLeft;
+    this.pitch = clamp(this.pitch + tiltUp, -STEEPEST_PITCH, STEEPEST_PITCH);
+  }
+
+  walk({ forward, right, running }: Stride, seconds: number): void {
+    const [sin, cos] = [Math.sin(this.yaw), Math.cos(this.yaw)];
+    const wanted = new Vector3(forward * sin - right * cos, 0, forward * cos + right * sin);
+    wanted.setLength(running ? RUN_SPEED : WALK_SPEED);
+    this.intended.lerp(wanted, settling(seconds, SPEED_SETTLING_SECONDS));
+
+    const step = this.intended.clone().multiplyScalar(seconds);
+    step.y = -Math.min(this.y, FALL_SPEED * seconds);
+    const middle = this.y + (BODY_HEIGHT + STEP_HEIGHT) / 2;
+    this.capsule.setTranslation({ x: this.x, y: middle, z: this.z });
+    this.controller.computeColliderMovement(this.capsule, step);
+    const moved = this.controller.computedMovement();
+    this.x += moved.x;
+    this.y = Math.max(0, this.y + moved.y);
+    this.z += moved.z;
+    this.velocity = { x: moved.x / seconds, z: moved.z / seconds };
+    this.travelled += Math.hypot(moved.x, moved.z);
+  }
+
+  dispose(): void {
+    this.world.free();
+  }
+}
+
+function triangles(mesh: Mesh): RAPIER.ColliderDesc {
+  const { attributes, index } = mesh.geometry.clone().applyMatrix4(mesh.matrixWorld);
+  return RAPIER.ColliderDesc.trimesh(
+    Float32Array.from(attributes.position.array),
+    Uint32Array.from(index?.array ?? Array(attributes.position.count).keys()),
+  );
+}

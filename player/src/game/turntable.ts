@@ -1,0 +1,74 @@
+/** The hero alone, turning on the spot. */
+import { Vector3 } from "three";
+import { prefersStillness } from "./easing";
+import { Figure } from "./figure";
+import { aim } from "./lens";
+import { isStepped, Loop } from "./loop";
+import { Stage } from "./stage";
+
+const RADIANS_PER_SECOND = 0.7;
+const FIRST_YAW = 0.7;
+const PITCH = -0.16;
+/** The camera stands this many of the hero's own sizes away, which keeps perspective mild. */
+const DISTANCE = 3.5;
+const SHARE_OF_BOX = 0.86;
+/** Software GL takes the CPU from the book that is being made, so it rests between frames. */
+const SOFTWARE_REST_MILLISECONDS = 250;
+
+export interface HeroOptions {
+  /** It must have a size of its own; the canvas fills it. */
+  container: HTMLElement;
+  url: string;
+}
+
+export async function showHero({ container, url }: HeroOptions): Promise<{ dispose(): void }> {
+  const figure = await Figure.load(new URL(url, location.href));
+  const stage = new Stage([figure.mesh]);
+  stage.canvas.style.cssText = "display: block; width: 100%; height: 100%";
+  container.append(stage.canvas);
+  let yaw = FIRST_YAW;
+
+  const arrange = () => {
+    const size = { width: container.clientWidth || 1, height: container.clientHeight || 1 };
+    const across = Math.hypot(figure.size.x, figure.size.z);
+    const tall = figure.size.y + across * Math.sin(-PITCH);
+    const away = DISTANCE * Math.max(across, tall);
+    const focal = SHARE_OF_BOX * away * Math.min(size.width / across, size.height / tall);
+    const eye = new Vector3(0, figure.middle.y - away * Math.sin(PITCH), away * Math.cos(PITCH));
+    const lens = { focal, x: size.width / 2, y: size.height / 2 };
+    aim(stage.camera, { lens, eye, yaw: Math.PI, pitch: PITCH }, size);
+    const axis = figure.middle
+      .clone()
+      .setY(0)
+      .applyAxisAngle(new Vector3(0, 1, 0), yaw);
+    figure.show(axis.negate(), yaw, eye);
+    return size;
+  };
+  const loop = new Loop({
+    tick(seconds) {
+      yaw += RADIANS_PER_SECOND * seconds;
+      figure.animator.update(seconds);
+    },
+    async draw() {
+      await stage.drawMoving(arrange());
+      if (stage.isSoftware)
+        await new Promise((wake) => setTimeout(wake, SOFTWARE_REST_MILLISECONDS));
+    },
+    fail(error) {
+      void loop.stop();
+      reportError(error);
+    },
+  });
+
+  await stage.drawStill(arrange());
+  if (!isStepped() && !prefersStillness()) loop.start();
+  return {
+    dispose() {
+      stage.canvas.remove();
+      void loop.stop().then(() => {
+        figure.dispose();
+        return stage.dispose();
+      });
+    },
+  };
+}

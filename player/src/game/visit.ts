@@ -1,0 +1,219 @@
+/** One visit to a panel: the way in, play, and the way out. */
+import { Vector3 } from "three";
+import type { Adventure, Snapshot } from "../schema";
+import type { Cast } from "./cast";
+import { Controls } from "./controls";
+import { ease, over, prefersStillness, type Script } from "./easing";
+import { Game } from "./game";
+import { Hud } from "./hud";
+import { locate } from "./leap";
+import { centred, mixRects, panelView, type Rect, type Size } from "./lens";
+import { isStepped, Loop, type Play } from "./loop";
+import { compose } from "./picture";
+import type { Passage, Portal } from "./portal";
+import { Stage } from "./stage";
+
+const SECONDS = { zoom: 0.7, leap: 1.3, land: 0.35, dissolve: 1.7, open: 1.7 };
+/** The way out is the way in, backwards and this much quicker. */
+const RETURN_SHARE = 0.6;
+const PANEL_SHARE_OF_WINDOW = 0.8;
+/** Where drawing is slow, a scene that has rested this long gets one sharp frame and no more. */
+const REST_SECONDS = 0.8;
+
+export type Phase = "entering" | "playing" | "leaving";
+
+export interface Setting {
+  root: HTMLElement;
+  adventure: Adventure;
+  cast: Cast;
+  portal: Portal;
+  panelRect: () => Rect;
+  resolve(snapshot: Snapshot): void;
+  reject(error: unknown): void;
+}
+
+export class Visit implements Play {
+  phase: Phase = "entering";
+  readonly stage: Stage;
+  readonly game: Game;
+  readonly loop = new Loop(this);
+  private readonly hud: Hud;
+  private readonly controls: Controls;
+  private readonly script: Script;
+  private onPage: Rect;
+  private zoomed = 0;
+  private leapt: number | undefined = 0;
+  private dissolved = 0;
+  private opened = 0;
+  private secondsAtRest = 0;
+  /** The view of which a sharp frame is on the canvas, if any. */
+  private sharpView: string | undefined;
+  private lastView = "";
+
+  constructor(readonly setting: Setting) {
+    const { root, adventure, cast, portal } = setting;
+    this.onPage = setting.panelRect();
+    this.stage = new Stage(cast.meshes);
+    this.hud = new Hud(adventure.graph.title, () => this.leave());
+    this.game = new Game(adventure, cast, this.hud);
+    this.controls = new Controls(this.stage.canvas, {
+      catchUp: (timeStamp) => this.loop.catchUp(timeStamp),
+      look: (left, up) => this.phase === "playing" && cast.reader.look(left, up),
+      press: (code) => this.press(code),
+    });
+    portal.canvas.className = "iw-page";
+    root.replaceChildren(this.stage.canvas, portal.canvas, this.hud.element);
+    this.script = this.run();
+    if (!isStepped()) this.loop.start();
+  }
+
+  tick(seconds: number): void {
+    const { figure, props } = this.setting.cast;
+    this.script.next(seconds);
+    figure.animator.update(seconds);
+    for (const prop of props.values()) prop.update(seconds);
+    const view = this.describeView();
+    const lively = this.phase === "playing" ? this.game.isLively : figure.animator.isFading;
+    if (lively || view !== this.lastView) [this.secondsAtRest, this.sharpView] = [0, undefined];
+    else this.secondsAtRest += seconds;
+    this.lastView = view;
+  }
+
+  async draw(): Promise<void> {
+    const { stage } = this;
+    const awaited = this.leapt === undefined && this.opened === 0;
+    const resting = awaited || (stage.isSoftware && this.secondsAtRest > REST_SECONDS);
+    if (resting && this.sharpView === this.describeView()) this.overlay()();
+    else if (resting) await this.drawStill();
+    else await stage.drawMoving(this.size, this.arrange());
+  }
+
+  async drawStill(): Promise<void> {
+    const view = this.describeView();
+    await this.stage.drawStill(this.size, this.arrange());
+    this.sharpView = view;
+  }
+
+  fail(error: unknown): void {
+    this.setting.reject(error);
+  }
+
+  async dispose(): Promise<void> {
+    this.controls.dispose();
+    await this.loop.stop();
+    await this.stage.dispose();
+    this.setting.cast.figure.dispose();
+    this.setting.cast.reader.dispose();
+  }
+
+  private get size(): Size {
+    const { clientWidth, clientHeight } = this.setting.root;
+    return { width: clientWidth, height: clientHeight };
+  }
+
+  private get passage(): Passage {
+    const { hero, world } = this.setting.adventure;
+    const enlarged = centred(this.onPage, this.size, PANEL_SHARE_OF_WINDOW);
+    const panel = mixRects(this.onPage, enlarged, this.zoomed);
+    const heart = new Vector3(...hero.start.position);
+    heart.y += this.setting.cast.figure.size.y / 2;
+    const origin = locate(heart, panelView(world.place.camera, panel));
+    return { panel, origin, zoomed: this.zoomed, dissolved: this.dissolved, opened: this.opened };
+  }
+
+  private describeView(): string {
+    const { x, z, yaw, pitch } = this.setting.cast.reader;
+    const numbers = [x, z, yaw, pitch, this.leapt ?? -1, this.opened, innerWidth, innerHeight];
+    return numbers.map((number) => number.toFixed(3)).join();
+  }
+
+  /** Sets the scene for a frame. Returns what must be painted together with that frame. */
+  private arrange(): () => void {
+    const { cast, adventure } = this.setting;
+    const { size, opened, leapt } = this;
+    const { panel } = this.passage;
+    compose(this.stage, cast, adventure, { size, panel, opened, leapt, hero: this.game.hero });
+    return this.overlay();
+  }
+
+  private overlay(): () => void {
+    const { passage, size, leapt, stage } = this;
+    return () => {
+      stage.canvas.classList.toggle("iw-leaping", leapt !== undefined);
+      this.setting.portal.paint(passage, size);
+      this.hud.pointers.place(stage.camera, size);
+    };
+  }
+
+  private press(code: string): boolean {
+    if (this.phase !== "playing") return false;
+    const onButton = document.activeElement instanceof HTMLButtonElement;
+    const goesOn = code.endsWith("Enter") && this.game.quest.finished && !onButton;
+    if (code !== "KeyB" && !goesOn) return this.game.press(code);
+    this.leave();
+    return true;
+  }
+
+  private leave(): void {
+    if (this.phase === "playing") this.phase = "leaving";
+  }
+
+  private *run(): Script {
+    yield* this.enter();
+    this.phase = "playing";
+    this.hud.element.hidden = false;
+    while (this.phase === "playing") {
+      const seconds = yield;
+      this.controls.update(seconds);
+      this.hud.setLocked(this.controls.isLocked);
+      this.game.update(seconds, this.controls.stride);
+    }
+    const { snapshot } = this.game;
+    this.hud.element.hidden = true;
+    this.controls.dispose();
+    yield* this.exit();
+    this.setting.resolve(snapshot);
+  }
+
+  private *enter(): Script {
+    const { animator } = this.setting.cast.figure;
+    yield* this.move("zoomed", 0, 1, SECONDS.zoom);
+    animator.restart("jump", (animator.clips.get("jump")?.seconds ?? 1) / SECONDS.leap);
+    yield* over(prefersStillness() ? 0 : SECONDS.leap, (progress) => {
+      this.leapt = progress;
+      if (progress < 0.8) return;
+      animator.play(this.setting.adventure.hero.as_drawn ? "as_drawn" : "idle");
+    });
+    yield* over(SECONDS.land, () => {});
+    this.leapt = undefined;
+    yield* this.untilSharp();
+    yield* over(SECONDS.dissolve, (progress) => {
+      this.dissolved = progress;
+    });
+    yield* this.move("opened", 0, 1, SECONDS.open);
+  }
+
+  private *exit(): Script {
+    const { animator } = this.setting.cast.figure;
+    if (animator.clips.get(animator.clip)?.speed) animator.play("idle");
+    yield* this.move("opened", 1, 0, SECONDS.open * RETURN_SHARE);
+    yield* this.untilSharp();
+    yield* over(SECONDS.dissolve * RETURN_SHARE, (progress) => {
+      this.dissolved = 1 - progress;
+    });
+    this.stage.canvas.hidden = true;
+    this.onPage = this.setting.panelRect();
+    yield* this.move("zoomed", 1, 0, SECONDS.zoom);
+  }
+
+  private move(what: "zoomed" | "opened", from: number, to: number, seconds: number): Script {
+    return over(prefersStillness() ? 0 : seconds, (progress) => {
+      this[what] = from + (to - from) * ease(progress);
+    });
+  }
+
+  /** The ink runs over one finished frame, so that it is smooth even where drawing is slow. */
+  private *untilSharp(): Script {
+    while (!isStepped() && this.sharpView !== this.describeView()) yield;
+  }
+}
