@@ -1,0 +1,263 @@
+"""The hero file: one GLB, laid out as in docs/hero-file.md."""
+
+import io
+import struct
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import pygltflib as gl
+from PIL import Image
+from pydantic import NonNegativeFloat
+
+from inkwalk.arrays import Array
+from inkwalk.errors import InkwalkError
+from inkwalk.rig.accessors import Packer, read_accessor, read_view
+from inkwalk.rig.hero import Clip, Hero, Mesh, Skin
+from inkwalk.rig.skeleton import Skeleton
+from inkwalk.schema import BodyKind, Model
+from inkwalk.splats import Gaussians, unit
+from inkwalk.splats.harmonics import DEGREE_0
+from inkwalk.splats.rotations import axes_from, scales_and_quats
+
+SPLATTING = "KHR_gaussian_splatting"
+ROTATION = f"{SPLATTING}:ROTATION"
+SCALE = f"{SPLATTING}:SCALE"
+OPACITY = f"{SPLATTING}:OPACITY"
+COLOUR = f"{SPLATTING}:SH_DEGREE_0_COEF_0"
+OUTLINE_NORMAL = "_OUTLINE_NORMAL"
+FIGURE_MESH, SPLAT_MESH = 0, 1
+
+DAMAGE = (
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    OSError,
+    TypeError,
+    ValueError,
+    struct.error,
+)
+"""What following a wrong index, length or type through a GLB can raise."""
+
+
+class HeroExtras(Model):
+    version: Literal[1] = 1
+    body: BodyKind
+
+
+class ClipExtras(Model):
+    loop: bool
+    speed: float
+    contact: NonNegativeFloat
+
+
+def save_hero(hero: Hero, path: Path) -> None:
+    """Writes the hero as one GLB."""
+    joints = len(hero.skeleton.names)
+    document = gl.GLTF2(
+        asset=gl.Asset(generator="Inkwalk"),
+        extensionsUsed=[SPLATTING],
+        extras={"inkwalk": HeroExtras(body=hero.body).model_dump()},
+        scene=0,
+        scenes=[gl.Scene(nodes=[0, joints])],
+        nodes=[
+            *_joint_nodes(hero.skeleton),
+            gl.Node(name="figure", mesh=FIGURE_MESH, skin=0),
+            gl.Node(name="splats", mesh=SPLAT_MESH, skin=0),
+        ],
+        materials=[gl.Material(pbrMetallicRoughness=gl.PbrMetallicRoughness(metallicFactor=0))],
+    )
+    packer = Packer(document)
+    document.skins = [_pack_skeleton(packer, hero.skeleton)]
+    document.meshes = [_pack_mesh(packer, hero.mesh), _pack_splats(packer, hero)]
+    document.animations = [_pack_clip(packer, name, clip) for name, clip in hero.clips.items()]
+    if hero.cutout is not None:
+        png = io.BytesIO()
+        # Transparent pixels may still hold the page around the figure.
+        Image.fromarray(hero.cutout * (hero.cutout[..., 3:] > 0)).save(png, "PNG")
+        view = packer.view(png.getvalue())
+        document.images = [gl.Image(name="cutout", mimeType="image/png", bufferView=view)]
+    path.write_bytes(packer.finish())
+
+
+def load_hero(path: Path) -> Hero:
+    """Reads what `save_hero` wrote."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise InkwalkError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    try:
+        document = gl.GLTF2.load_from_bytes(data)
+        if "inkwalk" not in (document.extras or {}):
+            raise InkwalkError(f"{path} is not an Inkwalk hero. Choose a GLB that Inkwalk made.")
+        return _unpack_hero(document)
+    except DAMAGE as error:
+        raise InkwalkError(f"{path} is damaged or is not a hero GLB. Make it again.") from error
+
+
+def _joint_nodes(skeleton: Skeleton) -> list[gl.Node]:
+    rest, parents = skeleton.rest_positions, skeleton.parents
+    offsets = np.vstack([rest[0], rest[1:] - rest[parents[1:]]])
+    return [
+        gl.Node(
+            name=name,
+            translation=offsets[joint].tolist(),
+            children=np.flatnonzero(parents == joint).tolist(),
+        )
+        for joint, name in enumerate(skeleton.names)
+    ]
+
+
+def _pack_skeleton(packer: Packer, skeleton: Skeleton) -> gl.Skin:
+    count = len(skeleton.names)
+    column_major = np.tile(np.eye(4), (count, 1, 1))
+    column_major[:, 3, :3] = -skeleton.rest_positions
+    matrices = packer.accessor(column_major)
+    return gl.Skin(joints=list(range(count)), skeleton=0, inverseBindMatrices=matrices)
+
+
+def _pack_skin(packer: Packer, skin: Skin) -> dict[str, int]:
+    return {
+        "JOINTS_0": packer.attribute(np.where(skin.weights > 0, skin.joints, 0), np.uint8),
+        "WEIGHTS_0": packer.attribute(skin.weights / 255, np.uint8),
+    }
+
+
+def _pack_mesh(packer: Packer, mesh: Mesh) -> gl.Mesh:
+    attributes = gl.Attributes(
+        POSITION=packer.attribute(mesh.vertices, bounds=True),
+        NORMAL=packer.attribute(_vertex_normals(mesh)),
+        COLOR_0=packer.attribute(_linear_from_srgb(mesh.colours), np.uint16),
+        **_pack_skin(packer, mesh.skin),
+    )
+    index_type = np.uint16 if len(mesh.vertices) <= np.iinfo(np.uint16).max else np.uint32
+    indices = packer.accessor(mesh.faces.ravel(), index_type, gl.ELEMENT_ARRAY_BUFFER)
+    primitive = gl.Primitive(attributes=attributes, indices=indices, material=0)
+    return gl.Mesh(name="figure", primitives=[primitive])
+
+
+def _pack_splats(packer: Packer, hero: Hero) -> gl.Mesh:
+    scales, quats_wxyz = scales_and_quats(hero.splats.axes)
+    attributes = {
+        "POSITION": packer.attribute(hero.splats.means, bounds=True),
+        ROTATION: packer.attribute(np.roll(quats_wxyz, -1, axis=1), np.int16),
+        SCALE: packer.attribute(scales, np.uint16),
+        OPACITY: packer.attribute(hero.splats.opacities),
+        COLOUR: packer.attribute((hero.splats.colours - 0.5) / DEGREE_0),
+        OUTLINE_NORMAL: packer.attribute(hero.outline_normals, np.int8),
+        **_pack_skin(packer, hero.skin),
+    }
+    primitive = gl.Primitive(
+        attributes=gl.Attributes(**attributes),
+        mode=gl.POINTS,
+        extensions={SPLATTING: {"kernel": "ellipse", "colorSpace": "srgb_rec709_display"}},
+    )
+    return gl.Mesh(name="splats", primitives=[primitive])
+
+
+def _pack_clip(packer: Packer, name: str, clip: Clip) -> gl.Animation:
+    frames, joints = clip.rotations_xyzw.shape[:2]
+    times = packer.accessor(np.arange(frames) / clip.fps, bounds=True)
+    tracks = [(0, "translation", clip.root_positions)]
+    tracks += [(joint, "rotation", clip.rotations_xyzw[:, joint]) for joint in range(joints)]
+    return gl.Animation(
+        name=name,
+        samplers=[
+            gl.AnimationSampler(input=times, output=packer.accessor(values))
+            for _, _, values in tracks
+        ],
+        channels=[
+            gl.AnimationChannel(sampler=i, target=gl.AnimationChannelTarget(node=node, path=path))
+            for i, (node, path, _) in enumerate(tracks)
+        ],
+        extras=ClipExtras(loop=clip.loop, speed=clip.speed, contact=clip.contact).model_dump(),
+    )
+
+
+def _unpack_hero(document: gl.GLTF2) -> Hero:
+    body = HeroExtras.model_validate(document.extras["inkwalk"]).body
+    skeleton = _unpack_skeleton(document)
+    joints = len(skeleton.names)
+    figure, points = (_unpack_attributes(document, mesh) for mesh in (FIGURE_MESH, SPLAT_MESH))
+    faces = read_accessor(document, document.meshes[FIGURE_MESH].primitives[0].indices)
+    mesh = Mesh(
+        figure["POSITION"],
+        faces.reshape(-1, 3).astype(np.uint32),
+        _srgb_from_linear(figure["COLOR_0"]),
+        _unpack_skin(figure, joints),
+    )
+    splats = Gaussians(
+        points["POSITION"],
+        axes_from(points[SCALE], np.roll(points[ROTATION], 1, axis=1)),
+        0.5 + DEGREE_0 * points[COLOUR],
+        points[OPACITY][:, 0],
+    )
+    clips = {each.name: _unpack_clip(document, each, joints) for each in document.animations}
+    cutout = None
+    if document.images:
+        png = io.BytesIO(read_view(document, document.images[0].bufferView))
+        cutout = np.array(Image.open(png, formats=["PNG"]).convert("RGBA"))
+    skin = _unpack_skin(points, joints)
+    return Hero(body, skeleton, splats, skin, points[OUTLINE_NORMAL], mesh, clips, cutout)
+
+
+def _unpack_skeleton(document: gl.GLTF2) -> Skeleton:
+    skin = document.skins[0]
+    nodes = document.nodes[: len(skin.joints)]
+    parent_of = {child: joint for joint, node in enumerate(nodes) for child in node.children or []}
+    parents = np.array([-1, *(parent_of[joint] for joint in range(1, len(nodes)))])
+    if (parents >= np.arange(len(nodes))).any():
+        raise ValueError("a joint comes before its parent")
+    column_major = read_accessor(document, skin.inverseBindMatrices).reshape(len(nodes), 4, 4)
+    return Skeleton(tuple(node.name for node in nodes), parents, -column_major[:, 3, :3])
+
+
+def _unpack_attributes(document: gl.GLTF2, mesh: int) -> dict[str, Array]:
+    indices = vars(document.meshes[mesh].primitives[0].attributes)
+    attributes = {name: read_accessor(document, i) for name, i in indices.items() if i is not None}
+    if len({len(values) for values in attributes.values()}) != 1:
+        raise ValueError("attributes differ in length")
+    return attributes
+
+
+def _unpack_skin(attributes: dict[str, Array], joints: int) -> Skin:
+    skin = Skin(attributes["JOINTS_0"], np.rint(attributes["WEIGHTS_0"] * 255).astype(np.uint8))
+    if skin.joints.max() >= joints:
+        raise ValueError("a point is bound to a joint that does not exist")
+    return skin
+
+
+def _unpack_clip(document: gl.GLTF2, animation: gl.Animation, joints: int) -> Clip:
+    extras = ClipExtras.model_validate(animation.extras)
+    outputs = {
+        (channel.target.node, channel.target.path): animation.samplers[channel.sampler].output
+        for channel in animation.channels
+    }
+    times = read_accessor(document, animation.samplers[0].input)[:, 0]
+    rotations = [read_accessor(document, outputs[joint, "rotation"]) for joint in range(joints)]
+    return Clip(
+        # A still pose is the same at any rate.
+        fps=(len(times) - 1) / float(times[-1]) if len(times) > 1 else 1.0,
+        rotations_xyzw=np.stack(rotations, axis=1),
+        root_positions=read_accessor(document, outputs[0, "translation"]),
+        loop=extras.loop,
+        speed=extras.speed,
+        contact=extras.contact,
+    )
+
+
+def _vertex_normals(mesh: Mesh) -> Array:
+    a, b, c = np.moveaxis(mesh.vertices[mesh.faces], 1, 0)
+    sums = np.zeros(mesh.vertices.shape)
+    np.add.at(sums, mesh.faces, np.cross(b - a, c - a)[:, None])
+    # glTF wants unit normals even where there is no surface to take one from.
+    sums[~sums.any(axis=1), 1] = 1
+    return unit(sums)
+
+
+def _linear_from_srgb(colours: Array) -> Array:
+    return np.where(colours <= 0.04045, colours / 12.92, ((colours + 0.055) / 1.055) ** 2.4)
+
+
+def _srgb_from_linear(colours: Array) -> Array:
+    return np.where(colours <= 0.0031308, colours * 12.92, 1.055 * colours ** (1 / 2.4) - 0.055)
