@@ -118,11 +118,11 @@ def test_spz_keeps_far_splats_in_place(tmp_path):
     np.testing.assert_allclose(load_splats(tmp_path / "far.spz").means, splats.means, atol=0.002)
 
 
-@pytest.mark.parametrize("name", ["playbot_8k.v2.spz", "playbot_8k.v3.spz"])
-def test_one_capture_saved_by_other_programs_looks_the_same(shared_data, name):
+# The writer of the first file did not turn the PLY's axes.
+@pytest.mark.parametrize(("name", "up"), [("playbot_8k.v2.spz", -1), ("playbot_8k.v3.spz", 1)])
+def test_one_capture_saved_by_other_programs_looks_the_same(shared_data, name, up):
     original = load_splats(shared_data / "splats" / "playbot_8k.ply")
-    # These SPZ files were written without turning the PLY's axes.
-    packed = load_splats(shared_data / "splats" / name).transformed(np.diag([1.0, -1, -1, 1]))
+    packed = load_splats(shared_data / "splats" / name).transformed(np.diag([1.0, up, up, 1]))
     middle = np.median(original.means, axis=0)
     camera = Camera.looking_at(middle + 4 * original.means.std(axis=0), middle, (96, 96))
     expected = render(original, camera)

@@ -45,6 +45,8 @@ class Edge(Model):
     prompt: str
     """Such as "Pick up the bell" or "Dig here!"."""
     says: Line | None
+    caption: str = ""
+    """How the new page tells of it."""
     to: str
 
 
@@ -62,10 +64,14 @@ class State(Model):
     """Those that can be seen."""
     edges: list[Edge]
     """Empty once the quest is finished."""
+    closing: str = ""
+    """The new page's last caption, if the reader leaves now."""
 
 
 class Graph(Model):
     title: str
+    opening: str = ""
+    """The new page's first caption."""
     start: str
     states: dict[str, State]
     spots: dict[str, Spot]

@@ -1,0 +1,3 @@
+from inkwalk.app.cli import main
+
+main()

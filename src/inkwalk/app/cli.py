@@ -1,0 +1,164 @@
+"""The command line."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from typer import Argument, Option
+
+import inkwalk
+from inkwalk.errors import InkwalkError
+from inkwalk.pipeline.progress import Listener
+from inkwalk.schema import Direction, PageReading, Point, Progress
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+Comic = Annotated[Path, Argument(metavar="COMIC", help="A PNG, JPEG or WebP page.")]
+Port = Annotated[int | None, Option(min=0, max=65535, help="8765, or any free port, unless given.")]
+NoOpen = Annotated[bool, Option("--no-open", help="Print the address; do not open a browser.")]
+ReadingOrder = Annotated[Direction | None, Option(help="The reading order; guessed unless given.")]
+
+
+@app.callback(invoke_without_command=True)
+def shelf(context: typer.Context, port: Port = None, no_open: NoOpen = False) -> None:
+    """Step into a comic page and change its ending. With no command, opens the shelf."""
+    if context.invoked_subcommand is None:
+        play(None, port, no_open)
+
+
+@app.command()
+def play(
+    thing: Annotated[Path | None, Argument(metavar="[COMIC or BOOK]")] = None,
+    port: Port = None,
+    no_open: NoOpen = False,
+) -> None:
+    """Open the shelf, or a comic or book, in the browser."""
+    inkwalk.play(thing, port=port, open_browser=not no_open)
+
+
+@app.command()
+def read(
+    comic: Comic,
+    direction: ReadingOrder = None,
+    panels_only: Annotated[bool, Option("--panels-only", help="Needs no model.")] = False,
+    as_json: Annotated[bool, Option("--json", help="Print all that was found.")] = False,
+) -> None:
+    """Report a page's panels, balloons, characters and hero."""
+    with _progress() as progress:
+        reading = inkwalk.read(
+            comic, direction=direction, panels_only=panels_only, progress=progress
+        )
+    print(reading.model_dump_json() if as_json else _describe(reading.pages[0], panels_only))
+
+
+@app.command()
+def make(
+    comic: Comic,
+    output: Annotated[Path, Option("-o", "--output", metavar="BOOK", help="The book's folder.")],
+    panel: Annotated[int | None, Option(min=1, help="The panel to step into, from 1.")] = None,
+    hero_at: Annotated[str | None, Option(metavar="X,Y", help="A pixel on the hero.")] = None,
+    direction: ReadingOrder = None,
+) -> None:
+    """Make a playable book from a page."""
+    point = None if hero_at is None else _parse_point(hero_at)
+    with _progress() as progress:
+        book = inkwalk.make(
+            comic,
+            output,
+            panel=None if panel is None else panel - 1,
+            hero_at=point,
+            direction=direction,
+            progress=progress,
+        )
+    for note in book.notes:
+        stderr.print(note)
+    print(f"Made {output}: “{book.adventure.graph.title}”, in panel {book.adventure.panel + 1}.")
+
+
+@app.command()
+def render(
+    thing: Annotated[Path, Argument(help="A book, a hero's GLB, or a PLY or SPZ file.")],
+    output: Annotated[Path, Option("-o", "--output", metavar="DIR", help="Where the pictures go.")],
+) -> None:
+    """Draw pictures without a browser."""
+    with stderr.status("Drawing"):
+        paths = inkwalk.render(thing, output)
+    print(*paths, sep="\n")
+
+
+@app.command()
+def convert(
+    source: Annotated[Path, Argument(metavar="IN")],
+    target: Annotated[Path, Argument(metavar="OUT")],
+) -> None:
+    """Convert splats between PLY and SPZ."""
+    inkwalk.convert(source, target)
+
+
+def main() -> None:
+    try:
+        sys.exit(app(standalone_mode=False))
+    except InkwalkError as error:
+        _fail(str(error), 1)
+    except OSError as error:
+        if error.filename is None:
+            raise
+        _fail(f"Cannot use {error.filename}: {error.strerror}. Check the path.", 1)
+    except typer.TyperException as error:
+        _fail(f"{error.format_message()} See `inkwalk --help`.", 2)
+
+
+def _fail(message: str, status: int) -> None:
+    stderr.print(f"inkwalk: {message}")
+    sys.exit(status)
+
+
+def _parse_point(text: str) -> Point:
+    try:
+        x, y = map(float, text.split(","))
+    except ValueError:
+        raise InkwalkError(
+            f"--hero-at takes X,Y in pixels, such as 120,340, not {text!r}."
+        ) from None
+    return x, y
+
+
+@contextmanager
+def _progress() -> Iterator[Listener]:
+    began = time.monotonic()
+    with stderr.status("Opening the page") as status:
+
+        def show(progress: Progress) -> None:
+            nonlocal began
+            status.update(progress.label)
+            if progress.done:
+                stderr.print(f"{progress.label} ({time.monotonic() - began:.1f} s)")
+                began = time.monotonic()
+
+        yield show
+
+
+def _describe(page: PageReading, panels_only: bool) -> str:
+    order = "left to right" if page.direction == "ltr" else "right to left"
+    lines = [f"{page.size[0]}x{page.size[1]} pixels, read {order}"]
+    for index, panel in enumerate(page.panels):
+        x, y, width, height = panel.box
+        balloons = (
+            "" if panels_only else f"; balloons: {sum(b.panel == index for b in page.balloons)}"
+        )
+        lines.append(f"Panel {index + 1}: {width}x{height} at {x},{y}{balloons}")
+    for index, character in enumerate(page.characters):
+        panels = ", ".join(
+            str(panel + 1) for panel in sorted({a.panel for a in character.appearances})
+        )
+        role = ", the hero" if index == page.hero else ""
+        lines.append(f"Character {index + 1} ({character.body}{role}): panels {panels}")
+    if not panels_only and not page.characters:
+        lines.append("No characters")
+    return "\n".join(lines)

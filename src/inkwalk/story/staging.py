@@ -1,0 +1,198 @@
+"""Places the hero and the camera for a beat."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from jaxtyping import Float
+
+from inkwalk.arrays import Array, Vector
+from inkwalk.rig.hero import Hero
+from inkwalk.rig.skinning import blend_bones, bones_at, move_points
+from inkwalk.schema import Box, Place, Stance, Vec3
+from inkwalk.splats import Camera, world_from_stance
+from inkwalk.story.beats import Beat, Framing
+from inkwalk.story.footing import Footing, apart
+
+
+@dataclass(frozen=True)
+class Lens:
+    fill: float
+    """How much of the frame the subjects take."""
+    pitch_degrees: float
+
+
+LENSES: dict[Framing, Lens] = {
+    "wide": Lens(0.62, 9),
+    "medium": Lens(0.86, 12),
+    "low": Lens(0.78, 4),
+    "face": Lens(0.8, 5),
+    "detail": Lens(0.9, 16),
+}
+FOCAL_PER_DIAGONAL = 1.0
+BEARINGS = np.radians(np.arange(-165, 181, 15))
+"""Of the camera from its subject. At 0 it looks the way that the artist did."""
+CHEAT = math.radians(38)
+"""Actors turn this far towards the audience, so that their faces show."""
+SIGHT_STEP = 0.2
+TALLEST_SUBJECT = 2.2
+"""Of a tree or a house, only the foot is framed."""
+SCALES = {"quadruped": (0.45, 2.6), "biped": (0.55, 1.4)}
+"""From kitten to horse, and from toddler to giant. A drawing outside them is cropped or misread."""
+
+
+@dataclass(frozen=True)
+class Shot:
+    camera: Camera
+    hero: Stance
+    seconds: float
+    """How far into the beat's action the hero is."""
+    hero_points: Float[Array, "points 3"]
+    head: Float[Array, "some 3"]
+
+
+class Stage:
+    def __init__(self, place: Place, hero: Hero, scale: float) -> None:
+        self.place, self.hero, self.scale = place, hero, scale
+        self.footing = Footing.of(place.walk_map)
+        skin = hero.mesh.skin
+        strongest = np.take_along_axis(skin.joints, skin.weights.argmax(axis=1)[:, None], axis=1)
+        self.on_head = strongest[:, 0] == hero.skeleton.names.index("head")
+        self.reach = float(hero.mesh.vertices[:, 2].max()) * scale
+
+    def shoot(self, beat: Beat, size: tuple[int, int], clear: Box, number: int) -> Shot:
+        """Frames the beat inside `clear`, the part of the picture that lettering leaves free."""
+        seconds = self.hero.clips[beat.action].contact
+        body = posed_vertices(self.hero, beat.action, seconds)
+        lens = LENSES[beat.framing]
+        # Successive shots lean to opposite sides, so that they differ.
+        wanted = math.radians(18) * (-1) ** number
+        options = []
+        for bearing in BEARINGS:
+            stance = self._stance(beat, bearing, clear[2] / clear[3], number)
+            placing = world_from_stance(stance, self.scale)
+            points = body @ placing[:3, :3].T + placing[:3, 3]
+            subjects = self._subjects(beat, points)
+            target = (subjects.min(axis=0) + subjects.max(axis=0)) / 2
+            pitch = math.radians(lens.pitch_degrees)
+            back = np.array(
+                [
+                    math.sin(bearing) * math.cos(pitch),
+                    math.sin(pitch),
+                    math.cos(bearing) * math.cos(pitch),
+                ]
+            )
+            unit_view = _fit(
+                Camera.looking_at(target + 50 * back, target, size), subjects, clear, lens.fill
+            )
+            radius = float(np.linalg.norm(subjects - target, axis=1).max())
+            ideal = max(50 * FOCAL_PER_DIAGONAL * math.hypot(*size) / unit_view.focal, 2 * radius)
+            distance = self._clear_distance(target, back, ideal, beat)
+            cost = (
+                abs(bearing - wanted)
+                + 5 * (1 - distance / ideal)
+                + 0.5 * apart(stance.position, beat.hero_at) / max(1.0, self.reach)
+            )
+            eye = target + back * max(distance, 1.5 * radius)
+            camera = _fit(Camera.looking_at(eye, target, size), subjects, clear, lens.fill)
+            options.append((cost, Shot(camera, stance, seconds, points, points[self.on_head])))
+        return min(options, key=lambda option: option[0])[1]
+
+    def _stance(self, beat: Beat, bearing: float, aspect: float, number: int) -> Stance:
+        """Beside the spot, on the side where the hero really was; elsewhere, just where it was."""
+        right = np.array([math.cos(bearing), 0, -math.sin(bearing)])
+        room = min(self.reach + 0.1, 0.6)
+        if beat.spot is None:
+            side = (
+                np.subtract(beat.heading, beat.hero_at) @ right if beat.heading else (-1) ** number
+            )
+            turn = 0.45 if beat.framing == "face" else math.pi / 2 - CHEAT
+            return Stance(
+                position=self.footing.nearest(beat.hero_at, room),
+                yaw=bearing + math.copysign(turn, side),
+            )
+        side = math.copysign(1, np.subtract(beat.hero_at, beat.spot.position) @ right)
+        gap = self._radius_at(beat.spot.position) + self.reach + 0.1
+        # A tall panel stacks its subjects in depth. Small things go in front of the hero.
+        cheat = CHEAT if aspect > 0.8 else 1.0
+        behind = math.sin(cheat) * (1 if beat.spot.height < 0.5 else -0.4)
+        towards_camera = np.array([math.sin(bearing), 0, math.cos(bearing)])
+        x, _, z = beat.spot.position + gap * (
+            side * math.cos(cheat) * right - behind * towards_camera
+        )
+        position = (
+            (x, 0.0, z)
+            if self.footing.distances((x, 0, z)).min() < 0.3
+            else self.footing.nearest((x, 0, z), 0)
+        )
+        return Stance(position=position, yaw=bearing - side * (math.pi / 2 - cheat))
+
+    def _radius_at(self, position: Vec3) -> float:
+        return max(
+            (t.radius for t in self.place.things if apart(t.position, position) < 0.05), default=0.1
+        )
+
+    def _subjects(
+        self, beat: Beat, hero_points: Float[Array, "points 3"]
+    ) -> Float[Array, "some 3"]:
+        if beat.framing == "face":
+            head = hero_points[self.on_head]
+            return np.vstack([head, head - (0, 0.6 * np.ptp(head[:, 1]), 0)])
+        groups = [hero_points[::8]]
+        posts = [(prop.position, 0.15, 0.3) for prop in beat.state.props if prop.position]
+        if beat.spot:
+            posts.append(
+                (
+                    beat.spot.position,
+                    min(self._radius_at(beat.spot.position), 1.0),
+                    min(beat.spot.height, TALLEST_SUBJECT),
+                )
+            )
+            around = np.array([[1, 0, 0], [-1, 0, 0], [0, 0, 1], [0, 0, -1], [0, 1, 0]])
+            groups += [
+                at + around * (radius, height, radius)
+                for at, radius, height in posts
+                if apart(at, beat.spot.position) < beat.spot.reach
+            ]
+        return np.vstack(groups)
+
+    def _clear_distance(self, target: Vector, back: Vector, ideal: float, beat: Beat) -> float:
+        """How far the camera can back away before a wall or a thing comes between."""
+        distances = np.arange(SIGHT_STEP, ideal, SIGHT_STEP)
+        path = target + distances[:, None] * back
+        blocked = self.footing.beyond(path[:, ::2]) > 1.2
+        for thing in self.place.things:
+            if beat.spot is None or apart(thing.position, beat.spot.position) > 0.05:
+                near = np.linalg.norm((path - thing.position)[:, ::2], axis=1) < thing.radius + 0.3
+                blocked |= near & (path[:, 1] < thing.height + 0.3)
+        return float(distances[blocked][0]) if blocked.any() else ideal
+
+
+def _fit(camera: Camera, subjects: Float[Array, "points 3"], clear: Box, fill: float) -> Camera:
+    """Zooms and shifts until the subjects fill that share of `clear`, centred in it."""
+    pixels = camera.project(subjects)[0]
+    low, high = pixels.min(axis=0), pixels.max(axis=0)
+    zoom = fill * float((clear[2:] / (high - low)).min())
+    x, y = np.add(clear[:2], np.divide(clear[2:], 2)) - zoom * ((low + high) / 2 - camera.principal)
+    return replace(camera, focal=camera.focal * zoom, principal=(x, y))
+
+
+def posed_vertices(hero: Hero, action: str, seconds: float) -> Float[Array, "vertices 3"]:
+    return move_points(
+        blend_bones(bones_at(hero, action, seconds), hero.mesh.skin), hero.mesh.vertices
+    )
+
+
+def entrance(hero: Hero, place: Place, lifted_from_here: bool) -> tuple[Stance, float, bool]:
+    """Where the hero starts, its scale, and whether it can begin in the pose it was drawn in."""
+    x, _, z = place.hero_position
+    facing_reader = math.atan2(-x, -z)
+    smallest, largest = SCALES[hero.body]
+    scale = 1.0
+    if place.hero_drawn_height is not None:
+        pose = posed_vertices(hero, "as_drawn" if lifted_from_here else "idle", 0)
+        scale = place.hero_drawn_height / float(np.ptp(pose[:, 1]))
+        if lifted_from_here and smallest <= scale <= largest:
+            return Stance(position=place.hero_position, yaw=facing_reader), scale, True
+    stance = Stance(position=place.hero_position, yaw=facing_reader - math.copysign(CHEAT, x))
+    return stance, min(max(scale, smallest), largest), False
