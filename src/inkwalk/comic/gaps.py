@@ -1,0 +1,54 @@
+"""Parting panels that have clear paper between them but no straight border to cut along."""
+
+import cv2
+import numpy as np
+
+from inkwalk.comic import regions
+from inkwalk.comic.paper import Sheet
+from inkwalk.comic.regions import Polygon
+
+BROKEN_FRAME = 0.75  # Of both sides of a region: a gap through such frames is a gutter.
+STRIP_GAP = 0.03  # Of a unit: a webtoon's pictures are further apart than lines of text.
+SOLID = 0.92  # Of its convex hull, that a panel fills. Figures and trees fill less.
+MIN_ISLANDS_SHARE = 0.85  # Of the content: islands have to be all that is there.
+OUTLINE_TOLERANCE = 2.0  # Pixels.
+
+
+def split_at_gap(region: Polygon, sheet: Sheet) -> list[Polygon]:
+    """Cut along the widest empty row or column that breaks a frame or crosses a tall strip."""
+    window, start = regions.crop(sheet.content, region)
+    framing, normals = sheet.framing(region), regions.inward_normals(region)
+    lengths = regions.side_lengths(region)
+    for axis in (1, 0):
+        flanks = np.abs(normals[:, axis]) < 0.5
+        if flanks.any() and np.average(framing[flanks], weights=lengths[flanks] + 1) > BROKEN_FRAME:
+            narrowest = 2.0
+        elif axis == 1 and sheet.is_tall_strip:
+            narrowest = STRIP_GAP * sheet.unit
+        else:
+            continue
+        filled = np.flatnonzero(window.any(axis=axis))
+        widths = np.diff(filled) - 1
+        normal = np.eye(2)[axis]
+        for index in np.argsort(-widths)[: np.count_nonzero(widths >= narrowest)]:
+            point = start + (filled[index] + 1) * normal
+            halves = [regions.clip(region, point, side * normal) for side in (-1, 1)]
+            halves = [regions.shrink_to(sheet.content, half) for half in halves]
+            if all(map(sheet.fits_panel, halves)):
+                return halves
+    return []
+
+
+def split_into_islands(region: Polygon, sheet: Sheet) -> list[Polygon]:
+    """Separate solid shapes: round panels, curved gutters, layouts with no cut right across."""
+    window, start = regions.crop(sheet.content, region)
+    shapes, _ = cv2.findContours(window.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    islands, covered = [], 0.0
+    for shape in shapes:
+        hull = cv2.approxPolyDP(cv2.convexHull(shape), OUTLINE_TOLERANCE, closed=True)
+        island = hull.reshape(-1, 2).astype(float) + start
+        if sheet.fits_panel(island) and cv2.contourArea(shape) > SOLID * regions.area(island):
+            islands.append(island)
+            covered += cv2.contourArea(shape)
+    is_all = covered > MIN_ISLANDS_SHARE * np.count_nonzero(window)
+    return islands if len(islands) > 1 and is_all else []

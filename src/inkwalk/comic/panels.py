@@ -1,0 +1,56 @@
+"""Finding the panels of a page."""
+
+import numpy as np
+
+from inkwalk.arrays import Rgb
+from inkwalk.comic import regions
+from inkwalk.comic.cuts import cut_into_panels
+from inkwalk.comic.direction import guess_direction
+from inkwalk.comic.order import reading_order
+from inkwalk.comic.paper import Sheet, read_sheet, to_working_size
+from inkwalk.comic.regions import Polygon
+from inkwalk.schema import Direction, Panel
+
+FRAMED = 0.8  # Of a framed panel's outline, that has ink or picture along it.
+MANY = 4  # So many pieces do not come of one picture by chance.
+MIN_COVERAGE = 0.25  # Of the page: a lone square on white paper is a thing, not a panel.
+
+
+def find_panels(page: Rgb, direction: Direction | None = None) -> tuple[list[Panel], Direction]:
+    """A page's panels in reading order, and its direction, which is guessed if not given.
+
+    There is always at least one: a picture without panels is one panel.
+    """
+    sheet = read_sheet(to_working_size(page))
+    outlines = _outlines(sheet)
+    working_size = sheet.content.shape[:2]
+    if direction is None:
+        boxes = [_to_panel(outline, working_size, working_size).box for outline in outlines]
+        direction = guess_direction(sheet, boxes)
+    panels = [_to_panel(outline, working_size, page.shape[:2]) for outline in outlines]
+    order = reading_order([panel.box for panel in panels], direction)
+    return [panels[index] for index in order], direction
+
+
+def _outlines(sheet: Sheet) -> list[Polygon]:
+    pieces = cut_into_panels(sheet)
+    if pieces and (sheet.is_tall_strip or _look_like_panels(pieces, sheet)):
+        return pieces
+    height, width = sheet.content.shape
+    return [regions.rectangle(0, 0, width, height)]
+
+
+def _look_like_panels(pieces: list[Polygon], sheet: Sheet) -> bool:
+    """A picture cut along its horizon, or trimmed to its figures, leaves unframed pieces."""
+    framed = sum(sheet.framed_share(piece) >= FRAMED for piece in pieces)
+    coverage = sum(map(regions.area, pieces)) / sheet.content.size
+    needed = 2 if 1 < len(pieces) < MANY else 1
+    return framed >= needed and coverage >= MIN_COVERAGE
+
+
+def _to_panel(outline: Polygon, shape: tuple[int, ...], page_shape: tuple[int, ...]) -> Panel:
+    page_size = np.array(page_shape[::-1])
+    corners = ((outline + 0.5) * page_size / shape[::-1]).clip(0, page_size).round(1)
+    x, y = corners.min(axis=0).round().astype(int).tolist()
+    right, bottom = corners.max(axis=0).round().astype(int).tolist()
+    return Panel(box=(x, y, right - x, bottom - y), polygon=corners.tolist())
