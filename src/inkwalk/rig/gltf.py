@@ -52,7 +52,11 @@ class ClipExtras(Model):
 
 
 def save_hero(hero: Hero, path: Path) -> None:
-    """Writes the hero as one GLB."""
+    path.write_bytes(encode_hero(hero))
+
+
+def encode_hero(hero: Hero) -> bytes:
+    """The hero as one GLB. The same hero always gives the same bytes."""
     joints = len(hero.skeleton.names)
     document = gl.GLTF2(
         asset=gl.Asset(generator="Inkwalk"),
@@ -77,7 +81,7 @@ def save_hero(hero: Hero, path: Path) -> None:
         Image.fromarray(hero.cutout * (hero.cutout[..., 3:] > 0)).save(png, "PNG")
         view = packer.view(png.getvalue())
         document.images = [gl.Image(name="cutout", mimeType="image/png", bufferView=view)]
-    path.write_bytes(packer.finish())
+    return packer.finish()
 
 
 def load_hero(path: Path) -> Hero:

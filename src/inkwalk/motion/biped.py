@@ -1,0 +1,231 @@
+"""What two-legged heroes can do. docs/motion.md explains the controls."""
+
+from inkwalk.motion.notation import REST, Action, Flight, Footfalls, Hold, Keys, Step, Wave
+
+_LOOK_LEFT = {"head.yaw": 16, "head.roll": -2, "spine.yaw": 4}
+_LOOK_RIGHT = {"head.yaw": -12, "head.pitch": -3, "head.roll": 3, "spine.yaw": -3}
+_ON_LEFT_LEG = {"body.x": 0.035, "hips.roll": 2.5, "spine.roll": -4.5, "hips.yaw": -3}
+_ON_RIGHT_LEG = {control: -value for control, value in _ON_LEFT_LEG.items()}
+
+IDLE = Action(
+    seconds=7.0,
+    loop=True,
+    layers=[
+        Wave({"spine.pitch": -1.8, "arm.spread": 1, "head.pitch": -0.8}, cycles=2),  # Breath.
+        Keys(
+            {
+                0.0: REST,
+                0.16: _ON_LEFT_LEG,
+                0.4: _ON_LEFT_LEG,
+                0.62: _ON_RIGHT_LEG,
+                0.82: _ON_RIGHT_LEG,
+                1.0: REST,
+            }
+        ),
+        Keys(
+            {
+                0.14: REST,
+                0.24: _LOOK_LEFT,
+                0.44: _LOOK_LEFT,
+                0.56: _LOOK_RIGHT,
+                0.76: _LOOK_RIGHT,
+                0.88: REST,
+            }
+        ),
+        Wave({"left_arm.swing": 2, "right_arm.swing": -2, "arm.elbow": 2}, peak=0.3),
+    ],
+)
+
+WALK = Action(
+    seconds=1.0,
+    loop=True,
+    contact=0.02,
+    layers=[
+        Footfalls(
+            {"left_foot": 0.0, "right_foot": 0.5},
+            stride=1.35,
+            duty=0.6,
+            lift=0.045,
+            through={
+                0.0: {"pitch": -18},
+                0.14: REST,
+                0.3: REST,
+                0.68: {"pitch": 52},
+                1.0: {"pitch": -18},
+            },
+        ),
+        Hold({"foot.x": -0.03, "foot.z": -0.03, "spine.pitch": 3, "arm.elbow": 8}),
+        Wave({"hips.yaw": -6, "spine.yaw": 12}),
+        Wave({"body.x": 0.02, "hips.roll": 3, "spine.roll": -4}, peak=0.24),
+        Wave({"left_arm.swing": -22, "right_arm.swing": 22}, peak=0.02),
+        Wave({"left_arm.elbow": -10, "right_arm.elbow": 10}, peak=0.09),
+        Wave({"head.pitch": 1.2, "spine.pitch": 1}, cycles=2, peak=0.12),
+    ],
+)
+
+RUN = Action(
+    seconds=0.68,
+    loop=True,
+    contact=0.4,
+    layers=[
+        Footfalls(
+            {"left_foot": 0.0, "right_foot": 0.5},
+            stride=2.7,
+            duty=0.32,
+            lift=0.26,
+            through={
+                0.0: {"pitch": -6},
+                0.1: REST,
+                0.44: {"pitch": 75},
+                0.58: {"pitch": 80, "y": 0.14},
+                0.92: {"pitch": -6},
+            },
+        ),
+        Hold({"foot.x": -0.05, "foot.z": -0.12, "hips.y": -0.04, "hips.pitch": 8}),
+        Hold(
+            {"spine.pitch": 6, "head.pitch": 2, "arm.elbow": 70, "arm.spread": 4, "arm.twist": -14}
+        ),
+        Wave({"hips.y": 0.045}, cycles=2, peak=0.41),
+        Wave({"hips.yaw": -7, "spine.yaw": 20}, peak=0.92),
+        Wave({"body.x": 0.012, "hips.roll": 3, "spine.roll": -4}, peak=0.16),
+        Wave({"left_arm.swing": -42, "right_arm.swing": 42}, peak=0.92),
+        Wave({"left_arm.elbow": -14, "right_arm.elbow": 14}, peak=0.98),
+    ],
+)
+
+SIT = Action(
+    seconds=2.0,
+    contact=1.0,
+    layers=[
+        Step("left_foot", 0.0, 0.18, {"z": 0.2, "x": 0.03}, {"y": 0.05}),
+        Keys(
+            {
+                0.08: REST,
+                0.5: {"hips.pitch": 22, "spine.pitch": 30},
+                0.8: {"hips.pitch": -20, "spine.pitch": 22},
+                1.0: {"hips.pitch": -18, "spine.pitch": 32},
+            }
+        ),
+        Keys({0.08: REST, 0.74: {"hips.y": -1, "foot.splay": 14}}),
+        Keys({0.1: REST, 0.76: {"body.z": -0.42}}),
+        Step("right_foot", 0.68, 0.94, {"z": 0.3, "x": 0.05}, {"y": 0.06, "pitch": -15}),
+        Keys(
+            {
+                0.1: REST,
+                0.5: {"arm.swing": 70, "arm.elbow": 15},
+                0.64: {"arm.swing": 65, "arm.elbow": 15},
+                0.96: {"arm.swing": 40, "arm.knee": 1, "arm.twist": -35, "arm.wrist": -25},
+            }
+        ),
+        Keys({0.0: REST, 0.45: {"head.pitch": 24}, 0.95: {"head.pitch": -8, "head.roll": 4}}),
+    ],
+)
+
+JUMP = Action(
+    seconds=1.5,
+    contact=0.48,
+    layers=[
+        Flight({"hips.y": 0.48}, take_off=0.33, landing=0.67, give=0.33),
+        Keys(
+            {
+                0.0: REST,
+                0.2: {"hips.y": -0.12, "body.z": -0.1, "hips.pitch": 24, "spine.pitch": 14},
+                0.38: {"spine.pitch": -6},
+                0.56: REST,
+                0.76: {"hips.y": -0.06, "body.z": -0.08, "hips.pitch": 18, "spine.pitch": 12},
+                1.0: REST,
+            }
+        ),
+        Step("foot", 0.34, 0.66, REST, {"y": 0.62, "z": -0.12}),
+        Keys({0.24: REST, 0.37: {"foot.pitch": 42}, 0.6: {"foot.pitch": 30}, 0.73: REST}),
+        Keys(
+            {
+                0.0: REST,
+                0.19: {"arm.swing": -50},
+                0.42: {"arm.swing": 135, "arm.spread": 28, "arm.elbow": 10},
+                0.76: {"arm.swing": 35, "arm.spread": 18, "arm.elbow": 25},
+                1.0: REST,
+            }
+        ),
+        Keys(
+            {
+                0.0: REST,
+                0.2: {"head.pitch": 10},
+                0.42: {"head.pitch": -12},
+                0.78: {"head.pitch": 12},
+                1.0: REST,
+            }
+        ),
+    ],
+)
+
+_STOOPED = {
+    "hips.y": -0.42,
+    "body.z": -0.16,
+    "hips.pitch": 42,
+    "spine.pitch": 30,
+    "spine.yaw": 16,
+    "foot.splay": 16,
+}
+_REACHING = {"right_arm.reach": 1, "right_arm.swing": 60, "left_arm.knee": 1, "left_arm.twist": -30}
+_SHOWING = {"right_arm.swing": 42, "right_arm.elbow": 62, "right_arm.twist": -12}
+PICK_UP = Action(
+    seconds=2.4,
+    contact=0.42,
+    layers=[
+        Hold({"right_arm.z": 0.42, "right_arm.x": -0.1}),
+        Step("left_foot", 0.02, 0.2, {"z": 0.22}, {"y": 0.05, "pitch": -8}),
+        Step("left_foot", 0.7, 0.9, {"z": -0.22}, {"y": 0.05, "pitch": 12}),
+        Keys({0.06: REST, 0.39: _STOOPED, 0.45: _STOOPED, 0.74: REST}),
+        Keys(
+            {0.1: REST, 0.4: _REACHING, 0.45: _REACHING, 0.72: _SHOWING, 0.82: _SHOWING, 1.0: REST}
+        ),
+        Keys(
+            {
+                0.0: REST,
+                0.3: {"head.pitch": 45},
+                0.46: {"head.pitch": 45},
+                0.74: {"head.pitch": 10, "head.yaw": -10},
+                0.84: {"head.pitch": 10, "head.yaw": -10},
+                1.0: REST,
+            }
+        ),
+    ],
+)
+
+_WOUND_UP = {"arm.swing": 20, "arm.elbow": 105, "spine.pitch": 14, "head.pitch": 10}
+_ARMS_UP = {
+    "arm.spread": 122,
+    "arm.swing": -14,
+    "arm.twist": 80,
+    "arm.elbow": 6,
+    "spine.pitch": -9,
+    "head.pitch": -14,
+}
+CHEER = Action(
+    seconds=2.2,
+    contact=0.36,
+    layers=[
+        Keys({0.0: REST, 0.15: _WOUND_UP, 0.33: _ARMS_UP, 0.76: _ARMS_UP, 1.0: REST}),
+        Wave({"arm.elbow": -20, "arm.spread": 12}, cycles=3.7, peak=0.36, during=(0.26, 0.82)),
+        Wave({"spine.roll": 7, "head.roll": 7}, cycles=1.85, peak=0.36, during=(0.22, 0.85)),
+        *(
+            layer
+            for start in (0.28, 0.55)
+            for layer in (
+                Flight({"hips.y": 0.2}, start, start + 0.15, give=0.2),
+                Step("foot", start, start + 0.15, REST, {"y": 0.22, "z": -0.08, "pitch": 30}),
+            )
+        ),
+    ],
+)
+
+BIPED_ACTIONS = {
+    "idle": IDLE,
+    "walk": WALK,
+    "run": RUN,
+    "sit": SIT,
+    "jump": JUMP,
+    "pick_up": PICK_UP,
+    "cheer": CHEER,
+}

@@ -1,0 +1,189 @@
+"""How actions are written: poses of named controls, and layers that move them over time.
+
+A control is `part.verb`, such as `head.yaw`; docs/motion.md lists them. Time runs from 0 to 1
+over the action. All the layers of an action add up.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Protocol
+
+import numpy as np
+from jaxtyping import Float
+
+from inkwalk.arrays import Array
+
+Pose = Mapping[str, float]
+"""Values for some controls. The others are zero."""
+
+Track = Float[Array, " frames"]
+
+REST: Pose = {}
+
+FADE = 0.12
+"""The share of an action over which a wave swells or dies: about one of its cycles."""
+
+
+def ease(share: Track) -> Track:
+    """From 0 to 1, with no speed or acceleration at either end."""
+    t = np.clip(share, 0, 1)
+    eased: Track = t**3 * (t * (6 * t - 15) + 10)
+    return eased
+
+
+class Layer(Protocol):
+    def weighted_poses(self, time: Track) -> Sequence[tuple[Pose, Track]]:
+        """Poses, and how much of each there is at each time."""
+
+
+@dataclass(frozen=True)
+class Hold:
+    pose: Pose
+
+    def weighted_poses(self, time: Track) -> Sequence[tuple[Pose, Track]]:
+        return [(self.pose, np.ones_like(time))]
+
+
+@dataclass(frozen=True)
+class Keys:
+    """Eases from pose to pose, and holds the first and the last."""
+
+    poses: Mapping[float, Pose]
+
+    def weighted_poses(self, time: Track) -> Sequence[tuple[Pose, Track]]:
+        arrivals = [ease((time - start) / (end - start)) for start, end in pairwise(self.poses)]
+        weights = -np.diff([np.ones_like(time), *arrivals, np.zeros_like(time)], axis=0)
+        return list(zip(self.poses.values(), weights, strict=True))
+
+
+@dataclass(frozen=True)
+class Wave:
+    """Swings between a pose and its opposite."""
+
+    pose: Pose
+    cycles: float = 1
+    peak: float = 0.0
+    """A time at which the pose is reached."""
+    during: tuple[float, float] | None = None
+
+    def weighted_poses(self, time: Track) -> Sequence[tuple[Pose, Track]]:
+        weight = np.cos(2 * np.pi * self.cycles * (time - self.peak))
+        if self.during:
+            start, end = self.during
+            weight *= ease((time - start) / FADE) * ease((end - time) / FADE)
+        return [(self.pose, weight)]
+
+
+@dataclass(frozen=True)
+class Flight:
+    """A parabola up to a pose, with the crouch that launches it and the give that stops it."""
+
+    top: Pose
+    take_off: float
+    landing: float
+    give: float
+    """How long the crouch lasts, and the recovery. Longer is deeper."""
+
+    def weighted_poses(self, time: Track) -> Sequence[tuple[Pose, Track]]:
+        duration = self.landing - self.take_off
+        flown = (time - self.take_off) / duration
+        grounded = np.clip(np.maximum(self.take_off - time, time - self.landing) / self.give, 0, 1)
+        # The dip leaves and joins the parabola at the parabola's own speed.
+        dip = 4 * self.give / duration * grounded * (1 - grounded) ** 3
+        return [(self.top, np.maximum(4 * flown * (1 - flown), 0) - dip)]
+
+
+@dataclass(frozen=True)
+class Step:
+    """Lifts one foot, and puts it down changed by `by`."""
+
+    foot: str
+    start: float
+    end: float
+    by: Pose
+    """Verbs of that foot."""
+    lifted: Pose
+
+    def weighted_poses(self, time: Track) -> Sequence[tuple[Pose, Track]]:
+        share = (time - self.start) / (self.end - self.start)
+        return [
+            (_of(self.foot, self.by), ease(share)),
+            (_of(self.foot, self.lifted), _arch(share)),
+        ]
+
+
+@dataclass(frozen=True)
+class Footfalls:
+    """The steps of one pair of feet in a gait. A planted foot keeps its place on the ground."""
+
+    landings: Mapping[str, float]
+    """When each foot comes down."""
+    stride: float
+    duty: float
+    """The share of the cycle for which a foot is down."""
+    lift: float
+    through: Mapping[float, Pose]
+    """Verbs of a foot through its own cycle, from landing at 0 to landing at 1."""
+
+    def weighted_poses(self, time: Track) -> Sequence[tuple[Pose, Track]]:
+        weighted: list[tuple[Pose, Track]] = []
+        for foot, landing in self.landings.items():
+            cycle = (time - landing) % 1
+            swing = (cycle - self.duty) / (1 - self.duty)
+            weighted += [
+                (_of(foot, {"z": self.stride}), self.duty / 2 - cycle + ease(swing)),
+                (_of(foot, {"y": self.lift}), _arch(swing)),
+                *((_of(foot, p), w) for p, w in Keys(self.through).weighted_poses(cycle)),
+            ]
+        return weighted
+
+
+@dataclass(frozen=True)
+class Action:
+    seconds: float
+    """For a body of the usual size. Smaller ones are quicker."""
+    layers: Sequence[Layer]
+    contact: float = 0.0
+    """The time that best shows the action, and at which it takes effect."""
+    loop: bool = False
+
+    @property
+    def stride(self) -> float:
+        """How far it travels, in leg lengths."""
+        return next((each.stride for each in self.layers if isinstance(each, Footfalls)), 0.0)
+
+
+class Controls:
+    """An action's controls at given times."""
+
+    def __init__(self, action: Action, time: Track) -> None:
+        self.time = time
+        self._tracks: dict[str, Track] = defaultdict(lambda: np.zeros_like(time))
+        for layer in action.layers:
+            for pose, weight in layer.weighted_poses(time):
+                for control, value in pose.items():
+                    self._tracks[control] += value * weight
+        self.unread = set(self._tracks)
+        """What the action names and nothing has asked for: a misspelling, once baking is over."""
+
+    def amount(self, part: str, verb: str) -> Track:
+        """A part with a side also does whatever its pair is told: `left_ear` obeys `ear`."""
+        names = {f"{name}.{verb}" for name in (part, part.rpartition("_")[2])}
+        self.unread -= names
+        return sum((self._tracks[name] for name in names), np.zeros_like(self.time))
+
+    def angle(self, part: str, verb: str) -> Track:
+        return np.radians(self.amount(part, verb))
+
+
+def _of(part: str, verbs: Pose) -> Pose:
+    return {f"{part}.{verb}": value for verb, value in verbs.items()}
+
+
+def _arch(share: Track) -> Track:
+    """Rises sooner than `ease` sets off and falls later than it stops, so a foot never scuffs."""
+    t = np.clip(share, 0, 1)
+    arch: Track = (4 * t * (1 - t)) ** 1.5
+    return arch

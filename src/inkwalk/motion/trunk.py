@@ -1,0 +1,85 @@
+"""The trunk: at the height that the action asks for, where legs can carry it, above the ground."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from inkwalk.motion.arms import Arm
+from inkwalk.motion.legs import Leg
+from inkwalk.motion.notation import Track
+from inkwalk.motion.posing import Path, Posing, X, about, length
+
+Rises = dict[str, Track]
+"""How far each girdle is above its rest height, in metres."""
+
+STEEPEST_BACK = np.radians(58)
+"""A short, long-legged animal bends its forelegs to sit rather than lean further."""
+
+CARRIED = {"hips": ("hips",), "chest": ("spine", "chest")}
+"""The flesh that meets the ground when each girdle comes down."""
+
+ROUNDS = 3
+"""Height, tilt and clearance depend on one another, but weakly."""
+
+
+def pose_trunk(posing: Posing, legs: Sequence[Leg], arms: Sequence[Arm], key_frame: int) -> None:
+    anatomy = posing.anatomy
+    for name in ("spine", "chest"):
+        posing.local[:, anatomy.joint[name]] = posing.turn("spine", 1 / 2)
+    posing.local[:, 0] = posing.turn("hips")
+    posing.update()
+
+    rises = {girdle: np.zeros(posing.frames) for girdle in anatomy.girdles}
+    for _ in range(ROUNDS):
+        rises = {girdle: _wanted_rise(posing, girdle, rise) for girdle, rise in rises.items()}
+        _place(posing, rises)
+    for leg in legs:
+        leg.step_under(key_frame)
+    for reaching in ([*legs, *arms], legs):
+        for girdle in rises:
+            limbs = [each for each in reaching if each in arms or each.limb.girdle == girdle]
+            shortfall = posing.soften(np.max([limb.shortfall() for limb in limbs], axis=0))
+            rises[girdle] -= np.minimum(shortfall, _clearance(posing, girdle))
+        _place(posing, rises)
+
+
+def _wanted_rise(posing: Posing, girdle: str, rise: Track) -> Track:
+    """Upwards `y` counts leg lengths; downwards it is a share of the way to the ground."""
+    y = posing.controls.amount(girdle, "y")
+    return y * np.where(y > 0, posing.anatomy.leg_length, _clearance(posing, girdle) - rise)
+
+
+def _clearance(posing: Posing, girdle: str) -> Track:
+    anatomy = posing.anatomy
+    joints = [anatomy.joint[name] for name in CARRIED[girdle]]
+    heights = [posing.carried(joint, anatomy.flesh[joint])[..., 1].min(axis=1) for joint in joints]
+    clearance: Track = np.min(heights, axis=0)
+    return clearance
+
+
+def _place(posing: Posing, rises: Rises) -> None:
+    """Moves the trunk as a whole. With two girdles it tilts to bring each to its height."""
+    anatomy = posing.anatomy
+    at_rest = {girdle: anatomy.rest[tops].mean(axis=0) for girdle, tops in anatomy.girdles.items()}
+    if "chest" in rises:
+        back = _girdle(posing, "chest") - _girdle(posing, "hips")
+        climb = at_rest["chest"][1] - at_rest["hips"][1] + rises["chest"] - rises["hips"]
+        steepest = np.sin(STEEPEST_BACK)
+        slope = np.arcsin((climb / length(back * [0, 1, 1])).clip(-steepest, steepest))
+        posing.local[:, 0] = (
+            about(X, np.arctan2(back[:, 1], back[:, 2]) - slope) @ posing.local[:, 0]
+        )
+        posing.update()
+    moved = {girdle: _girdle(posing, girdle) - at_rest[girdle] for girdle in rises}
+    x, z = (anatomy.leg_length * posing.controls.amount("body", axis) for axis in "xz")
+    centre = np.mean(list(moved.values()), axis=0)
+    shift = np.column_stack(
+        [x - centre[:, 0], rises["hips"] - moved["hips"][:, 1], z - centre[:, 2]]
+    )
+    posing.root += shift
+    posing.bones[..., 3] += shift[:, None]
+
+
+def _girdle(posing: Posing, girdle: str) -> Path:
+    middle: Path = np.mean([posing.position(top) for top in posing.anatomy.girdles[girdle]], axis=0)
+    return middle
