@@ -1,0 +1,131 @@
+"""Runs the pipeline in the background, one job at a time: each already uses every core."""
+
+import logging
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+from queue import SimpleQueue
+
+from inkwalk.app.shelf import Shelf
+from inkwalk.errors import InkwalkError
+from inkwalk.schema import PageReading, Progress, Snapshot
+from inkwalk.schema.api import Choices, Job
+
+logger = logging.getLogger(__name__)
+
+
+class CancelledError(Exception):
+    """Raised through the pipeline to stop a job that is no longer wanted."""
+
+
+@dataclass
+class _Bench:
+    """The work on one book. A job that is no longer its `job` has been cancelled."""
+
+    job: Job | None = None
+    reading: PageReading | None = None
+    """Kept from a first make that did not finish, so that the page is read only once."""
+
+
+class Jobs:
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
+        self._benches: dict[str, _Bench] = {}
+        self._lock = threading.Lock()
+        self._queue: SimpleQueue[Callable[[], object]] = SimpleQueue()
+        # A daemon, so that Ctrl-C need not wait for it; books are written atomically.
+        threading.Thread(target=self._work, name="inkwalk-jobs", daemon=True).start()
+
+    def warm_up(self) -> None:
+        """Imports PyTorch and the models' code while the person is still choosing a page."""
+        self._queue.put(partial(import_module, "inkwalk.comic.characters"))
+
+    def latest(self, book_id: str) -> Job | None:
+        bench = self._benches.get(book_id)
+        return bench.job.model_copy() if bench and bench.job else None
+
+    def make(self, book_id: str, choices: Choices) -> None:
+        """Makes or remakes a book. It replaces an unfinished make, and inherits its choices."""
+        with self._lock:
+            former = self.latest(book_id)
+            if former and former.active:
+                _refuse_if(former.kind == "redraw")
+                choices = former.choices.model_copy(update=choices.model_dump(exclude_none=True))
+            job = Job(kind="make", choices=choices)
+            self._submit(book_id, job, partial(self._make, book_id, job))
+
+    def redraw(self, book_id: str, snapshot: Snapshot) -> None:
+        with self._lock:
+            former = self.latest(book_id)
+            _refuse_if(former is not None and former.active)
+            self._submit(book_id, Job(kind="redraw"), partial(self._redraw, book_id, snapshot))
+
+    def cancel(self, book_id: str) -> None:
+        if bench := self._benches.get(book_id):
+            bench.job = None
+
+    def _submit(self, book_id: str, job: Job, work: Callable[[], None]) -> None:
+        bench = self._benches.setdefault(book_id, _Bench())
+        bench.job = job
+        self._queue.put(partial(_run, bench, job, work))
+
+    def _make(self, book_id: str, job: Job) -> None:
+        from inkwalk.pipeline.make import make
+
+        bench = self._benches[book_id]
+        is_new = self._shelf.book(book_id) is None
+
+        def report(progress: Progress) -> None:
+            if is_new and progress.step == "characters" and progress.done:
+                bench.reading = progress.reading
+            if bench.job is not job:
+                raise CancelledError
+            job.progress = progress
+
+        make(
+            self._shelf.page(book_id),
+            self._shelf.folder(book_id),
+            panel=job.choices.panel,
+            hero_at=job.choices.hero_at,
+            title=self._shelf.title(book_id),
+            reading=bench.reading if is_new else None,
+            progress=report,
+        )
+        self._shelf.drop_waiting_page(book_id)
+
+    def _redraw(self, book_id: str, snapshot: Snapshot) -> None:
+        from inkwalk.pipeline.redraw import redraw
+
+        redraw(self._shelf.folder(book_id), snapshot)
+
+    def _work(self) -> None:
+        while True:
+            try:
+                self._queue.get()()
+            except Exception:
+                logger.exception("A background job failed.")
+
+
+def _run(bench: _Bench, job: Job, work: Callable[[], None]) -> None:
+    if bench.job is not job:
+        return
+    job.state = "running"
+    try:
+        work()
+    except CancelledError:
+        return
+    except (InkwalkError, OSError) as error:
+        job.error, job.state = str(error), "failed"
+    except Exception:
+        job.error = "Inkwalk tripped over this page. Try another panel; the terminal has details."
+        job.state = "failed"
+        raise
+    else:
+        job.state = "done"
+
+
+def _refuse_if(busy: bool) -> None:
+    if busy:
+        raise InkwalkError("This book is still being drawn. Try again when it is done.")

@@ -1,0 +1,130 @@
+"""The HTTP API: the shelf, its books' files, and the jobs that change them."""
+
+import io
+import re
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import FileResponse
+from PIL import Image, ImageOps
+
+from inkwalk.app.jobs import Jobs
+from inkwalk.app.shelf import Shelf
+from inkwalk.errors import InkwalkError
+from inkwalk.schema import Snapshot
+from inkwalk.schema.api import Choices, Cover, Volume
+
+COVER_SIZE = (360, 480)  # Twice the size it is shown at.
+LONGEST_NAME = 60  # Characters; at four bytes each they still fit in a file's name.
+INERT = {"Content-Security-Policy": "sandbox"}  # A stranger's book must not run scripts here.
+
+router = APIRouter(prefix="/api/books")
+
+
+def _shelf(request: Request) -> Shelf:
+    shelf: Shelf = request.app.state.shelf
+    return shelf
+
+
+def _jobs(request: Request) -> Jobs:
+    jobs: Jobs = request.app.state.jobs
+    return jobs
+
+
+TheShelf = Annotated[Shelf, Depends(_shelf)]
+TheJobs = Annotated[Jobs, Depends(_jobs)]
+
+
+@router.get("")
+def list_books(shelf: TheShelf, jobs: TheJobs) -> list[Cover]:
+    return [_cover(book_id, shelf, jobs) for book_id in shelf.ids()]
+
+
+@router.post("")
+async def upload_page(name: str, request: Request, shelf: TheShelf, jobs: TheJobs) -> Volume:
+    """Shelves the picture in the request's body. It becomes a book on `make`."""
+    with TemporaryDirectory() as folder:
+        picture = Path(folder) / _file_name(name)
+        with picture.open("wb") as file:
+            async for chunk in request.stream():
+                file.write(chunk)
+        book_id = await run_in_threadpool(shelf.add_page, picture)
+    return get_book(book_id, shelf, jobs)
+
+
+@router.get("/{book_id}")
+def get_book(book_id: str, shelf: TheShelf, jobs: TheJobs) -> Volume:
+    job = jobs.latest(book_id)  # Read first, so that a job that is done comes with its result.
+    return Volume(id=book_id, title=shelf.title(book_id), book=shelf.book(book_id), job=job)
+
+
+@router.delete("/{book_id}", status_code=204)
+def remove_book(book_id: str, shelf: TheShelf, jobs: TheJobs) -> None:
+    jobs.cancel(book_id)
+    shelf.remove(book_id)
+
+
+@router.post("/{book_id}/make")
+def make_book(book_id: str, choices: Choices, shelf: TheShelf, jobs: TheJobs) -> Volume:
+    shelf.book(book_id)  # Refuses what is missing or damaged.
+    jobs.make(book_id, choices)
+    return get_book(book_id, shelf, jobs)
+
+
+@router.post("/{book_id}/endings")
+def redraw_ending(book_id: str, snapshot: Snapshot, shelf: TheShelf, jobs: TheJobs) -> Volume:
+    if shelf.book(book_id) is None:
+        raise InkwalkError("This page is not a book yet. Wait until it has been made.")
+    jobs.redraw(book_id, snapshot)
+    return get_book(book_id, shelf, jobs)
+
+
+@router.get("/{book_id}/page")
+def get_page(book_id: str, shelf: TheShelf) -> Response:
+    return FileResponse(shelf.page(book_id), headers=INERT)
+
+
+@router.get("/{book_id}/cover")
+def get_cover(book_id: str, shelf: TheShelf) -> Response:
+    return Response(_cover_picture(shelf.page(book_id)), media_type="image/jpeg")
+
+
+@router.get("/{book_id}/files/{name:path}")
+def get_file(book_id: str, name: str, shelf: TheShelf) -> Response:
+    return FileResponse(shelf.file(book_id, name), headers=INERT)
+
+
+def _cover(book_id: str, shelf: Shelf, jobs: Jobs) -> Cover:
+    job = jobs.latest(book_id)
+    try:
+        book = shelf.book(book_id)
+        title = book.title if book else shelf.title(book_id)
+    except (InkwalkError, OSError):
+        return Cover(id=book_id, title=book_id, state="damaged", endings=0)
+    return Cover(
+        id=book_id,
+        title=title,
+        state="busy" if job and job.active else "ready" if book else "unmade",
+        endings=len(book.endings) if book else 0,
+    )
+
+
+@lru_cache(maxsize=256)
+def _cover_picture(page: Path) -> bytes:
+    """Cached by path, as pages are named after their content."""
+    encoded = io.BytesIO()
+    with Image.open(page) as image:
+        cover = ImageOps.fit(image.convert("RGB"), COVER_SIZE, centering=(0.5, 0.0))
+    cover.save(encoded, "JPEG", quality=88)
+    return encoded.getvalue()
+
+
+def _file_name(given: str) -> str:
+    """The uploaded file's name, made safe for any file system; messages and titles quote it."""
+    name = Path(re.sub(r'[\x00-\x1f/\\:*?"<>|]', " ", given).strip(". ") or "page")
+    suffix = name.suffix[: len(".jpeg")]
+    return name.stem[: LONGEST_NAME - len(suffix)] + suffix

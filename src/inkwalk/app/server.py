@@ -1,0 +1,85 @@
+"""The web app: the built player and its API, on this machine only."""
+
+import contextlib
+import os
+import socket
+import threading
+import webbrowser
+from pathlib import Path
+from urllib.parse import quote
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+
+from inkwalk.app.guard import HOST, guard, refusal
+from inkwalk.app.jobs import Jobs
+from inkwalk.app.routes import router
+from inkwalk.app.shelf import NotOnShelfError, Shelf, default_folder
+from inkwalk.errors import InkwalkError
+
+USUAL_PORT = 8765
+PLAYER = Path(__file__).parent / "static"
+
+
+def play(
+    thing: str | os.PathLike[str] | None = None,
+    *,
+    port: int | None = None,
+    open_browser: bool = True,
+) -> None:
+    """Runs the app until interrupted, open at the shelf or at a comic or a book's folder."""
+    if not PLAYER.is_dir():
+        raise InkwalkError("The web player has not been built. Run `make install`.")
+    with _listen(port) as listener:
+        shelf = Shelf(default_folder())
+        url = f"http://{HOST}:{listener.getsockname()[1]}/"
+        if thing is not None:
+            path = Path(thing)
+            book_id = shelf.borrow(path) if path.is_dir() else shelf.add_page(path)
+            url += f"#/book/{quote(book_id)}"
+        jobs = Jobs(shelf)
+        jobs.warm_up()
+        print(f"Inkwalk is at {url} (Ctrl-C stops it)", flush=True)
+        if open_browser:
+            # Some browsers' launchers do not return until the browser is closed.
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        config = uvicorn.Config(create_app(shelf, jobs), log_level="warning", ws="none")
+        with contextlib.suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+
+
+def create_app(shelf: Shelf, jobs: Jobs) -> FastAPI:
+    app = FastAPI(title="Inkwalk", openapi_url=None)
+    app.state.shelf, app.state.jobs = shelf, jobs
+    app.middleware("http")(guard)
+    app.include_router(router)
+    app.mount("/", StaticFiles(directory=PLAYER, html=True, check_dir=False))
+
+    @app.exception_handler(InkwalkError)
+    def explain(_: Request, error: InkwalkError) -> Response:
+        return refusal(404 if isinstance(error, NotOnShelfError) else 400, str(error))
+
+    @app.exception_handler(OSError)
+    def explain_disk(_: Request, error: OSError) -> Response:
+        return refusal(500, f"The shelf could not be read or written: {error}")
+
+    @app.exception_handler(RequestValidationError)
+    def explain_request(_: Request, error: RequestValidationError) -> Response:
+        first = error.errors()[0]
+        return refusal(422, f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
+
+    return app
+
+
+def _listen(port: int | None) -> socket.socket:
+    try:
+        return socket.create_server((HOST, USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return socket.create_server((HOST, 0))
+        cause = os.strerror(error.errno or 0).lower()
+        raise InkwalkError(
+            f"Port {port} cannot be used ({cause}). Choose another with --port, or leave it out."
+        ) from error

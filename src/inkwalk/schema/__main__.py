@@ -1,0 +1,33 @@
+"""Prints the JSON Schema from which the player's TypeScript types are generated."""
+
+import json
+from typing import Any
+
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
+from pydantic_core import CoreSchema, core_schema
+
+from inkwalk.schema.api import Cover, Refusal, Volume
+
+
+class ForTypeScript(GenerateJsonSchema):
+    """The dialect that json-schema-to-typescript turns into one plain interface per model."""
+
+    def field_title_should_be_set(self, schema: CoreSchema | Any) -> bool:
+        return False  # A titled field would become a type alias of its own.
+
+    def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
+        return self.generate_inner(schema["schema"])  # So would a model with a default.
+
+    def tuple_schema(self, schema: core_schema.TupleSchema) -> JsonSchemaValue:
+        described = super().tuple_schema(schema)
+        described["items"] = described.pop("prefixItems")  # As draft 7 spells it.
+        return described
+
+
+if __name__ == "__main__":
+    _, definitions = models_json_schema(
+        [(model, "serialization") for model in (Cover, Refusal, Volume)],
+        title="Inkwalk",
+        schema_generator=ForTypeScript,
+    )
+    print(json.dumps({"type": "object", **definitions}, indent=2))

@@ -1,0 +1,54 @@
+"""What the web page and the server say to each other."""
+
+from typing import Literal
+
+from pydantic import NonNegativeInt
+
+from inkwalk.schema.base import Model
+from inkwalk.schema.book import Book
+from inkwalk.schema.progress import Progress
+
+
+class Choices(Model):
+    """A reader's corrections. What is left null stays as it was."""
+
+    panel: NonNegativeInt | None = None
+    hero_at: tuple[NonNegativeInt, NonNegativeInt] | None = None
+    """A pixel of the page that lies on the hero."""
+
+
+class Job(Model):
+    kind: Literal["make", "redraw"]
+    state: Literal["waiting", "running", "done", "failed"] = "waiting"
+    choices: Choices = Choices()
+    progress: Progress | None = None
+    error: str | None = None
+
+    @property
+    def active(self) -> bool:
+        return self.state in ("waiting", "running")
+
+
+class Cover(Model):
+    """A book as the shelf lists it."""
+
+    id: str
+    title: str
+    state: Literal["unmade", "busy", "ready", "damaged"]
+    endings: int
+
+
+class Volume(Model):
+    """A book taken off the shelf. `book` is null until its page has first been made."""
+
+    id: str
+    title: str
+    book: Book | None
+    job: Job | None
+    """The latest since the server started."""
+
+
+class Refusal(Model):
+    """The body of every error response."""
+
+    detail: str

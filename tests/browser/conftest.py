@@ -1,0 +1,58 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from running_server import running_server
+
+FLAGS = [
+    "--use-angle=swiftshader",
+    "--enable-unsafe-swiftshader",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+]
+# Only a hang should time out: a first run downloads models, and software GL is slow.
+PATIENCE_MS = 900_000
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="session")
+def launch():
+    """Starts the Chromium on PATH, or else Playwright's own, with any further flags."""
+    executable = shutil.which("chromium") or shutil.which("chromium-browser")
+    with sync_playwright() as playwright:
+        yield lambda *flags: playwright.chromium.launch(
+            executable_path=executable, args=[*FLAGS, *flags]
+        )
+
+
+@pytest.fixture(scope="session")
+def browser(launch):
+    with launch() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser):
+    """A tab that fails its test on an uncaught error or a request that leaves the machine."""
+    with browser.new_context(
+        viewport={"width": 960, "height": 640}, reduced_motion="reduce"
+    ) as context:
+        page = context.new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        errors, urls = [], []
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("request", lambda request: urls.append(request.url[:200]))
+        yield page
+    assert not errors
+    assert not [u for u in urls if not u.startswith(("http://127.0.0.1:", "blob:", "data:"))]
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """The address of a real server, with a shelf that starts empty."""
+    with running_server(tmp_path_factory.mktemp("shelf")) as url:
+        yield url
