@@ -57,7 +57,7 @@ class Sheet:
             and regions.area(region) >= MIN_PANEL_AREA * self.unit**2
         )
 
-    def framing(self, region: Polygon) -> Float[Array, "corners"]:
+    def framing(self, region: Polygon) -> Float[Array, " corners"]:
         """How much of each side of a region has a frame, or a picture's edge, along it."""
         return regions.side_shares(self.content, region, round(FRAME_DEPTH * self.unit) + 1)
 

@@ -74,7 +74,7 @@ def inward_normals(polygon: Polygon) -> Float[Array, "corners 2"]:
     return normals
 
 
-def side_shares(mask: Mask, polygon: Polygon, depth: int) -> Float[Array, "corners"]:
+def side_shares(mask: Mask, polygon: Polygon, depth: int) -> Float[Array, " corners"]:
     """How much of each side has the mask, or the page's edge, within `depth` pixels of it."""
     sides = np.roll(polygon, -1, axis=0) - polygon
     last = np.array(mask.shape[::-1]) - 1
@@ -88,6 +88,6 @@ def side_shares(mask: Mask, polygon: Polygon, depth: int) -> Float[Array, "corne
     return np.array(shares)
 
 
-def side_lengths(polygon: Polygon) -> Float[Array, "corners"]:
-    lengths: Float[Array, "corners"] = np.linalg.norm(np.roll(polygon, -1, 0) - polygon, axis=1)
+def side_lengths(polygon: Polygon) -> Float[Array, " corners"]:
+    lengths: Float[Array, " corners"] = np.linalg.norm(np.roll(polygon, -1, 0) - polygon, axis=1)
     return lengths

@@ -24,7 +24,7 @@ EDGE_PURITY = 2.5  # Times more change across the line than along it.
 INK_CONTRAST = 30  # Levels by which an inked line is darker than both of its sides.
 SOLID_INK = 70  # Lightness under which a line is ink even against a dark picture.
 
-Trace = Bool[Array, "length"]
+Trace = Bool[Array, " length"]
 """One answer for each pixel along a ruling."""
 
 
@@ -102,7 +102,7 @@ def _join(segments: Float[Array, "segments 2 2"], sheet: Sheet) -> list[tuple[Ve
 
 
 def _fit(
-    segments: Float[Array, "segments 2 2"], lengths: Float[Array, "segments"], heading: Vector2
+    segments: Float[Array, "segments 2 2"], lengths: Float[Array, " segments"], heading: Vector2
 ) -> tuple[Vector2, Vector2]:
     points, weights = segments.reshape(-1, 2), np.repeat(lengths, 2)
     centre = weights @ points / weights.sum()
