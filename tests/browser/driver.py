@@ -67,6 +67,11 @@ class Driver:
         self.advance(seconds)
         self.page.keyboard.up(key)
 
+    def order(self, name):
+        """Presses the key that the menu shows for an order."""
+        button = self.page.get_by_role("toolbar").get_by_role("button", name=name).last
+        self.page.keyboard.press(button.locator("kbd").text_content())
+
     def walk_to(self, position, until=lambda state: False):
         """Walks by the hero's map until it is at `position`, or `until(state)` holds."""
         for _ in range(300):

@@ -17,12 +17,15 @@ export interface Cast {
 
 export async function loadCast({ world, hero, graph }: Adventure, bookUrl: URL): Promise<Cast> {
   const url = (file: string) => new URL(file, bookUrl);
+  const placings = Object.values(graph.states).flatMap(({ props }) => props);
+  const carried = new Set(placings.filter(({ position }) => !position).map(({ prop }) => prop));
   const [worldSplats, figure, reader, ...props] = await Promise.all([
     loadSplats(url(world.splats)),
     Figure.load(url(hero.file), hero.scale),
-    Reader.load(url(world.collider)),
+    Reader.load(url(world.collider), world.place.camera.eye_height),
     ...Object.entries(graph.props).map(
-      async ([name, { file }]) => [name, new Prop(await loadSplats(url(file)))] as const,
+      async ([name, { file }]) =>
+        [name, new Prop(await loadSplats(url(file)), carried.has(name))] as const,
     ),
   ]);
   return {

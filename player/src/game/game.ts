@@ -3,7 +3,8 @@ import { Vector3 } from "three";
 import type { Adventure, Edge, Snapshot, Spot } from "../schema";
 import type { Cast } from "./cast";
 import { Companion } from "./companion";
-import { distance, onGround, stanceOf } from "./ground";
+import { prefersStillness, turnBetween } from "./easing";
+import { bearing, distance, onGround, stanceOf } from "./ground";
 import type { Hud, Order } from "./hud";
 import { Paths } from "./paths";
 import { type Offer, Quest } from "./quest";
@@ -19,6 +20,8 @@ const CELEBRATIONS = ["cheer", "wag", "jump"];
 /** The last line is heard before the cheering starts. */
 const CELEBRATION_DELAY_SECONDS = 1.2;
 const MARKER_CLEARANCE_METRES = 0.1;
+/** The reader counts as facing what lies within this many radians. */
+const GAZE_CONE = 0.7;
 
 function spoken(clip: string): string {
   return clip.replaceAll("_", " ");
@@ -45,6 +48,7 @@ export class Game {
     const start = { ...onGround(hero.start.position), yaw: hero.start.yaw };
     this.hero = new Companion(start, cast.reader, this.paths, cast.figure.animator);
     this.placeProps(true);
+    hud.pointers.say(graph.opening);
   }
 
   get snapshot(): Snapshot {
@@ -67,6 +71,7 @@ export class Game {
   update(seconds: number, stride: Stride): void {
     this.cast.reader.walk(stride, seconds);
     this.hero.update(seconds);
+    this.guideGaze(seconds);
     if (this.quest.finished) this.secondsFinished += seconds;
     if (this.secondsFinished > CELEBRATION_DELAY_SECONDS && !this.celebrated) this.celebrate();
     this.hud.pointers.update(seconds);
@@ -149,6 +154,19 @@ export class Game {
     }
   }
 
+  /** Keeps a low goal from slipping under the view as the reader walks up to it. */
+  private guideGaze(seconds: number): void {
+    const { reader } = this.cast;
+    const spot = this.quest.marker;
+    if (prefersStillness() || !(reader.isWalking || this.hero.onErrand)) return;
+    const target = spot && onGround(spot.position);
+    const facing = target && Math.abs(turnBetween(reader.yaw, bearing(reader, target))) < GAZE_CONE;
+    reader.keepInView(
+      facing ? { metres: distance(reader, target), height: spot.height } : undefined,
+      seconds,
+    );
+  }
+
   private celebrate(): void {
     this.celebrated = true;
     this.hud.celebrate();
@@ -161,6 +179,7 @@ export class Game {
     const [own, order] = [this.offer("reader"), this.offer("hero")];
     hud.setGoal(quest.state.goal);
     hud.setOrders(this.orders());
+    hud.setCarrying(quest.state.props.some(({ position }) => !position));
     if (own?.inReach) hud.setPrompt({ key: ACT_KEY, label: own.edge.prompt });
     else if (order?.inReach && !this.hero.onErrand) {
       hud.setPrompt({ key: QUEST_KEY, label: order.edge.prompt });
@@ -168,7 +187,7 @@ export class Game {
 
     const spot = this.hero.onErrand ? undefined : quest.marker;
     const metres = spot ? distance(this.cast.reader, onGround(spot.position)) : 0;
-    const label = spot && metres > spot.reach ? `${Math.round(metres)} m` : "here";
+    const label = spot && metres > spot.reach ? `${Math.round(metres)} m` : "";
     hud.pointers.mark(spot && top(spot), label);
   }
 }

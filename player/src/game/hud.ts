@@ -28,6 +28,13 @@ export class Hud {
   private readonly goal = box("goal");
   private readonly prompt = box("prompt");
   private readonly orders = box("orders");
+  private readonly help = box(
+    "help",
+    hint(["W", "A", "S", "D"], "walk"),
+    hint(["Shift"], "run"),
+    box("unlocked", hint(["Click"], "or"), hint(["←", "→"], "look")),
+    box("locked", hint(["Esc"], "frees the mouse")),
+  );
   /** What each part last showed, so that its entrance plays only when it changes. */
   private readonly shown = new Map<HTMLElement, string>();
 
@@ -40,19 +47,10 @@ export class Hud {
     this.orders.ariaLabel = "Orders for the hero";
     this.element = box(
       "hud",
+      box("quest", box("title", title), this.goal, this.pointers.narration),
       this.pointers.element,
-      box("quest", box("title", title), this.goal),
-      box(
-        "corner",
-        button("back", leave, key("B"), "Back to the page"),
-        box(
-          "help",
-          hint(["W", "A", "S", "D"], "walk"),
-          hint(["Shift"], "run"),
-          box("unlocked", hint(["Click"], "or"), hint(["←", "→"], "look")),
-          box("locked", hint(["Esc"], "frees the mouse")),
-        ),
-      ),
+      button("back", leave, key("B"), "Back to the page"),
+      this.help,
       this.prompt,
       this.orders,
     );
@@ -61,6 +59,11 @@ export class Hud {
 
   setLocked(locked: boolean): void {
     this.element.classList.toggle("iw-is-locked", locked);
+  }
+
+  /** The keys are listed only while the hand that would carry things is empty. */
+  setCarrying(carrying: boolean): void {
+    this.help.hidden = carrying;
   }
 
   setGoal(goal: string): void {
@@ -75,7 +78,7 @@ export class Hud {
 
   setOrders(orders: Order[]): void {
     this.show(this.orders, orders, () => [
-      box("orders-title", "Orders"),
+      box("orders-title", "Order the hero"),
       ...orders.map((order) =>
         button(`order iw-${order.kind}-order`, order.give, key(order.key), order.label),
       ),
@@ -86,6 +89,7 @@ export class Hud {
     const cheer = box("cheer", shape("burst", burst(17)), box("word", "You changed\nthe story!"));
     const onward = button("onward", this.leave, key("Enter"), "See the new ending");
     this.element.append(box("finale", cheer, onward));
+    this.help.remove();
   }
 
   private show(part: HTMLElement, content: unknown, build: () => HTMLElement[]): void {

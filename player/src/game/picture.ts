@@ -2,14 +2,12 @@
 import { Color, SRGBColorSpace, Vector3 } from "three";
 import type { Adventure } from "../schema";
 import type { Cast } from "./cast";
-import { clamp, ease, mix, prefersStillness, turnBetween } from "./easing";
+import { ease, mix, prefersStillness, turnBetween } from "./easing";
 import type { Footing } from "./ground";
 import { leapPose } from "./leap";
 import { aim, firstPersonLens, panelView, type Rect, type Size, type View } from "./lens";
 import type { Stage } from "./stage";
 
-/** The reader's eyes stay at the artist's height, where that is a height for a person. */
-const EYE_METRES = { lowest: 1.15, highest: 1.6 };
 const STRIDE_RADIANS_PER_METRE = 3.4;
 const HEAD_BOB_METRES = 0.012;
 /** A hero that the reader walks into fades out, within this distance, to spare them its insides. */
@@ -59,8 +57,12 @@ function viewAt({ size, panel, opened }: Moment, { reader }: Cast, { world }: Ad
   const drawn = panelView(world.place.camera, panel);
   const lens = firstPersonLens(size);
   const stride = prefersStillness() ? 0 : Math.sin(reader.travelled * STRIDE_RADIANS_PER_METRE);
-  const eyeHeight = clamp(drawn.eye.y, EYE_METRES.lowest, EYE_METRES.highest);
-  const eye = new Vector3(reader.x, reader.y + eyeHeight + HEAD_BOB_METRES * stride, reader.z);
+
+  const eye = new Vector3(
+    reader.x,
+    reader.y + reader.eyeHeight + HEAD_BOB_METRES * stride,
+    reader.z,
+  );
   return {
     lens: {
       focal: mix(drawn.lens.focal, lens.focal, opened),

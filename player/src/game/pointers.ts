@@ -4,8 +4,8 @@ import { clamp } from "./easing";
 import { type Size, sight } from "./lens";
 import { ARROW, box, burst, moveTo, rays, shape, TAIL } from "./shapes";
 
-/** Keeps the marker clear of the goal above and the orders below. */
-const MARKER_MARGIN = { x: 56, y: 120 };
+/** Keeps the marker clear of the goal above and the prompt below. */
+const MARKER_MARGIN = { x: 56, y: 110 };
 const BALLOON_MARGIN = 24;
 const BALLOON_TAIL_PIXELS = 34;
 const FLOURISH_SECONDS = 1.8;
@@ -25,9 +25,9 @@ export class Pointers {
   private readonly arrow = shape("arrow", ARROW);
   private readonly label = box("marker-label");
   private readonly marker = box("marker", box("marker-bob", this.arrow), this.label);
-  private readonly narration = box("narration");
+  readonly narration = box("narration");
   private readonly speech = box("speech");
-  readonly element = box("pointers", this.marker, this.speech, this.narration);
+  readonly element = box("pointers", this.marker, this.speech);
   private target: Vector3 | undefined;
   private speaker: Vector3 | undefined;
   private lineSecondsLeft = 0;
@@ -74,7 +74,7 @@ export class Pointers {
     this.placeMarker(camera, size);
     this.placeBalloon(camera, size);
     for (const { element, at } of this.flourishes) {
-      const sighting = sight(at, camera, size, MARKER_MARGIN);
+      const sighting = sight(at, camera, size, { x: 0, y: 0 });
       element.hidden = !sighting.inView;
       moveTo(element, sighting);
     }
@@ -94,7 +94,7 @@ export class Pointers {
 
   private placeMarker(camera: PerspectiveCamera, size: Size): void {
     const { target, marker } = this;
-    marker.hidden = !target || Boolean(this.speaker?.equals(target));
+    marker.hidden = !target || this.flourishes.length > 0 || Boolean(this.speaker?.equals(target));
     if (!target) return;
     const sighting = sight(target, camera, size, MARKER_MARGIN);
     // Overhead counts as found: there the arrow still points down at the spot.

@@ -20,6 +20,7 @@ export function probe(visit: Visit) {
       phase: visit.phase,
       finished: game.quest.finished,
       pitch: reader.pitch,
+      eye: visit.stage.camera.position.toArray(),
       marker: game.quest.marker ?? null,
       offers: (["reader", "hero"] as const).flatMap(
         (actor) => game.quest.offer(actor, reader) ?? [],

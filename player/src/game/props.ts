@@ -24,7 +24,11 @@ export class Prop {
   private readonly middle: Vector3;
   private readonly extent: number;
 
-  constructor(readonly mesh: SplatMesh) {
+  /** A treasure is one that the reader carries at some time. The rest are part of the set. */
+  constructor(
+    readonly mesh: SplatMesh,
+    private readonly isTreasure: boolean,
+  ) {
     const bounds = mesh.getBoundingBox();
     this.middle = bounds.getCenter(new Vector3());
     this.extent = Math.max(...bounds.getSize(new Vector3()).toArray(), 1e-3);
@@ -34,12 +38,12 @@ export class Prop {
     return this.progress < 1;
   }
 
-  /** Returns whether it has come out of hiding. */
+  /** Returns whether a treasure has come out of hiding. */
   moveTo(state: PropState | undefined, instantly: boolean): boolean {
     if (JSON.stringify(state) === JSON.stringify(this.state)) return false;
     [this.previous, this.state] = [this.state, state];
     this.progress = instantly ? 1 : 0;
-    return this.previous === undefined;
+    return this.isTreasure && this.previous === undefined;
   }
 
   update(seconds: number): void {
@@ -57,8 +61,14 @@ export class Prop {
     const centre = from.centre.lerp(to.centre, share);
     const rotation = from.rotation.slerp(to.rotation, share);
     let scale = mix(from.scale, to.scale, share);
-    if (!this.state) scale *= 1 - 0.99 * share;
-    if (!this.previous) {
+    if (!this.state || !(this.previous || this.isTreasure)) {
+      const grown = Math.max(
+        0.01,
+        this.state ? ease(2 * this.progress) : 1 - ease(2 * this.progress),
+      );
+      scale *= grown;
+      if (last.position) centre.y -= this.middle.y * (1 - grown);
+    } else if (!this.previous) {
       const hop = 4 * this.progress * (1 - this.progress);
       if (last.position) centre.y += REVEAL_HOP_METRES * hop;
       rotation.multiply(new Quaternion().setFromAxisAngle(UP, 4 * Math.PI * share));

@@ -18,6 +18,11 @@ const FALL_SPEED = 3;
 const STEEPEST_PITCH = 1.35;
 /** Looking a little down keeps the ground, and a small hero on it, in view. */
 const RESTING_PITCH = -0.15;
+/** The reader's eyes stay at the artist's height, where that is a height for a person. */
+const EYE_METRES = { lowest: 1.15, highest: 1.6 };
+/** The gaze is guided only for a reader who has left it alone this long. */
+const OWN_GAZE_SECONDS = 2.5;
+const GUIDED_GAZE = { steepest: -0.6, goalBelowCentre: 0.16, settlingSeconds: 0.35 };
 
 export interface Stride {
   /** From -1 to 1. */
@@ -39,8 +44,9 @@ export class Reader implements Leader {
   private readonly controller = this.world.createCharacterController(SKIN_METRES);
   private readonly capsule: RAPIER.Collider;
   private readonly intended = new Vector3();
+  private secondsSinceTilt = OWN_GAZE_SECONDS;
 
-  static async load(colliderUrl: URL): Promise<Reader> {
+  static async load(colliderUrl: URL, artistsEyeHeight: number): Promise<Reader> {
     const [bytes] = await Promise.all([fetchBytes(colliderUrl), RAPIER.init()]);
     const { scene } = await new GLTFLoader().parseAsync(bytes, "");
     const obstacles: RAPIER.ColliderDesc[] = [];
@@ -48,10 +54,13 @@ export class Reader implements Leader {
     scene.traverse((node) => {
       if (node instanceof Mesh) obstacles.push(triangles(node));
     });
-    return new Reader(obstacles);
+    return new Reader(obstacles, clamp(artistsEyeHeight, EYE_METRES.lowest, EYE_METRES.highest));
   }
 
-  private constructor(obstacles: RAPIER.ColliderDesc[]) {
+  private constructor(
+    obstacles: RAPIER.ColliderDesc[],
+    readonly eyeHeight: number,
+  ) {
     for (const obstacle of obstacles) this.world.createCollider(obstacle);
     const halfLength = (BODY_HEIGHT - STEP_HEIGHT) / 2 - RADIUS;
     this.capsule = this.world.createCollider(RAPIER.ColliderDesc.capsule(halfLength, RADIUS));
@@ -59,7 +68,21 @@ export class Reader implements Leader {
     this.world.step();
   }
 
+  get isWalking(): boolean {
+    return this.intended.length() > WALK_SPEED / 4;
+  }
+
+  /** Tilts the view just enough to show something ahead, or else back to rest. */
+  keepInView(thing: { metres: number; height: number } | undefined, seconds: number): void {
+    if (this.secondsSinceTilt < OWN_GAZE_SECONDS) return;
+    const { steepest, goalBelowCentre, settlingSeconds } = GUIDED_GAZE;
+    const toTop = thing ? Math.atan2(thing.height - this.eyeHeight, thing.metres) : 0;
+    const pitch = clamp(toTop + goalBelowCentre, steepest, RESTING_PITCH);
+    this.pitch += (pitch - this.pitch) * settling(seconds, settlingSeconds);
+  }
+
   look(turnLeft: number, tiltUp: number): void {
+    if (tiltUp !== 0) this.secondsSinceTilt = 0;
     this.yaw += turnLeft;
     this.pitch = clamp(this.pitch + tiltUp, -STEEPEST_PITCH, STEEPEST_PITCH);
   }
@@ -80,6 +103,7 @@ export class Reader implements Leader {
     this.y = Math.max(0, this.y + moved.y);
     this.z += moved.z;
     this.velocity = { x: moved.x / seconds, z: moved.z / seconds };
+    this.secondsSinceTilt += seconds;
     this.travelled += Math.hypot(moved.x, moved.z);
   }
 
