@@ -1,0 +1,78 @@
+"""Playing in a small made-up world, with real keys and mouse."""
+
+import io
+import math
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+from yard import WALL_X, WALL_Z, served_yard, step_in
+
+
+@pytest.fixture(scope="module")
+def url(tmp_path_factory):
+    with served_yard(tmp_path_factory.mktemp("yard")) as url:
+        yield url
+
+
+def test_the_reader_stops_at_a_wall_and_slides_along_it(page, url):
+    driver = step_in(page, url)
+    driver.enter()
+
+    page.keyboard.down("Shift")
+    driver.hold("w", 4)
+    x, y, z = driver.state["reader"]["position"]
+    assert (x, y) == pytest.approx((0, 0), abs=0.02)
+    assert WALL_Z[1] + 0.1 < z < WALL_Z[1] + 0.4
+
+    driver.look(yaw=0.75 * math.pi)
+    driver.hold("w", 2)
+    x, _, z = driver.state["reader"]["position"]
+    assert x > WALL_X[1]
+    assert z < WALL_Z[0]
+
+
+def test_steps_need_the_reader_near_and_the_hero_does_its_own(page, url):
+    driver = step_in(page, url)
+    driver.enter()
+    page.keyboard.press("e")
+    assert driver.state["deeds"] == []
+    expect(page.get_by_text("Too far away")).to_be_visible()
+
+    driver.order("jump")
+    driver.finish_quest()
+    deeds = driver.state["deeds"]
+    assert [deed["name"] for deed in deeds] == ["jump", "learn", "find", "take", "return"]
+    driver.advance(2)
+    expect(page.get_by_role("button", name="See the new ending")).to_be_visible()
+
+
+def brick_box(picture):
+    """The left, top, right and bottom of the wall, the only large red thing."""
+    red, green, _ = np.asarray(picture.convert("RGB"), int).transpose(2, 0, 1)
+    brick = red > green + 80
+    rows, columns = (np.flatnonzero(brick.sum(axis) > 40) for axis in (1, 0))
+    return np.array([columns[0], rows[0], columns[-1] + 1, rows[-1] + 1])
+
+
+def test_the_live_view_lines_up_with_the_drawing(page, url):
+    driver = step_in(page, url)
+    driver.wait_until_loaded()
+    driver.advance(0.8)
+    driver.draw()
+    seen = Image.open(io.BytesIO(page.screenshot()))
+    page.evaluate("document.querySelector('.iw-page').remove()")
+    live = Image.open(io.BytesIO(page.screenshot()))
+
+    assert np.abs(np.subtract(seen, live, dtype=int)).mean() > 10
+    assert brick_box(live) == pytest.approx(brick_box(seen), abs=2)
+
+
+def test_the_game_runs_by_itself_and_on_the_keyboard_alone(page, url):
+    step_in(page, url, query="")
+    expect(page.get_by_role("button", name="Back to the page")).to_be_visible()
+    page.keyboard.down("ArrowLeft")
+    expect(page.locator(".iw-marker.iw-away")).to_be_attached()
+    page.keyboard.press("b")
+    expect(page.locator(".iw-game")).to_have_count(0)

@@ -1,0 +1,57 @@
+"""Splat deformation exists twice, in Python and in a shader. This holds the two together."""
+
+import json
+
+import numpy as np
+from yard import served_yard, step_in
+
+from inkwalk.book.store import load_book
+from inkwalk.rig.gltf import load_hero
+from inkwalk.rig.skinning import blend_bones, bones_at, move_points, pose_hero
+from inkwalk.schema import Stance
+from inkwalk.splats.camera import world_from_stance
+
+TOLERANCE_METRES = 1e-4
+
+
+def settled_in(action, seconds):
+    def holds(state):
+        playing = state["hero_action"] == action and not state["heroIsFading"]
+        return playing and state["heroSeconds"] > seconds
+
+    return holds
+
+
+def check_pose(driver, hero, scale):
+    driver.draw()
+    state = driver.state
+    from_gpu = np.array(json.loads(driver.page.evaluate("JSON.stringify(inkwalk.heroSplats())")))
+    action, seconds = state["hero_action"], state["heroSeconds"]
+    world_from_hero = world_from_stance(Stance(**state["hero"]), scale)
+    posed = move_points(blend_bones(bones_at(hero, action, seconds), hero.skin), hero.splats.means)
+    error = np.linalg.norm(from_gpu[:, :3] - move_points(world_from_hero[:3], posed), axis=1).max()
+    print(f"{action} at {seconds:.3f} s: the worst of {len(posed)} centres is {error:.1e} m off")
+
+    assert np.linalg.norm(posed - hero.splats.means, axis=1).max() > 0.03
+    assert error < TOLERANCE_METRES
+    shown = pose_hero(hero, action, seconds, world_from_hero, np.array(state["eye"]))
+    assert len(shown) < len(posed)
+    # A few splats lie on the very edge of the outline's band.
+    assert abs(from_gpu[:, 3].sum() - len(shown)) <= 3
+
+
+def test_the_gpu_poses_and_outlines_the_hero_as_python_does(page, tmp_path):
+    with served_yard(tmp_path) as url:
+        cast = load_book(tmp_path / "book").adventure.hero
+        hero = load_hero(tmp_path / "book" / cast.file)
+        driver = step_in(page, url)
+        driver.enter()
+
+        driver.order("sit")
+        driver.wait_until(settled_in("sit", 0.5))
+        check_pose(driver, hero, cast.scale)
+
+        driver.look(yaw=0)
+        driver.order("come")
+        driver.wait_until(settled_in("run", 0))
+        check_pose(driver, hero, cast.scale)
