@@ -1,0 +1,36 @@
+"""The drawn wall, standing where the ground ends, and the drawn sky far behind it."""
+
+import numpy as np
+
+from inkwalk.arrays import Array
+from inkwalk.splats import Gaussians, concatenate
+from inkwalk.world.background import Background
+from inkwalk.world.dabs import paint, wash
+from inkwalk.world.rasters import Points, Positions, as_picture, grow, shrink
+from inkwalk.world.site import Site
+
+SKY_DEPTH = 45.0
+SKY_SHARE = 0.15
+BACKING_CELL = 10
+
+
+def backdrop_splats(site: Site, background: Background, budget: int, care: Array) -> Gaussians:
+    view = site.view
+    picture = as_picture(background.wall)
+    wall = grow(~view.ground_mask(), 2) & ~background.sky
+
+    def on_wall(points: Points, behind: Array) -> Positions:
+        return view.unproject(points, view.wall_depth(points[:, 0]) * (1 + behind / view.focal))
+
+    def in_sky(points: Points, behind: Array) -> Positions:
+        return view.unproject(points, SKY_DEPTH * (1 + behind / view.focal))
+
+    parts = [
+        paint(picture, wall, budget, care=care).lay(on_wall),
+        wash(picture, shrink(wall, BACKING_CELL), BACKING_CELL).lay(on_wall),
+    ]
+    if background.sky.any():
+        sky = np.where(background.sky[..., None], picture, background.sky_colours)
+        dabs = paint(sky, grow(background.sky, 24), round(SKY_SHARE * budget), care=care)
+        parts.append(dabs.lay(in_sky))
+    return concatenate(parts)

@@ -1,0 +1,81 @@
+"""The panel with everything that stands painted out, parted into ground, wall and sky."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from scipy import ndimage
+
+from inkwalk.arrays import Mask, Rgb
+from inkwalk.ink.inpaint import inpaint, spread
+from inkwalk.world.drawing import HALO
+from inkwalk.world.rasters import Picture, as_picture, blur, grow, lightness, resize, strongest
+from inkwalk.world.site import Site
+
+SKY_TOLERANCE = 0.085
+"""A pixel this near the sky's smooth colour may be sky."""
+BLANK_SHARE = 0.6
+"""A wall that is this much bare paper is open air."""
+LEAST_SOURCE = 0.08
+"""With less of a layer than this to copy from, holes get its plain colour."""
+
+
+@dataclass(frozen=True)
+class Background:
+    ground: Rgb
+    wall: Rgb
+    """With the sky in it."""
+    plain: Mask
+    """Scenery that may be copied: in view, and neither figure, thing nor lettering."""
+    sky: Mask
+    sky_colours: Picture
+    """Smooth, and carried on over the whole picture."""
+
+
+def paint_background(site: Site, standing: Mask) -> Background:
+    drawing = site.drawing
+    halo = HALO * drawing.span
+    kept = drawing.shown & ~grow(standing, 0.5 * halo)
+    foreign = (drawing.share("person", "animal", "balloon") > 0.35) | drawing.covered()
+    foreign |= drawing.classes["thing"] > 0.6
+    plain = kept & ~grow(foreign | drawing.erased, halo)
+    below = site.view.ground_mask()
+    ground = _painted_out(drawing.image, below, kept, plain, site.style.ground)
+    wall = _painted_out(drawing.image, ~below, kept, plain, site.style.wall)
+    return Background(ground, wall, plain, *_find_sky(site, as_picture(wall), ~below, plain))
+
+
+def _painted_out(image: Rgb, layer: Mask, kept: Mask, plain: Mask, colour: Picture) -> Rgb:
+    hole = grow(layer, 6) & ~kept
+    if (layer & plain).sum() > LEAST_SOURCE * layer.sum():
+        return inpaint(image, hole, layer & plain)
+    return np.where(hole[..., None], (colour * 255).astype(np.uint8), image)
+
+
+def _find_sky(site: Site, wall: Picture, above: Mask, plain: Mask) -> tuple[Mask, Picture]:
+    drawing, style = site.drawing, site.style
+    nothing = np.zeros_like(above), np.broadcast_to(style.sky, wall.shape)
+    above = above & (np.arange(len(above)) < site.view.horizon)[:, None]
+    if site.setting != "landscape" or not (above & plain).any():
+        return nothing
+    bare = strongest(wall - style.paper) < SKY_TOLERANCE
+    blank = bare[above & plain].mean() > BLANK_SHARE
+    likely = above & (blank | (drawing.classes["sky"] > 0.2) | ~plain)
+    calm = blur(np.abs(cv2.Laplacian(blur(lightness(wall), 1), cv2.CV_32F)), 4) < 0.004
+    seeds = above & plain & calm & (bare if blank else drawing.classes["sky"] > 0.5)
+    if seeds.mean() < 0.01:
+        return nothing
+    small = (max(2, wall.shape[1] // 8), max(2, wall.shape[0] // 8))
+    smooth = spread(resize(wall, small), resize(seeds, small) > 0.9)
+    colours = resize(blur(smooth, 3), drawing.size)
+    matching = grow(likely, 0.04 * drawing.span) & above
+    matching &= strongest(blur(wall, 1) - colours) < SKY_TOLERANCE
+    sky = connected_to(ndimage.binary_opening(matching, iterations=2), seeds)
+    # Clouds and birds, which nothing holds up, belong to the sky too.
+    return ~connected_to(~sky, ~above), colours
+
+
+def connected_to(mask: Mask, seeds: Mask) -> Mask:
+    count, labels = cv2.connectedComponents(mask.astype(np.uint8))
+    chosen = np.bincount(labels[seeds & mask], minlength=count) > 0
+    return np.asarray(chosen[labels])

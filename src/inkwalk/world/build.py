@@ -1,0 +1,145 @@
+"""From a scene to a world."""
+
+import cv2
+import numpy as np
+
+from inkwalk.arrays import Mask
+from inkwalk.comic.scene_types import Scene
+from inkwalk.schema import Place, Thing, Vec3, WalkMap
+from inkwalk.splats import Camera, Gaussians, concatenate
+from inkwalk.world.backdrop import backdrop_splats
+from inkwalk.world.background import Background, paint_background
+from inkwalk.world.complete import complete
+from inkwalk.world.drawing import prepare_drawing
+from inkwalk.world.ground import contact_shadow, drawn_ground, underpainting
+from inkwalk.world.landmarks import place_landmarks
+from inkwalk.world.marks import ground_marks
+from inkwalk.world.perspective import find_perspective, row_range
+from inkwalk.world.rasters import blur, grow, resize
+from inkwalk.world.refit import refit
+from inkwalk.world.room import ceiling_height, room_splats
+from inkwalk.world.scenery import outdoor_scenery
+from inkwalk.world.site import Site, lay_out
+from inkwalk.world.sky import dome
+from inkwalk.world.solids import solid_splats
+from inkwalk.world.stage import stage_splats
+from inkwalk.world.standing import Piece, place_cutout, stand_up
+from inkwalk.world.types import World
+from inkwalk.world.walking import Obstacle, collider, footprint_of, free_spots, walk_map
+from inkwalk.world.window import window_splats
+from inkwalk.world.wings import build_wings
+
+DRAWN_BUDGET = 270_000
+"""Splats for what the panel's camera sees, shared out by how much detail each part has."""
+REACH = 0.9
+"""Only things that the reader can get this near are offered to the story."""
+HIDDEN_CARE = 0.5
+"""Painted-out places deserve fewer splats than the artist's own."""
+
+
+def build_world(scene: Scene) -> World:
+    """A place that looks like the panel from its camera, and goes on in every direction."""
+    rng = np.random.default_rng(0)
+    drawing = prepare_drawing(scene)
+    site = lay_out(drawing, find_perspective(drawing))
+    pieces = stand_up(site)
+    standing = np.any([np.zeros_like(drawing.inside), *(p.cutout.mask for p in pieces)], axis=0)
+    background = paint_background(site, standing)
+    drawn, obstacles = _drawn_parts(site, background, pieces, standing)
+    landmarks, added = place_landmarks(site, obstacles, rng)
+
+    size = (scene.image.shape[1], scene.image.shape[0])
+    camera = site.view.on_page(size)
+    parts = [window_splats(scene, camera), *drawn, *_surroundings(site, background, rng)]
+    judged = resize(drawing.erased & drawing.inside, size) == 0
+    fitted = refit(concatenate(parts), Camera.of_panel(camera), scene.image, judged)
+    # Added after fitting, which would only paint them out again.
+    shadows = [contact_shadow(site, obstacle.footprint) for obstacle in obstacles]
+
+    obstacles += added
+    walkable = walk_map(site.yard, obstacles)
+    hero_position, hero_height = _hero_spot(site, pieces, walkable)
+    place = Place(
+        kind=scene.kind,
+        camera=camera,
+        hero_position=hero_position,
+        hero_drawn_height=hero_height,
+        things=[o.thing for o in obstacles if _within_reach(o.thing, walkable)],
+        walk_map=walkable,
+        palette=site.style.palette(),
+    )
+    return World(concatenate([fitted, *shadows, *landmarks]), collider(site.yard, obstacles), place)
+
+
+def _drawn_parts(
+    site: Site, background: Background, pieces: list[Piece], standing: Mask
+) -> tuple[list[Gaussians], list[Obstacle]]:
+    drawing = site.drawing
+    grey = cv2.cvtColor(drawing.image, cv2.COLOR_RGB2GRAY)
+    detail = np.sqrt(blur(np.abs(cv2.Laplacian(grey, cv2.CV_32F)), 2) + 0.2)
+    open_view = drawing.shown & ~standing
+    detail *= np.where(standing, 1.3, np.where(open_view, 1, HIDDEN_CARE))
+    care = np.where(grow(open_view, 4), 1, HIDDEN_CARE)
+
+    def budget(mask: Mask) -> int:
+        return round(DRAWN_BUDGET * detail[mask].sum() / detail.sum()) + 500
+
+    ground = site.view.ground_mask()
+    parts = [backdrop_splats(site, background, budget(~ground & ~standing), care)]
+    if site.view.shows_floor:
+        parts.append(drawn_ground(site, background, round(1.25 * budget(ground & ~standing)), care))
+    obstacles, nearer = [], np.zeros_like(standing)
+    for piece in pieces:
+        nearer[:] = False
+        for other in pieces:
+            nearer |= other.cutout.mask & (other.depth < piece.depth - 0.25)
+        whole = complete(site, piece, nearer)
+        parts.append(solid_splats(site, piece, whole, budget(piece.cutout.mask)))
+        obstacles.append(_obstacle(piece, parts[-1]))
+    return parts, obstacles
+
+
+def _surroundings(site: Site, background: Background, rng: np.random.Generator) -> list[Gaussians]:
+    parts = [dome(site, background), underpainting(site, background)]
+    if site.setting == "stage":
+        return [*parts, stage_splats(site, rng), outdoor_scenery(site, 0.0, False, rng)]
+    parts.append(ground_marks(site, background, rng))
+    if site.setting == "room":
+        wings = build_wings(site, background, ceiling_height(site))
+        return [*parts, wings.splats, room_splats(site, wings.reach, rng)]
+    wings = build_wings(site, background, None)
+    walled = wings.height if np.isinf(wings.reach) else 0.0
+    return [*parts, wings.splats, outdoor_scenery(site, walled, bool(background.sky.any()), rng)]
+
+
+def _obstacle(piece: Piece, splats: Gaussians) -> Obstacle:
+    footprint = footprint_of(splats)
+    (x, z), radius = cv2.minEnclosingCircle(footprint.astype(np.float32))
+    kind = piece.cutout.kind
+    thing = Thing(
+        kind="thing" if kind == "balloon" else kind,
+        label=piece.cutout.label,
+        position=(x, 0.0, z),
+        radius=radius,
+        height=float(splats.means[:, 1].max()),
+    )
+    return Obstacle(thing, footprint)
+
+
+def _hero_spot(site: Site, pieces: list[Piece], walkable: WalkMap) -> tuple[Vec3, float | None]:
+    hero, view = site.drawing.hero, site.view
+    if hero is None:
+        free = free_spots(walkable)
+        wanted = np.array([0, -min(4.0, float(view.ground_depth(view.size[1])) + 0.6)])
+        x, z = free[np.linalg.norm((free - wanted) * [1.5, 1], axis=1).argmin()]
+        return (float(x), 0.0, float(z)), None
+    piece = place_cutout(site, hero, [])
+    depth = piece.depth if piece else float(view.wall_depth(view.size[0] / 2)) - 1
+    head = np.array([[np.mean(row_range(hero.mask.T)), row_range(hero.mask)[0]]])
+    x, height, z = view.unproject(head, np.array([depth]))[0]
+    return (float(x), 0.0, float(z)), max(float(height), 0.05)
+
+
+def _within_reach(thing: Thing, walkable: WalkMap) -> bool:
+    gaps = np.linalg.norm(free_spots(walkable) - thing.position[::2], axis=1)
+    return bool(gaps.min() < thing.radius + REACH)

@@ -1,0 +1,102 @@
+"""Finishing a cutout: what the frame, the hero or a nearer thing hid of it."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from inkwalk.arrays import Array, Mask
+from inkwalk.ink.inpaint import inpaint
+from inkwalk.world.perspective import row_range
+from inkwalk.world.rasters import Picture, as_picture, blur, depth_inside, mix, ramp, shrink
+from inkwalk.world.site import Site
+from inkwalk.world.standing import Piece
+from inkwalk.world.style import Style, commonest
+
+ROUNDING = 0.55
+"""A hidden pixel is the cutout's when this much nearer to it than to any visible background."""
+HIP = 0.45
+"""Of a person's height."""
+
+
+@dataclass(frozen=True)
+class Whole:
+    picture: Picture
+    mask: Mask
+    corner: tuple[int, int]
+    """Of these maps in the drawing's pixels. They may reach past its edges."""
+    pen: float
+    """The width of an outline in pixels."""
+
+
+def complete(site: Site, piece: Piece, nearer: Mask) -> Whole:
+    drawing, view = site.drawing, site.view
+    (top, bottom), (left, right) = row_range(piece.cutout.mask), row_range(piece.cutout.mask.T)
+    reach = round(0.3 * min(bottom - top, right - left))
+    floor = round(view.horizon + view.focal * view.eye_height / piece.depth)
+    last = max(floor, bottom) if piece.footless else bottom + reach
+    box = (left - reach - 8, top - reach - 8, right + reach + 8, last + 8)
+    seen = _crop(piece.cutout.mask, box)
+    hidden = ~_crop(drawing.shown & ~nearer, box) & ~seen
+    away = depth_inside(~seen)
+    likely = (away < ROUNDING * depth_inside(seen | hidden)) & (away < reach)
+    mask = seen | (hidden & (blur(likely, 3) > 0.5))
+    picture = as_picture(inpaint(_crop(drawing.image, box), mask & ~seen, seen))
+    pen = max(1.5, 0.0035 * drawing.span)
+    if piece.footless and floor > bottom + 4:
+        mask[bottom - box[1] :] = False
+        is_person = piece.cutout.kind == "person"
+        lower, lower_mask = _lower_part(picture, mask, floor - box[1], is_person, site.style, pen)
+        added = lower_mask & hidden & ~mask
+        picture[added] = lower[added]
+        mask |= added
+    new_edge = blur(mask & ~shrink(mask, pen) & ~seen, 0.7)
+    return Whole(mix(picture, site.style.ink, new_edge[..., None]), mask, box[:2], pen)
+
+
+def _crop(values: Array, box: tuple[int, int, int, int]) -> Array:
+    """Zero where the box leaves the picture."""
+    left, top, right, bottom = box
+    part = values[max(top, 0) : bottom, max(left, 0) : right]
+    cropped = np.zeros((bottom - top, right - left, *values.shape[2:]), values.dtype)
+    row, column = max(-top, 0), max(-left, 0)
+    cropped[row : row + part.shape[0], column : column + part.shape[1]] = part
+    return cropped
+
+
+def _lower_part(
+    picture: Picture, mask: Mask, floor: int, is_person: bool, style: Style, pen: float
+) -> tuple[Picture, Mask]:
+    """A coat and legs, or for anything else a plain base, from the cut down to the floor."""
+    top, cut = row_range(mask)
+    band = slice(max(top, cut - max(4, (cut - top) // 8)), cut)
+    left, right = row_range(mask[band].T)
+    cloth = commonest(picture[band][mask[band]])
+    canvas, shape = np.zeros_like(picture), np.zeros(mask.shape, np.uint8)
+
+    def draw(corners: list[tuple[float, float]], colour: Array) -> None:
+        """`corners` are shares of the cut's width, and rows."""
+        pixels = [
+            np.rint(np.multiply(corners, (right - left, 1)) + np.array([left, 0])).astype(int)
+        ]
+        cv2.fillPoly(canvas, pixels, colour.tolist())
+        cv2.polylines(canvas, pixels, True, style.ink.tolist(), round(pen))
+        cv2.fillPoly(shape, pixels, (1,))
+
+    hem = (
+        round(max(cut + 0.25 * (floor - cut), floor - HIP * (floor - top))) if is_person else floor
+    )
+    if is_person:
+        shoe = min(0.045 * (floor - top), 0.5 * (floor - hem))
+        for side in (-1, 1):
+            leg = [(0.0, band.start), (0.42, band.start), (0.3, floor - shoe), (0.07, floor - shoe)]
+            draw([(0.5 + side * x, y) for x, y in leg], style.shade(cloth, 0.45))
+            boot = [(0.06, 0), (0.06, 1), (0.3, 1), (0.42, 0.6), (0.46, 0.3), (0.45, 0)]
+            draw([(0.5 + side * x, floor - y * shoe) for x, y in boot], style.shade(cloth, 0.9))
+    taper = 0.06 if is_person else 0.0
+    draw([(0, band.start), (1, band.start), (1 - taper, hem), (taper, hem)], cloth)
+    # The cut's own colours run on a little way, like the ends of folds.
+    last_rows = mask.shape[0] - 1 - shrink(mask, 1)[::-1].argmax(axis=0)
+    ends = picture[last_rows, np.arange(mask.shape[1])]
+    fade = ramp(np.arange(len(mask)), cut + 0.5 * (hem - cut) + 1, cut)[:, None] * mask[band].any(0)
+    return mix(canvas, ends, fade[..., None].astype(np.float32)), shape > 0

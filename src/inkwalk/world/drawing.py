@@ -1,0 +1,109 @@
+"""A scene at the size that the world is painted at, with its lines restored."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from scipy import ndimage
+
+from inkwalk.arrays import Mask, Rgb
+from inkwalk.comic.scene_types import Cutout, LayoutClass, Scene
+from inkwalk.ink.restore import restore
+from inkwalk.schema import SceneKind
+from inkwalk.world.rasters import Plane, blur, grow, resize, shrink
+
+WORKING_PIXELS = 700_000
+"""Small panels are enlarged to about this; the splat budget could not paint more."""
+MOST_PIXELS = 1_300_000
+LONGEST_SIDE = 2400
+MOST_ENLARGEMENT = 4.0
+"""Beyond this there is nothing more in the print to bring out."""
+HALO = 0.009
+"""A mask misses its figure's outline by up to this share of the panel's size."""
+SMALLEST_CUTOUT = 0.0006
+"""As a share of the panel. Smaller ones stay in the picture."""
+
+
+@dataclass(frozen=True)
+class Drawing:
+    image: Rgb
+    inside: Mask
+    kind: SceneKind
+    classes: dict[LayoutClass, Plane]
+    nearness: Plane
+    horizon_y: float
+    cutouts: list[Cutout]
+    """Without the balloons."""
+    hero: Cutout | None
+    erased: Mask
+    """The hero and the balloons, with their outlines."""
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.image.shape[1], self.image.shape[0]
+
+    @property
+    def span(self) -> float:
+        """The side of a square of the same area."""
+        return float(np.sqrt(self.inside.size))
+
+    @property
+    def shown(self) -> Mask:
+        """The pixels that the world is made from."""
+        return self.inside & ~self.erased
+
+    def share(self, *names: LayoutClass) -> Plane:
+        """The probability that each pixel is one of `names`."""
+        return np.asarray(sum(self.classes[name] for name in names))
+
+    def covered(self) -> Mask:
+        """Where any cutout is."""
+        return np.any([np.zeros_like(self.inside), *(c.mask for c in self.cutouts)], axis=0)
+
+
+def prepare_drawing(scene: Scene) -> Drawing:
+    height, width = scene.inside.shape
+    scale = float(np.clip(np.sqrt(WORKING_PIXELS / (height * width)), 1, MOST_ENLARGEMENT))
+    scale = 1.0 if scale < 1.2 else scale
+    scale = min(scale, np.sqrt(MOST_PIXELS / (height * width)), LONGEST_SIDE / max(height, width))
+    image = restore(scene.image, scale)
+    size = (image.shape[1], image.shape[0])
+    halo = HALO * np.sqrt(size[0] * size[1])
+
+    inside = resize(scene.inside, size) > 0.99
+    inside = shrink(inside, scale) if shrink(inside, scale).any() else np.ones_like(inside)
+    erased = np.zeros_like(inside)
+    hero = _enlarged(scene.hero, size, scale) if scene.hero else None
+    if hero and hero.mask.any():
+        erased |= grow(hero.mask, 1.3 * halo)
+    cutouts = [_enlarged(cutout, size, scale) for cutout in scene.cutouts]
+    for cutout in cutouts:
+        if cutout.kind == "balloon":
+            erased |= grow(ndimage.binary_fill_holes(cutout.mask), 1.3 * halo)
+    free = inside & ~erased
+    cutouts = [
+        Cutout(c.kind, _main_parts(c.mask & free), c.label) for c in cutouts if c.kind != "balloon"
+    ]
+    return Drawing(
+        image,
+        inside,
+        scene.kind,
+        {name: resize(share, size) for name, share in scene.classes.items()},
+        resize(scene.nearness, size),
+        scene.horizon_y * scale,
+        [cutout for cutout in cutouts if cutout.mask.mean() > SMALLEST_CUTOUT],
+        hero if hero and hero.mask.any() else None,
+        erased,
+    )
+
+
+def _enlarged(cutout: Cutout, size: tuple[int, int], scale: float) -> Cutout:
+    return Cutout(cutout.kind, blur(resize(cutout.mask, size), 0.8 * scale) > 0.45, cutout.label)
+
+
+def _main_parts(mask: Mask) -> Mask:
+    """Without the crumbs, which would float."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
+    areas = stats[:, cv2.CC_STAT_AREA].copy()
+    areas[0] = 0
+    return np.asarray((areas > 0.06 * areas.max())[labels])

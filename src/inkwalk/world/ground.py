@@ -1,0 +1,117 @@
+"""The ground: the drawn part where the artist put it, over an underpainting that has no end."""
+
+import cv2
+import numpy as np
+
+from inkwalk.arrays import Array
+from inkwalk.splats import Gaussians, concatenate, discs
+from inkwalk.world.background import Background
+from inkwalk.world.dabs import paint, wash
+from inkwalk.ink.inpaint import inpaint, spread
+from inkwalk.world.rasters import (
+    Points,
+    Positions,
+    as_picture,
+    blur,
+    lightness,
+    mix,
+    mottle,
+    ramp,
+    resize,
+    sample,
+)
+from inkwalk.world.site import Site, on_ground
+from inkwalk.world.style import Tints
+
+UP = np.array([[0.0, 1, 0]])
+MARGIN = 0.16
+"""The drawn ground runs on past the frame, and fades out, over this share of the panel."""
+NEAR_SPACING = 0.17
+SINK = 1.4
+"""The underpainting lies this many spacings down, so that it never sorts in front of feet."""
+HORIZON = 70.0
+CARRY = (5.0, 1.2)
+"""Metres over which the drawn colours give way to the usual one: sideways, and forwards."""
+
+
+def drawn_ground(site: Site, background: Background, budget: int, care: Array) -> Gaussians:
+    view = site.view
+    margin = round(MARGIN * site.drawing.span)
+    first = max(0, int(view.wall_foot[:, 1].min()) - 2)
+    padding = ((0, margin), (margin, margin))
+    rows, columns = np.indices(np.add(view.size[::-1], (margin - first, 2 * margin)))
+    rows, columns = rows + first + 0.5, columns - margin + 0.5
+    mask = rows > view.foot_row(columns[0]) - 1
+    plain = np.pad((background.plain & view.ground_mask())[first:], padding)
+    outside = np.pad(np.zeros(background.plain[first:].shape, bool), padding, constant_values=True)
+    image = np.pad(background.ground[first:], (*padding, (0, 0)))
+    image[outside] = site.style.ground * 255
+    picture = as_picture(inpaint(image, outside & mask, plain))
+
+    def surface(points: Points, behind: Array) -> Positions:
+        below = np.maximum(points[:, 1] - view.horizon, 1)
+        return view.unproject(points, view.ground_depth(points[:, 1]) * (1 + behind / below))
+
+    care = np.pad(care[first:], padding, constant_values=0.6)
+    parts = []
+    for dabs in (paint(picture, mask, budget, levels=4, care=care), wash(picture, mask, 8)):
+        dabs = dabs.moved((-margin, first))
+        past = np.linalg.norm(np.maximum(-dabs.centres, dabs.centres - view.size).clip(0), axis=1)
+        ragged = past / margin * (1 + 0.3 * mottle(dabs.centres * [1, 3], 0.8 * margin, 5))
+        opacities = ramp(np.maximum(ragged, past / margin - 0.1), 0.9, 0.15) ** 2
+        parts.append(dabs[opacities > 0.04].lay(surface, opacities[opacities > 0.04]))
+    return concatenate(parts)
+
+
+def underpainting(site: Site, background: Background) -> Gaussians:
+    """Rings of soft discs, which grow beyond the yard."""
+    near = float(np.linalg.norm(site.yard.corners - site.middle, axis=1).max())
+    radius, rings, spacings = 0.0, [], []
+    while radius < HORIZON:
+        spacing = NEAR_SPACING + 0.07 * max(0.0, radius - min(near, 9.0))
+        angles = np.linspace(0, 2 * np.pi, int(2 * np.pi * radius / spacing) + 1, endpoint=False)
+        rings.append(site.middle + radius * np.column_stack([np.cos(angles), np.sin(angles)]))
+        spacings.append(np.full(len(angles), spacing))
+        radius += spacing
+    points, sizes = np.concatenate(rings), np.concatenate(spacings)
+    sink = np.minimum(SINK * sizes, 0.45)
+    # Where the start's line of sight through each disc crosses the true ground.
+    colours = ground_colours(site, background, points / (1 + sink / site.view.eye_height)[:, None])
+    return discs(on_ground(points, -sink), UP, 0.85 * sizes, colours)
+
+
+def ground_colours(site: Site, background: Background, points: Points) -> Tints:
+    """The ground's broad colour at any x and z."""
+    view, style = site.view, site.style
+    small = (max(2, view.size[0] // 10), max(2, view.size[1] // 10))
+    known = resize(view.ground_mask(), small) > 0.99
+    if not known.any():
+        return np.broadcast_to(style.ground, (len(points), 3))
+    fills = cv2.medianBlur(np.ascontiguousarray(background.ground[::3, ::3]), 11)
+    broad = spread(resize(as_picture(fills), small), known)
+    variation = min(0.05, 0.6 * float(lightness(broad[known]).std()))
+    patchy = variation * (0.6 * mottle(points, 2.5, 1) + 0.4 * mottle(points, 0.8, 2))
+    usual = style.ground * (1 + patchy[:, None])
+
+    depths = (-points[:, 1]).clip(view.ground_depth(view.size[1]), view.wall_depth(0.0).max() * 1.5)
+    sideways = (np.abs(points[:, 0]) - depths * view.size[0] / 2 / view.focal).clip(0)
+    away = np.hypot(sideways / CARRY[0], (points[:, 1] + depths) / CARRY[1])
+    pixels = view.project(on_ground(np.column_stack([points[:, 0], -depths]))) * small / view.size
+    softer = cv2.blur(blur(broad, 1), (small[0] // 3 + 1, 1))
+    drawn = mix(sample(broad, pixels), sample(softer, pixels), ramp(away, 0, 0.2)[:, None])
+    return np.asarray(mix(drawn, usual, ramp(away, 0, 1)[:, None]).clip(0, 1))
+
+
+def contact_shadow(site: Site, footprint: Points) -> Gaussians:
+    """A soft pool under whatever stands on these x and z."""
+    centre = footprint.mean(axis=0)
+    offsets = footprint - centre
+    spread_axes = np.linalg.cholesky(offsets.T @ offsets / len(offsets) + 0.004 * np.eye(2))
+    grid = np.mgrid[-2:2:13j, -2:2:13j].reshape(2, -1).T
+    grid = grid[np.linalg.norm(grid, axis=1) <= 2]
+    strength = 0.075 * ramp(np.linalg.norm(grid, axis=1), 2.3, 0.6)
+    shadow = site.style.shade(site.style.ground, 0.9)[None]
+    unit_pool = discs(on_ground(grid, 0.012), UP, 0.27, shadow, strength)
+    placing = np.eye(4)
+    placing[np.ix_([0, 2], [0, 2])], placing[[0, 2], 3] = spread_axes, centre
+    return unit_pool.transformed(placing)

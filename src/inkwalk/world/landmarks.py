@@ -1,0 +1,70 @@
+"""A few invented things to walk up to, outside the panel's view."""
+
+import numpy as np
+
+from inkwalk.arrays import Array
+from inkwalk.schema import Thing
+from inkwalk.splats import Gaussians
+from inkwalk.world import props
+from inkwalk.world.ground import contact_shadow
+from inkwalk.world.scenery import facing
+from inkwalk.world.site import Site, on_ground
+from inkwalk.world.sketch import arc
+from inkwalk.world.walking import Obstacle
+
+BEARINGS = (-0.85, 0.9, 1.9, -2.0, 3.0)
+"""Radians to the right of straight ahead at which each is wanted."""
+PASSAGE = 1.0
+START_CLEARANCE = 2.0
+
+
+def place_landmarks(
+    site: Site, taken: list[Obstacle], rng: np.random.Generator
+) -> tuple[list[Gaussians], list[Obstacle]]:
+    splats, obstacles = [], list(taken)
+    candidates = site.yard.at(np.tile(np.arange(0, site.yard.length, 0.4), 3), 0.0)
+    shares = np.repeat([0.5, 0.65, 0.8], len(candidates) // 3)[:, None]
+    candidates = site.middle + shares * (candidates - site.middle)
+    bearings = np.arctan2(candidates[:, 0], -candidates[:, 1])
+    wanted_distance = 3.5 if site.setting == "room" else 4.2
+    for prop, bearing in zip(_props(site, rng), BEARINGS, strict=True):
+        costs = 1 - np.cos(bearings - bearing)
+        costs += 0.03 * np.abs(np.linalg.norm(candidates, axis=1) - wanted_distance)
+        for spot in candidates[np.argsort(costs)[:80]]:
+            if not _has_room(site, spot, prop.radius, obstacles):
+                continue
+            placed = facing(prop.splats, on_ground(spot[None])[0], site.middle + 1)
+            if site.view.sees(placed.means[::7], 0.1).any():
+                continue
+            thing = Thing(
+                kind=prop.kind,
+                label=prop.label,
+                position=(float(spot[0]), 0.0, float(spot[1])),
+                radius=prop.radius,
+                height=float(placed.means[:, 1].max()),
+                drawn=False,
+            )
+            obstacles.append(Obstacle(thing, arc(spot, prop.radius)[:-1:2]))
+            splats += [placed, contact_shadow(site, arc(spot, prop.radius))]
+            break
+    return splats, obstacles[len(taken) :]
+
+
+def _props(site: Site, rng: np.random.Generator) -> list[props.Prop]:
+    style = site.style
+    plant, crate = props.potted_plant(style, rng), props.crate(style)
+    if site.setting == "room":
+        return [plant, props.table(style), crate, plant, crate]
+    tree, bush, rock = props.sapling(style, rng), props.shrub(style, rng), props.rock(style, rng)
+    if site.setting == "stage":
+        return [plant, crate, tree, props.table(style), bush]
+    return [bush, rock, tree, crate, bush]
+
+
+def _has_room(site: Site, spot: Array, radius: float, obstacles: list[Obstacle]) -> bool:
+    gaps = [np.linalg.norm(spot - o.thing.position[::2]) - o.thing.radius for o in obstacles]
+    return bool(
+        site.yard.clearance(spot) > radius
+        and np.linalg.norm(spot) > START_CLEARANCE
+        and min(gaps, default=np.inf) > radius + PASSAGE
+    )

@@ -1,0 +1,159 @@
+"""What is drawn on the invented ground: the artist's own marks, hatching, grass and boards."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from scipy import ndimage
+
+from inkwalk.arrays import Array
+from inkwalk.splats import Gaussians, concatenate
+from inkwalk.world.background import Background
+from inkwalk.world.dabs import paint
+from inkwalk.world.ground import ground_colours
+from inkwalk.world.rasters import (
+    Points,
+    as_picture,
+    grow,
+    lightness,
+    mix,
+    mottle,
+    resize,
+    sample,
+    shrink,
+    strongest,
+)
+from inkwalk.world.site import Site, on_ground
+from inkwalk.world.sketch import strokes
+from inkwalk.world.style import Tints
+
+MARK_CONTRAST = 0.075
+STAMP_BUDGET = 40_000
+STAMP_METRES = (0.03, 0.45)
+MOST_STAMPS = 30
+HATCH_RANGE = (900, 16_000)
+TUFTS = 2600
+BLADES = 5
+BLADE_PIECES = 3
+
+
+def ground_marks(site: Site, background: Background, rng: np.random.Generator) -> Gaussians:
+    picture = as_picture(background.ground)
+    fills = cv2.medianBlur(np.ascontiguousarray(background.ground[::4, ::4]), 13)
+    difference = picture - resize(as_picture(fills), site.view.size)
+    ground = shrink(site.view.ground_mask(), 6) & background.plain
+    marked = ground & (strongest(difference) > MARK_CONTRAST)
+    busy = marked.sum() / max(ground.sum(), 1)
+    tones = (
+        difference[marked]
+        if marked.sum() > 50
+        else 0.6 * (site.style.ink - site.style.ground)[None]
+    )
+    count = int(np.interp(busy, (0.05, 0.4), HATCH_RANGE))
+    hatching = _hatching(site, background, tones, count, rng)
+    parts = [site.unseen(concatenate([hatching, *_stamps(site, picture, marked, ground, rng)]))]
+    if site.setting == "landscape":
+        parts.append(_grass(site, background, tones, rng))
+    return concatenate(parts)
+
+
+def scatter(site: Site, count: int, rng: np.random.Generator, clump: float = 1.4) -> Points:
+    """Points within the walls and a little beyond: in drifts, and thickest near the start."""
+    low, high = site.walls.corners.min(axis=0), site.walls.corners.max(axis=0)
+    spill = 0.0 if site.setting == "room" else 2.5
+    points = rng.uniform(low - spill, high + spill, (10 * count, 2))
+    weights = np.exp(0.9 * mottle(points, clump, 7)) / (1 + np.square(points / 4.5).sum(1))
+    return np.asarray(points[rng.choice(len(points), count, False, weights / weights.sum())])
+
+
+def _hatching(
+    site: Site, background: Background, tones: Tints, count: int, rng: np.random.Generator
+) -> Gaussians:
+    """Little groups of dashes, as much darker or lighter than the ground as the drawn ones."""
+    groups = scatter(site, count // 3, rng)
+    points = (groups[:, None] + rng.normal(0, 0.045, (len(groups), 3, 2))).reshape(-1, 2)
+    # Artists hatch the ground level with their own eye, so dashes circle the start.
+    angles = np.arctan2(points[:, 0], -points[:, 1]) + rng.normal(0, 0.2, len(points))
+    half = np.column_stack([np.cos(angles), np.sin(angles)])
+    half *= rng.uniform(0.012, 0.05, (len(points), 1))
+    bend = half[:, ::-1] * [1, -1] * rng.normal(0, 0.3, (len(points), 1))
+    colours = ground_colours(site, background, points) + rng.choice(tones, len(points))
+    widths = rng.uniform(0.004, 0.008, len(points))
+    middles = on_ground(points, 0.004)
+    return concatenate(
+        [
+            strokes(middles, on_ground(points + end + bend, 0.004), widths, colours.clip(0, 1), 0.9)
+            for end in (half, -half)
+        ]
+    )
+
+
+def _stamps(
+    site: Site, picture: Array, marked: Array, ground: Array, rng: np.random.Generator
+) -> list[Gaussians]:
+    """Copies of marks that lie alone on the drawn ground, such as leaves and pebbles."""
+    view = site.view
+    labels, _ = ndimage.label(ndimage.binary_fill_holes(grow(marked, 1.5)))
+    interior = shrink(np.pad(ground, 1), 2)[1:-1, 1:-1]
+    stamps = []
+    for index, box in enumerate(ndimage.find_objects(labels), 1):
+        mask = labels[box] == index
+        pixel = float(view.ground_depth(box[0].stop)) / view.focal
+        fits = STAMP_METRES[0] < max(mask.shape) * pixel < STAMP_METRES[1]
+        if fits and mask.sum() > 120 and interior[box][mask].all():
+            stamps.append((float(picture[box][mask].std(0).sum()), box, mask, pixel))
+    copies = []
+    stamps = sorted(stamps, key=lambda stamp: -stamp[0])[:MOST_STAMPS]
+    for _, box, mask, pixel in stamps:
+        scale = np.array([pixel, 1.6 * pixel])
+        dabs = paint(picture[box], shrink(np.pad(mask, 1), 1)[1:-1, 1:-1], 160, levels=3)
+        dabs = dabs.moved((-mask.shape[1] / 2, -mask.shape[0] / 2))
+        stamp = dabs.lay(lambda points, _, scale=scale: on_ground(points * scale, 0.006))
+        for x, z in scatter(site, min(40, STAMP_BUDGET // len(stamps) // (len(dabs) + 1) + 1), rng):
+            turn, size = np.arctan2(x, -z) + rng.normal(0, 0.5), rng.uniform(0.7, 1.2)
+            cos, sin = size * np.cos(turn), size * np.sin(turn)
+            placing = np.array([[cos, 0, -sin, x], [0, 1, 0, 0], [sin, 0, cos, z], [0, 0, 0, 1]])
+            copies.append(stamp.transformed(placing))
+    return copies
+
+
+def _grass(site: Site, background: Background, tones: Tints, rng: np.random.Generator) -> Gaussians:
+    """Tufts: a meadow on green ground, a few on any other, and tall ones along the yard's edge."""
+    style = site.style
+    edge = site.yard.at(
+        rng.uniform(0, site.yard.length, TUFTS // 5), rng.uniform(0, 0.5, TUFTS // 5)
+    )
+    roots = scatter(site, TUFTS if style.grassy else TUFTS // 16, rng, 0.9)
+    roots = np.vstack([roots, edge if style.grassy else edge[::4]])
+    heights = rng.uniform(0.05, 0.13, len(roots))
+    heights[len(heights) - (len(edge) if style.grassy else len(edge[::4])) :] *= 2.2
+    under = ground_colours(site, background, roots).repeat(BLADES, axis=0)
+    roots, heights = roots.repeat(BLADES, axis=0), heights.repeat(BLADES)
+    heights *= rng.uniform(0.55, 1.2, len(heights))
+    lean = rng.normal(0, 0.42, roots.shape) * heights[:, None]
+    darks = tones[lightness(tones) <= np.quantile(lightness(tones), 0.6)]
+    colours = (under + 1.15 * rng.choice(darks, len(roots))).clip(0, 1)
+    if style.grassy:
+        leafy = rng.random(len(roots)) < 0.4
+        colours[leafy] = rng.choice(style.leaves, np.count_nonzero(leafy))
+    steps = np.linspace(0, 1, BLADE_PIECES + 1)
+    joints = [
+        on_ground(roots + lean * (0.35 + 0.3 * at + 0.7 * at**2), heights * at) for at in steps
+    ]
+    blades = concatenate(
+        [
+            strokes(joints[at], joints[at + 1], (0.003 + 0.03 * heights) * (1 - 0.27 * at), colours)
+            for at in range(BLADE_PIECES)
+        ]
+    )
+    seen = site.view.sees(blades.means)
+    # Blades that the panel's camera sees wear the colours that they cover.
+    covered = sample(as_picture(background.ground), site.view.project(blades.means))
+    colours = np.where(seen[:, None], mix(covered, blades.colours, 0.15), blades.colours)
+    return replace(blades, colours=colours)[~seen | _over_bare_ground(site, background, blades)]
+
+
+def _over_bare_ground(site: Site, background: Background, blades: Gaussians) -> Array:
+    bare = shrink(site.view.ground_mask() & background.plain, 8).astype(np.float32)
+    thinned = mottle(blades.means[:, ::2], 0.5, 9) > 0.3
+    return np.asarray((sample(bare, site.view.project(blades.means)) > 0.5) & thinned)

@@ -1,0 +1,137 @@
+"""Invented things that stand on the ground: cut-out cards, and solids with inked edges."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+import trimesh
+
+from inkwalk.arrays import Array
+from inkwalk.splats import Gaussians, concatenate, discs, unit
+from inkwalk.world import sprites
+from inkwalk.world.rasters import Points, Positions, Tint
+from inkwalk.world.sketch import Sketch, resample, strokes
+from inkwalk.world.style import Style
+
+PEN = 0.011
+GRAIN = 0.022
+"""The spacing of the splats on a solid's faces."""
+LIGHT = unit(np.array([-0.4, 0.85, 0.35]))
+
+
+@dataclass(frozen=True)
+class Prop:
+    """Modelled at the origin."""
+
+    kind: Literal["thing", "plant"]
+    label: str
+    splats: Gaussians
+    radius: float
+
+
+def card(sketch: Sketch, both_sides: bool = False, yaw: float = 0.0) -> Gaussians:
+    """Upright on the origin, facing +Z at a `yaw` of zero."""
+    cos, sin = np.cos(yaw), np.sin(yaw)
+
+    def surface(points: Points, behind: Array) -> Positions:
+        x = points[:, 0] - sketch.size[0] / 2
+        return np.column_stack([x * cos - behind * sin, points[:, 1], -x * sin - behind * cos])
+
+    return sketch.splats(surface, both_sides)
+
+
+def crossed(sketch: Sketch) -> Gaussians:
+    """Two cards slotted together, as in a pop-up book."""
+    return concatenate([card(sketch, True, yaw) for yaw in (-np.pi / 4, np.pi / 4)])
+
+
+def ink_path(path: Array, colour: Tint, pen: float = PEN) -> Gaussians:
+    points = resample(np.asarray(path, float), 3 * pen)
+    return strokes(points[:-1], points[1:], pen, colour[None])
+
+
+def block(corners: Positions, colour: Tint, style: Style) -> Gaussians:
+    """The convex solid on `corners`, flat shaded. Its creases are inked, so it has an outline."""
+    hull = trimesh.convex.convex_hull(corners)
+    parts = []
+    for (a, b, c), normal in zip(hull.triangles, hull.face_normals, strict=True):
+        if normal[1] < -0.9:
+            continue
+        along = unit(b - a)
+        basis = np.array([along, np.cross(normal, along)])
+        flat = (np.array([a, b, c])) @ basis.T
+        low, high = flat.min(0), flat.max(0)
+        grid = np.mgrid[low[0] : high[0] : GRAIN, low[1] : high[1] : GRAIN].reshape(2, -1).T
+        grid += np.minimum(GRAIN, high - low) / 2
+        weights = np.linalg.solve((flat[1:] - flat[0]).T, (grid - flat[0]).T)
+        within = (weights > -0.02).all(0) & (weights.sum(0) < 1.02)
+        points = grid[within] @ basis + normal * (a @ normal - GRAIN / 3)
+        tone = style.shade(colour, 0.2 * float(1 - normal @ LIGHT))
+        parts.append(discs(points, normal[None], 0.75 * GRAIN, tone[None]))
+    creases = hull.face_adjacency_edges[hull.face_adjacency_angles > 0.15]
+    proud = hull.vertices + 0.006 * unit(hull.vertices - hull.centroid)
+    return concatenate(parts + [ink_path(edge, style.line_on(colour)) for edge in proud[creases]])
+
+
+def cuboid(low: tuple[float, float, float], high: tuple[float, float, float]) -> Positions:
+    return np.asarray(trimesh.bounds.corners([low, high]))
+
+
+def rock(style: Style, rng: np.random.Generator) -> Prop:
+    points = unit(rng.normal(size=(9, 3))) * [0.36, 0.42, 0.32]
+    points[:, 1] = np.abs(points[:, 1]) + 0.08
+    angles = np.arange(7) * 2 * np.pi / 7 + rng.normal(0, 0.15, 7)
+    base = np.column_stack([0.45 * np.cos(angles), np.zeros(7), 0.38 * np.sin(angles)])
+    dullest = style.swatches[2:][np.ptp(style.swatches[2:], axis=1).argmin()]
+    return Prop(
+        "thing", "rock", block(np.vstack([points, base]), style.pale(dullest, 0.3), style), 0.45
+    )
+
+
+def crate(style: Style) -> Prop:
+    half, top = 0.3, 0.56
+    parts = [block(cuboid((-half, 0, -half), (half, top, half)), style.wood, style)]
+    ring = (half + 0.008) * np.array([[-1, 0, -1], [1, 0, -1], [1, 0, 1], [-1, 0, 1], [-1, 0, -1]])
+    line = style.line_on(style.wood)
+    parts += [ink_path(ring + np.array([0, y, 0]), line, 0.7 * PEN) for y in (0.09, top - 0.09)]
+    for start, end in pairwise(ring):
+        for rise in (0.09, 0.18):
+            brace = [start + np.array([0, rise, 0]), end + np.array([0, top - 0.27 + rise, 0])]
+            parts.append(ink_path(np.array(brace), line, 0.7 * PEN))
+    lid = [[[x, top + 0.008, -half], [x, top + 0.008, half]] for x in (-0.15, 0, 0.15)]
+    parts += [ink_path(np.array(plank), line, 0.6 * PEN) for plank in lid]
+    return Prop("thing", "crate", concatenate(parts), 0.42)
+
+
+def table(style: Style) -> Prop:
+    parts = [block(cuboid((-0.45, 0.62, -0.3), (0.45, 0.68, 0.3)), style.wood, style)]
+    for x, z in ((-0.38, -0.23), (0.38, -0.23), (-0.38, 0.23), (0.38, 0.23)):
+        leg = cuboid((x - 0.035, 0, z - 0.035), (x + 0.035, 0.61, z + 0.035))
+        parts.append(block(leg, style.wood, style))
+    for level, colour in enumerate((style.accent, style.swatches[3])):
+        book = cuboid((-0.3, 0.69, -0.12), (0.02, 0.745, 0.1)) + level * np.array(
+            [0.03, 0.06, 0.02]
+        )
+        parts.append(block(book, colour, style))
+    return Prop("thing", "table", concatenate(parts), 0.54)
+
+
+def potted_plant(style: Style, rng: np.random.Generator) -> Prop:
+    angles = np.arange(8) * np.pi / 4
+    ring = np.column_stack([np.cos(angles), np.zeros(8), np.sin(angles)])
+    pot = block(
+        np.vstack([0.15 * ring, 0.22 * ring + [0, 0.36, 0]]), style.pale(style.accent, 0.25), style
+    )
+    leaves = crossed(sprites.leafy_plant(style, 0.85, 0.008, rng))
+    leaves.means[:, 1] += 0.34
+    return Prop("plant", "potted plant", concatenate([pot, leaves]), 0.35)
+
+
+def shrub(style: Style, rng: np.random.Generator) -> Prop:
+    sketch = sprites.bush(style, 0.8, PEN, rng)
+    return Prop("plant", "bush", crossed(sketch), 0.42 * sketch.size[0])
+
+
+def sapling(style: Style, rng: np.random.Generator) -> Prop:
+    return Prop("plant", "tree", crossed(sprites.tree(style, 3.8, 0.016, rng)), 0.3)

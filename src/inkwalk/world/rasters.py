@@ -1,0 +1,83 @@
+"""Small operations on masks and pictures. Colours here are sRGB from 0 to 1."""
+
+import cv2
+import numpy as np
+from jaxtyping import Float
+
+from inkwalk.arrays import Array, Mask
+
+Picture = Float[Array, "height width 3"]
+Plane = Float[Array, "height width"]
+Tint = Float[Array, "3"]
+Points = Float[Array, "points 2"]
+Positions = Float[Array, "points 3"]
+
+
+def as_picture(image: Array) -> Picture:
+    return image.astype(np.float32) / 255
+
+
+def depth_inside(mask: Mask) -> Plane:
+    """Each pixel's distance from the nearest one outside the mask."""
+    return np.minimum(cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_L2, 5), 1e4)
+
+
+def grow(mask: Mask, pixels: float) -> Mask:
+    return depth_inside(~mask) <= pixels
+
+
+def shrink(mask: Mask, pixels: float) -> Mask:
+    return depth_inside(mask) > pixels
+
+
+def blur(values: Array, sigma: float) -> Array:
+    """Nearly a Gaussian blur, at a cost that does not grow with `sigma`."""
+    values = values.astype(np.float32)
+    if sigma < 3:
+        return cv2.GaussianBlur(values, (0, 0), max(sigma, 0.1))
+    side = 2 * round(sigma * 1.2) + 1
+    return cv2.blur(cv2.blur(values, (side, side)), (side, side))
+
+
+def resize(values: Array, size: tuple[int, int]) -> Array:
+    method = cv2.INTER_AREA if size[0] < values.shape[1] else cv2.INTER_LINEAR
+    return cv2.resize(values.astype(np.float32), size, interpolation=method)
+
+
+def sample(values: Array, points: Points) -> Array:
+    """`values` between its pixels, whose centres lie at halves. Edges carry on outwards."""
+    height, width = values.shape[:2]
+    x, y = (points[:, 0] - 0.5).clip(0, width - 1), (points[:, 1] - 0.5).clip(0, height - 1)
+    left, top = x.astype(np.intp), y.astype(np.intp)
+    right, bottom = np.minimum(left + 1, width - 1), np.minimum(top + 1, height - 1)
+    shape = (-1,) + (1,) * (values.ndim - 2)
+    across = (x - left).astype(np.float32).reshape(shape)
+    down = (y - top).astype(np.float32).reshape(shape)
+    upper = mix(values[top, left], values[top, right], across)
+    return mix(upper, mix(values[bottom, left], values[bottom, right], across), down)
+
+
+def mix(first: Array, second: Array, share: Array | float) -> Array:
+    return np.asarray(first * (1 - share) + second * share)
+
+
+def ramp(values: Array, start: float, end: float) -> Array:
+    """Eases from 0 at `start` to 1 at `end`."""
+    share = np.clip((values - start) / (end - start), 0, 1)
+    return np.asarray(share * share * (3 - 2 * share))
+
+
+def lightness(colours: Array) -> Array:
+    return np.asarray(colours @ np.array([0.3, 0.59, 0.11], np.float32))
+
+
+def strongest(differences: Array) -> Plane:
+    """The largest magnitude among a picture's channels."""
+    return np.asarray(np.maximum.reduce(cv2.split(np.abs(differences))))
+
+
+def mottle(points: Points, size: float, seed: int) -> Float[Array, " points"]:
+    """Smooth noise of about unit spread, with blotches about `size` across."""
+    rng = np.random.default_rng(seed)
+    waves = rng.normal(size=(2, 12)) * 2.5 / size
+    return np.asarray(np.sin(points @ waves + rng.uniform(0, 7, 12)).sum(1) / np.sqrt(6))

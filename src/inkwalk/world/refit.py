@@ -1,0 +1,102 @@
+"""Adjusting colours until the panel's camera sees the printed panel."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+from inkwalk.arrays import Array, Mask, Rgb
+from inkwalk.splats import Camera, Gaussians, kernels
+from inkwalk.world.rasters import Picture, as_picture, blur, resize
+
+LIKENESS = 0.92
+"""The structural similarity at which fitting stops: going on only prints the halftone back."""
+MOST_ROUNDS = 14
+MOST_PIXELS = 1_500_000
+LEAST_WEIGHT = 0.006
+"""A splat that gives a pixel less than this share of its colour is left out of the sums."""
+POSITION_STEP = 2.0**-12
+"""What SPZ rounds to. Rounding first keeps the order of splats the same once they are saved."""
+
+
+def refit(splats: Gaussians, camera: Camera, printed: Rgb, judged: Mask) -> Gaussians:
+    """Least squares on the colours of whatever shows in the `judged` pixels of `printed`."""
+    camera = camera.scaled(min(1.0, float(np.sqrt(MOST_PIXELS / judged.size))))
+    target = resize(as_picture(printed), camera.size)
+    judged = resize(judged, camera.size) > 0.5
+    splats = replace(splats, means=np.rint(splats.means / POSITION_STEP) * POSITION_STEP)
+    if not judged.any():
+        return splats
+    blend = _blend_matrix(splats, camera)
+    cover = np.maximum(blend @ np.ones(len(splats), np.float32), 1e-3)[:, None]
+    counted = judged.reshape(-1, 1).astype(np.float32)
+    steps = 1 / (blend.T @ counted + 0.02)
+    colours = previous = splats.colours
+    for turn in range(MOST_ROUNDS):
+        seen = (blend @ colours / cover).reshape(target.shape)
+        if _likeness(seen, target, judged) >= LIKENESS:
+            break
+        change = steps * (blend.T @ ((target - seen).reshape(-1, 3) * counted))
+        momentum = min(0.7, turn / 3) * (colours - previous)
+        colours, previous = (colours + 1.3 * change + momentum).clip(0, 1), colours
+    return replace(splats, colours=colours)
+
+
+def _likeness(seen: Picture, target: Picture, judged: Mask) -> float:
+    """Mean structural similarity of the two in grey."""
+    a, b = (cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) for picture in (seen, target))
+    mean_a, mean_b, aa, bb, ab = (blur(plane, 1.5) for plane in (a, b, a * a, b * b, a * b))
+    product, squares = mean_a * mean_b, mean_a**2 + mean_b**2
+    brightness = (2 * product + 0.01**2) / (squares + 0.01**2)
+    structure = (2 * (ab - product) + 0.03**2) / (aa + bb - squares + 0.03**2)
+    return float((brightness * structure)[judged].mean())
+
+
+def _blend_matrix(splats: Gaussians, camera: Camera) -> sparse.coo_array:
+    """The share that each splat has in each pixel's colour."""
+    width, height = camera.size
+    view = np.linalg.inv(camera.world_from_camera)[:3] * [[1], [-1], [-1]]
+    lens = (float(width), float(height), camera.focal, *map(float, camera.principal))
+    projected = np.empty((len(splats), kernels.DEPTH + 1), np.float32)
+    boxes = np.empty((len(splats), 4), np.int16)
+    kernels.project(
+        splats.means, splats.axes, splats.colours, splats.opacities, view, lens, projected, boxes
+    )
+    seen = np.flatnonzero(boxes[:, 2])
+    order = seen[np.argsort(projected[seen, kernels.DEPTH], kind="stable")]
+    # A pixel's weights sum to one, and few pixels have more than a dozen worth keeping.
+    room = 20 * width * height
+    pixels, owners = np.empty(room, np.int32), np.empty(room, np.int32)
+    weights = np.empty(room, np.float32)
+    count = _weigh(projected, order, np.ones((height, width), np.float32), pixels, owners, weights)
+    entries = (weights[:count], (pixels[:count], owners[:count]))
+    return sparse.coo_array(entries, shape=(width * height, len(splats)))
+
+
+@njit(cache=True, fastmath=True)
+def _weigh(
+    projected: Array, order: Array, clear: Array, pixels: Array, owners: Array, weights: Array
+) -> int:
+    height, width = clear.shape
+    limit = -np.log(LEAST_WEIGHT)
+    count = 0
+    for splat in order:
+        x, y = projected[splat, kernels.X] - 0.5, projected[splat, kernels.Y] - 0.5
+        a, b = projected[splat, kernels.A], projected[splat, kernels.B]
+        c, opacity = projected[splat, kernels.C], projected[splat, kernels.OPACITY]
+        scale = limit / max(a * c - b * b / 4, 1e-20)
+        reach_x, reach_y = np.sqrt(c * scale), np.sqrt(a * scale)
+        for row in range(max(0, int(y - reach_y + 1)), min(height, int(y + reach_y + 1))):
+            for column in range(max(0, int(x - reach_x + 1)), min(width, int(x + reach_x + 1))):
+                if clear[row, column] < LEAST_WEIGHT:
+                    continue
+                dx, dy = column - x, row - y
+                weight = clear[row, column] * opacity * np.exp(-dx * (a * dx + b * dy) - c * dy**2)
+                clear[row, column] -= weight
+                if weight >= LEAST_WEIGHT and count < len(weights):
+                    pixels[count], owners[count] = row * width + column, splat
+                    weights[count] = weight
+                    count += 1
+    return count

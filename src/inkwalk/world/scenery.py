@@ -1,0 +1,117 @@
+"""What lies round an outdoor world: a fence, bushes, trees, hills and clouds."""
+
+import numpy as np
+
+from inkwalk.arrays import Array
+from inkwalk.schema import Stance
+from inkwalk.splats import Gaussians, concatenate, world_from_stance
+from inkwalk.world import sprites
+from inkwalk.world.props import card
+from inkwalk.world.rasters import Points, mix, mottle, ramp
+from inkwalk.world.site import Outline, Site, on_ground
+from inkwalk.world.sketch import Sketch, arc, rectangle
+
+HILL_RADII = (44.0, 36.0, 29.0)
+CLOUD_RADIUS = 55.0
+CLOUDS = 16
+TREES = 20
+POST_SPACING = 1.3
+
+
+def outdoor_scenery(
+    site: Site, walled: float, open_sky: bool, rng: np.random.Generator
+) -> Gaussians:
+    """`walled` is the height of a ring of drawn wall, or zero where the world is open."""
+    style = site.style
+    bushes = [card(sprites.bush(style, 1.0, 0.013, rng)) for _ in range(4)]
+    weeds = [card(sprites.leafy_plant(style, 0.55, 0.008, rng)) for _ in range(2)]
+    parts = _clouds(site, open_sky, rng)
+    roomy = [site.walls.clearance(point) > 1.2 for point in site.yard.corners]
+    if not walled or np.mean(roomy) > 0.5:
+        parts.append(site.unseen(_fence(site)))
+    if style.grassy or not walled:
+        edge = site.yard.at(np.arange(0, site.yard.length, 1.7), 0.25)
+        parts += _planted(site, bushes + weeds, edge[rng.random(len(edge)) < 0.6], 0.9, rng)
+    if walled < 3.5 and (style.grassy or not walled) or open_sky:
+        trees = [card(sprites.tree(style, 5.5, 0.028, rng)) for _ in range(4)]
+        along = rng.uniform(0, site.walls.length, TREES)
+        parts += _planted(
+            site, trees, site.walls.at(along, 1.5 + rng.exponential(4, TREES)), 2.4, rng
+        )
+    if not walled or open_sky:
+        parts += [_hills(site, layer, open_sky) for layer in range(len(HILL_RADII))]
+    return concatenate(parts)
+
+
+def facing(splats: Gaussians, position: Array, target: Array, scale: float = 1.0) -> Gaussians:
+    """Moved from the origin to `position`, and turned to the x and z of `target`."""
+    x, y, z = (float(value) for value in position)
+    stance = Stance(position=(x, y, z), yaw=float(np.arctan2(target[0] - x, target[1] - z)))
+    return splats.transformed(world_from_stance(stance, scale))
+
+
+def _planted(
+    site: Site, kinds: list[Gaussians], spots: Points, reach: float, rng: np.random.Generator
+) -> list[Gaussians]:
+    plants = []
+    for spot in on_ground(spots):
+        plant = facing(kinds[rng.integers(len(kinds))], spot, site.middle, rng.uniform(0.7, 1.25))
+        behind = -spot[2] > site.view.wall_depth(site.view.size[0] / 2) + 0.3 * reach
+        if not site.view.sees(plant.means[::5], 0.1).any() or (site.setting == "stage" and behind):
+            plants.append(plant)
+    return plants
+
+
+def _fence(site: Site) -> Gaussians:
+    style, length = site.style, site.yard.length
+    sketch = Sketch((length, 0.95), 0.012, style, 0.02)
+    wood = style.pale(style.wood, 0.35)
+    posts = np.linspace(0, length, round(length / POST_SPACING) + 1)
+    sag = 0.025 * mottle(posts[:, None] * [1, 1], 1.0, 3)
+    for height in (0.28, 0.6):
+        lower = np.column_stack([posts, height + sag])
+        sketch.shape(np.vstack([lower, (lower + np.array([0, 0.085]))[::-1]]), wood, 0.8)
+    for at, lean in zip(posts[:-1] + 0.1, sag, strict=False):
+        post = [(-0.05, 0), (0.05, 0), (0.05 + lean, 0.8), (lean, 0.88), (lean - 0.05, 0.8)]
+        sketch.shape(np.add(post, (at, 0)), wood)
+    return sketch.splats(lambda points, behind: site.yard.upright(points, behind + 0.45))
+
+
+def _hills(site: Site, layer: int, open_sky: bool) -> Gaussians:
+    """One range, furthest first. It sinks to the plain where the panel shows its own horizon."""
+    style, radius = site.style, HILL_RADII[layer]
+    ring = Outline(arc((0, 0), radius, np.pi / 2, 5 * np.pi / 2)[:-1])
+    along = np.linspace(0, ring.length, 400)
+    spots = ring.at(along)
+    heights = (6.0, 3.6, 2.0)[layer] * (1 + 0.3 * mottle(spots, 20 - 4 * layer, layer)).clip(
+        0.3, 1.8
+    )
+    if open_sky:
+        half_view = np.arctan(site.view.size[0] / 2 / site.view.focal)
+        off_axis = np.abs(np.arctan2(spots[:, 0], -spots[:, 1]))
+        heights = mix(np.minimum(heights, 0.7), heights, ramp(off_axis, half_view, half_view + 0.7))
+    sketch = Sketch((ring.length, float(heights.max()) + 1.5), 0.0024 * radius, style, 0.16)
+    colour = mix(mix(style.ground, style.leaves[1], 0.5), style.sky, (0.6, 0.35, 0.1)[layer])
+    line = mix(style.line_on(colour), colour, (0.55, 0.4, 0.2)[layer])
+    crest = np.column_stack([along, heights + 0.5])
+    sketch.fill(np.vstack([crest, rectangle(0, 0, ring.length, 0)[[1, 0]]]), colour)
+    sketch.line(crest, 1.0, line)
+    for start in np.flatnonzero(mottle(spots, 3, 8 + layer)[:-4] > 0.6):
+        drop = 1 - 0.12 * (1 + start % 4)
+        sketch.line(crest[start : start + 3] * [1, drop], 0.55, mix(line, colour, 0.35))
+    return sketch.splats(lambda points, behind: ring.upright(points - [0, 0.5], behind))
+
+
+def _clouds(site: Site, open_sky: bool, rng: np.random.Generator) -> list[Gaussians]:
+    kinds = [card(sprites.cloud(site.style, site.style.sky, 15, 0.13, rng)) for _ in range(4)]
+    clouds = []
+    for index in range(CLOUDS):
+        around, up = 2.4 * index, rng.uniform(0.14, 0.5) + 0.5 * (index % 4 == 0)
+        ray = np.array([np.sin(around) * np.cos(up), np.sin(up), np.cos(around) * np.cos(up)])
+        tilt = np.eye(4)
+        tilt[1:3, 1:3] = [[np.cos(up), -np.sin(up)], [np.sin(up), np.cos(up)]]
+        tilted = kinds[index % len(kinds)].transformed(tilt)
+        cloud = facing(tilted, CLOUD_RADIUS * ray, np.zeros(2), rng.uniform(0.7, 1.3))
+        if not (open_sky and site.view.sees(cloud.means, 1.0).any()):
+            clouds.append(cloud)
+    return clouds

@@ -1,0 +1,136 @@
+"""The ground plan, and everything else that the builders of a world's parts share."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import cv2
+import numpy as np
+from jaxtyping import Float
+
+from inkwalk.arrays import Array
+from inkwalk.splats import Gaussians
+from inkwalk.world.drawing import Drawing
+from inkwalk.world.perspective import Perspective
+from inkwalk.world.rasters import Points, Positions
+from inkwalk.world.style import Style, find_style
+
+Setting = Literal["landscape", "room", "stage"]
+
+YARD_RADIUS = 8.0
+"""The reader stays this near the middle, however far off the drawn wall is."""
+WALL_CLEARANCE = 0.5
+LEAST_SCENERY = 0.45
+"""Without a floor, a panel with less scenery than this is shown as a picture on a stage."""
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A closed line on the ground, as x and z, running clockwise when seen from above."""
+
+    corners: Points
+
+    @cached_property
+    def marks(self) -> Float[Array, " corners"]:
+        """The distance along the line at each corner, and back at the first."""
+        steps = np.linalg.norm(np.roll(self.corners, -1, axis=0) - self.corners, axis=1)
+        return np.concatenate([[0], np.cumsum(steps)])
+
+    @property
+    def length(self) -> float:
+        return float(self.marks[-1])
+
+    def at(self, along: Array, outwards: Array | float = 0.0) -> Points:
+        ahead = self._on_line(along + 0.15) - self._on_line(along - 0.15)
+        normals = ahead[:, ::-1] * [1, -1] / np.linalg.norm(ahead, axis=1, keepdims=True)
+        return np.asarray(self._on_line(along) + normals * np.reshape(outwards, (-1, 1)))
+
+    def upright(self, points: Points, behind: Array) -> Positions:
+        """A wall on the line. `points` are distances along it, and heights."""
+        x, z = self.at(points[:, 0], behind).T
+        return np.column_stack([x, points[:, 1], z])
+
+    def clearance(self, point: Array) -> float:
+        """How far inside a point is; negative outside."""
+        corners = self.corners.astype(np.float32)
+        return cv2.pointPolygonTest(corners, (float(point[0]), float(point[1])), True)
+
+    def _on_line(self, along: Array) -> Points:
+        closed = np.vstack([self.corners, self.corners[:1]])
+        wrapped = along % self.length
+        return np.column_stack([np.interp(wrapped, self.marks, axis) for axis in closed.T])
+
+
+@dataclass(frozen=True)
+class Site:
+    drawing: Drawing
+    view: Perspective
+    style: Style
+    setting: Setting
+    walls: Outline
+    """It starts with the drawn wall, from the picture's left edge to its right."""
+    yard: Outline
+    """Where the reader may walk."""
+
+    @property
+    def drawn_length(self) -> float:
+        return float(self.walls.marks[len(self.view.wall_foot) - 1])
+
+    @property
+    def drawn_height(self) -> float:
+        """Of the picture's top edge, on the drawn wall where that is highest."""
+        columns = self.view.wall_foot[:, 0]
+        top = self.view.unproject(columns[:, None] * [1, 0], self.view.wall_depth(columns))
+        return float(top[:, 1].max())
+
+    @property
+    def middle(self) -> Float[Array, "2"]:
+        return np.asarray((self.yard.corners.min(0) + self.yard.corners.max(0)) / 2)
+
+    def unseen(self, splats: Gaussians) -> Gaussians:
+        """Those that would not hide any of the drawing from the panel's camera."""
+        reach = 1.5 * np.abs(splats.axes[:, :2]).max(axis=(1, 2))
+        return splats[~self.view.sees(splats.means, reach)]
+
+
+def lay_out(drawing: Drawing, view: Perspective) -> Site:
+    setting = _setting(drawing, view)
+    drawn = view.unproject(view.wall_foot, view.ground_depth(view.wall_foot[:, 1]))[:, ::2]
+    walls = Outline(np.vstack([drawn, _other_walls(drawn, setting)]))
+    middle = np.array([0, max(drawn[:, 1].min(), -10) / 2 + 1])
+    offsets = walls.at(np.arange(0, walls.length, 0.25)) - middle
+    radii = np.linalg.norm(offsets, axis=1, keepdims=True)
+    reach = np.inf if setting == "room" else YARD_RADIUS
+    yard = Outline(middle + offsets / radii * np.minimum(radii - WALL_CLEARANCE, reach))
+    return Site(drawing, view, find_style(drawing, view.ground_mask()), setting, walls, yard)
+
+
+def on_ground(points: Points, heights: Array | float = 0.0) -> Positions:
+    return np.column_stack([points[:, 0], np.broadcast_to(heights, len(points)), points[:, 1]])
+
+
+def _setting(drawing: Drawing, view: Perspective) -> Setting:
+    if drawing.kind == "indoors":
+        return "room"
+    scenery = drawing.share("wall", "sky", "plant", "ground")[drawing.inside].mean()
+    if not view.shows_floor and (drawing.kind == "close_up" or scenery < LEAST_SCENERY):
+        return "stage"
+    return "landscape"
+
+
+def _other_walls(drawn: Points, setting: Setting) -> Points:
+    """From the drawn wall's right end, round behind the camera, to its left end."""
+    depth = -drawn[:, 1].min()
+    (left_x, left_z), (right_x, right_z) = drawn[0], drawn[-1]
+    if setting == "room":
+        side, rear = max(right_x + 1.6, 1.6 - left_x, 3.8), max(2.8, 6.5 + max(left_z, right_z))
+    else:
+        side, rear = max(right_x + 3, 3 - left_x, 6.0, 0.7 * depth), max(4.5, 0.55 * depth)
+    corners = np.array([[side, right_z], [side, rear], [-side, rear], [-side, left_z]])
+    if setting == "room":
+        return corners
+    path = np.vstack([drawn[-1], corners, drawn[0]])
+    for _ in range(4):
+        cuts = [0.75 * path[:-1] + 0.25 * path[1:], 0.25 * path[:-1] + 0.75 * path[1:]]
+        path = np.vstack([path[0], np.stack(cuts, axis=1).reshape(-1, 2)[1:-1], path[-1]])
+    return np.asarray(path[1:-1])

@@ -1,0 +1,111 @@
+"""Deciding which cutouts stand free of the background, and how far away."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from inkwalk.arrays import Array, Mask
+from inkwalk.comic.scene_types import Cutout
+from inkwalk.world.perspective import beyond_frame, rests_on, row_range
+from inkwalk.world.rasters import grow
+from inkwalk.world.site import Site
+
+MOST_PIECES = 16
+LARGEST_SHARE = 0.5
+"""A cutout that covers more of the panel is the picture itself, not something in it."""
+SHOULDERS = 0.6
+"""Metres across a half-length figure, generously: a nearer one would crowd the start."""
+NEAREST = 2.3
+RELIEF = 0.35
+"""How far before the wall a figure stands when it is drawn above the ground."""
+BEHIND_SUPPORT = 0.35
+MOST_TURN = 0.3
+"""A long thing's ends may differ in depth by this share, so that both touch the ground."""
+
+
+@dataclass(frozen=True)
+class Piece:
+    cutout: Cutout
+    depth: float
+    """At its middle column."""
+    turn: float = 0.0
+    """How its inverse depth changes with each column, as a share."""
+    footless: bool = False
+    """Whether the frame or something nearer hides where it meets the ground."""
+
+    def depths(self, columns: Array, middle: float) -> Array:
+        return self.depth / (1 + self.turn * (columns - middle)).clip(0.6, 1.5)
+
+
+def stand_up(site: Site) -> list[Piece]:
+    """Nearest first."""
+    drawing = site.drawing
+    cutouts = [c for c in drawing.cutouts if _is_whole_enough(c.mask, drawing.inside)]
+    cutouts = sorted(cutouts, key=lambda cutout: -cutout.mask.sum())[:MOST_PIECES]
+    pieces: list[Piece] = []
+    for cutout in sorted(cutouts, key=lambda cutout: -row_range(cutout.mask)[1]):
+        if piece := place_cutout(site, cutout, pieces):
+            outlined = grow(cutout.mask, 0.0025 * drawing.span) & drawing.shown
+            outlined &= cutout.mask | ~drawing.covered()
+            whole = Cutout(cutout.kind, outlined, cutout.label)
+            pieces.append(Piece(whole, piece.depth, piece.turn, piece.footless))
+    return sorted(pieces, key=lambda piece: piece.depth)
+
+
+def place_cutout(site: Site, cutout: Cutout, lower: list[Piece]) -> Piece | None:
+    """None for a thing that belongs to the wall."""
+    view, mask = site.view, cutout.mask
+    columns = np.flatnonzero(mask.any(axis=0))
+    foot = row_range(mask)[1]
+    wall = float(view.wall_depth(columns).min())
+    on_ground = float(view.ground_depth(foot))
+    if rests_on(mask, beyond_frame(site.drawing)):
+        return Piece(cutout, _cut_off_depth(site, cutout, min(on_ground, wall - 0.8)), 0, True)
+    for support in lower:
+        if rests_on(mask, support.cutout.mask):
+            depth = min(support.depth + BEHIND_SUPPORT, on_ground, wall - RELIEF / 2)
+            return Piece(cutout, depth, 0, cutout.kind == "person" and depth < 0.95 * on_ground)
+    if on_ground < wall - RELIEF:
+        return _on_its_feet(site, cutout, wall)
+    is_figure = cutout.kind in ("person", "animal")
+    return Piece(cutout, wall - RELIEF) if is_figure or on_ground < 1.1 * wall else None
+
+
+def _is_whole_enough(mask: Mask, inside: Mask) -> bool:
+    (top, bottom), (left, right) = row_range(mask), row_range(mask.T)
+    (first, last), (start, end) = row_range(inside), row_range(inside.T)
+    tall, wide = (bottom - top) / (last - first), (right - left) / (end - start)
+    fills = mask.sum() / inside.sum()
+    return bool(wide < 0.92 and fills < LARGEST_SHARE and (tall < 0.98 or fills < 0.25))
+
+
+def _cut_off_depth(site: Site, cutout: Cutout, farthest: float) -> float:
+    """For what the bottom of the frame cuts: as near life size as there is room for."""
+    if cutout.kind != "person":
+        nearness = site.drawing.nearness
+        rank = (nearness < np.median(nearness[cutout.mask])).mean()
+        return float(farthest * (1 - 0.1 * rank))
+    widths = cutout.mask.sum(axis=1)
+    life_size = SHOULDERS * site.view.focal / np.quantile(widths[widths > 0], 0.85)
+    return float(min(max(life_size, NEAREST, 0.6 * farthest), 0.96 * farthest))
+
+
+def _on_its_feet(site: Site, cutout: Cutout, wall: float) -> Piece:
+    """Turned to rest on the edge of its hull that lies under its middle."""
+    view = site.view
+    points = cv2.findNonZero(cutout.mask.astype(np.uint8))
+    hull = cv2.convexHull(points).reshape(-1, 2).astype(float)
+    left, right = hull[:, 0].min(), hull[:, 0].max()
+    middle = (left + right) / 2
+    level = Piece(cutout, float(view.ground_depth(hull[:, 1].max() + 1)))
+    for (x0, y0), (x1, y1) in zip(hull, np.roll(hull, -1, axis=0), strict=True):
+        if x1 <= middle < x0 and x0 - x1 > 0.35 * (right - left):
+            slope = (y1 - y0) / (x1 - x0)
+            row = y0 + slope * (middle - x0) + 1
+            turn, depth = slope / max(row - view.horizon, 1), float(view.ground_depth(row))
+            change = abs(turn) * (right - left)
+            across = (right - left) / view.focal
+            if change < min(MOST_TURN, across) and depth * (1 + change / 2) < wall - RELIEF:
+                return Piece(cutout, depth, float(turn))
+    return level

@@ -1,0 +1,145 @@
+"""The panel's colours, sorted by what they are for."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from jaxtyping import Float
+
+from inkwalk.arrays import Array, Mask
+from inkwalk.schema import Colour, Palette
+from inkwalk.world.drawing import Drawing
+from inkwalk.world.rasters import Tint, as_picture, lightness, mix
+
+Tints = Float[Array, "tints 3"]
+
+SAMPLES = 6000
+LEAST_SHARE = 0.015
+"""A class that covers less of the panel than this does not set a colour."""
+COLOURFUL = 0.035
+"""Spread of hue, beyond the tint of the paper, at which a panel counts as coloured."""
+TOO_DARK = 0.22
+"""Ink does not show on anything darker."""
+
+
+@dataclass(frozen=True)
+class Style:
+    ink: Tint
+    paper: Tint
+    accent: Tint
+    ground: Tint
+    wall: Tint
+    sky: Tint
+    leaves: Tints
+    """From dark to light."""
+    swatches: Tints
+    """Fills for invented things, from dark to light."""
+    monochrome: bool
+    grassy: bool
+
+    def shade(self, fill: Tint, amount: float) -> Tint:
+        return mix(fill, mix(self.ink, fill * 0.45, 0.5), amount)
+
+    def pale(self, fill: Tint, amount: float) -> Tint:
+        return mix(fill, self.paper, amount)
+
+    def line_on(self, fill: Tint) -> Tint:
+        return self.ink if lightness(fill) > TOO_DARK else self.pale(fill, 0.35)
+
+    @property
+    def wood(self) -> Tint:
+        warmth = self.swatches @ np.array([1.0, -0.1, -0.9]) - abs(lightness(self.swatches) - 0.55)
+        return self.pale(self.swatches[warmth.argmax()], 0.6 if self.monochrome else 0.15)
+
+    def palette(self) -> Palette:
+        return Palette(
+            ink=_bytes(self.ink),
+            paper=_bytes(self.paper),
+            ground=_bytes(self.ground),
+            sky=_bytes(self.sky),
+            accent=_bytes(self.accent),
+            monochrome=self.monochrome,
+        )
+
+
+def find_style(drawing: Drawing, ground_mask: Mask) -> Style:
+    picture = as_picture(drawing.image)
+    everything = _by_lightness(picture, drawing.inside)
+    ink, paper = _band(everything, 0, 0.01), _band(everything, 0.95, 1)
+    ink = ink * min(1.0, 0.2 / max(float(lightness(ink)), 1e-3))
+    paper = mix(paper, np.array([1, 0.98, 0.93]), max(0.0, 0.8 - float(lightness(paper))))
+    hues = everything - lightness(everything)[:, None]
+    spread = np.linalg.norm(hues - np.median(hues, axis=0), axis=1)
+    monochrome = bool(np.quantile(spread, 0.93) < COLOURFUL and np.abs(hues).mean() < 0.04)
+    if monochrome:
+        swatches = mix(ink, paper, np.linspace(0.55, 1, 6)[:, None])
+        accent = swatches[0]
+    else:
+        swatches = _swatches(everything)
+        accent = np.median(everything[np.argsort(np.ptp(everything, axis=1))[-60:]], axis=0)
+
+    free = drawing.shown & ~drawing.covered()
+
+    def fill(mask: Mask, otherwise: Tint) -> Tint:
+        if (mask & free).mean() < LEAST_SHARE:
+            return otherwise
+        return commonest(_by_lightness(picture, mask & free))
+
+    wall = fill(~ground_mask & (drawing.share("wall", "ceiling", "sky") > 0.5), paper)
+    ground = fill(ground_mask, mix(swatches[3], paper, 0.55))
+    sky = fill(drawing.classes["sky"] > 0.5, mix(swatches[-1], paper, 0.7))
+    leaves = _leaves(picture, free & (drawing.classes["plant"] > 0.5), everything, swatches)
+    grassy = bool(_greenness(ground) > 0.02)
+    return Style(ink, paper, accent, ground, wall, sky, leaves, swatches, monochrome, grassy)
+
+
+def commonest(colours: Tints) -> Tint:
+    """The fill that lines are drawn over: the median, moved towards where colours crowd."""
+    centre = np.median(colours, axis=0)
+    for _ in range(4):
+        weights = np.exp(-np.square(colours - centre).sum(1) / 0.04) + 1e-9
+        centre = weights @ colours / weights.sum()
+    return np.asarray(centre, np.float32)
+
+
+def _by_lightness(picture: Array, mask: Mask) -> Tints:
+    colours = picture[mask]
+    colours = colours[np.random.default_rng(0).integers(len(colours), size=SAMPLES)]
+    return np.asarray(colours[np.argsort(lightness(colours))])
+
+
+def _band(ordered: Tints, start: float, end: float) -> Tint:
+    first = int(start * len(ordered))
+    return np.asarray(np.median(ordered[first : int(end * len(ordered)) + 1], axis=0))
+
+
+def _swatches(ordered: Tints) -> Tints:
+    """Six fills: clusters of the colours that are not ink."""
+    fills = ordered[
+        min(np.count_nonzero(lightness(ordered) < TOO_DARK + 0.06), SAMPLES * 9 // 10) :
+    ]
+    # Hue counts double, or every cluster would be a shade of the main colour.
+    stretched = (2 * fills - lightness(fills)[:, None]).astype(np.float32)
+    start = (np.arange(len(fills)) * 6 // len(fills)).astype(np.int32)[:, None]
+    until = (cv2.TERM_CRITERIA_MAX_ITER, 15, 0.0)
+    _, _, centres = cv2.kmeans(stretched, 6, start, until, 1, cv2.KMEANS_USE_INITIAL_LABELS)
+    centres = (centres + lightness(centres)[:, None]) / 2
+    return np.asarray(centres[np.argsort(lightness(centres))])
+
+
+def _greenness(colours: Array) -> Array:
+    return np.asarray(colours[..., 1] - 0.75 * colours[..., 0] - 0.25 * colours[..., 2])
+
+
+def _leaves(picture: Array, plants: Mask, everything: Tints, swatches: Tints) -> Tints:
+    greens = everything[(_greenness(everything) > 0.025) & (lightness(everything) > TOO_DARK)]
+    if plants.mean() > 2 * LEAST_SHARE and np.ptp(swatches, axis=1).max() > 0.1:
+        greens = _by_lightness(picture, plants)
+    elif len(greens) < 3 * LEAST_SHARE * SAMPLES:
+        return swatches[[1, 2, 4, 5]]
+    return np.array([_band(greens, start, start + 0.2) for start in (0.1, 0.35, 0.6, 0.8)])
+
+
+def _bytes(tint: Tint) -> Colour:
+    red, green, blue = (round(float(value) * 255) for value in tint.clip(0, 1))
+    return red, green, blue

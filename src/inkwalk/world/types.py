@@ -1,0 +1,15 @@
+"""What building a world gives."""
+
+from dataclasses import dataclass
+
+import trimesh
+
+from inkwalk.schema import Place
+from inkwalk.splats import Gaussians
+
+
+@dataclass(frozen=True)
+class World:
+    splats: Gaussians
+    collider: trimesh.Trimesh
+    place: Place

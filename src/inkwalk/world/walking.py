@@ -1,0 +1,91 @@
+"""Where one can walk: the map and the collider, from the same footprints."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+import trimesh
+
+from inkwalk.arrays import Array
+from inkwalk.schema import Thing, WalkMap
+from inkwalk.splats import Gaussians
+from inkwalk.world.background import connected_to
+from inkwalk.world.rasters import Points, grow, shrink
+from inkwalk.world.site import Outline, on_ground
+
+CELL = 0.2
+ELBOW_ROOM = 0.3
+"""A free cell's middle is about this far from anything solid."""
+HEADROOM = 1.7
+BOUNDARY_HEIGHT = 4.0
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    thing: Thing
+    footprint: Points
+    """Convex, as x and z."""
+
+
+def footprint_of(splats: Gaussians) -> Points:
+    """The outline, from above, of the parts that someone could walk into."""
+    heights = splats.means[:, 1]
+    low = splats.means[heights <= max(HEADROOM, heights.min() + 0.3)][:, ::2]
+    hull = cv2.convexHull(np.ascontiguousarray(low))
+    corners = cv2.approxPolyDP(hull, 0.03, True).reshape(-1, 1, 2)
+    # Widened a little, so that even a flat thing has an inside.
+    widened = corners + np.float32(0.02) * np.array([[1, 0], [0, 1], [-1, 0], [0, -1]], np.float32)
+    return cv2.convexHull(widened.reshape(-1, 2)).reshape(-1, 2).astype(float)
+
+
+def walk_map(yard: Outline, obstacles: list[Obstacle]) -> WalkMap:
+    origin = CELL * (np.floor(yard.corners.min(axis=0) / CELL) - 2.5)
+    columns, rows = np.ceil((yard.corners.max(axis=0) - origin) / CELL).astype(int) + 2
+
+    def covered(polygons: list[Points]) -> Array:
+        cells = np.zeros((rows, columns), np.uint8)
+        for polygon in polygons:
+            corners = np.rint(((polygon - origin) / CELL - 0.5) * 16).astype(np.int32)
+            cv2.fillPoly(cells, [corners], (1,), shift=4)
+        return cells > 0
+
+    free = shrink(covered([yard.corners]), ELBOW_ROOM / CELL)
+    free &= ~grow(covered([obstacle.footprint for obstacle in obstacles]), ELBOW_ROOM / CELL)
+    start = np.zeros_like(free)
+    start[int(-origin[1] / CELL), int(-origin[0] / CELL)] = True
+    free = connected_to(free, start)
+    return WalkMap(
+        origin_xz=(float(origin[0]), float(origin[1])),
+        cell=CELL,
+        rows=["".join(row) for row in np.where(free, ".", "#")],
+    )
+
+
+def collider(yard: Outline, obstacles: list[Obstacle]) -> trimesh.Trimesh:
+    """The ground, a wall round the yard, and a prism for each obstacle."""
+    low, high = yard.corners.min(axis=0) - 1, yard.corners.max(axis=0) + 1
+    square = np.array([low, [low[0], high[1]], high, [high[0], low[1]]])
+    ground = trimesh.Trimesh(on_ground(square), [[0, 1, 2], [0, 2, 3]])
+    edge = cv2.approxPolyDP(yard.corners.astype(np.float32), 0.03, True).reshape(-1, 2)
+    here = np.arange(len(edge))
+    following, above = np.roll(here, -1), len(edge)
+    faces = [[here, following, following + above], [here, following + above, here + above]]
+    boundary = trimesh.Trimesh(
+        _raised(edge, BOUNDARY_HEIGHT), np.concatenate([np.column_stack(f) for f in faces])
+    )
+    prisms = [
+        trimesh.convex.convex_hull(_raised(obstacle.footprint, max(obstacle.thing.height, 0.05)))
+        for obstacle in obstacles
+    ]
+    merged: trimesh.Trimesh = trimesh.util.concatenate([ground, boundary, *prisms])
+    return merged
+
+
+def _raised(outline: Points, height: float) -> Array:
+    return np.vstack([on_ground(outline), on_ground(outline, height)])
+
+
+def free_spots(walkable: WalkMap) -> Points:
+    """The x and z of every free cell's middle."""
+    cells = np.argwhere(np.array([list(row) for row in walkable.rows]) == ".")
+    return np.asarray((cells[:, ::-1] + 0.5) * walkable.cell + walkable.origin_xz)

@@ -1,0 +1,168 @@
+"""The drawn wall carried on past the frame: right round the world if it bears repeating."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from inkwalk.arrays import Array, Mask, Rgb
+from inkwalk.ink.inpaint import inpaint
+from inkwalk.splats import Gaussians, concatenate
+from inkwalk.world.background import SKY_TOLERANCE, Background, connected_to
+from inkwalk.world.dabs import Surface, paint, wash
+from inkwalk.world.quilt import quilt
+from inkwalk.world.rasters import (
+    Picture,
+    Points,
+    Positions,
+    as_picture,
+    blur,
+    depth_inside,
+    lightness,
+    mix,
+    mottle,
+    ramp,
+    resize,
+    shrink,
+    strongest,
+)
+from inkwalk.world.site import Site
+
+RING_PIXELS = 1_500_000
+RING_BUDGET = 150_000
+WING_BUDGET = 45_000
+LEAST_HEIGHT = 2.3
+LEAST_PLAIN = 0.42
+"""A wall with less plain scenery than this is mostly guesswork, and is not repeated."""
+LEAST_STRIP = 1.0
+LEAST_TEXTURE = 0.012
+"""A wall with less going on than this would make a blank ring."""
+MOST_SLANT = 0.2
+"""Lines in perspective turn into zigzags when repeated."""
+
+
+@dataclass(frozen=True)
+class Wings:
+    splats: Gaussians
+    reach: float
+    """How far they go on at either side, in metres; infinite where they close into a ring."""
+    height: float
+
+
+def build_wings(site: Site, background: Background, height: float | None) -> Wings:
+    """`height` is that of a room's ceiling. Out of doors, the wings end in a skyline."""
+    ring = _bears_repeating(site, background)
+    reach = float(np.clip(0.25 * site.drawn_length, 0.5, 1.3 if height else 3.0))
+    top = height or max(1.18 * site.drawn_height, site.drawn_height + 0.4, LEAST_HEIGHT * ring)
+    length = site.walls.length if ring else site.drawn_length + 2 * reach
+    drawn_density = site.view.focal / float(site.view.wall_depth(site.view.size[0] / 2))
+    density = min(
+        0.8 * drawn_density, np.sqrt(RING_PIXELS / (length if ring else 4 * length) / top)
+    )
+
+    def on_wall(points: Points, behind: Array) -> Positions:
+        metres = points / density * [1, -1] + [-reach, top]
+        return site.walls.upright(metres, 0.02 + behind / density)
+
+    size = (round((site.drawn_length + 2 * reach) * density), round(top * density))
+    strip, clean = _rectified(site, background, on_wall, size)
+    picture = as_picture(strip)
+    if ring:
+        picture = quilt(picture, as_picture(clean), round(length * density), round(reach * density))
+    along = (np.arange(picture.shape[1]) + 0.5) / density - reach
+    past = np.minimum((along - site.drawn_length) % site.walls.length, -along % site.walls.length)
+    past[(along > 0) & (along < site.drawn_length)] = 0
+    heights = top - (np.arange(size[1])[:, None] + 0.5) / density
+    if height:
+        mask = np.ones(picture.shape[:2], bool)
+        if not ring:
+            mask = _brushed_edge(site, past / reach, along, heights)
+    else:
+        skyline = _skyline(site, along, top) * (1.0 if ring else _shoulders(past / reach))
+        picture, mask = _cut_out(site, background, picture, heights < skyline, density)
+
+    care = (0.55 + 0.9 * np.exp(-past / 2)) * np.where(heights < site.drawn_height + 1, 1, 0.7)
+    care[(heights < site.drawn_height - 0.1) & (past == 0)] = 0.3
+    dabs = paint(picture, mask, RING_BUDGET if ring else WING_BUDGET, care=care)
+    splats = concatenate([dabs.lay(on_wall), wash(picture, shrink(mask, 6), 8).lay(on_wall)])
+    return Wings(splats[site.view.inset(splats.means) < 2], np.inf if ring else reach, top)
+
+
+def _bears_repeating(site: Site, background: Background) -> bool:
+    wall = ~site.view.ground_mask() & ~background.sky & site.drawing.inside
+    plain = wall & background.plain
+    if plain.sum() < max(LEAST_PLAIN * wall.sum(), 0.08 * wall.size):
+        return False
+    grey = blur(lightness(as_picture(background.wall)), 0.003 * site.drawing.span)
+    dx, dy = cv2.Sobel(grey, cv2.CV_32F, 1, 0), cv2.Sobel(grey, cv2.CV_32F, 0, 1)
+    energy = (dx * dx + dy * dy)[plain].mean()
+    slant = np.abs(blur(2 * dx * dy, 0.06 * site.drawing.span))[plain].mean() / (energy + 1e-9)
+    textured = np.median(blur(np.hypot(dx, dy), 0.02 * site.drawing.span)[plain]) > LEAST_TEXTURE
+    return bool(textured and slant < MOST_SLANT and site.drawn_length > LEAST_STRIP)
+
+
+def _rectified(
+    site: Site, background: Background, on_wall: Surface, size: tuple[int, int]
+) -> tuple[Rgb, Rgb]:
+    """The wall seen square on and painted out to `size`; and the same with only plain scenery."""
+    rows, columns = np.indices(size[::-1])
+    points = np.column_stack([columns.ravel(), rows.ravel()]) + 0.5
+    pixels = site.view.project(on_wall(points, np.zeros(len(points)))).reshape(*rows.shape, 2)
+    x, y = cv2.split((pixels - 0.5).clip(-9, 9999).astype(np.float32))
+    picture = np.where(background.sky[..., None], site.style.sky * 255, background.wall)
+    picture = blur(picture, 0.35 * site.view.size[0] / size[0])
+    strip = cv2.remap(picture, x, y, cv2.INTER_LINEAR).round().astype(np.uint8)
+    known, plain, foreign = (
+        cv2.remap(mask.astype(np.uint8), x, y, cv2.INTER_NEAREST) > 0
+        for mask in (np.ones_like(background.sky), background.plain, site.drawing.covered())
+    )
+    if plain.mean() < 0.02:
+        flat = np.broadcast_to((site.style.wall * 255).astype(np.uint8), strip.shape)
+        return np.where(known[..., None], strip, flat), flat
+    strip = inpaint(strip, ~known, plain)
+    return strip, inpaint(strip, known & (~plain | foreign), plain)
+
+
+def _skyline(site: Site, along: Array, top: float) -> Array:
+    """Scallops over greenery, and steps like roofs or boards over anything else."""
+    rise = top - max(site.drawn_height, 0.8 * top)
+    upper = site.drawing.classes["plant"][: site.view.size[1] // 5]
+    line = np.column_stack([along, np.zeros_like(along)])
+    if upper.mean() > 0.2:
+        bumps = np.abs(np.sin(along / (0.05 * top) + 1.2 * mottle(line, 0.3 * top, 1)))
+        return np.asarray(
+            top - rise * (0.55 - 0.3 * bumps + 0.12 * mottle(line, top, 2).clip(-2, 2))
+        )
+    blocks = np.floor(along / (0.3 * top) + 0.3 * mottle(line, top, 1))
+    steps = mottle(np.column_stack([blocks, blocks]), 0.5, 2).clip(-1.5, 1.5)
+    return np.asarray(top - rise * (0.4 + 0.2 * steps))
+
+
+def _shoulders(past: Array) -> Array:
+    """A flat that does not close into a ring comes down to the ground in a curve."""
+    return np.asarray((1 - past.clip(0, 1) ** 3.5) ** 0.5)
+
+
+def _cut_out(
+    site: Site, background: Background, picture: Picture, under: Mask, density: float
+) -> tuple[Picture, Mask]:
+    """Drops the sky, and inks the new edge."""
+    mask = under
+    if background.sky.any():
+        airy = blur(strongest(picture - site.style.sky) < 0.6 * SKY_TOLERANCE, 1.5) > 0.6
+        lowest = np.zeros_like(under)
+        lowest[-2:] = True
+        mask = connected_to(~connected_to(airy | ~under, ~under), lowest)
+    inward = depth_inside(under)
+    pen = max(1.2, 0.014 * density)
+    picture = mix(picture, site.style.shade(picture, 0.3), (inward < 6 * pen)[..., None])
+    return mix(picture, site.style.ink, ramp(inward, pen + 1.5, pen)[..., None]), mask
+
+
+def _brushed_edge(site: Site, past: Array, along: Array, heights: Array) -> Mask:
+    """In a room the drawing runs out on the wall in ragged brush strokes."""
+    small = (len(along) // 3 + 1, len(heights) // 3 + 1)
+    points = np.stack(np.broadcast_arrays(along * 0.2, heights), axis=2)
+    ragged = mottle(resize(points, small).reshape(-1, 2), 0.09, 4).reshape(small[::-1])
+    over = (heights - site.drawn_height).clip(0) / 0.6
+    return np.asarray(np.hypot(past, over) < 0.55 + 0.13 * resize(ragged, points.shape[1::-1]))
