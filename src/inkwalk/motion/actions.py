@@ -13,7 +13,7 @@ from inkwalk.motion.legs import Leg
 from inkwalk.motion.notation import Action, Controls
 from inkwalk.motion.posing import Posing, Z
 from inkwalk.motion.quadruped import QUADRUPED_ACTIONS
-from inkwalk.motion.trunk import pose_trunk
+from inkwalk.motion.trunk import pose_trunk_and_legs
 from inkwalk.rig.hero import Clip, Mesh
 from inkwalk.rig.skeleton import Skeleton
 from inkwalk.schema import BodyKind
@@ -61,9 +61,7 @@ def bake(action: Action, anatomy: Anatomy) -> Clip:
 def _pose(posing: Posing, key_frame: int) -> None:
     legs = [Leg(posing, limb) for limb in posing.anatomy.legs]
     arms = [Arm(posing, limb) for limb in posing.anatomy.arms]
-    pose_trunk(posing, legs, arms, key_frame)
-    for leg in legs:
-        leg.pose()
+    pose_trunk_and_legs(posing, legs, arms, key_frame)
     pose_head(posing)
     for arm in arms:
         arm.pose()

@@ -1,6 +1,6 @@
 """What baking needs to know about one body: its limbs, its size and where its flesh ends."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,7 +20,7 @@ OUTWARD = {"left": 1.0, "right": -1.0}
 SEAT_DEPTH = 0.3
 """In leg lengths below the hip joints. What hangs lower is a skirt, and is not sat on."""
 
-PROBES = np.random.default_rng(0).normal(size=(96, 3))
+PROBES = np.random.default_rng(0).normal(size=(192, 3))
 """A part's outermost vertices in these directions stand in for all of it."""
 
 
@@ -65,13 +65,11 @@ class Anatomy:
     def tip(self, joint: int) -> Vector:
         """The far end of what a joint carries, at rest."""
         children = np.flatnonzero(self.skeleton.parents == joint)
-        if len(children):
-            tip: Vector = self.rest[children[0]]
-            return tip
-        tip = 2 * self.flesh[joint].mean(axis=0) - self.rest[joint]
+        beyond_middle = 2 * self.flesh[joint].mean(axis=0) - self.rest[joint]
+        tip: Vector = self.rest[children[0]] if len(children) else beyond_middle
         return tip
 
-    def _pair(self, part: str, joints: dict[str, Sequence[str]], girdle: str) -> list[Limb]:
+    def _pair(self, part: str, joints: Mapping[str, Sequence[str]], girdle: str) -> list[Limb]:
         return [
             Limb(
                 f"{side}_{part}", tuple(self.joint[n] for n in joints[side]), OUTWARD[side], girdle

@@ -1,6 +1,6 @@
 """What two-legged heroes can do. docs/motion.md explains the controls."""
 
-from inkwalk.motion.notation import REST, Action, Flight, Footfalls, Hold, Keys, Step, Wave
+from inkwalk.motion.notation import REST, Action, Flight, Footfalls, Hold, Keys, Step, Wave, in_turn
 
 _LOOK_LEFT = {"head.yaw": 16, "head.roll": -2, "spine.yaw": 4}
 _LOOK_RIGHT = {"head.yaw": -12, "head.pitch": -3, "head.roll": 3, "spine.yaw": -3}
@@ -50,15 +50,15 @@ WALK = Action(
                 0.0: {"pitch": -18},
                 0.14: REST,
                 0.3: REST,
-                0.68: {"pitch": 52},
+                0.72: {"pitch": 55},
                 1.0: {"pitch": -18},
             },
         ),
-        Hold({"foot.x": -0.03, "foot.z": -0.03, "spine.pitch": 3, "arm.elbow": 8}),
+        Hold({"foot.x": -0.03, "foot.z": -0.085, "spine.pitch": 3, "arm.elbow": 8}),
         Wave({"hips.yaw": -6, "spine.yaw": 12}),
         Wave({"body.x": 0.02, "hips.roll": 3, "spine.roll": -4}, peak=0.24),
-        Wave({"left_arm.swing": -22, "right_arm.swing": 22}, peak=0.02),
-        Wave({"left_arm.elbow": -10, "right_arm.elbow": 10}, peak=0.09),
+        Wave(in_turn("arm", {"swing": -22}), peak=0.02),
+        Wave(in_turn("arm", {"elbow": -10}), peak=0.09),
         Wave({"head.pitch": 1.2, "spine.pitch": 1}, cycles=2, peak=0.12),
     ],
 )
@@ -72,24 +72,24 @@ RUN = Action(
             {"left_foot": 0.0, "right_foot": 0.5},
             stride=2.7,
             duty=0.32,
-            lift=0.26,
+            lift=0.17,
             through={
                 0.0: {"pitch": -6},
                 0.1: REST,
                 0.44: {"pitch": 75},
-                0.58: {"pitch": 80, "y": 0.14},
+                0.54: {"pitch": 85, "y": 0.16},
                 0.92: {"pitch": -6},
             },
         ),
-        Hold({"foot.x": -0.05, "foot.z": -0.12, "hips.y": -0.04, "hips.pitch": 8}),
+        Hold({"foot.x": -0.05, "foot.z": -0.15, "hips.y": -0.04, "hips.pitch": 8}),
         Hold(
             {"spine.pitch": 6, "head.pitch": 2, "arm.elbow": 70, "arm.spread": 4, "arm.twist": -14}
         ),
         Wave({"hips.y": 0.045}, cycles=2, peak=0.41),
         Wave({"hips.yaw": -7, "spine.yaw": 20}, peak=0.92),
         Wave({"body.x": 0.012, "hips.roll": 3, "spine.roll": -4}, peak=0.16),
-        Wave({"left_arm.swing": -42, "right_arm.swing": 42}, peak=0.92),
-        Wave({"left_arm.elbow": -14, "right_arm.elbow": 14}, peak=0.98),
+        Wave(in_turn("arm", {"swing": -42}), peak=0.92),
+        Wave(in_turn("arm", {"elbow": -14}), peak=0.98),
     ],
 )
 
@@ -112,8 +112,8 @@ SIT = Action(
         Keys(
             {
                 0.1: REST,
-                0.5: {"arm.swing": 70, "arm.elbow": 15},
-                0.64: {"arm.swing": 65, "arm.elbow": 15},
+                0.5: {"arm.swing": 105, "arm.elbow": 15},
+                0.64: {"arm.swing": 85, "arm.elbow": 15},
                 0.96: {"arm.swing": 40, "arm.knee": 1, "arm.twist": -35, "arm.wrist": -25},
             }
         ),
@@ -202,6 +202,7 @@ _ARMS_UP = {
     "spine.pitch": -9,
     "head.pitch": -14,
 }
+_HOP = {"y": 0.22, "z": -0.08, "pitch": 30}
 CHEER = Action(
     seconds=2.2,
     contact=0.36,
@@ -209,14 +210,10 @@ CHEER = Action(
         Keys({0.0: REST, 0.15: _WOUND_UP, 0.33: _ARMS_UP, 0.76: _ARMS_UP, 1.0: REST}),
         Wave({"arm.elbow": -20, "arm.spread": 12}, cycles=3.7, peak=0.36, during=(0.26, 0.82)),
         Wave({"spine.roll": 7, "head.roll": 7}, cycles=1.85, peak=0.36, during=(0.22, 0.85)),
-        *(
-            layer
-            for start in (0.28, 0.55)
-            for layer in (
-                Flight({"hips.y": 0.2}, start, start + 0.15, give=0.2),
-                Step("foot", start, start + 0.15, REST, {"y": 0.22, "z": -0.08, "pitch": 30}),
-            )
-        ),
+        Flight({"hips.y": 0.2}, take_off=0.28, landing=0.43, give=0.2),
+        Step("foot", 0.28, 0.43, REST, _HOP),
+        Flight({"hips.y": 0.2}, take_off=0.55, landing=0.7, give=0.2),
+        Step("foot", 0.55, 0.7, REST, _HOP),
     ],
 )
 

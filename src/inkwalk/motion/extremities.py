@@ -3,10 +3,22 @@
 from dataclasses import dataclass
 
 import numpy as np
+from jaxtyping import Float
 
 from inkwalk.arrays import Array
 from inkwalk.motion.anatomy import OUTWARD
-from inkwalk.motion.posing import Posing, X, Z, about, between, length, pitch_of, rotate
+from inkwalk.motion.posing import (
+    Posing,
+    Rotations,
+    X,
+    Y,
+    Z,
+    about,
+    between,
+    length,
+    pitch_of,
+    rotate,
+)
 from inkwalk.rig.skinning import move_points
 from inkwalk.splats import unit
 
@@ -28,6 +40,9 @@ SPRING_MEMORY = 0.6
 HIGHEST_TAIL = np.radians(160)
 """From straight down. `tail.lift` takes a tail no nearer to the back than this."""
 
+NOSE_ROOM = 0.15
+"""In leg lengths above the ground, so that a big head does not hide the paws at work."""
+
 LIFT_ANGLES = np.radians(np.linspace(0, 130, 53))
 
 
@@ -42,7 +57,8 @@ def pose_head(posing: Posing) -> None:
     if "jaw" in anatomy.joint:
         posing.local[:, anatomy.joint["jaw"]] = jaw
     posing.update()
-    _lift_clear(posing, neck, head, -1)
+    room = NOSE_ROOM * anatomy.leg_length * Y
+    _lift_clear(posing, neck, posing.carried(head, anatomy.flesh[head]) - room, -1)
 
 
 def pose_ears(posing: Posing) -> None:
@@ -69,7 +85,11 @@ def pose_tail(posing: Posing) -> None:
             posing.local[:, joint] = about(X, lift * room) @ posing.local[:, joint]
         posing.update()
         _trail(posing, joint, TAIL_SPRING)
-        _lift_clear(posing, joint, joint, 1)
+        # Turning a joint cannot raise the flesh right beside it.
+        flesh = anatomy.flesh[joint]
+        ahead = (flesh - anatomy.rest[joint]) @ along >= along @ along / 2
+        far_end = np.vstack([flesh[ahead], anatomy.tip(joint)])
+        _lift_clear(posing, joint, posing.carried(joint, far_end), 1)
 
 
 def _trail(posing: Posing, joint: int, spring: Spring) -> None:
@@ -86,9 +106,10 @@ def _trail(posing: Posing, joint: int, spring: Spring) -> None:
     _turn(posing, joint, about(unit(bend), spring.most * np.tanh(length(bend) / spring.most)))
 
 
-def _lift_clear(posing: Posing, joint: int, carrier: int, sense: float) -> None:
-    """Pitches `joint` by the least that brings the flesh of `carrier` above the ground."""
-    flesh = posing.carried(carrier, posing.anatomy.flesh[carrier])
+def _lift_clear(
+    posing: Posing, joint: int, flesh: Float[Array, "frames points 3"], sense: float
+) -> None:
+    """Pitches `joint` by the least that brings `flesh` above the ground."""
     if flesh[..., 1].min() >= 0:
         return
     pivot = posing.position(joint)
@@ -99,6 +120,6 @@ def _lift_clear(posing: Posing, joint: int, carrier: int, sense: float) -> None:
     _turn(posing, joint, about(X, sense * posing.soften(needed)))
 
 
-def _turn(posing: Posing, joint: int, rotations: Array) -> None:
+def _turn(posing: Posing, joint: int, rotations: Rotations) -> None:
     posing.orient((joint,), [rotations @ posing.rotation(joint)])
     posing.update()

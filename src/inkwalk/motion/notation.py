@@ -178,6 +178,12 @@ class Controls:
         return np.radians(self.amount(part, verb))
 
 
+def in_turn(pair: str, verbs: Pose) -> Pose:
+    """The left of a pair does this and the right does the opposite."""
+    opposite = {verb: -value for verb, value in verbs.items()}
+    return {**_of(f"left_{pair}", verbs), **_of(f"right_{pair}", opposite)}
+
+
 def _of(part: str, verbs: Pose) -> Pose:
     return {f"{part}.{verb}": value for verb, value in verbs.items()}
 

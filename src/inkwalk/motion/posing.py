@@ -1,5 +1,7 @@
 """A skeleton being posed in every frame of a clip at once, and the rotations to do it with."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from jaxtyping import Float
 
@@ -42,6 +44,12 @@ class Posing:
         """Rest points moved by a joint."""
         moved: Array = points @ self.rotation(joint).mT + self.bones[:, joint, None, :, 3]
         return moved
+
+    def lowest(self, joints: Iterable[int]) -> Track:
+        """The height of the lowest flesh on these joints."""
+        flesh = np.hstack([self.carried(joint, self.anatomy.flesh[joint]) for joint in joints])
+        heights: Track = flesh[..., 1].min(axis=1)
+        return heights
 
     def orient(self, chain: tuple[int, ...], rotations: list[Rotations]) -> None:
         """Sets a chain of joints to rotations given in the figure's space. `update` comes after."""

@@ -1,6 +1,6 @@
 """What four-legged heroes can do. docs/motion.md explains the controls."""
 
-from inkwalk.motion.notation import REST, Action, Flight, Footfalls, Hold, Keys, Step, Wave
+from inkwalk.motion.notation import REST, Action, Flight, Footfalls, Hold, Keys, Step, Wave, in_turn
 
 _PAW_UP = {"y": 0.11, "fold": 45, "pitch": 40}
 _HIND_PAW_UP = {"y": 0.07, "pitch": 20}
@@ -90,8 +90,8 @@ RUN = Action(
     ],
 )
 
-_SEATED = {"hips.y": -1, "spine.pitch": 16, "body.z": -0.03, "hind.flat": 1, "hind.splay": 16}
-_TUCKED_IN = {"under": 1, "z": 0.44, "x": 0.07}
+_SEATED = {"hips.y": -1, "spine.pitch": 8, "body.z": -0.03, "hind.flat": 1, "hind.splay": 24}
+_TUCKED_IN = {"under": 1, "z": 0.36, "x": 0.13}
 SIT = Action(
     seconds=1.3,
     contact=1.0,
@@ -108,8 +108,8 @@ SIT = Action(
         Keys({0.2: REST, 0.7: {"tail.lift": 0.4, "tail.wag": 30}}),
         Step("left_hind", 0.08, 0.32, _TUCKED_IN, _HIND_PAW_UP),
         Step("right_hind", 0.28, 0.52, _TUCKED_IN, _HIND_PAW_UP),
-        Step("left_fore", 0.44, 0.66, {"under": 1, "z": 0.05}, _PAW_UP),
-        Step("right_fore", 0.64, 0.86, {"under": 1, "z": 0.05}, _PAW_UP),
+        Step("left_fore", 0.44, 0.66, {"under": 1, "z": 0.1}, _PAW_UP),
+        Step("right_fore", 0.64, 0.86, {"under": 1, "z": 0.1}, _PAW_UP),
     ],
 )
 
@@ -136,9 +136,9 @@ JUMP = Action(
     ],
 )
 
-_NOSE_DOWN = {"neck.pitch": 42, "head.pitch": 48, "tail.lift": 0.7}
+_NOSE_DOWN = {"neck.pitch": 30, "head.pitch": 38, "tail.lift": 0.7}
 _BOWED = {"chest.y": -0.42, "hips.y": -0.03, "body.z": -0.06, "spine.pitch": 8}
-_SCOOPING = {"y": 0.13, "z": 0.06, "fold": 35, "pitch": 45}
+_SCOOPING = {"fore.y": 0.13, "fore.z": 0.06, "fore.fold": 35, "fore.pitch": 45}
 _SCOOPS, _SCOOP = 9, (0.16, 0.84)
 DIG = Action(
     seconds=2.8,
@@ -146,27 +146,9 @@ DIG = Action(
     layers=[
         Keys({0.0: REST, 0.14: _NOSE_DOWN, 0.84: _NOSE_DOWN, 0.97: REST}),
         Keys({0.03: REST, 0.2: _BOWED, 0.8: _BOWED, 0.96: REST}),
-        *(
-            layer
-            for paw, peak in (("left_fore", 0.6), ("right_fore", 0.6 + 0.5 / _SCOOPS))
-            for layer in (
-                Keys(
-                    {
-                        0.16: REST,
-                        0.28: {f"{paw}.{verb}": value for verb, value in _SCOOPING.items()},
-                        0.72: {f"{paw}.{verb}": value for verb, value in _SCOOPING.items()},
-                        0.84: REST,
-                    }
-                ),
-                Wave(
-                    {f"{paw}.z": 0.3, f"{paw}.fold": -20, f"{paw}.pitch": -30},
-                    _SCOOPS,
-                    peak,
-                    _SCOOP,
-                ),
-                Wave({f"{paw}.y": 0.12}, _SCOOPS, peak - 0.2 / _SCOOPS, _SCOOP),
-            )
-        ),
+        Keys({0.16: REST, 0.28: _SCOOPING, 0.72: _SCOOPING, 0.84: REST}),
+        Wave(in_turn("fore", {"z": 0.3, "fold": -20, "pitch": -30}), _SCOOPS, 0.6, _SCOOP),
+        Wave(in_turn("fore", {"y": 0.12}), _SCOOPS, 0.6 - 0.2 / _SCOOPS, _SCOOP),
         Wave({"spine.roll": 7, "spine.yaw": -4, "head.roll": 2}, _SCOOPS, 0.6, _SCOOP),
         Wave({"tail.wag": 45}, cycles=7, during=(0.05, 0.92)),
     ],

@@ -12,8 +12,8 @@ from inkwalk.motion.posing import Path, Posing, X, about, length
 Rises = dict[str, Track]
 """How far each girdle is above its rest height, in metres."""
 
-STEEPEST_BACK = np.radians(58)
-"""A short, long-legged animal bends its forelegs to sit rather than lean further."""
+STEEPEST_BACK = np.radians(60)
+"""A short, long-legged animal sits perched on its hind legs rather than lean further."""
 
 CARRIED = {"hips": ("hips",), "chest": ("spine", "chest")}
 """The flesh that meets the ground when each girdle comes down."""
@@ -22,7 +22,9 @@ ROUNDS = 3
 """Height, tilt and clearance depend on one another, but weakly."""
 
 
-def pose_trunk(posing: Posing, legs: Sequence[Leg], arms: Sequence[Arm], key_frame: int) -> None:
+def pose_trunk_and_legs(
+    posing: Posing, legs: Sequence[Leg], arms: Sequence[Arm], key_frame: int
+) -> None:
     anatomy = posing.anatomy
     for name in ("spine", "chest"):
         posing.local[:, anatomy.joint[name]] = posing.turn("spine", 1 / 2)
@@ -33,6 +35,9 @@ def pose_trunk(posing: Posing, legs: Sequence[Leg], arms: Sequence[Arm], key_fra
     for _ in range(ROUNDS):
         rises = {girdle: _wanted_rise(posing, girdle, rise) for girdle, rise in rises.items()}
         _place(posing, rises)
+    if "chest" in rises:
+        rises["hips"] += _perch(posing, rises)
+        _place(posing, rises)
     for leg in legs:
         leg.step_under(key_frame)
     for reaching in ([*legs, *arms], legs):
@@ -41,6 +46,20 @@ def pose_trunk(posing: Posing, legs: Sequence[Leg], arms: Sequence[Arm], key_fra
             shortfall = posing.soften(np.max([limb.shortfall() for limb in limbs], axis=0))
             rises[girdle] -= np.minimum(shortfall, _clearance(posing, girdle))
         _place(posing, rises)
+    _pose_legs(posing, legs)
+    # Haunches and elbows fold out beneath an animal's trunk. A person's thighs may be a skirt.
+    if anatomy.body == "quadruped":
+        for girdle in rises:
+            tops = [leg.limb.joints[:2] for leg in legs if leg.limb.girdle == girdle]
+            rises[girdle] += posing.soften(-posing.lowest(np.ravel(tops)))
+        _place(posing, rises)
+        _pose_legs(posing, legs)
+
+
+def _pose_legs(posing: Posing, legs: Sequence[Leg]) -> None:
+    for leg in legs:
+        leg.pose()
+    posing.update()
 
 
 def _wanted_rise(posing: Posing, girdle: str, rise: Track) -> Track:
@@ -49,12 +68,15 @@ def _wanted_rise(posing: Posing, girdle: str, rise: Track) -> Track:
     return y * np.where(y > 0, posing.anatomy.leg_length, _clearance(posing, girdle) - rise)
 
 
+def _perch(posing: Posing, rises: Rises) -> Track:
+    """How much of their drop the hips must give back for the forelegs to stay straight."""
+    chest_at_rest = posing.anatomy.rest[posing.anatomy.girdles["chest"][0], 1]
+    dragged_down = chest_at_rest + rises["chest"] - _girdle(posing, "chest")[:, 1]
+    return np.minimum(posing.soften(dragged_down), np.maximum(-rises["hips"], 0))
+
+
 def _clearance(posing: Posing, girdle: str) -> Track:
-    anatomy = posing.anatomy
-    joints = [anatomy.joint[name] for name in CARRIED[girdle]]
-    heights = [posing.carried(joint, anatomy.flesh[joint])[..., 1].min(axis=1) for joint in joints]
-    clearance: Track = np.min(heights, axis=0)
-    return clearance
+    return posing.lowest(posing.anatomy.joint[name] for name in CARRIED[girdle])
 
 
 def _place(posing: Posing, rises: Rises) -> None:
