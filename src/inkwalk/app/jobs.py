@@ -46,7 +46,7 @@ class Jobs:
         bench = self._benches.get(book_id)
         return bench.job.model_copy() if bench and bench.job else None
 
-    def make(self, book_id: str, choices: Choices) -> None:
+    def make(self, book_id: str, choices: Choices) -> Job:
         """Makes or remakes a book. It replaces an unfinished make, and inherits its choices."""
         with self._lock:
             former = self.latest(book_id)
@@ -54,22 +54,24 @@ class Jobs:
                 _refuse_if(former.kind == "redraw")
                 choices = former.choices.model_copy(update=choices.model_dump(exclude_none=True))
             job = Job(kind="make", choices=choices)
-            self._submit(book_id, job, partial(self._make, book_id, job))
+            return self._submit(book_id, job, partial(self._make, book_id, job))
 
-    def redraw(self, book_id: str, snapshot: Snapshot) -> None:
+    def redraw(self, book_id: str, snapshot: Snapshot) -> Job:
         with self._lock:
             former = self.latest(book_id)
             _refuse_if(former is not None and former.active)
-            self._submit(book_id, Job(kind="redraw"), partial(self._redraw, book_id, snapshot))
+            return self._submit(book_id, Job(kind="redraw"), partial(self._redraw, book_id, snapshot))
 
     def cancel(self, book_id: str) -> None:
         if bench := self._benches.get(book_id):
             bench.job = None
 
-    def _submit(self, book_id: str, job: Job, work: Callable[[], None]) -> None:
+    def _submit(self, book_id: str, job: Job, work: Callable[[], None]) -> Job:
+        """Returns the job as it was queued, however soon it ends."""
         bench = self._benches.setdefault(book_id, _Bench())
-        bench.job = job
+        bench.job, queued = job, job.model_copy()
         self._queue.put(partial(_run, bench, job, work))
+        return queued
 
     def _make(self, book_id: str, job: Job) -> None:
         from inkwalk.pipeline.make import make

@@ -16,7 +16,7 @@ from inkwalk.app.jobs import Jobs
 from inkwalk.app.shelf import Shelf
 from inkwalk.errors import InkwalkError
 from inkwalk.schema import Snapshot
-from inkwalk.schema.api import Choices, Cover, Volume
+from inkwalk.schema.api import Choices, Cover, Job, Volume
 
 COVER_SIZE = (360, 480)  # Twice the size it is shown at.
 LONGEST_NAME = 60  # Characters; at four bytes each they still fit in a file's name.
@@ -58,8 +58,7 @@ async def upload_page(name: str, request: Request, shelf: TheShelf, jobs: TheJob
 
 @router.get("/{book_id}")
 def get_book(book_id: str, shelf: TheShelf, jobs: TheJobs) -> Volume:
-    job = jobs.latest(book_id)  # Read first, so that a job that is done comes with its result.
-    return Volume(id=book_id, title=shelf.title(book_id), book=shelf.book(book_id), job=job)
+    return _volume(book_id, shelf, jobs.latest(book_id))
 
 
 @router.delete("/{book_id}", status_code=204)
@@ -71,16 +70,14 @@ def remove_book(book_id: str, shelf: TheShelf, jobs: TheJobs) -> None:
 @router.post("/{book_id}/make")
 def make_book(book_id: str, choices: Choices, shelf: TheShelf, jobs: TheJobs) -> Volume:
     shelf.book(book_id)  # Refuses what is missing or damaged.
-    jobs.make(book_id, choices)
-    return get_book(book_id, shelf, jobs)
+    return _volume(book_id, shelf, jobs.make(book_id, choices))
 
 
 @router.post("/{book_id}/endings")
 def redraw_ending(book_id: str, snapshot: Snapshot, shelf: TheShelf, jobs: TheJobs) -> Volume:
     if shelf.book(book_id) is None:
         raise InkwalkError("This page is not a book yet. Wait until it has been made.")
-    jobs.redraw(book_id, snapshot)
-    return get_book(book_id, shelf, jobs)
+    return _volume(book_id, shelf, jobs.redraw(book_id, snapshot))
 
 
 @router.get("/{book_id}/page")
@@ -96,6 +93,11 @@ def get_cover(book_id: str, shelf: TheShelf) -> Response:
 @router.get("/{book_id}/files/{name:path}")
 def get_file(book_id: str, name: str, shelf: TheShelf) -> Response:
     return FileResponse(shelf.file(book_id, name), headers=INERT)
+
+
+def _volume(book_id: str, shelf: Shelf, job: Job | None) -> Volume:
+    """The book is read after its job, so a job that is done always comes with its result."""
+    return Volume(id=book_id, title=shelf.title(book_id), book=shelf.book(book_id), job=job)
 
 
 def _cover(book_id: str, shelf: Shelf, jobs: Jobs) -> Cover:

@@ -1,0 +1,57 @@
+/** The cards at the foot of the sidebar, which say what can be done next. */
+import type { Book, Ending } from "../schema";
+import { button, html } from "./dom";
+import { hasWebGl2, webGl2Warning } from "./webgl";
+
+function card(caption: string, heading: string, ...rest: (HTMLElement | null)[]): HTMLElement {
+  return html(
+    "section",
+    { class: "frame card" },
+    html("span", { class: "caption" }, caption),
+    html("h2", {}, heading),
+    ...rest,
+  );
+}
+
+function stepInButton(label: string, style: string, stepIn: () => void): HTMLElement {
+  return webGl2Warning() ?? button({ class: `action ${style}` }, stepIn, label);
+}
+
+export function questCard({ adventure, notes }: Book, stepIn: () => void): HTMLElement {
+  const { graph, panel } = adventure;
+  return card(
+    `Your quest, in panel ${panel + 1}`,
+    graph.title,
+    html("p", {}, graph.opening || graph.states[graph.start].goal),
+    ...notes.map((note) => html("p", { class: "note" }, note)),
+    stepInButton("Step in!", "loud", stepIn),
+    hasWebGl2() ? html("small", {}, "Or click another panel to play there.") : null,
+  );
+}
+
+export function endingCard(ending: Ending, save: HTMLElement, stepIn: () => void): HTMLElement {
+  return card(
+    ending.finished ? "The end" : "To be continued…",
+    ending.finished ? "You changed the ending!" : "You left your mark!",
+    html("p", {}, ending.captions.findLast(Boolean) ?? ""),
+    save,
+    stepInButton("Step in again", "plain", stepIn),
+  );
+}
+
+export function redrawingCard(skip: (() => void) | null): HTMLElement {
+  return card(
+    "Back on the page…",
+    "The ending is changing!",
+    html("p", { role: "status" }, "Out goes the old ending. Pencils first, then ink, then colour."),
+    skip && button({ class: "action plain" }, skip, "Skip to the end"),
+  );
+}
+
+export function unmadeCard(retry: () => void): HTMLElement {
+  return card(
+    "Suddenly…",
+    "This page is not a book yet",
+    button({ class: "action loud" }, retry, "Try again"),
+  );
+}

@@ -1,0 +1,84 @@
+/** The first screen: a place to drop a page, above the books made so far. */
+import "./styles/shelf.css";
+import type { Cover } from "../schema";
+import { coverUrl, listBooks, removeBook } from "./api";
+import { art, button, html, setChildren, whenChanged } from "./dom";
+import { tellProblem } from "./notice";
+import { addressOf } from "./route";
+import { masthead, strip } from "./splash";
+import { webGl2Warning } from "./webgl";
+
+const POLL_MILLISECONDS = 1500;
+const STAMPS = { unmade: "Unread", busy: "In the works", damaged: "Damaged", ready: null };
+const BAND_COLOURS = ["red", "blue", "green", "night"];
+
+export class Shelf {
+  private readonly rack = html("ul", { class: "rack" });
+  readonly element = html(
+    "main",
+    { class: "shelf" },
+    masthead(),
+    webGl2Warning(),
+    strip(),
+    html("section", { class: "bookcase" }, html("h2", {}, "Your shelf"), this.rack),
+  );
+  private timer?: number;
+
+  constructor() {
+    document.title = "Inkwalk";
+    void this.refresh();
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.element.remove();
+  }
+
+  private async refresh(): Promise<void> {
+    try {
+      const covers = await listBooks();
+      this.show(covers);
+      clearTimeout(this.timer);
+      if (this.element.isConnected && covers.some(({ state }) => state === "busy")) {
+        this.timer = setTimeout(() => this.refresh(), POLL_MILLISECONDS);
+      }
+    } catch (error) {
+      tellProblem(error);
+    }
+  }
+
+  private readonly show = whenChanged((covers: Cover[]) => {
+    const empty = html("li", { class: "gap" }, "Your first book goes here");
+    setChildren(this.rack, ...covers.map((cover) => this.issue(cover)), !covers.length && empty);
+  });
+
+  private issue({ id, title, state, endings }: Cover): HTMLElement {
+    const stamp = STAMPS[state];
+    const band = BAND_COLOURS[id.charCodeAt(0) % BAND_COLOURS.length];
+    const link = html(
+      "a",
+      { href: addressOf(id), class: "cover", style: `--band: var(--${band})`, title },
+      html("span", { class: "cover-title" }, title),
+      state !== "damaged" && art(coverUrl(id), "cover-art"),
+      stamp && html("span", { class: "stamp" }, stamp),
+      endings > 0 &&
+        html(
+          "span",
+          { class: "flash" },
+          html("b", {}, `${endings}`),
+          endings > 1 ? "endings" : "ending",
+        ),
+    );
+    const remove = async () => {
+      if (!confirm(`Take “${title}” off the shelf? Its endings go with it.`)) return;
+      await removeBook(id).catch(tellProblem);
+      await this.refresh();
+    };
+    return html(
+      "li",
+      {},
+      link,
+      button({ class: "round", "aria-label": `Remove ${title}` }, remove, "×"),
+    );
+  }
+}

@@ -1,0 +1,29 @@
+/** What to show of a book, from what is stored and what its job has found so far. */
+import type { Book, Job, PageReading, Volume } from "../schema";
+
+export interface Situation {
+  /** The job that is waiting or running. */
+  work: Job | null;
+  reading: PageReading | null;
+  /** The panel to step into, once it is known. */
+  panel: number | null;
+  /** The book, unless it is being made or remade. */
+  book: Book | null;
+  /** The hero's file, unless another hero is on the way. */
+  heroFile: string | null;
+}
+
+export function situationOf({ book, job }: Volume): Situation {
+  const work = job?.state === "waiting" || job?.state === "running" ? job : null;
+  const making = work?.kind === "make" ? work : null;
+  const stored = book?.pages[book.adventure.page].reading ?? null;
+  const newHero = Boolean(making?.choices.hero_at);
+  const keptPanel = newHero ? null : book?.adventure.panel;
+  return {
+    work,
+    reading: making?.progress?.reading ?? stored,
+    panel: making?.choices.panel ?? making?.progress?.panel ?? keptPanel ?? null,
+    book: making ? null : book,
+    heroFile: book && !newHero ? book.adventure.hero.file : null,
+  };
+}

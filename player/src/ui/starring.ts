@@ -1,0 +1,108 @@
+/** The hero's card: a cut-out that lifts off the page, the solid hero, and the rest of the cast. */
+import { prefersStillness } from "../game/easing";
+import type { Appearance, PageReading } from "../schema";
+import { cutout } from "./cutout";
+import { button, html, setChildren, whenChanged } from "./dom";
+import { tellProblem } from "./notice";
+import { type Box, type Point, pointOn, wholest } from "./outlines";
+import { hasWebGl2 } from "./webgl";
+
+const MOST_PORTRAITS = 5;
+const LIFT_MILLISECONDS = 1500;
+
+export interface StarringOptions {
+  pageUrl: string;
+  pageSize: Point;
+  rectOf(box: Box): DOMRect;
+  chooseHero(at: Point): void;
+  togglePicking(): void;
+}
+
+export class Starring {
+  private readonly standee = html("div", { class: "standee" });
+  private readonly podium = html("div", { class: "podium rays" }, this.standee);
+  private readonly portraits = html("div", { class: "portraits" });
+  private readonly pick = button({ class: "action plain" }, () => this.options.togglePicking());
+  private readonly cast = html("div", { class: "cast" }, this.portraits, this.pick);
+  readonly element = html(
+    "section",
+    { class: "frame starring" },
+    html("h2", { class: "caption" }, "Starring"),
+    this.podium,
+    this.cast,
+  );
+  private turntable?: { container: HTMLElement; shown: Promise<{ dispose(): void } | undefined> };
+
+  constructor(private readonly options: StarringOptions) {}
+
+  /** A hero that is new, and has no file yet, flies in from where it is drawn. */
+  show(reading: PageReading | null, heroUrl: string | null, picking: boolean): void {
+    const hero = reading?.characters[reading.hero ?? -1];
+    this.showStandee(hero ? wholest(hero) : null, heroUrl === null);
+    this.showSolid(heroUrl);
+    const others = reading?.characters.filter((character) => character !== hero) ?? [];
+    this.showPortraits(others.slice(0, MOST_PORTRAITS).map(wholest));
+    this.cast.inert = reading === null;
+    this.pick.textContent = picking ? "Never mind" : "Pick another hero";
+    this.pick.ariaPressed = `${picking}`;
+  }
+
+  /** Frees the graphics card. The next `show` brings the hero back. */
+  rest(): void {
+    this.showSolid(null);
+  }
+
+  private readonly showStandee = whenChanged((figure: Appearance | null, isNew: boolean) => {
+    const { pageUrl, pageSize } = this.options;
+    const picture = figure && cutout(pageUrl, pageSize, figure);
+    setChildren(this.standee, picture ?? html("b", { "aria-hidden": "true" }, "?"));
+    if (figure && isNew && !prefersStillness()) this.liftFrom(figure.box);
+  });
+
+  private liftFrom(box: Box): void {
+    const [from, to] = [this.options.rectOf(box), this.standee.getBoundingClientRect()];
+    const x = from.x + from.width / 2 - (to.x + to.width / 2);
+    const y = from.y + from.height / 2 - (to.y + to.height / 2);
+    const scale = Math.max(from.width / to.width, from.height / to.height);
+    const transform = [
+      `translate(${x}px, ${y}px) scale(${1.1 * scale}) rotate(0deg)`,
+      `translate(${x}px, ${y - 24}px) scale(${1.3 * scale}) rotate(-5deg)`,
+      "none",
+    ];
+    this.standee.animate({ transform, easing: "ease-in-out" }, LIFT_MILLISECONDS);
+  }
+
+  private readonly showSolid = whenChanged((url: string | null) => {
+    this.turntable?.container.remove();
+    void this.turntable?.shown.then((hero) => hero?.dispose());
+    this.turntable = undefined;
+    if (url === null || !hasWebGl2()) return;
+    const container = html("div", { class: "turntable", role: "img", "aria-label": "The hero" });
+    this.podium.append(container);
+    this.turntable = { container, shown: spin(container, url) };
+  });
+
+  private readonly showPortraits = whenChanged((figures: Appearance[]) => {
+    const { pageUrl, pageSize, chooseHero } = this.options;
+    const portraits = figures.map((figure, index) =>
+      button(
+        { class: "portrait", title: `Make character ${index + 1} the hero` },
+        () => chooseHero(pointOn(figure)),
+        cutout(pageUrl, pageSize, figure),
+      ),
+    );
+    setChildren(this.portraits, ...portraits);
+  });
+}
+
+async function spin(container: HTMLElement, url: string) {
+  try {
+    const { showHero } = await import("../game");
+    if (!container.isConnected) return;
+    const hero = await showHero({ container, url });
+    container.classList.add("is-ready");
+    return hero;
+  } catch (error) {
+    if (container.isConnected) tellProblem(error);
+  }
+}

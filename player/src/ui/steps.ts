@@ -1,0 +1,56 @@
+/** The steps from page to book, as six small panels that are inked in one by one. */
+import type { Job, PageReading, Progress } from "../schema";
+import { html, svg } from "./dom";
+
+/** In order, each with its name and an icon in a square of 40. */
+const STEPS: Record<Progress["step"], [string, string]> = {
+  panels: ["Panels", "M6 6h28v11H6zM6 21h14l-3 13H6zM24 21h10v13H21z"],
+  characters: ["Cast", "M20 6a14 14 0 1 0 .1 0zM15 16v3M25 16v3M13 24q7 7 14 0"],
+  hero: ["Hero", "M20 4l5 10 11 2-8 8 2 11-10-5-10 5 2-11-8-8 11-2z"],
+  world: ["World", "M3 33l12-21 8 13 4-6 10 14zM29 6a4 4 0 1 0 .1 0z"],
+  story: ["Quest", "M11 35V5M11 7q6-3 11 0t11 0v15q-6 3-11 0t-11 0z"],
+  save: ["Book", "M20 11Q13 5 4 8v22q9-3 16 3 7-6 16-3V8q-9-3-16 3zv22"],
+};
+
+function counted(count: number, noun: string): string {
+  return `${count || "no"} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+function findings({ panels, balloons, characters }: PageReading, withCast: boolean): string {
+  const found = counted(panels.length, "panel");
+  if (!withCast) return `Found ${found}.`;
+  const cast = counted(characters.length, "character");
+  return `Found ${found}, ${counted(balloons.length, "balloon")} and ${cast}.`;
+}
+
+export class Steps {
+  private readonly cells = Object.values(STEPS).map(([name, d]) =>
+    html("li", {}, svg("svg", { viewBox: "0 0 40 40" }, svg("path", { d })), name),
+  );
+  private readonly label = html("h2", { role: "status" });
+  private readonly found = html("p");
+  readonly element = html(
+    "section",
+    { class: "frame card steps" },
+    html("span", { class: "caption" }, "Meanwhile, at the drawing board…"),
+    this.label,
+    html("ol", {}, ...this.cells),
+    this.found,
+  );
+
+  show({ state, progress }: Job): void {
+    const current = progress ? Object.keys(STEPS).indexOf(progress.step) : -1;
+    const finished = progress?.done ? current + 1 : current;
+    for (const [index, cell] of this.cells.entries()) {
+      cell.classList.toggle("is-done", index < finished);
+      cell.ariaCurrent = index === finished ? "step" : null;
+    }
+    const idle = state === "waiting" ? "Clearing the desk" : "Sharpening the pencils";
+    const label = `${progress?.label ?? idle}…`;
+    if (this.label.textContent !== label) this.label.textContent = label;
+    const withCast = finished > Object.keys(STEPS).indexOf("characters");
+    this.found.textContent = progress?.reading
+      ? findings(progress.reading, withCast)
+      : "This takes about a minute. The very first page also downloads the models.";
+  }
+}
