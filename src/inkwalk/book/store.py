@@ -21,6 +21,11 @@ INDEX = "book.json"
 FORMAT_VERSION: int = Book.model_fields["format_version"].default
 
 
+def title_of(comic: Path) -> str:
+    name = comic.stem.encode(errors="replace").decode()
+    return " ".join(word[:1].upper() + word[1:] for word in name.replace("_", " ").split())
+
+
 def is_book(folder: Path) -> bool:
     return (folder / INDEX).is_file()
 

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from inkwalk.arrays import Rgb
-from inkwalk.book.store import Draft, book_to_replace, is_as_written
+from inkwalk.book.store import Draft, book_to_replace, is_as_written, title_of
 from inkwalk.comic.load import load_page
 from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.choices import best_panel, best_view, check_panel
@@ -109,7 +109,7 @@ def make(
         former = _former_book(draft.folder, page_file)
         return draft.commit(
             Book(
-                title=title or (former.title if former else _title_of(Path(comic))),
+                title=title or (former.title if former else title_of(Path(comic))),
                 pages=[Page(file=page_file, reading=reading)],
                 adventure=Adventure(
                     page=0, panel=panel, hero=hero, world=world, story=story, graph=graph
@@ -118,11 +118,6 @@ def make(
                 notes=[COMPANION_NOTE] if reading.hero is None else [],
             )
         )
-
-
-def _title_of(comic: Path) -> str:
-    name = comic.stem.encode(errors="replace").decode()
-    return " ".join(word[:1].upper() + word[1:] for word in name.replace("_", " ").split())
 
 
 def _check_point(page: Rgb, point: Point | None) -> None:
