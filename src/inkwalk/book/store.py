@@ -6,6 +6,7 @@ whole book to the next, and files that are not ours are never touched.
 
 import hashlib
 import json
+import os
 import secrets
 import shutil
 from collections.abc import Iterator
@@ -58,6 +59,9 @@ def book_to_replace(folder: Path) -> Book | None:
         return load_book(folder)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InkwalkError(f"{folder} exists and is not a book; choose a new or empty folder.")
+    ancestor = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not (ancestor.is_dir() and os.access(ancestor, os.W_OK)):
+        raise InkwalkError(f"Cannot write a book in {ancestor}; choose another place.")
     return None
 
 

@@ -1,6 +1,8 @@
 """`book.json`. Paths are relative to the book's folder."""
 
-from typing import Literal
+from typing import Literal, Self
+
+from pydantic import model_validator
 
 from inkwalk.schema.base import Box, Model, Stance
 from inkwalk.schema.place import Place
@@ -70,3 +72,10 @@ class Book(Model):
     """What the reader should be told, such as that the companion was supplied."""
     files: dict[str, str] = {}
     """The SHA-256 of every file that Inkwalk wrote, so that it replaces no others."""
+
+    @model_validator(mode="after")
+    def _enters_one_of_its_panels(self) -> Self:
+        page, panel = self.adventure.page, self.adventure.panel
+        if not (0 <= page < len(self.pages) and 0 <= panel < len(self.pages[page].reading.panels)):
+            raise ValueError("the adventure's panel is not in the book")
+        return self
