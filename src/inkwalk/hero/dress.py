@@ -13,6 +13,7 @@ from inkwalk.motion.actions import bake_actions
 from inkwalk.rig.hero import Hero, Mesh
 from inkwalk.rig.skeleton import Skeleton
 from inkwalk.rig.skinning import quantise_skin
+from inkwalk.rig.stretch import cover_stretch
 from inkwalk.splats import Gaussians, concatenate
 
 SPLAT_BUDGET = 70_000
@@ -65,7 +66,7 @@ def dress(
     normals[-len(corners) :] = np.concatenate([piece.surface.normals for piece in pieces])
     skin = quantise_skin(np.concatenate(weights))
     clips = bake_actions(skeleton, body.kind, mesh)
-    return Hero(body.kind, skeleton, splats, skin, normals, mesh, clips)
+    return cover_stretch(Hero(body.kind, skeleton, splats, skin, normals, mesh, clips))
 
 
 def _on_the_ground(
