@@ -1,5 +1,5 @@
 /** The one place where a problem is told. A new one replaces the last. */
-import blot from "./art/blot.svg";
+import blot from "./art/blot-puzzled.svg";
 import { art, button, html } from "./dom";
 
 let shown: HTMLElement | undefined;

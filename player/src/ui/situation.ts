@@ -1,6 +1,8 @@
 /** What to show of a book, from what is stored and what its job has found so far. */
 import type { Book, Job, PageReading, Volume } from "../schema";
 
+const BEFORE_HERO = [undefined, "panels", "characters"];
+
 export interface Situation {
   /** The job that is waiting or running. */
   work: Job | null;
@@ -19,9 +21,12 @@ export function situationOf({ book, job }: Volume): Situation {
   const stored = book?.pages[book.adventure.page].reading ?? null;
   const newHero = Boolean(making?.choices.hero_at);
   const keptPanel = newHero ? null : book?.adventure.panel;
+  const reading = making?.progress?.reading ?? stored;
+  // Until its own step starts, the reading still names the hero that is being replaced.
+  const heroIsStale = newHero && BEFORE_HERO.includes(making?.progress?.step);
   return {
     work,
-    reading: making?.progress?.reading ?? stored,
+    reading: reading && heroIsStale ? { ...reading, hero: null } : reading,
     panel: making?.choices.panel ?? making?.progress?.panel ?? keptPanel ?? null,
     book: making ? null : book,
     heroFile: book && !newHero ? book.adventure.hero.file : null,

@@ -49,18 +49,21 @@ class Jobs:
     def make(self, book_id: str, choices: Choices) -> Job:
         """Makes or remakes a book. It replaces an unfinished make, and inherits its choices."""
         with self._lock:
-            former = self.latest(book_id)
+            former, job = self.latest(book_id), Job(kind="make", choices=choices)
             if former and former.active:
                 _refuse_if(former.kind == "redraw")
-                choices = former.choices.model_copy(update=choices.model_dump(exclude_none=True))
-            job = Job(kind="make", choices=choices)
+                changes = choices.model_dump(exclude_none=True)
+                job.choices = former.choices.model_copy(update=changes)
+                job.progress = former.progress and _reading_part(former.progress)
             return self._submit(book_id, job, partial(self._make, book_id, job))
 
     def redraw(self, book_id: str, snapshot: Snapshot) -> Job:
         with self._lock:
             former = self.latest(book_id)
             _refuse_if(former is not None and former.active)
-            return self._submit(book_id, Job(kind="redraw"), partial(self._redraw, book_id, snapshot))
+            return self._submit(
+                book_id, Job(kind="redraw"), partial(self._redraw, book_id, snapshot)
+            )
 
     def cancel(self, book_id: str) -> None:
         if bench := self._benches.get(book_id):
@@ -126,6 +129,13 @@ def _run(bench: _Bench, job: Job, work: Callable[[], None]) -> None:
         raise
     else:
         job.state = "done"
+
+
+def _reading_part(progress: Progress) -> Progress:
+    """What still holds of a make's progress once the reader has chosen otherwise."""
+    if progress.step in ("panels", "characters"):
+        return progress
+    return Progress(step="characters", done=True, label="Changing plans", reading=progress.reading)
 
 
 def _refuse_if(busy: bool) -> None:

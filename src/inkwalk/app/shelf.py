@@ -11,12 +11,10 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 from platformdirs import user_data_path
 
-from inkwalk.book.store import is_book, load_book
+from inkwalk.book.store import is_book, load_book, title_of
 from inkwalk.comic.load import load_page
 from inkwalk.errors import InkwalkError
 from inkwalk.schema import Book
-
-LONGEST_TITLE = 80
 
 
 class NotOnShelfError(InkwalkError):
@@ -55,7 +53,7 @@ class Shelf:
         book_id = _id_for(page.tobytes())
         if not self.holds(book_id):
             info = PngInfo()
-            info.add_itxt("Title", _title_from(picture))
+            info.add_itxt("Title", title_of(picture))
             with TemporaryDirectory(prefix=".", dir=self._root) as staging:
                 copy = Path(staging) / "page.png"
                 Image.fromarray(page).save(copy, pnginfo=info, compress_level=1)
@@ -128,7 +126,3 @@ class Shelf:
 
 def _id_for(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:12]
-
-
-def _title_from(picture: Path) -> str:
-    return re.sub(r"[-_\s]+", " ", picture.stem).strip()[:LONGEST_TITLE] or "Untitled"
