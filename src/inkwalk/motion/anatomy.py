@@ -20,7 +20,13 @@ OUTWARD = {"left": 1.0, "right": -1.0}
 SEAT_DEPTH = 0.3
 """In leg lengths below the hip joints. What hangs lower is a skirt, and is not sat on."""
 
-PROBES = np.random.default_rng(0).normal(size=(192, 3))
+PROBES = np.array(
+    [
+        (sideways, np.cos(pitch), np.sin(pitch))
+        for sideways in (-2, -0.5, 0, 0.5, 2)
+        for pitch in np.radians(np.arange(0, 360, 10))
+    ]
+)
 """A part's outermost vertices in these directions stand in for all of it."""
 
 
@@ -84,8 +90,5 @@ class Anatomy:
             depth = SEAT_DEPTH * self.leg_length if self.body == "biped" else hip_height
             points = points[points[:, 1] > hip_height - depth]
         points = np.vstack([points, self.rest[joint]])
-        if any(joint == leg.joints[-1] for leg in self.legs):
-            # A foot always meets the ground, even one hidden under a gown.
-            points = np.vstack([points, self.rest[joint] * [1, 0, 1]])
         outermost: Points = points[np.unique((PROBES @ points.T).argmax(axis=1))]
         return outermost

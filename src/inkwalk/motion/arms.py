@@ -37,7 +37,8 @@ class Arm:
         """How far the body must sink for the hand to get where it is reaching."""
         span = self.spot - self.posing.position(self.limb.joints[0])
         shortfall = self.hinge.shortfall(span)[self.to_spot.argmax()]
-        return max(float(shortfall), 0.0) * self.to_spot
+        gradually: Track = max(float(shortfall), 0.0) * self.to_spot
+        return gradually
 
     def pose(self) -> None:
         """The legs come first, since a hand may rest on a knee."""

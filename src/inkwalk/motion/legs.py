@@ -37,7 +37,8 @@ class Leg:
 
     def shortfall(self) -> Track:
         """How far the body must sink for this foot to stay planted."""
-        return self.hinge.shortfall(self._span()[0]) * self.planted
+        shortfall: Track = self.hinge.shortfall(self._span()[0]) * self.planted
+        return shortfall
 
     def pose(self) -> None:
         span, pastern = self._span()
@@ -61,7 +62,8 @@ class Leg:
             pitch -= HOCK_GIVE * (1 - length(whole) / length(at_rest))
         flat = FLAT_HOCK - pitch_of(self.rest[3] - self.rest[2])
         pitch += controls.amount(self.limb.part, "flat") * (flat - pitch)
-        return np.maximum(pitch, flat)
+        above_ground: Track = np.maximum(pitch, flat)
+        return above_ground
 
     def _roll(self) -> Path:
         """How a pitched foot's joint moves as the sole rolls on the ground without slipping."""

@@ -175,7 +175,8 @@ class Controls:
         return sum((self._tracks[name] for name in names), np.zeros_like(self.time))
 
     def angle(self, part: str, verb: str) -> Track:
-        return np.radians(self.amount(part, verb))
+        radians: Track = np.radians(self.amount(part, verb))
+        return radians
 
 
 def in_turn(pair: str, verbs: Pose) -> Pose:

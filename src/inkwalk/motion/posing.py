@@ -61,7 +61,8 @@ class Posing:
     def turn(self, part: str, share: float = 1.0) -> Rotations:
         """A share of the pitch, roll and yaw that the action gives a part."""
         pitch, roll, yaw = (share * self.controls.angle(part, v) for v in ("pitch", "roll", "yaw"))
-        return about(Y, yaw) @ about(X, pitch) @ about(Z, roll)
+        around: Array = about(Y, yaw) @ about(X, pitch) @ about(Z, roll)
+        return around
 
     def history(self, values: Array, before: int, after: int = 0) -> Array:
         """For each frame, the values in the frames around it, along a new last axis."""

@@ -138,7 +138,7 @@ JUMP = Action(
 
 _NOSE_DOWN = {"neck.pitch": 30, "head.pitch": 38, "tail.lift": 0.7}
 _BOWED = {"chest.y": -0.42, "hips.y": -0.03, "body.z": -0.06, "spine.pitch": 8}
-_SCOOPING = {"fore.y": 0.13, "fore.z": 0.06, "fore.fold": 35, "fore.pitch": 45}
+_SCOOPING = {"fore.y": 0.15, "fore.z": 0.06, "fore.fold": 35, "fore.pitch": 45}
 _SCOOPS, _SCOOP = 9, (0.16, 0.84)
 DIG = Action(
     seconds=2.8,

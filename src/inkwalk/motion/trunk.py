@@ -40,20 +40,32 @@ def pose_trunk_and_legs(
         _place(posing, rises)
     for leg in legs:
         leg.step_under(key_frame)
-    for reaching in ([*legs, *arms], legs):
-        for girdle in rises:
-            limbs = [each for each in reaching if each in arms or each.limb.girdle == girdle]
-            shortfall = posing.soften(np.max([limb.shortfall() for limb in limbs], axis=0))
-            rises[girdle] -= np.minimum(shortfall, _clearance(posing, girdle))
-        _place(posing, rises)
+    _sink(posing, rises, legs, arms)
+    # Sinking tilts the trunk, which moves the tops of the legs a little.
+    _sink(posing, rises, legs, arms=())
     _pose_legs(posing, legs)
-    # Haunches and elbows fold out beneath an animal's trunk. A person's thighs may be a skirt.
+    # A person's thighs may be a skirt, which should not hold them off the ground.
     if anatomy.body == "quadruped":
-        for girdle in rises:
-            tops = [leg.limb.joints[:2] for leg in legs if leg.limb.girdle == girdle]
-            rises[girdle] += posing.soften(-posing.lowest(np.ravel(tops)))
-        _place(posing, rises)
-        _pose_legs(posing, legs)
+        _rise_on_haunches(posing, rises, legs)
+
+
+def _sink(posing: Posing, rises: Rises, legs: Sequence[Leg], arms: Sequence[Arm]) -> None:
+    """Lowers each girdle until planted feet and reaching hands get to the ground."""
+    for girdle in rises:
+        needs = [leg.shortfall() for leg in legs if leg.limb.girdle == girdle]
+        needs += [arm.shortfall() for arm in arms]
+        needed = posing.soften(np.max(needs, axis=0))
+        rises[girdle] -= np.minimum(needed, _clearance(posing, girdle))
+    _place(posing, rises)
+
+
+def _rise_on_haunches(posing: Posing, rises: Rises, legs: Sequence[Leg]) -> None:
+    """Lifts each girdle until the thighs or elbows folded beneath it are above the ground."""
+    for girdle in rises:
+        folded = [j for leg in legs if leg.limb.girdle == girdle for j in leg.limb.joints[:2]]
+        rises[girdle] += posing.soften(-posing.lowest(folded))
+    _place(posing, rises)
+    _pose_legs(posing, legs)
 
 
 def _pose_legs(posing: Posing, legs: Sequence[Leg]) -> None:
@@ -65,14 +77,18 @@ def _pose_legs(posing: Posing, legs: Sequence[Leg]) -> None:
 def _wanted_rise(posing: Posing, girdle: str, rise: Track) -> Track:
     """Upwards `y` counts leg lengths; downwards it is a share of the way to the ground."""
     y = posing.controls.amount(girdle, "y")
-    return y * np.where(y > 0, posing.anatomy.leg_length, _clearance(posing, girdle) - rise)
+    wanted: Track = y * np.where(
+        y > 0, posing.anatomy.leg_length, _clearance(posing, girdle) - rise
+    )
+    return wanted
 
 
 def _perch(posing: Posing, rises: Rises) -> Track:
     """How much of their drop the hips must give back for the forelegs to stay straight."""
     chest_at_rest = posing.anatomy.rest[posing.anatomy.girdles["chest"][0], 1]
     dragged_down = chest_at_rest + rises["chest"] - _girdle(posing, "chest")[:, 1]
-    return np.minimum(posing.soften(dragged_down), np.maximum(-rises["hips"], 0))
+    given_back: Track = np.minimum(posing.soften(dragged_down), np.maximum(-rises["hips"], 0))
+    return given_back
 
 
 def _clearance(posing: Posing, girdle: str) -> Track:

@@ -50,7 +50,7 @@ class Packer:
         """Floats stored in an integer `dtype` are normalised."""
         normalised = values.dtype.kind == "f" and np.dtype(dtype).kind != "f"
         if normalised:
-            limits = np.iinfo(np.dtype(dtype))
+            limits = np.iinfo(np.dtype(dtype).name)
             values = np.rint(np.clip(values * limits.max, limits.min, limits.max))
         rows = values.reshape(len(values), -1).astype(dtype)
         spare = -rows[0].nbytes % ALIGNMENT // rows.itemsize if target == gl.ARRAY_BUFFER else 0

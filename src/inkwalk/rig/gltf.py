@@ -260,8 +260,12 @@ def _vertex_normals(mesh: Mesh) -> Array:
 
 
 def _linear_from_srgb(colours: Array) -> Array:
-    return np.where(colours <= 0.04045, colours / 12.92, ((colours + 0.055) / 1.055) ** 2.4)
+    curved: Array = ((colours + 0.055) / 1.055) ** 2.4
+    linear: Array = np.where(colours <= 0.04045, colours / 12.92, curved)
+    return linear
 
 
 def _srgb_from_linear(colours: Array) -> Array:
-    return np.where(colours <= 0.0031308, colours * 12.92, 1.055 * colours ** (1 / 2.4) - 0.055)
+    curved: Array = 1.055 * colours ** (1 / 2.4) - 0.055
+    srgb: Array = np.where(colours <= 0.0031308, colours * 12.92, curved)
+    return srgb
