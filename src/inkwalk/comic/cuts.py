@@ -20,6 +20,7 @@ SOME = 0.35
 
 MIN_TRIM = 0.006  # Of a region's area: less than this is not worth cutting off.
 MIN_STEP = 0.03  # Of a region's area, that must be bare paper beside two touching panels.
+MIN_SLANTED_AREA = 0.04  # Of a square unit: any stripe in a picture can cut off a small corner.
 MIN_CELL = 0.14  # Of a unit: ruled strips narrower than this are planks, doors or captions.
 EVEN_CELLS = 1.35  # Largest over smallest area, for panels that look measured out.
 
@@ -80,7 +81,7 @@ def _split_at_bridged_gutter(
         if halves := _split(side, region, sheet):
             worse, better = sorted(map(sheet.framed_share, halves))
             is_roomy = open_ends == 2 or min(map(regions.thickness, halves)) > MIN_CELL * sheet.unit
-            if worse >= HALF and better >= MOST and is_roomy:
+            if worse >= HALF and better >= NEARLY_ALL and is_roomy:
                 return halves
     return []
 
@@ -170,4 +171,6 @@ def _split(cut: Crossing, region: Polygon, sheet: Sheet) -> list[Polygon]:
     halves = _halves(cut, region)
     if all(map(sheet.fits_panel, halves)):
         halves = [regions.shrink_to(sheet.content, half) for half in halves]
+    if not cut.is_upright and min(map(regions.area, halves)) < MIN_SLANTED_AREA * sheet.unit**2:
+        return []
     return halves if all(map(sheet.fits_panel, halves)) else []

@@ -1,8 +1,12 @@
 """Parting panels that have clear paper between them but no straight border to cut along."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
+from jaxtyping import Bool
 
+from inkwalk.arrays import Array
 from inkwalk.comic import regions
 from inkwalk.comic.paper import Sheet
 from inkwalk.comic.regions import Polygon
@@ -12,6 +16,9 @@ STRIP_GAP = 0.03  # Of a unit: a webtoon's pictures are further apart than lines
 SOLID = 0.92  # Of its convex hull, that a panel fills. Figures and trees fill less.
 MIN_ISLANDS_SHARE = 0.85  # Of the content: islands have to be all that is there.
 OUTLINE_TOLERANCE = 2.0  # Pixels.
+GRID_COUNTS = (4, 3, 2)  # Never one: a single row of figures is as likely one picture.
+GRID_SLACK = 0.06  # Of a cell.
+MIN_CELL_FILL = 0.45  # Of a cell, that its drawing's box covers.
 
 
 def split_at_gap(region: Polygon, sheet: Sheet) -> list[Polygon]:
@@ -52,3 +59,33 @@ def split_into_islands(region: Polygon, sheet: Sheet) -> list[Polygon]:
             covered += cv2.contourArea(shape)
     is_all = covered > MIN_ISLANDS_SHARE * np.count_nonzero(window)
     return islands if len(islands) > 1 and is_all else []
+
+
+def split_into_grid(sheet: Sheet) -> list[Polygon]:
+    """The drawings of a page with no frames at all, if empty lanes part them into an even grid."""
+    rows, columns = (_even_dividers(sheet.content.max(axis=axis)) for axis in (1, 0))
+    cells = [
+        regions.rectangle(left, top, right - left, bottom - top)
+        for top, bottom in pairwise(rows)
+        for left, right in pairwise(columns)
+    ]
+    drawings = [regions.shrink_to(sheet.content, cell) for cell in cells]
+    is_full = all(
+        sheet.fits_panel(drawing) and regions.area(drawing) > MIN_CELL_FILL * regions.area(cell)
+        for drawing, cell in zip(drawings, cells, strict=True)
+    )
+    return drawings if is_full else []
+
+
+def _even_dividers(filled: Bool[Array, " lines"]) -> list[int]:
+    """The content's two ends and the empty lines that divide it evenly, or nothing."""
+    marked, empty = np.flatnonzero(filled), np.flatnonzero(~filled)
+    if not len(marked) or not len(empty):
+        return []
+    first, last = int(marked[0]), int(marked[-1]) + 1
+    for count in GRID_COUNTS:
+        wanted = np.linspace(first, last, count + 1)[1:-1]
+        found = empty[np.abs(empty - wanted[:, None]).argmin(axis=1)]
+        if np.abs(found - wanted).max() < GRID_SLACK * (last - first) / count:
+            return [first, *found.tolist(), last]
+    return []

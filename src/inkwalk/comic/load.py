@@ -98,11 +98,10 @@ def _apply_profile(image: Image.Image, profile: bytes) -> Image.Image:
 
 def _is_blank(page: Rgb) -> bool:
     """Whether nothing stands out from the paper, however tinted, grainy or unevenly lit."""
-    height, width = page.shape[:2]
-    scale = min(1.0, BLANK_TEST_SIDE / np.sqrt(height * width))
+    scale = min(1.0, BLANK_TEST_SIDE / min(page.shape[:2]))
     small = cv2.resize(page, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    small = cv2.GaussianBlur(small, (0, 0), 1.0)
+    rim = round(SCAN_EDGE_SHARE * min(small.shape[:2])) + 1
+    small = cv2.GaussianBlur(small[rim:-rim, rim:-rim], (0, 0), 1.0)
     paper = cv2.GaussianBlur(small, (0, 0), 8.0)
     marked = cv2.absdiff(small, paper).max(axis=2) > MARK_CONTRAST
-    rim = round(SCAN_EDGE_SHARE * min(marked.shape)) + 1
-    return bool(marked[rim:-rim, rim:-rim].mean() < MIN_MARKED_SHARE)
+    return bool(marked.mean() < MIN_MARKED_SHARE)

@@ -6,6 +6,7 @@ from inkwalk.arrays import Rgb
 from inkwalk.comic import regions
 from inkwalk.comic.cuts import cut_into_panels
 from inkwalk.comic.direction import guess_direction
+from inkwalk.comic.gaps import split_into_grid
 from inkwalk.comic.order import reading_order
 from inkwalk.comic.paper import Sheet, read_sheet, to_working_size
 from inkwalk.comic.regions import Polygon
@@ -37,7 +38,7 @@ def _outlines(sheet: Sheet) -> list[Polygon]:
     if pieces and (sheet.is_tall_strip or _look_like_panels(pieces, sheet)):
         return pieces
     height, width = sheet.content.shape
-    return [regions.rectangle(0, 0, width, height)]
+    return split_into_grid(sheet) or [regions.rectangle(0, 0, width, height)]
 
 
 def _look_like_panels(pieces: list[Polygon], sheet: Sheet) -> bool:

@@ -25,7 +25,8 @@ MIN_RIM_SHARE = 0.2  # Of the rim, that a flat neutral colour must fill to be a 
 ALL_ROUND = 0.45  # Of the rim, that any other colour must fill.
 FLAT_RANGE = 14  # Levels that bare paper varies by from one pixel to the next few.
 LIGHT = 170  # Old newsprint is still lighter than this, on Lab's scale of 255.
-LIGHT_TOLERANCE = np.array([36, 10, 16])  # Lab. Paper yellows unevenly, and thin gutters blur.
+LIGHT_TOLERANCE = np.array([36, 6, 7])  # Lab. Thin gutters blur to grey, but not to a pale sky.
+UNEVEN_TINT = np.array([0, 0.2, 0.4])  # The yellower paper is, the more it varies.
 DYED_TOLERANCE = np.array([14, 8, 8])  # Lab. Black or coloured gutters are printed flat.
 PRINT_GRAIN = 4  # A painted background, unlike a printed margin, varies by more than this.
 NEUTRAL = 10  # Of Lab's a and b: white, cream, grey or black.
@@ -131,14 +132,14 @@ def _near(lab: UInt8[Array, "height width 3"], colour: Float[Array, "3"]) -> Mas
     if colour[0] < LIGHT:
         low, high = colour - DYED_TOLERANCE, colour + DYED_TOLERANCE
     else:  # Paper is palest away from its edges, so anything nearer to white is paper too.
-        low = np.minimum(colour, WHITE) - LIGHT_TOLERANCE
-        high = np.maximum(colour, WHITE) + LIGHT_TOLERANCE
+        tolerance = LIGHT_TOLERANCE + UNEVEN_TINT * np.abs(colour - WHITE)[1:].max()
+        low, high = np.minimum(colour, WHITE) - tolerance, np.maximum(colour, WHITE) + tolerance
     return cv2.inRange(lab, low.astype(float), high.astype(float)) > 0
 
 
 def _reached_from_margin(paper: Mask, depth: int) -> Mask:
-    count, labels = cv2.connectedComponents(paper.view(np.uint8), connectivity=4)
-    reached = np.zeros(count, bool)
+    labels: Array = cv2.connectedComponents(paper.view(np.uint8), connectivity=4)[1]
+    reached = np.zeros(labels.max() + 1, bool)
     for side in (labels, labels[::-1], labels.T, labels.T[::-1]):
         margin_starts = ((side[:depth] > 0).mean(axis=1) > 0.5).argmax()
         reached[side[: margin_starts + 1]] = True

@@ -16,7 +16,8 @@ SIDE_SAMPLES = 64
 
 def rectangle(x: float, y: float, width: float, height: float) -> Polygon:
     """The outline of a block of pixels."""
-    return np.array([[x, y], [x + width, y], [x + width, y + height], [x, y + height]]) - 0.5
+    left, top, right, bottom = x - 0.5, y - 0.5, x + width - 0.5, y + height - 0.5
+    return np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
 
 
 def area(polygon: Polygon) -> float:

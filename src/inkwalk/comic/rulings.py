@@ -74,7 +74,7 @@ def _segments(sheet: Sheet) -> Float[Array, "segments 2 2"]:
     segments = np.reshape([] if found is None else found, (-1, 2, 2)).astype(float)
     lengths = np.linalg.norm(segments[:, 1] - segments[:, 0], axis=1)
     order = np.argsort(-lengths)
-    return segments[order[lengths[order] > MIN_SEGMENT * sheet.unit]]
+    return segments.take(order[lengths[order] > MIN_SEGMENT * sheet.unit], axis=0)
 
 
 def _join(segments: Float[Array, "segments 2 2"], sheet: Sheet) -> list[tuple[Vector2, Vector2]]:
@@ -135,8 +135,8 @@ def _follow(centre: Vector2, heading: Vector2, sheet: Sheet) -> list[Ruling]:
     for paper_mask, side in zip(sheet.papers, (1, -1), strict=False):
         paper = (sample(paper_mask) > 0)[::side]
         lane = slice(SPAN, SPAN + WOBBLE + 1)
-        clear = paper[lane].any(axis=0)
-        joined = (paper & outside[::side])[lane].any(axis=0)
+        clear = paper[lane].max(axis=0)
+        joined = (paper & outside[::side])[lane].max(axis=0)
         border = edge & clear & ~paper[SPAN - WOBBLE : SPAN + WOBBLE].all(axis=0)
         rulings.append(Ruling(start, heading, side * normal, edge, inked, clear, joined, border))
     return rulings
@@ -147,7 +147,7 @@ def _edge_trace(strip: UInt8[Array, "across length"]) -> Trace:
     near = strip[SPAN - WOBBLE - 1 : SPAN + WOBBLE + 2].astype(np.float32)
     across = np.abs(cv2.blur(near[2:] - near[:-2], (EDGE_RUN, 1)))
     along = cv2.blur(np.abs(cv2.Sobel(near, -1, 1, 0, ksize=1)), (EDGE_RUN, 1))[1:-1]
-    return _long_runs(((across > EDGE_CONTRAST) & (across > EDGE_PURITY * along)).any(axis=0))
+    return _long_runs(((across > EDGE_CONTRAST) & (across > EDGE_PURITY * along)).max(axis=0))
 
 
 def _ink_trace(strip: UInt8[Array, "across length"]) -> Trace:
@@ -159,4 +159,4 @@ def _ink_trace(strip: UInt8[Array, "across length"]) -> Trace:
 
 def _long_runs(trace: Trace) -> Trace:
     row = cv2.morphologyEx(trace.view(np.uint8)[None], cv2.MORPH_CLOSE, np.ones((1, 5)))
-    return cv2.morphologyEx(row, cv2.MORPH_OPEN, np.ones((1, 2 * EDGE_RUN + 1)))[0] > 0
+    return cv2.morphologyEx(row, cv2.MORPH_OPEN, np.ones((1, 2 * EDGE_RUN + 1))).ravel() > 0
