@@ -18,7 +18,7 @@ FEWEST_SOURCES = 30
 ROW_COST = 0.5
 """A drawing changes more from top to bottom than across, so patches prefer their own rows."""
 BUSY_COST = 0.35
-"""Calm patches are preferred, or the lines that end at a hole would grow all over it."""
+"""Unusually busy patches cost more, or the lines that end at a hole would grow all over it."""
 GRAIN_WEIGHT = 2.5
 
 Matches = Int[Array, "height width 2"]
@@ -107,6 +107,7 @@ def _match_level(level: Array, hole: Mask, source: Mask, coarser: Matches | None
     offsets = np.pad(offsets, ((pad, pad), (pad, pad), (0, 0)))
     level = np.pad(level, ((pad, pad), (pad, pad), (0, 0)), "edge")
     busy = BUSY_COST * side**2 * cv2.blur(np.square(level[..., 3:]).sum(2), (side, side))
+    busy = (busy - np.median(busy[usable])).clip(0)
     _search(
         level,
         np.pad(hole, pad),

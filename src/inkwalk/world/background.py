@@ -27,6 +27,8 @@ class Background:
     """With the sky in it."""
     plain: Mask
     """Scenery that may be copied: in view, and neither figure, thing nor lettering."""
+    strays: Mask
+    """Figures, things and lettering that are still in the picture."""
     sky: Mask
     sky_colours: Picture
     """Smooth, and carried on over the whole picture."""
@@ -42,7 +44,13 @@ def paint_background(site: Site, standing: Mask) -> Background:
     below = site.view.ground_mask()
     ground = _painted_out(drawing.image, below, kept, plain, site.style.ground)
     wall = _painted_out(drawing.image, ~below, kept, plain, site.style.wall)
-    return Background(ground, wall, plain, *_find_sky(site, as_picture(wall), ~below, plain))
+    return Background(
+        ground,
+        wall,
+        plain,
+        kept & ~plain & grow(foreign & kept, halo),
+        *_find_sky(site, as_picture(wall), ~below, plain),
+    )
 
 
 def _painted_out(image: Rgb, layer: Mask, kept: Mask, plain: Mask, colour: Picture) -> Rgb:
@@ -55,7 +63,6 @@ def _painted_out(image: Rgb, layer: Mask, kept: Mask, plain: Mask, colour: Pictu
 def _find_sky(site: Site, wall: Picture, above: Mask, plain: Mask) -> tuple[Mask, Picture]:
     drawing, style = site.drawing, site.style
     nothing = np.zeros_like(above), np.broadcast_to(style.sky, wall.shape)
-    above = above & (np.arange(len(above)) < site.view.horizon)[:, None]
     if site.setting != "landscape" or not (above & plain).any():
         return nothing
     bare = strongest(wall - style.paper) < SKY_TOLERANCE

@@ -26,7 +26,6 @@ from inkwalk.world.stage import stage_splats
 from inkwalk.world.standing import Piece, place_cutout, stand_up
 from inkwalk.world.types import World
 from inkwalk.world.walking import Obstacle, collider, footprint_of, free_spots, walk_map
-from inkwalk.world.window import window_splats
 from inkwalk.world.wings import build_wings
 
 DRAWN_BUDGET = 270_000
@@ -50,8 +49,8 @@ def build_world(scene: Scene) -> World:
 
     size = (scene.image.shape[1], scene.image.shape[0])
     camera = site.view.on_page(size)
-    parts = [window_splats(scene, camera), *drawn, *_surroundings(site, background, rng)]
-    judged = resize(drawing.erased & drawing.inside, size) == 0
+    parts = [*drawn, *_surroundings(site, background, rng)]
+    judged = resize(drawing.shown, size) > 0.99
     fitted = refit(concatenate(parts), Camera.of_panel(camera), scene.image, judged)
     # Added after fitting, which would only paint them out again.
     shadows = [contact_shadow(site, obstacle.footprint) for obstacle in obstacles]
@@ -82,7 +81,7 @@ def _drawn_parts(
     care = np.where(grow(open_view, 4), 1, HIDDEN_CARE)
 
     def budget(mask: Mask) -> int:
-        return round(DRAWN_BUDGET * detail[mask].sum() / detail.sum()) + 500
+        return int(DRAWN_BUDGET * detail[mask].sum() / detail.sum()) + 500
 
     ground = site.view.ground_mask()
     parts = [backdrop_splats(site, background, budget(~ground & ~standing), care)]

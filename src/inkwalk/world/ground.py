@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 
 from inkwalk.arrays import Array
+from inkwalk.ink.inpaint import inpaint, spread
 from inkwalk.splats import Gaussians, concatenate, discs
 from inkwalk.world.background import Background
 from inkwalk.world.dabs import paint, wash
-from inkwalk.ink.inpaint import inpaint, spread
 from inkwalk.world.rasters import (
     Points,
     Positions,
@@ -77,7 +77,8 @@ def underpainting(site: Site, background: Background) -> Gaussians:
     sink = np.minimum(SINK * sizes, 0.45)
     # Where the start's line of sight through each disc crosses the true ground.
     colours = ground_colours(site, background, points / (1 + sink / site.view.eye_height)[:, None])
-    return discs(on_ground(points, -sink), UP, 0.85 * sizes, colours)
+    paint_below = discs(on_ground(points, -sink), UP, 0.85 * sizes, colours)
+    return site.downhill(paint_below) if background.sky.any() else paint_below
 
 
 def ground_colours(site: Site, background: Background, points: Points) -> Tints:
@@ -93,7 +94,7 @@ def ground_colours(site: Site, background: Background, points: Points) -> Tints:
     patchy = variation * (0.6 * mottle(points, 2.5, 1) + 0.4 * mottle(points, 0.8, 2))
     usual = style.ground * (1 + patchy[:, None])
 
-    depths = (-points[:, 1]).clip(view.ground_depth(view.size[1]), view.wall_depth(0.0).max() * 1.5)
+    depths = (-points[:, 1]).clip(view.ground_depth(view.size[1]), view.wall_depth(0.0))
     sideways = (np.abs(points[:, 0]) - depths * view.size[0] / 2 / view.focal).clip(0)
     away = np.hypot(sideways / CARRY[0], (points[:, 1] + depths) / CARRY[1])
     pixels = view.project(on_ground(np.column_stack([points[:, 0], -depths]))) * small / view.size

@@ -5,14 +5,15 @@ import numpy as np
 from inkwalk.arrays import Array
 from inkwalk.schema import Thing
 from inkwalk.splats import Gaussians
-from inkwalk.world import props
+from inkwalk.world import plants, props
 from inkwalk.world.ground import contact_shadow
+from inkwalk.world.rasters import mix
 from inkwalk.world.scenery import facing
 from inkwalk.world.site import Site, on_ground
 from inkwalk.world.sketch import arc
 from inkwalk.world.walking import Obstacle
 
-BEARINGS = (-0.85, 0.9, 1.9, -2.0, 3.0)
+BEARINGS = (-0.8, 0.85, 2.15, -1.9, 2.8)
 """Radians to the right of straight ahead at which each is wanted."""
 PASSAGE = 1.0
 START_CLEARANCE = 2.0
@@ -22,13 +23,12 @@ def place_landmarks(
     site: Site, taken: list[Obstacle], rng: np.random.Generator
 ) -> tuple[list[Gaussians], list[Obstacle]]:
     splats, obstacles = [], list(taken)
-    candidates = site.yard.at(np.tile(np.arange(0, site.yard.length, 0.4), 3), 0.0)
-    shares = np.repeat([0.5, 0.65, 0.8], len(candidates) // 3)[:, None]
-    candidates = site.middle + shares * (candidates - site.middle)
-    bearings = np.arctan2(candidates[:, 0], -candidates[:, 1])
-    wanted_distance = 3.5 if site.setting == "room" else 4.2
+    rim = site.yard.at(np.arange(0, site.yard.length, 0.4), -0.35)
+    inner = np.vstack([mix(site.middle, rim, share) for share in (0.6, 0.75, 0.9)])
+    wanted_distance = 3.5 if site.setting == "room" else 5.0
     for prop, bearing in zip(_props(site, rng), BEARINGS, strict=True):
-        costs = 1 - np.cos(bearings - bearing)
+        candidates = rim if prop.one_sided else inner
+        costs = 1 - np.cos(np.arctan2(candidates[:, 0], -candidates[:, 1]) - bearing)
         costs += 0.03 * np.abs(np.linalg.norm(candidates, axis=1) - wanted_distance)
         for spot in candidates[np.argsort(costs)[:80]]:
             if not _has_room(site, spot, prop.radius, obstacles):
@@ -52,10 +52,10 @@ def place_landmarks(
 
 def _props(site: Site, rng: np.random.Generator) -> list[props.Prop]:
     style = site.style
-    plant, crate = props.potted_plant(style, rng), props.crate(style)
+    plant, crate = plants.potted_plant(style, rng), props.crate(style)
     if site.setting == "room":
-        return [plant, props.table(style), crate, plant, crate]
-    tree, bush, rock = props.sapling(style, rng), props.shrub(style, rng), props.rock(style, rng)
+        return [plant, props.table(style), plant, crate, props.table(style)]
+    tree, bush, rock = plants.tree(style, rng), plants.bush(style, rng), props.rock(style, rng)
     if site.setting == "stage":
         return [plant, crate, tree, props.table(style), bush]
     return [bush, rock, tree, crate, bush]

@@ -7,13 +7,14 @@ import numpy as np
 from scipy import ndimage
 
 from inkwalk.arrays import Array
-from inkwalk.splats import Gaussians, concatenate
+from inkwalk.splats import Gaussians, concatenate, patches, unit
 from inkwalk.world.background import Background
 from inkwalk.world.dabs import paint
 from inkwalk.world.ground import ground_colours
 from inkwalk.world.rasters import (
     Points,
     as_picture,
+    blur,
     grow,
     lightness,
     mix,
@@ -31,7 +32,8 @@ MARK_CONTRAST = 0.075
 STAMP_BUDGET = 40_000
 STAMP_METRES = (0.03, 0.45)
 MOST_STAMPS = 30
-HATCH_RANGE = (900, 16_000)
+HATCH_RANGE = (1500, 10_000)
+TOUCHES = 22_000
 TUFTS = 2600
 BLADES = 5
 BLADE_PIECES = 3
@@ -50,8 +52,11 @@ def ground_marks(site: Site, background: Background, rng: np.random.Generator) -
         else 0.6 * (site.style.ink - site.style.ground)[None]
     )
     count = int(np.interp(busy, (0.05, 0.4), HATCH_RANGE))
-    hatching = _hatching(site, background, tones, count, rng)
-    parts = [site.unseen(concatenate([hatching, *_stamps(site, picture, marked, ground, rng)]))]
+    hatching = _hatching(site, background, tones, count // (1 + 3 * (site.setting == "room")), rng)
+    flat = [hatching, *_stamps(site, picture, marked, ground, rng)]
+    if ground.any():
+        flat.append(_brushwork(site, background, blur(difference, 3)[ground], rng))
+    parts = [site.unseen(concatenate(flat))]
     if site.setting == "landscape":
         parts.append(_grass(site, background, tones, rng))
     return concatenate(parts)
@@ -86,6 +91,21 @@ def _hatching(
             for end in (half, -half)
         ]
     )
+
+
+def _brushwork(
+    site: Site, background: Background, tones: Tints, rng: np.random.Generator
+) -> Gaussians:
+    """Soft touches that make the underpainting as uneven as the drawn ground is."""
+    points = scatter(site, TOUCHES, rng, 3.0)
+    changes = rng.choice(tones, TOUCHES)
+    shows = (np.abs(changes).max(axis=1) > 0.012) & (not site.style.monochrome)
+    points, changes = points[shows], changes[shows]
+    outwards = unit(on_ground(points + rng.normal(0, 0.4, points.shape)))
+    sizes = rng.uniform(0.012, 0.035, (len(points), 1))
+    colours = (ground_colours(site, background, points) + 1.2 * changes).clip(0, 1)
+    along = np.cross(outwards, [0, 1, 0]) * sizes * 2.2
+    return patches(on_ground(points, -0.06), along, outwards * sizes, colours, 0.85)
 
 
 def _stamps(

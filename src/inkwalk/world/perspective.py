@@ -19,7 +19,10 @@ FIGURE_DISTANCE = 3.8
 """Near enough to fill the reader's view, far enough to walk up to."""
 FOCAL_RANGE = (0.85, 1.6)
 """In long sides of the panel."""
-WALL_RANGE = (3.2, 22.0)
+WALL_RANGE = (3.2, 11.0)
+FARTHEST_HORIZON = 22.0
+DEEPEST = 3.0
+"""A wall is at most this many times as far off as the figure before it."""
 GRID = 48
 SIDE_WALL_GAIN = 0.02
 """A slanting wall must explain this much more of the panel than a straight one."""
@@ -95,13 +98,17 @@ def find_perspective(drawing: Drawing) -> Perspective:
     if figure is None and (back > (1 - LEAST_FLOOR) * height or drawing.kind == "close_up"):
         return _floorless(drawing)
     horizon, eye_height = min(drawing.horizon_y, back - 0.1 * height), EYE_HEIGHT
-    if _open_sky(drawing, back):
+    open_sky = _open_sky(drawing, back)
+    if open_sky:
         horizon = back - 0.03 * height
     anchor = (back + height) / 2
     if figure:
-        horizon, eye_height = _scaled_by(figure, horizon, back - 0.03 * height)
+        before_wall = row_range(figure.mask)[1] - back
+        lowest = back - max(0.03 * height, 0.0 if open_sky else before_wall / (DEEPEST - 1))
+        horizon, eye_height = _scaled_by(figure, horizon, lowest)
         anchor = row_range(figure.mask)[1]
     nearest, farthest = WALL_RANGE
+    farthest = FARTHEST_HORIZON if open_sky else farthest
     lenses = np.multiply(FOCAL_RANGE, max(width, height))
     focal = float(np.clip(FIGURE_DISTANCE * (anchor - horizon) / eye_height, *lenses))
     focal = max(focal, nearest * (back - horizon) / eye_height)

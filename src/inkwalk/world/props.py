@@ -9,8 +9,7 @@ import trimesh
 
 from inkwalk.arrays import Array
 from inkwalk.splats import Gaussians, concatenate, discs, unit
-from inkwalk.world import sprites
-from inkwalk.world.rasters import Points, Positions, Tint
+from inkwalk.world.rasters import Positions, Tint
 from inkwalk.world.sketch import Sketch, resample, strokes
 from inkwalk.world.style import Style
 
@@ -28,22 +27,13 @@ class Prop:
     label: str
     splats: Gaussians
     radius: float
+    one_sided: bool = False
 
 
-def card(sketch: Sketch, both_sides: bool = False, yaw: float = 0.0) -> Gaussians:
-    """Upright on the origin, facing +Z at a `yaw` of zero."""
-    cos, sin = np.cos(yaw), np.sin(yaw)
-
-    def surface(points: Points, behind: Array) -> Positions:
-        x = points[:, 0] - sketch.size[0] / 2
-        return np.column_stack([x * cos - behind * sin, points[:, 1], -x * sin - behind * cos])
-
-    return sketch.splats(surface, both_sides)
-
-
-def crossed(sketch: Sketch) -> Gaussians:
-    """Two cards slotted together, as in a pop-up book."""
-    return concatenate([card(sketch, True, yaw) for yaw in (-np.pi / 4, np.pi / 4)])
+def card(sketch: Sketch) -> Gaussians:
+    """Upright on the origin, facing +Z."""
+    middle = np.array([sketch.size[0] / 2, 0])
+    return sketch.splats(lambda points, behind: np.column_stack([points - middle, -behind]))
 
 
 def ink_path(path: Array, colour: Tint, pen: float = PEN) -> Gaussians:
@@ -72,6 +62,13 @@ def block(corners: Positions, colour: Tint, style: Style) -> Gaussians:
     creases = hull.face_adjacency_edges[hull.face_adjacency_angles > 0.15]
     proud = hull.vertices + 0.006 * unit(hull.vertices - hull.centroid)
     return concatenate(parts + [ink_path(edge, style.line_on(colour)) for edge in proud[creases]])
+
+
+def drum(radii: tuple[float, float], heights: tuple[float, float]) -> Positions:
+    """The corners of an eight-sided tube, from its bottom to its top."""
+    angles = np.arange(8) * np.pi / 4
+    ring = np.column_stack([np.cos(angles), np.zeros(8), np.sin(angles)])
+    return np.vstack([radius * ring + [0, y, 0] for radius, y in zip(radii, heights, strict=True)])
 
 
 def cuboid(low: tuple[float, float, float], high: tuple[float, float, float]) -> Positions:
@@ -115,23 +112,3 @@ def table(style: Style) -> Prop:
         )
         parts.append(block(book, colour, style))
     return Prop("thing", "table", concatenate(parts), 0.54)
-
-
-def potted_plant(style: Style, rng: np.random.Generator) -> Prop:
-    angles = np.arange(8) * np.pi / 4
-    ring = np.column_stack([np.cos(angles), np.zeros(8), np.sin(angles)])
-    pot = block(
-        np.vstack([0.15 * ring, 0.22 * ring + [0, 0.36, 0]]), style.pale(style.accent, 0.25), style
-    )
-    leaves = crossed(sprites.leafy_plant(style, 0.85, 0.008, rng))
-    leaves.means[:, 1] += 0.34
-    return Prop("plant", "potted plant", concatenate([pot, leaves]), 0.35)
-
-
-def shrub(style: Style, rng: np.random.Generator) -> Prop:
-    sketch = sprites.bush(style, 0.8, PEN, rng)
-    return Prop("plant", "bush", crossed(sketch), 0.42 * sketch.size[0])
-
-
-def sapling(style: Style, rng: np.random.Generator) -> Prop:
-    return Prop("plant", "tree", crossed(sprites.tree(style, 3.8, 0.016, rng)), 0.3)

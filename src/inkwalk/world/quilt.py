@@ -1,5 +1,7 @@
 """Lengthening a strip of scenery into a ring, from pieces of itself joined along quiet seams."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from inkwalk.arrays import Array
@@ -49,7 +51,7 @@ def _join(left: Picture, right: Picture) -> Picture:
 
 def _cheapest_seam(costs: Array) -> Array:
     totals = np.pad(costs, ((0, 0), (1, 1)), constant_values=np.inf)
-    for above, row in zip(totals, totals[1:], strict=False):
+    for above, row in pairwise(totals):
         row[1:-1] += np.minimum(np.minimum(above[:-2], above[2:]), above[1:-1])
     columns = [int(totals[-1].argmin())]
     for row in totals[-2::-1]:

@@ -9,12 +9,17 @@ from scipy import sparse
 
 from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.splats import Camera, Gaussians, kernels
-from inkwalk.world.rasters import Picture, as_picture, blur, resize
+from inkwalk.world.rasters import Picture, as_picture, blur, lightness, resize, sample
 
-LIKENESS = 0.92
+LIKENESS = 0.905
 """The structural similarity at which fitting stops: going on only prints the halftone back."""
 MOST_ROUNDS = 14
 MOST_PIXELS = 1_500_000
+DAMPING = 0.03
+"""Splats that barely show change little, or they would print what hides them."""
+MOST_SHIFT = 1.8
+SHIFT_BLUR = 2.5
+"""In the page's pixels: enough that lines are moved, not bent."""
 LEAST_WEIGHT = 0.006
 """A splat that gives a pixel less than this share of its colour is left out of the sums."""
 POSITION_STEP = 2.0**-12
@@ -26,13 +31,17 @@ def refit(splats: Gaussians, camera: Camera, printed: Rgb, judged: Mask) -> Gaus
     camera = camera.scaled(min(1.0, float(np.sqrt(MOST_PIXELS / judged.size))))
     target = resize(as_picture(printed), camera.size)
     judged = resize(judged, camera.size) > 0.5
-    splats = replace(splats, means=np.rint(splats.means / POSITION_STEP) * POSITION_STEP)
     if not judged.any():
         return splats
+    splats = _registered(splats, camera, target)
+    splats = replace(splats, means=np.rint(splats.means / POSITION_STEP) * POSITION_STEP)
     blend = _blend_matrix(splats, camera)
     cover = np.maximum(blend @ np.ones(len(splats), np.float32), 1e-3)[:, None]
     counted = judged.reshape(-1, 1).astype(np.float32)
-    steps = 1 / (blend.T @ counted + 0.02)
+    # Large splats that only reach into the picture would carry its colours far outside.
+    interior = np.pad(judged, 1).astype(np.float32)
+    free = sample(interior, camera.project(splats.means)[0] + 1) > 0.1
+    steps = free[:, None] / (blend.T @ counted + DAMPING)
     colours = previous = splats.colours
     for turn in range(MOST_ROUNDS):
         seen = (blend @ colours / cover).reshape(target.shape)
@@ -40,8 +49,29 @@ def refit(splats: Gaussians, camera: Camera, printed: Rgb, judged: Mask) -> Gaus
             break
         change = steps * (blend.T @ ((target - seen).reshape(-1, 3) * counted))
         momentum = min(0.7, turn / 3) * (colours - previous)
-        colours, previous = (colours + 1.3 * change + momentum).clip(0, 1), colours
+        colours, previous = (
+            (colours + min(1.3, 0.7 + 0.3 * turn) * change + momentum).clip(0, 1),
+            colours,
+        )
     return replace(splats, colours=colours)
+
+
+def _registered(splats: Gaussians, camera: Camera, target: Picture) -> Gaussians:
+    """Nearer splats overlap further ones, which shifts a surface's picture. This shifts it back."""
+    pixels, depths = camera.project(splats.means)
+    pixels = pixels.astype(np.float32)
+    blend = _blend_matrix(splats, camera)
+    sums = blend @ np.column_stack([pixels, np.ones(len(splats), np.float32)])
+    shown = (sums[:, :2] / np.maximum(sums[:, 2:], 1e-3)).reshape(*target.shape[:2], 2)
+    rows, columns = np.indices(target.shape[:2], np.float32) + 0.5
+    shifts = (np.dstack([columns, rows]) - shown).clip(-MOST_SHIFT, MOST_SHIFT)
+    edges = np.abs(cv2.Laplacian(lightness(target), cv2.CV_32F))[..., None] + 1e-3
+    shifts = blur(shifts * edges, SHIFT_BLUR) / blur(edges, SHIFT_BLUR)[..., None]
+    inset = np.minimum(pixels, camera.size - pixels).min(axis=1)
+    moved = np.flatnonzero((depths > 0) & (inset > -2))
+    means = splats.means.copy()
+    means[moved, :2] -= sample(shifts, pixels[moved]) * [1, -1] * depths[moved, None] / camera.focal
+    return replace(splats, means=means)
 
 
 def _likeness(seen: Picture, target: Picture, judged: Mask) -> float:

@@ -14,7 +14,9 @@ from inkwalk.world.sketch import Sketch, arc, rectangle
 HILL_RADII = (44.0, 36.0, 29.0)
 CLOUD_RADIUS = 55.0
 CLOUDS = 16
-TREES = 20
+TREES = 18
+LOW_WALL = 3.5
+"""Trees and hills show over a ring lower than this."""
 POST_SPACING = 1.3
 
 
@@ -23,24 +25,23 @@ def outdoor_scenery(
 ) -> Gaussians:
     """`walled` is the height of a ring of drawn wall, or zero where the world is open."""
     style = site.style
-    bushes = [card(sprites.bush(style, 1.0, 0.013, rng)) for _ in range(4)]
-    weeds = [card(sprites.leafy_plant(style, 0.55, 0.008, rng)) for _ in range(2)]
-    parts = _clouds(site, open_sky, rng)
-    roomy = [site.walls.clearance(point) > 1.2 for point in site.yard.corners]
-    if not walled or np.mean(roomy) > 0.5:
-        parts.append(site.unseen(_fence(site)))
+    parts = []
+    roomy = [site.walls.clearance(point) > 1.5 for point in site.yard.corners]
+    if not walled or np.mean(roomy) > 0.6:
+        parts.append(_fence(site))
     if style.grassy or not walled:
-        edge = site.yard.at(np.arange(0, site.yard.length, 1.7), 0.25)
-        parts += _planted(site, bushes + weeds, edge[rng.random(len(edge)) < 0.6], 0.9, rng)
-    if walled < 3.5 and (style.grassy or not walled) or open_sky:
-        trees = [card(sprites.tree(style, 5.5, 0.028, rng)) for _ in range(4)]
-        along = rng.uniform(0, site.walls.length, TREES)
-        parts += _planted(
-            site, trees, site.walls.at(along, 1.5 + rng.exponential(4, TREES)), 2.4, rng
-        )
-    if not walled or open_sky:
+        bushes = [card(sprites.bush(style, 0.9, 0.012, rng)) for _ in range(4)]
+        weeds = [card(sprites.leafy_plant(style, 0.55, 0.007, rng)) for _ in range(2)]
+        edge = site.yard.at(np.arange(0, site.yard.length, 1.7), 0.2)
+        parts += _planted(site, bushes + weeds, edge[rng.random(len(edge)) < 0.6], rng)
+    if walled < LOW_WALL:
+        trees = [card(sprites.tree(style, 5.5, 0.026, rng)) for _ in range(4)]
+        along = (np.arange(TREES) + rng.random(TREES)) * site.walls.length / TREES
+        parts += _planted(site, trees, site.walls.at(along, 2 + rng.exponential(5, TREES)), rng)
         parts += [_hills(site, layer, open_sky) for layer in range(len(HILL_RADII))]
-    return concatenate(parts)
+    if open_sky:
+        parts = [site.unseen(site.downhill(part)) for part in parts]
+    return concatenate([*parts, *_clouds(site, open_sky, rng)])
 
 
 def facing(splats: Gaussians, position: Array, target: Array, scale: float = 1.0) -> Gaussians:
@@ -51,13 +52,13 @@ def facing(splats: Gaussians, position: Array, target: Array, scale: float = 1.0
 
 
 def _planted(
-    site: Site, kinds: list[Gaussians], spots: Points, reach: float, rng: np.random.Generator
+    site: Site, kinds: list[Gaussians], spots: Points, rng: np.random.Generator
 ) -> list[Gaussians]:
     plants = []
     for spot in on_ground(spots):
         plant = facing(kinds[rng.integers(len(kinds))], spot, site.middle, rng.uniform(0.7, 1.25))
-        behind = -spot[2] > site.view.wall_depth(site.view.size[0] / 2) + 0.3 * reach
-        if not site.view.sees(plant.means[::5], 0.1).any() or (site.setting == "stage" and behind):
+        screened = site.setting == "stage" and -spot[2] > site.view.wall_depth(0.0) + 1
+        if screened or not site.view.sees(plant.means[::5], 0.1).any():
             plants.append(plant)
     return plants
 
@@ -74,7 +75,7 @@ def _fence(site: Site) -> Gaussians:
     for at, lean in zip(posts[:-1] + 0.1, sag, strict=False):
         post = [(-0.05, 0), (0.05, 0), (0.05 + lean, 0.8), (lean, 0.88), (lean - 0.05, 0.8)]
         sketch.shape(np.add(post, (at, 0)), wood)
-    return sketch.splats(lambda points, behind: site.yard.upright(points, behind + 0.45))
+    return site.unseen(sketch.splats(lambda at, behind: site.yard.upright(at, behind + 0.4)))
 
 
 def _hills(site: Site, layer: int, open_sky: bool) -> Gaussians:
@@ -89,7 +90,9 @@ def _hills(site: Site, layer: int, open_sky: bool) -> Gaussians:
     if open_sky:
         half_view = np.arctan(site.view.size[0] / 2 / site.view.focal)
         off_axis = np.abs(np.arctan2(spots[:, 0], -spots[:, 1]))
-        heights = mix(np.minimum(heights, 0.7), heights, ramp(off_axis, half_view, half_view + 0.7))
+        heights = mix(
+            np.full_like(heights, -0.4), heights, ramp(off_axis, half_view, half_view + 0.7)
+        )
     sketch = Sketch((ring.length, float(heights.max()) + 1.5), 0.0024 * radius, style, 0.16)
     colour = mix(mix(style.ground, style.leaves[1], 0.5), style.sky, (0.6, 0.35, 0.1)[layer])
     line = mix(style.line_on(colour), colour, (0.55, 0.4, 0.2)[layer])

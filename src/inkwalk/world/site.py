@@ -1,6 +1,6 @@
 """The ground plan, and everything else that the builders of a world's parts share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -17,7 +17,7 @@ from inkwalk.world.style import Style, find_style
 
 Setting = Literal["landscape", "room", "stage"]
 
-YARD_RADIUS = 8.0
+YARD_RADIUS = 8.5
 """The reader stays this near the middle, however far off the drawn wall is."""
 WALL_CLEARANCE = 0.5
 LEAST_SCENERY = 0.45
@@ -86,6 +86,15 @@ class Site:
     @property
     def middle(self) -> Float[Array, "2"]:
         return np.asarray((self.yard.corners.min(0) + self.yard.corners.max(0)) / 2)
+
+    def downhill(self, splats: Gaussians) -> Gaussians:
+        """Past the drawn wall the land falls away, so that the drawn sky comes right down to it."""
+        brink = float(self.view.wall_depth(self.view.wall_foot[:, 0]).max())
+        slope = 1.05 * self.view.eye_height / brink * (splats.means[:, 2] < -brink)
+        means, axes = splats.means.copy(), splats.axes.copy()
+        means[:, 1] += slope * (means[:, 2] + brink)
+        axes[:, 1] += slope[:, None] * axes[:, 2]
+        return replace(splats, means=means, axes=axes)
 
     def unseen(self, splats: Gaussians) -> Gaussians:
         """Those that would not hide any of the drawing from the panel's camera."""

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from inkwalk.arrays import Array
 from inkwalk.splats import Gaussians, concatenate, discs, unit
 from inkwalk.world.dabs import Surface, paint
-from inkwalk.world.rasters import Points, Positions, Tint, mottle, resize
+from inkwalk.world.rasters import Points, Positions, Tint, mottle
 from inkwalk.world.style import Style
 
 STROKE_LENGTH = 3.0
@@ -61,11 +61,6 @@ class Sketch:
         cv2.fillPoly(self._colours, fixed, colour.tolist(), shift=SUBPIXEL_BITS)
         cv2.fillPoly(self._layers, fixed, (self._layer,), shift=SUBPIXEL_BITS)
 
-    def paste(self, picture: Array, corner: tuple[float, float], size: tuple[float, float]) -> None:
-        left, bottom, width, height = (round(metres / self.cell) for metres in (*corner, *size))
-        area = self._colours[bottom : bottom + height, left : left + width]
-        area[:] = resize(picture, (area.shape[1], area.shape[0]))[::-1]
-
     def line(self, path: ArrayLike, weight: float = 1.0, colour: Tint | None = None) -> None:
         points = resample(np.asarray(path, float), STROKE_LENGTH * self.pen)
         pieces = np.empty((len(points) - 1, 9))
@@ -80,16 +75,15 @@ class Sketch:
         self.fill(corners, colour)
         self.line(np.vstack([corners, corners[:1]]), weight, self.style.line_on(colour))
 
-    def splats(self, surface: Surface, both_sides: bool = False) -> Gaussians:
+    def splats(self, surface: Surface) -> Gaussians:
         """`surface` maps the sheet's metres, and metres behind it, into the world."""
-        sink = 0.0 if both_sides else self.cell
-        dabs = paint(self._colours, self._layers > 0, FILL_BUDGET, levels=2 if both_sides else 4)
-        parts = [dabs.lay(lambda points, behind: surface(points * self.cell, behind * sink))]
+        dabs = paint(self._colours, self._layers > 0, FILL_BUDGET, levels=4)
+        parts = [dabs.lay(lambda points, behind: surface(points * self.cell, behind * self.cell))]
         if self._lines:
-            parts += [self._ink(surface, side) for side in ((-1, 1) if both_sides else (-1,))]
+            parts.append(self._ink(surface))
         return concatenate(parts)
 
-    def _ink(self, surface: Surface, side: int) -> Gaussians:
+    def _ink(self, surface: Surface) -> Gaussians:
         pieces = np.concatenate(self._lines)
         middles = (pieces[:, :2] + pieces[:, 2:4]) / 2
         columns, rows = (middles / self.cell).astype(int).clip(0, None).T
@@ -98,7 +92,7 @@ class Sketch:
         above = layers[rows.clip(None, len(layers) - 1), columns.clip(None, layers.shape[1] - 1)]
         shown = above <= pieces[:, 5]
         pieces, middles = pieces[shown], middles[shown]
-        lift = np.full(len(pieces), side * 1.2 * self.cell)
+        lift = np.full(len(pieces), -1.2 * self.cell)
         starts, ends = (surface(self._wobbled(pieces[:, at : at + 2]), lift) for at in (0, 2))
         pressure = 1 + 0.18 * mottle(middles, 25 * self.pen, 3).clip(-2, 2)
         return strokes(starts, ends, pieces[:, 4] * pressure, pieces[:, 6:])

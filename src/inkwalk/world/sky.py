@@ -4,7 +4,7 @@ import numpy as np
 
 from inkwalk.splats import Gaussians, discs
 from inkwalk.world.background import Background
-from inkwalk.world.rasters import mix, ramp, sample
+from inkwalk.world.rasters import mix, over_sphere, ramp, sample
 from inkwalk.world.site import Site
 
 RADIUS = 80.0
@@ -14,10 +14,8 @@ SPLATS = 5000
 def dome(site: Site, background: Background) -> Gaussians:
     """The sky's colour above, row for row as drawn, and the ground's below."""
     view, style = site.view, site.style
-    rise = np.linspace(-1, 1, SPLATS)
-    angles = np.arange(SPLATS) * np.pi * (3 - np.sqrt(5))
-    level = np.sqrt(1 - rise**2)
-    rays = np.column_stack([level * np.sin(angles), rise, -level * np.cos(angles)])
+    rays = over_sphere(SPLATS)
+    rise, level = rays[:, 1], np.linalg.norm(rays[:, ::2], axis=1)
     means = RADIUS * rays + [0, view.eye_height, 0]
     colours = np.broadcast_to(style.wall if site.setting == "room" else style.sky, means.shape)
     if background.sky.any():
@@ -29,5 +27,8 @@ def dome(site: Site, background: Background) -> Gaussians:
     elif site.setting != "room":
         zenith = mix(style.sky, style.swatches[3], 0.4)
         colours = mix(colours, zenith, ramp(rise, 0.1, 0.95)[:, None])
-    colours = np.where(rise[:, None] < -0.06, style.ground, colours)
+    skyline = -0.06 + background.sky.any() * view.eye_height / view.wall_depth(0.0) * rays[
+        :, 2
+    ].clip(None, 0)
+    colours = np.where((rise < skyline)[:, None], style.ground, colours)
     return discs(means, rays, 0.9 * RADIUS * np.sqrt(4 * np.pi / SPLATS), colours)

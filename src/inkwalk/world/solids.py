@@ -3,6 +3,8 @@
 Everything moves along the panel camera's rays, so from there the drawing is unchanged.
 """
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
 
@@ -131,7 +133,7 @@ def _rims(
         colours = sample(fills, path[:-1])
         colours = style.shade(colours, 0.1 + 0.1 * float(lightness(colours).mean()))
         rings = [position(path, at * reach) for at in np.linspace(-0.9, 0.9, RIM_STEPS + 1)]
-        for near, far in zip(rings, rings[1:], strict=False):
+        for near, far in pairwise(rings):
             centres = (near + far) / 2
             along, across = np.diff(centres, axis=0), (far - near)[:-1]
             parts.append(patches(centres[:-1] + along / 2, 0.7 * along, 0.7 * across, colours))

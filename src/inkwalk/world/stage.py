@@ -47,7 +47,7 @@ def _page_floor(site: Site, rng: np.random.Generator) -> Gaussians:
     style = site.style
     corner = site.yard.corners.min(axis=0) - 1.5
     width, depth = site.yard.corners.max(axis=0) + 1.5 - corner
-    sketch = Sketch((width, depth), 0.022, style, 0.035)
+    sketch = Sketch((width, depth), 0.012, style, 0.035)
     sketch.shape(rectangle(0.02, 0.02, width - 0.02, depth - 0.02), style.paper)
     dots = []
     for near, far in pairwise(np.linspace(0.3, depth - 0.3, round(depth / 2.3) + 1)):
@@ -56,7 +56,11 @@ def _page_floor(site: Site, rng: np.random.Generator) -> Gaussians:
         for left, right in pairwise(cuts):
             box = np.array([left, near, right, far]) + GUTTER * np.array([1, 1, -1, -1])
             colour = style.pale(rng.choice(np.vstack([style.swatches[1:], style.accent])), 0.5)
-            sketch.shape(rectangle(*box), colour, 1.2)
+            sketch.fill(rectangle(*box), colour)
+            # Three fine lines side by side have a crisper edge than one broad one.
+            for offset in (-0.01, 0.0, 0.01):
+                border = rectangle(*(box + offset * np.array([1, 1, -1, -1])))
+                sketch.line(np.vstack([border, border[:1]]))
             if rng.random() < 0.55:
                 dots.append(_screen(box, corner, mix(colour, style.shade(colour, 1), 0.35), rng))
     floor = sketch.splats(lambda points, behind: on_ground(points + corner, -0.042 - behind))

@@ -16,6 +16,8 @@ LARGEST_SHARE = 0.5
 """A cutout that covers more of the panel is the picture itself, not something in it."""
 SHOULDERS = 0.6
 """Metres across a half-length figure, generously: a nearer one would crowd the start."""
+GIANT = 1.7
+"""Anything this many times life size stays in relief on the picture, and gets no legs."""
 NEAREST = 2.3
 RELIEF = 0.35
 """How far before the wall a figure stands when it is drawn above the ground."""
@@ -61,7 +63,10 @@ def place_cutout(site: Site, cutout: Cutout, lower: list[Piece]) -> Piece | None
     wall = float(view.wall_depth(columns).min())
     on_ground = float(view.ground_depth(foot))
     if rests_on(mask, beyond_frame(site.drawing)):
-        return Piece(cutout, _cut_off_depth(site, cutout, min(on_ground, wall - 0.8)), 0, True)
+        depth = _cut_off_depth(site, cutout, min(on_ground, wall - 0.8))
+        if view.shows_floor or _times_life_size(site, cutout, depth) < GIANT:
+            return Piece(cutout, depth, 0, True)
+        return Piece(cutout, wall - RELIEF)
     for support in lower:
         if rests_on(mask, support.cutout.mask):
             depth = min(support.depth + BEHIND_SUPPORT, on_ground, wall - RELIEF / 2)
@@ -86,9 +91,18 @@ def _cut_off_depth(site: Site, cutout: Cutout, farthest: float) -> float:
         nearness = site.drawing.nearness
         rank = (nearness < np.median(nearness[cutout.mask])).mean()
         return float(farthest * (1 - 0.1 * rank))
-    widths = cutout.mask.sum(axis=1)
-    life_size = SHOULDERS * site.view.focal / np.quantile(widths[widths > 0], 0.85)
+    life_size = 1 / _times_life_size(site, cutout, 1.0)
     return float(min(max(life_size, NEAREST, 0.6 * farthest), 0.96 * farthest))
+
+
+def _times_life_size(site: Site, cutout: Cutout, depth: float) -> float:
+    """Going by its width. A head with no shoulders under it is three times as large again."""
+    widths = cutout.mask.sum(axis=1)
+    widths = widths[widths > 0]
+    upper, lower = (np.quantile(half, 0.8) for half in np.array_split(widths.repeat(2), 2))
+    across = max(upper, lower) * depth / site.view.focal
+    is_head = cutout.kind == "person" and upper > 0.85 * lower and len(widths) < 1.7 * upper
+    return float(across / SHOULDERS * (3 if is_head else 1))
 
 
 def _on_its_feet(site: Site, cutout: Cutout, wall: float) -> Piece:

@@ -64,8 +64,10 @@ class Style:
 
 def find_style(drawing: Drawing, ground_mask: Mask) -> Style:
     picture = as_picture(drawing.image)
-    everything = _by_lightness(picture, drawing.inside)
-    ink, paper = _band(everything, 0, 0.01), _band(everything, 0.95, 1)
+    printed = _by_lightness(picture, drawing.inside)
+    ink, paper = _band(printed, 0, 0.01), _band(printed, 0.95, 1)
+    art = drawing.shown | drawing.hero.mask if drawing.hero else drawing.shown
+    everything = _by_lightness(picture, art) if art.any() else printed
     ink = ink * min(1.0, 0.2 / max(float(lightness(ink)), 1e-3))
     paper = mix(paper, np.array([1, 0.98, 0.93]), max(0.0, 0.8 - float(lightness(paper))))
     hues = everything - lightness(everything)[:, None]

@@ -29,9 +29,12 @@ from inkwalk.world.rasters import (
 from inkwalk.world.site import Site
 
 RING_PIXELS = 1_500_000
+FAR_PIXELS = 420_000
+NEAR_WING = 120
+"""Columns next to the drawing that keep their full sharpness."""
 RING_BUDGET = 150_000
-WING_BUDGET = 45_000
-LEAST_HEIGHT = 2.3
+WING_BUDGET = 40_000
+LEAST_HEIGHT = 1.5
 LEAST_PLAIN = 0.42
 """A wall with less plain scenery than this is mostly guesswork, and is not repeated."""
 LEAST_STRIP = 1.0
@@ -81,11 +84,27 @@ def build_wings(site: Site, background: Background, height: float | None) -> Win
         skyline = _skyline(site, along, top) * (1.0 if ring else _shoulders(past / reach))
         picture, mask = _cut_out(site, background, picture, heights < skyline, density)
 
-    care = (0.55 + 0.9 * np.exp(-past / 2)) * np.where(heights < site.drawn_height + 1, 1, 0.7)
-    care[(heights < site.drawn_height - 0.1) & (past == 0)] = 0.3
-    dabs = paint(picture, mask, RING_BUDGET if ring else WING_BUDGET, care=care)
-    splats = concatenate([dabs.lay(on_wall), wash(picture, shrink(mask, 6), 8).lay(on_wall)])
+    near = past < max(reach, NEAR_WING / density)
+    hidden = (heights < site.drawn_height - 0.1) & (past == 0)
+    parts = [
+        paint(picture, mask & near, WING_BUDGET, care=np.where(hidden, 0.2, 1)).lay(on_wall),
+        wash(picture, shrink(mask, 6), 10).lay(on_wall),
+    ]
+    if ring:
+        parts.append(_far_part(picture, mask & ~shrink(mask & near, 6), on_wall))
+    splats = concatenate(parts)
     return Wings(splats[site.view.inset(splats.means) < 2], np.inf if ring else reach, top)
+
+
+def _far_part(picture: Picture, mask: Mask, on_wall: Surface) -> Gaussians:
+    """At a size that the budget can paint evenly: finer than that, it would come out blotchy."""
+    step = max(1.0, np.sqrt(mask.sum() / FAR_PIXELS))
+    size = (round(mask.shape[1] / step), round(mask.shape[0] / step))
+    steps = np.divide(mask.shape[::-1], size)
+    small = resize(picture, size)
+    small = (small + 0.5 * (small - blur(small, 1))).clip(0, 1)
+    dabs = paint(small, resize(mask, size) > 0.5, RING_BUDGET)
+    return dabs.lay(lambda points, behind: on_wall(points * steps, behind * step + 1))
 
 
 def _bears_repeating(site: Site, background: Background) -> bool:
@@ -114,13 +133,13 @@ def _rectified(
     strip = cv2.remap(picture, x, y, cv2.INTER_LINEAR).round().astype(np.uint8)
     known, plain, foreign = (
         cv2.remap(mask.astype(np.uint8), x, y, cv2.INTER_NEAREST) > 0
-        for mask in (np.ones_like(background.sky), background.plain, site.drawing.covered())
+        for mask in (np.ones_like(background.sky), background.plain, background.strays)
     )
     if plain.mean() < 0.02:
         flat = np.broadcast_to((site.style.wall * 255).astype(np.uint8), strip.shape)
         return np.where(known[..., None], strip, flat), flat
     strip = inpaint(strip, ~known, plain)
-    return strip, inpaint(strip, known & (~plain | foreign), plain)
+    return strip, inpaint(strip, foreign, plain)
 
 
 def _skyline(site: Site, along: Array, top: float) -> Array:

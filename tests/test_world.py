@@ -1,0 +1,132 @@
+"""Worlds built from small drawn scenes, judged through the real rasteriser and file format."""
+
+from dataclasses import replace
+from typing import get_args
+
+import cv2
+import numpy as np
+import pytest
+from skimage.metrics import structural_similarity
+
+from inkwalk.comic.scene_types import Cutout, LayoutClass, Scene
+from inkwalk.splats import Camera, load_splats, render, render_around, save_splats
+from inkwalk.world.build import build_world
+from inkwalk.world.sheet import world_views
+from inkwalk.world.walking import free_spots
+
+HERO, FRIEND, LETTERS = (230, 30, 200), (30, 60, 220), (0, 255, 255)
+
+
+def drawn_scene(kind, size=(200, 160), figures=True):
+    """A fence on a lawn in a black frame, with a hero, a friend and a balloon."""
+    width, height = size
+    rng = np.random.default_rng(0)
+    image = np.full((height, width, 3), (200, 225, 240), np.uint8)
+    classes = {name: np.zeros((height, width), np.float32) for name in get_args(LayoutClass)}
+    top, line = height // 4, height if kind == "close_up" else height * 5 // 8
+    image[top:line], image[line:] = (190, 150, 100), (130, 170, 90)
+    image[top:line, ::11] = (60, 40, 30)
+    for x, y in rng.uniform((0, line), size, (60, 2)).astype(int):
+        cv2.line(image, (x, y), (x + 3, y + 2), (60, 100, 50))
+    classes["sky"][:top] = classes["wall"][top:line] = classes["ground"][line:] = 1
+
+    def oval(name, centre, radii, colour):
+        shape = (np.multiply(centre, size).astype(int), np.multiply(radii, size).astype(int))
+        mask = cv2.ellipse(np.zeros((height, width), np.uint8), *shape, 0, 0, 360, 1, -1) > 0
+        image[mask] = colour
+        for other, share in classes.items():
+            share[mask] = other == name
+        return Cutout(name, mask)
+
+    hero, cutouts = None, []
+    if figures:
+        hero = oval("person", (0.3, 0.62), (0.06, 0.26), HERO)
+        cutouts.append(oval("person", (0.7, 0.56), (0.06, 0.22), FRIEND))
+        cutouts.append(oval("balloon", (0.5, 0.16), (0.15, 0.1), LETTERS))
+    inside = np.pad(np.ones((height - 6, width - 6), bool), 3)
+    image[~inside] = 0
+    nearness = np.indices((height, width), np.float32)[0]
+    return Scene(image, inside, kind, classes, nearness, 0.4 * height, cutouts, hero)
+
+
+def near(colours, colour):
+    return np.linalg.norm(colours - np.array(colour), axis=-1) < 50
+
+
+@pytest.fixture(scope="module", params=["outdoors", "indoors", "close_up"])
+def built(request, tmp_path_factory):
+    scene = drawn_scene(request.param)
+    world = build_world(scene)
+    path = tmp_path_factory.mktemp("world") / "world.spz"
+    save_splats(world.splats, path)
+    return scene, replace(world, splats=load_splats(path))
+
+
+def test_the_panel_camera_sees_the_panel_without_its_frame_line(built):
+    scene, world = built
+    seen = render(world.splats, Camera.of_panel(world.place.camera)).over((255, 255, 255))
+    _, likeness = structural_similarity(seen, scene.image, channel_axis=2, full=True)
+    erased = (scene.hero.mask | scene.cutouts[1].mask).astype(np.uint8)
+    assert likeness[cv2.dilate(erased | ~scene.inside, np.ones((9, 9))) == 0].mean() > 0.87
+    assert seen[~scene.inside].mean() > 100
+
+
+def test_hero_and_balloon_are_nowhere_and_the_friend_is_in_one_place(built):
+    _, world = built
+    colours = world.splats.colours * 255
+    assert not near(colours, LETTERS).any()
+    [friend] = [thing for thing in world.place.things if thing.drawn]
+    blue = world.splats.means[near(colours, FRIEND)]
+    distances = np.linalg.norm(blue[:, ::2] - friend.position[::2], axis=1)
+    assert (distances < friend.radius + 0.1).sum() > 500
+    seen = render(world.splats, Camera.of_panel(world.place.camera)).over((255, 255, 255))
+    assert not near(seen, HERO).any()
+
+
+def test_there_is_no_hole_from_the_start_or_from_the_yards_edge(built):
+    _, world = built
+    spots = free_spots(world.place.walk_map)
+    for x, z in [(0, 0), spots[0], spots[-1]]:
+        around = render_around(world.splats, (x, world.place.camera.eye_height, z), 192)
+        assert (around.alpha > 0.99).mean() > 0.995
+
+
+def test_the_walk_map_is_roomy_and_clear_of_the_collider(built):
+    _, world = built
+    place = world.place
+    spots = free_spots(place.walk_map)
+    assert len(spots) * place.walk_map.cell**2 >= 25
+    assert np.linalg.norm(spots, axis=1).min() < place.walk_map.cell
+    raised = world.collider.vertices[world.collider.vertices[:, 1] > 0][:, ::2]
+    assert np.linalg.norm(spots[:, None] - raised, axis=2).min() > 0.1
+    assert len(place.things) >= 3
+    for thing in place.things:
+        gaps = np.linalg.norm(spots - thing.position[::2], axis=1)
+        assert 0.15 < gaps.min() < thing.radius + 1
+    assert len(world.splats) < 620_000
+
+
+def test_figures_stand_life_size_on_the_ground_and_have_thickness():
+    scene = drawn_scene("outdoors")
+    world = build_world(scene)
+    place = world.place
+    assert 1.4 < place.hero_drawn_height < 1.9
+    [foot], _ = Camera.of_panel(place.camera).project(np.array([place.hero_position]))
+    assert foot == pytest.approx((0.3 * 200, 0.88 * 160), abs=3)
+    [friend] = [thing for thing in place.things if thing.drawn]
+    blue = world.splats.means[near(world.splats.colours * 255, FRIEND)]
+    blue = blue[np.linalg.norm(blue[:, ::2] - friend.position[::2], axis=1) < friend.radius + 0.1]
+    assert -0.02 < blue[:, 1].min() < 0.1
+    assert np.ptp(blue[:, 2]) > 0.2
+    assert friend.position[2] < place.hero_position[2]
+    assert all(picture.std() > 5 for _, picture in world_views(world.splats, place))
+
+
+@pytest.mark.parametrize(("kind", "size"), [("outdoors", (60, 400)), ("indoors", (500, 40))])
+def test_an_odd_panel_without_a_hero_still_gives_a_place(kind, size):
+    place = build_world(drawn_scene(kind, size, figures=False)).place
+    assert place.camera.size == size
+    assert place.hero_drawn_height is None
+    spots = free_spots(place.walk_map)
+    assert len(spots) * place.walk_map.cell**2 >= 25
+    assert np.linalg.norm(spots - place.hero_position[::2], axis=1).min() < 0.01
