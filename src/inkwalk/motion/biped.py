@@ -93,31 +93,23 @@ RUN = Action(
     ],
 )
 
+# The legs end stretched out and together, which suits a skirt as well as trousers.
+_FOLDED = {"hips.pitch": 22, "spine.pitch": 30}
+_ROCKED_BACK = {"hips.pitch": -24, "spine.pitch": 18}
+_UPRIGHT = {"hips.pitch": -16, "spine.pitch": 28}
+_BALANCING = {"arm.swing": 95, "arm.elbow": 15}
+_HANDS_ON_KNEES = {"arm.swing": 25, "arm.knee": 0.85, "arm.twist": -30, "arm.wrist": 15}
 SIT = Action(
-    seconds=2.0,
+    seconds=2.2,
     contact=1.0,
     layers=[
-        Step("left_foot", 0.0, 0.18, {"z": 0.2, "x": 0.03}, {"y": 0.05}),
-        Keys(
-            {
-                0.08: REST,
-                0.5: {"hips.pitch": 22, "spine.pitch": 30},
-                0.8: {"hips.pitch": -20, "spine.pitch": 22},
-                1.0: {"hips.pitch": -18, "spine.pitch": 32},
-            }
-        ),
-        Keys({0.08: REST, 0.74: {"hips.y": -1, "foot.splay": 14}}),
-        Keys({0.1: REST, 0.76: {"body.z": -0.42}}),
-        Step("right_foot", 0.68, 0.94, {"z": 0.3, "x": 0.05}, {"y": 0.06, "pitch": -15}),
-        Keys(
-            {
-                0.1: REST,
-                0.5: {"arm.swing": 105, "arm.elbow": 15},
-                0.64: {"arm.swing": 85, "arm.elbow": 15},
-                0.96: {"arm.swing": 40, "arm.knee": 1, "arm.twist": -35, "arm.wrist": -25},
-            }
-        ),
-        Keys({0.0: REST, 0.45: {"head.pitch": 24}, 0.95: {"head.pitch": -8, "head.roll": 4}}),
+        Step("left_foot", 0.0, 0.16, {"z": 0.2}, {"y": 0.05}),
+        Keys({0.07: REST, 0.42: _FOLDED, 0.7: _ROCKED_BACK, 1.0: _UPRIGHT}),
+        Keys({0.07: REST, 0.64: {"hips.y": -1, "body.z": -0.4}}),
+        Step("right_foot", 0.58, 0.84, {"z": 0.53, "pitch": -52}, {"y": 0.06}),
+        Step("left_foot", 0.72, 0.94, {"z": 0.3, "pitch": -42}, {"y": 0.04}),
+        Keys({0.08: REST, 0.42: _BALANCING, 0.54: _BALANCING, 0.96: _HANDS_ON_KNEES}),
+        Keys({0.0: REST, 0.4: {"head.pitch": 24}, 0.95: {"head.pitch": -8, "head.roll": 4}}),
     ],
 )
 
@@ -142,7 +134,7 @@ JUMP = Action(
             {
                 0.0: REST,
                 0.19: {"arm.swing": -50},
-                0.42: {"arm.swing": 135, "arm.spread": 28, "arm.elbow": 10},
+                0.42: {"arm.swing": 145, "arm.spread": 48, "arm.elbow": 10},
                 0.76: {"arm.swing": 35, "arm.spread": 18, "arm.elbow": 25},
                 1.0: REST,
             }
@@ -165,7 +157,7 @@ _STOOPED = {
     "hips.pitch": 42,
     "spine.pitch": 30,
     "spine.yaw": 16,
-    "foot.splay": 16,
+    "foot.splay": 8,
 }
 _REACHING = {"right_arm.reach": 1, "right_arm.swing": 60, "left_arm.knee": 1, "left_arm.twist": -30}
 _SHOWING = {"right_arm.swing": 42, "right_arm.elbow": 62, "right_arm.twist": -12}

@@ -34,6 +34,8 @@ def cover_stretch(hero: Hero) -> Hero:
     edge = worst[KDTree(mesh.vertices).query(hero.splats.means)[1]]
     along = unit(mesh.vertices[edges[edge, 1]] - mesh.vertices[edges[edge, 0]])[:, :, None]
     growth = np.clip(partings[edge] / TOLERATED, 1, WIDEST)[:, None, None] - 1
+    # A gap in the ink outline is hardly seen, but a lengthened outline splat is a blot.
+    growth[hero.outline_normals.any(axis=1)] = 0
     axes = hero.splats.axes + growth * along * (along.mT @ hero.splats.axes)
     return replace(hero, splats=replace(hero.splats, axes=axes))
 
