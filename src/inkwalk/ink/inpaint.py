@@ -20,6 +20,9 @@ ROW_COST = 0.5
 BUSY_COST = 0.35
 """Unusually busy patches cost more, or the lines that end at a hole would grow all over it."""
 GRAIN_WEIGHT = 2.5
+SLIDES = 8
+UNKNOWN_MISFIT = 8000.0
+"""Counted against every slide once, so that one with little to compare does not win."""
 
 Matches = Int[Array, "height width 2"]
 
@@ -101,8 +104,9 @@ def _match_level(level: Array, hole: Mask, source: Mask, coarser: Matches | None
     if usable.sum() < FEWEST_SOURCES:
         return None
     targets = np.pad(ndimage.maximum_filter(hole, side), pad)
-    offsets = np.zeros((*hole.shape, 2), np.int32) if coarser is None else coarser
-    if coarser is not None:
+    if coarser is None:
+        level, offsets = _slide_in(level, hole, source)
+    else:
         offsets = 2 * coarser.repeat(2, axis=0).repeat(2, axis=1)
     offsets = np.pad(offsets, ((pad, pad), (pad, pad), (0, 0)))
     level = np.pad(level, ((pad, pad), (pad, pad), (0, 0)), "edge")
@@ -119,6 +123,39 @@ def _match_level(level: Array, hole: Mask, source: Mask, coarser: Matches | None
         ROW_COST * (400 / max(hole.shape)) ** 2,
     )
     return offsets[pad:-pad, pad:-pad]
+
+
+def _slide_in(level: Array, hole: Mask, source: Mask) -> tuple[Array, Matches]:
+    """A first guess: whole stretches from beside each hole, slid sideways into it.
+
+    Patches alone would fill a large hole with one bland patch, over and over.
+    """
+    width = hole.shape[1]
+    guess, offsets = level.copy(), np.zeros((*hole.shape, 2), np.int32)
+    grain = np.square(level[..., 3:]).sum(2)
+    busy = (grain - np.median(grain[source])).clip(0)
+    labels, count = ndimage.label(hole)
+    shifts = np.arange(1 - width, width)
+    for label in range(1, count + 1):
+        todo = labels == label
+        rim_y, rim_x = np.nonzero(ndimage.binary_dilation(todo, iterations=2) & source)
+        there = (rim_x + shifts[:, None]).clip(0, width - 1)
+        compared = source[rim_y, there] & (there == rim_x + shifts[:, None])
+        errors = np.square(level[rim_y, there] - level[rim_y, rim_x]).sum(2)
+        misfit = ((errors * compared).sum(1) + UNKNOWN_MISFIT) / (compared.sum(1) + 1)
+        for _ in range(SLIDES):
+            rows, columns = np.nonzero(todo)
+            there = (columns + shifts[:, None]).clip(0, width - 1)
+            fills = source[rows, there] & (there == columns + shifts[:, None])
+            if not fills.any():
+                break
+            filled = fills.sum(1) + 1e-6
+            costs = misfit + 2 * BUSY_COST * (busy[rows, there] * fills).sum(1) / filled
+            best = ((costs + 50) / filled).argmin()
+            rows, columns = rows[fills[best]], columns[fills[best]]
+            guess[rows, columns] = level[rows, columns + shifts[best]]
+            offsets[rows, columns, 1], todo[rows, columns] = shifts[best], False
+    return guess, offsets
 
 
 def _copy_matches(image: Rgb, matches: Matches, step: int) -> Array:
@@ -158,7 +195,7 @@ def _search(
     """Improves `offsets` and repaints the hole in `level`, by turns. Unusable `busy` is < 0."""
     np.random.seed(0)
     height, width = hole.shape
-    for turn in range(7 if fresh else 3):
+    for turn in range(4 if fresh else 3):
         back = 1 if turn % 2 else -1
         for index in range(len(targets)):
             y, x = targets[index if back == 1 else len(targets) - 1 - index]
@@ -178,7 +215,7 @@ def _search(
                 if not (0 <= v < height and 0 <= u < width) or busy[v, u] < 0:
                     continue
                 # Jumps must be clearly better, which keeps copied pieces large.
-                bar = best * (0.85 if attempt > 2 else 1.0)
+                bar = best * (0.6 if attempt > 2 else 0.9 if attempt else 1.0)
                 cost = _difference(level, y, x, v, u, busy[v, u] + row_cost * (v - y) ** 2, bar)
                 if cost < bar:
                     best, offsets[y, x, 0], offsets[y, x, 1] = cost, v - y, u - x

@@ -34,6 +34,8 @@ STAMP_METRES = (0.03, 0.45)
 MOST_STAMPS = 30
 HATCH_RANGE = (1500, 10_000)
 TOUCHES = 22_000
+TOUCH_RANGE = (0.015, 0.14)
+"""Fainter changes of colour do not show, and stronger ones are things, not texture."""
 TUFTS = 2600
 BLADES = 5
 BLADE_PIECES = 3
@@ -51,6 +53,8 @@ def ground_marks(site: Site, background: Background, rng: np.random.Generator) -
         if marked.sum() > 50
         else 0.6 * (site.style.ink - site.style.ground)[None]
     )
+    # Mostly light and shade: a stray hue from some small thing would scatter as confetti.
+    tones = mix(tones, lightness(tones)[:, None], 0.6)
     count = int(np.interp(busy, (0.05, 0.4), HATCH_RANGE))
     hatching = _hatching(site, background, tones, count // (1 + 3 * (site.setting == "room")), rng)
     flat = [hatching, *_stamps(site, picture, marked, ground, rng)]
@@ -99,13 +103,15 @@ def _brushwork(
     """Soft touches that make the underpainting as uneven as the drawn ground is."""
     points = scatter(site, TOUCHES, rng, 3.0)
     changes = rng.choice(tones, TOUCHES)
-    shows = (np.abs(changes).max(axis=1) > 0.012) & (not site.style.monochrome)
+    sizes = np.abs(changes).max(axis=1)
+    shows = (sizes > TOUCH_RANGE[0]) & (sizes < min(TOUCH_RANGE[1], 3 * np.median(sizes)))
+    shows &= not site.style.monochrome
     points, changes = points[shows], changes[shows]
     outwards = unit(on_ground(points + rng.normal(0, 0.4, points.shape)))
-    sizes = rng.uniform(0.012, 0.035, (len(points), 1))
+    sizes = rng.uniform(0.007, 0.022, (len(points), 1))
     colours = (ground_colours(site, background, points) + 1.2 * changes).clip(0, 1)
-    along = np.cross(outwards, [0, 1, 0]) * sizes * 2.2
-    return patches(on_ground(points, -0.06), along, outwards * sizes, colours, 0.85)
+    along = np.cross(outwards, [0, 1, 0]) * sizes * 2.8
+    return patches(on_ground(points, -0.04), along, outwards * sizes, colours, 0.85)
 
 
 def _stamps(

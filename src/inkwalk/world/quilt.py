@@ -9,6 +9,8 @@ from inkwalk.world.rasters import Picture, blur, mix, resize
 
 CANDIDATES = 24
 PIECE_SHARES = (0.35, 0.7)
+REPEAT_COST = 0.8
+"""For each time more than the average that a stretch has been used."""
 MIRROR_COST = 1.25
 """Mirrored pieces give variety, but must fit this much better."""
 
@@ -22,6 +24,7 @@ def quilt(start: Picture, source: Picture, length: int, margin: int) -> Picture:
     width = source.shape[1]
     overlap = max(2, min(margin, width // 8))
     ring, last_end, last_flip = start.copy(), width, False
+    used = np.zeros(width)
     while ring.shape[1] < length + overlap:
         options = []
         for _ in range(CANDIDATES):
@@ -30,10 +33,14 @@ def quilt(start: Picture, source: Picture, length: int, margin: int) -> Picture:
             first, end = (left + span, left) if flip else (left, left + span)
             piece = source[:, left : left + span][:, :: -1 if flip else 1]
             cost = np.square(ring[::4, -overlap::2] - piece[::4, :overlap:2]).mean()
+            cost *= 1 + REPEAT_COST * (used[left : left + span].mean() - used.mean()).clip(
+                -0.5, None
+            )
             # Turning back where the last piece ended would show as a mirror.
             mirror = flip != last_flip and abs(first - last_end) < 0.3 * width
-            options.append((cost * (MIRROR_COST if flip else 1) + mirror, end, flip, piece))
-        _, last_end, last_flip, piece = min(options, key=lambda option: option[0])
+            options.append((cost * (MIRROR_COST if flip else 1) + mirror, first, end, flip, piece))
+        _, first, last_end, last_flip, piece = min(options, key=lambda option: option[0])
+        used[min(first, last_end) : max(first, last_end)] += 1
         ring[:, -overlap:] = _join(ring[:, -overlap:], piece[:, :overlap])
         ring = np.concatenate([ring, piece[:, overlap:]], axis=1)
     ring[:, :overlap] = _join(ring[:, length : length + overlap], ring[:, :overlap])

@@ -37,6 +37,8 @@ WING_BUDGET = 40_000
 LEAST_HEIGHT = 1.5
 LEAST_PLAIN = 0.42
 """A wall with less plain scenery than this is mostly guesswork, and is not repeated."""
+SEAM = 0.1
+"""The share of the drawn wall over which a ring joins on to it."""
 LEAST_STRIP = 1.0
 LEAST_TEXTURE = 0.012
 """A wall with less going on than this would make a blank ring."""
@@ -56,6 +58,7 @@ def build_wings(site: Site, background: Background, height: float | None) -> Win
     """`height` is that of a room's ceiling. Out of doors, the wings end in a skyline."""
     ring = _bears_repeating(site, background)
     reach = float(np.clip(0.25 * site.drawn_length, 0.5, 1.3 if height else 3.0))
+    reach = min(reach, SEAM * site.drawn_length) if ring else reach
     top = height or max(1.18 * site.drawn_height, site.drawn_height + 0.4, LEAST_HEIGHT * ring)
     length = site.walls.length if ring else site.drawn_length + 2 * reach
     drawn_density = site.view.focal / float(site.view.wall_depth(site.view.size[0] / 2))
@@ -68,7 +71,7 @@ def build_wings(site: Site, background: Background, height: float | None) -> Win
         return site.walls.upright(metres, 0.02 + behind / density)
 
     size = (round((site.drawn_length + 2 * reach) * density), round(top * density))
-    strip, clean = _rectified(site, background, on_wall, size)
+    strip, clean = _rectified(site, background, on_wall, size, ring)
     picture = as_picture(strip)
     if ring:
         picture = quilt(picture, as_picture(clean), round(length * density), round(reach * density))
@@ -121,25 +124,32 @@ def _bears_repeating(site: Site, background: Background) -> bool:
 
 
 def _rectified(
-    site: Site, background: Background, on_wall: Surface, size: tuple[int, int]
+    site: Site, background: Background, on_wall: Surface, size: tuple[int, int], ring: bool
 ) -> tuple[Rgb, Rgb]:
-    """The wall seen square on and painted out to `size`; and the same with only plain scenery."""
+    """The wall seen square on and painted out to `size`; and the same with only plain scenery.
+
+    A ring's margins are narrow and its scenery plain, so there a reflection does best.
+    """
     rows, columns = np.indices(size[::-1])
     points = np.column_stack([columns.ravel(), rows.ravel()]) + 0.5
     pixels = site.view.project(on_wall(points, np.zeros(len(points)))).reshape(*rows.shape, 2)
-    x, y = cv2.split((pixels - 0.5).clip(-9, 9999).astype(np.float32))
+    framed = ((pixels > 0) & (pixels < site.view.size)).all(axis=2)
+    x, y = cv2.split((pixels - 0.5).clip(-9999, 9999).astype(np.float32))
     picture = np.where(background.sky[..., None], site.style.sky * 255, background.wall)
     picture = blur(picture, 0.35 * site.view.size[0] / size[0])
-    strip = cv2.remap(picture, x, y, cv2.INTER_LINEAR).round().astype(np.uint8)
-    known, plain, foreign = (
-        cv2.remap(mask.astype(np.uint8), x, y, cv2.INTER_NEAREST) > 0
-        for mask in (np.ones_like(background.sky), background.plain, background.strays)
+    strip = cv2.remap(picture, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
+    strip = strip.round().astype(np.uint8)
+    plain, strays = (
+        cv2.remap(mask.astype(np.uint8), x, y, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REFLECT) > 0
+        for mask in (background.plain, background.strays)
     )
+    known = framed | (ring & ~strays)
+    plain &= framed
     if plain.mean() < 0.02:
         flat = np.broadcast_to((site.style.wall * 255).astype(np.uint8), strip.shape)
         return np.where(known[..., None], strip, flat), flat
     strip = inpaint(strip, ~known, plain)
-    return strip, inpaint(strip, foreign, plain)
+    return strip, inpaint(strip, strays & framed, plain) if ring else strip
 
 
 def _skyline(site: Site, along: Array, top: float) -> Array:
