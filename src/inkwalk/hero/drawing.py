@@ -44,7 +44,8 @@ class Drawing:
         self.colours = self._framed(crisp / 255, COLOUR_DETAIL)
         self.small = self._framed(crisp / 255)
         self.mask: Mask = self._framed(inside.astype(np.float32), edge=cv2.BORDER_CONSTANT) > 0.5
-        self._odds = self._framed(fit.part_odds.astype(np.float32))
+        odds = np.moveaxis(fit.part_odds.astype(np.float32), 2, 0)
+        self._odds = np.array([self._framed(part) for part in odds])
 
     def pixels(self, in_camera: Float[Array, "*points 3"]) -> Float[Array, "*points 3"]:
         """Column, row and nearness of points in the fit's camera space."""
@@ -60,7 +61,7 @@ class Drawing:
 
     def odds(self, *parts: str) -> Float[Array, "height width"]:
         """The probability that each pixel shows one of these parts."""
-        return np.asarray(self._odds[..., np.isin(self.fit.body.parts, parts)].sum(axis=2))
+        return np.asarray(self._odds[np.isin(self.fit.body.parts, parts)].sum(axis=0))
 
     def colour_at(self, points: Float[Array, "points _"]) -> Float[Array, "points 3"]:
         return sample(self.colours, (points[:, :2] + 0.5) * COLOUR_DETAIL - 0.5)

@@ -11,6 +11,7 @@ from inkwalk.hero.body import Pose, Posed
 from inkwalk.hero.drawing import Drawing, commonest_colour, darkened
 from inkwalk.hero.dress import Painted, dress
 from inkwalk.hero.features import animal_face, skull_radius
+from inkwalk.hero.fit import fit_body
 from inkwalk.hero.fitted import Fit
 from inkwalk.hero.head import SURE_LANDMARK, shape_head, view_head
 from inkwalk.hero.outline import pushed_to_outline
@@ -35,8 +36,6 @@ CHIN_ABOVE_JOINT = (-0.07, -0.02)
 
 def lift_hero(cutout: Rgba, body: BodyKind) -> Hero:
     """The figure in `cutout`, which is transparent around it, as a hero."""
-    from inkwalk.hero.fit import fit_body
-
     return lift_fit(fit_body(cutout, body))
 
 
