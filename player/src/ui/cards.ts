@@ -1,9 +1,9 @@
 /** The cards at the foot of the sidebar, which say what can be done next. */
 import type { Book, Ending } from "../schema";
 import { button, html } from "./dom";
-import { hasWebGl2, webGl2Warning } from "./webgl";
+import { webGl2Warning } from "./webgl";
 
-function card(caption: string, heading: string, ...rest: (HTMLElement | null)[]): HTMLElement {
+function card(caption: string, heading: string, ...rest: HTMLElement[]): HTMLElement {
   return html(
     "section",
     { class: "frame card" },
@@ -22,10 +22,9 @@ export function questCard({ adventure, notes }: Book, stepIn: () => void): HTMLE
   return card(
     `Your quest, in panel ${panel + 1}`,
     graph.title,
-    html("p", {}, graph.opening || graph.states[graph.start].goal),
+    html("p", {}, graph.states[graph.start].goal),
     ...notes.map((note) => html("p", { class: "note" }, note)),
     stepInButton("Step in!", "loud", stepIn),
-    hasWebGl2() ? html("small", {}, "Or click another panel to play there.") : null,
   );
 }
 
@@ -39,12 +38,12 @@ export function endingCard(ending: Ending, save: HTMLElement, stepIn: () => void
   );
 }
 
-export function redrawingCard(skip: (() => void) | null): HTMLElement {
+export function redrawingCard(skip: () => void): HTMLElement {
   return card(
     "Back on the page…",
     "The ending is changing!",
     html("p", { role: "status" }, "Out goes the old ending. Pencils first, then ink, then colour."),
-    skip && button({ class: "action plain" }, skip, "Skip to the end"),
+    button({ class: "action plain" }, skip, "Skip to the end"),
   );
 }
 

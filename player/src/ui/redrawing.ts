@@ -46,12 +46,15 @@ export class Redrawing {
     const blank = this.copyOf(this.page);
     this.whiten(blank, [{ polygon: corners([0, 0, ...this.size]) }]);
     const later = this.reading.panels.slice(played + 1);
-    this.rubbedOut = this.sweep(eraser, blank, later, STROKES.rubbing, 0);
+    this.rubbedOut = this.sweep(eraser, blank, later, STROKES.rubbing, 0).then(() =>
+      this.tools.append(art(pencil, "tool is-poised")),
+    );
   }
 
   /** Resolves when the last stroke is down. */
   async draw(ending: Ending, image: HTMLImageElement): Promise<void> {
     await this.rubbedOut;
+    this.tools.replaceChildren();
     const areas = ending.redrawn.map((box) => this.areaOf(box));
     this.size = ending.size;
     this.board = this.copyOf(image);

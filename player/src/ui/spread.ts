@@ -16,6 +16,8 @@ import { Steps } from "./steps";
 import { Versions } from "./versions";
 import { hasWebGl2 } from "./webgl";
 
+const HINT = "Click a panel to play there, or a character to make them the hero.";
+
 export class Spread {
   readonly elements: HTMLElement[];
   private readonly sheet = new Sheet();
@@ -83,12 +85,10 @@ export class Spread {
     this.marks.element.classList.toggle("is-reading", !!work && !reading?.characters.length);
     this.marks.element.classList.toggle("is-settled", !!book);
     const heroUrl = heroFile && fileUrl(id, heroFile);
-    this.starring.show(reading, heroUrl, this.picking);
+    this.starring.show(reading, heroUrl, { picking: this.picking, still: !!this.redrawing });
     this.starring.element.inert = this.redrawing !== null;
-    this.versions.show(
-      this.redrawing ? 0 : (this.volume.book?.endings.length ?? 0),
-      this.shownEnding,
-    );
+    const endings = this.redrawing ? 0 : (this.volume.book?.endings.length ?? 0);
+    this.versions.show(endings, this.shownEnding, reading && !this.redrawing ? HINT : "");
     if (work?.kind === "make") this.steps.show(work);
     this.showNext(work?.kind === "make", this.redrawing !== null, book, this.shownEnding);
   }

@@ -35,11 +35,18 @@ export class Starring {
 
   constructor(private readonly options: StarringOptions) {}
 
-  /** A hero that is new, and has no file yet, flies in from where it is drawn. */
-  show(reading: PageReading | null, heroUrl: string | null, picking: boolean): void {
+  /**
+   * A hero that is new, and has no file yet, flies in from where it is drawn.
+   * `still` keeps to the cut-out, so that another animation has the machine to itself.
+   */
+  show(
+    reading: PageReading | null,
+    heroUrl: string | null,
+    { picking, still }: { picking: boolean; still: boolean },
+  ): void {
     const hero = reading?.characters[reading.hero ?? -1];
     this.showStandee(hero ? wholest(hero) : null, heroUrl === null);
-    this.showSolid(heroUrl);
+    this.showSolid(still ? null : heroUrl);
     const others = reading?.characters.filter((character) => character !== hero) ?? [];
     this.showPortraits(others.slice(0, MOST_PORTRAITS).map(wholest));
     this.cast.inert = reading === null;
@@ -55,7 +62,7 @@ export class Starring {
   private readonly showStandee = whenChanged((figure: Appearance | null, isNew: boolean) => {
     const { pageUrl, pageSize } = this.options;
     const picture = figure && cutout(pageUrl, pageSize, figure);
-    setChildren(this.standee, picture ?? html("b", { "aria-hidden": "true" }, "?"));
+    setChildren(this.standee, picture ?? html("b", { "aria-hidden": "true" }, isNew ? "?" : ""));
     if (figure && isNew && !prefersStillness()) this.liftFrom(figure.box);
   });
 
@@ -84,13 +91,13 @@ export class Starring {
 
   private readonly showPortraits = whenChanged((figures: Appearance[]) => {
     const { pageUrl, pageSize, chooseHero } = this.options;
-    const portraits = figures.map((figure, index) =>
-      button(
-        { class: "portrait", title: `Make character ${index + 1} the hero` },
-        () => chooseHero(pointOn(figure)),
-        cutout(pageUrl, pageSize, figure),
-      ),
-    );
+    const portraits = figures.map((figure, index) => {
+      const picture = cutout(pageUrl, pageSize, figure);
+      const [, , width, height] = figure.box;
+      if (height > width) picture.setAttribute("preserveAspectRatio", "xMidYMin slice");
+      const title = `Make character ${index + 1} the hero`;
+      return button({ class: "portrait", title }, () => chooseHero(pointOn(figure)), picture);
+    });
     setChildren(this.portraits, ...portraits);
   });
 }

@@ -7,18 +7,19 @@ export class Versions {
   /** `choose` is given an ending's index, or null for the original. */
   constructor(private readonly choose: (ending: number | null) => void) {}
 
-  show(endings: number, shown: number | null): void {
-    this.draw(endings);
-    for (const [index, tab] of [...this.element.children].entries()) {
+  /** Until there is an ending, the tabs' place holds `hint`. */
+  show(endings: number, shown: number | null, hint: string): void {
+    this.draw(endings, hint);
+    for (const [index, tab] of this.element.querySelectorAll("button").entries()) {
       tab.ariaPressed = `${index - 1 === (shown ?? -1)}`;
     }
   }
 
-  private readonly draw = whenChanged((endings: number) => {
+  private readonly draw = whenChanged((endings: number, hint: string) => {
     const tabs = Array.from({ length: endings }, (_, index) =>
       button({}, () => this.choose(index), endings > 1 ? `Ending ${index + 1}` : "Your ending"),
     );
-    const original = endings > 0 && button({}, () => this.choose(null), "Original");
-    setChildren(this.element, original, ...tabs);
+    const original = button({}, () => this.choose(null), "Original");
+    setChildren(this.element, endings ? original : html("p", {}, hint), ...tabs);
   });
 }
