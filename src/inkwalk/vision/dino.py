@@ -8,7 +8,7 @@ from jaxtyping import Float
 from transformers import Dinov2Model
 
 from inkwalk.arrays import Rgb
-from inkwalk.vision.models import hasten, load_model, model_input
+from inkwalk.vision.models import hasten, load_model, model_folder, model_input
 
 MODEL = "facebook/dinov2-small"
 PATCH = 14
@@ -18,7 +18,7 @@ FEWEST_PATCHES = 2  # Along the short side of a sliver.
 
 @cache
 def _dino() -> Dinov2Model:
-    model = load_model(Dinov2Model, MODEL)
+    model = load_model(Dinov2Model, model_folder(MODEL))
     hasten(model.encoder)
     return model
 

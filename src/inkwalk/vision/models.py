@@ -45,11 +45,11 @@ def model_folder(name: str) -> Path:
     return Path(paths[0]).parent
 
 
-def load_model(kind: type[Model], name: str, **options: Any) -> Model:
-    """A frozen pretrained model. Callers cache it, so that each is loaded once."""
+def load_model(kind: type[Model], folder: Path | None, **options: Any) -> Model:
+    """A frozen model, from a folder or from weights in `options`. Callers cache it."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    model = kind.from_pretrained(model_folder(name), local_files_only=True, **options)
+    model: Model = kind.from_pretrained(folder, local_files_only=True, **options)
     model.requires_grad_(False)
     return model
 

@@ -13,7 +13,7 @@ from torch import nn
 from transformers import Sam2Model
 
 from inkwalk.arrays import Rgb
-from inkwalk.vision.models import PictureCache, hasten, load_model, model_input
+from inkwalk.vision.models import PictureCache, hasten, load_model, model_folder, model_input
 
 MODEL = "facebook/sam2.1-hiera-tiny"
 TRAINED_SIDE = 1024  # The prompt encoder measures in pixels of this square.
@@ -80,7 +80,7 @@ class _LeanAttention(nn.Module):
 
 @cache
 def _sam() -> Any:
-    model: Any = load_model(Sam2Model, MODEL)
+    model: Any = load_model(Sam2Model, model_folder(MODEL))
     blocks = model.vision_encoder.backbone.blocks
     for block in blocks:
         block.attn = _LeanAttention(block.attn)

@@ -1,0 +1,132 @@
+"""Masks: their boxes and outlines, and making them solid."""
+
+import cv2
+import numpy as np
+from jaxtyping import Float
+from scipy import ndimage
+
+from inkwalk.arrays import Array, Mask, Rgb
+from inkwalk.schema import Box, Point
+from inkwalk.vision.layout import stretch
+
+Corners = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
+
+# SAM doubts the white inside of line art. A cell between ink lines joins the mask when SAM has
+# taken some of it and is not sure against the rest.
+CELL_LOGIT = -2.5
+CELL_TAKEN = 0.06
+HOLE_LOGIT = -3.5  # A hole that SAM is surer of than this is a real gap, as between arm and waist.
+SPECK = 0.04  # Pieces below this share of the largest are dropped.
+PINHOLE = 0.004  # Holes below this share of the mask are always filled.
+BLANK_GREY = 205
+
+
+def box_of(mask: Mask) -> Box:
+    x, y, width, height = cv2.boundingRect(mask.astype(np.uint8))
+    return x, y, width, height
+
+
+def corners_of(mask: Mask) -> Corners:
+    x, y, width, height = box_of(mask)
+    return x, y, x + width, y + height
+
+
+def box_overlap(first: Corners | Array, second: Corners | Array) -> Array:
+    """Intersection over union of boxes given by their corners; broadcasts."""
+    a, b = np.asarray(first, float), np.asarray(second, float)
+    shared = (
+        (np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2])).clip(0).prod(-1)
+    )
+    areas = (a[..., 2:] - a[..., :2]).prod(-1) + (b[..., 2:] - b[..., :2]).prod(-1)
+    return np.asarray(shared / np.maximum(areas - shared, 1e-9))
+
+
+def overlap(first: Mask, second: Mask) -> float:
+    """Intersection over union."""
+    return np.count_nonzero(first & second) / max(np.count_nonzero(first | second), 1)
+
+
+def share_in(mask: Mask, other: Mask) -> float:
+    return np.count_nonzero(mask & other) / max(np.count_nonzero(mask), 1)
+
+
+def grow(mask: Mask, pixels: int) -> Mask:
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * pixels + 1,) * 2)
+    return cv2.dilate(mask.astype(np.uint8), disc) > 0
+
+
+def shrink(mask: Mask, pixels: int) -> Mask:
+    return ~grow(~mask, pixels)
+
+
+def resized(mask: Mask, shape: tuple[int, ...]) -> Mask:
+    return stretch(mask, shape) > 0.5
+
+
+def label(mask: Mask) -> tuple[Array, Array]:
+    """Each connected piece numbered from 1, and the area of each number (0 for the outside)."""
+    count, pieces = cv2.connectedComponents(mask.astype(np.uint8), connectivity=4)
+    areas = np.bincount(pieces.ravel(), minlength=count)
+    areas[0] = 0
+    return pieces, areas
+
+
+def mean_by_piece(values: Array, pieces: Array, areas: Array) -> Array:
+    return np.asarray(
+        np.bincount(pieces.ravel(), values.ravel(), len(areas)) / np.maximum(areas, 1)
+    )
+
+
+def filled(mask: Mask) -> Mask:
+    outside, _ = label(np.pad(~mask, 1, constant_values=True))
+    return np.asarray(outside[1:-1, 1:-1] != outside[0, 0])
+
+
+def without_specks(mask: Mask, share: float = SPECK) -> Mask:
+    pieces, areas = label(grow(mask, 1))
+    return np.asarray(mask & (areas >= max(share * areas.max(), 1))[pieces])
+
+
+def solid(logits: Float[Array, "height width"], image: Rgb) -> Mask:
+    """SAM's mask with its doubts settled: no specks, no pinholes, no missing white faces."""
+    mask = without_specks(logits > 0)
+    cells, areas = label(image.min(axis=2) > BLANK_GREY)
+    joins = (mean_by_piece(logits, cells, areas) > CELL_LOGIT) & (
+        mean_by_piece(mask, cells, areas) > CELL_TAKEN
+    )
+    joins &= (areas > 0) & (areas < mask.sum() / 2)
+    mask = ~grow(~grow(mask | joins[cells], 2), 2)
+    holes, areas = label(filled(mask) & ~mask)
+    closes = (mean_by_piece(logits, holes, areas) > HOLE_LOGIT) | (areas < PINHOLE * mask.sum())
+    return np.asarray(mask | (closes & (areas > 0))[holes])
+
+
+def inner_points(mask: Mask, count: int) -> list[Point]:
+    """Up to `count` points deep inside the mask and far from each other."""
+    depth = cv2.distanceTransform(np.pad(mask, 1).astype(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
+    apart = int(np.sqrt(mask.sum() / count) * 0.9) + 1
+    points: list[Point] = []
+    while len(points) < count and depth.any():
+        y, x = ndimage.maximum_position(depth)
+        points.append((float(x), float(y)))
+        cv2.circle(depth, (int(x), int(y)), apart, (0,), -1)
+    return points
+
+
+def outline_of(mask: Mask) -> Float[Array, "points 2"]:
+    """One polygon round a non-empty mask. Pieces that something in front has parted are bridged."""
+    pieces = list(
+        cv2.findContours(
+            grow(mask, 1).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+        )[0]
+    )
+    polygons = [cv2.approxPolyDP(piece, 1, closed=True)[:, 0] for piece in pieces]
+    polygon = polygons.pop()
+    for other in polygons:
+        gaps = np.linalg.norm(polygon[:, None] - other, axis=2)
+        here, there = np.unravel_index(gaps.argmin(), gaps.shape)
+        polygon = np.concatenate(
+            [polygon[: here + 1], other[there:], other[: there + 1], polygon[here:]]
+        )
+    return polygon + 0.5

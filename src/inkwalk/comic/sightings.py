@@ -1,0 +1,77 @@
+"""Measures each figure: how whole, how prominent, and what it looks like."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from inkwalk.arrays import Array, Mask, Rgb
+from inkwalk.comic import masks
+from inkwalk.comic.objects import Found
+from inkwalk.comic.survey import Survey
+from inkwalk.schema import Appearance
+from inkwalk.vision.layout import stretch
+
+CLEAR_PIXELS = 130  # A figure this long on the page has enough detail to lift.
+CUT_SHARE = 0.2  # With this much of its outline on the frame or a balloon, a figure is a fragment.
+COLOUR_BINS = (6, 9, 9)
+COLOUR_RANGES = (0, 256, 74, 182, 74, 182)  # Lab; a middle bin is centred on grey.
+
+
+@dataclass(frozen=True)
+class Sighting:
+    appearance: Appearance
+    is_animal: bool
+    prominence: float
+    """From 0 to 1: large, near the middle, in front, and surely a figure."""
+    looks: Array
+    colours: Array
+
+
+def sight(found: Found, survey: Survey, panel_index: int) -> Sighting:
+    box, outline = survey.window.place_on_page(found.mask)
+    weights = stretch(found.mask, survey.layout.looks.shape) ** 2 + 1e-9
+    shown, angle = np.average(survey.layout.showing, axis=(0, 1), weights=weights)
+    clarity = min(1, max(box[2:]) / CLEAR_PIXELS) ** 0.7
+    wholeness = (
+        shown
+        * (0.6 + 0.4 * angle)
+        * _uncut(found.mask, survey.free)
+        * clarity
+        * _sureness(found) ** 0.5
+    )
+    return Sighting(
+        appearance=Appearance(
+            panel=panel_index, box=box, outline=outline, wholeness=round(float(wholeness), 3)
+        ),
+        is_animal=found.kind == "animal",
+        prominence=_prominence(found),
+        looks=np.average(survey.layout.looks, axis=(0, 1), weights=weights),
+        colours=_colours(survey.window.image, found.mask),
+    )
+
+
+def _sureness(found: Found) -> float:
+    return min(1, found.merit / 0.7)
+
+
+def _uncut(mask: Mask, free: Mask) -> float:
+    rim = mask & ~masks.shrink(mask, 1)
+    beyond = masks.grow(np.pad(~free, 1, constant_values=True), 9)[1:-1, 1:-1]
+    return 1 - 0.6 * min(1, masks.share_in(rim, beyond) / CUT_SHARE)
+
+
+def _prominence(found: Found) -> float:
+    left, _, right, bottom = masks.corners_of(found.mask)
+    height, width = found.mask.shape
+    size = min(1, found.mask.mean() / 0.12) ** 0.5
+    off_centre = abs((left + right) / width - 1)
+    return float(size * (1 - 0.3 * off_centre) * (0.5 + 0.5 * bottom / height) * _sureness(found))
+
+
+def _colours(image: Rgb, mask: Mask) -> Array:
+    """The root of a colour histogram, so that dot products compare them."""
+    lab = cv2.cvtColor(cv2.GaussianBlur(image, (0, 0), 1.5), cv2.COLOR_RGB2Lab)
+    lab[..., 1:] = lab[..., 1:].clip(COLOUR_RANGES[2], COLOUR_RANGES[3] - 1)
+    counts = cv2.calcHist([lab], [0, 1, 2], mask.astype(np.uint8), COLOUR_BINS, COLOUR_RANGES)
+    return np.asarray(np.sqrt(counts.ravel() / counts.sum()))

@@ -1,0 +1,34 @@
+"""Tracing one known figure closely."""
+
+import numpy as np
+
+from inkwalk.arrays import Mask, Rgb
+from inkwalk.comic import masks
+from inkwalk.schema import Point
+from inkwalk.vision import sam
+
+LEAST_OVERLAP = 0.6  # Below this SAM has traced something else, and the rough mask stands.
+SPILL_WEIGHT = 0.5  # A closer look often adds a tail or a hand; losing one is worse.
+
+
+def retrace(image: Rgb, embedding: sam.Embedding, rough: Mask, others: Mask) -> Mask:
+    """A solid, tight mask of the figure that `rough` covers, leaving out `others`."""
+    if not rough.any():
+        return rough
+    box = masks.corners_of(masks.grow(rough, 3))
+    inside = masks.inner_points(rough, 3)
+    outside: list[Point] = masks.inner_points(others & masks.grow(rough, 40), 2)
+    prompts = [sam.Prompt(box), sam.Prompt(box, inside, outside)]
+    readings = [
+        (proposal.logits(index), proposal.quality[index])
+        for proposal in sam.segment(embedding, prompts)
+        for index in range(len(proposal.quality))
+    ]
+    logits, _ = max(readings, key=lambda one: _fit(one[0] > 0, rough, others) + 0.3 * one[1])
+    mask = masks.without_specks(masks.solid(logits, image) & ~(others & ~rough))
+    return mask if masks.overlap(mask, rough) > LEAST_OVERLAP else rough
+
+
+def _fit(mask: Mask, rough: Mask, others: Mask) -> float:
+    errors = (rough & ~mask).sum() + SPILL_WEIGHT * (mask & ~rough).sum() + (mask & others).sum()
+    return float(1 - errors / np.count_nonzero(rough))
