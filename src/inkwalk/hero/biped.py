@@ -1,4 +1,4 @@
-"""The two-legged template: an adult of 1.6 metres that stretches to big-headed children and stick figures."""
+"""The two-legged template: an adult of 1.6 metres that stretches to toddlers and stick figures."""
 
 from inkwalk.hero.template import AT_JOINT, Chain, Joint, Landmark, Sized, Template, ball
 
@@ -237,6 +237,8 @@ BIPED = Template(
     chains=_CHAINS,
     landmarks=_LANDMARKS,
     parts=("face", "hair", "hat", "torso", "skirt", "arm", "hand", "leg", "foot", "prop"),
+    head_parts=("face", "hair", "hat"),
+    leg_parts=("leg", "foot"),
     rest={
         "leftUpperArm": (0, 0, 0.25),
         "leftLowerArm": (-0.1, 0, 0),
@@ -270,5 +272,8 @@ BIPED = Template(
     feet=("leftFoot", "rightFoot"),
     usual_yaw=0.0,
     optional_parts={"skirt": 0.06},
-    stand_ins={"face": ("hair", "hat"), "leg": ("skirt",)},
+    stand_ins={"arm": ("hand",), "leg": ("skirt", "foot"), "torso": ("skirt", "arm", "hair")},
+    # Big heads belong to children and cartoons, whose legs are short.
+    shape_links={"leg": {"head": -0.35}, "limb_width": {"girth": 0.5}},
+    round_head=True,
 )

@@ -94,6 +94,7 @@ class Body:
         self.landmark_offsets = self._vectors(mark.offset for mark in self.landmarks)
         self.rest_pose = self.angles(template.rest)
         self.beads = self.string_beads(1)
+        self.skull = [self.chains[chain].name for chain in self.beads.chains].index("skull")
 
     def __reduce__(self) -> tuple[object, tuple[BodyKind]]:
         return body_model, (self.kind,)

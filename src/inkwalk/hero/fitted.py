@@ -59,7 +59,7 @@ class Fit:
 
     @property
     def standing_pose(self) -> Pose:
-        """The rest pose, made symmetric, with the character's own way of carrying ears, tail and neck."""
+        """The symmetric rest pose, with the character's own way of carrying ears, tail and neck."""
         body = self.body
         keeps = np.array([joint.keeps for joint in body.joints])
         if self.posture != next(iter(body.template.postures)):

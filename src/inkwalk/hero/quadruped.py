@@ -1,4 +1,4 @@
-"""The four-legged template: a dog, about a metre at the shoulder, that stretches to cats and calves."""
+"""The four-legged template: a dog, a metre at the shoulder, that stretches to cats and calves."""
 
 import math
 
@@ -331,6 +331,8 @@ QUADRUPED = Template(
     chains=_CHAINS,
     landmarks=_LANDMARKS,
     parts=("torso", "head", "ear", "foreleg", "hind_leg", "tail"),
+    head_parts=("head",),
+    leg_parts=_LEGS,
     rest={"head": (0.1, 0, 0), "tail_1": (-0.3, 0, 0), "left_ear": (0, -0.25, -2.7)},
     postures={
         "stand": {},

@@ -66,7 +66,7 @@ class Chain:
 
 @dataclass(frozen=True)
 class Landmark:
-    """A point that can be told in a picture. One on a left joint, or off the midline, has a twin."""
+    """A point that can be told in a picture. Off the midline, it has a twin."""
 
     name: str
     joint: str
@@ -87,6 +87,8 @@ class Template:
     landmarks: tuple[Landmark, ...]
     parts: tuple[str, ...]
     """The classes of pixel."""
+    head_parts: tuple[str, ...]
+    leg_parts: tuple[str, ...]
     rest: Angles
     postures: Mapping[str, Angles]
     """Typical poses, as changes to `rest`. The first is standing."""
@@ -99,4 +101,8 @@ class Template:
     optional_parts: Mapping[str, float] = field(default_factory=dict)
     """Parts that a body has only if they take up this share of its picture."""
     stand_ins: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """For a part, the others whose pixels its chains may also explain."""
+    """For a part, the others that may clothe or hide it."""
+    shape_links: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """For a shape parameter, how its expected value follows others."""
+    round_head: bool = False
+    """Whether the skull is the largest circle in the head's outline."""

@@ -1,0 +1,164 @@
+"""What a cutout shows of a body: its parts, landmarks and head."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from jaxtyping import Float, Int
+from scipy import ndimage
+
+from inkwalk.arrays import Array, Mask, Rgba
+from inkwalk.errors import InkwalkError
+from inkwalk.hero.body import Body
+from inkwalk.vision.parts import CLOSE_UP_PATCHES, Anatomy, read_anatomy
+
+WORKING_SIDE = 420
+CLOSE_UP_REACH = {"biped": 2.3, "quadruped": 3.0}  # In head radii, as in the training renders.
+CLOSE_UP_TRUST = 0.7
+WEAKEST_PEAK = 0.12
+WEAKEST_TWIN = 0.4  # Of the stronger sighting: less is usually its echo.
+ON_PART = 0.25
+SEEN_SHARE = 0.003  # A tail or a hand is this small; less is noise.
+LEGS_SHARE = 0.07  # Less is a hem or a shadow at the bottom of a half-length picture.
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """In the cutout's pixels. The fields mean what they do in `Fit` and `Anatomy`."""
+
+    mask: Mask
+    part_odds: Float[Array, "height width parts"]
+    labels: Int[Array, "height width"]
+    landmarks: dict[str, Float[Array, "found 3"]]
+    seen: frozenset[str]
+    head_circle: Float[Array, "3"]
+    posture_odds: dict[str, float]
+    facing: Float[Array, "2 2"]
+
+
+def working_copy(cutout: Rgba) -> Rgba:
+    """The cutout at the one size that is examined, fully opaque or clear."""
+    height, width = cutout.shape[:2]
+    scale = WORKING_SIDE / max(height, width)
+    size = (max(1, round(width * scale)), max(1, round(height * scale)))
+    method = cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA
+    copy = cv2.resize(cutout, size, interpolation=method)
+    if not copy[..., 3].any():
+        raise InkwalkError("The picture of the character is empty. Choose another character.")
+    copy[..., 3] = 255 * (copy[..., 3] > copy[..., 3].max() // 2)
+    return copy
+
+
+def gather_evidence(cutout: Rgba, body: Body) -> Evidence:
+    """Reads a working copy, as it is and mirrored, and then its head close up."""
+    mask = cutout[..., 3] > 0
+    anatomy = _both_ways(cutout, body)
+    circle = _head_circle(mask, body, anatomy)
+    anatomy = _with_close_up(cutout, body, anatomy, circle)
+    odds = np.stack([anatomy.part_odds[part] for part in body.parts], axis=-1) + 1e-6
+    odds /= odds.sum(-1, keepdims=True)
+    labels = np.where(mask, odds.argmax(-1), -1)
+    return Evidence(
+        mask=mask,
+        part_odds=odds,
+        labels=labels,
+        landmarks=_find_landmarks(mask, body, anatomy),
+        seen=_seen_parts(labels, body),
+        head_circle=_head_circle(mask, body, anatomy),
+        posture_odds=anatomy.posture_odds,
+        facing=anatomy.facing,
+    )
+
+
+def _both_ways(cutout: Rgba, body: Body) -> Anatomy:
+    plain = read_anatomy(cutout, body.kind)
+    mirrored = read_anatomy(np.ascontiguousarray(cutout[:, ::-1]), body.kind)
+
+    def mean(first: dict[str, Array], second: dict[str, Array]) -> dict[str, Array]:
+        return {name: (first[name] + second[name][:, ::-1]) / 2 for name in first}
+
+    postures = {
+        name: (odds + mirrored.posture_odds[name]) / 2 for name, odds in plain.posture_odds.items()
+    }
+    return Anatomy(
+        part_odds=mean(plain.part_odds, mirrored.part_odds),
+        landmark_heat=mean(plain.landmark_heat, mirrored.landmark_heat),
+        posture_odds=postures,
+        facing=(plain.facing + mirrored.facing * [-1, 1]) / 2,
+        kind_odds=(plain.kind_odds + mirrored.kind_odds) / 2,
+    )
+
+
+def _with_close_up(cutout: Rgba, body: Body, whole: Anatomy, head_circle: Array) -> Anatomy:
+    """A small head is two or three patches of the whole figure: too few to place its eyes."""
+    x, y, radius = head_circle
+    reach = CLOSE_UP_REACH[body.kind] * radius
+    rows, columns = (slice(max(0, round(c - reach)), round(c + reach) + 1) for c in (y, x))
+    close = read_anatomy(np.ascontiguousarray(cutout[rows, columns]), body.kind, CLOSE_UP_PATCHES)
+    down, across = (np.arange(size) for size in cutout.shape[:2])
+    off_centre = np.maximum(np.abs(down[rows, None] - y), np.abs(across[columns] - x)) / reach
+    trust = CLOSE_UP_TRUST * np.clip((1 - off_centre) * 4, 0, 1)
+
+    def blend(far: dict[str, Array], near: dict[str, Array], names: list[str]) -> dict[str, Array]:
+        blended = {name: values.copy() for name, values in far.items()}
+        for name in names:
+            blended[name][rows, columns] += trust * (near[name] - far[name][rows, columns])
+        return blended
+
+    on_face = [mark.name for mark in body.template.landmarks if mark.joint == "head"]
+    return Anatomy(
+        part_odds=blend(whole.part_odds, close.part_odds, list(body.parts)),
+        landmark_heat=blend(whole.landmark_heat, close.landmark_heat, on_face),
+        posture_odds=whole.posture_odds,
+        facing=np.stack([whole.facing[0], (whole.facing[1] + close.facing[1]) / 2]),
+        kind_odds=whole.kind_odds,
+    )
+
+
+def _head_circle(mask: Mask, body: Body, anatomy: Anatomy) -> Float[Array, "3"]:
+    """The largest circle in the head that stays near the face, rather than in a hat or a mane."""
+    parts = [anatomy.part_odds[part] * mask for part in body.template.head_parts]
+    odds = np.sum(parts, axis=0)
+    head = ndimage.binary_fill_holes(mask & (odds >= odds.max() / 2)) & mask
+    room = cv2.distanceTransform(np.pad(head, 1).astype(np.uint8), cv2.DIST_L2, 5)[1:-1, 1:-1]
+    face = (parts[0] + 1e-3) ** 2 * head
+    face_y, face_x = ndimage.center_of_mass(face)
+    rows, columns = np.nonzero(head)
+    merit = (
+        room[head]
+        - 0.2 * np.abs(columns - face_x)
+        - 0.45 * np.abs(rows - face_y + 0.25 * room.max())
+    )
+    best = merit.argmax()
+    return np.array([columns[best], rows[best], room[head][best]], dtype=float)
+
+
+def _find_landmarks(mask: Mask, body: Body, anatomy: Anatomy) -> dict[str, Array]:
+    found = {}
+    for mark in body.template.landmarks:
+        heat = anatomy.landmark_heat[mark.name] * mask
+        if mark.on:
+            heat = heat * (np.sum([anatomy.part_odds[part] for part in mark.on], axis=0) > ON_PART)
+        twins = sum(other.name == mark.name for other in body.landmarks)
+        found[mark.name] = _peaks(cv2.GaussianBlur(heat, (0, 0), 1.5), twins)
+    return found
+
+
+def _peaks(heat: Float[Array, "height width"], most: int) -> Float[Array, "found 3"]:
+    reach = max(heat.shape) // 45 * 2 + 3
+    highest = cv2.dilate(heat, np.ones((reach, reach), np.uint8))
+    floor = max(WEAKEST_PEAK, WEAKEST_TWIN * float(heat.max()))
+    rows, columns = np.nonzero((heat == highest) & (heat > floor))
+    peaks = np.column_stack([columns, rows, heat[rows, columns]])
+    return peaks[np.argsort(-peaks[:, 2])[:most]]
+
+
+def _seen_parts(labels: Int[Array, "height width"], body: Body) -> frozenset[str]:
+    template = body.template
+    counts = np.bincount(labels[labels >= 0], minlength=len(body.parts))
+    shares = dict(zip(body.parts, counts / counts.sum(), strict=True))
+    seen = {part for part in shares if shares[part] > template.optional_parts.get(part, SEEN_SHARE)}
+    below_waist = [*template.leg_parts, *(seen & set(template.optional_parts))]
+    if sum(shares[part] for part in below_waist) < LEGS_SHARE:
+        seen -= set(template.leg_parts)
+    return frozenset(seen)

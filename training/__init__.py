@@ -1,0 +1,1 @@
+"""Procedural pictures, and the training of the small heads that ship with Inkwalk."""

@@ -1,0 +1,1 @@
+"""Teaches `inkwalk.vision.parts` from dressed and inked renders of the body templates."""
