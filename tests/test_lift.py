@@ -5,9 +5,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
+from drawn_fit import COAT, HAIR, PATCH, SHIRT, SKIN, TROUSERS, drawn_fit
 from scipy import ndimage
 
-from drawn_fit import COAT, HAIR, PATCH, SHIRT, SKIN, TROUSERS, drawn_fit
 from inkwalk.hero.lift import lift_fit
 from inkwalk.hero.sheet import PAPER, hero_view, hero_views
 from inkwalk.rig.skinning import blend_bones, bones_at, move_points

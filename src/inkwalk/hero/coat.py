@@ -7,12 +7,13 @@ import numpy as np
 from jaxtyping import Float
 from scipy import ndimage
 
-from inkwalk.arrays import Array, Mask, Vector
+from inkwalk.arrays import Array, Vector
 from inkwalk.hero.drawing import (
     SAME_COLOUR,
     Drawing,
     colour_gap,
     commonest_colour,
+    disc,
     distance_inside,
 )
 from inkwalk.hero.mesh import ramp
@@ -51,6 +52,30 @@ class Swatch:
         return np.asarray(drawing.colour_at(self.centre + folded) - self.ground)
 
 
+@dataclass(frozen=True)
+class Coat:
+    """What one garment or stretch of fur looks like."""
+
+    palette: Float[Array, "colours 3"]
+    crispness: float = 1.0
+    """One where its colours meet at edges, and zero where they shade into each other."""
+    swatch: Swatch | None = None
+
+    def plain(self) -> "Coat":
+        return Coat(self.palette[:1], self.crispness, self.swatch)
+
+    def over(
+        self, wash: Float[Array, "points 3"], drawing: Drawing, points: Array, normals: Array
+    ) -> Float[Array, "points 3"]:
+        """A smooth wash of colour, given this coat's edges and marks."""
+        ground = wash + self.crispness * (snapped(wash, self.palette) - wash)
+        if self.swatch is None:
+            return np.asarray(ground)
+        alike = ramp(colour_gap(ground, self.swatch.ground), 3 * OTHER_COLOUR, OTHER_COLOUR)
+        marks = self.swatch.marks(drawing, points, normals)
+        return np.asarray((ground + marks * alike[:, None]).clip(0, 1))
+
+
 def flat_colours(
     colours: Float[Array, "points 3"], flat: Float[Array, "points 3"], evidence: Array
 ) -> Float[Array, "colours 3"]:
@@ -63,6 +88,12 @@ def flat_colours(
             break
         palette.append(commonest_colour(colours, rest))
     return np.array(palette)
+
+
+def flatness(palette: Float[Array, "colours 3"], flat: Array, evidence: Array) -> float:
+    """One if a region is drawn in nothing but its palette, and zero if it is shaded or a photo."""
+    on_palette = colour_gap(flat[:, None], palette).min(axis=1) < 0.6 * SAME_COLOUR
+    return float(ramp(np.average(on_palette, weights=evidence + 1e-9), 0.25, 0.6))
 
 
 def bands(
@@ -90,9 +121,11 @@ def snapped(
     return np.asarray(claims @ palette / claims.sum(axis=1, keepdims=True), np.float32)
 
 
-def find_swatch(drawing: Drawing, region: Mask, ground: Vector) -> Swatch | None:
-    """A typical square from the main colour of a region, if it has room for one."""
-    room = distance_inside(region & (drawing.within_outline > 0.5))
+def find_swatch(drawing: Drawing, part: str, ground: Vector) -> Swatch | None:
+    """A typical square from the main colour of a part, if it has room for one."""
+    patches = ndimage.binary_opening(colour_gap(drawing.small, ground) > OTHER_COLOUR, disc(4))
+    own = (drawing.odds(part) > 0.5) & (drawing.within_outline > 0.5)
+    room = distance_inside(own & ~patches)
     radius = int(min(SWATCH_RADII[1], 0.6 * room.max()))
     if radius < SWATCH_RADII[0]:
         return None
@@ -102,5 +135,5 @@ def find_swatch(drawing: Drawing, region: Mask, ground: Vector) -> Swatch | None
     chosen = np.argsort(busy[rows, columns])[int(CALM_SHARE * len(rows))]
     row, column = rows[chosen], columns[chosen]
     square = drawing.small[row - radius : row + radius, column - radius : column + radius]
-    own = commonest_colour(square.reshape(-1, 3), np.ones(square.size // 3))
-    return Swatch(np.array([column, row]), radius, own)
+    under = commonest_colour(square.reshape(-1, 3), np.ones(square.size // 3))
+    return Swatch(np.array([column, row]), radius, under)

@@ -24,6 +24,7 @@ DARKEST_INK = 0.22
 """A pale drawing or a photograph still gets an outline no lighter than this."""
 SAME_COLOUR = 0.11
 """Colours closer than this are shades of one flat colour."""
+SURE_LANDMARK = 0.2
 LUMA = np.array([0.3, 0.59, 0.11], np.float32)
 
 
@@ -55,9 +56,9 @@ class Drawing:
     def to_map(self, in_cutout: Float[Array, "*points 2"]) -> Float[Array, "*points 2"]:
         return np.asarray((in_cutout + 0.5) * self.zoom - 0.5 + BORDER)
 
-    def landmarks(self, name: str, confidence: float) -> Float[Array, "found 2"]:
+    def landmarks(self, name: str) -> Float[Array, "found 2"]:
         found = self.fit.landmarks.get(name, np.empty((0, 3)))
-        return self.to_map(found[found[:, 2] >= confidence, :2])
+        return self.to_map(found[found[:, 2] >= SURE_LANDMARK, :2])
 
     def odds(self, *parts: str) -> Float[Array, "height width"]:
         """The probability that each pixel shows one of these parts."""

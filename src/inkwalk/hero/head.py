@@ -17,7 +17,6 @@ from inkwalk.hero.drawing import Drawing, distance_inside, sample
 from inkwalk.hero.mesh import Topology, contour, ramp
 from inkwalk.hero.surface import Ellipsoids, grid_points
 
-SURE_LANDMARK = 0.2
 FURTHEST_HAIR = 3.0
 PLAN_STEP = 1 / 20
 """The pixel, in head radii, of the upright plan on which the outline is measured."""
@@ -89,7 +88,7 @@ def view_head(drawing: Drawing) -> HeadView:
     mask = ndimage.binary_fill_holes(pieces == pieces.flat[gaps.argmin()])
 
     def on_head(name: str) -> Array:
-        found = drawing.landmarks(name, SURE_LANDMARK)
+        found = drawing.landmarks(name)
         return found[np.linalg.norm(found - centre, axis=1) < 1.3 * radius]
 
     eyes = on_head("eye")[: 0 if fit.from_behind else 2]
@@ -185,7 +184,7 @@ def _hat_discs(view: HeadView, points: Float[Array, "points 2"]) -> Ellipsoids:
 
 def _with_nose(vertices: Array, view: HeadView, drawing: Drawing) -> Float[Array, "vertices 3"]:
     """A small bump where the nose is drawn, so that the head has a front from the side."""
-    noses = view.upright(drawing.landmarks("nose", SURE_LANDMARK))
+    noses = view.upright(drawing.landmarks("nose"))
     if abs(view.yaw) > PROFILE and view.shows_face:
         return vertices
     height = np.clip(noses[0, 1], -0.8, 0) if len(noses) else -0.35

@@ -7,16 +7,18 @@ from jaxtyping import Bool, Float
 from scipy.spatial.transform import Rotation
 
 from inkwalk.arrays import Array, Rgba, Vector
+from inkwalk.hero.animal_face import with_animal_face
 from inkwalk.hero.body import Pose, Posed
 from inkwalk.hero.drawing import Drawing, commonest_colour, darkened
 from inkwalk.hero.dress import Painted, dress
-from inkwalk.hero.features import animal_face, skull_radius
 from inkwalk.hero.fit import fit_body
 from inkwalk.hero.fitted import Fit
-from inkwalk.hero.head import SURE_LANDMARK, shape_head, view_head
+from inkwalk.hero.head import shape_head, view_head
 from inkwalk.hero.outline import pushed_to_outline
-from inkwalk.hero.paint import Sight, paint_body
+from inkwalk.hero.paint import paint_body
 from inkwalk.hero.portrait import paint_head
+from inkwalk.hero.regions import region_shares
+from inkwalk.hero.sight import Sight, look_at
 from inkwalk.hero.surface import BEAD_DENSITY, BodySurface, Surface, body_surface, bones_between
 from inkwalk.rig.hero import Clip, Hero
 from inkwalk.rig.skinning import blend_bones, forward_kinematics, move_points
@@ -28,8 +30,6 @@ LONGEST_ANIMAL = 1.3
 HEIGHT_BY_HEADS = ((3.0, 7.0), (1.15, 1.68))
 """A person three heads tall is a child; at seven heads, an adult."""
 FACE_ATTENTION = 6.0
-FRONTAL = 0.55
-"""The cosine of the turn within which an animal's drawn face serves from the front."""
 CHIN_ABOVE_JOINT = (-0.07, -0.02)
 """The range for the chin's height over the head joint: no gap, and no sinking into the chest."""
 
@@ -55,10 +55,7 @@ def _lift_animal(drawing: Drawing) -> Hero:
     built, drawn = body.pose(fit.shape, apart, density=BEAD_DENSITY), fit.posed()
     surface = body_surface(body, built, 17_000)
     surface, colours, sight = _shape_and_paint(surface, built, drawing, {})
-    towards_viewer = drawn.joint_rotations[body.joint_names.index("head"), 2, 2]
-    if towards_viewer < FRONTAL or not len(drawing.landmarks("eye", SURE_LANDMARK)):
-        eye = _animal_eye(surface, built, sight, drawing)
-        colours = animal_face(surface, built, colours, eye, drawing.ink)
+    colours = with_animal_face(surface, built, colours, sight, drawing)
 
     attention = 1 + FACE_ATTENTION * surface.share("head")
     surface = surface.moved(bones_between(built, standing))
@@ -110,27 +107,15 @@ def _shape_and_paint(
     figure = commonest_colour(drawing.flat[drawing.mask], np.ones(drawing.mask.sum()))
     trousers = 0.55 * darkened(figure, 0.35) + 0.11
     stock = {"figure": figure, "trousers": trousers, "shoes": drawing.ink + 0.04, **stock}
-    return surface, *paint_body(surface, built, to_drawn, drawing, shown, stock)
+    shares = region_shares(surface, built)
+    sight = look_at(surface, shares, to_drawn, drawing, shown)
+    return surface, paint_body(surface, built, shares, sight, drawing, stock), sight
 
 
 def _shown(surface: BodySurface, fit: Fit) -> Bool[Array, " vertices"]:
     """False on limbs that the picture lacks, whose place in it is only a guess."""
     missing = {"tail", "arm", "hand", "leg", "foot"} - fit.seen
     return np.asarray(surface.share(*missing) < 0.5)
-
-
-def _animal_eye(surface: BodySurface, built: Posed, sight: Sight, drawing: Drawing) -> Vector:
-    """Where the drawn eye lies on the head, unless that is far from where eyes belong."""
-    usual = built.landmarks[[mark.name for mark in surface.body.landmarks].index("eye")]
-    near = np.linalg.norm(
-        np.abs(surface.vertices) * [1, 0, 0] + surface.vertices * [0, 1, 1] - usual, axis=1
-    )
-    candidates = np.flatnonzero((near < 0.55 * skull_radius(surface, built)) & (sight.glimpsed > 0))
-    eyes = drawing.landmarks("eye", SURE_LANDMARK)
-    if not len(eyes) or not len(candidates):
-        return np.asarray(usual)
-    gaps = np.linalg.norm(sight.places[candidates, :2] - eyes[0], axis=1)
-    return np.asarray(surface.vertices[candidates[gaps.argmin()]])
 
 
 def _arms_clear(fit: Fit, surface: BodySurface, built: Posed) -> Pose:

@@ -22,14 +22,21 @@ class Region:
     """Whether its hidden side looks like the side that is seen, as a limb's does."""
     banded: bool = False
     """Whether colours run round it in rings, as cuffs, belts and socks do."""
+    marked: bool = True
+    """Whether its marks are a pattern that can be repeated. An eye is not."""
 
 
 # A region comes after the one that it is like.
 REGIONS = {
     "quadruped": (
-        Region("torso", {"torso": 1, "foreleg": 0.8, "hind_leg": 0.8, "head": 0.3}, "figure"),
-        Region("head", {"head": 1, "ear": 0.4, "torso": 0.6}, "torso"),
-        Region("ear", {"ear": 1, "head": 0.7}, "head", two_faced=True),
+        Region(
+            "torso",
+            {"torso": 1, "foreleg": 0.8, "hind_leg": 0.8, "head": 0.3},
+            "figure",
+            banded=True,
+        ),
+        Region("head", {"head": 1, "ear": 0.4, "torso": 0.6}, "torso", marked=False),
+        Region("ear", {"ear": 1, "head": 0.7}, "head", True, marked=False),
         Region("foreleg", {"foreleg": 1, "torso": 0.7, "hind_leg": 0.3}, "torso", True, True),
         Region("hind_leg", {"hind_leg": 1, "torso": 0.7, "foreleg": 0.3}, "foreleg", True, True),
         Region("tail", {"tail": 1, "torso": 0.6, "hind_leg": 0.4}, "torso", two_faced=True),
@@ -38,10 +45,10 @@ REGIONS = {
         Region("torso", {"torso": 1, "skirt": 0.8, "leg": 0.4, "arm": 0.35}, "figure", banded=True),
         Region("neck", {}, "skin"),
         Region("arm", {"arm": 1, "torso": 0.35, "hand": 0.3}, "torso", True, True),
-        Region("hand", {"hand": 1, "arm": 0.3}, "skin", two_faced=True),
+        Region("hand", {"hand": 1, "arm": 0.3}, "skin", True, marked=False),
         Region("skirt", {"skirt": 1, "torso": 0.8, "leg": 0.35}, "torso", True, True),
         Region("leg", {"leg": 1, "torso": 0.6, "foot": 0.6, "skirt": 0.3}, "trousers", True, True),
-        Region("foot", {"foot": 1, "leg": 0.5}, "shoes", two_faced=True),
+        Region("foot", {"foot": 1, "leg": 0.5}, "shoes", True, marked=False),
     ),
 }
 WAIST_HEIGHT = 0.03
