@@ -19,7 +19,9 @@ HALF = 0.5
 SOME = 0.35
 
 MIN_TRIM = 0.006  # Of a region's area: less than this is not worth cutting off.
-MIN_STEP = 0.03  # Of a region's area, that must be bare paper beside two touching panels.
+MIN_STEP = 0.03  # Of a region, or of a quarter page if more: bare paper beside touching panels.
+BLUR = (0.5, 2.5)  # Pixels into the lane at which one half ends and the other starts.
+SEAM = (-5.0, 5.0)  # The same for touching panels, so that neither keeps a sliver of the other.
 MIN_SLANTED_AREA = 0.04  # Of a square unit: any stripe in a picture can cut off a small corner.
 MIN_CELL = 0.14  # Of a unit: ruled strips narrower than this are planks, doors or captions.
 EVEN_CELLS = 1.35  # Largest over smallest area, for panels that look measured out.
@@ -98,7 +100,7 @@ def _split_at_lone_border(
     for cut in crossings:
         least_lane, least_border = (NEARLY_ALL, HALF) if cut.is_upright else (ALL, NEARLY_ALL)
         if cut.open_ends == 2 and cut.outside >= least_lane and cut.border >= least_border:
-            if any(crossing.blocks(cut, sheet.unit) for crossing in crossings):
+            if cut.clear < 1 and any(crossing.blocks(cut, sheet.unit) for crossing in crossings):
                 continue
             halves = _split(cut, region, sheet)
             if halves and sheet.framed_share(halves[0]) >= MOST:
@@ -110,10 +112,12 @@ def _split_at_step(crossings: list[Crossing], region: Polygon, sheet: Sheet) -> 
     """The seam between two touching panels of unlike size, which leaves two whole frames."""
     if sheet.framing(region).min() >= NEARLY_ALL:
         return []
+    least_freed = MIN_STEP * max(regions.area(region), sheet.unit**2 / 4)
     for cut in sorted(crossings, key=lambda crossing: -crossing.edge):
-        if cut.is_upright and cut.edge >= HALF and (halves := _split(cut, region, sheet)):
-            freed = 1 - sum(map(regions.area, halves)) / regions.area(region)
-            if freed >= MIN_STEP and min(map(sheet.framed_share, halves)) >= NEARLY_ALL:
+        if cut.is_upright and cut.edge >= HALF and (halves := _split(cut, region, sheet, SEAM)):
+            freed = regions.area(region) - sum(map(regions.area, halves))
+            freed -= np.ptp(SEAM) * np.linalg.norm(cut.ends[1] - cut.ends[0])
+            if freed >= least_freed and min(map(sheet.framed_share, halves)) >= NEARLY_ALL:
                 return halves
     return []
 
@@ -159,16 +163,18 @@ def _split_at_rules(region: Polygon, rulings: list[Ruling], sheet: Sheet) -> lis
     return [region]
 
 
-def _halves(cut: Crossing, region: Polygon) -> list[Polygon]:
-    """What lies behind a cut, and what lies in its lane and beyond, clear of the border's blur."""
-    behind = regions.clip(region, cut.ends[0] + 0.5 * cut.normal, -cut.normal)
-    beyond = regions.clip(region, cut.ends[0] + 2.5 * cut.normal, cut.normal)
+def _halves(cut: Crossing, region: Polygon, gap: tuple[float, float] = BLUR) -> list[Polygon]:
+    """What lies behind a cut, and what lies in its lane and beyond."""
+    behind = regions.clip(region, cut.ends[0] + gap[0] * cut.normal, -cut.normal)
+    beyond = regions.clip(region, cut.ends[0] + gap[1] * cut.normal, cut.normal)
     return [behind, beyond]
 
 
-def _split(cut: Crossing, region: Polygon, sheet: Sheet) -> list[Polygon]:
+def _split(
+    cut: Crossing, region: Polygon, sheet: Sheet, gap: tuple[float, float] = BLUR
+) -> list[Polygon]:
     """Both halves, shrunk to their content, or nothing if either is too small for a panel."""
-    halves = _halves(cut, region)
+    halves = _halves(cut, region, gap)
     if all(map(sheet.fits_panel, halves)):
         halves = [regions.shrink_to(sheet.content, half) for half in halves]
     if not cut.is_upright and min(map(regions.area, halves)) < MIN_SLANTED_AREA * sheet.unit**2:

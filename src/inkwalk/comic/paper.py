@@ -144,7 +144,7 @@ def _reached_from_margin(paper: Mask, depth: int) -> Mask:
         margin_starts = ((side[:depth] > 0).mean(axis=1) > 0.5).argmax()
         reached[side[: margin_starts + 1]] = True
     reached[0] = False
-    return reached[labels]
+    return reached.take(labels)
 
 
 def _without_specks(marks: Mask, unit: float) -> Mask:

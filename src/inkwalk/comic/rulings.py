@@ -74,7 +74,7 @@ def _segments(sheet: Sheet) -> Float[Array, "segments 2 2"]:
     segments = np.reshape([] if found is None else found, (-1, 2, 2)).astype(float)
     lengths = np.linalg.norm(segments[:, 1] - segments[:, 0], axis=1)
     order = np.argsort(-lengths)
-    return segments.take(order[lengths[order] > MIN_SEGMENT * sheet.unit], axis=0)
+    return np.asarray(segments[order[lengths[order] > MIN_SEGMENT * sheet.unit]])
 
 
 def _join(segments: Float[Array, "segments 2 2"], sheet: Sheet) -> list[tuple[Vector2, Vector2]]:
