@@ -5,9 +5,18 @@ import math
 
 import numpy as np
 import pytest
+from browser.yard import WALL_X, WALL_Z, served_yard, step_in
 from PIL import Image
 from playwright.sync_api import expect
-from yard import WALL_X, WALL_Z, served_yard, step_in
+
+# The player draws in another way where the renderer's name does not say that it is software.
+CLAIM_A_GPU = """
+    const read = WebGL2RenderingContext.prototype.getParameter;
+    WebGL2RenderingContext.prototype.getParameter = function (name) {
+        const value = read.call(this, name);
+        return typeof value === "string" ? value.replace(/swiftshader/gi, "GPU") : value;
+    };
+"""
 
 
 @pytest.fixture(scope="module")
@@ -56,17 +65,21 @@ def brick_box(picture):
     return np.array([columns[0], rows[0], columns[-1] + 1, rows[-1] + 1])
 
 
-def test_the_live_view_lines_up_with_the_drawing(page, url):
+@pytest.mark.parametrize("as_on_a_gpu", [False, True])
+def test_the_live_view_lines_up_with_the_drawing(page, url, as_on_a_gpu):
+    if as_on_a_gpu:
+        page.add_init_script(CLAIM_A_GPU)
     driver = step_in(page, url)
     driver.wait_until_loaded()
-    driver.advance(0.8)
+    driver.advance(0.45)
     driver.draw()
-    seen = Image.open(io.BytesIO(page.screenshot()))
+    drawn = Image.open(io.BytesIO(page.screenshot()))
+    # Reduced motion skips the leap, so the world is now behind the page.
     page.evaluate("document.querySelector('.iw-page').remove()")
     live = Image.open(io.BytesIO(page.screenshot()))
 
-    assert np.abs(np.subtract(seen, live, dtype=int)).mean() > 10
-    assert brick_box(live) == pytest.approx(brick_box(seen), abs=2)
+    assert np.abs(np.subtract(drawn, live, dtype=int)).mean() > 10
+    assert brick_box(live) == pytest.approx(brick_box(drawn), abs=2)
 
 
 def test_the_game_runs_by_itself_and_on_the_keyboard_alone(page, url):

@@ -3,7 +3,7 @@
 import json
 
 import numpy as np
-from yard import served_yard, step_in
+from browser.yard import served_yard, step_in
 
 from inkwalk.book.store import load_book
 from inkwalk.rig.gltf import load_hero

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 import trimesh
-from driver import Driver
+from browser.driver import Driver
 from running_server import running_server
 
 from inkwalk.book.store import Draft

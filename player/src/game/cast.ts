@@ -5,10 +5,9 @@ import { Figure } from "./figure";
 import { loadSplats } from "./files";
 import { Prop } from "./props";
 import { Reader } from "./reader";
-import { Scenery } from "./scenery";
 
 export interface Cast {
-  scenery: Scenery;
+  scenery: SplatMesh;
   figure: Figure;
   reader: Reader;
   props: Map<string, Prop>;
@@ -19,7 +18,7 @@ export async function loadCast({ world, hero, graph }: Adventure, bookUrl: URL):
   const url = (file: string) => new URL(file, bookUrl);
   const placings = Object.values(graph.states).flatMap(({ props }) => props);
   const carried = new Set(placings.filter(({ position }) => !position).map(({ prop }) => prop));
-  const [worldSplats, figure, reader, ...props] = await Promise.all([
+  const [scenery, figure, reader, ...props] = await Promise.all([
     loadSplats(url(world.splats)),
     Figure.load(url(hero.file), hero.scale),
     Reader.load(url(world.collider), world.place.camera.eye_height),
@@ -29,10 +28,10 @@ export async function loadCast({ world, hero, graph }: Adventure, bookUrl: URL):
     ),
   ]);
   return {
-    scenery: new Scenery(worldSplats),
+    scenery,
     figure,
     reader,
     props: new Map(props),
-    meshes: [figure.mesh, worldSplats, ...props.map(([, prop]) => prop.mesh)],
+    meshes: [figure.mesh, scenery, ...props.map(([, prop]) => prop.mesh)],
   };
 }

@@ -64,10 +64,10 @@ test("comes round into view, and rests, when the reader turns", () => {
 test("runs an errand round a wall with its gait matched to its speed, then acts once", () => {
   const { hero, playing, run } = scene();
   const effects: unknown[] = [];
-  const stand = { x: 0, z: 7 };
-  hero.runErrand(stand, { x: 1, z: 7 }, "dig", () => {
-    const facing = Math.abs(turnBetween(hero.yaw, Math.PI / 2)) < 0.2;
-    effects.push([playing.clip, distance(hero, stand) < 0.15, facing]);
+  const target = { x: 1, z: 7 };
+  hero.runErrand({ x: 0, z: 7 }, target, "dig", () => {
+    const facing = Math.abs(turnBetween(hero.yaw, bearing(hero, target))) < 0.01;
+    effects.push([playing.clip, Math.abs(distance(hero, target) - 1) < 0.15, facing]);
   });
   let before = { x: hero.x, z: hero.z };
   run(12, () => {

@@ -43,6 +43,8 @@ const WALK_RATE = { breakIntoRun: 1.9, dropToWalk: 1.5 };
 const MAX_RUN_RATE = 2.2;
 /** Standing at a slant to the reader shows both face and flank. */
 const SLANT = 0.5;
+/** The angle, at what it works on, between the hero and the reader. */
+const SIDE_ON = 1.9;
 /** How long a looping action such as digging lasts before it takes effect. */
 const LOOPED_WORK_SECONDS = 2;
 /** Clips whose last pose is kept until the next order. */
@@ -124,7 +126,8 @@ export class Companion implements Footing {
   }
 
   private *errand(stand: Place2D, target: Place2D, clip: string, onEffect: () => void): Script {
-    yield* this.travel(() => stand);
+    const place = this.sideOn(stand, target);
+    yield* this.travel(() => place);
     if (distance(this, target) > ARRIVED_METRES) {
       while (this.shuffleTowards(bearing(this, target), yield));
     }
@@ -132,6 +135,16 @@ export class Companion implements Footing {
       this.onErrand = false;
       onEffect();
     });
+  }
+
+  /** As far from `target` as `stand` is, but where the reader sees the work and not a back. */
+  private sideOn(stand: Place2D, target: Place2D): Place2D {
+    const towardsReader = bearing(target, this.reader);
+    const places = [1, -1].map((side) =>
+      ahead(target, towardsReader + side * SIDE_ON, distance(stand, target)),
+    );
+    places.sort((a, b) => distance(this, a) - distance(this, b));
+    return places.find((place) => this.paths.isClear(stand, place)) ?? stand;
   }
 
   private *act(clip: string, onEffect: () => void): Script {

@@ -3,6 +3,7 @@ import type { SplatMesh } from "@sparkjsdev/spark";
 import { Vector3 } from "three";
 import { Animator } from "./animator";
 import { type HeroFile, loadHeroFile } from "./hero-file";
+import type { View } from "./lens";
 import { SkinnedSplats } from "./skinning";
 
 export class Figure {
@@ -27,11 +28,11 @@ export class Figure {
     this.middle = file.bounds.getCenter(new Vector3());
   }
 
-  show(position: Vector3, yaw: number, eye: Vector3): void {
+  show(position: Vector3, yaw: number, view: View): void {
     this.mesh.position.copy(position);
     this.mesh.rotation.y = yaw;
     this.animator.pose();
-    this.skin.show(eye);
+    this.skin.show(view);
   }
 
   dispose(): void {

@@ -3,7 +3,7 @@ import { Color, SRGBColorSpace, Vector3 } from "three";
 import type { Adventure } from "../schema";
 import type { Cast } from "./cast";
 import { ease, mix, prefersStillness, turnBetween } from "./easing";
-import type { Footing } from "./ground";
+import { distance, type Footing, onGround } from "./ground";
 import { leapPose } from "./leap";
 import { aim, firstPersonLens, panelView, type Rect, type Size, type View } from "./lens";
 import type { Stage } from "./stage";
@@ -34,20 +34,19 @@ export function compose(stage: Stage, cast: Cast, adventure: Adventure, moment: 
       ? { position: new Vector3(hero.x, 0, hero.z), yaw: hero.yaw }
       : leapPose(leapt, adventure.hero.start, figure.size, view, size);
   // A drawn hero may start off the ground, on a seat or in mid-air, and comes down as play begins.
-  if (leapt === undefined && reader.travelled === 0) {
-    position.y = adventure.hero.start.position[1] * (1 - opened);
-  }
-  figure.show(position, yaw, view.eye);
+  const unmoved = distance(hero, onGround(adventure.hero.start.position)) === 0;
+  if (leapt === undefined && unmoved) position.y = adventure.hero.start.position[1] * (1 - opened);
+  figure.show(position, yaw, view);
   const head = position.clone().setY(Math.min(figure.size.y, view.eye.y));
   const clearance = ease((2 * head.distanceTo(view.eye)) / GHOST_METRES - 1);
   figure.mesh.opacity = mix(1, clearance, opened);
 
-  scenery.mesh.visible = leapt === undefined;
-  scenery.shadeUnder(figure, opened);
-  if (stage.isSoftware) scenery.cullTo(stage.camera);
+  scenery.visible = leapt === undefined;
+  stage.shadow.cast(figure, stage.camera, opened);
+
   const [red, green, blue] = adventure.world.place.palette.sky.map((byte) => byte / 255);
   const sky = new Color().setRGB(red, green, blue, SRGBColorSpace);
-  stage.renderer.setClearColor(sky, scenery.mesh.visible ? 1 : 0);
+  stage.renderer.setClearColor(sky, scenery.visible ? 1 : 0);
 
   const sway = prefersStillness() ? 0 : reader.travelled * STRIDE_RADIANS_PER_METRE;
   for (const prop of props.values()) prop.show(stage.camera, sway, opened);

@@ -6,7 +6,8 @@ import { ARROW, box, burst, moveTo, rays, shape, TAIL } from "./shapes";
 
 /** Keeps the marker clear of the goal above and the prompt below. */
 const MARKER_MARGIN = { x: 56, y: 110 };
-const BALLOON_MARGIN = 24;
+/** Keeps a balloon below the title and the way back. */
+const BALLOON_MARGIN = { x: 24, y: 60 };
 const BALLOON_TAIL_PIXELS = 34;
 const FLOURISH_SECONDS = 1.8;
 
@@ -111,12 +112,12 @@ export class Pointers {
     const [width, height] = [balloon.offsetWidth, balloon.offsetHeight];
     const above = y - height - BALLOON_TAIL_PIXELS;
     // With no room overhead it moves aside, off the speaker's face.
-    const aside = clamp((BALLOON_MARGIN - above) / height, 0, 1) * 0.75 * width;
+    const aside = clamp((BALLOON_MARGIN.y - above) / height, 0, 1) * 0.75 * width;
     const left = clamp(
       x - 0.35 * width + aside,
-      BALLOON_MARGIN,
-      size.width - width - BALLOON_MARGIN,
+      BALLOON_MARGIN.x,
+      size.width - width - BALLOON_MARGIN.x,
     );
-    moveTo(this.speech, { x: left, y: clamp(above, BALLOON_MARGIN, size.height - 3 * height) });
+    moveTo(this.speech, { x: left, y: clamp(above, BALLOON_MARGIN.y, size.height - 3 * height) });
   }
 }

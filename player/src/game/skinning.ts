@@ -12,10 +12,13 @@ import {
   Vector3,
 } from "three";
 import type { HeroFile } from "./hero-file";
+import type { View } from "./lens";
 import { splatShader } from "./splat-shader";
 
 /** As `OUTLINE_DEPTH` in `inkwalk.rig.hero`. */
 const OUTLINE_DEPTH = 0.75;
+/** So that a hero keeps its ink line at any distance. */
+const THINNEST_OUTLINE_PIXELS = 0.7;
 
 const SKIN = /* glsl */ `
   uvec4 binding = texelFetch(bindings, splatTexCoord(splat.index).xy, 0);
@@ -40,6 +43,7 @@ const SKIN = /* glsl */ `
     float facing = dot(normalize(linear * normal), normalize(eye - splat.center));
     // Hidden ones stay in the sort, which lags behind the view.
     if (facing >= 0.0 || facing <= -${OUTLINE_DEPTH}) splat.rgba.a = 0.0;
+    splat.xxyyzz += pow(${THINNEST_OUTLINE_PIXELS} * distance(eye, splat.center) / focal, 2.0);
   }
 `;
 
@@ -71,6 +75,7 @@ export class SkinnedSplats {
   private readonly bones: DataTexture;
   private readonly bindings: DataTexture;
   private readonly localEye = new Vector3();
+  private readonly focal = dyno.dynoFloat(1);
 
   constructor(file: HeroFile) {
     this.skeleton = file.skeleton;
@@ -83,14 +88,15 @@ export class SkinnedSplats {
       bindings: dyno.dynoUsampler2D(this.bindings),
       bones: dyno.dynoSampler2D(this.bones),
       eye: dyno.dynoVec3(this.localEye),
+      focal: this.focal,
     };
     // Spark ignores this as a constructor option.
-    this.mesh.covObjectModifiers = [splatShader(uniforms, SKIN)];
+    this.mesh.covObjectModifiers = [splatShader("skin", uniforms, SKIN)];
     this.mesh.updateGenerator();
   }
 
-  /** Sends the skeleton's pose to the GPU, with the outline as it is seen from `eye`. */
-  show(eye: Vector3): void {
+  /** Sends the skeleton's pose to the GPU, with the outline as it shows in this view. */
+  show({ eye, lens }: View): void {
     const { bones, boneInverses } = this.skeleton;
     const matrix = new Matrix4();
     bones[0].updateMatrixWorld(true);
@@ -99,6 +105,7 @@ export class SkinnedSplats {
     });
     this.bones.needsUpdate = true;
     this.mesh.worldToLocal(this.localEye.copy(eye));
+    this.focal.value = lens.focal;
     this.mesh.updateVersion();
   }
 

@@ -1,16 +1,17 @@
 /** Per-splat work on the GPU, written as plain GLSL. */
 import { dyno, type SplatMesh } from "@sparkjsdev/spark";
 
-export type Uniforms = Record<string, { type: dyno.DynoType } & dyno.DynoVal<dyno.DynoType>>;
+type Uniforms = Record<string, { type: dyno.DynoType } & dyno.DynoVal<dyno.DynoType>>;
 
 /** A modifier that runs `body` with `inout CovSplat splat` and each uniform under its key. */
 export function splatShader(
+  name: string,
   uniforms: Uniforms,
   body: string,
 ): NonNullable<SplatMesh["covObjectModifiers"]>[number] {
-  const names = Object.keys(uniforms);
-  const types = Object.fromEntries(names.map((name) => [name, uniforms[name].type]));
-  const parameters = names.map((name) => `${types[name]} ${name}`).join(", ");
+  const keys = Object.keys(uniforms);
+  const types = Object.fromEntries(keys.map((key) => [key, uniforms[key].type]));
+  const parameters = keys.map((key) => `${types[key]} ${key}`).join(", ");
   return dyno.dynoBlock(
     { covsplat: dyno.CovSplat },
     { covsplat: dyno.CovSplat },
@@ -22,11 +23,11 @@ export function splatShader(
           inputs: { covsplat, ...uniforms },
           globals: () => [
             dyno.defineCovSplat,
-            `void modify(inout CovSplat splat, ${parameters}) {${body}}`,
+            `void ${name}(inout CovSplat splat, ${parameters}) {${body}}`,
           ],
           statements: ({ inputs, outputs }) => [
             `${outputs.covsplat} = ${inputs.covsplat};`,
-            `modify(${outputs.covsplat}, ${names.map((name) => inputs[name]).join(", ")});`,
+            `${name}(${outputs.covsplat}, ${keys.map((key) => inputs[key]).join(", ")});`,
           ],
         },
       );

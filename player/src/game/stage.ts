@@ -1,24 +1,25 @@
 /** The canvas, and drawing splats on it. */
-import { SparkRenderer, type SplatMesh } from "@sparkjsdev/spark";
+import type { SparkRenderer, SplatMesh } from "@sparkjsdev/spark";
 import { PerspectiveCamera, Scene, WebGLRenderer } from "three";
+import { Culling } from "./culling";
 import type { Size } from "./lens";
-import { drawPlainQuads } from "./plain-quads";
 import { GPU_BUDGET, Resolution, SOFTWARE_BUDGET } from "./resolution";
+import { Shadow } from "./shadow";
+import { splatRenderer } from "./splat-renderer";
 
 const SOFTWARE_RENDERERS = /swiftshader|llvmpipe|softpipe|software|basic render/i;
 const POLL_MILLISECONDS = 4;
 
-/** With these Spark draws what Python's rasteriser draws. */
-const LIKE_3DGS = {
-  accumExtSplats: true,
-  covSplats: true,
-  preBlurAmount: 0.3,
-  blurAmount: 0,
-  focalAdjustment: 1,
-  maxStdDev: 3.33,
-  sortRadial: false,
-  maxPixelRadius: 2048,
-};
+/** How many standard deviations of a splat are drawn: as many as in Python, or just enough. */
+const CUTOFF = { fine: 3.33, rough: 2.2 };
+
+type Finish = keyof typeof CUTOFF;
+
+/** The size of a canvas that covers `size` with at most this many pixels. */
+function canvasSize({ width, height }: Size, pixels: number): Size {
+  const scale = Math.min(devicePixelRatio, Math.sqrt(pixels / (width * height)));
+  return { width: Math.ceil(width * scale), height: Math.ceil(height * scale) };
+}
 
 function pause(): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
@@ -32,6 +33,7 @@ function rendererName(gl: WebGL2RenderingContext): string {
 export class Stage {
   readonly canvas = document.createElement("canvas");
   readonly camera = new PerspectiveCamera();
+  readonly shadow = new Shadow();
   readonly renderer: WebGLRenderer;
   readonly spark: SparkRenderer;
   readonly gl: WebGL2RenderingContext;
@@ -39,9 +41,14 @@ export class Stage {
   readonly isSoftware: boolean;
   private readonly scene = new Scene();
   private readonly resolution: Resolution;
+  private readonly culling?: Culling;
   private lastFrameAt = performance.now();
 
-  constructor(private readonly meshes: SplatMesh[]) {
+  /** `surroundings` is the one of `meshes` that is mostly out of view or far away. */
+  constructor(
+    private readonly meshes: SplatMesh[],
+    surroundings?: SplatMesh,
+  ) {
     const gl = this.canvas.getContext("webgl2", {
       antialias: false,
       depth: false,
@@ -55,31 +62,23 @@ export class Stage {
       : new Resolution(GPU_BUDGET, GPU_BUDGET.mostPixels);
     this.renderer = new WebGLRenderer({ canvas: this.canvas, context: gl });
     this.renderer.setClearAlpha(0);
-    this.spark = new SparkRenderer({
-      ...LIKE_3DGS,
-      renderer: this.renderer,
-      autoUpdate: false,
-      enableLod: false,
-      depthTest: false,
-    });
-    drawPlainQuads(
-      this.spark,
-      meshes.reduce((sum, mesh) => sum + mesh.numSplats, 0),
-    );
+    this.spark = splatRenderer(this.renderer, this.shadow, this.isSoftware);
+    if (this.isSoftware && surroundings) this.culling = new Culling(surroundings);
     this.scene.add(this.spark, ...meshes);
   }
 
   /**
    * Draws the next frame of a moving picture. A GPU draws at once, in the order of the latest
-   * sort. Software frames are so far apart that each waits for a sort of its own.
+   * sort. Software frames are rough, and so far apart that each waits for a sort of its own.
    */
   async drawMoving(size: Size, onShown?: () => void): Promise<void> {
     const startedAt = this.isSoftware ? performance.now() : this.lastFrameAt;
+    const pixels = canvasSize(size, this.resolution.pixels);
     if (this.isSoftware) {
-      await this.drawSorted(size, this.resolution.pixels, onShown);
+      await this.drawSorted(pixels, "rough", onShown);
     } else {
       void this.spark.update({ scene: this.scene, camera: this.camera });
-      this.render(size, this.resolution.pixels);
+      this.render(pixels, "fine");
       onShown?.();
     }
     this.lastFrameAt = performance.now();
@@ -88,7 +87,7 @@ export class Stage {
 
   /** Draws one sharp, fully sorted frame. */
   drawStill(size: Size, onShown?: () => void): Promise<void> {
-    return this.drawSorted(size, this.resolution.budget.mostPixels, onShown);
+    return this.drawSorted(canvasSize(size, this.resolution.budget.mostPixels), "fine", onShown);
   }
 
   async dispose(): Promise<void> {
@@ -100,21 +99,21 @@ export class Stage {
     this.renderer.forceContextLoss();
   }
 
-  private async drawSorted(size: Size, pixels: number, onShown?: () => void): Promise<void> {
+  private async drawSorted(pixels: Size, finish: Finish, onShown?: () => void): Promise<void> {
     await this.sorted();
+    this.culling?.prepare(this.camera, pixels.height, finish === "rough");
     await this.spark.update({ scene: this.scene, camera: this.camera });
     await this.sorted();
-    this.render(size, pixels);
+    this.render(pixels, finish);
     onShown?.();
     await this.finished();
   }
 
-  private render({ width, height }: Size, pixels: number): void {
-    const scale = Math.min(devicePixelRatio, Math.sqrt(pixels / (width * height)));
-    const [across, down] = [width, height].map((side) => Math.max(2, Math.round(side * scale)));
-    if (this.canvas.width !== across || this.canvas.height !== down) {
-      this.renderer.setSize(across, down, false);
+  private render({ width, height }: Size, finish: Finish): void {
+    if (this.canvas.width !== width || this.canvas.height !== height) {
+      this.renderer.setSize(width, height, false);
     }
+    this.spark.maxStdDev = CUTOFF[finish];
     this.renderer.render(this.scene, this.camera);
   }
 

@@ -36,12 +36,13 @@ export async function showHero({ container, url }: HeroOptions): Promise<{ dispo
     const focal = SHARE_OF_BOX * away * Math.min(size.width / across, size.height / tall);
     const eye = new Vector3(0, figure.middle.y - away * Math.sin(PITCH), away * Math.cos(PITCH));
     const lens = { focal, x: size.width / 2, y: size.height / 2 };
-    aim(stage.camera, { lens, eye, yaw: Math.PI, pitch: PITCH }, size);
+    const view = { lens, eye, yaw: Math.PI, pitch: PITCH };
+    aim(stage.camera, view, size);
     const axis = figure.middle
       .clone()
       .setY(0)
       .applyAxisAngle(new Vector3(0, 1, 0), yaw);
-    figure.show(axis.negate(), yaw, eye);
+    figure.show(axis.negate(), yaw, view);
     return size;
   };
   const loop = new Loop({

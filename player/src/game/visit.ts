@@ -20,6 +20,8 @@ const PANEL_SHARE_OF_WINDOW = 0.8;
 /** Where drawing is slow, a scene that has rested this long gets one sharp frame and no more. */
 const REST_SECONDS = 0.8;
 
+const LOST = "The graphics card let go of the world. Close other 3D tabs and step in again.";
+
 export type Phase = "entering" | "playing" | "leaving";
 
 export interface Setting {
@@ -53,7 +55,7 @@ export class Visit implements Play {
   constructor(readonly setting: Setting) {
     const { root, adventure, cast, portal } = setting;
     this.onPage = setting.panelRect();
-    this.stage = new Stage(cast.meshes);
+    this.stage = new Stage(cast.meshes, cast.scenery);
     this.hud = new Hud(adventure.graph.title, () => this.leave());
     this.game = new Game(adventure, cast, this.hud);
     this.controls = new Controls(this.stage.canvas, {
@@ -61,6 +63,8 @@ export class Visit implements Play {
       look: (left, up) => this.phase === "playing" && cast.reader.look(left, up),
       press: (code) => this.press(code),
     });
+    this.stage.canvas.addEventListener("webglcontextlost", () => this.fail(new Error(LOST)));
+    root.classList.toggle("iw-software", this.stage.isSoftware);
     portal.canvas.className = "iw-page";
     root.replaceChildren(this.stage.canvas, portal.canvas, this.hud.element);
     this.script = this.run();
