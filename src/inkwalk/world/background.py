@@ -9,15 +9,25 @@ from scipy import ndimage
 from inkwalk.arrays import Mask, Rgb
 from inkwalk.ink.inpaint import inpaint, spread
 from inkwalk.world.drawing import HALO
-from inkwalk.world.rasters import Picture, as_picture, blur, grow, lightness, resize, strongest
+from inkwalk.world.rasters import (
+    Picture,
+    Tint,
+    as_picture,
+    blur,
+    connected_to,
+    grow,
+    lightness,
+    resize,
+    strongest,
+)
 from inkwalk.world.site import Site
 
 SKY_TOLERANCE = 0.085
 """A pixel this near the sky's smooth colour may be sky."""
-BLANK_SHARE = 0.6
+BLANK_SHARE = 0.7
 """A wall that is this much bare paper is open air."""
-LEAST_SOURCE = 0.08
-"""With less of a layer than this to copy from, holes get its plain colour."""
+LEAST_SOURCE = 0.1
+"""With less of a layer than this to copy from, a less choosy source is tried."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +52,9 @@ def paint_background(site: Site, standing: Mask) -> Background:
     foreign |= drawing.classes["thing"] > 0.6
     plain = kept & ~grow(foreign | drawing.erased, halo)
     below = site.view.ground_mask()
-    ground = _painted_out(drawing.image, below, kept, plain, site.style.ground)
-    wall = _painted_out(drawing.image, ~below, kept, plain, site.style.wall)
+    sources = (plain, kept & (drawing.share("person", "animal", "balloon") < 0.5), kept)
+    ground = _painted_out(drawing.image, below, kept, sources, site.style.ground)
+    wall = _painted_out(drawing.image, ~below, kept, sources, site.style.wall)
     return Background(
         ground,
         wall,
@@ -53,23 +64,29 @@ def paint_background(site: Site, standing: Mask) -> Background:
     )
 
 
-def _painted_out(image: Rgb, layer: Mask, kept: Mask, plain: Mask, colour: Picture) -> Rgb:
+def _painted_out(
+    image: Rgb, layer: Mask, kept: Mask, sources: tuple[Mask, ...], colour: Tint
+) -> Rgb:
+    """`sources` run from the safest to copy to the most plentiful."""
     hole = grow(layer, 6) & ~kept
-    if (layer & plain).sum() > LEAST_SOURCE * layer.sum():
-        return inpaint(image, hole, layer & plain)
-    return np.where(hole[..., None], (colour * 255).astype(np.uint8), image)
+    for source in sources[:-1]:
+        if (layer & source).sum() > LEAST_SOURCE * layer.sum():
+            return inpaint(image, hole, layer & source)
+    known = layer & sources[-1]
+    fill = spread(image, known) if known.any() else colour * 255
+    return np.where(hole[..., None], fill.astype(np.uint8), image)
 
 
 def _find_sky(site: Site, wall: Picture, above: Mask, plain: Mask) -> tuple[Mask, Picture]:
     drawing, style = site.drawing, site.style
     nothing = np.zeros_like(above), np.broadcast_to(style.sky, wall.shape)
-    if site.setting != "landscape" or not (above & plain).any():
+    if site.setting != "landscape" or not above.any():
         return nothing
     bare = strongest(wall - style.paper) < SKY_TOLERANCE
-    blank = bare[above & plain].mean() > BLANK_SHARE
+    blank = bare[above].mean() > BLANK_SHARE
     likely = above & (blank | (drawing.classes["sky"] > 0.2) | ~plain)
     calm = blur(np.abs(cv2.Laplacian(blur(lightness(wall), 1), cv2.CV_32F)), 4) < 0.004
-    seeds = above & plain & calm & (bare if blank else drawing.classes["sky"] > 0.5)
+    seeds = above & calm & (bare if blank else plain & (drawing.classes["sky"] > 0.5))
     if seeds.mean() < 0.01:
         return nothing
     small = (max(2, wall.shape[1] // 8), max(2, wall.shape[0] // 8))
@@ -80,9 +97,3 @@ def _find_sky(site: Site, wall: Picture, above: Mask, plain: Mask) -> tuple[Mask
     sky = connected_to(ndimage.binary_opening(matching, iterations=2), seeds)
     # Clouds and birds, which nothing holds up, belong to the sky too.
     return ~connected_to(~sky, ~above), colours
-
-
-def connected_to(mask: Mask, seeds: Mask) -> Mask:
-    count, labels = cv2.connectedComponents(mask.astype(np.uint8))
-    chosen = np.bincount(labels[seeds & mask], minlength=count) > 0
-    return np.asarray(chosen[labels])

@@ -15,7 +15,7 @@ from inkwalk.world.ground import contact_shadow, drawn_ground, underpainting
 from inkwalk.world.landmarks import place_landmarks
 from inkwalk.world.marks import ground_marks
 from inkwalk.world.perspective import find_perspective, row_range
-from inkwalk.world.rasters import blur, grow, resize
+from inkwalk.world.rasters import blur, grow, resize, union
 from inkwalk.world.refit import refit
 from inkwalk.world.room import ceiling_height, room_splats
 from inkwalk.world.scenery import outdoor_scenery
@@ -26,9 +26,11 @@ from inkwalk.world.stage import stage_splats
 from inkwalk.world.standing import Piece, place_cutout, stand_up
 from inkwalk.world.types import World
 from inkwalk.world.walking import Obstacle, collider, footprint_of, free_spots, walk_map
-from inkwalk.world.wings import build_wings
+from inkwalk.world.wings import closes_ring, wing_splats
 
-DRAWN_BUDGET = 270_000
+TOTAL_BUDGET = 570_000
+RING_BUDGETS = (90_000, 190_000)
+DRAWN_BUDGET = 250_000
 """Splats for what the panel's camera sees, shared out by how much detail each part has."""
 REACH = 0.9
 """Only things that the reader can get this near are offered to the story."""
@@ -42,14 +44,15 @@ def build_world(scene: Scene) -> World:
     drawing = prepare_drawing(scene)
     site = lay_out(drawing, find_perspective(drawing))
     pieces = stand_up(site)
-    standing = np.any([np.zeros_like(drawing.inside), *(p.cutout.mask for p in pieces)], axis=0)
+    standing = union([piece.cutout.mask for piece in pieces], np.zeros_like(drawing.inside))
     background = paint_background(site, standing)
     drawn, obstacles = _drawn_parts(site, background, pieces, standing)
     landmarks, added = place_landmarks(site, obstacles, rng)
 
     size = (scene.image.shape[1], scene.image.shape[0])
     camera = site.view.on_page(size)
-    parts = [*drawn, *_surroundings(site, background, rng)]
+    spare = TOTAL_BUDGET - sum(len(part) for part in (*drawn, *landmarks))
+    parts = [*drawn, *_surroundings(site, background, spare, rng)]
     judged = resize(drawing.shown, size) > 0.99
     fitted = refit(concatenate(parts), Camera.of_panel(camera), scene.image, judged)
     # Added after fitting, which would only paint them out again.
@@ -59,7 +62,7 @@ def build_world(scene: Scene) -> World:
     walkable = walk_map(site.yard, obstacles)
     hero_position, hero_height = _hero_spot(site, pieces, walkable)
     place = Place(
-        kind=scene.kind,
+        kind="outdoors" if site.setting == "landscape" else scene.kind,
         camera=camera,
         hero_position=hero_position,
         hero_drawn_height=hero_height,
@@ -78,7 +81,9 @@ def _drawn_parts(
     detail = np.sqrt(blur(np.abs(cv2.Laplacian(grey, cv2.CV_32F)), 2) + 0.2)
     open_view = drawing.shown & ~standing
     detail *= np.where(standing, 1.3, np.where(open_view, 1, HIDDEN_CARE))
-    care = np.where(grow(open_view, 4), 1, HIDDEN_CARE)
+    # A faint line shows on a plain fill, and is lost among strong ones.
+    contrast = np.sqrt((blur(np.square(grey / 255), 4) - np.square(blur(grey / 255, 4))).clip(0))
+    care = np.where(grow(open_view, 4), 1, HIDDEN_CARE) * np.sqrt(0.05 / (contrast + 0.02))
 
     def budget(mask: Mask) -> int:
         return int(DRAWN_BUDGET * detail[mask].sum() / detail.sum()) + 500
@@ -98,17 +103,22 @@ def _drawn_parts(
     return parts, obstacles
 
 
-def _surroundings(site: Site, background: Background, rng: np.random.Generator) -> list[Gaussians]:
+def _surroundings(
+    site: Site, background: Background, budget: int, rng: np.random.Generator
+) -> list[Gaussians]:
     parts = [dome(site, background), underpainting(site, background)]
     if site.setting == "stage":
         return [*parts, stage_splats(site, rng), outdoor_scenery(site, 0.0, False, rng)]
     parts.append(ground_marks(site, background, rng))
-    if site.setting == "room":
-        wings = build_wings(site, background, ceiling_height(site))
-        return [*parts, wings.splats, room_splats(site, wings.reach, rng)]
-    wings = build_wings(site, background, None)
-    walled = wings.height if np.isinf(wings.reach) else 0.0
-    return [*parts, wings.splats, outdoor_scenery(site, walled, bool(background.sky.any()), rng)]
+    ceiling = ceiling_height(site) if site.setting == "room" else None
+    ring = closes_ring(site, background, ceiling)
+    if ceiling:
+        parts.append(room_splats(site, ring, rng))
+    else:
+        walled = site.drawn_height if ring else 0.0
+        parts.append(outdoor_scenery(site, walled, bool(background.sky.any()), rng))
+    budget = int(np.clip(budget - sum(len(part) for part in parts), *RING_BUDGETS))
+    return [*parts, wing_splats(site, background, ceiling, ring, budget)]
 
 
 def _obstacle(piece: Piece, splats: Gaussians) -> Obstacle:

@@ -40,7 +40,7 @@ def complete(site: Site, piece: Piece, nearer: Mask) -> Whole:
     hidden = ~_crop(drawing.shown & ~nearer, box) & ~seen
     away = depth_inside(~seen)
     likely = (away < ROUNDING * depth_inside(seen | hidden)) & (away < reach)
-    mask = seen | (hidden & (blur(likely | _bridged(seen, hidden), 3) > 0.5))
+    mask = seen | (hidden & (blur(likely | _bridged(seen, hidden), 3 + reach / 8) > 0.5))
     picture = as_picture(inpaint(_crop(drawing.image, box), mask & ~seen, seen))
     pen = max(1.5, 0.0035 * drawing.span)
     if piece.footless and floor > bottom + 4:

@@ -10,7 +10,8 @@ from inkwalk.arrays import Mask, Rgb
 from inkwalk.comic.scene_types import Cutout, LayoutClass, Scene
 from inkwalk.ink.restore import restore
 from inkwalk.schema import SceneKind
-from inkwalk.world.rasters import Plane, blur, grow, resize, shrink
+from inkwalk.world.leftovers import with_scraps
+from inkwalk.world.rasters import Plane, as_picture, blur, grow, likeness, resize, shrink, union
 
 WORKING_PIXELS = 700_000
 """Small panels are enlarged to about this; the splat budget could not paint more."""
@@ -20,6 +21,8 @@ MOST_ENLARGEMENT = 4.0
 """Beyond this there is nothing more in the print to bring out."""
 HALO = 0.009
 """A mask misses its figure's outline by up to this share of the panel's size."""
+GRAIN_SHARES = (0.0, 0.2, 0.35, 0.5, 0.65)
+LEAST_LIKENESS = 0.91
 SMALLEST_CUTOUT = 0.0006
 """As a share of the panel. Smaller ones stay in the picture."""
 
@@ -58,13 +61,14 @@ class Drawing:
 
     def covered(self) -> Mask:
         """Where any cutout is."""
-        return np.any([np.zeros_like(self.inside), *(c.mask for c in self.cutouts)], axis=0)
+        return union([cutout.mask for cutout in self.cutouts], np.zeros_like(self.inside))
 
 
 def prepare_drawing(scene: Scene) -> Drawing:
     height, width = scene.inside.shape
     scale = float(np.clip(np.sqrt(WORKING_PIXELS / (height * width)), 1, MOST_ENLARGEMENT))
-    scale = 1.0 if scale < 1.2 else scale
+    # Whole numbers keep each printed pixel on a block of its own.
+    scale = float(round(scale))
     scale = min(scale, np.sqrt(MOST_PIXELS / (height * width)), LONGEST_SIDE / max(height, width))
     image = restore(scene.image, scale)
     size = (image.shape[1], image.shape[0])
@@ -80,28 +84,45 @@ def prepare_drawing(scene: Scene) -> Drawing:
     for cutout in cutouts:
         if cutout.kind == "balloon":
             erased |= grow(ndimage.binary_fill_holes(cutout.mask), 1.3 * halo)
+    figures = [cutout.mask for cutout in cutouts if cutout.kind != "balloon"]
+    erased = with_scraps(image, erased, union(figures, ~inside), halo)
     free = inside & ~erased
     cutouts = [
-        Cutout(c.kind, _main_parts(c.mask & free), c.label) for c in cutouts if c.kind != "balloon"
+        Cutout(c.kind, main_parts(c.mask & free), c.label) for c in cutouts if c.kind != "balloon"
     ]
+    cutouts = [cutout for cutout in cutouts if cutout.mask.mean() > SMALLEST_CUTOUT]
     return Drawing(
-        image,
+        _with_grain(image, scene.image, free),
         inside,
         scene.kind,
         {name: resize(share, size) for name, share in scene.classes.items()},
         resize(scene.nearness, size),
         scene.horizon_y * scale,
-        [cutout for cutout in cutouts if cutout.mask.mean() > SMALLEST_CUTOUT],
+        cutouts,
         hero if hero and hero.mask.any() else None,
         erased,
     )
+
+
+def _with_grain(restored: Rgb, printed: Rgb, judged: Mask) -> Rgb:
+    """A panel that is mostly screen tone gets back as little of it as still looks like the print."""
+    size, large = printed.shape[1::-1], restored.shape[1::-1]
+    if large[0] < size[0]:
+        return restored
+    clean, target = resize(as_picture(restored), size), as_picture(printed)
+    judged = resize(judged, size) > 0.5
+    for share in GRAIN_SHARES:
+        if likeness(clean + share * (target - clean), target, judged) > LEAST_LIKENESS:
+            break
+    grain = cv2.resize(share * 255 * (target - clean), large, interpolation=cv2.INTER_CUBIC)
+    return np.asarray((restored + grain).round().clip(0, 255), np.uint8)
 
 
 def _enlarged(cutout: Cutout, size: tuple[int, int], scale: float) -> Cutout:
     return Cutout(cutout.kind, blur(resize(cutout.mask, size), 0.8 * scale) > 0.45, cutout.label)
 
 
-def _main_parts(mask: Mask) -> Mask:
+def main_parts(mask: Mask) -> Mask:
     """Without the crumbs, which would float."""
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
     areas = stats[:, cv2.CC_STAT_AREA].copy()

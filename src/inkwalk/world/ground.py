@@ -96,7 +96,8 @@ def ground_colours(site: Site, background: Background, points: Points) -> Tints:
 
     depths = (-points[:, 1]).clip(view.ground_depth(view.size[1]), view.wall_depth(0.0))
     sideways = (np.abs(points[:, 0]) - depths * view.size[0] / 2 / view.focal).clip(0)
-    away = np.hypot(sideways / CARRY[0], (points[:, 1] + depths) / CARRY[1])
+    carry = CARRY[0] if site.setting == "landscape" and not style.monochrome else CARRY[1] / 2
+    away = np.hypot(sideways / carry, (points[:, 1] + depths) / CARRY[1])
     pixels = view.project(on_ground(np.column_stack([points[:, 0], -depths]))) * small / view.size
     softer = cv2.blur(blur(broad, 1), (small[0] // 3 + 1, 1))
     drawn = mix(sample(broad, pixels), sample(softer, pixels), ramp(away, 0, 0.2)[:, None])

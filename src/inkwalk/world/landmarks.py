@@ -24,8 +24,9 @@ def place_landmarks(
 ) -> tuple[list[Gaussians], list[Obstacle]]:
     splats, obstacles = [], list(taken)
     rim = site.yard.at(np.arange(0, site.yard.length, 0.4), -0.35)
-    inner = np.vstack([mix(site.middle, rim, share) for share in (0.6, 0.75, 0.9)])
-    wanted_distance = 3.5 if site.setting == "room" else 5.0
+    shares = (0.85, 0.93) if site.setting == "room" else (0.65, 0.78, 0.9)
+    inner = np.vstack([mix(site.middle, rim, share) for share in shares])
+    wanted_distance = 5.0
     for prop, bearing in zip(_props(site, rng), BEARINGS, strict=True):
         candidates = rim if prop.one_sided else inner
         costs = 1 - np.cos(np.arctan2(candidates[:, 0], -candidates[:, 1]) - bearing)

@@ -29,14 +29,14 @@ from inkwalk.world.sketch import strokes
 from inkwalk.world.style import Tints
 
 MARK_CONTRAST = 0.075
-STAMP_BUDGET = 40_000
+STAMP_BUDGET = 25_000
 STAMP_METRES = (0.03, 0.45)
 MOST_STAMPS = 30
 HATCH_RANGE = (1500, 10_000)
-TOUCHES = 22_000
+TOUCHES = 18_000
 TOUCH_RANGE = (0.015, 0.14)
 """Fainter changes of colour do not show, and stronger ones are things, not texture."""
-TUFTS = 2600
+TUFTS = 2000
 BLADES = 5
 BLADE_PIECES = 3
 
@@ -57,7 +57,9 @@ def ground_marks(site: Site, background: Background, rng: np.random.Generator) -
     tones = mix(tones, lightness(tones)[:, None], 0.6)
     count = int(np.interp(busy, (0.05, 0.4), HATCH_RANGE))
     hatching = _hatching(site, background, tones, count // (1 + 3 * (site.setting == "room")), rng)
-    flat = [hatching, *_stamps(site, picture, marked, ground, rng)]
+    flat = [hatching]
+    if site.setting == "landscape":
+        flat += _stamps(site, picture, marked, ground, rng)
     if ground.any():
         flat.append(_brushwork(site, background, blur(difference, 3)[ground], rng))
     parts = [site.unseen(concatenate(flat))]

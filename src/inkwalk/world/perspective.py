@@ -9,23 +9,26 @@ from inkwalk.arrays import Array, Mask
 from inkwalk.comic.scene_types import Cutout
 from inkwalk.schema import PanelCamera
 from inkwalk.world.drawing import Drawing
-from inkwalk.world.rasters import Points, Positions, grow, resize
+from inkwalk.world.rasters import Points, Positions, grow, resize, union
 
 USUAL_HEIGHTS = {"person": 1.6, "animal": 0.7}
 TALL_ANIMALS = {"horse": 1.9, "cow": 1.4, "elephant": 2.8, "bear": 1.3, "giraffe": 3.5}
 EYE_HEIGHT = 1.5
-EYE_RANGE = (1.15, 1.9)
+EYE_RANGE = (1.15, 1.65)
 FIGURE_DISTANCE = 3.8
 """Near enough to fill the reader's view, far enough to walk up to."""
 FOCAL_RANGE = (0.85, 1.6)
 """In long sides of the panel."""
 WALL_RANGE = (3.2, 11.0)
 FARTHEST_HORIZON = 22.0
-DEEPEST = 3.0
+DEEPEST = 2.5
 """A wall is at most this many times as far off as the figure before it."""
 GRID = 48
-SIDE_WALL_GAIN = 0.02
+SIDE_WALL_GAIN = 0.012
 """A slanting wall must explain this much more of the panel than a straight one."""
+LARGEST_SHARE = 0.5
+SMALLEST_FIGURE = 0.85
+"""Of life size. Ground that would make a figure smaller than this is really upright."""
 LEAST_FLOOR = 0.05
 
 
@@ -103,15 +106,16 @@ def find_perspective(drawing: Drawing) -> Perspective:
         horizon = back - 0.03 * height
     anchor = (back + height) / 2
     if figure:
-        before_wall = row_range(figure.mask)[1] - back
-        lowest = back - max(0.03 * height, 0.0 if open_sky else before_wall / (DEEPEST - 1))
-        horizon, eye_height = _scaled_by(figure, horizon, lowest)
         anchor = row_range(figure.mask)[1]
+        lowest = back - max(0.03 * height, 0.0 if open_sky else (anchor - back) / (DEEPEST - 1))
+        horizon, eye_height = _scaled_by(figure, horizon, lowest)
+        if not open_sky:
+            wall_foot[:, 1] = wall_foot[:, 1].clip(horizon + (anchor - horizon) / DEEPEST, None)
     nearest, farthest = WALL_RANGE
     farthest = FARTHEST_HORIZON if open_sky else farthest
     lenses = np.multiply(FOCAL_RANGE, max(width, height))
     focal = float(np.clip(FIGURE_DISTANCE * (anchor - horizon) / eye_height, *lenses))
-    focal = max(focal, nearest * (back - horizon) / eye_height)
+    focal = max(focal, nearest * (wall_foot[:, 1].min() - horizon) / eye_height)
     wall_foot[:, 1] = wall_foot[:, 1].clip(
         horizon + focal * eye_height / farthest, horizon + focal * eye_height / nearest
     )
@@ -134,6 +138,17 @@ def rests_on(mask: Mask, below: Mask) -> bool:
     return bool(cut.mean() > 0.3)
 
 
+def can_stand(mask: Mask, inside: Mask) -> bool:
+    """False for a cutout that is the picture itself, rather than something in it."""
+    (top, bottom), (left, right) = row_range(mask), row_range(mask.T)
+    (first, last), (start, end) = row_range(inside), row_range(inside.T)
+    tall, wide = (bottom - top) / (last - first), (right - left) / (end - start)
+    fills = mask.sum() / inside.sum()
+    if bottom < last - 0.03 * (last - first):
+        return bool(fills < 1.3 * LARGEST_SHARE)
+    return bool(wide < 0.92 and fills < LARGEST_SHARE and (tall < 0.98 or fills < 0.25))
+
+
 def beyond_frame(drawing: Drawing) -> Mask:
     outside = ~drawing.inside
     outside[-1] = True
@@ -144,8 +159,18 @@ def _standing_figure(drawing: Drawing) -> Cutout | None:
     """The hero, or else the largest figure, provided that its feet are in the picture."""
     figures = sorted(drawing.cutouts, key=lambda cutout: -cutout.mask.sum())[:3]
     hiding = beyond_frame(drawing)
-    for figure in [drawing.hero, *figures]:
-        if figure is None or figure.kind not in USUAL_HEIGHTS or rests_on(figure.mask, hiding):
+    # People vary less in size than animals do, so a person as large as the hero measures better.
+    people = [c for c in figures if c.kind == "person"]
+    if drawing.hero and drawing.hero.kind == "animal":
+        figures = [
+            *(c for c in people if c.mask.sum() > 0.7 * drawing.hero.mask.sum()),
+            drawing.hero,
+            *figures,
+        ]
+    elif drawing.hero:
+        figures.insert(0, drawing.hero)
+    for figure in figures:
+        if figure.kind not in USUAL_HEIGHTS or rests_on(figure.mask, hiding):
             continue
         bottom = row_range(figure.mask)[1]
         feet = grow(figure.mask, 0.05 * drawing.span) & ~figure.mask
@@ -162,7 +187,9 @@ def _wall_foot(drawing: Drawing, figure: Cutout | None) -> Points:
     free = drawing.shown & ~drawing.covered()
     ground = resize(drawing.classes["ground"] * free, (GRID, GRID))
     upright = drawing.share("wall", "sky", "ceiling") + 0.7 * drawing.classes["plant"]
-    costs = np.cumsum(np.vstack([np.zeros(GRID), ground - resize(upright * free, (GRID, GRID))]), 0)
+    fixed = [c.mask for c in drawing.cutouts if not can_stand(c.mask, drawing.inside)]
+    upright = resize(upright * free + 3 * union(fixed, np.zeros_like(free)), (GRID, GRID))
+    costs = np.cumsum(np.vstack([np.zeros(GRID), ground - upright]), 0)
     lowest = GRID
     if figure:
         top, bottom = row_range(figure.mask)
@@ -185,7 +212,7 @@ def _wall_foot(drawing: Drawing, figure: Cutout | None) -> Points:
 def _side(costs: Array, row: int) -> tuple[float, tuple[int, int]]:
     """The best left wall: what it saves, the column where it starts, and its row at the edge."""
     best = (0.0, (0, row))
-    for corner in range(8, GRID * 3 // 4, 4):
+    for corner in range(8, GRID // 2 + 1, 4):
         columns = np.arange(corner)
         for edge in range(row + 4, GRID + 1, 4):
             rows = np.rint(edge + (row - edge) * (columns + 0.5) / corner).astype(int)
@@ -208,8 +235,9 @@ def _scaled_by(figure: Cutout, horizon: float, lowest: float) -> tuple[float, fl
     most = 1.5 if figure.kind == "animal" else 1.1
     per_eye = (foot - top) / max(foot - horizon, 1.0)
     metres = float(np.clip(EYE_HEIGHT * per_eye, 0.95 * usual, most * usual))
-    eye_height = float(np.clip(metres / per_eye, EYE_RANGE[0], 1.65))
-    horizon = min(foot - eye_height * (foot - top) / metres, lowest)
+    eye_height = float(np.clip(metres / per_eye, *EYE_RANGE))
+    highest = foot - EYE_RANGE[1] * (foot - top) / (SMALLEST_FIGURE * usual)
+    horizon = min(foot - eye_height * (foot - top) / metres, max(lowest, highest))
     return horizon, float(np.clip(metres * (foot - horizon) / (foot - top), *EYE_RANGE))
 
 
@@ -221,7 +249,7 @@ def _floorless(drawing: Drawing) -> Perspective:
     per_metre = max(height / tall, width / (2.4 * tall))
     lift = max(0.2, EYE_HEIGHT - 0.55 * height / per_metre)
     foot = height + lift * per_metre
-    depth = max(4.6, 0.95 * max(width, height) / per_metre)
+    depth = max(4.0, 0.95 * max(width, height) / per_metre)
     wall_foot = np.array([[0, foot], [width, foot]])
     return Perspective(
         drawing.size, depth * per_metre, foot - EYE_HEIGHT * per_metre, EYE_HEIGHT, wall_foot

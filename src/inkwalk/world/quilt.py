@@ -33,9 +33,8 @@ def quilt(start: Picture, source: Picture, length: int, margin: int) -> Picture:
             first, end = (left + span, left) if flip else (left, left + span)
             piece = source[:, left : left + span][:, :: -1 if flip else 1]
             cost = np.square(ring[::4, -overlap::2] - piece[::4, :overlap:2]).mean()
-            cost *= 1 + REPEAT_COST * (used[left : left + span].mean() - used.mean()).clip(
-                -0.5, None
-            )
+            wear = max(-0.5, used[left : left + span].mean() - used.mean())
+            cost *= 1 + REPEAT_COST * wear
             # Turning back where the last piece ended would show as a mirror.
             mirror = flip != last_flip and abs(first - last_end) < 0.3 * width
             options.append((cost * (MIRROR_COST if flip else 1) + mirror, first, end, flip, piece))

@@ -88,3 +88,24 @@ def over_sphere(count: int) -> Positions:
     rise = np.linspace(-1, 1, count)
     angles, level = np.arange(count) * np.pi * (3 - np.sqrt(5)), np.sqrt(1 - rise**2)
     return np.column_stack([level * np.sin(angles), rise, -level * np.cos(angles)])
+
+
+def connected_to(mask: Mask, seeds: Mask) -> Mask:
+    """The parts of `mask` that hold a seed."""
+    count, labels = cv2.connectedComponents(mask.astype(np.uint8))
+    chosen = np.bincount(labels[seeds & mask], minlength=count) > 0
+    return np.asarray(chosen[labels])
+
+
+def likeness(first: Picture, second: Picture, judged: Mask) -> float:
+    """Their mean structural similarity, in grey."""
+    a, b = lightness(first), lightness(second)
+    mean_a, mean_b, aa, bb, ab = (cv2.blur(p, (7, 7)) for p in (a, b, a * a, b * b, a * b))
+    product, squares = mean_a * mean_b, mean_a**2 + mean_b**2
+    brightness = (2 * product + 0.01**2) / (squares + 0.01**2)
+    structure = (2 * (ab - product) + 0.03**2) / (aa + bb - squares + 0.03**2)
+    return float((brightness * structure)[judged].mean()) if judged.any() else 1.0
+
+
+def union(masks: list[Mask], start: Mask) -> Mask:
+    return np.asarray(np.any([start, *masks], axis=0))

@@ -9,11 +9,20 @@ from scipy import sparse
 
 from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.splats import Camera, Gaussians, kernels
-from inkwalk.world.rasters import Picture, as_picture, blur, lightness, resize, sample
+from inkwalk.world.rasters import (
+    Picture,
+    as_picture,
+    blur,
+    lightness,
+    likeness,
+    resize,
+    sample,
+    shrink,
+)
 
-LIKENESS = 0.905
+LIKENESS = 0.935
 """The structural similarity at which fitting stops: going on only prints the halftone back."""
-MOST_ROUNDS = 14
+MOST_ROUNDS = 10
 MOST_PIXELS = 1_500_000
 DAMPING = 0.03
 """Splats that barely show change little, or they would print what hides them."""
@@ -42,10 +51,11 @@ def refit(splats: Gaussians, camera: Camera, printed: Rgb, judged: Mask) -> Gaus
     interior = np.pad(judged, 1).astype(np.float32)
     free = sample(interior, camera.project(splats.means)[0] + 1) > 0.1
     steps = free[:, None] / (blend.T @ counted + DAMPING)
+    core = shrink(judged, 3)
     colours = previous = splats.colours
     for turn in range(MOST_ROUNDS):
         seen = (blend @ colours / cover).reshape(target.shape)
-        if _likeness(seen, target, judged) >= LIKENESS:
+        if likeness(seen, target, core) >= LIKENESS:
             break
         change = steps * (blend.T @ ((target - seen).reshape(-1, 3) * counted))
         momentum = min(0.7, turn / 3) * (colours - previous)
@@ -72,16 +82,6 @@ def _registered(splats: Gaussians, camera: Camera, target: Picture) -> Gaussians
     means = splats.means.copy()
     means[moved, :2] -= sample(shifts, pixels[moved]) * [1, -1] * depths[moved, None] / camera.focal
     return replace(splats, means=means)
-
-
-def _likeness(seen: Picture, target: Picture, judged: Mask) -> float:
-    """Mean structural similarity of the two in grey."""
-    a, b = (cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) for picture in (seen, target))
-    mean_a, mean_b, aa, bb, ab = (blur(plane, 1.5) for plane in (a, b, a * a, b * b, a * b))
-    product, squares = mean_a * mean_b, mean_a**2 + mean_b**2
-    brightness = (2 * product + 0.01**2) / (squares + 0.01**2)
-    structure = (2 * (ab - product) + 0.03**2) / (aa + bb - squares + 0.03**2)
-    return float((brightness * structure)[judged].mean())
 
 
 def _blend_matrix(splats: Gaussians, camera: Camera) -> sparse.coo_array:

@@ -23,23 +23,23 @@ def ceiling_height(site: Site) -> float:
     return max(LEAST_HEIGHT, site.drawn_height + 0.35)
 
 
-def room_splats(site: Site, reach: float, rng: np.random.Generator) -> Gaussians:
-    """`reach` is how far the drawn wall goes on at either side."""
+def room_splats(site: Site, ring: bool, rng: np.random.Generator) -> Gaussians:
+    """With `ring`, the drawn wall goes all round and no others are needed."""
     parts = [_ceiling(site), site.unseen(_boards(site, rng))]
-    if np.isfinite(reach):
-        walls = _walls(site, reach, rng)
+    if not ring:
+        walls = _walls(site, rng)
         parts.append(walls[site.view.inset(walls.means) < 4])
     return concatenate(parts)
 
 
-def _walls(site: Site, reach: float, rng: np.random.Generator) -> Gaussians:
+def _walls(site: Site, rng: np.random.Generator) -> Gaussians:
     style, top, length = site.style, ceiling_height(site), site.walls.length
     sketch = Sketch((length, top), 0.011, style, 0.02 * max(1, np.sqrt(length * top / 130)))
     trim = style.pale(style.wood, 0.3)
     panelling = mix(style.wall, style.wood, 0.55)
     sketch.fill(rectangle(0, 0, length, top), style.wall)
     corners = site.walls.marks[len(site.view.wall_foot) : -1]
-    stops = [site.drawn_length + 0.3 * reach, *corners, length - 0.3 * reach]
+    stops = [site.drawn_length, *corners, length]
     fittings = [_picture, _window, _shelves, _door, _window, _picture, _window, _shelves]
     count = 0
     for side, (start, end) in enumerate(pairwise(stops)):

@@ -15,7 +15,7 @@ HILL_RADII = (44.0, 36.0, 29.0)
 CLOUD_RADIUS = 55.0
 CLOUDS = 16
 TREES = 18
-LOW_WALL = 3.5
+LOW_WALL = 3.2
 """Trees and hills show over a ring lower than this."""
 POST_SPACING = 1.3
 
@@ -69,10 +69,14 @@ def _fence(site: Site) -> Gaussians:
     wood = style.pale(style.wood, 0.35)
     posts = np.linspace(0, length, round(length / POST_SPACING) + 1)
     sag = 0.025 * mottle(posts[:, None] * [1, 1], 1.0, 3)
-    for height in (0.28, 0.6):
-        lower = np.column_stack([posts, height + sag])
-        sketch.shape(np.vstack([lower, (lower + np.array([0, 0.085]))[::-1]]), wood, 0.8)
-    for at, lean in zip(posts[:-1] + 0.1, sag, strict=False):
+    feet = site.yard.at(posts, 0.4)
+    in_view = [site.view.sees(on_ground(feet, y), 0.25) for y in np.linspace(0, 1.5, 7)]
+    clear = ~np.any(in_view, axis=0)
+    for span in np.flatnonzero(clear[:-1] & clear[1:]):
+        for height in (0.28, 0.6):
+            lower = np.column_stack([posts, height + sag])[span : span + 2]
+            sketch.shape(np.vstack([lower, (lower + np.array([0, 0.085]))[::-1]]), wood, 0.8)
+    for at, lean in zip(posts[clear], sag[clear], strict=True):
         post = [(-0.05, 0), (0.05, 0), (0.05 + lean, 0.8), (lean, 0.88), (lean - 0.05, 0.8)]
         sketch.shape(np.add(post, (at, 0)), wood)
     return site.unseen(sketch.splats(lambda at, behind: site.yard.upright(at, behind + 0.4)))

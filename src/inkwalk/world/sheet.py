@@ -5,6 +5,7 @@ import numpy as np
 from inkwalk.arrays import Rgb
 from inkwalk.schema import Place
 from inkwalk.splats import Camera, Gaussians, render
+from inkwalk.world.walking import free_spots
 
 VIEW_SIZE = (600, 400)
 
@@ -29,7 +30,9 @@ def world_views(splats: Gaussians, place: Place) -> list[tuple[str, Rgb]]:
         middle = np.add(thing.position, [0, min(thing.height / 2, 1.2), 0])
         distance = min(3.0, thing.radius + 1.7)
         side = distance * np.array([-np.copysign(0.9, middle[0]), 0, 0.44])
-        shots.append(("Round a thing", eye + thing.position + side, middle))
+        spots = free_spots(place.walk_map)
+        x, z = spots[np.linalg.norm(spots - (middle + side)[::2], axis=1).argmin()]
+        shots.append(("Round a thing", eye + np.array([x, 0, z]), middle))
     return [
         (label, render(splats, Camera.looking_at(at, target, VIEW_SIZE)).over(place.palette.paper))
         for label, at, target in shots

@@ -20,6 +20,8 @@ Setting = Literal["landscape", "room", "stage"]
 YARD_RADIUS = 8.5
 """The reader stays this near the middle, however far off the drawn wall is."""
 WALL_CLEARANCE = 0.5
+GARDEN_PLANTS = 0.02
+"""Green ground with this share of plants is out of doors, however closely it is fenced."""
 LEAST_SCENERY = 0.45
 """Without a floor, a panel with less scenery than this is shown as a picture on a stage."""
 
@@ -103,7 +105,8 @@ class Site:
 
 
 def lay_out(drawing: Drawing, view: Perspective) -> Site:
-    setting = _setting(drawing, view)
+    style = find_style(drawing, view.ground_mask())
+    setting = _setting(drawing, view, style)
     drawn = view.unproject(view.wall_foot, view.ground_depth(view.wall_foot[:, 1]))[:, ::2]
     walls = Outline(np.vstack([drawn, _other_walls(drawn, setting)]))
     middle = np.array([0, max(drawn[:, 1].min(), -10) / 2 + 1])
@@ -111,15 +114,16 @@ def lay_out(drawing: Drawing, view: Perspective) -> Site:
     radii = np.linalg.norm(offsets, axis=1, keepdims=True)
     reach = np.inf if setting == "room" else YARD_RADIUS
     yard = Outline(middle + offsets / radii * np.minimum(radii - WALL_CLEARANCE, reach))
-    return Site(drawing, view, find_style(drawing, view.ground_mask()), setting, walls, yard)
+    return Site(drawing, view, style, setting, walls, yard)
 
 
 def on_ground(points: Points, heights: Array | float = 0.0) -> Positions:
     return np.column_stack([points[:, 0], np.broadcast_to(heights, len(points)), points[:, 1]])
 
 
-def _setting(drawing: Drawing, view: Perspective) -> Setting:
-    if drawing.kind == "indoors":
+def _setting(drawing: Drawing, view: Perspective, style: Style) -> Setting:
+    garden = view.shows_floor and style.grassy and drawing.classes["plant"].mean() > GARDEN_PLANTS
+    if drawing.kind == "indoors" and not garden:
         return "room"
     scenery = drawing.share("wall", "sky", "plant", "ground")[drawing.inside].mean()
     if not view.shows_floor and (drawing.kind == "close_up" or scenery < LEAST_SCENERY):
@@ -132,7 +136,7 @@ def _other_walls(drawn: Points, setting: Setting) -> Points:
     depth = -drawn[:, 1].min()
     (left_x, left_z), (right_x, right_z) = drawn[0], drawn[-1]
     if setting == "room":
-        side, rear = max(right_x + 1.6, 1.6 - left_x, 3.8), max(2.8, 6.5 + max(left_z, right_z))
+        side, rear = max(right_x + 1.6, 1.6 - left_x, 4.2), max(3.2, 7.2 + max(left_z, right_z))
     else:
         side, rear = max(right_x + 3, 3 - left_x, 6.0, 0.7 * depth), max(4.5, 0.55 * depth)
     corners = np.array([[side, right_z], [side, rear], [-side, rear], [-side, left_z]])

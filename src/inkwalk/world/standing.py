@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from inkwalk.arrays import Array, Mask
+from inkwalk.arrays import Array
 from inkwalk.comic.scene_types import Cutout
-from inkwalk.world.perspective import beyond_frame, rests_on, row_range
+from inkwalk.world.drawing import HALO, main_parts
+from inkwalk.world.leftovers import missed_things
+from inkwalk.world.perspective import beyond_frame, can_stand, rests_on, row_range
 from inkwalk.world.rasters import grow
 from inkwalk.world.site import Site
 
 MOST_PIECES = 16
-LARGEST_SHARE = 0.5
-"""A cutout that covers more of the panel is the picture itself, not something in it."""
 SHOULDERS = 0.6
 """Metres across a half-length figure, generously: a nearer one would crowd the start."""
 GIANT = 1.7
@@ -43,7 +43,8 @@ class Piece:
 def stand_up(site: Site) -> list[Piece]:
     """Nearest first."""
     drawing = site.drawing
-    cutouts = [c for c in drawing.cutouts if _is_whole_enough(c.mask, drawing.inside)]
+    cutouts = [*drawing.cutouts, *_missed(site)]
+    cutouts = [c for c in cutouts if can_stand(c.mask, drawing.inside) and not _lies_flat(site, c)]
     cutouts = sorted(cutouts, key=lambda cutout: -cutout.mask.sum())[:MOST_PIECES]
     pieces: list[Piece] = []
     for cutout in sorted(cutouts, key=lambda cutout: -row_range(cutout.mask)[1]):
@@ -77,12 +78,29 @@ def place_cutout(site: Site, cutout: Cutout, lower: list[Piece]) -> Piece | None
     return Piece(cutout, wall - RELIEF) if is_figure or on_ground < 1.1 * wall else None
 
 
-def _is_whole_enough(mask: Mask, inside: Mask) -> bool:
-    (top, bottom), (left, right) = row_range(mask), row_range(mask.T)
-    (first, last), (start, end) = row_range(inside), row_range(inside.T)
-    tall, wide = (bottom - top) / (last - first), (right - left) / (end - start)
-    fills = mask.sum() / inside.sum()
-    return bool(wide < 0.92 and fills < LARGEST_SHARE and (tall < 0.98 or fills < 0.25))
+def _missed(site: Site) -> list[Cutout]:
+    drawing = site.drawing
+    halo = HALO * drawing.span
+    free = drawing.shown & ~grow(drawing.covered(), halo)
+    below = site.view.ground_mask()
+    likely = (drawing.share("thing", "person", "animal") > 0.5) & free & below
+    likely &= ~grow(drawing.erased, 2 * halo)
+    ground = (drawing.classes["ground"] > 0.5) & free & below
+    found = missed_things(drawing.image, likely, ground, drawing.erased & below, halo)
+    masks = [main_parts(cutout.mask & free) for cutout in found]
+    edge = beyond_frame(drawing)
+    return [Cutout("thing", mask) for mask in masks if mask.any() and not rests_on(mask, edge)]
+
+
+def _lies_flat(site: Site, cutout: Cutout) -> bool:
+    """What the hero stands in the middle of, such as a rug or a raft, is part of the ground."""
+    hero = site.drawing.hero
+    if hero is None or cutout.kind != "thing":
+        return False
+    (top, bottom), (left, right) = row_range(cutout.mask), row_range(cutout.mask.T)
+    under = rests_on(hero.mask, grow(cutout.mask, 0.02 * site.drawing.span))
+    low = top > site.view.foot_row((left + right) / 2) and bottom - top < right - left
+    return bool(under and low and top < row_range(hero.mask)[1] < bottom)
 
 
 def _cut_off_depth(site: Site, cutout: Cutout, farthest: float) -> float:

@@ -16,6 +16,7 @@ Tints = Float[Array, "tints 3"]
 SAMPLES = 6000
 LEAST_SHARE = 0.015
 """A class that covers less of the panel than this does not set a colour."""
+NIGHT_SHARE = 0.12
 COLOURFUL = 0.035
 """Spread of hue, beyond the tint of the paper, at which a panel counts as coloured."""
 TOO_DARK = 0.22
@@ -89,7 +90,11 @@ def find_style(drawing: Drawing, ground_mask: Mask) -> Style:
 
     wall = fill(~ground_mask & (drawing.share("wall", "ceiling", "sky") > 0.5), paper)
     ground = fill(ground_mask, mix(swatches[3], paper, 0.55))
-    sky = fill(drawing.classes["sky"] > 0.5, mix(swatches[-1], paper, 0.7))
+    daylight = mix(swatches[-1], paper, 0.7)
+    sky = fill(drawing.classes["sky"] > 0.5, daylight)
+    # A dark patch is night only if there is much of it; otherwise it is shade between things.
+    if lightness(sky) < 0.55 and drawing.classes["sky"][free].sum() < NIGHT_SHARE * free.size:
+        sky = daylight
     leaves = _leaves(picture, free & (drawing.classes["plant"] > 0.5), everything, swatches)
     grassy = bool(_greenness(ground) > 0.02)
     return Style(ink, paper, accent, ground, wall, sky, leaves, swatches, monochrome, grassy)
@@ -134,12 +139,19 @@ def _greenness(colours: Array) -> Array:
 
 
 def _leaves(picture: Array, plants: Mask, everything: Tints, swatches: Tints) -> Tints:
+    """The panel's greens; failing those its plants, whatever their colour; failing those its fills."""
     greens = everything[(_greenness(everything) > 0.025) & (lightness(everything) > TOO_DARK)]
-    if plants.mean() > 2 * LEAST_SHARE and np.ptp(swatches, axis=1).max() > 0.1:
+    if len(greens) > 2 * LEAST_SHARE * SAMPLES:
+        greens = greens[_greenness(greens) >= np.median(_greenness(greens))]
+    elif plants.mean() > 2 * LEAST_SHARE and np.ptp(swatches, axis=1).max() > 0.1:
         greens = _by_lightness(picture, plants)
-    elif len(greens) < 3 * LEAST_SHARE * SAMPLES:
+    else:
         return swatches[[1, 2, 4, 5]]
-    return np.array([_band(greens, start, start + 0.2) for start in (0.1, 0.35, 0.6, 0.8)])
+    tones = np.array([_band(greens, start, start + 0.2) for start in (0.05, 0.3, 0.55, 0.8)])
+    # Foliage needs light and shade even where the panel's green is one flat colour.
+    middle = float(np.clip(lightness(tones).mean(), 0.4, 0.66))
+    wanted = middle * np.array([0.7, 0.88, 1.06, 1.2])
+    return np.asarray((tones * (wanted / lightness(tones).clip(0.05))[:, None]).clip(0, 1))
 
 
 def _bytes(tint: Tint) -> Colour:

@@ -9,8 +9,7 @@ import trimesh
 from inkwalk.arrays import Array
 from inkwalk.schema import Thing, WalkMap
 from inkwalk.splats import Gaussians
-from inkwalk.world.background import connected_to
-from inkwalk.world.rasters import Points, grow, shrink
+from inkwalk.world.rasters import Points, connected_to, grow, shrink
 from inkwalk.world.site import Outline, on_ground
 
 CELL = 0.2

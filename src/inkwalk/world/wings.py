@@ -1,14 +1,12 @@
 """The drawn wall carried on past the frame: right round the world if it bears repeating."""
 
-from dataclasses import dataclass
-
 import cv2
 import numpy as np
 
 from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.ink.inpaint import inpaint
 from inkwalk.splats import Gaussians, concatenate
-from inkwalk.world.background import SKY_TOLERANCE, Background, connected_to
+from inkwalk.world.background import SKY_TOLERANCE, Background
 from inkwalk.world.dabs import Surface, paint, wash
 from inkwalk.world.quilt import quilt
 from inkwalk.world.rasters import (
@@ -17,6 +15,7 @@ from inkwalk.world.rasters import (
     Positions,
     as_picture,
     blur,
+    connected_to,
     depth_inside,
     lightness,
     mix,
@@ -29,11 +28,10 @@ from inkwalk.world.rasters import (
 from inkwalk.world.site import Site
 
 RING_PIXELS = 1_500_000
-FAR_PIXELS = 420_000
+PIXELS_PER_DAB = 2.8
 NEAR_WING = 120
 """Columns next to the drawing that keep their full sharpness."""
-RING_BUDGET = 150_000
-WING_BUDGET = 40_000
+WING_BUDGET = 30_000
 LEAST_HEIGHT = 1.5
 LEAST_PLAIN = 0.42
 """A wall with less plain scenery than this is mostly guesswork, and is not repeated."""
@@ -46,20 +44,15 @@ MOST_SLANT = 0.2
 """Lines in perspective turn into zigzags when repeated."""
 
 
-@dataclass(frozen=True)
-class Wings:
-    splats: Gaussians
-    reach: float
-    """How far they go on at either side, in metres; infinite where they close into a ring."""
-    height: float
-
-
-def build_wings(site: Site, background: Background, height: float | None) -> Wings:
+def wing_splats(
+    site: Site, background: Background, height: float | None, ring: bool, budget: int
+) -> Gaussians:
     """`height` is that of a room's ceiling. Out of doors, the wings end in a skyline."""
-    ring = _bears_repeating(site, background)
     reach = float(np.clip(0.25 * site.drawn_length, 0.5, 1.3 if height else 3.0))
     reach = min(reach, SEAM * site.drawn_length) if ring else reach
     top = height or max(1.18 * site.drawn_height, site.drawn_height + 0.4, LEAST_HEIGHT * ring)
+    if _open_above(background):
+        top = 1.06 * site.drawn_height
     length = site.walls.length if ring else site.drawn_length + 2 * reach
     drawn_density = site.view.focal / float(site.view.wall_depth(site.view.size[0] / 2))
     density = min(
@@ -94,23 +87,28 @@ def build_wings(site: Site, background: Background, height: float | None) -> Win
         wash(picture, shrink(mask, 6), 10).lay(on_wall),
     ]
     if ring:
-        parts.append(_far_part(picture, mask & ~shrink(mask & near, 6), on_wall))
+        parts.append(
+            _far_part(picture, mask & ~shrink(mask & near, 6), on_wall, budget - len(parts[0]))
+        )
     splats = concatenate(parts)
-    return Wings(splats[site.view.inset(splats.means) < 2], np.inf if ring else reach, top)
+    return splats[site.view.inset(splats.means) < 2]
 
 
-def _far_part(picture: Picture, mask: Mask, on_wall: Surface) -> Gaussians:
+def _far_part(picture: Picture, mask: Mask, on_wall: Surface, budget: int) -> Gaussians:
     """At a size that the budget can paint evenly: finer than that, it would come out blotchy."""
-    step = max(1.0, np.sqrt(mask.sum() / FAR_PIXELS))
+    step = max(1.0, np.sqrt(mask.sum() / (PIXELS_PER_DAB * budget)))
     size = (round(mask.shape[1] / step), round(mask.shape[0] / step))
     steps = np.divide(mask.shape[::-1], size)
     small = resize(picture, size)
     small = (small + 0.5 * (small - blur(small, 1))).clip(0, 1)
-    dabs = paint(small, resize(mask, size) > 0.5, RING_BUDGET)
+    dabs = paint(small, resize(mask, size) > 0.5, budget)
     return dabs.lay(lambda points, behind: on_wall(points * steps, behind * step + 1))
 
 
-def _bears_repeating(site: Site, background: Background) -> bool:
+def closes_ring(site: Site, background: Background, ceiling: float | None) -> bool:
+    """Whether the drawn wall bears repeating all the way round."""
+    if site.drawn_length < LEAST_STRIP or site.drawn_height < 0.7 * (ceiling or 0):
+        return False
     wall = ~site.view.ground_mask() & ~background.sky & site.drawing.inside
     plain = wall & background.plain
     if plain.sum() < max(LEAST_PLAIN * wall.sum(), 0.08 * wall.size):
@@ -120,7 +118,7 @@ def _bears_repeating(site: Site, background: Background) -> bool:
     energy = (dx * dx + dy * dy)[plain].mean()
     slant = np.abs(blur(2 * dx * dy, 0.06 * site.drawing.span))[plain].mean() / (energy + 1e-9)
     textured = np.median(blur(np.hypot(dx, dy), 0.02 * site.drawing.span)[plain]) > LEAST_TEXTURE
-    return bool(textured and slant < MOST_SLANT and site.drawn_length > LEAST_STRIP)
+    return bool(textured and slant < MOST_SLANT)
 
 
 def _rectified(
@@ -150,6 +148,11 @@ def _rectified(
         return np.where(known[..., None], strip, flat), flat
     strip = inpaint(strip, ~known, plain)
     return strip, inpaint(strip, strays & framed, plain) if ring else strip
+
+
+def _open_above(background: Background) -> bool:
+    """Whether the drawing has a skyline of its own."""
+    return bool(background.sky[: len(background.sky) // 12 + 1].mean() > 0.3)
 
 
 def _skyline(site: Site, along: Array, top: float) -> Array:
@@ -182,6 +185,8 @@ def _cut_out(
         lowest = np.zeros_like(under)
         lowest[-2:] = True
         mask = connected_to(~connected_to(airy | ~under, ~under), lowest)
+    if _open_above(background):
+        return picture, mask
     inward = depth_inside(under)
     pen = max(1.2, 0.014 * density)
     picture = mix(picture, site.style.shade(picture, 0.3), (inward < 6 * pen)[..., None])

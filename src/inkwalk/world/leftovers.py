@@ -1,0 +1,56 @@
+"""What the scene's cutouts missed: scraps of the hero and balloons, and things on the ground."""
+
+import cv2
+import numpy as np
+from scipy import ndimage
+
+from inkwalk.arrays import Mask, Rgb
+from inkwalk.comic.scene_types import Cutout
+from inkwalk.world.rasters import Plane, as_picture, blur, connected_to, grow, resize, strongest
+
+MARK_CONTRAST = 0.13
+CALM = 0.12
+"""Where more than this share is marked, marks are texture and not scraps."""
+SCRAP_REACH = 4.0
+"""In halos: the length of a balloon's tail or a wisp of hair."""
+LEAST_THING = 0.004
+LEAST_DISTINCT = 0.3
+"""A missed thing has at least this share of pixels unlike the ground beside it."""
+
+
+def _off_fill(image: Rgb, window: int) -> Plane:
+    """How far each pixel is from the commonest colour in a window about that wide."""
+    step = max(1, window // 11)
+    fills = cv2.medianBlur(np.ascontiguousarray(image[::step, ::step]), 11)
+    return strongest(as_picture(image) - resize(as_picture(fills), image.shape[1::-1]))
+
+
+def with_scraps(image: Rgb, erased: Mask, spared: Mask, halo: float) -> Mask:
+    """`erased`, and the short marks that stick out of it into a calm background."""
+    marks = (_off_fill(image, round(8 * halo)) > MARK_CONTRAST) & ~erased & ~spared
+    calm = blur(marks, 3 * halo) < CALM * blur(~erased, 3 * halo)
+    going_on = ~grow(erased, SCRAP_REACH * halo) | ~calm
+    scraps = connected_to(marks, grow(erased, 2)) & ~connected_to(marks, going_on)
+    return erased | (grow(scraps, 0.4 * halo) & ~spared)
+
+
+def missed_things(
+    image: Rgb, likely: Mask, ground: Mask, erased: Mask, halo: float
+) -> list[Cutout]:
+    """Parts of `likely` that differ from the open `ground`. Left there, they would lie smeared."""
+    picture, found = as_picture(image), []
+    labels, count = ndimage.label(grow(likely | erased, 1.5 * halo))
+    for label in range(1, count + 1):
+        blob = (labels == label) & likely
+        beside = grow(blob, 6 * halo) & ground
+        if blob.mean() < LEAST_THING or beside.sum() < 0.2 * blob.sum():
+            continue
+        usual = np.median(picture[beside], axis=0)
+        distance = strongest(picture - usual)
+        unlike = distance > max(MARK_CONTRAST, float(np.quantile(distance[beside], 0.7)))
+        if unlike[blob].mean() < LEAST_DISTINCT + 0.5 * unlike[beside].mean():
+            continue
+        rough = unlike & grow(blob, halo) & ~erased
+        mask = blur(ndimage.binary_fill_holes(blur(rough, 0.4 * halo) > 0.3), 0.3 * halo) > 0.55
+        found.append(Cutout("thing", mask))
+    return found
