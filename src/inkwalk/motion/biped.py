@@ -128,7 +128,7 @@ JUMP = Action(
                 1.0: REST,
             }
         ),
-        Step("foot", 0.34, 0.66, REST, {"y": 0.62, "z": -0.12}),
+        Step("foot", 0.34, 0.66, REST, {"y": 0.62, "z": -0.12, "x": 0.04, "splay": 12}),
         Keys({0.24: REST, 0.37: {"foot.pitch": 42}, 0.6: {"foot.pitch": 30}, 0.73: REST}),
         Keys(
             {

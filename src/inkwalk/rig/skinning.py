@@ -23,6 +23,12 @@ def pose_hero(
     return skin_hero(hero, bones, eye)
 
 
+def posed_vertices(hero: Hero, action: str, seconds: float) -> Float[Array, "vertices 3"]:
+    """The hero's light mesh at a moment of an action, in place."""
+    maps = blend_bones(bones_at(hero, action, seconds), hero.mesh.skin)
+    return move_points(maps, hero.mesh.vertices)
+
+
 def bones_at(hero: Hero, action: str, seconds: float) -> Bones:
     """The hero's bones at a moment of an action, without a gait's travel."""
     if action not in hero.clips:
