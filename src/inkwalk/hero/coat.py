@@ -7,7 +7,7 @@ import numpy as np
 from jaxtyping import Float
 from scipy import ndimage
 
-from inkwalk.arrays import Array, Vector
+from inkwalk.arrays import Array, Mask, Vector
 from inkwalk.hero.drawing import (
     SAME_COLOUR,
     Drawing,
@@ -25,6 +25,8 @@ OTHER_COLOUR = 1.7 * SAME_COLOUR
 BANDS = 80
 SWATCH_RADII = (6, 22)
 """In pixels: a smaller swatch holds no pattern, and a larger one holds a pocket or a fold."""
+PATTERN_GAP, MOST_BARE = 4.0, 0.12
+"""Cloth has a pattern if no more than this share of it is so many pixels from a line."""
 CALM_SHARE = 0.3
 """The swatch is calmer than all but this share of the region, so plain cloth stays plain."""
 
@@ -60,6 +62,11 @@ class Coat:
     crispness: float = 1.0
     """One where its colours meet at edges, and zero where they shade into each other."""
     swatch: Swatch | None = None
+
+    def wears(self, flat: Float[Array, "points 3"], expected: Array) -> Float[Array, " points"]:
+        """How likely these colours are to be this cloth, and not a strap or a prop across it."""
+        tolerance = OTHER_COLOUR * (1 if self.swatch is None else 4)
+        return ramp(colour_gap(flat, expected), 1.4 * tolerance, tolerance)
 
     def plain(self) -> "Coat":
         return Coat(self.palette[:1], self.crispness, self.swatch)
@@ -121,11 +128,22 @@ def snapped(
     return np.asarray(claims @ palette / claims.sum(axis=1, keepdims=True), np.float32)
 
 
-def find_swatch(drawing: Drawing, part: str, ground: Vector) -> Swatch | None:
-    """A typical square from the main colour of a part, if it has room for one."""
+def patterned_area(drawing: Drawing, part: str) -> Mask:
+    """A garment's pixels if it is striped, checked or hatched all over, and otherwise none."""
+    area = (drawing.odds(part) > 0.5) & (drawing.depth_inside > drawing.outline_width + 1)
+    bare = distance_inside(~drawing.lines)[area] > PATTERN_GAP
+    return np.asarray(area & (bare.sum() < MOST_BARE * len(bare)))
+
+
+def fur_area(drawing: Drawing, part: str, ground: Vector) -> Mask:
+    """An animal's part, less its patches, which belong in one place only."""
     patches = ndimage.binary_opening(colour_gap(drawing.small, ground) > OTHER_COLOUR, disc(4))
-    own = (drawing.odds(part) > 0.5) & (drawing.within_outline > 0.5)
-    room = distance_inside(own & ~patches)
+    return np.asarray((drawing.odds(part) > 0.5) & (drawing.within_outline > 0.5) & ~patches)
+
+
+def find_swatch(drawing: Drawing, area: Mask, ground: Vector) -> Swatch | None:
+    """A typical square of an area, if it has room for one."""
+    room = distance_inside(area)
     radius = int(min(SWATCH_RADII[1], 0.6 * room.max()))
     if radius < SWATCH_RADII[0]:
         return None

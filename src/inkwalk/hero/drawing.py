@@ -56,9 +56,9 @@ class Drawing:
     def to_map(self, in_cutout: Float[Array, "*points 2"]) -> Float[Array, "*points 2"]:
         return np.asarray((in_cutout + 0.5) * self.zoom - 0.5 + BORDER)
 
-    def landmarks(self, name: str) -> Float[Array, "found 2"]:
+    def landmarks(self, name: str, confidence: float = SURE_LANDMARK) -> Float[Array, "found 2"]:
         found = self.fit.landmarks.get(name, np.empty((0, 3)))
-        return self.to_map(found[found[:, 2] >= SURE_LANDMARK, :2])
+        return self.to_map(found[found[:, 2] >= confidence, :2])
 
     def odds(self, *parts: str) -> Float[Array, "height width"]:
         """The probability that each pixel shows one of these parts."""
@@ -83,14 +83,18 @@ class Drawing:
         return np.asarray(cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, disc(4)) > LINE_CONTRAST)
 
     @cached_property
-    def within_outline(self) -> Float[Array, "height width"]:
-        """One inside the drawn outline. On a solid, the outline would be a stripe down its side."""
+    def outline_width(self) -> int:
         rings = np.ceil(self.depth_inside[self.mask]).astype(int).clip(1, 12) - 1
         counts = np.bincount(rings, minlength=12)
         inked = np.bincount(rings, self.lines[self.mask], 12) / np.maximum(counts, 1)
         peak = int(inked[: WIDEST_OUTLINE - 2].argmax())
         fades = inked[peak:] <= (inked[peak] + inked[peak:].min()) / 2
-        width = min(1 + peak + int(fades.argmax()), WIDEST_OUTLINE)
+        return min(1 + peak + int(fades.argmax()), WIDEST_OUTLINE)
+
+    @cached_property
+    def within_outline(self) -> Float[Array, "height width"]:
+        """One inside the drawn outline. On a solid, the outline would be a stripe down its side."""
+        width = self.outline_width
         outline = ndimage.binary_dilation(self.lines & (self.depth_inside <= width + 1))
         clear = ~outline & (self.depth_inside >= max(width - 1, 2))
         return ramp(distance_inside(clear), 0.3, 2.2)

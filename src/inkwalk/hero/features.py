@@ -1,29 +1,50 @@
-"""Simple marks for faces that the picture does not show."""
+"""Simple marks for what the picture does not show of a face."""
 
 import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array, Vector
+from inkwalk.hero.drawing import darkened
 from inkwalk.hero.mesh import mix, ramp
 
 WHITE = np.array([0.97, 0.96, 0.93])
+EYE_GAP = 0.35
+"""From the midline, in head radii."""
 
 
 def plain_face(
-    colours: Float[Array, "points 3"], across: Array, up: Array, ink: Vector
+    colours: Float[Array, "points 3"],
+    across: Array,
+    up: Array,
+    depth: float,
+    hair: Vector,
+    ink: Vector,
 ) -> Float[Array, "points 3"]:
-    """A simple, friendly face. Coordinates are in head radii from between the eyes."""
-    x = np.abs(across) - 0.34
-    marks = np.maximum.reduce(
-        [
-            oval(x, up, 0.075, 0.11),
-            stroke(up - 0.27 + 1.2 * x**2, 0.02) * ramp(np.abs(x), 0.16, 0.12),
-            stroke(up + 0.52 - 1.3 * across**2, 0.018) * ramp(np.abs(across), 0.22, 0.18),
-            stroke(up + 0.29 - 4 * across**2, 0.014) * ramp(np.abs(across), 0.08, 0.05),
-        ]
-    )
-    glint = oval(across - np.sign(across) * 0.34 - 0.022, up - 0.04, 0.028, 0.032)
-    return mix(mix(colours, ink, marks), WHITE, glint)
+    """A calm face. Places are in head radii from between the eyes, `depth` above the chin."""
+    x, line = np.abs(across) - EYE_GAP, darkened(ink, 0.12)
+    lid = up - 0.085 + 3.4 * (x - 0.01) ** 2
+    opening = ramp(lid, 0.01, -0.01) * ramp(up + 0.085 - 3 * x**2, -0.01, 0.01)
+    brow = stroke(up - 0.24 + 1.1 * (x - 0.03) ** 2, 0.022) * ramp(np.abs(x - 0.01), 0.19, 0.13)
+    nose = stroke(up + 0.38 * depth - 4 * across**2, 0.013) * ramp(np.abs(across), 0.08, 0.05)
+    mouth = stroke(up + 0.62 * depth - 0.9 * across**2, 0.016) * ramp(np.abs(across), 0.21, 0.16)
+    for colour, cover in (
+        (WHITE, opening),
+        (darkened(hair, 0.3), oval(x + 0.01, up - 0.005, 0.082, 0.095) * opening),
+        (line, oval(x + 0.01, up - 0.01, 0.05, 0.06)),
+        (WHITE, oval((x + 0.01) * np.sign(across) - 0.03, up - 0.035, 0.024, 0.024)),
+        (line, stroke(lid, 0.022) * ramp(np.abs(x - 0.01), 0.19, 0.15)),
+        (darkened(hair, 0.25), brow),
+        (line, 0.85 * np.maximum(nose, mouth)),
+    ):
+        colours = mix(colours, colour, cover)
+    return colours
+
+
+def ear_lines(forward: Array, up: Array) -> Array:
+    """How much ink an ear puts at places in head radii from its middle."""
+    rim = stroke(np.hypot(forward / 0.65, up) - 0.21, 0.02) * ramp(forward, 0.09, 0.04)
+    fold = stroke(np.hypot(forward / 0.65, up - 0.02) - 0.1, 0.015) * ramp(forward - up, 0.03, 0)
+    return np.asarray(np.maximum(rim, 0.7 * fold))
 
 
 def oval(x: Array, y: Array, across: float, up: float) -> Array:

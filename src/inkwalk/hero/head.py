@@ -1,7 +1,4 @@
-"""A person's head, hair and hat, shaped from the drawn outline and not from the template.
-
-Head space is in head radii from the middle of the skull, with the face towards +Z.
-"""
+"""A person's head, hair and hat, shaped from the drawn outline and not from the template."""
 
 from dataclasses import dataclass
 
@@ -14,58 +11,15 @@ from skimage.morphology import medial_axis
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.hero.drawing import Drawing, distance_inside, sample
+from inkwalk.hero.head_view import FURTHEST_HAIR, HeadView
 from inkwalk.hero.mesh import Topology, contour, ramp
 from inkwalk.hero.surface import Ellipsoids, grid_points
 
-FURTHEST_HAIR = 3.0
 PLAN_STEP = 1 / 20
 """The pixel, in head radii, of the upright plan on which the outline is measured."""
 HEAD_VERTICES = 6000
-PROFILE = 1.1
-"""Radians of yaw beyond which only one half of a face is drawn."""
-UNDONE_YAW = 0.8
-"""Artists draw a turned face flatter than it would be, so only this much is turned back."""
 LEAST_HAT = 0.15
 """Of the head's area."""
-
-
-@dataclass(frozen=True)
-class HeadView:
-    """How a head lies in the drawing."""
-
-    centre: Float[Array, "2"]
-    radius: float
-    roll: float
-    yaw: float
-    eyes: Float[Array, "found 2"]
-    mask: Mask
-
-    @property
-    def camera_from_head(self) -> Float[Array, "3 3"]:
-        return np.asarray(Rotation.from_euler("yz", [self.yaw, self.roll]).as_matrix())
-
-    @property
-    def shows_face(self) -> bool:
-        return len(self.eyes) > 0
-
-    def places(self, points: Float[Array, "points 3"]) -> Float[Array, "points 3"]:
-        """Column, row and nearness of points in head space."""
-        in_camera = points @ self.camera_from_head.T * self.radius * [1, -1, 1]
-        return np.asarray(in_camera + np.append(self.centre, 0), np.float32)
-
-    def upright(self, places: Float[Array, "*points 2"]) -> Float[Array, "*points 2"]:
-        """Pixels as distances right and up from the centre, in head radii, with roll undone."""
-        return np.asarray((places - self.centre) @ self._plan_axes.T / self.radius)
-
-    def plan(self, image: Array, points: Float[Array, "*points 2"]) -> Float[Array, "*points"]:
-        """An image's values at upright points."""
-        places = self.centre + self.radius * points.reshape(-1, 2) @ self._plan_axes
-        return sample(image, places).reshape(points.shape[:-1])
-
-    @property
-    def _plan_axes(self) -> Float[Array, "2 2"]:
-        cos, sin = np.cos(self.roll), np.sin(self.roll)
-        return np.array([[cos, -sin], [-sin, -cos]])
 
 
 @dataclass(frozen=True)
@@ -76,36 +30,6 @@ class Head:
     """How much of each vertex is hat."""
     chin: float
     """Its height."""
-
-
-def view_head(drawing: Drawing) -> HeadView:
-    fit = drawing.fit
-    centre, radius = drawing.to_map(fit.head_circle[:2]), max(fit.head_circle[2] * drawing.zoom, 4)
-    rows, columns = np.indices(drawing.mask.shape)
-    gaps = np.hypot(columns - centre[0], rows - centre[1]) / radius
-    headlike = drawing.mask & (drawing.odds("face", "hair", "hat") > 0.5) & (gaps < FURTHEST_HAIR)
-    pieces = ndimage.label(headlike | (gaps < 0.92))[0]
-    mask = ndimage.binary_fill_holes(pieces == pieces.flat[gaps.argmin()])
-
-    def on_head(name: str) -> Array:
-        found = drawing.landmarks(name)
-        return found[np.linalg.norm(found - centre, axis=1) < 1.3 * radius]
-
-    eyes = on_head("eye")[: 0 if fit.from_behind else 2]
-    turn = fit.posed().joint_rotations[fit.body.joint_names.index("head")]
-    roll = float(np.arctan2(-turn[0, 1], turn[1, 1]))
-    yaw = float(np.arctan2(turn[0, 2] * np.cos(roll) + turn[1, 2] * np.sin(roll), turn[2, 2]))
-    if len(eyes) == 2:
-        right, down = np.subtract(*eyes[np.argsort(-eyes[:, 0])])
-        if right > 0.35 * radius:
-            roll = float(np.clip(np.arctan2(-down, right), roll - 0.5, roll + 0.5))
-    if len(eyes):
-        features = np.vstack([eyes.mean(axis=0), on_head("nose")[:1]])
-        aside = (features.mean(axis=0) - centre) @ [np.cos(roll), -np.sin(roll)] / radius
-        yaw = float(np.arcsin(np.clip(aside, -1, 1)))
-        in_profile = abs(yaw) > PROFILE or (len(eyes) == 1 and abs(yaw) > 0.7)
-        yaw = np.sign(yaw) * max(abs(yaw), 1.25) if in_profile else yaw * UNDONE_YAW
-    return HeadView(centre, radius, roll, yaw, eyes, mask)
 
 
 def shape_head(view: HeadView, drawing: Drawing) -> Head:
@@ -130,7 +54,7 @@ def shape_head(view: HeadView, drawing: Drawing) -> Head:
     beyond = (distance_inside(~view.mask) - distance_inside(view.mask)) / view.radius
     outside = sample(beyond, view.places(grid.reshape(-1, 3))).reshape(distances.shape)
     distances = np.minimum(distances, np.maximum(distances[::-1], outside))
-    distances = ndimage.gaussian_filter(distances.clip(-3 * voxel, 3 * voxel), 0.7) - 0.15 * voxel
+    distances = ndimage.gaussian_filter(distances.clip(-3 * voxel, 3 * voxel), 0.7)
     vertices, topology = contour(distances, grid[0, 0, 0], voxel)
     vertices = _with_nose(topology.relax(vertices), view, drawing)
 
@@ -185,7 +109,7 @@ def _hat_discs(view: HeadView, points: Float[Array, "points 2"]) -> Ellipsoids:
 def _with_nose(vertices: Array, view: HeadView, drawing: Drawing) -> Float[Array, "vertices 3"]:
     """A small bump where the nose is drawn, so that the head has a front from the side."""
     noses = view.upright(drawing.landmarks("nose"))
-    if abs(view.yaw) > PROFILE and view.shows_face:
+    if view.in_profile:
         return vertices
     height = np.clip(noses[0, 1], -0.8, 0) if len(noses) else -0.35
     x, y = vertices[:, 0], vertices[:, 1] - height

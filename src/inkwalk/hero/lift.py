@@ -13,7 +13,8 @@ from inkwalk.hero.drawing import Drawing, commonest_colour, darkened
 from inkwalk.hero.dress import Painted, dress
 from inkwalk.hero.fit import fit_body
 from inkwalk.hero.fitted import Fit
-from inkwalk.hero.head import shape_head, view_head
+from inkwalk.hero.head import shape_head
+from inkwalk.hero.head_view import view_head
 from inkwalk.hero.outline import pushed_to_outline
 from inkwalk.hero.paint import paint_body
 from inkwalk.hero.portrait import paint_head

@@ -5,10 +5,20 @@ from jaxtyping import Float
 
 from inkwalk.arrays import Array, Vector
 from inkwalk.hero.body import Posed
-from inkwalk.hero.coat import Coat, bands, find_swatch, flat_colours, flatness
-from inkwalk.hero.drawing import Drawing, sample
+from inkwalk.hero.coat import (
+    OTHER_COLOUR,
+    Coat,
+    bands,
+    find_swatch,
+    flat_colours,
+    flatness,
+    fur_area,
+    patterned_area,
+)
+from inkwalk.hero.drawing import Drawing, colour_gap, sample
 from inkwalk.hero.mesh import mix, ramp
 from inkwalk.hero.regions import REGIONS, Region
+from inkwalk.hero.seams import seams
 from inkwalk.hero.sight import Sight
 from inkwalk.hero.surface import BodySurface
 
@@ -28,65 +38,81 @@ def paint_body(
 ) -> Float[Array, "fine 3"]:
     """Seen colour over mirrored colour over a fill. `stock` has colours for unseen regions."""
     topology, twins = surface.topology, surface.twins
-    colours = _fill(surface, built, shares, sight, drawing, stock)
+    coats, expected, belongs = _coats(surface, built, shares, sight, drawing, stock)
+    front, back = sight.front * belongs, sight.back * belongs
+    trust = front * sample(drawing.within_outline, sight.places)
+    seen = sample(drawing.flat, sight.places) * trust[:, None]
+    pulls = trust + trust[twins] + BAND_PULL
+    targets = (seen + seen[twins] + BAND_PULL * expected) / pulls[:, None]
+    colours = topology.refine(topology.membrane(targets, pulls))
+
+    fine_shares = topology.refine(topology.blur(shares, 2))
+    owners, points = fine_shares.argmax(axis=1), surface.fine_points * drawing.pixels_per_unit
+    for index, coat in enumerate(coats):
+        its = owners == index
+        colours[its] = coat.over(colours[its], drawing, points[its], surface.fine_normals[its])
     if surface.body.kind == "biped":
-        colours = mix(colours, drawing.ink, _seams(surface, shares))
+        colours = mix(colours, drawing.ink, seams(surface, built, fine_shares, coats))
+
     own, mirrored = (
         (drawing.colour_at(places), sample(drawing.within_outline, places))
         for places in (topology.refine(sight.places), topology.refine(sight.places[twins]))
     )
-    for trust, (seen, clear) in (
-        (sight.back[twins], mirrored),
-        (sight.back, own),
-        (sight.front[twins], mirrored),
-        (sight.front, own),
-    ):
-        cover = ramp(topology.refine(topology.blur(trust, 1)), 0.25, 0.75) * clear
-        colours = mix(colours, seen, cover)
+    layers = ((back[twins], mirrored), (back, own), (front[twins], mirrored), (front, own))
+    for trust, (drawn, clear) in layers:
+        cover = ramp(topology.refine(topology.blur(trust, 2)), 0.4, 0.7) * clear
+        colours = mix(colours, drawn, cover)
     return colours
 
 
-def _fill(
+def _coats(
     surface: BodySurface,
     built: Posed,
     shares: Float[Array, "vertices regions"],
     sight: Sight,
     drawing: Drawing,
     stock: dict[str, Vector],
-) -> Float[Array, "fine 3"]:
-    """Seen colours run on into each region's own flat colours, marked as its cloth or coat is."""
-    topology, regions = surface.topology, REGIONS[surface.body.kind]
+) -> tuple[list[Coat], Float[Array, "vertices 3"], Float[Array, " vertices"]]:
+    """Each region's coat, each vertex's flat colour, and whether its pixel agrees with that."""
+    regions = REGIONS[surface.body.kind]
     colours, flat = drawing.colour_at(sight.places), sample(drawing.flat, sight.places)
     trust = sight.front * sample(drawing.within_outline, sight.places)
     evidence = (trust + 0.05) * sight.glimpsed * _typical(surface, shares)
-    owners = shares.argmax(axis=1)
     coats = {name: Coat(colour[None]) for name, colour in stock.items()}
-    expected = np.zeros_like(colours)
+    expected, belongs = np.zeros_like(colours), np.ones(len(colours))
     for index, region in enumerate(regions):
-        members = owners == index
+        its = shares.argmax(axis=1) == index
         coat = coats[region.like].plain()
-        if sight.glimpsed[members].sum() > LEAST_SEEN * members.sum():
-            palette = flat_colours(colours[members], flat[members], evidence[members])
-            swatch = find_swatch(drawing, region.name, palette[0]) if region.marked else None
-            crispness = flatness(palette, flat[members], evidence[members])
-            coat = Coat(palette, crispness, swatch or coat.swatch)
+        if sight.glimpsed[its].sum() > LEAST_SEEN * its.sum():
+            coat = _coat_of(region, coat, colours[its], flat[its], evidence[its], drawing)
         coats[region.name] = coat
-        expected[members] = coat.palette[0]
+        expected[its] = coat.palette[0]
         if region.banded and len(coat.palette) > 1:
-            along = _along(surface, built, region)[members]
-            expected[members] = bands(coat.palette, flat[members], evidence[members], along)
+            along = _along(surface, built, region)[its]
+            expected[its] = bands(coat.palette, flat[its], evidence[its], along)
+        if surface.body.kind == "biped" and region.two_faced:
+            belongs[its] = coat.wears(flat[its], expected[its])
+    return [coats[region.name] for region in regions], expected, belongs
 
-    seen = flat * trust[:, None]
-    targets = seen + seen[surface.twins] + BAND_PULL * expected
-    pulls = trust + trust[surface.twins] + BAND_PULL
-    fill = topology.refine(topology.membrane(targets / pulls[:, None], pulls))
-    fine_owners = topology.refine(shares).argmax(axis=1)
-    points = surface.fine_points * drawing.pixels_per_unit
-    for index, region in enumerate(regions):
-        members = fine_owners == index
-        normals = surface.fine_normals[members]
-        fill[members] = coats[region.name].over(fill[members], drawing, points[members], normals)
-    return fill
+
+def _coat_of(
+    region: Region, like: Coat, colours: Array, flat: Array, evidence: Array, drawing: Drawing
+) -> Coat:
+    palette = flat_colours(colours, flat, evidence)
+    clothed = drawing.fit.body.kind == "biped"
+    swatch = None
+    if region.marked:
+        area = (
+            patterned_area(drawing, region.name)
+            if clothed
+            else fur_area(drawing, region.name, palette[0])
+        )
+        swatch = find_swatch(drawing, area, palette[0])
+    if not clothed:
+        return Coat(palette, flatness(palette, flat, evidence), swatch or like.swatch)
+    if swatch is None and colour_gap(palette, like.palette[0]).min() < OTHER_COLOUR:
+        swatch = like.swatch if region.marked else None
+    return Coat(palette if swatch is None else swatch.ground[None], 1.0, swatch)
 
 
 def _typical(surface: BodySurface, shares: Array) -> Float[Array, " vertices"]:
@@ -104,11 +130,3 @@ def _along(surface: BodySurface, built: Posed, region: Region) -> Float[Array, "
         return surface.vertices[:, 1]
     down = built.joint_rotations[surface.body.joint_names.index("leftUpperArm"), :, 1]
     return np.asarray(np.abs(surface.vertices[:, 0]) * down[0] + surface.vertices[:, 1] * down[1])
-
-
-def _seams(surface: BodySurface, shares: Array) -> Float[Array, " fine"]:
-    """Ink at collar, cuffs, hem and shoes, where an artist always draws a line."""
-    names = [region.name for region in REGIONS["biped"]]
-    ends = shares[:, [names.index(name) for name in ("neck", "hand", "foot")]].sum(axis=1)
-    level = surface.topology.refine(surface.topology.blur(ends, 3))
-    return 0.85 * ramp(np.abs(level - 0.5), 0.09, 0.04)

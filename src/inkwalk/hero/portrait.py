@@ -6,7 +6,7 @@ import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array, Vector
-from inkwalk.hero.coat import OTHER_COLOUR, bands, flat_colours, snapped
+from inkwalk.hero.coat import OTHER_COLOUR, bands, flat_colours
 from inkwalk.hero.drawing import (
     LUMA,
     Drawing,
@@ -16,83 +16,125 @@ from inkwalk.hero.drawing import (
     nearest_depths,
     sample,
 )
-from inkwalk.hero.features import plain_face
-from inkwalk.hero.head import PROFILE, Head, HeadView
+from inkwalk.hero.features import ear_lines, plain_face
+from inkwalk.hero.head import Head
+from inkwalk.hero.head_view import HeadView
 from inkwalk.hero.mesh import mix, ramp
 from inkwalk.splats import unit
 
-FACING = (0.22, 0.38)
-HAIRLINE = ((0.0, 0.9, 1.45, 1.9, np.pi), (0.72, 0.6, 0.0, -0.6, -0.85))
+FACING = (0.25, 0.4)
+HAIRLINE = ((0.0, 0.85, 1.2, 1.4, 1.75, 2.0, np.pi), (0.7, 0.6, 0.2, -0.1, 0.0, -0.6, -0.85))
 """The usual hairline: radians round from the nose, and its height there."""
-HAIRLINE_PULL = 0.02
+HAIRLINE_PULL = 0.03
 PALE_SKIN = np.array([0.96, 0.84, 0.74])
+SMALLEST_FACE = 12.5
+"""A head radius in the cut-out's own pixels, below which eyes and mouth are only smudges."""
+SMALL_FACE, MOST_MARKED = 24.0, 0.42
+"""A face up to this radius is a smear too if more than this share of it is hatching."""
 
 
 @dataclass(frozen=True)
 class _Seen:
-    """What the drawing shows at some points of the head."""
+    """What the drawing shows at the fine points of the head."""
 
-    colours: Float[Array, "points 3"]
-    flat: Float[Array, "points 3"]
-    trust: Float[Array, " points"]
-    face: Float[Array, " points"]
-    hair: Float[Array, " points"]
+    colours: Float[Array, "fine 3"]
+    flat: Float[Array, "fine 3"]
+    trust: Float[Array, " fine"]
+    face: Float[Array, " fine"]
+    hair: Float[Array, " fine"]
     """The odds of hair or hat."""
 
 
 def paint_head(head: Head, view: HeadView, drawing: Drawing) -> tuple[Array, Vector]:
     """The head's colours at its fine points, and the colour of its skin."""
+    points, hat = head.topology.refine(head.vertices), head.topology.refine(head.hat)
+    seen = _both_halves(head, points, view, drawing)
+    skin, hair = _skin_and_hair(seen, points, hat, view, drawing)
+    hairiness = _hairiness(seen, skin, hair)
+    hairy = _hairline(head, hairiness, seen.trust)
+    eye_level = float(view.upright(view.eyes)[:, 1].mean()) if view.shows_face else -0.1
+
+    colours = np.tile(skin, (len(points), 1))
+    if abs(view.yaw) < 0.3 or not view.shows_face:  # A turned head has its own ear drawn.
+        lines = ear_lines(points[:, 2] + 0.02, points[:, 1] - eye_level + 0.2)
+        colours = mix(colours, drawing.ink, lines * (np.abs(points[:, 0]) > 0.5))
+    if colour_gap(hair, skin) > OTHER_COLOUR / 2:
+        colours = mix(colours, _hair(head, points, seen, hair), ramp(hairy, 0.46, 0.54))
+        colours = mix(colours, drawing.ink, 0.6 * ramp(np.abs(hairy - 0.5), 0.05, 0.02))
+    worn = hat > 0.02
+    if (seen.trust * hat).sum() > 30:
+        evidence = (seen.trust * hat)[worn]
+        palette = flat_colours(seen.colours[worn], seen.flat[worn], evidence)
+        rings = bands(palette, seen.flat[worn], evidence, points[worn, 1])
+        colours[worn] = mix(colours[worn], rings, ramp(hat[worn], 0.4, 0.6))
+    if _legible(seen, skin, view, drawing):
+        return mix(colours, seen.colours, seen.trust), skin
+
+    x, y, z = points.T
+    level = float(np.clip(eye_level, head.chin + 0.65, 0.1))
+    colours = mix(colours, seen.colours, seen.trust * np.maximum(ramp(hairy, 0.5, 0.7), hat))
+    front = (z > 0.1) * (1 - hat)
+    reach = np.hypot(x / 0.7, np.maximum(y - level + 0.15, 0) / 0.42)
+    colours = mix(colours, skin, ramp(reach, 1.03, 0.97) * front * (y > head.chin))
+    face = plain_face(colours, x, y - level, min(level - head.chin, 1), hair, drawing.ink)
+    return mix(colours, face, front), skin
+
+
+def _both_halves(head: Head, points: Array, view: HeadView, drawing: Drawing) -> _Seen:
+    """Each point's own pixel, or else its mirror image's."""
     topology = head.topology
-    normals = topology.blur(topology.normals(head.vertices), 2)
-    points, normals = topology.refine(head.vertices), unit(topology.refine(normals))
+    normals = unit(topology.refine(topology.blur(topology.normals(head.vertices), 2)))
     depths = nearest_depths(view.places(points), drawing.mask.shape, view.radius / 30)
     flip = np.array([-1, 1, 1], np.float32)
     own = _look(points, normals, view, drawing, depths)
-    mirrored = _look(points * flip, normals * flip, view, drawing, depths)
-    hat = topology.refine(head.hat)
-    skin, hair = _skin_and_hair(own, points, hat, view, drawing)
-
-    own_trust, mirrored_trust = own.trust, mirrored.trust
-    if abs(view.yaw) > PROFILE and view.shows_face:
+    other = _look(points * flip, normals * flip, view, drawing, depths)
+    first, second = own.trust, other.trust
+    if view.in_profile:
         near = ramp(-points[:, 0] * np.sign(view.yaw), -0.04, 0.04)
-        own_trust, mirrored_trust = own_trust * near, mirrored_trust * (1 - near)
+        first, second = first * near, second * (1 - near)
     elif view.shows_face:
         # Both eyes are drawn already; a mirrored one would be a third.
-        mirrored_trust = mirrored_trust * (1 - _among_features(points, view) * (1 - mirrored.hair))
-
-    hairy = [_hairiness(seen, skin, hair) for seen in (own, mirrored)]
-    mirrored_share = (1 - own_trust) * mirrored_trust
-    known = own_trust * hairy[0] + mirrored_share * hairy[1]
-    colours = _skin_under_hair(
-        head, points, known, own_trust + mirrored_share, skin, hair, drawing.ink
+        among_features = ramp(np.abs(np.arctan2(points[:, 0], points[:, 2])), 1.2, 1.0)
+        second = second * (1 - among_features * ramp(other.hair, 0.7, 0.4))
+    trust = first + (1 - first) * second
+    share = (trust - first) / (trust + 1e-6)
+    return _Seen(
+        mix(own.colours, other.colours, share),
+        mix(own.flat, other.flat, share),
+        trust,
+        own.face + share * (other.face - own.face),
+        own.hair + share * (other.hair - own.hair),
     )
-    if (own.trust * hat).sum() > 30:
-        worn = hat > 0.02
-        evidence = own.trust[worn] * hat[worn]
-        palette = flat_colours(own.colours[worn], own.flat[worn], evidence)
-        rings = snapped(bands(palette, own.flat[worn], evidence, points[worn, 1]), palette)
-        colours[worn] = mix(colours[worn], rings, ramp(hat[worn], 0.4, 0.6))
-    colours = mix(mix(colours, mirrored.colours, mirrored_trust), own.colours, own_trust)
-    if not view.shows_face:
-        colours = _with_plain_face(colours, points, hat, skin, drawing.ink)
-    return colours, skin
 
 
 def _look(points: Array, normals: Array, view: HeadView, drawing: Drawing, depths: Array) -> _Seen:
-    places = view.places(points)
+    places, sources = view.places(points), view.sources(points)
     facing = normals @ view.camera_from_head[2].astype(np.float32)
     in_front = ramp(np.abs(sample(depths, places) - places[:, 2]) / view.radius, 0.45, 0.3)
-    on_head = ramp(sample(distance_inside(view.mask), places), 0.5, 2)
-    trust = ramp(facing, *FACING) * sample(drawing.within_outline, places)
-    for eye in view.eyes:  # An eye that touches the outline is still wanted whole.
-        close = ramp(np.linalg.norm(places[:, :2] - eye, axis=1) / view.radius, 0.3, 0.22)
-        trust = np.maximum(trust, close * ramp(facing, 0.1, 0.2))
+    on_head = ramp(sample(distance_inside(view.mask), sources), 0.5, 2)
+    clear = sample(drawing.within_outline, sources)
+    off_edge = ramp(sample(drawing.depth_inside, sources) - drawing.outline_width, -0.5, 1)
+    for eye in view.eyes:  # An eye that touches the outline is not peeled off with it.
+        close = ramp(np.linalg.norm(sources[:, :2] - eye, axis=1) / view.radius, 0.3, 0.22)
+        clear = np.maximum(clear, close * off_edge)
     return _Seen(
-        drawing.colour_at(places),
-        sample(drawing.flat, places),
-        trust * in_front * on_head,
-        sample(drawing.odds("face"), places),
-        sample(drawing.odds("hair", "hat"), places),
+        drawing.colour_at(sources),
+        sample(drawing.flat, sources),
+        ramp(facing, *FACING) * clear * in_front * on_head,
+        sample(drawing.odds("face"), sources),
+        sample(drawing.odds("hair", "hat"), sources),
+    )
+
+
+def _legible(seen: _Seen, skin: Vector, view: HeadView, drawing: Drawing) -> bool:
+    """Whether the drawn face still reads as a face when it is life size."""
+    radius = view.radius / drawing.zoom
+    marks = colour_gap(seen.colours, skin) > OTHER_COLOUR
+    marked = np.average(marks, weights=seen.trust * (seen.face > 0.6) + 1e-9)
+    return (
+        view.shows_face
+        and radius > SMALLEST_FACE
+        and bool(radius > SMALL_FACE or marked < MOST_MARKED)
     )
 
 
@@ -121,35 +163,25 @@ def _hairiness(seen: _Seen, skin: Vector, hair: Vector) -> Float[Array, " points
     return np.asarray(ramp(towards_hair, 0.3, 0.7) * ramp(seen.hair, 0.05, 0.3))
 
 
-def _among_features(points: Array, view: HeadView) -> Float[Array, " points"]:
-    """One over the part of the face that holds eyes, nose and mouth."""
-    return ramp(np.abs(np.arctan2(points[:, 0], points[:, 2])), 1.15, 0.95)
-
-
-def _skin_under_hair(
-    head: Head, points: Array, known: Array, trust: Array, skin: Vector, hair: Vector, ink: Vector
-) -> Float[Array, "fine 3"]:
-    """The drawn hairline carried on round the head, with strands on the hair."""
+def _hairline(head: Head, hairiness: Array, trust: Array) -> Float[Array, " fine"]:
+    """Over a half where there is hair: the drawn hairline, carried on round the head."""
     topology, corners = head.topology, head.vertices
     around = np.abs(np.arctan2(corners[:, 0], corners[:, 2]))
     usual = ramp(corners[:, 1] - np.interp(around, *HAIRLINE), -0.1, 0.1)
     usual[(np.linalg.norm(corners, axis=1) > 1.35) & (around > 1)] = 1
     pulls = trust[: topology.size] + HAIRLINE_PULL
-    hairy = topology.refine(
-        topology.membrane((known[: topology.size] + HAIRLINE_PULL * usual) / pulls, pulls)
-    )
+    known = (trust * hairiness)[: topology.size]
+    return topology.refine(topology.membrane((known + HAIRLINE_PULL * usual) / pulls, pulls))
+
+
+def _hair(head: Head, points: Array, seen: _Seen, hair: Vector) -> Float[Array, "fine 3"]:
+    """The drawn shades of the hair carried on round the head, combed into strands."""
+    count = head.topology.size
+    flat = seen.flat[:count]
+    pulls = seen.trust[:count] * seen.hair[:count] * (colour_gap(flat, hair) < OTHER_COLOUR)
+    targets = (flat * pulls[:, None] + 0.003 * hair) / (pulls + 0.003)[:, None]
+    wash = head.topology.refine(head.topology.membrane(targets, pulls + 0.003))
     turn, height = np.arctan2(points[:, 0], 0.15 - points[:, 2]), points[:, 1]
     strands = ramp(np.sin(17 * turn + 1.3 * np.sin(5 * turn + 2 * height)), 0.86, 0.98)
     strands *= ramp(np.sin(7.3 * turn + 3.5 * height), -0.6, 0) * ramp(height, 1.05, 0.8)
-    bald = colour_gap(hair, skin) < OTHER_COLOUR / 2
-    strand = hair * 0.6 if hair @ LUMA > 0.24 else hair + 0.16
-    colours = mix(skin, mix(hair, strand, strands * (not bald)), ramp(hairy, 0.46, 0.54))
-    edge = ramp(np.abs(hairy - 0.5), 0.05, 0.02)
-    return colours if bald else mix(colours, ink, 0.6 * edge)
-
-
-def _with_plain_face(colours: Array, points: Array, hat: Array, skin: Vector, ink: Vector) -> Array:
-    x, y, z = points.T
-    front = (z > 0.2) * (1 - hat)
-    clear = ramp(np.hypot(x / 0.72, (y + 0.35) / 0.72), 1.03, 0.97) * front
-    return mix(colours, plain_face(mix(colours, skin, clear), x, y + 0.1, ink), front)
+    return mix(wash, wash * 0.6 if hair @ LUMA > 0.24 else wash + 0.18, strands)

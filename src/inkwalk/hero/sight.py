@@ -14,7 +14,7 @@ from inkwalk.hero.regions import REGIONS
 from inkwalk.hero.surface import BodySurface
 from inkwalk.rig.skinning import Bones
 
-FACING = (0.2, 0.45)
+FACING = {"quadruped": (0.15, 0.4), "biped": (0.3, 0.55)}
 """Where the surface turns further from the viewer than this, the drawing would be smeared."""
 AGREEMENT = (0.3, 0.5)
 """How likely a pixel must be to show the right part."""
@@ -50,13 +50,15 @@ def look_at(
     behind = sample(cv2.dilate(depths, disc(1)), places) - places[:, 2]
     # Whatever stands in front has its own outline, which must not be printed on what is behind.
     overshadowed = sample(cv2.dilate(depths, disc(4)), places) - places[:, 2]
-    regions = REGIONS[surface.body.kind]
+    kind = surface.body.kind
+    regions = REGIONS[kind]
     agreement = sum(
         share * readiness * sample(drawing.odds(part), places)
         for share, region in zip(shares.T, regions, strict=True)
         for part, readiness in region.takes.items()
     )
     right = ramp(agreement, *AGREEMENT) * shown * (sample(drawing.mask, places) > 0.5)
+    right *= 1 - surface.share("skirt") * ramp(surface.normals[:, 1], -0.4, -0.6)  # Its inside.
     in_view = right * ramp(behind, 6 + step, 3 + step / 2)
     facing = drawn.normals[:, 2]
     width = 2 * surface.thickness * drawing.pixels_per_unit
@@ -64,12 +66,12 @@ def look_at(
     return Sight(
         places,
         front=in_view
-        * ramp(facing, *FACING)
+        * ramp(facing, *FACING[kind])
         * ramp(overshadowed, 24, 14)
         * _near_half_of_head(surface, to_drawn),
         back=right
         * two_faced
-        * ramp(-facing, *FACING)
+        * ramp(-facing, *FACING[kind])
         * ramp(behind, 1.5 * width + 6, 1.2 * width),
         glimpsed=in_view * facing.clip(0),
     )

@@ -1,0 +1,48 @@
+"""The lines that an artist would draw on any person: collar, cuffs, waist, shoes and fingers."""
+
+import numpy as np
+from jaxtyping import Float
+
+from inkwalk.arrays import Array
+from inkwalk.hero.body import Posed
+from inkwalk.hero.coat import OTHER_COLOUR, Coat
+from inkwalk.hero.drawing import colour_gap
+from inkwalk.hero.mesh import ramp
+from inkwalk.hero.regions import REGIONS, WAIST_HEIGHT
+from inkwalk.hero.surface import BodySurface
+
+SEAM_WIDTH = 0.0028
+"""Half its width, in the template's units."""
+SEAM_INK = 0.85
+
+
+def seams(
+    surface: BodySurface, built: Posed, shares: Float[Array, "fine regions"], coats: list[Coat]
+) -> Float[Array, " fine"]:
+    """How much ink lies on each fine point. `shares` and `coats` go by region."""
+    index = {region.name: i for i, region in enumerate(REGIONS["biped"])}
+    ends = shares[:, [index["neck"], index["hand"], index["foot"]]].sum(axis=1)
+    lines = np.maximum(ramp(np.abs(ends - 0.5), 0.11, 0.05), _fingers(surface, built))
+    lower = index["skirt" if shares[:, index["skirt"]].any() else "leg"]
+    if colour_gap(coats[index["torso"]].palette[0], coats[lower].palette[0]) > OTHER_COLOUR / 2:
+        on_trunk = shares[:, index["torso"]] + shares[:, lower] > 0.5
+        lines = np.maximum(lines, _line(surface.fine_points[:, 1] - WAIST_HEIGHT) * on_trunk)
+    return np.asarray(SEAM_INK * lines)
+
+
+def _fingers(surface: BodySurface, built: Posed) -> Float[Array, " fine"]:
+    """Three strokes that part the end of each mitten into fingers."""
+    body = surface.body
+    palm = np.flatnonzero(built.beads.chains == [c.name for c in body.chains].index("left_palm"))[
+        -1
+    ]
+    folded = np.column_stack([np.abs(surface.fine_points[:, 0]), surface.fine_points[:, 1:]])
+    _, up, across = ((folded - built.centres[palm]) @ built.rotations[palm]).T
+    width = built.radii[palm, 2]
+    gaps = np.minimum(np.abs(across), np.abs(np.abs(across) - 0.48 * width))
+    on_palm = surface.topology.refine(surface.share("left_palm", "right_palm")) > 0.5
+    return np.asarray(_line(1.5 * gaps) * ramp(up, 0.1 * width, -0.15 * width) * on_palm)
+
+
+def _line(offsets: Array) -> Array:
+    return ramp(np.abs(offsets), 1.5 * SEAM_WIDTH, 0.5 * SEAM_WIDTH)
