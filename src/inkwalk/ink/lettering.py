@@ -126,7 +126,7 @@ class Letterer:
         towards = (mouth - centre) / distance
         edge = 1 / np.linalg.norm(towards / radii)
         tip = centre + towards * np.clip(
-            distance - self.size, edge + self.size, edge + 2.5 * self.size
+            distance - self.size, edge + self.size, edge + 5 * self.size
         )
         root, side = centre + towards * edge * 0.7, towards[::-1] * (1, -1) * self.size * 0.65
         shapes = [

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw
 
 from inkwalk.arrays import Rgb
 from inkwalk.ink.lettering import HAND, font
 
 WIDTH = 1920
+TALLEST_ROW = 720
 GAP = 8
 LABEL_HEIGHT = 22
 BACKGROUND, LABEL = (28, 26, 30), (240, 234, 220)
@@ -16,22 +17,24 @@ BACKGROUND, LABEL = (28, 26, 30), (240, 234, 220)
 Views = Sequence[tuple[str, Rgb]]
 
 
-def contact_sheet(groups: Sequence[tuple[Views, int]]) -> Rgb:
-    """Each group of views, at about its given height, starts a new row."""
-    placed, y = [], GAP
-    for views, height in groups:
-        x = GAP
-        for label, view in views:
-            picture = ImageOps.contain(
-                Image.fromarray(view), (WIDTH - 2 * GAP, height), Image.Resampling.LANCZOS
+def contact_sheet(rows: Sequence[Views]) -> Rgb:
+    """Each row is scaled to fill the sheet's width."""
+    strips = []
+    for views in rows:
+        aspects = [view.shape[1] / view.shape[0] for _, view in views]
+        height = min(TALLEST_ROW, int((WIDTH - GAP * (len(views) + 1)) / sum(aspects)))
+        strip, x = Image.new("RGB", (WIDTH, LABEL_HEIGHT + height + GAP), BACKGROUND), GAP
+        for (label, view), aspect in zip(views, aspects, strict=True):
+            width = max(1, int(height * aspect))
+            strip.paste(
+                Image.fromarray(view).resize((width, height), Image.Resampling.LANCZOS),
+                (x, LABEL_HEIGHT),
             )
-            if x + picture.width > WIDTH:
-                x, y = GAP, y + LABEL_HEIGHT + height + GAP
-            placed.append((label, picture, x, y))
-            x += picture.width + GAP
-        y += LABEL_HEIGHT + height + GAP
-    sheet = Image.new("RGB", (WIDTH, y), BACKGROUND)
-    for label, picture, x, y in placed:
-        ImageDraw.Draw(sheet).text((x, y), label, LABEL, font(HAND, 17))
-        sheet.paste(picture, (x, y + LABEL_HEIGHT))
-    return np.array(sheet)
+            ImageDraw.Draw(strip).text((x, 2), label, LABEL, font(HAND, 17))
+            x += width + GAP
+        strips.append(np.array(strip))
+    return np.vstack(strips)
+
+
+def in_rows(views: Views, length: int) -> list[Views]:
+    return [views[start : start + length] for start in range(0, len(views), length)]

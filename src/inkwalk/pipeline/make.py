@@ -8,7 +8,7 @@ from inkwalk.arrays import Rgb
 from inkwalk.book.store import Draft, book_to_replace, is_as_written, title_of
 from inkwalk.comic.load import load_page
 from inkwalk.errors import InkwalkError
-from inkwalk.pipeline.choices import best_panel, best_view, check_panel
+from inkwalk.pipeline.choices import best_panel, best_view, check_panel, hero_box
 from inkwalk.pipeline.opened import encode_png
 from inkwalk.pipeline.progress import Listener, Reporter
 from inkwalk.pipeline.read import read_cast, read_panels
@@ -27,11 +27,11 @@ from inkwalk.schema import (
     World,
 )
 from inkwalk.splats.spz import encode_spz
+from inkwalk.story.entrance import plan_entrance
 from inkwalk.story.graph import compile_story
 from inkwalk.story.props import build_prop
 from inkwalk.story.quest import write_quest
 from inkwalk.story.source import load_story, story_to_toml
-from inkwalk.story.staging import entrance
 
 COMPANION_NOTE = "No character was found on this page, so Inky, our own dog, comes along."
 
@@ -77,7 +77,7 @@ def make(
 
         reading.hero = character_at(page, reading, hero_at)
     if earlier and earlier.hero.character != reading.hero:
-        if panel is None and _shows_hero(reading, earlier.panel):
+        if panel is None and hero_box(reading, earlier.panel):
             panel = earlier.panel
         earlier = None
     if panel is None:
@@ -85,7 +85,7 @@ def make(
     reporter.panel = panel
 
     with reporter.step("hero"):
-        lifted = _lift(page, reading, draft, earlier)
+        lifted = _lift(page, reading, panel, draft, earlier)
     if earlier and not (
         earlier.panel == panel and draft.has(earlier.world.splats, earlier.world.collider)
     ):
@@ -95,15 +95,16 @@ def make(
     with reporter.step("story"):
         story, graph = _tell(world.place, lifted.hero, draft, earlier)
     with reporter.step("save"):
-        start, scale, as_drawn = entrance(lifted.hero, world.place, lifted.source_panel == panel)
+        drawing = hero_box(reading, panel) if lifted.source_panel == panel else None
+        entrance = plan_entrance(lifted.hero, world.place, drawing)
         hero = CastHero(
             file=lifted.file,
             body=lifted.hero.body,
             character=reading.hero,
             source_panel=lifted.source_panel,
-            start=start,
-            scale=scale,
-            as_drawn=as_drawn,
+            start=entrance.start,
+            scale=entrance.scale,
+            as_drawn=entrance.as_drawn,
         )
         # Read again, since an ending may have been drawn in the meantime.
         former = _former_book(draft.folder, page_file)
@@ -162,17 +163,13 @@ def _read(
     return reading
 
 
-def _shows_hero(reading: PageReading, panel: int) -> bool:
-    return reading.hero is not None and any(
-        a.panel == panel for a in reading.characters[reading.hero].appearances
-    )
-
-
 # The steps import what they need as they run: the models take seconds to import, and a reused
 # step needs none of them.
 
 
-def _lift(page: Rgb, reading: PageReading, draft: Draft, earlier: Adventure | None) -> Lifted:
+def _lift(
+    page: Rgb, reading: PageReading, panel: int, draft: Draft, earlier: Adventure | None
+) -> Lifted:
     if earlier and draft.has(earlier.hero.file):
         return Lifted(
             load_hero(draft.folder / earlier.hero.file),
@@ -187,7 +184,7 @@ def _lift(page: Rgb, reading: PageReading, draft: Draft, earlier: Adventure | No
         from inkwalk.hero.lift import lift_hero
 
         character = reading.characters[reading.hero]
-        view = best_view(page, reading, character)
+        view = best_view(page, reading, character, panel)
         hero, source_panel = lift_hero(view.cutout, character.body), view.panel
     return Lifted(hero, draft.add("hero", ".glb", encode_hero(hero)), source_panel)
 

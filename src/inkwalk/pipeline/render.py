@@ -11,7 +11,7 @@ from PIL.PngImagePlugin import PngInfo
 from inkwalk.arrays import Array, Rgb
 from inkwalk.errors import InkwalkError
 from inkwalk.hero.sheet import hero_views
-from inkwalk.pipeline.contact_sheet import Views, contact_sheet
+from inkwalk.pipeline.contact_sheet import Views, contact_sheet, in_rows
 from inkwalk.pipeline.opened import OpenBook
 from inkwalk.pipeline.redraw import draw_ending
 from inkwalk.rig.gltf import load_hero
@@ -50,9 +50,9 @@ def render(thing: str | PathLike[str], folder: str | PathLike[str]) -> list[Path
     if thing.is_dir():
         pictures = _book_pictures(OpenBook(thing))
     elif thing.suffix.lower() == ".glb":
-        pictures = {"sheet": contact_sheet([(hero_views(load_hero(thing)), 460)])}
+        pictures = {"sheet": contact_sheet(in_rows(hero_views(load_hero(thing)), 4))}
     else:
-        pictures = {"sheet": contact_sheet([(_orbit(load_splats(thing)), 460)])}
+        pictures = {"sheet": contact_sheet([_orbit(load_splats(thing))])}
 
     folder.mkdir(parents=True, exist_ok=True)
     signed = PngInfo()
@@ -91,7 +91,7 @@ def _book_pictures(opened: OpenBook) -> dict[str, Array]:
         ("rebuilt", panel),
     ]
     surroundings = [*world_views(peopled, place), ("around", around.over((255, 0, 255)))]
-    sheet = contact_sheet([(pages, 520), (surroundings, 312), (hero_views(opened.hero), 230)])
+    sheet = contact_sheet([pages, *in_rows(surroundings, 4), hero_views(opened.hero)])
     return {"panel": panel, "around": around.rgba(), "ending": ending, "sheet": sheet}
 
 

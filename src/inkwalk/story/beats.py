@@ -64,7 +64,7 @@ def plan_beats(adventure: Adventure, snapshot: Snapshot, count: int) -> list[Bea
             beats += _step_beats(graph, moment, moment.edge, number, beats[-1].hero_at, joy)
         elif moment.deed.name not in tricks:
             tricks.add(moment.deed.name)
-            beats.append(_trick_beat(moment, rank=2.5 + 2 * (len(tricks) - 1)))
+            beats.append(_trick_beat(moment, rank=1.5 + 3 * (len(tricks) - 1)))
 
     last = graph.states[snapshot.state]
     finale = Beat(
@@ -76,7 +76,12 @@ def plan_beats(adventure: Adventure, snapshot: Snapshot, count: int) -> list[Bea
     beats += [Beat(99, framing, snapshot.hero.position, action, last) for action, framing in lulls]
     beats.append(finale)
     drawn = sorted(sorted(range(len(beats)), key=lambda index: beats[index].rank)[:count])
-    return [beats[index] for index in drawn]
+    told = [beats[index] for index in drawn]
+    # The last words are always heard, if need be in the last picture.
+    last_words = next((beat for beat in reversed(beats) if beat.line), None)
+    if last_words and last_words not in told and last_words.spot == finale.spot:
+        told[-1] = replace(finale, framing="medium", line=last_words.line)
+    return told
 
 
 def _step_beats(
@@ -86,7 +91,7 @@ def _step_beats(
     spot, at = graph.spots[edge.spot], moment.deed.hero.position
     spoken = edge.says if edge.says and edge.says.spot else None
     deed = Beat(
-        3 + number / 100,
+        4 + number / 100 if number else 2,
         "medium",
         at,
         "idle",
@@ -99,9 +104,9 @@ def _step_beats(
     if edge.actor == "hero":
         deed = replace(deed, rank=1, action=edge.action)
     elif edge.action == "take":
-        deed = replace(deed, rank=4, framing="detail", state=moment.before, action="sit")
+        deed = replace(deed, rank=5, framing="detail", state=moment.before, action="sit")
     elif edge.action == "give":
-        deed = replace(deed, rank=2, action="sit")
+        deed = replace(deed, rank=3, action="sit")
     halfway = ((came_from[0] + at[0]) / 2, 0.0, (came_from[2] + at[2]) / 2)
     way = Beat(
         7 + number,

@@ -7,6 +7,8 @@ import numpy as np
 from inkwalk.schema import Place, Spot, Thing, Vec3
 from inkwalk.story.footing import Footing, apart
 
+UNNAMED = "the note"
+"""What has no name and cannot speak is known by the note that is pinned to it."""
 START: Vec3 = (0.0, 0.0, 0.0)
 ELBOW_ROOM = 0.5
 """Metres that a reader or a hero needs around them to stand and turn."""
@@ -38,9 +40,7 @@ def cast_place(place: Place) -> Cast:
     if things:
         home = _spot_at(things[0], footing)
     else:
-        home = _open_spot(
-            "this very spot", footing.nearest(place.hero_position, ELBOW_ROOM), footing
-        )
+        home = _open_spot(UNNAMED, footing.nearest(place.hero_position, ELBOW_ROOM), footing)
     name, position = _hiding_place(things[1:], home, footing)
     return Cast(
         home=home,
@@ -71,7 +71,7 @@ def _name(thing: Thing) -> str:
         return "the little one" if thing.height < 0.8 else "the great beast"
     if thing.kind == "plant":
         return "the tree" if thing.height > 2.2 else "the bush"
-    return "the landmark"
+    return UNNAMED
 
 
 def _spot_at(thing: Thing, footing: Footing) -> Spot:

@@ -81,7 +81,9 @@ def write_quest(place: Place, body: BodyKind) -> Story:
             says=treasure.thanks if cast.home_speaks else f"The {lost} is back where it belongs.",
             speaker="home" if cast.home_speaks else None,
             moves={"lost": "doorstep"},
-            caption=f"They carried it back to {home}.",
+            caption=f"They carried it back to {home}."
+            if cast.home_speaks
+            else "They put it back where it belonged.",
         ),
     }
     return Story(

@@ -8,7 +8,7 @@ from jaxtyping import Float
 
 from inkwalk.arrays import Array, Vector
 from inkwalk.rig.hero import Hero
-from inkwalk.rig.skinning import blend_bones, bones_at, move_points
+from inkwalk.rig.skinning import posed_vertices
 from inkwalk.schema import Box, Place, Stance, Vec3
 from inkwalk.splats import Camera, world_from_stance
 from inkwalk.story.beats import Beat, Framing
@@ -37,8 +37,6 @@ CHEAT = math.radians(38)
 SIGHT_STEP = 0.2
 TALLEST_SUBJECT = 2.2
 """Of a tree or a house, only the foot is framed."""
-SCALES = {"quadruped": (0.45, 2.6), "biped": (0.55, 1.4)}
-"""From kitten to horse, and from toddler to giant. A drawing outside them is cropped or misread."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +56,7 @@ class Stage:
         skin = hero.mesh.skin
         strongest = np.take_along_axis(skin.joints, skin.weights.argmax(axis=1)[:, None], axis=1)
         self.on_head = strongest[:, 0] == hero.skeleton.names.index("head")
+        self.height = float(hero.mesh.vertices[:, 1].max()) * scale
         self.reach = float(hero.mesh.vertices[:, 2].max()) * scale
 
     def shoot(self, beat: Beat, size: tuple[int, int], clear: Box, number: int) -> Shot:
@@ -113,9 +112,9 @@ class Stage:
             )
         side = math.copysign(1, np.subtract(beat.hero_at, beat.spot.position) @ right)
         gap = self._radius_at(beat.spot.position) + self.reach + 0.1
-        # A tall panel stacks its subjects in depth. Small things go in front of the hero.
+        # A tall panel stacks its subjects in depth, with the smaller one in front.
         cheat = CHEAT if aspect > 0.8 else 1.0
-        behind = math.sin(cheat) * (1 if beat.spot.height < 0.5 else -0.4)
+        behind = math.sin(cheat) * (1 if beat.spot.height < 0.8 * self.height else -0.4)
         towards_camera = np.array([math.sin(bearing), 0, math.cos(bearing)])
         x, _, z = beat.spot.position + gap * (
             side * math.cos(cheat) * right - behind * towards_camera
@@ -175,24 +174,3 @@ def _fit(camera: Camera, subjects: Float[Array, "points 3"], clear: Box, fill: f
     zoom = fill * float((clear[2:] / (high - low)).min())
     x, y = np.add(clear[:2], np.divide(clear[2:], 2)) - zoom * ((low + high) / 2 - camera.principal)
     return replace(camera, focal=camera.focal * zoom, principal=(x, y))
-
-
-def posed_vertices(hero: Hero, action: str, seconds: float) -> Float[Array, "vertices 3"]:
-    return move_points(
-        blend_bones(bones_at(hero, action, seconds), hero.mesh.skin), hero.mesh.vertices
-    )
-
-
-def entrance(hero: Hero, place: Place, lifted_from_here: bool) -> tuple[Stance, float, bool]:
-    """Where the hero starts, its scale, and whether it can begin in the pose it was drawn in."""
-    x, _, z = place.hero_position
-    facing_reader = math.atan2(-x, -z)
-    smallest, largest = SCALES[hero.body]
-    scale = 1.0
-    if place.hero_drawn_height is not None:
-        pose = posed_vertices(hero, "as_drawn" if lifted_from_here else "idle", 0)
-        scale = place.hero_drawn_height / float(np.ptp(pose[:, 1]))
-        if lifted_from_here and smallest <= scale <= largest:
-            return Stance(position=place.hero_position, yaw=facing_reader), scale, True
-    stance = Stance(position=place.hero_position, yaw=facing_reader - math.copysign(CHEAT, x))
-    return stance, min(max(scale, smallest), largest), False

@@ -1,0 +1,207 @@
+"""One real book, made once from the project's own page, and everything done to it afterwards."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+from sample_page import CHILD_BOXES, DOG_BOXES, PANEL_BOXES
+from skimage.metrics import structural_similarity
+
+import inkwalk
+from inkwalk import InkwalkError
+from inkwalk.schema import Deed, Stance
+from inkwalk.story.playthrough import best_playthrough
+
+
+@pytest.fixture
+def book(sample_book, tmp_path):
+    return shutil.copytree(sample_book, tmp_path / "book")
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def picture(path):
+    return np.array(Image.open(path))
+
+
+def cut(image, box):
+    x, y, width, height = box
+    return image[y : y + height, x : x + width]
+
+
+def middle(box):
+    return box[0] + box[2] / 2, box[1] + box[3] / 2
+
+
+def finish(book):
+    return inkwalk.redraw(book, best_playthrough(inkwalk.load_book(book).adventure.graph))
+
+
+def test_the_dog_is_the_hero_and_the_book_holds_just_its_files(sample_book):
+    book = inkwalk.load_book(sample_book)
+    reading = book.pages[0].reading
+    first = reading.characters[reading.hero].appearances[0]
+    assert middle(first.box) == pytest.approx(middle(DOG_BOXES[first.panel]), abs=20)
+    assert book.adventure.hero.body == "quadruped"
+    assert set(contents(sample_book)) == {"book.json", *book.files}
+
+
+def test_the_pictures_show_the_panel_a_closed_world_and_a_new_ending(
+    sample_book, sample_file, tmp_path
+):
+    inkwalk.render(sample_book, tmp_path)
+    page, book = picture(sample_file), inkwalk.load_book(sample_book)
+    boxes = [panel.box for panel in book.pages[0].reading.panels]
+
+    scenery = np.ones(page.shape[:2], bool)
+    for box in [DOG_BOXES[0], *(balloon.box for balloon in book.pages[0].reading.balloons)]:
+        cut(scenery, box)[:] = False
+    similarity = structural_similarity(
+        cut(page, boxes[0]), picture(tmp_path / "panel.png"), channel_axis=2, full=True
+    )[1]
+    assert similarity[cut(scenery, boxes[0])].mean() >= 0.85
+    assert (picture(tmp_path / "around.png")[..., 3] >= 250).mean() >= 0.99
+    changed = (picture(tmp_path / "ending.png") != page).any(axis=2)
+    assert not cut(changed, PANEL_BOXES[0]).any()
+    assert min(cut(changed, box).mean() for box in PANEL_BOXES[1:]) > 0.8
+
+
+def test_the_ending_tells_what_this_reader_did(book):
+    finished = finish(book)
+    graph = inkwalk.load_book(book).adventure.graph
+    idler = best_playthrough(graph)
+    here = Stance(position=graph.spots["hiding"].stand)
+    idler.state, idler.deeds = (
+        graph.start,
+        [Deed(kind="trick", name="jump", reader=here, hero=here)],
+    )
+    unfinished = inkwalk.redraw(book, idler)
+
+    assert (finished.finished, unfinished.finished) == (True, False)
+    assert any("dug" in caption for caption in finished.captions)
+    assert any("leapt" in caption for caption in unfinished.captions)
+    assert "another day" in unfinished.captions[-1]
+    assert inkwalk.load_book(book).endings == [finished, unfinished]
+    assert (picture(book / finished.file) != picture(book / unfinished.file)).mean() > 0.3
+
+
+def test_the_last_panel_reuses_the_hero_keeps_endings_and_gets_a_strip(book, sample_file):
+    before, earlier_ending = inkwalk.load_book(book), finish(book)
+    (book / "my notes.txt").write_text("mine")
+    after = inkwalk.make(sample_file, book, panel=3)
+    assert after.adventure.hero.file == before.adventure.hero.file
+    assert after.endings == [earlier_ending]
+    assert set(contents(book)) == {"book.json", "my notes.txt", *after.files}
+    assert before.adventure.world.splats not in after.files
+
+    page, ending = picture(sample_file), finish(book)
+    assert np.array_equal(picture(book / ending.file)[: len(page)], page)
+    assert [box[1] > len(page) for box in ending.redrawn] == [True] * 3
+
+
+def test_a_click_chooses_another_hero(book, sample_file):
+    made = inkwalk.make(sample_file, book, hero_at=middle(next(iter(CHILD_BOXES.values()))))
+    assert made.adventure.hero.body == "biped"
+
+
+def test_a_page_without_characters_gets_the_companion_and_says_so(tmp_path):
+    rng = np.random.default_rng(0)
+    meadow = np.full((240, 320, 3), (170, 205, 235), np.uint8)
+    meadow[120:] = (120, 165, 80) + rng.integers(-12, 12, (120, 320, 1))
+    Image.fromarray(meadow).save(tmp_path / "meadow.webp")
+    made = inkwalk.make(tmp_path / "meadow.webp", tmp_path / "book")
+    assert made.adventure.hero.character is None
+    assert "No character" in made.notes[0]
+    assert finish(tmp_path / "book").finished
+
+
+def test_an_edited_story_is_compiled_and_never_overwritten(book, sample_file, tmp_path):
+    story = book / inkwalk.load_book(book).adventure.story
+    edited = story.read_text().replace("Dig here!", "Paws to work!")
+    story.write_text(edited)
+    graph = inkwalk.make(sample_file, book).adventure.graph
+    assert "Paws to work!" in [
+        edge.prompt for state in graph.states.values() for edge in state.edges
+    ]
+
+    Image.open(sample_file).rotate(180).save(tmp_path / "other.png")
+    with pytest.raises(InkwalkError, match="another page"):
+        inkwalk.make(tmp_path / "other.png", book)
+    assert story.read_text() == edited
+
+
+def test_another_page_does_not_replace_a_book_with_endings(book, sample_file, tmp_path):
+    finish(book)
+    Image.open(sample_file).rotate(180).save(tmp_path / "other.png")
+    with pytest.raises(InkwalkError, match="endings"):
+        inkwalk.make(tmp_path / "other.png", book)
+
+
+@pytest.mark.parametrize("renames_before_the_cut", [0, 3, 4])
+def test_an_interrupted_save_leaves_the_former_book_whole(
+    book, sample_file, monkeypatch, renames_before_the_cut
+):
+    story = book / inkwalk.load_book(book).adventure.story
+    story.write_text(story.read_text().replace('"mound"', '"heap"'))
+    before, replace, allowance = contents(book), Path.replace, iter(range(renames_before_the_cut))
+
+    def replace_until_cut(path, target):
+        if next(allowance, None) is None:
+            raise KeyboardInterrupt
+        return replace(path, target)
+
+    monkeypatch.setattr(Path, "replace", replace_until_cut)
+    with pytest.raises(KeyboardInterrupt):
+        inkwalk.make(sample_file, book)
+    assert before.items() <= contents(book).items()
+
+
+def test_an_interrupted_first_make_leaves_nothing(sample_file, tmp_path):
+    def interrupt(progress):
+        if progress.done:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        inkwalk.make(sample_file, tmp_path / "new" / "book", progress=interrupt)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["out", "out/thesis.txt", "out/book.json"])
+def test_make_never_overwrites_what_it_did_not_make(sample_file, tmp_path, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text('{"chapters": 3}')
+    with pytest.raises(InkwalkError, match="folder"):
+        inkwalk.make(sample_file, tmp_path / "out")
+    assert (tmp_path / name).read_text() == '{"chapters": 3}'
+
+
+def test_render_replaces_its_own_pictures_and_no_others(sample_book, tmp_path):
+    hero = sample_book / inkwalk.load_book(sample_book).adventure.hero.file
+    assert (
+        inkwalk.render(hero, tmp_path) == inkwalk.render(hero, tmp_path) == [tmp_path / "sheet.png"]
+    )
+    Image.new("RGB", (4, 4)).save(tmp_path / "sheet.png")
+    with pytest.raises(InkwalkError, match="not drawn by Inkwalk"):
+        inkwalk.render(hero, tmp_path)
+    assert picture(tmp_path / "sheet.png").shape == (4, 4, 3)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"format_version": 2}, "newer Inkwalk"),
+        ({"files": {"../diary.txt": ""}}, "outside"),
+        ({"pages": 3}, "damaged"),
+        ({"pages": []}, "damaged"),
+    ],
+)
+def test_a_book_that_cannot_be_opened_says_why(book, change, message):
+    index = book / "book.json"
+    index.write_text(json.dumps(json.loads(index.read_text()) | change))
+    with pytest.raises(InkwalkError, match=message):
+        inkwalk.load_book(book)
