@@ -32,7 +32,8 @@ def ink_render(scene: Frame, actors: Frame, palette: Palette, line: float) -> Rg
             paper.mean() - ink.mean(), 1
         )
         picture = ink + tone.clip(0, 1) * (paper - ink)
-    return picture.clip(0, 255).astype(np.uint8)
+    inked: Rgb = picture.clip(0, 255).astype(np.uint8)
+    return inked
 
 
 def _contour(coverage: Float[Array, "height width"], line: float) -> Float[Array, "height width"]:

@@ -190,13 +190,15 @@ def _lift(
 
 
 def _build_world(page: Rgb, reading: PageReading, panel: int, draft: Draft) -> World:
+    from trimesh.exchange.gltf import export_glb
+
     from inkwalk.comic.scene import study_panel
     from inkwalk.world.build import build_world
 
     built = build_world(study_panel(page, reading, panel, reading.hero))
     return World(
         splats=draft.add("world", ".spz", encode_spz(built.splats)),
-        collider=draft.add("collider", ".glb", built.collider.export(file_type="glb")),
+        collider=draft.add("collider", ".glb", export_glb(built.collider.scene())),
         place=built.place,
     )
 

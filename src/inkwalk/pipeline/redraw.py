@@ -59,9 +59,7 @@ def draw_ending(opened: OpenBook, snapshot: Snapshot) -> tuple[Rgb, Ending]:
         panel=adventure.panel,
         size=(layout.page.shape[1], layout.page.shape[0]),
         redrawn=[panel.box for panel in layout.panels],
-        captions=[
-            " ".join(filter(None, [b.caption, b.line and f"“{b.line.text}”"])) for b in beats
-        ],
+        captions=[beat.words for beat in beats],
         finished=not adventure.graph.states[snapshot.state].edges,
         snapshot=snapshot,
     )

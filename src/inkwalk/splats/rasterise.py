@@ -72,8 +72,8 @@ def _colours_seen(splats: Gaussians, camera: Camera) -> Float[Array, "splats 3"]
     if count := splats.harmonics.shape[1]:
         basis = harmonic_basis(splats.means - camera.eye.astype(np.float32), count)
         colours = colours + np.einsum("sk,skc->sc", basis, splats.harmonics)
-    return np.maximum(colours, 0)
+    return colours.clip(0)
 
 
 def _to_bytes(values: Array) -> Array:
-    return (np.clip(values, 0, 1) * 255 + 0.5).astype(np.uint8)
+    return (values.clip(0, 1) * 255 + 0.5).astype(np.uint8)

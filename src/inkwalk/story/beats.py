@@ -50,6 +50,11 @@ class Beat:
     line: Line | None = None
     sound: str = ""
 
+    @property
+    def words(self) -> str:
+        """What the picture says, for those who cannot see it."""
+        return f"{self.caption} “{self.line.text}”".strip() if self.line else self.caption
+
 
 def plan_beats(adventure: Adventure, snapshot: Snapshot, count: int) -> list[Beat]:
     graph, start = adventure.graph, adventure.hero.start.position

@@ -53,7 +53,8 @@ def build_prop(model: PropModel, palette: Palette) -> Gaussians:
 
 
 def _mix(a: Colour, b: Colour, share: float) -> Colour:
-    return a + (b - a) * share
+    mixed: Array = a + (b - a) * share
+    return mixed
 
 
 def _placed(position: ArrayLike, turn: ArrayLike = (0, 0, 0)) -> Transform:
