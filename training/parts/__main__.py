@@ -10,14 +10,15 @@ from safetensors.torch import save_file
 from torch.nn import functional
 
 from inkwalk.schema import BodyKind
-from inkwalk.vision.parts import WEIGHTS, PartsHead
+from inkwalk.vision.parts import WEIGHTS, PartsHead, Patches
 from training.parts.lessons import ARTISTS, Lesson, load_lesson, target_names
 
 RENDERS: dict[BodyKind, int] = {"quadruped": 360, "biped": 640}
 EPOCHS = 14
 BATCH = 4
 # Real drawings lie off the renders' features, so the head must not lean on their fine detail.
-FEATURE_NOISE = 0.8
+STYLE_NOISE = 0.8
+CHANNEL_DROPOUT = 0.2
 LANDMARK_WEIGHT = 3.0
 
 
@@ -30,38 +31,48 @@ def output_names() -> list[str]:
     ]
 
 
-def stack(lessons: list[Lesson]) -> Lesson:
-    """One batch, padded with empty patches."""
+def restyled(features: torch.Tensor) -> torch.Tensor:
+    """One picture's features, with channels dropped and shifted as an unfamiliar style might."""
+    kept = functional.dropout(torch.ones(features.shape[1]), CHANNEL_DROPOUT)
+    return torch.addcmul(torch.randn(features.shape[1]) * STYLE_NOISE, features.float(), kept)
 
-    def padded(tensors: list[torch.Tensor]) -> torch.Tensor:
-        rows, columns = (max(tensor.shape[axis] for tensor in tensors) for axis in (1, 2))
-        pads = [(0, columns - tensor.shape[2], 0, rows - tensor.shape[1]) for tensor in tensors]
-        return torch.stack(list(map(functional.pad, tensors, pads))).float()
 
-    return {name: padded([lesson[name] for lesson in lessons]) for name in lessons[0]}
+def joined(lessons: list[Lesson]) -> Lesson:
+    patches = [lesson.patches for lesson in lessons]
+    starts = np.cumsum([0, *(len(each.features) for each in patches[:-1])])
+    return Lesson(
+        Patches(
+            torch.cat([restyled(each.features) for each in patches]),
+            torch.cat([each.outline for each in patches]),
+            torch.cat(
+                [each.neighbours + start for each, start in zip(patches, starts, strict=True)], 1
+            ),
+        ),
+        {
+            group: torch.cat([lesson.targets[group] for lesson in lessons]).float()
+            for group in lessons[0].targets
+        },
+    )
 
 
 def batches(lessons: dict[BodyKind, list[Lesson]], rng: np.random.Generator) -> list[tuple]:
-    """Lessons of one kind and nearly one grid go together, so that little is padding."""
-    groups = []
-    for kind, group in lessons.items():
-        grids = [(*lesson["features"].shape[1:], rng.random()) for lesson in group]
-        order = sorted(range(len(group)), key=lambda i: (grids[i][0] * grids[i][1] > 400, grids[i]))
-        groups += [
-            (kind, [group[i] for i in order[start : start + BATCH]])
-            for start in range(0, len(order), BATCH)
-        ]
+    """Shuffled groups of lessons, each of one kind."""
+    groups = [
+        (kind, [group[index] for index in chosen])
+        for kind, group in lessons.items()
+        for chosen in np.array_split(rng.permutation(len(group)), len(group) // BATCH)
+    ]
     return [groups[index] for index in rng.permutation(len(groups))]
 
 
-def losses(head: PartsHead, kind: BodyKind, batch: Lesson) -> torch.Tensor:
-    features, coverage = batch["features"], batch["coverage"]
-    # One offset for a whole picture stands for an unfamiliar style.
-    style = torch.randn(*features.shape[:2], 1, 1) * FEATURE_NOISE
-    answers = head(features + style, coverage)
+def losses(head: PartsHead, kind: BodyKind, lesson: Lesson) -> torch.Tensor:
+    with torch.autocast("cpu", torch.bfloat16):
+        answers = head(lesson.patches)
+    batch, coverage = lesson.targets, lesson.targets["coverage"]
 
     def output(prefix: str) -> torch.Tensor:
-        return answers[:, list(head.named(prefix).values())]
+        indices = head.named(prefix).values()
+        return answers[:, min(indices) : max(indices) + 1]
 
     def mean(values: torch.Tensor) -> torch.Tensor:
         return (values * coverage).sum() / coverage.sum()
@@ -90,7 +101,7 @@ def train(lessons: dict[BodyKind, list[Lesson]]) -> PartsHead:
     for epoch in range(EPOCHS):
         history = []
         for kind, group in batches(lessons, rng):
-            terms = losses(head, kind, stack(group))
+            terms = losses(head, kind, joined(group))
             optimiser.zero_grad()
             terms.sum().backward()
             optimiser.step()

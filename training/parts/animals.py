@@ -7,22 +7,7 @@ from inkwalk.hero.body import Body, Pose, body_model
 from training.parts.drawing import INK, PAPER, Example, Look, finish, flat_colour
 from training.parts.puppet import Dice, Puppet, Surface
 
-BREEDS = {
-    "dog": {"head": 0.15, "ear_width": 0.1, "tail_bush": 0.2},
-    "cat": {
-        **{"head": 0.2, "skull": 0.1, "muzzle_length": -0.95, "ear_length": -0.35},
-        **{"neck_length": -0.4, "leg": -0.2, "leg_width": 0.15, "tail_length": 0.25, "waist": 0.2},
-    },
-    "hoofed": {
-        **{"head": 0.2, "muzzle_length": 0.15, "muzzle_width": 0.3, "girth": 0.2},
-        **{"waist": 0.3, "tail_width": -0.4, "ear_length": -0.2},
-    },
-    "heavy": {
-        **{"head": 0.55, "girth": 0.45, "waist": 0.35, "leg_width": 0.65, "leg": -0.1},
-        **{"neck_length": -0.5, "tail_width": -0.4, "tail_length": -0.4, "ear_width": 0.4},
-    },
-    "cartoon": {"head": 0.75, "leg": -0.4, "leg_width": 0.2, "length": -0.2, "waist": 0.2},
-}
+SPREAD_EARS = {"left_ear": (0, 0.8, -1.4)}
 COATS = ((190, 150, 105), (225, 220, 205), (130, 85, 55), (55, 45, 40), (140, 135, 130))
 
 
@@ -30,7 +15,7 @@ def draw_animal(dice: Dice, close_up: bool) -> Example:
     body = body_model("quadruped")
     breed = dice.pick(dog=0.5, cat=0.17, hoofed=0.12, heavy=0.08, cartoon=0.13)
     posture = dice.pick(stand=0.58, sit=0.26, lie=0.16)
-    shape = body.shape(**BREEDS[breed]) + dice.rng.normal(0, 0.6 * body.shape_spread)
+    shape = body.shape(**body.template.builds[breed]) + dice.rng.normal(0, 0.6 * body.shape_spread)
     side = 1 if dice.chance(0.5) else -1
     yaw = side * (dice.near(1.4, 0.35) if dice.chance(0.55) else dice(0, 2.5))
     pose = _pose(dice, body, posture, breed, yaw)
@@ -63,7 +48,8 @@ def _pose(dice: Dice, body: Body, posture: str, breed: str, yaw: float) -> Pose:
     pose = body.posture(posture) + dice.rng.normal(0, dice(0.4, 0.9) * body.freedom)
     carriage = dice.pick(rest=0.45 * (breed != "cat"), pricked_ears=0.4, spread_ears=0.15)
     ears = [at("left_ear"), at("right_ear")]
-    carried = body.angles(body.template.variants.get(carriage, body.template.rest))
+    carriages = {"rest": body.template.rest, "spread_ears": SPREAD_EARS, **body.template.variants}
+    carried = body.angles(carriages[carriage])
     pose[ears] = carried[ears] + dice.rng.normal(0, 0.15, (2, 3))
     pose[at("tail_1"), 0] += dice(-0.7, 1.0)
     pose[at("head"), 1] = -np.sign(yaw) * dice(0, min(abs(yaw), 1.3)) * dice.chance(0.55)

@@ -1,14 +1,24 @@
 """Renders as features and targets, cached on disk because features are the slow part."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import numpy as np
 import torch
+from jaxtyping import Float
 
 from inkwalk.hero.body import body_model
 from inkwalk.schema import BodyKind
-from inkwalk.vision.parts import CLOSE_UP_PATCHES, FIGURE_PATCHES, glance
+from inkwalk.vision.parts import (
+    CLOSE_UP_PATCHES,
+    FIGURE_PATCHES,
+    CELLS,
+    Patches,
+    gather_patches,
+    glance,
+    touched,
+)
 from training.parts.animals import draw_animal
 from training.parts.people import draw_person
 from training.parts.puppet import Dice
@@ -18,7 +28,12 @@ CLOSE_UP_EVERY = 4
 LANDMARK_SPREAD = 1.6  # In cells.
 FACING = ("body_x", "body_z", "head_x", "head_z")
 
-Lesson = dict[str, torch.Tensor]
+
+@dataclass(frozen=True)
+class Lesson:
+    patches: Patches
+    targets: dict[str, Float[torch.Tensor, "patches names cells"]]
+    """By group of outputs, and "coverage"."""
 
 
 def target_names(kind: BodyKind) -> dict[str, list[str]]:
@@ -34,11 +49,19 @@ def target_names(kind: BodyKind) -> dict[str, list[str]]:
 def load_lesson(kind: BodyKind, number: int, cache: Path) -> Lesson:
     path = cache / f"{kind}-{number}.pt"
     if not path.exists():
-        torch.save(_make_lesson(kind, number), path)
-    return torch.load(path)
+        torch.save(_render(kind, number), path)
+    maps = torch.load(path)
+    features, coverage = maps.pop("features"), maps["coverage"][0].float()
+
+    def by_patch(values: torch.Tensor) -> torch.Tensor:
+        cells = torch.nn.functional.pixel_unshuffle(values.expand(-1, *coverage.shape), CELLS)
+        return cells[:, touched(coverage)].T.unflatten(1, (-1, CELLS**2)).contiguous()
+
+    targets = {group: by_patch(values) for group, values in maps.items()}
+    return Lesson(gather_patches(features, coverage), targets)
 
 
-def _make_lesson(kind: BodyKind, number: int) -> Lesson:
+def _render(kind: BodyKind, number: int) -> dict[str, torch.Tensor]:
     close_up = number % CLOSE_UP_EVERY == 0
     example = ARTISTS[kind](Dice(list(ARTISTS).index(kind), number), close_up)
     seen = glance(example.cutout, CLOSE_UP_PATCHES if close_up else FIGURE_PATCHES)

@@ -271,7 +271,19 @@ BIPED = Template(
     },
     feet=("leftFoot", "rightFoot"),
     usual_yaw=0.0,
-    optional_parts={"skirt": 0.06},
+    lean=0.22,
+    builds={
+        "adult": {"head": 0.1, "neck_length": -0.2},
+        "child": {"head": 0.7, "neck_length": -0.5, "leg": -0.3, "torso": -0.15, "foot": 0.1},
+    },
+    shape_ranges={
+        "head": (-0.15, 1.5),
+        "limb_width": (-1.6, 0.3),
+        "arm_width": (-0.4, 0.1),
+        "leg": (-0.9, 0.2),
+        "foot": (-0.3, 0.6),
+    },
+    optional_parts={"skirt": 0.085},
     stand_ins={"arm": ("hand",), "leg": ("skirt", "foot"), "torso": ("skirt", "arm", "hair")},
     # Big heads belong to children and cartoons, whose legs are short.
     shape_links={"leg": {"head": -0.35}, "limb_width": {"girth": 0.5}},

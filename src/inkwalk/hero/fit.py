@@ -7,10 +7,10 @@ import numpy as np
 from jaxtyping import Int
 
 from inkwalk.arrays import Array, Rgba
-from inkwalk.hero.body import MIRROR_ANGLES, Body, Pose, body_model
-from inkwalk.hero.evidence import gather_evidence, working_copy
+from inkwalk.hero.body import MIRROR_ANGLES, Body, Pose, Shape, body_model
+from inkwalk.hero.evidence import Evidence, gather_evidence, working_copy
 from inkwalk.hero.fitted import Fit, View
-from inkwalk.hero.guess import LOG_SCALE, SHIFT_X, SHIFT_Y, Guesses, Rows, pack, unpack
+from inkwalk.hero.guess import LOG_SCALE, ROLL, SHIFT_X, SHIFT_Y, Guesses, Rows, pack, unpack
 from inkwalk.hero.solver import Candidates, Stage, improve
 from inkwalk.hero.targets import Targets
 from inkwalk.schema import BodyKind
@@ -78,13 +78,26 @@ def _starts(targets: Targets, rng: np.random.Generator) -> Candidates:
     view = np.zeros((STARTS, 6))
     view[:, 0], view[:, 1] = np.arctan2(*evidence.facing[0]) + turns, USUAL_ELEVATION
     poses = np.stack([_in_some_variant(body, body.posture(names[i]), rng) for i in postures])
-    usual = pack(poses, np.zeros((STARTS, len(body.shape_names))), view)
+    usual = pack(poses, np.stack([_some_build(body, rng) for _ in poses]), view)
     rows = usual.copy()
     unpack(body, rows)[0][len(kinds) :] += rng.normal(
         0, 0.6 * body.freedom, poses[len(kinds) :].shape
     )
+    if body.template.round_head:
+        rows[1::2, ROLL] = _lean(evidence)
     _place(rows, targets, by_head=rng.random(STARTS) < (0.3 if targets.has_legs else 0.8))
     return Candidates(rows, usual, postures)
+
+
+def _lean(evidence: Evidence) -> float:
+    """The roll that puts an upright body's head where it is drawn."""
+    across, down = evidence.head_circle[:2] - np.argwhere(evidence.mask).mean(0)[::-1]
+    return float(np.arctan2(-across, -down))
+
+
+def _some_build(body: Body, rng: np.random.Generator) -> Shape:
+    builds = list(body.template.builds.values())
+    return body.shape(**builds[0 if rng.random() < 0.3 else rng.integers(len(builds))])
 
 
 def _in_some_variant(body: Body, pose: Pose, rng: np.random.Generator) -> Pose:
@@ -123,6 +136,11 @@ def _with_limbs_moved(
     """The best few, and copies with limbs swapped or thrown elsewhere: small steps do neither."""
     children = ranked[np.arange(RETRIES) % parents]
     poses, usual = (unpack(body, rows)[0][parents:] for rows in (children.rows, children.usual))
+    shapes, builds = (unpack(body, rows)[1] for rows in (children.rows, children.usual))
+    for child in range(parents, RETRIES, 3):
+        build = _some_build(body, rng)
+        shapes[child] += (build - builds[child]) / 3
+        builds[child] = build
     limbs = _limbs(body)
     for pose, expected in zip(poses, usual, strict=True):
         varied = _in_some_variant(body, expected, rng)

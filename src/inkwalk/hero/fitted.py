@@ -62,9 +62,13 @@ class Fit:
         """The symmetric rest pose, with the character's own way of carrying ears, tail and neck."""
         body = self.body
         keeps = np.array([joint.keeps for joint in body.joints])
-        if self.posture != next(iter(body.template.postures)):
-            keeps = keeps * (body.twins != np.arange(len(keeps)))
-        change = (self.pose - body.posture(self.posture)) * keeps[:, None]
+        hidden = ~np.isin(np.array(body.parts)[body.beads.parts], [*self.seen, "torso"])
+        untold = (body.twins == np.arange(len(keeps))) & (
+            np.isin(np.arange(len(keeps)), body.beads.joints[hidden])
+            | (self.posture != next(iter(body.template.postures)))
+        )
+        drawn = (self.pose - body.posture(self.posture)) * keeps[:, None]
+        change = np.where(untold[:, None], body.angles(body.template.stock), drawn)
         change = (change + change[body.twins] * MIRROR_ANGLES) / 2
         # However the neck is carried, the eyes look ahead.
         change[body.joint_names.index("head")] -= change[body.joint_names.index("neck")]

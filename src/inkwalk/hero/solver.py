@@ -1,22 +1,27 @@
 """Improves many guesses at once by damped Gauss-Newton steps."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from jaxtyping import Float, Int
 
 from inkwalk.arrays import Array
 from inkwalk.hero import misfit
-from inkwalk.hero.body import Body
-from inkwalk.hero.guess import VIEW, YAW, Guesses, Rows, pack
+from inkwalk.hero.body import MIRROR_ANGLES, Body
+from inkwalk.hero.guess import VIEW, YAW, Guesses, Rows, pack, unpack
 from inkwalk.hero.targets import Points, Targets
 
 PRIOR_WEIGHT = 0.2
-SHAPE_STIFFNESS = 1.6
+SHAPE_STIFFNESS = 1.3
 # A folded body hides its proportions, so they should stay nearer the template's.
 FOLDED_SHAPE_STIFFNESS = 3.0
 USUAL_VIEW_WEIGHT = 7.0
+ELEVATION_SPREAD = 0.15
 LIMIT_WEIGHT = 60.0
+SHAPE_LIMIT_WEIGHT = 600.0
+UNCOMMON_BUILD_COST = 0.5
+TWIN_SPREAD = 0.2  # The two ears, say, are carried alike.
 POSTURE_WEIGHT = 1.5
 FIRST_DAMPING = 3.0
 LEAST_DAMPING = 0.15
@@ -104,40 +109,53 @@ class _Prior:
         body = targets.body
         self._usual, self._usual_yaw = candidates.usual, body.template.usual_yaw
         odds = np.array([targets.evidence.posture_odds[name] for name in body.template.postures])
-        self._posture_costs = -POSTURE_WEIGHT * np.log(odds[candidates.postures] + 1e-3)
+        commonest = body.shape(**next(iter(body.template.builds.values())))
+        uncommon = (unpack(body, candidates.usual)[1] != commonest).any(1)
+        unlikely = -np.log(odds[candidates.postures] + 1e-3)
+        self._fixed_costs = POSTURE_WEIGHT * unlikely + UNCOMMON_BUILD_COST * uncommon
         stiffness = np.where(candidates.postures > 0, FOLDED_SHAPE_STIFFNESS, SHAPE_STIFFNESS)
         self._precision = np.stack([_precision(body, value) for value in stiffness])
         ranges = np.array([(j.pitch_range, (-np.inf, np.inf), j.roll_range) for j in body.joints])
-        free = np.full(len(body.shape_names) + VIEW, np.inf)
-        self._lowest = np.concatenate([ranges[..., 0].ravel(), -free])
-        self._highest = np.concatenate([ranges[..., 1].ravel(), free])
+        unbounded = (-np.inf, np.inf)
+        shapes = np.array([body.template.shape_ranges.get(n, unbounded) for n in body.shape_names])
+        self._lowest, self._highest = (
+            pack(ranges[..., end], shapes[:, end], np.full(VIEW, unbounded[end])) for end in (0, 1)
+        )
+        self._firmness = np.full(len(self._lowest), LIMIT_WEIGHT)
+        unpack(body, self._firmness)[1][:] = SHAPE_LIMIT_WEIGHT
 
     def cost(self, rows: Rows) -> tuple[Array, Array, Array]:
         """As `_picture_cost`."""
         change = rows - self._usual
         gradients = (self._precision @ change[..., None])[..., 0]
         excess = rows - np.clip(rows, self._lowest, self._highest)
-        costs = (change * gradients + LIMIT_WEIGHT * excess**2).sum(1)
-        gradients += LIMIT_WEIGHT * excess
-        diagonal = LIMIT_WEIGHT * (excess != 0)
+        costs = (change * gradients + self._firmness * excess**2).sum(1)
+        gradients += self._firmness * excess
+        diagonal = self._firmness * (excess != 0)
         turned = rows[:, YAW] - self._usual_yaw
         costs += USUAL_VIEW_WEIGHT * np.sin(turned) ** 2
         gradients[:, YAW] += USUAL_VIEW_WEIGHT * np.sin(turned) * np.cos(turned)
         diagonal[:, YAW] += USUAL_VIEW_WEIGHT * np.cos(turned) ** 2
         curvatures = self._precision + diagonal[..., None] * np.eye(rows.shape[1])
         return (
-            PRIOR_WEIGHT * costs + self._posture_costs,
+            PRIOR_WEIGHT * costs + self._fixed_costs,
             PRIOR_WEIGHT * gradients,
             PRIOR_WEIGHT * curvatures,
         )
 
 
+@cache
 def _precision(body: Body, shape_stiffness: float) -> Float[Array, "numbers numbers"]:
-    tilts_only = np.array([np.inf, 0.15, 0.1, np.inf, np.inf, np.inf])
+    tilts_only = np.array([np.inf, ELEVATION_SPREAD, body.template.lean, np.inf, np.inf, np.inf])
     spreads = pack(body.freedom, body.shape_spread / np.sqrt(shape_stiffness), tilts_only)
     surprise = np.eye(len(spreads))
     first = body.rest_pose.size
     for name, leaders in body.template.shape_links.items():
         surprise[first + body.shape_names.index(name), first:-VIEW] -= body.shape(**leaders)
     surprise /= spreads[:, None]
+    angles = np.eye(first, len(spreads)).reshape(-1, 3, len(spreads))
+    kept = [index for index, joint in enumerate(body.joints) if joint.keeps]
+    paired = [index for index in kept if body.twins[index] > index]
+    unlike = (angles[paired] - MIRROR_ANGLES[:, None] * angles[body.twins[paired]]) / TWIN_SPREAD
+    surprise = np.concatenate([surprise, *unlike])
     return surprise.T @ surprise

@@ -96,8 +96,16 @@ class Template:
     """The joints that are usually level with each other."""
     usual_yaw: float
     """How far from frontal such a body is mostly drawn, either way."""
+    lean: float
+    """How far from upright it is mostly drawn."""
+    builds: Mapping[str, Mapping[str, float]]
+    """Typical shapes. The first is the commonest."""
+    shape_ranges: Mapping[str, tuple[float, float]]
+    """Beyond these a body looks wrong once it stands, however well it fits its picture."""
     variants: Mapping[str, Angles] = field(default_factory=dict)
     """Other ways than `rest` to carry some joints, each as likely in any posture."""
+    stock: Angles = field(default_factory=dict)
+    """A pleasant change to `rest`, for joints whose standing pose the picture does not tell."""
     optional_parts: Mapping[str, float] = field(default_factory=dict)
     """Parts that a body has only if they take up this share of its picture."""
     stand_ins: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

@@ -6,11 +6,12 @@ The head is trained by `python -m training.parts` on renders of the body templat
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 import torch
-from jaxtyping import Float
+from jaxtyping import Bool, Float, Int
 from safetensors import safe_open
 from scipy import ndimage, special
 from torch import nn
@@ -26,6 +27,7 @@ FIGURE_PATCHES = 24
 CLOSE_UP_PATCHES = 16
 CELLS = 2  # Answers along each side of a patch.
 WIDTH = 160
+REACHES = (1, 3, 1)  # How many patches away each round of the head looks.
 MARGIN = 0.04  # Of the figure's long side, so that its outline lies inside patches.
 BACKDROP = 128
 
@@ -48,43 +50,42 @@ class Anatomy:
     landmark_heat: dict[str, Float[Array, "height width"]]
     posture_odds: dict[str, float]
     facing: Float[Array, "2 2"]
-    """Rightward and viewer-ward components of where the body, and the head, point. Short if unsure."""
+    """Where the body, and the head, point: rightwards and at the viewer. Short if unsure."""
     kind_odds: float
     """How likely it is to be this kind of body at all."""
 
 
+class Patches(NamedTuple):
+    """The patches that the figure touches. Nothing is spent on the empty ones."""
+
+    features: Float[torch.Tensor, "patches channels"]
+    outline: Float[torch.Tensor, "patches window"]
+    """The coverage of the patch's cells and of its neighbours'."""
+    neighbours: Int[torch.Tensor, "reaches patches 4"]
+    """Indices of the patches on each side. Where there is none, the patch's own."""
+
+
 class PartsHead(nn.Module):
-    """A small convolutional network. Outputs are named like "biped/landmark/eye"."""
+    """A small network over neighbouring patches. Outputs are named like "biped/landmark/eye"."""
 
     def __init__(self, outputs: list[str]) -> None:
         super().__init__()
         self.outputs = outputs
-        self.drop = nn.Dropout2d(0.2)
-        self.look = nn.Conv2d(CHANNELS * len(LAYERS), WIDTH, 1)
-        self.outline = nn.Conv2d(1, WIDTH, 3 * CELLS, stride=CELLS, padding=CELLS)
-        self.context = nn.ModuleList(
-            nn.Sequential(
-                nn.Conv2d(WIDTH, WIDTH, 3, padding=reach, dilation=reach, groups=WIDTH),
-                nn.Conv2d(WIDTH, WIDTH, 1),
-                nn.GELU(),
-                nn.Dropout2d(0.1),
-            )
-            for reach in (1, 3, 1)
-        )
-        self.answer = nn.Conv2d(WIDTH, len(outputs) * CELLS**2, 1)
+        self.look = nn.Linear(CHANNELS * len(LAYERS), WIDTH)
+        self.outline = nn.Linear((3 * CELLS) ** 2, WIDTH)
+        self.listen = nn.Parameter(torch.randn(len(REACHES), 4, WIDTH) * 0.3)
+        self.think = nn.ModuleList(nn.Linear(WIDTH, WIDTH) for _ in REACHES)
+        self.answer = nn.Linear(WIDTH, len(outputs) * CELLS**2)
 
-    def forward(
-        self,
-        features: Float[torch.Tensor, "batch channels rows columns"],
-        coverage: Float[torch.Tensor, "batch 1 cell_rows cell_columns"],
-    ) -> Float[torch.Tensor, "batch outputs cell_rows cell_columns"]:
-        inside = nn.functional.max_pool2d(coverage, CELLS) > 0
-        hidden = (
-            nn.functional.gelu(self.look(self.drop(features)) + self.outline(coverage)) * inside
-        )
-        for block in self.context:
-            hidden = hidden + block(hidden) * inside
-        return nn.functional.pixel_shuffle(self.answer(hidden), CELLS)
+    def forward(self, patches: Patches) -> Float[torch.Tensor, "patches outputs cells"]:
+        hidden = (self.look(patches.features) + self.outline(patches.outline)).float().relu()
+        for sides, listen, think in zip(patches.neighbours, self.listen, self.think, strict=True):
+            heard = hidden
+            for side, weights in zip(sides.T, listen, strict=True):
+                heard = heard.addcmul(hidden.index_select(0, side), weights)
+            hidden = hidden + think(heard).float().relu()
+        answers: torch.Tensor = self.answer(hidden).float().unflatten(1, (-1, CELLS**2))
+        return answers
 
     def named(self, prefix: str) -> dict[str, int]:
         """The outputs under `prefix`, by the rest of their name."""
@@ -108,6 +109,28 @@ def glance(cutout: Rgba, patches: int) -> Glance:
     shift = (pad - np.array([x, y]) + 0.5) * scale - 0.5
     coverage = cv2.resize(alpha, cells.tolist(), interpolation=cv2.INTER_AREA)
     return Glance(features.transpose(2, 0, 1), coverage, np.column_stack([np.diag(scale), shift]))
+
+
+def touched(coverage: torch.Tensor) -> Bool[torch.Tensor, "rows columns"]:
+    return nn.functional.max_pool2d(coverage[None], CELLS)[0] > 0
+
+
+def gather_patches(features: torch.Tensor, coverage: torch.Tensor) -> Patches:
+    """From the arrays of a `Glance`."""
+    inside = touched(coverage)
+    windows = nn.functional.unfold(coverage[None], 3 * CELLS, stride=CELLS, padding=CELLS)
+    own, border = torch.arange(int(inside.sum())), max(REACHES)
+    numbers = nn.functional.pad(torch.full(inside.shape, -1), (border,) * 4, value=-1)
+    places = inside.nonzero() + border
+    numbers[places[:, 0], places[:, 1]] = own
+    sides = torch.tensor([[0, 1], [0, -1], [1, 0], [-1, 0]])
+    around = places[:, None] + torch.tensor(REACHES)[:, None, None, None] * sides
+    neighbours = numbers[around[..., 0], around[..., 1]]
+    return Patches(
+        features[:, inside].T.contiguous(),
+        windows.T[inside.flatten()],
+        torch.where(neighbours < 0, own[:, None], neighbours),
+    )
 
 
 def read_anatomy(cutout: Rgba, body: BodyKind, patches: int = FIGURE_PATCHES) -> Anatomy:
@@ -152,8 +175,11 @@ _answers: PictureCache[tuple[Glance, Array]] = PictureCache(capacity=8)
 @torch.inference_mode()
 def _answer(cutout: Rgba, patches: int) -> tuple[Glance, Array]:
     seen = glance(cutout, patches)
-    inputs = (torch.from_numpy(seen.features)[None], torch.from_numpy(seen.coverage)[None, None])
-    answers = _head()(*inputs)[0].numpy()
+    coverage = torch.from_numpy(seen.coverage)
+    by_patch = _head()(gather_patches(torch.from_numpy(seen.features), coverage)).flatten(1)
+    grid = torch.zeros(by_patch.shape[1], *seen.features.shape[1:])
+    grid[:, touched(coverage)] = by_patch.T
+    answers = nn.functional.pixel_shuffle(grid, CELLS).numpy()
     # Cells outside the figure are never trained; they take their nearest neighbour's answer.
     rows, columns = ndimage.distance_transform_edt(seen.coverage == 0, return_indices=True)[1]
     return seen, answers[:, rows, columns]
