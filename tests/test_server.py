@@ -112,7 +112,7 @@ def test_nothing_outside_the_shelf_is_served(client, shelf, yard):
     (shelf / "yard" / "link.txt").symlink_to(diary)
     (shelf / "yard" / "up").symlink_to(shelf.parent)
     (shelf / "linked").symlink_to(yard)
-    (shelf / "picture.png").symlink_to(diary)
+    (shelf / "picture.waiting.png").symlink_to(diary)
     assert client.get("/api/books/yard/files/book.json").status_code == 200
     for path in [
         "yard/files/..%2F..%2Fdiary.txt",
@@ -156,7 +156,7 @@ def test_uploads_are_bounded(client):
 def test_any_file_name_will_do(client, shelf, name):
     volume = upload(client, name=name).json()
     assert volume["title"]
-    assert {path.name for path in shelf.iterdir()} == {"yard", f"{volume['id']}.png"}
+    assert {path.name for path in shelf.iterdir()} == {"yard", f"{volume['id']}.waiting.png"}
 
 
 def test_the_same_page_twice_is_one_book(client):
@@ -168,7 +168,7 @@ def test_the_same_page_twice_is_one_book(client):
 def test_a_damaged_book_hides_no_other_and_can_be_removed(client, shelf):
     shutil.copytree(shelf / "yard", shelf / "torn")
     (shelf / "torn" / "book.json").write_text('{"format_version": 1, "tit')
-    (shelf / "smudged.png").write_text("not a picture")
+    (shelf / "smudged.waiting.png").write_text("not a picture")
     assert states(client) == {"yard": "ready", "torn": "damaged", "smudged": "damaged"}
     assert "damaged" in client.get("/api/books/torn").json()["detail"]
     for name in ["torn", "smudged"]:

@@ -7,6 +7,7 @@ from running_server import running_server
 FLAGS = [
     "--use-angle=swiftshader",
     "--enable-unsafe-swiftshader",
+    "--disable-gpu-compositing",  # Through software GL, even a plain page is slow to paint.
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",

@@ -6,10 +6,15 @@ import pytest
 from browser.yard import served_yard
 from playwright.sync_api import expect
 
-DROP = """async ([name, text]) => {
+DROP = """([name, text]) => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([text], name));
     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+PASTE = """([name, text]) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.items.add(new File([text], name));
+    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
 }"""
 
 
@@ -28,10 +33,12 @@ def shelf_of(url):
     return url.partition("#")[0]
 
 
-def test_each_bad_file_gets_one_message(page, yard):
+def test_a_bad_file_dropped_pasted_or_chosen_gets_one_message(page, yard):
     page.goto(shelf_of(yard))
     page.evaluate(DROP, ["notes.png", "just some words"])
     expect(page.get_by_role("alert")).to_contain_text("notes.png is not an image")
+    page.evaluate(PASTE, ["copied.png", "more words"])
+    expect(page.get_by_role("alert")).to_contain_text("copied.png is not an image")
     empty = {"name": "nothing.jpg", "mimeType": "image/jpeg", "buffer": b""}
     page.get_by_label("Choose a comic page").set_input_files(empty)
     expect(page.get_by_role("alert")).to_contain_text("nothing.jpg is empty")

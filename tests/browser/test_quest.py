@@ -23,7 +23,7 @@ def button(page, name):
 
 def wait_until_made(page):
     button(page, "Step in").or_(page.get_by_role("alert")).first.wait_for()
-    expect(page.get_by_role("alert")).to_have_count(0)
+    assert page.get_by_role("alert").all_inner_texts() == []
 
 
 def stored_book(page):

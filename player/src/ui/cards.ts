@@ -22,7 +22,7 @@ export function questCard({ adventure, notes }: Book, stepIn: () => void): HTMLE
   return card(
     `Your quest, in panel ${panel + 1}`,
     graph.title,
-    html("p", {}, graph.states[graph.start].goal),
+    html("p", {}, html("em", {}, "First: "), graph.states[graph.start].goal),
     ...notes.map((note) => html("p", { class: "note" }, note)),
     stepInButton("Step in!", "loud", stepIn),
   );
@@ -42,7 +42,7 @@ export function redrawingCard(skip: () => void): HTMLElement {
   return card(
     "Back on the page…",
     "The ending is changing!",
-    html("p", { role: "status" }, "Out goes the old ending. Pencils first, then ink, then colour."),
+    html("p", { role: "status" }, "Here is what you did. Pencils first, then ink, then colour."),
     button({ class: "action plain" }, skip, "Skip to the end"),
   );
 }

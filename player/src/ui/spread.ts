@@ -17,6 +17,7 @@ import { Versions } from "./versions";
 import { hasWebGl2 } from "./webgl";
 
 const HINT = "Click a panel to play there, or a character to make them the hero.";
+const PICKING_HINT = "Click whoever should be the hero, outlined or not.";
 
 export class Spread {
   readonly elements: HTMLElement[];
@@ -87,8 +88,9 @@ export class Spread {
     const heroUrl = heroFile && fileUrl(id, heroFile);
     this.starring.show(reading, heroUrl, { picking: this.picking, still: !!this.redrawing });
     this.starring.element.inert = this.redrawing !== null;
-    const endings = this.redrawing ? 0 : (this.volume.book?.endings.length ?? 0);
-    this.versions.show(endings, this.shownEnding, reading && !this.redrawing ? HINT : "");
+    if (this.redrawing || !reading) this.versions.show(0, null, "");
+    else if (this.picking) this.versions.show(0, null, PICKING_HINT);
+    else this.versions.show(this.volume.book?.endings.length ?? 0, this.shownEnding, HINT);
     if (work?.kind === "make") this.steps.show(work);
     this.showNext(work?.kind === "make", this.redrawing !== null, book, this.shownEnding);
   }

@@ -34,9 +34,17 @@ class Jobs:
         self._shelf = shelf
         self._benches: dict[str, _Bench] = {}
         self._lock = threading.Lock()
-        self._queue: SimpleQueue[Callable[[], object]] = SimpleQueue()
-        # A daemon, so that Ctrl-C need not wait for it; books are written atomically.
-        threading.Thread(target=self._work, name="inkwalk-jobs", daemon=True).start()
+        self._queue: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
+        # A daemon, so that a second Ctrl-C need not wait for it; books are written atomically.
+        self._worker = threading.Thread(target=self._work, name="inkwalk-jobs", daemon=True)
+        self._worker.start()
+
+    def close(self) -> None:
+        """Cancels every job and waits out the running step: PyTorch aborts if cut off in one."""
+        for book_id in self._benches:
+            self.cancel(book_id)
+        self._queue.put(None)
+        self._worker.join()
 
     def warm_up(self) -> None:
         """Imports PyTorch and the models' code while the person is still choosing a page."""
@@ -106,9 +114,9 @@ class Jobs:
         redraw(self._shelf.folder(book_id), snapshot)
 
     def _work(self) -> None:
-        while True:
+        while task := self._queue.get():
             try:
-                self._queue.get()()
+                task()
             except Exception:
                 logger.exception("A background job failed.")
 

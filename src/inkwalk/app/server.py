@@ -48,6 +48,8 @@ def play(
         config = uvicorn.Config(create_app(shelf, jobs), log_level="warning", ws="none")
         with contextlib.suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
+    print("Stopping once the work in hand is put away. Ctrl-C again stops at once.", flush=True)
+    jobs.close()
 
 
 def create_app(shelf: Shelf, jobs: Jobs) -> FastAPI:

@@ -16,6 +16,8 @@ from inkwalk.comic.load import load_page
 from inkwalk.errors import InkwalkError
 from inkwalk.schema import Book
 
+WAITING = ".waiting.png"  # Never a name that a person's own picture has: these get deleted.
+
 
 class NotOnShelfError(InkwalkError):
     def __init__(self) -> None:
@@ -27,7 +29,7 @@ def default_folder() -> Path:
 
 
 class Shelf:
-    """A book is the folder `<id>`. Until it is made, its page is the file `<id>.png`."""
+    """A book is the folder `<id>`. Until it is made, its page is `<id>.waiting.png`."""
 
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -36,7 +38,7 @@ class Shelf:
 
     def ids(self) -> list[str]:
         """Most recently changed first."""
-        names = {path.name.removesuffix(".png") for path in self._root.iterdir()}
+        names = {path.name.removesuffix(WAITING) for path in self._root.iterdir()}
         held = [name for name in names | self._borrowed.keys() if self.holds(name)]
         return sorted(held, key=lambda name: self._stored(name).stat().st_mtime, reverse=True)
 
@@ -75,7 +77,7 @@ class Shelf:
         self._require(book_id)
         if self._borrowed.pop(book_id, None) is None:
             self.drop_waiting_page(book_id)
-            if self.folder(book_id).is_dir():
+            if is_book(self.folder(book_id)):
                 shutil.rmtree(self.folder(book_id))
 
     def drop_waiting_page(self, book_id: str) -> None:
@@ -121,7 +123,7 @@ class Shelf:
         return folder if is_book(folder) else self._waiting_page(book_id)
 
     def _waiting_page(self, book_id: str) -> Path:
-        return self._root / f"{book_id}.png"
+        return self._root / f"{book_id}{WAITING}"
 
 
 def _id_for(content: bytes) -> str:
