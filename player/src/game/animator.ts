@@ -43,6 +43,11 @@ export class Animator implements Performer {
     return this.fade < 1;
   }
 
+  /** How much of the present pose comes from a clip. */
+  weightOf(clip: string): number {
+    return this.layers.get(clip)?.action.weight ?? 0;
+  }
+
   play(clip: string, rate = 1): void {
     const [from, to] = [this.layer(this.clip), this.layer(clip)];
     to.rate = rate;

@@ -42,7 +42,7 @@ const TURN_RADIANS_PER_SECOND = 7;
 const WALK_RATE = { breakIntoRun: 1.9, dropToWalk: 1.5 };
 const MAX_RUN_RATE = 2.2;
 /** Standing at a slant to the reader shows both face and flank. */
-const SLANT = 0.5;
+const SLANT = 0.7;
 /** The angle, at what it works on, between the hero and the reader. */
 const SIDE_ON = 1.9;
 /** How long a looping action such as digging lasts before it takes effect. */
@@ -85,7 +85,7 @@ export class Companion implements Footing {
   }
 
   perform(clip: string): void {
-    this.begin(POSTURES.has(clip) ? this.hold(clip) : this.act(clip, () => {}));
+    this.begin(this.trick(clip));
   }
 
   runErrand(stand: Place2D, target: Place2D, clip: string, onEffect: () => void): void {
@@ -114,6 +114,12 @@ export class Companion implements Footing {
       }
       yield* this.travel(() => this.station(STATION));
     }
+  }
+
+  private *trick(clip: string): Script {
+    const yaw = this.presentingYaw();
+    while (this.shuffleTowards(yaw, yield));
+    yield* POSTURES.has(clip) ? this.hold(clip) : this.act(clip, () => {});
   }
 
   private *hold(clip: string): Script {
@@ -195,10 +201,13 @@ export class Companion implements Footing {
     this.lively = true;
   }
 
+  private presentingYaw(): number {
+    return bearing(this, this.reader) + SLANT * this.side();
+  }
+
   private faceReader(seconds: number): void {
-    const toReader = bearing(this, this.reader);
-    const slanted = toReader + SLANT * this.side();
-    const turning = this.lively || Math.abs(turnBetween(this.yaw, toReader)) > 2.5 * SLANT;
+    const slanted = this.presentingYaw();
+    const turning = this.lively || Math.abs(turnBetween(this.yaw, slanted)) > 0.6 * SLANT;
     if (turning && this.shuffleTowards(slanted, seconds)) return;
     this.lively = false;
     this.performer.play("idle");

@@ -2,7 +2,7 @@
 import type { SplatMesh } from "@sparkjsdev/spark";
 import { Vector3 } from "three";
 import { Animator } from "./animator";
-import { type HeroFile, loadHeroFile } from "./hero-file";
+import { drawnHeading, type HeroFile, loadHeroFile } from "./hero-file";
 import type { View } from "./lens";
 import { SkinnedSplats } from "./skinning";
 
@@ -13,6 +13,7 @@ export class Figure {
   readonly size: Vector3;
   /** The middle of its body, in its own space. */
   readonly middle: Vector3;
+  readonly drawnHeading: number;
   private readonly skin: SkinnedSplats;
 
   static async load(url: URL, scale = 1): Promise<Figure> {
@@ -25,6 +26,7 @@ export class Figure {
     this.mesh.scale.setScalar(scale);
     this.animator = new Animator(file.skeleton.bones[0], file.clips, scale);
     this.size = file.bounds.getSize(new Vector3()).multiplyScalar(scale);
+    this.drawnHeading = drawnHeading(file);
     this.middle = file.bounds.getCenter(new Vector3());
   }
 

@@ -149,7 +149,7 @@ export class Game {
       const revealed = prop.moveTo(state, instantly);
       if (!revealed || instantly || !state?.position) continue;
       const above = new Vector3(...state.position).add({ x: 0, y: 0.25, z: 0 });
-      this.hud.pointers.shine(above);
+      this.hud.pointers.shine(prop.centre);
       this.hud.pointers.exclaim("Aha!", above);
     }
   }
@@ -161,10 +161,8 @@ export class Game {
     if (prefersStillness() || !(reader.isWalking || this.hero.onErrand)) return;
     const target = spot && onGround(spot.position);
     const facing = target && Math.abs(turnBetween(reader.yaw, bearing(reader, target))) < GAZE_CONE;
-    reader.keepInView(
-      facing ? { metres: distance(reader, target), height: spot.height } : undefined,
-      seconds,
-    );
+    const goal = facing ? { metres: distance(reader, target), height: spot.height } : undefined;
+    reader.keepInView(goal, this.cast.figure.size.y, seconds);
   }
 
   private celebrate(): void {

@@ -55,6 +55,16 @@ export function clipExtras(clip: AnimationClip) {
   return clip.userData as { loop: boolean; speed: number; contact: number };
 }
 
+/** The yaw by which the clip `as_drawn` turns the hips, or 0 without that clip. */
+export function drawnHeading({ clips, skeleton }: HeroFile): number {
+  const hips = clips
+    .find(({ name }) => name === "as_drawn")
+    ?.tracks.find(({ name }) => name === `${skeleton.bones[0].name}.quaternion`);
+  if (!hips) return 0;
+  const { x, z } = new Vector3(0, 0, 1).applyQuaternion(new Quaternion().fromArray(hips.values));
+  return Math.atan2(x, z);
+}
+
 function removeTravel(clip: AnimationClip): void {
   const { speed } = clipExtras(clip);
   for (const track of clip.tracks.filter(({ name }) => name.endsWith(".position"))) {

@@ -3,7 +3,7 @@ import type { Book, Snapshot } from "../schema";
 import { loadCast } from "./cast";
 import type { Rect } from "./lens";
 import { isStepped } from "./loop";
-import { Portal } from "./portal";
+
 import { probe } from "./probe";
 import { box } from "./shapes";
 import { Visit } from "./visit";
@@ -26,18 +26,18 @@ export interface AdventureOptions {
 export async function playAdventure(options: AdventureOptions): Promise<Snapshot> {
   const { container, book, pageImage, panelRect } = options;
   const { adventure } = book;
-  const { size, panels } = book.pages[adventure.page].reading;
+  const { reading } = book.pages[adventure.page];
   const root = box("game", box("loading", box("caption", "Meanwhile, inside the panel…")));
   root.tabIndex = -1;
   container.append(root);
   root.focus({ preventScroll: true });
   let visit: Visit | undefined;
   try {
-    const portal = new Portal(pageImage, size, panels[adventure.panel].box);
     const cast = await loadCast(adventure, new URL(options.bookUrl, location.href));
     return await new Promise((resolve, reject) => {
-      visit = new Visit({ root, adventure, cast, portal, panelRect, resolve, reject });
+      visit = new Visit({ root, adventure, cast, pageImage, reading, panelRect, resolve, reject });
       if (isStepped()) window.inkwalk = probe(visit);
+      visit.begin().catch(reject);
     });
   } finally {
     delete window.inkwalk;

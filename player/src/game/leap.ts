@@ -5,8 +5,10 @@ import { ease, mix, turnBetween } from "./easing";
 import type { Pixel, Size, View } from "./lens";
 
 /** At take-off the hero would fill this share of the window's height. */
-const FIRST_SIZE = 0.7;
-const ARC_SHARE_OF_WINDOW = 0.42;
+const FIRST_SIZE = 0.6;
+/** Halfway, its head is this far down the window, unless that would make the arc too flat. */
+const HEADROOM = 0.3;
+const LOWEST_ARC = 0.05;
 
 /** Where a point shows in a level view along -Z, and how far away it is. */
 export function locate(point: Vector3, { lens, eye }: View): Pixel & { depth: number } {
@@ -36,12 +38,16 @@ export function leapPose(
     x: window.width * (0.5 + 0.42 * side),
     y: window.height + (1.3 * heroSize.y * lens.focal) / firstDepth,
   };
-  const arc = 4 * progress * (1 - progress) * ARC_SHARE_OF_WINDOW * window.height;
-  const depth = 1 / mix(1 / firstDepth, 1 / end.depth, progress);
+  const feetAt = (share: number) => mix(start.y, end.y, 1 - (1 - share) ** 2);
+  const depthAt = (share: number) => 1 / mix(1 / firstDepth, 1 / end.depth, share);
+  const headHalfway = feetAt(0.5) - (heroSize.y * lens.focal) / depthAt(0.5);
+  const rise = Math.max(headHalfway - HEADROOM * window.height, LOWEST_ARC * window.height);
+  const arc = 4 * progress * (1 - progress) * rise;
+  const depth = depthAt(progress);
   const metres = depth / lens.focal;
   const position = new Vector3(
     eye.x + (mix(start.x, end.x, progress) - lens.x) * metres,
-    eye.y - (mix(start.y, end.y, 1 - (1 - progress) ** 2) - arc - lens.y) * metres,
+    eye.y - (feetAt(progress) - arc - lens.y) * metres,
     eye.z - depth,
   );
   const inward = -side * 0.68 * Math.PI;

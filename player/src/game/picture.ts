@@ -1,8 +1,9 @@
 /** Turns the state of play into a frame. */
 import { Color, SRGBColorSpace, Vector3 } from "three";
-import type { Adventure } from "../schema";
+import type { Adventure, CastHero } from "../schema";
 import type { Cast } from "./cast";
 import { ease, mix, prefersStillness, turnBetween } from "./easing";
+import type { Figure } from "./figure";
 import { distance, type Footing, onGround } from "./ground";
 import { leapPose } from "./leap";
 import { aim, firstPersonLens, panelView, type Rect, type Size, type View } from "./lens";
@@ -32,7 +33,7 @@ export function compose(stage: Stage, cast: Cast, adventure: Adventure, moment: 
   const { position, yaw } =
     leapt === undefined
       ? { position: new Vector3(hero.x, 0, hero.z), yaw: hero.yaw }
-      : leapPose(leapt, adventure.hero.start, figure.size, view, size);
+      : leaping(leapt, figure, adventure.hero, view, size);
   // A drawn hero may start off the ground, on a seat or in mid-air, and comes down as play begins.
   const unmoved = distance(hero, onGround(adventure.hero.start.position)) === 0;
   if (leapt === undefined && unmoved) position.y = adventure.hero.start.position[1] * (1 - opened);
@@ -50,6 +51,14 @@ export function compose(stage: Stage, cast: Cast, adventure: Adventure, moment: 
 
   const sway = prefersStillness() ? 0 : reader.travelled * STRIDE_RADIANS_PER_METRE;
   for (const prop of props.values()) prop.show(stage.camera, sway, opened);
+}
+
+/** The drawn pose has a turn of its own, which takes over from the leap's as that pose fades in. */
+function leaping(progress: number, figure: Figure, hero: CastHero, view: View, size: Size) {
+  const turn = hero.as_drawn ? figure.drawnHeading : 0;
+  const landing = { ...hero.start, yaw: hero.start.yaw + turn };
+  const { position, yaw } = leapPose(progress, landing, figure.size, view, size);
+  return { position, yaw: yaw - turn * figure.animator.weightOf("as_drawn") };
 }
 
 function viewAt({ size, panel, opened }: Moment, { reader }: Cast, { world }: Adventure): View {

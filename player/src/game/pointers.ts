@@ -16,6 +16,10 @@ function readingSeconds(text: string): number {
   return 3 + text.length / 14;
 }
 
+function isOverhead(angle: number): boolean {
+  return Math.sin(angle) < -0.7;
+}
+
 interface Pinned {
   element: HTMLElement;
   at: Vector3;
@@ -52,7 +56,7 @@ export class Pointers {
     else this.narration.append(box("caption", text));
   }
 
-  /** Rays around something that has come to light. */
+  /** Rays around something that has come to light. They follow `at` as it changes. */
   shine(at: Vector3): void {
     this.pin(box("flourish", shape("rays", rays(14))), at);
   }
@@ -99,7 +103,7 @@ export class Pointers {
     if (!target) return;
     const sighting = sight(target, camera, size, MARKER_MARGIN);
     // Overhead counts as found: there the arrow still points down at the spot.
-    const found = sighting.inView || Math.sin(sighting.angle) < -0.7;
+    const found = sighting.inView || isOverhead(sighting.angle);
     marker.classList.toggle("iw-away", !found);
     marker.style.setProperty("--angle", `${found ? Math.PI / 2 : sighting.angle}rad`);
     moveTo(marker, sighting);
@@ -108,7 +112,9 @@ export class Pointers {
   private placeBalloon(camera: PerspectiveCamera, size: Size): void {
     const balloon = this.speech.firstElementChild;
     if (!this.speaker || !(balloon instanceof HTMLElement)) return;
-    const { x, y } = sight(this.speaker, camera, size, { x: 0, y: 0 });
+    const { x, y, angle, inView } = sight(this.speaker, camera, size, { x: 0, y: 0 });
+    // A tail would point at the wrong thing while the speaker is off to one side.
+    balloon.classList.toggle("iw-unseen", !inView && !isOverhead(angle));
     const [width, height] = [balloon.offsetWidth, balloon.offsetHeight];
     const above = y - height - BALLOON_TAIL_PIXELS;
     // With no room overhead it moves aside, off the speaker's face.

@@ -24,13 +24,17 @@ export class Portal {
   private readonly pen: CanvasRenderingContext2D;
   private readonly ink: string;
   private readonly backdrop: string;
+  private painted = "";
 
   constructor(
     private readonly image: CanvasImageSource,
     private readonly pageSize: [number, number],
     private readonly box: Panel["box"],
+    isSoftware: boolean,
   ) {
-    const pen = this.canvas.getContext("2d");
+    // This keeps the canvas on the CPU, which is much quicker than an imitation of a GPU.
+    const pen = this.canvas.getContext("2d", { willReadFrequently: isSoftware });
+    this.canvas.className = "iw-page";
     if (!pen) throw new Error("This browser cannot draw on a canvas. Try another browser.");
     this.pen = pen;
     const theme = getComputedStyle(document.documentElement);
@@ -40,8 +44,10 @@ export class Portal {
 
   paint(passage: Passage, size: Size): void {
     const { canvas, pen } = this;
+    const picture = JSON.stringify([passage, size]);
     canvas.hidden = passage.opened === 1;
-    if (canvas.hidden) return;
+    if (canvas.hidden || picture === this.painted) return;
+    this.painted = picture;
     canvas.width = size.width * devicePixelRatio;
     canvas.height = size.height * devicePixelRatio;
     pen.scale(devicePixelRatio, devicePixelRatio);
@@ -72,7 +78,7 @@ export class Portal {
     pen.globalAlpha = Math.min(1, 3 * zoomed);
     pen.fillRect(0, 0, size.width, size.height);
     const [pageWidth, pageHeight] = this.pageSize.map((side) => side * zoom);
-    pen.imageSmoothingQuality = "high";
+    pen.imageSmoothingQuality = "medium";
     pen.drawImage(this.image, panel.x - left * zoom, panel.y - top * zoom, pageWidth, pageHeight);
     pen.globalAlpha = DIMMING * zoomed;
     pen.beginPath();

@@ -4,10 +4,10 @@ import { type PerspectiveCamera, Quaternion, Vector3 } from "three";
 import type { PropState } from "../schema";
 import { ease, mix } from "./easing";
 
-const MOVE_SECONDS = 0.9;
-const REVEAL_HOP_METRES = 0.9;
+const MOVE_SECONDS = 1.1;
+const REVEAL_HOP_METRES = 0.55;
 /** Low on the right of the view, where a hand would hold it. */
-const IN_HAND = { offset: new Vector3(0.3, -0.17, -0.62), metres: 0.2, tilt: 0.25 };
+const IN_HAND = { offset: new Vector3(0.31, -0.2, -0.62), metres: 0.17, tilt: 0.25 };
 const UP = new Vector3(0, 1, 0);
 
 interface Placing {
@@ -18,6 +18,8 @@ interface Placing {
 }
 
 export class Prop {
+  /** Where its middle was last shown. */
+  readonly centre = new Vector3();
   private state: PropState | undefined;
   private previous: PropState | undefined;
   private progress = 1;
@@ -58,7 +60,7 @@ export class Prop {
     if (!first || !last) return;
     const [from, to] = [first, last].map((state) => this.placing(state, camera, sway));
     const share = ease(this.progress);
-    const centre = from.centre.lerp(to.centre, share);
+    const centre = this.centre.lerpVectors(from.centre, to.centre, share);
     const rotation = from.rotation.slerp(to.rotation, share);
     let scale = mix(from.scale, to.scale, share);
     if (!this.state || !(this.previous || this.isTreasure)) {
@@ -72,7 +74,7 @@ export class Prop {
       const hop = 4 * this.progress * (1 - this.progress);
       if (last.position) centre.y += REVEAL_HOP_METRES * hop;
       rotation.multiply(new Quaternion().setFromAxisAngle(UP, 4 * Math.PI * share));
-      scale *= mix(0.05, 1, ease(3 * this.progress)) + 0.6 * hop;
+      scale *= mix(0.05, 1, ease(3 * this.progress)) + 0.3 * hop;
     }
     this.mesh.quaternion.copy(rotation);
     this.mesh.scale.setScalar(scale);

@@ -22,7 +22,12 @@ const RESTING_PITCH = -0.15;
 const EYE_METRES = { lowest: 1.15, highest: 1.6 };
 /** The gaze is guided only for a reader who has left it alone this long. */
 const OWN_GAZE_SECONDS = 2.5;
-const GUIDED_GAZE = { steepest: -0.6, goalBelowCentre: 0.16, settlingSeconds: 0.35 };
+const GUIDED_GAZE = {
+  steepest: -0.6,
+  goalBelowCentre: 0.1,
+  headAboveCentre: 0.42,
+  settlingSeconds: 0.35,
+};
 
 export interface Stride {
   /** From -1 to 1. */
@@ -72,12 +77,20 @@ export class Reader implements Leader {
     return this.intended.length() > WALK_SPEED / 4;
   }
 
-  /** Tilts the view just enough to show something ahead, or else back to rest. */
-  keepInView(thing: { metres: number; height: number } | undefined, seconds: number): void {
+  /** Tilts the view just enough to show a goal ahead, or else back to rest. */
+  keepInView(
+    goal: { metres: number; height: number } | undefined,
+    heroHeight: number,
+    seconds: number,
+  ): void {
     if (this.secondsSinceTilt < OWN_GAZE_SECONDS) return;
-    const { steepest, goalBelowCentre, settlingSeconds } = GUIDED_GAZE;
-    const toTop = thing ? Math.atan2(thing.height - this.eyeHeight, thing.metres) : 0;
-    const pitch = clamp(toTop + goalBelowCentre, steepest, RESTING_PITCH);
+    const { steepest, goalBelowCentre, headAboveCentre, settlingSeconds } = GUIDED_GAZE;
+    const upTo = (height: number) => (goal ? Math.atan2(height - this.eyeHeight, goal.metres) : 0);
+    const showsBoth = Math.max(
+      upTo(goal?.height ?? 0) + goalBelowCentre,
+      upTo(heroHeight) - headAboveCentre,
+    );
+    const pitch = clamp(showsBoth, steepest, RESTING_PITCH);
     this.pitch += (pitch - this.pitch) * settling(seconds, settlingSeconds);
   }
 

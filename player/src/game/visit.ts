@@ -1,6 +1,6 @@
 /** One visit to a panel: the way in, play, and the way out. */
 import { Vector3 } from "three";
-import type { Adventure, Snapshot } from "../schema";
+import type { Adventure, PageReading, Snapshot } from "../schema";
 import type { Cast } from "./cast";
 import { Controls } from "./controls";
 import { ease, over, prefersStillness, type Script } from "./easing";
@@ -10,7 +10,7 @@ import { locate } from "./leap";
 import { centred, mixRects, panelView, type Rect, type Size } from "./lens";
 import { isStepped, Loop, type Play } from "./loop";
 import { compose } from "./picture";
-import type { Passage, Portal } from "./portal";
+import { type Passage, Portal } from "./portal";
 import { Stage } from "./stage";
 
 const SECONDS = { zoom: 0.7, leap: 1.3, land: 0.35, dissolve: 1.7, open: 1.7 };
@@ -19,6 +19,9 @@ const RETURN_SHARE = 0.6;
 const PANEL_SHARE_OF_WINDOW = 0.8;
 /** Where drawing is slow, a scene that has rested this long gets one sharp frame and no more. */
 const REST_SECONDS = 0.8;
+/** The way in and out waits for slow frames, so that no more than this of it goes unseen. */
+const UNSEEN_SECONDS = 0.25;
+const UNSEEN_FRAME = { width: 8, height: 8 };
 
 const LOST = "The graphics card let go of the world. Close other 3D tabs and step in again.";
 
@@ -28,7 +31,8 @@ export interface Setting {
   root: HTMLElement;
   adventure: Adventure;
   cast: Cast;
-  portal: Portal;
+  pageImage: CanvasImageSource;
+  reading: PageReading;
   panelRect: () => Rect;
   resolve(snapshot: Snapshot): void;
   reject(error: unknown): void;
@@ -40,6 +44,7 @@ export class Visit implements Play {
   readonly game: Game;
   readonly loop = new Loop(this);
   private readonly hud: Hud;
+  private readonly portal: Portal;
   private readonly controls: Controls;
   private readonly script: Script;
   private onPage: Rect;
@@ -48,12 +53,13 @@ export class Visit implements Play {
   private dissolved = 0;
   private opened = 0;
   private secondsAtRest = 0;
+  private secondsUndrawn = 0;
   /** The view of which a sharp frame is on the canvas, if any. */
   private sharpView: string | undefined;
   private lastView = "";
 
   constructor(readonly setting: Setting) {
-    const { root, adventure, cast, portal } = setting;
+    const { root, adventure, cast, pageImage, reading } = setting;
     this.onPage = setting.panelRect();
     this.stage = new Stage(cast.meshes, cast.scenery);
     this.hud = new Hud(adventure.graph.title, () => this.leave());
@@ -65,14 +71,31 @@ export class Visit implements Play {
     });
     this.stage.canvas.addEventListener("webglcontextlost", () => this.fail(new Error(LOST)));
     root.classList.toggle("iw-software", this.stage.isSoftware);
-    portal.canvas.className = "iw-page";
-    root.replaceChildren(this.stage.canvas, portal.canvas, this.hud.element);
+    const { box } = reading.panels[adventure.panel];
+    this.portal = new Portal(pageImage, reading.size, box, this.stage.isSoftware);
     this.script = this.run();
-    if (!isStepped()) this.loop.start();
+  }
+
+  async begin(): Promise<void> {
+    const { root } = this.setting;
+    if (!isStepped()) {
+      // An unseen frame compiles the shaders, which would otherwise stall the leap.
+      this.leapt = undefined;
+      this.arrange();
+      await this.stage.drawStill(UNSEEN_FRAME);
+      this.leapt = 0;
+      this.arrange();
+      await this.stage.drawStill(UNSEEN_FRAME);
+      this.loop.start();
+    }
+    root.replaceChildren(this.stage.canvas, this.portal.canvas, this.hud.element);
   }
 
   tick(seconds: number): void {
     const { figure, props } = this.setting.cast;
+    const waits = this.phase !== "playing" && this.secondsUndrawn > UNSEEN_SECONDS;
+    if (waits && !isStepped()) return;
+    this.secondsUndrawn += seconds;
     this.script.next(seconds);
     figure.animator.update(seconds);
     for (const prop of props.values()) prop.update(seconds);
@@ -85,8 +108,10 @@ export class Visit implements Play {
 
   async draw(): Promise<void> {
     const { stage } = this;
+    this.secondsUndrawn = 0;
     const awaited = this.leapt === undefined && this.opened === 0;
-    const resting = awaited || (stage.isSoftware && this.secondsAtRest > REST_SECONDS);
+    const rested = this.phase === "playing" && this.secondsAtRest > REST_SECONDS;
+    const resting = awaited || (stage.isSoftware && rested);
     if (resting && this.sharpView === this.describeView()) this.overlay()();
     else if (resting) await this.drawStill();
     else await stage.drawMoving(this.size, this.arrange());
@@ -144,7 +169,7 @@ export class Visit implements Play {
     const { passage, size, leapt, stage } = this;
     return () => {
       stage.canvas.classList.toggle("iw-leaping", leapt !== undefined);
-      this.setting.portal.paint(passage, size);
+      this.portal.paint(passage, size);
       this.hud.pointers.place(stage.camera, size);
     };
   }
