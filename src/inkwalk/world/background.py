@@ -8,15 +8,19 @@ from scipy import ndimage
 
 from inkwalk.arrays import Mask, Rgb
 from inkwalk.ink.inpaint import inpaint, spread
-from inkwalk.world.drawing import HALO
+from inkwalk.world.drawing import HALO, Drawing
 from inkwalk.world.rasters import (
     Picture,
     Tint,
     as_picture,
     blur,
+    bridged,
     connected_to,
+    depth_inside,
     grow,
     lightness,
+    mix,
+    ramp,
     resize,
     strongest,
 )
@@ -26,6 +30,10 @@ SKY_TOLERANCE = 0.085
 """A pixel this near the sky's smooth colour may be sky."""
 BLANK_SHARE = 0.7
 """A wall that is this much bare paper is open air."""
+SCARCE = (4.5, 7.5)
+"""Hole over source: where copying starts to repeat itself, and where it is hopeless."""
+SHADOW = 0.72
+"""Of the ground's lightness."""
 LEAST_SOURCE = 0.1
 """With less of a layer than this to copy from, a less choosy source is tried."""
 
@@ -53,8 +61,13 @@ def paint_background(site: Site, standing: Mask) -> Background:
     plain = kept & ~grow(foreign | drawing.erased, halo)
     below = site.view.ground_mask()
     sources = (plain, kept & (drawing.share("person", "animal", "balloon") < 0.5), kept)
-    ground = _painted_out(drawing.image, below, kept, sources, site.style.ground)
-    wall = _painted_out(drawing.image, ~below, kept, sources, site.style.wall)
+    # Close to a figure lie its shadow and scraps of its outline, which must not be copied about.
+    lit = blur(lightness(as_picture(drawing.image)), halo) > SHADOW * lightness(site.style.ground)
+    open_ground = plain & lit & ~grow(standing | drawing.erased, 4 * halo)
+    image, mended = _mend_across(drawing, kept & ~plain & foreign)
+    kept |= mended
+    ground = _painted_out(image, below, kept, (open_ground, *sources), site.style.ground)
+    wall = _painted_out(image, ~below, kept, sources, site.style.wall)
     return Background(
         ground,
         wall,
@@ -64,6 +77,13 @@ def paint_background(site: Site, standing: Mask) -> Background:
     )
 
 
+def _mend_across(drawing: Drawing, things: Mask) -> tuple[Rgb, Mask]:
+    """Things that stay in the picture close up again where the hero crossed them."""
+    things = things & (drawing.share("person", "animal", "balloon") < 0.5)
+    gaps = bridged(things, grow(drawing.erased, 3 * HALO * drawing.span) & ~things) & drawing.erased
+    return inpaint(drawing.image, gaps, things), gaps
+
+
 def _painted_out(
     image: Rgb, layer: Mask, kept: Mask, sources: tuple[Mask, ...], colour: Tint
 ) -> Rgb:
@@ -71,10 +91,22 @@ def _painted_out(
     hole = grow(layer, 6) & ~kept
     for source in sources[:-1]:
         if (layer & source).sum() > LEAST_SOURCE * layer.sum():
-            return inpaint(image, hole, layer & source)
+            return _calmed(inpaint(image, hole, layer & source), hole, layer & source)
     known = layer & sources[-1]
     fill = spread(image, known) if known.any() else colour * 255
     return np.where(hole[..., None], fill.astype(np.uint8), image)
+
+
+def _calmed(filled: Rgb, hole: Mask, source: Mask) -> Rgb:
+    """With little to copy from, a large hole fills with one motif. A plain wash looks better."""
+    scarcity = float(ramp(np.array(hole.sum() / source.sum()), *SCARCE))
+    if scarcity == 0:
+        return filled
+    span = np.sqrt(hole.size)
+    fills = cv2.medianBlur(np.ascontiguousarray(filled[::8, ::8]), 21)
+    wash = resize(blur(fills, 4), hole.shape[::-1])
+    share = scarcity * ramp(depth_inside(hole), 0.004 * span, 0.045 * span)
+    return np.asarray(mix(filled, wash, share[..., None]).round(), np.uint8)
 
 
 def _find_sky(site: Site, wall: Picture, above: Mask, plain: Mask) -> tuple[Mask, Picture]:
@@ -96,4 +128,6 @@ def _find_sky(site: Site, wall: Picture, above: Mask, plain: Mask) -> tuple[Mask
     matching &= strongest(blur(wall, 1) - colours) < SKY_TOLERANCE
     sky = connected_to(ndimage.binary_opening(matching, iterations=2), seeds)
     # Clouds and birds, which nothing holds up, belong to the sky too.
-    return ~connected_to(~sky, ~above), colours
+    grounded = ~above
+    grounded[-1] = True
+    return ~connected_to(~sky, grounded), colours

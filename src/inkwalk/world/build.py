@@ -5,7 +5,7 @@ import numpy as np
 
 from inkwalk.arrays import Mask
 from inkwalk.comic.scene_types import Scene
-from inkwalk.schema import Place, Thing, Vec3, WalkMap
+from inkwalk.schema import Place, SceneKind, Thing, Vec3, WalkMap
 from inkwalk.splats import Camera, Gaussians, concatenate
 from inkwalk.world.backdrop import backdrop_splats
 from inkwalk.world.background import Background, paint_background
@@ -19,7 +19,7 @@ from inkwalk.world.rasters import blur, grow, resize, union
 from inkwalk.world.refit import refit
 from inkwalk.world.room import ceiling_height, room_splats
 from inkwalk.world.scenery import outdoor_scenery
-from inkwalk.world.site import Site, lay_out
+from inkwalk.world.site import Setting, Site, lay_out
 from inkwalk.world.sky import dome
 from inkwalk.world.solids import solid_splats
 from inkwalk.world.stage import stage_splats
@@ -30,8 +30,10 @@ from inkwalk.world.wings import closes_ring, wing_splats
 
 TOTAL_BUDGET = 570_000
 RING_BUDGETS = (90_000, 190_000)
-DRAWN_BUDGET = 250_000
+DETAIL_RANGE = (2.0e6, 3.6e6)
+DRAWN_BUDGETS = (240_000, 340_000)
 """Splats for what the panel's camera sees, shared out by how much detail each part has."""
+KINDS: dict[Setting, SceneKind] = {"landscape": "outdoors", "room": "indoors", "stage": "close_up"}
 REACH = 0.9
 """Only things that the reader can get this near are offered to the story."""
 HIDDEN_CARE = 0.5
@@ -62,7 +64,7 @@ def build_world(scene: Scene) -> World:
     walkable = walk_map(site.yard, obstacles)
     hero_position, hero_height = _hero_spot(site, pieces, walkable)
     place = Place(
-        kind="outdoors" if site.setting == "landscape" else scene.kind,
+        kind=KINDS[site.setting],
         camera=camera,
         hero_position=hero_position,
         hero_drawn_height=hero_height,
@@ -85,8 +87,10 @@ def _drawn_parts(
     contrast = np.sqrt((blur(np.square(grey / 255), 4) - np.square(blur(grey / 255, 4))).clip(0))
     care = np.where(grow(open_view, 4), 1, HIDDEN_CARE) * np.sqrt(0.05 / (contrast + 0.02))
 
+    total = np.interp(detail.sum(), DETAIL_RANGE, DRAWN_BUDGETS)
+
     def budget(mask: Mask) -> int:
-        return int(DRAWN_BUDGET * detail[mask].sum() / detail.sum()) + 500
+        return int(total * detail[mask].sum() / detail.sum()) + 500
 
     ground = site.view.ground_mask()
     parts = [backdrop_splats(site, background, budget(~ground & ~standing), care)]
@@ -114,6 +118,8 @@ def _surroundings(
     ring = closes_ring(site, background, ceiling)
     if ceiling:
         parts.append(room_splats(site, ring, rng))
+        if not ring:
+            return parts
     else:
         walled = site.drawn_height if ring else 0.0
         parts.append(outdoor_scenery(site, walled, bool(background.sky.any()), rng))

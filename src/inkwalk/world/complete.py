@@ -8,7 +8,16 @@ import numpy as np
 from inkwalk.arrays import Array, Mask
 from inkwalk.ink.inpaint import inpaint
 from inkwalk.world.perspective import row_range
-from inkwalk.world.rasters import Picture, as_picture, blur, depth_inside, grow, mix, ramp, shrink
+from inkwalk.world.rasters import (
+    Picture,
+    as_picture,
+    blur,
+    bridged,
+    depth_inside,
+    mix,
+    ramp,
+    shrink,
+)
 from inkwalk.world.site import Site
 from inkwalk.world.standing import Piece
 from inkwalk.world.style import Style, commonest
@@ -40,7 +49,7 @@ def complete(site: Site, piece: Piece, nearer: Mask) -> Whole:
     hidden = ~_crop(drawing.shown & ~nearer, box) & ~seen
     away = depth_inside(~seen)
     likely = (away < ROUNDING * depth_inside(seen | hidden)) & (away < reach)
-    mask = seen | (hidden & (blur(likely | _bridged(seen, hidden), 3 + reach / 8) > 0.5))
+    mask = seen | (hidden & (blur(likely | bridged(seen, hidden), 3 + reach / 8) > 0.5))
     picture = as_picture(inpaint(_crop(drawing.image, box), mask & ~seen, seen))
     pen = max(1.5, 0.0035 * drawing.span)
     if piece.footless and floor > bottom + 4:
@@ -52,15 +61,6 @@ def complete(site: Site, piece: Piece, nearer: Mask) -> Whole:
         mask |= added
     new_edge = blur(mask & ~shrink(mask, pen) & ~seen, 0.7)
     return Whole(mix(picture, site.style.ink, new_edge[..., None]), mask, box[:2], pen)
-
-
-def _bridged(seen: Mask, hidden: Mask) -> Mask:
-    """Hidden stretches of a row that have the cutout at both ends, as a bench has its sitter."""
-    rows, columns = np.indices(seen.shape)
-    before = np.maximum.accumulate(np.where(hidden, 0, columns), axis=1)
-    after = np.minimum.accumulate(np.where(hidden, seen.shape[1] - 1, columns)[:, ::-1], axis=1)
-    near = grow(seen, 3)
-    return np.asarray(hidden & near[rows, before] & near[rows, after[:, ::-1]])
 
 
 def _crop(values: Array, box: tuple[int, int, int, int]) -> Array:

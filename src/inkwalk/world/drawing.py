@@ -1,6 +1,6 @@
 """A scene at the size that the world is painted at, with its lines restored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -10,8 +10,17 @@ from inkwalk.arrays import Mask, Rgb
 from inkwalk.comic.scene_types import Cutout, LayoutClass, Scene
 from inkwalk.ink.restore import restore
 from inkwalk.schema import SceneKind
-from inkwalk.world.leftovers import with_scraps
-from inkwalk.world.rasters import Plane, as_picture, blur, grow, likeness, resize, shrink, union
+from inkwalk.world.leftovers import lone_marks, short_ends
+from inkwalk.world.rasters import (
+    Plane,
+    as_picture,
+    blur,
+    connected_to,
+    grow,
+    likeness,
+    resize,
+    union,
+)
 
 WORKING_PIXELS = 700_000
 """Small panels are enlarged to about this; the splat budget could not paint more."""
@@ -21,6 +30,8 @@ MOST_ENLARGEMENT = 4.0
 """Beyond this there is nothing more in the print to bring out."""
 HALO = 0.009
 """A mask misses its figure's outline by up to this share of the panel's size."""
+LIMB_CHANCE = 0.3
+"""A loose line that touches a figure is part of it, if this likely to be a figure."""
 GRAIN_SHARES = (0.0, 0.2, 0.35, 0.5, 0.65)
 LEAST_LIKENESS = 0.91
 SMALLEST_CUTOUT = 0.0006
@@ -74,8 +85,8 @@ def prepare_drawing(scene: Scene) -> Drawing:
     size = (image.shape[1], image.shape[0])
     halo = HALO * np.sqrt(size[0] * size[1])
 
-    inside = resize(scene.inside, size) > 0.99
-    inside = shrink(inside, scale) if shrink(inside, scale).any() else np.ones_like(inside)
+    inside = resize(scene.inside, size) > 0.9
+    inside = inside if inside.any() else ~inside
     erased = np.zeros_like(inside)
     hero = _enlarged(scene.hero, size, scale) if scene.hero else None
     if hero and hero.mask.any():
@@ -84,18 +95,29 @@ def prepare_drawing(scene: Scene) -> Drawing:
     for cutout in cutouts:
         if cutout.kind == "balloon":
             erased |= grow(ndimage.binary_fill_holes(cutout.mask), 1.3 * halo)
-    figures = [cutout.mask for cutout in cutouts if cutout.kind != "balloon"]
-    erased = with_scraps(image, erased, union(figures, ~inside), halo)
+    classes = {name: resize(share, size) for name, share in scene.classes.items()}
+    cutouts = [cutout for cutout in cutouts if cutout.kind != "balloon"]
+    marks = lone_marks(image, union([c.mask for c in cutouts], erased | ~inside), halo)
+    limbs = marks & grow(classes["person"] + classes["animal"] > LIMB_CHANCE, 2 * halo)
+    for index, cutout in enumerate(cutouts):
+        if cutout.kind in ("person", "animal"):
+            found = connected_to(limbs, grow(cutout.mask, 2))
+            cutouts[index] = replace(cutout, mask=cutout.mask | grow(found, 1))
+            marks, limbs = marks & ~found, limbs & ~found
+    scraps = short_ends(marks, erased, halo)
+    if hero:
+        loose = (classes[hero.kind] > 2 * LIMB_CHANCE) & grow(hero.mask, 8 * halo)
+        loose &= ~grow(union([c.mask for c in cutouts], np.zeros_like(loose)), 2 * halo)
+        scraps |= connected_to(limbs | loose, grow(hero.mask, 1.3 * halo + 2))
+    erased |= grow(scraps, 0.4 * halo)
     free = inside & ~erased
-    cutouts = [
-        Cutout(c.kind, main_parts(c.mask & free), c.label) for c in cutouts if c.kind != "balloon"
-    ]
+    cutouts = [replace(cutout, mask=main_parts(cutout.mask & free)) for cutout in cutouts]
     cutouts = [cutout for cutout in cutouts if cutout.mask.mean() > SMALLEST_CUTOUT]
     return Drawing(
         _with_grain(image, scene.image, free),
         inside,
         scene.kind,
-        {name: resize(share, size) for name, share in scene.classes.items()},
+        classes,
         resize(scene.nearness, size),
         scene.horizon_y * scale,
         cutouts,
@@ -105,7 +127,7 @@ def prepare_drawing(scene: Scene) -> Drawing:
 
 
 def _with_grain(restored: Rgb, printed: Rgb, judged: Mask) -> Rgb:
-    """A panel that is mostly screen tone gets back as little of it as still looks like the print."""
+    """A panel full of screen tone gets back as little of it as still looks like the print."""
     size, large = printed.shape[1::-1], restored.shape[1::-1]
     if large[0] < size[0]:
         return restored

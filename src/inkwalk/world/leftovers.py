@@ -9,9 +9,9 @@ from inkwalk.comic.scene_types import Cutout
 from inkwalk.world.rasters import Plane, as_picture, blur, connected_to, grow, resize, strongest
 
 MARK_CONTRAST = 0.13
-CALM = 0.12
+CALM = 0.18
 """Where more than this share is marked, marks are texture and not scraps."""
-SCRAP_REACH = 4.0
+SCRAP_REACH = 6.0
 """In halos: the length of a balloon's tail or a wisp of hair."""
 LEAST_THING = 0.004
 LEAST_DISTINCT = 0.3
@@ -25,13 +25,17 @@ def _off_fill(image: Rgb, window: int) -> Plane:
     return strongest(as_picture(image) - resize(as_picture(fills), image.shape[1::-1]))
 
 
-def with_scraps(image: Rgb, erased: Mask, spared: Mask, halo: float) -> Mask:
-    """`erased`, and the short marks that stick out of it into a calm background."""
-    marks = (_off_fill(image, round(8 * halo)) > MARK_CONTRAST) & ~erased & ~spared
-    calm = blur(marks, 3 * halo) < CALM * blur(~erased, 3 * halo)
-    going_on = ~grow(erased, SCRAP_REACH * halo) | ~calm
-    scraps = connected_to(marks, grow(erased, 2)) & ~connected_to(marks, going_on)
-    return erased | (grow(scraps, 0.4 * halo) & ~spared)
+def lone_marks(image: Rgb, known: Mask, halo: float) -> Mask:
+    """Lines outside `known` that lie on a calm background."""
+    marks = (_off_fill(image, round(10 * halo)) > MARK_CONTRAST) & ~known
+    calm = blur(marks, 4 * halo) < CALM * blur(~known, 4 * halo)
+    return marks & ~connected_to(marks, ~calm)
+
+
+def short_ends(marks: Mask, erased: Mask, halo: float) -> Mask:
+    """The marks that stick a little way out of `erased`, and end."""
+    going_on = connected_to(marks, ~grow(erased, SCRAP_REACH * halo))
+    return connected_to(marks, grow(erased, 2)) & ~going_on
 
 
 def missed_things(
@@ -43,7 +47,7 @@ def missed_things(
     for label in range(1, count + 1):
         blob = (labels == label) & likely
         beside = grow(blob, 6 * halo) & ground
-        if blob.mean() < LEAST_THING or beside.sum() < 0.2 * blob.sum():
+        if blob.mean() < LEAST_THING or beside.sum() < 0.05 * blob.sum():
             continue
         usual = np.median(picture[beside], axis=0)
         distance = strongest(picture - usual)

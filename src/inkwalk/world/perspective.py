@@ -245,9 +245,10 @@ def _floorless(drawing: Drawing) -> Perspective:
     """The whole picture stands upright, a little off the ground and at a comfortable distance."""
     width, height = drawing.size
     has_figure = drawing.hero is not None or any(c.kind in USUAL_HEIGHTS for c in drawing.cutouts)
-    tall = 2.5 if has_figure or drawing.kind != "outdoors" else 5.0
+    is_view = drawing.kind == "outdoors" and not has_figure
+    tall = 4.5 if is_view else 2.5
     per_metre = max(height / tall, width / (2.4 * tall))
-    lift = max(0.2, EYE_HEIGHT - 0.55 * height / per_metre)
+    lift = 0.02 if is_view else max(0.2, EYE_HEIGHT - 0.55 * height / per_metre)
     foot = height + lift * per_metre
     depth = max(4.0, 0.95 * max(width, height) / per_metre)
     wall_foot = np.array([[0, foot], [width, foot]])

@@ -9,13 +9,15 @@ from inkwalk.world.rasters import Picture, blur, mix, resize
 
 CANDIDATES = 24
 PIECE_SHARES = (0.35, 0.7)
+GUESS_COST = 5.0
+"""Stretches that the artist drew are much preferred to those that were painted in."""
 REPEAT_COST = 0.8
 """For each time more than the average that a stretch has been used."""
 MIRROR_COST = 1.25
 """Mirrored pieces give variety, but must fit this much better."""
 
 
-def quilt(start: Picture, source: Picture, length: int, margin: int) -> Picture:
+def quilt(start: Picture, source: Picture, guessed: Array, length: int, margin: int) -> Picture:
     """`start`, then pieces of `source`, up to `length` columns, after which `start` follows again.
 
     Seams keep within `margin` columns of the ends of `start`.
@@ -34,10 +36,14 @@ def quilt(start: Picture, source: Picture, length: int, margin: int) -> Picture:
             piece = source[:, left : left + span][:, :: -1 if flip else 1]
             cost = np.square(ring[::4, -overlap::2] - piece[::4, :overlap:2]).mean()
             wear = max(-0.5, used[left : left + span].mean() - used.mean())
-            cost *= 1 + REPEAT_COST * wear
+            cost *= (1 + REPEAT_COST * wear) * np.exp(
+                GUESS_COST * guessed[left : left + span].mean()
+            )
             # Turning back where the last piece ended would show as a mirror.
             mirror = flip != last_flip and abs(first - last_end) < 0.3 * width
-            options.append((cost * (MIRROR_COST if flip else 1) + mirror, first, end, flip, piece))
+            options.append(
+                (cost * (MIRROR_COST if flip else 1) + 1e3 * mirror, first, end, flip, piece)
+            )
         _, first, last_end, last_flip, piece = min(options, key=lambda option: option[0])
         used[min(first, last_end) : max(first, last_end)] += 1
         ring[:, -overlap:] = _join(ring[:, -overlap:], piece[:, :overlap])

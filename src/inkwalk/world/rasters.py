@@ -109,3 +109,12 @@ def likeness(first: Picture, second: Picture, judged: Mask) -> float:
 
 def union(masks: list[Mask], start: Mask) -> Mask:
     return np.asarray(np.any([start, *masks], axis=0))
+
+
+def bridged(seen: Mask, hidden: Mask) -> Mask:
+    """Hidden stretches of a row that have `seen` at both ends, as a bench has its sitter."""
+    rows, columns = np.indices(seen.shape)
+    before = np.maximum.accumulate(np.where(hidden, 0, columns), axis=1)
+    after = np.minimum.accumulate(np.where(hidden, seen.shape[1] - 1, columns)[:, ::-1], axis=1)
+    near = grow(seen, 3)
+    return np.asarray(hidden & near[rows, before] & near[rows, after[:, ::-1]])

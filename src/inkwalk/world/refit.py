@@ -22,7 +22,9 @@ from inkwalk.world.rasters import (
 
 LIKENESS = 0.935
 """The structural similarity at which fitting stops: going on only prints the halftone back."""
-MOST_ROUNDS = 10
+PIXEL_ROUNDS = 8_000_000
+"""The work allowed, as pixels times rounds."""
+MOST_ROUNDS = 32
 MOST_PIXELS = 1_500_000
 DAMPING = 0.03
 """Splats that barely show change little, or they would print what hides them."""
@@ -53,12 +55,12 @@ def refit(splats: Gaussians, camera: Camera, printed: Rgb, judged: Mask) -> Gaus
     steps = free[:, None] / (blend.T @ counted + DAMPING)
     core = shrink(judged, 3)
     colours = previous = splats.colours
-    for turn in range(MOST_ROUNDS):
+    for turn in range(min(MOST_ROUNDS, PIXEL_ROUNDS // judged.size + 2)):
         seen = (blend @ colours / cover).reshape(target.shape)
         if likeness(seen, target, core) >= LIKENESS:
             break
         change = steps * (blend.T @ ((target - seen).reshape(-1, 3) * counted))
-        momentum = min(0.7, turn / 3) * (colours - previous)
+        momentum = min(0.8, turn / 3) * (colours - previous)
         colours, previous = (
             (colours + min(1.3, 0.7 + 0.3 * turn) * change + momentum).clip(0, 1),
             colours,

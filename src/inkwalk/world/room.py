@@ -15,12 +15,13 @@ LEAST_HEIGHT = 3.0
 BAY = 2.1
 DADO = 0.92
 BOARD = 0.3
-BEHIND_DRAWING = 0.14
+POST = 0.14
+BEHIND_DRAWING = 0.03
 """The plain wall stands back this far, so that the drawn one always sorts in front."""
 
 
 def ceiling_height(site: Site) -> float:
-    return max(LEAST_HEIGHT, site.drawn_height + 0.35)
+    return max(LEAST_HEIGHT, site.drawn_height + 0.45)
 
 
 def room_splats(site: Site, ring: bool, rng: np.random.Generator) -> Gaussians:
@@ -58,8 +59,35 @@ def _walls(site: Site, rng: np.random.Generator) -> Gaussians:
             count += 1
     for corner in corners:
         sketch.line([[corner, 0], [corner, top]], 1.3, style.line_on(style.wall))
+    _proscenium(site, sketch)
     sketch.shape(rectangle(0, top - 0.16, length, top), trim)
     return sketch.splats(lambda points, behind: site.walls.upright(points, behind + BEHIND_DRAWING))
+
+
+def _proscenium(site: Site, sketch: Sketch) -> None:
+    """Curtains and a beam round the drawn wall, so that it ends as a stage does."""
+    view, style, length = site.view, site.style, site.walls.length
+    columns = view.wall_foot[:, 0]
+    tops = view.unproject(columns[:, None] * [1, 0], view.wall_depth(columns))[:, 1]
+    edge = np.column_stack([site.walls.marks[: len(tops)], tops])
+    sketch.shape(np.vstack([edge, edge[::-1] + np.array([0, POST])]), style.wood, 1.2)
+    for at, side, top in ((site.drawn_length, 1, tops[-1]), (length, -1, tops[0])):
+        _curtain(sketch, at + side * POST, side, (0.02, top + 0.05), 0.75)
+        sketch.shape(rectangle(at, 0, at + side * POST, top + POST), style.wood, 1.2)
+        sketch.shape(rectangle(at, top, at + side * (POST + 0.85), top + POST), style.wood, 1.2)
+
+
+def _curtain(sketch: Sketch, at: float, side: int, span: tuple[float, float], width: float) -> None:
+    """Hanging straight at `at`, and tied back towards there from `side`."""
+    style = sketch.style
+    drop = np.linspace(0, 1, 20)
+    heights = mix(np.array(span[1]), np.array(span[0]), drop)
+    gathered = side * width * np.interp(drop, (0, 0.2, 0.45, 0.66, 1), (1, 0.92, 0.68, 0.26, 0.45))
+    folds = [np.column_stack([at + share * gathered, heights]) for share in np.linspace(0, 1, 5)]
+    cloth = style.pale(style.accent, 0.3)
+    for index, (near, far) in enumerate(pairwise(folds)):
+        sketch.shape(np.vstack([near, far[::-1]]), style.shade(cloth, 0.14 * (index % 2)), 0.7)
+    sketch.line([folds[0][12], folds[-1][13]], 2.2)
 
 
 def _framed(
@@ -93,16 +121,8 @@ def _window(sketch: Sketch, at: float, rng: np.random.Generator) -> None:
     sketch.shape(rectangle(at - 0.025, 1.1, at + 0.025, 2.4), style.paper, 0.7)
     sketch.shape(rectangle(at - 0.55, 1.8, at + 0.55, 1.85), style.paper, 0.7)
     sketch.shape(rectangle(at - 0.7, 0.98, at + 0.7, 1.05), style.paper)
-    drop = np.linspace(0, 1, 14)
-    heights = 2.56 - 1.6 * drop
-    gathered = np.interp(drop, (0, 0.35, 0.68, 1), (0.5, 0.38, 0.1, 0.2))
     for side in (-1, 1):
-        folds = [
-            np.column_stack([at + side * (0.8 - k * gathered), heights]) for k in (0, 0.35, 0.7, 1)
-        ]
-        sketch.shape(np.vstack([folds[0], folds[3][::-1]]), style.pale(style.accent, 0.3))
-        for fold in folds[1:3]:
-            sketch.line(fold, 0.5)
+        _curtain(sketch, at - side * 0.8, side, (0.96, 2.56), 0.5)
     sketch.line([[at - 0.88, 2.57], [at + 0.88, 2.57]], 2.2)
 
 

@@ -15,6 +15,7 @@ HILL_RADII = (44.0, 36.0, 29.0)
 CLOUD_RADIUS = 55.0
 CLOUDS = 16
 TREES = 18
+TREE_HEIGHT = 5.5
 LOW_WALL = 3.2
 """Trees and hills show over a ring lower than this."""
 POST_SPACING = 1.3
@@ -35,9 +36,11 @@ def outdoor_scenery(
         edge = site.yard.at(np.arange(0, site.yard.length, 1.7), 0.2)
         parts += _planted(site, bushes + weeds, edge[rng.random(len(edge)) < 0.6], rng)
     if walled < LOW_WALL:
-        trees = [card(sprites.tree(style, 5.5, 0.026, rng)) for _ in range(4)]
+        trees = [card(sprites.tree(style, TREE_HEIGHT, 0.026, rng)) for _ in range(4)]
         along = (np.arange(TREES) + rng.random(TREES)) * site.walls.length / TREES
         parts += _planted(site, trees, site.walls.at(along, 2 + rng.exponential(5, TREES)), rng)
+        if not walled:
+            parts += _flanking(site, trees, rng)
         parts += [_hills(site, layer, open_sky) for layer in range(len(HILL_RADII))]
     if open_sky:
         parts = [site.unseen(site.downhill(part)) for part in parts]
@@ -61,6 +64,24 @@ def _planted(
         if screened or not site.view.sees(plant.means[::5], 0.1).any():
             plants.append(plant)
     return plants
+
+
+def _flanking(site: Site, trees: list[Gaussians], rng: np.random.Generator) -> list[Gaussians]:
+    """Trees as close to either end of the drawn wall as the panel's view allows, to frame it."""
+    scale = float(np.clip(1.25 * site.drawn_height / TREE_HEIGHT, 0.5, 1.4))
+    framing = []
+    for side, (x, z) in (
+        (-1, site.walls.corners[0]),
+        (1, site.walls.at(np.array([site.drawn_length]))[0]),
+    ):
+        tree = trees[rng.integers(len(trees))]
+        for gap in np.arange(0.3, 4, 0.15):
+            spot = np.array([x + side * gap, 0, z + 0.25])
+            placed = facing(tree, spot, np.array([spot[0], 0]), scale)
+            if not site.view.sees(placed.means[::5], 0.03).any():
+                framing.append(placed)
+                break
+    return framing
 
 
 def _fence(site: Site) -> Gaussians:

@@ -9,6 +9,7 @@ import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array
+from inkwalk.comic.scene_types import LayoutClass
 from inkwalk.splats import Gaussians
 from inkwalk.world.drawing import Drawing
 from inkwalk.world.perspective import Perspective
@@ -22,6 +23,8 @@ YARD_RADIUS = 8.5
 WALL_CLEARANCE = 0.5
 GARDEN_PLANTS = 0.02
 """Green ground with this share of plants is out of doors, however closely it is fenced."""
+OPEN_AIR = 0.06
+"""A close view with less sky and greenery than this is taken to be in a room."""
 LEAST_SCENERY = 0.45
 """Without a floor, a panel with less scenery than this is shown as a picture on a stage."""
 
@@ -122,13 +125,18 @@ def on_ground(points: Points, heights: Array | float = 0.0) -> Positions:
 
 
 def _setting(drawing: Drawing, view: Perspective, style: Style) -> Setting:
-    garden = view.shows_floor and style.grassy and drawing.classes["plant"].mean() > GARDEN_PLANTS
-    if drawing.kind == "indoors" and not garden:
+    def share(*names: LayoutClass) -> float:
+        return float(drawing.share(*names)[drawing.inside].mean())
+
+    if view.shows_floor and style.grassy and share("plant") > GARDEN_PLANTS:
+        return "landscape"
+    if drawing.kind == "indoors":
         return "room"
-    scenery = drawing.share("wall", "sky", "plant", "ground")[drawing.inside].mean()
-    if not view.shows_floor and (drawing.kind == "close_up" or scenery < LEAST_SCENERY):
-        return "stage"
-    return "landscape"
+    if view.shows_floor:
+        walled_in = drawing.kind == "close_up" and share("sky", "plant") < OPEN_AIR
+        return "room" if walled_in else "landscape"
+    scenic = drawing.kind == "outdoors" and share("wall", "sky", "plant", "ground") > LEAST_SCENERY
+    return "landscape" if scenic else "stage"
 
 
 def _other_walls(drawn: Points, setting: Setting) -> Points:

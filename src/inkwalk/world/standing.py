@@ -1,16 +1,16 @@
 """Deciding which cutouts stand free of the background, and how far away."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from inkwalk.arrays import Array
+from inkwalk.arrays import Array, Mask
 from inkwalk.comic.scene_types import Cutout
-from inkwalk.world.drawing import HALO, main_parts
+from inkwalk.world.drawing import HALO, Drawing, main_parts
 from inkwalk.world.leftovers import missed_things
 from inkwalk.world.perspective import beyond_frame, can_stand, rests_on, row_range
-from inkwalk.world.rasters import grow
+from inkwalk.world.rasters import as_picture, blur, grow, shrink, strongest
 from inkwalk.world.site import Site
 
 MOST_PIECES = 16
@@ -18,6 +18,8 @@ SHOULDERS = 0.6
 """Metres across a half-length figure, generously: a nearer one would crowd the start."""
 GIANT = 1.7
 """Anything this many times life size stays in relief on the picture, and gets no legs."""
+FRINGE = 0.12
+"""An edge pixel this near the colour outside is background."""
 NEAREST = 2.3
 RELIEF = 0.35
 """How far before the wall a figure stands when it is drawn above the ground."""
@@ -49,10 +51,8 @@ def stand_up(site: Site) -> list[Piece]:
     pieces: list[Piece] = []
     for cutout in sorted(cutouts, key=lambda cutout: -row_range(cutout.mask)[1]):
         if piece := place_cutout(site, cutout, pieces):
-            outlined = grow(cutout.mask, 0.0025 * drawing.span) & drawing.shown
-            outlined &= cutout.mask | ~drawing.covered()
-            whole = Cutout(cutout.kind, outlined, cutout.label)
-            pieces.append(Piece(whole, piece.depth, piece.turn, piece.footless))
+            outlined = replace(cutout, mask=_outlined(drawing, cutout.mask))
+            pieces.append(replace(piece, cutout=outlined))
     return sorted(pieces, key=lambda piece: piece.depth)
 
 
@@ -76,6 +76,21 @@ def place_cutout(site: Site, cutout: Cutout, lower: list[Piece]) -> Piece | None
         return _on_its_feet(site, cutout, wall)
     is_figure = cutout.kind in ("person", "animal")
     return Piece(cutout, wall - RELIEF) if is_figure or on_ground < 1.1 * wall else None
+
+
+def _outlined(drawing: Drawing, mask: Mask) -> Mask:
+    """With all of its ink line, and without a fringe of the background."""
+    reach = 0.004 * drawing.span
+    wide = grow(mask, reach) & drawing.shown & (mask | ~drawing.covered())
+    (top, bottom), (left, right) = row_range(wide), row_range(wide.T)
+    pad = round(3 * reach)
+    box = np.s_[max(0, top - pad) : bottom + pad, max(0, left - pad) : right + pad]
+    picture, outside = as_picture(drawing.image[box]), ~wide[box][..., None]
+    around = blur(picture * outside, 2 * reach) / (blur(outside, 2 * reach)[..., None] + 1e-6)
+    own = (strongest(picture - around) > FRINGE) | shrink(mask[box], 0.5 * reach)
+    trimmed = wide.copy()
+    trimmed[box] &= blur(own & wide[box], 0.3 * reach) > 0.42
+    return trimmed if trimmed.any() else mask
 
 
 def _missed(site: Site) -> list[Cutout]:

@@ -139,7 +139,7 @@ def _greenness(colours: Array) -> Array:
 
 
 def _leaves(picture: Array, plants: Mask, everything: Tints, swatches: Tints) -> Tints:
-    """The panel's greens; failing those its plants, whatever their colour; failing those its fills."""
+    """The panel's greens; or else its plants, whatever their colour; or else its fills."""
     greens = everything[(_greenness(everything) > 0.025) & (lightness(everything) > TOO_DARK)]
     if len(greens) > 2 * LEAST_SHARE * SAMPLES:
         greens = greens[_greenness(greens) >= np.median(_greenness(greens))]

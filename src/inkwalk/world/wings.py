@@ -48,8 +48,7 @@ def wing_splats(
     site: Site, background: Background, height: float | None, ring: bool, budget: int
 ) -> Gaussians:
     """`height` is that of a room's ceiling. Out of doors, the wings end in a skyline."""
-    reach = float(np.clip(0.25 * site.drawn_length, 0.5, 1.3 if height else 3.0))
-    reach = min(reach, SEAM * site.drawn_length) if ring else reach
+    reach = SEAM * site.drawn_length if ring else _flat_reach(site)
     top = height or max(1.18 * site.drawn_height, site.drawn_height + 0.4, LEAST_HEIGHT * ring)
     if _open_above(background):
         top = 1.06 * site.drawn_height
@@ -64,19 +63,18 @@ def wing_splats(
         return site.walls.upright(metres, 0.02 + behind / density)
 
     size = (round((site.drawn_length + 2 * reach) * density), round(top * density))
-    strip, clean = _rectified(site, background, on_wall, size, ring)
+    strip, clean, guessed = _rectified(site, background, on_wall, size, ring)
     picture = as_picture(strip)
     if ring:
-        picture = quilt(picture, as_picture(clean), round(length * density), round(reach * density))
+        margin = max(1, round(reach * density))
+        source, guessed = as_picture(clean[:, margin:-margin]), guessed[margin:-margin]
+        picture = quilt(picture, source, guessed, round(length * density), margin)
     along = (np.arange(picture.shape[1]) + 0.5) / density - reach
     past = np.minimum((along - site.drawn_length) % site.walls.length, -along % site.walls.length)
     past[(along > 0) & (along < site.drawn_length)] = 0
     heights = top - (np.arange(size[1])[:, None] + 0.5) / density
-    if height:
-        mask = np.ones(picture.shape[:2], bool)
-        if not ring:
-            mask = _brushed_edge(site, past / reach, along, heights)
-    else:
+    mask = np.ones(picture.shape[:2], bool)
+    if height is None:
         skyline = _skyline(site, along, top) * (1.0 if ring else _shoulders(past / reach))
         picture, mask = _cut_out(site, background, picture, heights < skyline, density)
 
@@ -94,6 +92,11 @@ def wing_splats(
     return splats[site.view.inset(splats.means) < 2]
 
 
+def _flat_reach(site: Site) -> float:
+    """How far the drawn wall goes on at either side when it does not close into a ring."""
+    return float(np.clip(0.15 * site.drawn_length, 0.4, 1.5))
+
+
 def _far_part(picture: Picture, mask: Mask, on_wall: Surface, budget: int) -> Gaussians:
     """At a size that the budget can paint evenly: finer than that, it would come out blotchy."""
     step = max(1.0, np.sqrt(mask.sum() / (PIXELS_PER_DAB * budget)))
@@ -107,7 +110,10 @@ def _far_part(picture: Picture, mask: Mask, on_wall: Surface, budget: int) -> Ga
 
 def closes_ring(site: Site, background: Background, ceiling: float | None) -> bool:
     """Whether the drawn wall bears repeating all the way round."""
-    if site.drawn_length < LEAST_STRIP or site.drawn_height < 0.7 * (ceiling or 0):
+    if site.drawn_length < LEAST_STRIP:
+        return False
+    # Scraps of ruled lines do not add up to a room, nor does a low wall stretch to a ceiling.
+    if ceiling and (site.style.monochrome or site.drawn_height < 0.7 * ceiling):
         return False
     wall = ~site.view.ground_mask() & ~background.sky & site.drawing.inside
     plain = wall & background.plain
@@ -123,8 +129,9 @@ def closes_ring(site: Site, background: Background, ceiling: float | None) -> bo
 
 def _rectified(
     site: Site, background: Background, on_wall: Surface, size: tuple[int, int], ring: bool
-) -> tuple[Rgb, Rgb]:
-    """The wall seen square on and painted out to `size`; and the same with only plain scenery.
+) -> tuple[Rgb, Rgb, Array]:
+    """The wall square on and painted out to `size`; the same with only plain scenery; and the
+    share of each column that is guesswork.
 
     A ring's margins are narrow and its scenery plain, so there a reflection does best.
     """
@@ -143,11 +150,12 @@ def _rectified(
     )
     known = framed | (ring & ~strays)
     plain &= framed
+    guessed = 1 - plain.sum(0) / np.maximum(framed.sum(0), 1)
     if plain.mean() < 0.02:
         flat = np.broadcast_to((site.style.wall * 255).astype(np.uint8), strip.shape)
-        return np.where(known[..., None], strip, flat), flat
+        return np.where(known[..., None], strip, flat), flat, guessed
     strip = inpaint(strip, ~known, plain)
-    return strip, inpaint(strip, strays & framed, plain) if ring else strip
+    return strip, inpaint(strip, strays & framed, plain) if ring else strip, guessed
 
 
 def _open_above(background: Background) -> bool:
@@ -191,12 +199,3 @@ def _cut_out(
     pen = max(1.2, 0.014 * density)
     picture = mix(picture, site.style.shade(picture, 0.3), (inward < 6 * pen)[..., None])
     return mix(picture, site.style.ink, ramp(inward, pen + 1.5, pen)[..., None]), mask
-
-
-def _brushed_edge(site: Site, past: Array, along: Array, heights: Array) -> Mask:
-    """In a room the drawing runs out on the wall in ragged brush strokes."""
-    small = (len(along) // 3 + 1, len(heights) // 3 + 1)
-    points = np.stack(np.broadcast_arrays(along * 0.2, heights), axis=2)
-    ragged = mottle(resize(points, small).reshape(-1, 2), 0.09, 4).reshape(small[::-1])
-    over = (heights - site.drawn_height).clip(0) / 0.6
-    return np.asarray(np.hypot(past, over) < 0.55 + 0.13 * resize(ragged, points.shape[1::-1]))
