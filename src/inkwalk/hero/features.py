@@ -25,8 +25,6 @@ def plain_face(
     lid = up - 0.085 + 3.4 * (x - 0.01) ** 2
     opening = ramp(lid, 0.01, -0.01) * ramp(up + 0.085 - 3 * x**2, -0.01, 0.01)
     brow = stroke(up - 0.24 + 1.1 * (x - 0.03) ** 2, 0.022) * ramp(np.abs(x - 0.01), 0.19, 0.13)
-    nose = stroke(up + 0.38 * depth - 4 * across**2, 0.013) * ramp(np.abs(across), 0.08, 0.05)
-    mouth = stroke(up + 0.62 * depth - 0.9 * across**2, 0.016) * ramp(np.abs(across), 0.21, 0.16)
     for colour, cover in (
         (WHITE, opening),
         (darkened(hair, 0.3), oval(x + 0.01, up - 0.005, 0.082, 0.095) * opening),
@@ -34,10 +32,16 @@ def plain_face(
         (WHITE, oval((x + 0.01) * np.sign(across) - 0.03, up - 0.035, 0.024, 0.024)),
         (line, stroke(lid, 0.022) * ramp(np.abs(x - 0.01), 0.19, 0.15)),
         (darkened(hair, 0.25), brow),
-        (line, 0.85 * np.maximum(nose, mouth)),
+        (line, nose_and_mouth_lines(across, up, depth)),
     ):
         colours = mix(colours, colour, cover)
     return colours
+
+
+def nose_and_mouth_lines(across: Array, up: Array, depth: float) -> Array:
+    nose = stroke(up + 0.38 * depth - 4 * across**2, 0.013) * ramp(np.abs(across), 0.08, 0.05)
+    mouth = stroke(up + 0.62 * depth - 0.9 * across**2, 0.016) * ramp(np.abs(across), 0.21, 0.16)
+    return np.asarray(0.85 * np.maximum(nose, mouth))
 
 
 def ear_lines(forward: Array, up: Array) -> Array:

@@ -10,14 +10,17 @@ from scipy.spatial.transform import Rotation
 from skimage.morphology import medial_axis
 
 from inkwalk.arrays import Array, Mask
+from inkwalk.hero.complexion import FURTHEST_HAIR, LEAST_HAT_ODDS
 from inkwalk.hero.drawing import Drawing, distance_inside, sample
-from inkwalk.hero.head_view import FURTHEST_HAIR, HeadView
+from inkwalk.hero.head_view import HeadView
 from inkwalk.hero.mesh import Topology, contour, ramp
 from inkwalk.hero.surface import Ellipsoids, grid_points
 
 PLAN_STEP = 1 / 20
 """The pixel, in head radii, of the upright plan on which the outline is measured."""
 HEAD_VERTICES = 6000
+PLAIN_JAW = ((0, -0.1, 0.05, 0.88), (0, -0.82, 0.42, 0.33))
+"""Balls (x, y, z, radius) from the cheeks to the chin."""
 LEAST_HAT = 0.15
 """Of the head's area."""
 
@@ -38,7 +41,7 @@ def shape_head(view: HeadView, drawing: Drawing) -> Head:
     plan = np.stack(np.meshgrid(steps, steps, indexing="ij"), axis=-1)
     soft = cv2.GaussianBlur(view.mask.astype(np.float32), (0, 0), 0.05 * view.radius)
     outline = (view.plan(soft, plan) > 0.5) | (np.linalg.norm(plan, axis=2) < 0.5)
-    hat = outline & (view.plan(drawing.odds("hat"), plan) > 0.45) & (plan[..., 1] > 0)
+    hat = outline & (view.plan(drawing.odds("hat"), plan) > LEAST_HAT_ODDS) & (plan[..., 1] > 0)
     hat &= hat.sum() > LEAST_HAT * outline.sum()
     balls = _balls(view, drawing, plan, outline & ~(hat & (plan[..., 1] > 0.9)))
     solids = [balls, _hat_discs(view, plan[hat])] if hat.any() else [balls]
@@ -55,6 +58,8 @@ def shape_head(view: HeadView, drawing: Drawing) -> Head:
     outside = sample(beyond, view.places(grid.reshape(-1, 3))).reshape(distances.shape)
     distances = np.minimum(distances, np.maximum(distances[::-1], outside))
     distances = ndimage.gaussian_filter(distances.clip(-3 * voxel, 3 * voxel), 0.7)
+    pieces = ndimage.label(distances < 0)[0]
+    distances[(pieces > 0) & (pieces != np.bincount(pieces.ravel())[1:].argmax() + 1)] = voxel
     vertices, topology = contour(distances, grid[0, 0, 0], voxel)
     vertices = _with_nose(topology.relax(vertices), view, drawing)
 
@@ -79,8 +84,16 @@ def _balls(view: HeadView, drawing: Drawing, plan: Array, outline: Mask) -> Elli
     low = cos * (1 - radii).clip(0) * ramp(y, 0, -0.5)
     z += low * (0.55 * face - 0.45 * (1 - face))
     centres = Rotation.from_euler("y", -view.yaw).apply(np.column_stack([x, y, z]))
-    radii = np.repeat(np.maximum(radii, 0.08)[:, None], 3, axis=1)
-    return Ellipsoids(centres, np.tile(np.eye(3), (len(x), 1, 1)), radii)
+    # A crown that the panel cuts off is made good, and a plain face gets a plain jaw.
+    balls = [np.column_stack([centres, radii]), [0, np.clip(view.eye_level, 0, 0.7), 0, 0.93]]
+    if not view.legible:
+        in_the_way = (centres[:, 2] + radii > 1) & (centres[:, 1] < 0.4) | (
+            centres[:, 1] - radii < -1
+        ) & (centres[:, 2] > -0.2)
+        balls = [balls[0][~in_the_way], balls[1], np.linspace(*PLAIN_JAW, 8)]
+    centres, sizes = np.hsplit(np.vstack(balls), [3])
+    turns = np.tile(np.eye(3), (len(centres), 1, 1))
+    return Ellipsoids(centres, turns, np.tile(np.maximum(sizes, 0.08), 3))
 
 
 def _hat_discs(view: HeadView, points: Float[Array, "points 2"]) -> Ellipsoids:
@@ -88,11 +101,11 @@ def _hat_discs(view: HeadView, points: Float[Array, "points 2"]) -> Ellipsoids:
         across = points @ [np.cos(tilt), np.sin(tilt)]
         return across, np.rint(points @ [-np.sin(tilt), np.cos(tilt)] / PLAN_STEP).astype(int)
 
-    def lopsidedness(tilt: float) -> float:
+    def box_area(tilt: float) -> float:
         across, rows = rows_at(tilt)
-        return float(np.std(ndimage.mean(across, rows - rows.min(), rows - rows.min())))
+        return float(np.ptp(across) * np.ptp(rows) * (1 + 0.3 * abs(tilt)))
 
-    tilt = min(np.linspace(-0.5, 0.5, 15), key=lambda tilt: lopsidedness(tilt) + 0.1 * abs(tilt))
+    tilt = min(np.linspace(-0.4, 0.4, 17), key=box_area)
     across, rows = rows_at(tilt)
     levels, labels = np.unique(rows, return_inverse=True)
     first, last = (
@@ -109,9 +122,9 @@ def _hat_discs(view: HeadView, points: Float[Array, "points 2"]) -> Ellipsoids:
 def _with_nose(vertices: Array, view: HeadView, drawing: Drawing) -> Float[Array, "vertices 3"]:
     """A small bump where the nose is drawn, so that the head has a front from the side."""
     noses = view.upright(drawing.landmarks("nose"))
-    if view.in_profile:
+    if view.in_profile and view.legible:
         return vertices
-    height = np.clip(noses[0, 1], -0.8, 0) if len(noses) else -0.35
+    height = np.clip(noses[0, 1], -0.8, 0) if len(noses) and view.legible else -0.45
     x, y = vertices[:, 0], vertices[:, 1] - height
     bump = np.exp(-((x / 0.13) ** 2) - (y / np.where(y > 0, 0.22, 0.09)) ** 2) * (
         vertices[:, 2] > 0

@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 from inkwalk.arrays import Array, Rgba, Vector
 from inkwalk.hero.animal_face import with_animal_face
 from inkwalk.hero.body import Pose, Posed
-from inkwalk.hero.drawing import Drawing, commonest_colour, darkened
+from inkwalk.hero.drawing import LUMA, Drawing, commonest_colour
 from inkwalk.hero.dress import Painted, dress
 from inkwalk.hero.fit import fit_body
 from inkwalk.hero.fitted import Fit
@@ -70,13 +70,13 @@ def _lift_person(drawing: Drawing) -> Hero:
     fit, body = drawing.fit, drawing.fit.body
     view = view_head(drawing)
     head = shape_head(view, drawing)
-    head_colours, skin = paint_head(head, view, drawing)
+    head_colours = paint_head(head, view, drawing)
 
     stride = 0.06 if fit.has("skirt") else 0.16
     apart = body.angles({"leftUpperArm": (0, 0, 0.85), "leftUpperLeg": (0, 0, stride)})
     built = body.pose(fit.shape, apart, density=BEAD_DENSITY)
     surface = body_surface(body, built, 12_000, ["face", *([] if fit.has("skirt") else ["skirt"])])
-    surface, colours, _ = _shape_and_paint(surface, built, drawing, {"skin": skin})
+    surface, colours, _ = _shape_and_paint(surface, built, drawing, {"skin": view.skin})
     standing = body.pose(fit.shape, _arms_clear(fit, surface, built))
     surface = surface.moved(bones_between(built, standing))
 
@@ -105,8 +105,10 @@ def _shape_and_paint(
     to_drawn = bones_between(built, drawing.fit.posed())
     shown = _shown(surface, drawing.fit)
     surface = pushed_to_outline(surface, to_drawn, drawing, shown)
-    figure = commonest_colour(drawing.flat[drawing.mask], np.ones(drawing.mask.sum()))
-    trousers = 0.55 * darkened(figure, 0.35) + 0.11
+    figure = commonest_colour(drawing.flat[drawing.mask], drawing.odds("torso")[drawing.mask])
+    # Invented trousers take a hint of the figure's hue, and a tone that tells them from its top.
+    tone = figure @ LUMA
+    trousers = (0.25 if tone > 0.33 else 0.45) + 0.2 * (figure - tone)
     stock = {"figure": figure, "trousers": trousers, "shoes": drawing.ink + 0.04, **stock}
     shares = region_shares(surface, built)
     sight = look_at(surface, shares, to_drawn, drawing, shown)

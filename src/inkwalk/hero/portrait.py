@@ -11,12 +11,11 @@ from inkwalk.hero.drawing import (
     LUMA,
     Drawing,
     colour_gap,
-    commonest_colour,
     distance_inside,
     nearest_depths,
     sample,
 )
-from inkwalk.hero.features import ear_lines, plain_face
+from inkwalk.hero.features import ear_lines, nose_and_mouth_lines, oval, plain_face
 from inkwalk.hero.head import Head
 from inkwalk.hero.head_view import HeadView
 from inkwalk.hero.mesh import mix, ramp
@@ -26,11 +25,11 @@ FACING = (0.25, 0.4)
 HAIRLINE = ((0.0, 0.85, 1.2, 1.4, 1.75, 2.0, np.pi), (0.7, 0.6, 0.2, -0.1, 0.0, -0.6, -0.85))
 """The usual hairline: radians round from the nose, and its height there."""
 HAIRLINE_PULL = 0.03
-PALE_SKIN = np.array([0.96, 0.84, 0.74])
-SMALLEST_FACE = 12.5
-"""A head radius in the cut-out's own pixels, below which eyes and mouth are only smudges."""
-SMALL_FACE, MOST_MARKED = 24.0, 0.42
-"""A face up to this radius is a smear too if more than this share of it is hatching."""
+EYE_BEARING = 0.44
+"""Radians from the nose to an eye."""
+FURTHEST_EYE = 0.8
+EYE_PATCH = 0.34
+"""The radius, in head radii, that holds an eye and its brow."""
 
 
 @dataclass(frozen=True)
@@ -40,23 +39,20 @@ class _Seen:
     colours: Float[Array, "fine 3"]
     flat: Float[Array, "fine 3"]
     trust: Float[Array, " fine"]
-    face: Float[Array, " fine"]
     hair: Float[Array, " fine"]
     """The odds of hair or hat."""
 
 
-def paint_head(head: Head, view: HeadView, drawing: Drawing) -> tuple[Array, Vector]:
-    """The head's colours at its fine points, and the colour of its skin."""
+def paint_head(head: Head, view: HeadView, drawing: Drawing) -> Float[Array, "fine 3"]:
     points, hat = head.topology.refine(head.vertices), head.topology.refine(head.hat)
     seen = _both_halves(head, points, view, drawing)
-    skin, hair = _skin_and_hair(seen, points, hat, view, drawing)
+    skin, hair = view.skin, view.hair
     hairiness = _hairiness(seen, skin, hair)
     hairy = _hairline(head, hairiness, seen.trust)
-    eye_level = float(view.upright(view.eyes)[:, 1].mean()) if view.shows_face else -0.1
 
     colours = np.tile(skin, (len(points), 1))
     if abs(view.yaw) < 0.3 or not view.shows_face:  # A turned head has its own ear drawn.
-        lines = ear_lines(points[:, 2] + 0.02, points[:, 1] - eye_level + 0.2)
+        lines = ear_lines(points[:, 2] + 0.02, points[:, 1] - view.eye_level + 0.2)
         colours = mix(colours, drawing.ink, lines * (np.abs(points[:, 0]) > 0.5))
     if colour_gap(hair, skin) > OTHER_COLOUR / 2:
         colours = mix(colours, _hair(head, points, seen, hair), ramp(hairy, 0.46, 0.54))
@@ -67,17 +63,47 @@ def paint_head(head: Head, view: HeadView, drawing: Drawing) -> tuple[Array, Vec
         palette = flat_colours(seen.colours[worn], seen.flat[worn], evidence)
         rings = bands(palette, seen.flat[worn], evidence, points[worn, 1])
         colours[worn] = mix(colours[worn], rings, ramp(hat[worn], 0.4, 0.6))
-    if _legible(seen, skin, view, drawing):
-        return mix(colours, seen.colours, seen.trust), skin
+    if not view.legible:
+        kept = np.maximum(ramp(hairy, 0.5, 0.7) * ramp(seen.hair, 0.6, 0.8), hat)
+        return _with_plain_face(
+            mix(colours, seen.colours, seen.trust * kept), points, hat, head, view, drawing
+        )
+    colours = mix(colours, seen.colours, seen.trust)
+    return _profile_from_front(colours, points, head, view, drawing) if view.in_profile else colours
 
+
+def _profile_from_front(
+    colours: Array, points: Array, head: Head, view: HeadView, drawing: Drawing
+) -> Array:
+    """The drawn eye, moved round to where it shows from the front, and a mouth under it."""
     x, y, z = points.T
-    level = float(np.clip(eye_level, head.chin + 0.65, 0.1))
-    colours = mix(colours, seen.colours, seen.trust * np.maximum(ramp(hairy, 0.5, 0.7), hat))
+    side, eye = np.sign(view.yaw), view.upright(view.eyes[0])
+    eye[0] = np.clip(eye[0], -FURTHEST_EYE, FURTHEST_EYE)
+    up, bearing = y - eye[1], np.abs(np.arctan2(x, z))
+    front = ramp(bearing, 1.5, 1.3) * ramp(np.hypot(x, z), 1.4, 1.25)
+    drawn_at = ramp(np.hypot(np.maximum(side * eye[0] - z, 0), up), EYE_PATCH, 0.9 * EYE_PATCH)
+    colours = mix(colours, view.skin, drawn_at * front)
+    offsets = np.column_stack([side * (EYE_BEARING - bearing), up])
+    patch = ramp(np.linalg.norm(offsets, axis=1), EYE_PATCH, 0.85 * EYE_PATCH) * front
+    # Where the outline cuts the eye off, its other half completes it.
+    cut_off = view.plan(drawing.depth_inside, eye + offsets) < drawing.outline_width
+    offsets[cut_off, 0] *= -1
+    colours = mix(colours, drawing.colour_at(view.from_upright(eye + offsets)), patch)
+    colours = mix(colours, drawing.ink, oval(offsets[:, 0], up, 0.045, 0.055))
+    lines = nose_and_mouth_lines(x, up, min(eye[1] - head.chin, 1.1))
+    return mix(colours, drawing.ink, lines * (z > 0))
+
+
+def _with_plain_face(
+    colours: Array, points: Array, hat: Array, head: Head, view: HeadView, drawing: Drawing
+) -> Array:
+    x, y, z = points.T
+    level = float(np.clip(view.eye_level, -0.35, -0.05))
     front = (z > 0.1) * (1 - hat)
     reach = np.hypot(x / 0.7, np.maximum(y - level + 0.15, 0) / 0.42)
-    colours = mix(colours, skin, ramp(reach, 1.03, 0.97) * front * (y > head.chin))
-    face = plain_face(colours, x, y - level, min(level - head.chin, 1), hair, drawing.ink)
-    return mix(colours, face, front), skin
+    colours = mix(colours, view.skin, ramp(reach, 1.03, 0.97) * front * (y > head.chin))
+    face = plain_face(colours, x, y - level, min(level - head.chin, 1), view.hair, drawing.ink)
+    return mix(colours, face, front)
 
 
 def _both_halves(head: Head, points: Array, view: HeadView, drawing: Drawing) -> _Seen:
@@ -102,7 +128,6 @@ def _both_halves(head: Head, points: Array, view: HeadView, drawing: Drawing) ->
         mix(own.colours, other.colours, share),
         mix(own.flat, other.flat, share),
         trust,
-        own.face + share * (other.face - own.face),
         own.hair + share * (other.hair - own.hair),
     )
 
@@ -121,38 +146,8 @@ def _look(points: Array, normals: Array, view: HeadView, drawing: Drawing, depth
         drawing.colour_at(sources),
         sample(drawing.flat, sources),
         ramp(facing, *FACING) * clear * in_front * on_head,
-        sample(drawing.odds("face"), sources),
         sample(drawing.odds("hair", "hat"), sources),
     )
-
-
-def _legible(seen: _Seen, skin: Vector, view: HeadView, drawing: Drawing) -> bool:
-    """Whether the drawn face still reads as a face when it is life size."""
-    radius = view.radius / drawing.zoom
-    marks = colour_gap(seen.colours, skin) > OTHER_COLOUR
-    marked = np.average(marks, weights=seen.trust * (seen.face > 0.6) + 1e-9)
-    return (
-        view.shows_face
-        and radius > SMALLEST_FACE
-        and bool(radius > SMALL_FACE or marked < MOST_MARKED)
-    )
-
-
-def _skin_and_hair(
-    seen: _Seen, points: Array, hat: Array, view: HeadView, drawing: Drawing
-) -> tuple[Vector, Vector]:
-    bare = seen.trust * (1 - hat)
-    unlined = 0.1 + ramp(seen.colours @ LUMA - seen.flat @ LUMA, -0.1, 0)
-    lit = 0.2 + seen.colours @ LUMA  # Shadow and hatching are darker than skin, never lighter.
-    skin = commonest_colour(
-        seen.colours, bare * unlined * lit * (0.002 + ramp(seen.face, 0.4, 0.7))
-    )
-    if not view.shows_face:
-        colourful = np.ptp(drawing.small[drawing.mask], axis=1).mean() > 0.05
-        skin = PALE_SKIN if colourful else np.full(3, 0.96)
-    crown = 0.02 * ramp(points[:, 1], 0.5, 0.9) + ramp(seen.hair, 0.4, 0.7)
-    unlike_skin = 0.3 + (colour_gap(seen.flat, skin) > OTHER_COLOUR)
-    return skin, commonest_colour(seen.flat, bare * crown * unlike_skin)
 
 
 def _hairiness(seen: _Seen, skin: Vector, hair: Vector) -> Float[Array, " points"]:

@@ -1,0 +1,94 @@
+"""Which pixels are a person's head, and which colours are its skin and hair."""
+
+import cv2
+import numpy as np
+from jaxtyping import Float
+from scipy import ndimage
+
+from inkwalk.arrays import Array, Mask, Vector
+from inkwalk.hero.coat import OTHER_COLOUR, flat_colours
+from inkwalk.hero.drawing import LUMA, Drawing, colour_gap, commonest_colour, disc
+from inkwalk.hero.mesh import ramp
+
+Centre = Float[Array, "2"]
+
+SKULL_REACH, FACE_REACH, FURTHEST_HAIR = 1.2, 1.55, 3.0
+"""In head radii: anything may lie within the first, and a nose or a chin within the second."""
+LEAST_HAT_ODDS = 0.3
+"""A dark hat and hair are easily confused, and hair is the commoner guess."""
+LEAST_HAIR = 0.06
+"""A head with a smaller share of hair is bald."""
+PALE_SKIN = np.array([0.96, 0.84, 0.74])
+SMALLEST_FACE = 13.5
+"""A head radius in the cut-out's own pixels, below which eyes and mouth are only smudges."""
+SMALL_FACE, MOST_MARKED = 22.0, 0.5
+"""A face up to this radius is a smear too if more than this share of it is hatching."""
+
+
+def skin_and_hair(
+    drawing: Drawing, centre: Centre, radius: float, shows_face: bool
+) -> tuple[Vector, Vector]:
+    near = _gaps(drawing, centre, radius) < SKULL_REACH
+    colours, flat = drawing.small[near], drawing.flat[near]
+    bare = (drawing.within_outline * ramp(drawing.odds("hat"), 0.6, 0.3))[near] + 1e-6
+    if shows_face:
+        # Shadow and hatching are darker than skin, never lighter.
+        lit = (0.2 + colours @ LUMA) * (1.1 - drawing.lines[near])
+        evidence = bare * lit * (0.002 + ramp(drawing.odds("face")[near], 0.4, 0.7))
+        mode, mean = commonest_colour(colours, evidence), np.average(colours, 0, evidence)
+        likeness = np.average(colour_gap(colours, mode) < OTHER_COLOUR / 2, weights=evidence)
+        skin = mean + (mode - mean) * ramp(likeness, 0.15, 0.35)
+    else:
+        colourful = np.ptp(drawing.small[drawing.mask], axis=1).mean() > 0.05
+        skin = PALE_SKIN if colourful else np.full(3, 0.96)
+    hairy = bare * ramp(drawing.odds("hair")[near], 0.4, 0.7)
+    if shows_face and hairy.sum() < LEAST_HAIR * bare.sum():
+        return skin, skin
+    unlike_skin = 0.3 + (colour_gap(flat, skin) > OTHER_COLOUR)
+    return skin, commonest_colour(flat, (hairy + 0.01 * bare) * unlike_skin)
+
+
+def is_legible(drawing: Drawing, centre: Centre, radius: float, skin: Vector) -> bool:
+    face = (_gaps(drawing, centre, radius) < 1) & (drawing.odds("face") > 0.6)
+    marked = (colour_gap(drawing.small[face], skin) > OTHER_COLOUR).sum() / max(face.sum(), 1)
+    drawn_radius = radius / drawing.zoom
+    return drawn_radius > SMALL_FACE or bool(drawn_radius > SMALLEST_FACE and marked < MOST_MARKED)
+
+
+def head_mask(
+    drawing: Drawing, centre: Centre, radius: float, chins: list[Array], legible: bool
+) -> Mask:
+    """Face, hair and hat, less whatever only touches them: a raised arm, a scrap of background."""
+    gaps = _gaps(drawing, centre, radius)
+    headlike = drawing.odds("face", "hair", "hat") > 0.5
+    face = (drawing.odds("face") > 0.5) & (gaps < FACE_REACH) | _jaw(gaps, centre, radius, chins)
+    worn = _hair(drawing, gaps, radius) | (drawing.odds("hat") > LEAST_HAT_ODDS)
+    kept = headlike & (worn | (gaps < SKULL_REACH)) & (gaps < FURTHEST_HAIR) | face & legible
+    pieces = ndimage.label(drawing.mask & kept | (gaps < 0.92))[0]
+    return np.asarray(ndimage.binary_fill_holes(pieces == pieces.flat[gaps.argmin()]))
+
+
+def _hair(drawing: Drawing, gaps: Array, radius: float) -> Mask:
+    """Pixels that look like hair and have the colours of the hair on the skull."""
+    odds = drawing.odds("hair") * drawing.mask
+    near = gaps < SKULL_REACH
+    palette = flat_colours(drawing.flat[near], drawing.flat[near], ramp(odds[near], 0.3, 0.6))
+    alike = colour_gap(drawing.flat[:, :, None], palette[:2]).min(axis=2) < OTHER_COLOUR
+    closed = cv2.morphologyEx(alike.astype(np.uint8), cv2.MORPH_CLOSE, disc(0.15 * radius))
+    return np.asarray((odds > 0.5) & (closed > 0))
+
+
+def _jaw(gaps: Array, centre: Centre, radius: float, chins: list[Array]) -> Mask:
+    """A pale jaw is easily taken for collar, so it is drawn in from the skull to `chins`."""
+    tips = [chin + radius * np.array([side, -0.03]) for chin in chins for side in (-0.18, 0.18)]
+    corners = np.vstack([np.argwhere(gaps < 0.8)[:, ::-1], centre, *tips])
+    jaw = np.zeros(gaps.shape, np.uint8)
+    cv2.fillConvexPoly(jaw, cv2.convexHull(corners.round().astype(np.int32)), (1,))
+    return jaw > 0
+
+
+def _gaps(drawing: Drawing, centre: Centre, radius: float) -> Float[Array, "height width"]:
+    """Distances in head radii from the pixel nearest the middle of the head."""
+    rows, columns = np.indices(drawing.mask.shape)
+    x, y = np.clip(centre, 0, np.array(drawing.mask.shape[::-1]) - 1)
+    return np.asarray(np.hypot(columns - x, rows - y) / radius)
