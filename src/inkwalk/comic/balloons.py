@@ -38,8 +38,9 @@ def find_balloons(image: Rgb, layout: Layout, embedding: sam.Embedding) -> list[
                 found.append(_open_balloon(piece, letters, chance, embedding))
         for balloon in found:
             if masks.share_in(balloon, taken) < 0.8:
-                balloons.append(masks.without_specks(balloon & ~taken))
-                taken |= balloon
+                tailed = balloon | masks.grow(masks.with_loose_ink(balloon, image) & ~balloon, 2)
+                balloons.append(masks.without_specks(tailed & ~taken))
+                taken |= tailed
     return balloons
 
 

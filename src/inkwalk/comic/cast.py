@@ -4,14 +4,13 @@ import numpy as np
 from scipy.cluster import hierarchy
 from scipy.spatial import distance
 
-from inkwalk.comic.masks import BLANK_GREY
 from inkwalk.comic.sightings import Sighting
-from inkwalk.comic.survey import Survey
 from inkwalk.schema import Character
-from inkwalk.vision.layout import stretch
 
-COLOUR_WEIGHT = 0.5
-SAME_CHARACTER = 0.4  # The mean unlikeness below which two groups of figures are one character.
+# Typical distances between two different characters. Colours part less on a page without hues.
+UNLIKE_LOOKS = 0.55
+UNLIKE_COLOURS = (0.12, 0.5)
+SAME_CHARACTER = 0.85  # The mean unlikeness below which two groups of figures are one character.
 NEVER = 1e6
 LONE_ANIMAL_BONUS = 1.8  # A single picture with an animal in front is usually about the animal.
 
@@ -22,8 +21,11 @@ def group_sightings(sightings: list[Sighting]) -> list[list[Sighting]]:
         return [[one] for one in sightings]
     looks = distance.pdist([one.looks for one in sightings], "cosine")
     colours = distance.pdist([one.colours for one in sightings], "cosine")
+    unlike_colours = np.interp(
+        np.mean([one.colourfulness for one in sightings]), (0, 1), UNLIKE_COLOURS
+    )
     together = distance.pdist([[one.appearance.panel] for one in sightings]) == 0
-    unlikeness = (1 - COLOUR_WEIGHT) * looks + COLOUR_WEIGHT * colours + NEVER * together
+    unlikeness = (looks / UNLIKE_LOOKS + colours / unlike_colours) / 2 + NEVER * together
     numbers = hierarchy.fcluster(
         hierarchy.linkage(unlikeness, "average"), SAME_CHARACTER, "distance"
     )
@@ -52,29 +54,10 @@ def star_quality(group: list[Sighting], panel_count: int) -> float:
     return float(presence * (0.25 + best_view) * bonus)
 
 
-def setting_appeal(survey: Survey) -> float:
-    """From 0 to 1: ground to stand on, a drawn setting, little lettering, a usable shape."""
-    layout = survey.layout
-    ground = min(1, layout.chance_of("ground").mean() / 0.2)
-    scenery = min(1, _drawn_scenery(survey) / 0.3)
-    width, height = survey.window.box[2:]
-    shape = min(1, 2 * min(width, height) / max(width, height)) ** 1.5
-    open_view = 1 - layout.chance_of("balloon").mean()
-    wide_shot = 1 - 0.75 * layout.kinds["close_up"]
-    return float((0.25 + 0.75 * ground) * (0.35 + 0.65 * scenery) * shape * open_view * wide_shot)
-
-
-def _drawn_scenery(survey: Survey) -> float:
-    """The share of the panel that is setting and is not bare paper."""
-    setting = survey.layout.chance_of("ground", "wall", "sky", "ceiling", "plant", "thing")
-    marked = stretch(survey.window.image.min(axis=2) < BLANK_GREY, setting.shape)
-    return float((setting * (3 * marked).clip(max=1)).mean())
-
-
 def panel_appeal(
     setting: float, size: float, figures: list[Sighting], hero: list[Sighting]
 ) -> float:
-    """`size` is the panel's area over that of the page's largest; `hero` is the hero's sighting here."""
+    """`size` is the panel's area over that of the largest; `hero` is empty if they are absent."""
     company = max((one.appearance.wholeness for one in figures), default=0)
     star = max((0.6 + 0.4 * one.appearance.wholeness for one in hero), default=0)
     return round(float(setting * size**0.2 * (0.5 + 0.15 * company + 0.35 * star)), 3)

@@ -6,6 +6,7 @@ import numpy as np
 from inkwalk.arrays import Mask, Rgb, Rgba
 from inkwalk.comic import cast, masks
 from inkwalk.comic.objects import FIGURES, Found, figure_kind, find_objects
+from inkwalk.comic.setting import setting_appeal
 from inkwalk.comic.sightings import Sighting, sight
 from inkwalk.comic.survey import CLOSE, QUICK, USUAL, Effort, Survey, survey_panel
 from inkwalk.comic.tracing import retrace
@@ -15,7 +16,6 @@ from inkwalk.schema import Appearance, Balloon, Box, Character, PageReading, Pan
 from inkwalk.vision import sam
 from inkwalk.vision.layout import stretch
 
-LEAST_FIGURE_MERIT = 0.3
 CUTOUT_SIDE = 512
 CUTOUT_MARGIN = 0.1  # Of the figure's longer side.
 CUTOUT_SAM_SIDE = 640
@@ -33,15 +33,13 @@ def find_cast(page: Rgb, panels: list[Panel]) -> tuple[list[Balloon], list[Chara
     """
     balloons, settings = [], []
     figures: list[list[Sighting]] = []
-    for index, panel in enumerate(panels):
-        survey = survey_panel(page, panel, _effort_for(len(panels)))
+    for index in range(len(panels)):
+        survey = survey_panel(page, panels, index, _effort_for(len(panels)))
         places = map(survey.window.place_on_page, survey.balloons)
         balloons += [Balloon(panel=index, box=box, outline=outline) for box, outline in places]
         found = find_objects(survey, (FIGURES,), survey.free)
-        figures.append(
-            [sight(one, survey, index) for one in found if one.merit > LEAST_FIGURE_MERIT]
-        )
-        settings.append(cast.setting_appeal(survey))
+        figures.append([sight(one, survey, index) for one in found])
+        settings.append(setting_appeal(survey))
     groups = cast.group_sightings([one for in_panel in figures for one in in_panel])
     groups.sort(key=lambda group: -cast.star_quality(group, len(panels)))
     areas = [panel.box[2] * panel.box[3] for panel in panels]
@@ -71,7 +69,7 @@ def character_at(page: Rgb, reading: PageReading, xy: Point) -> int:
     # An inset follows the panel it lies on, so the last panel under the click is the one on top.
     for index, panel in reversed(list(enumerate(reading.panels))):
         if _contains(panel.polygon, xy):
-            survey = survey_panel(page, panel, CLOSE)
+            survey = survey_panel(page, reading.panels, index, CLOSE)
             mask = _clicked_mask(survey, xy)
             if mask is not None:
                 return _adopt(

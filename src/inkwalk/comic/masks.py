@@ -20,6 +20,10 @@ HOLE_LOGIT = -3.5  # A hole that SAM is surer of than this is a real gap, as bet
 SPECK = 0.04  # Pieces below this share of the largest are dropped.
 PINHOLE = 0.004  # Holes below this share of the mask are always filled.
 BLANK_GREY = 205
+STROKE_PIXELS = 13  # Wider than any pen line.
+STROKE_CONTRAST = 60
+STROKE_REACH = 50
+CLEAR_PAPER = 0.015  # Share of other ink round a stroke.
 
 
 def box_of(mask: Mask) -> Box:
@@ -52,6 +56,8 @@ def share_in(mask: Mask, other: Mask) -> float:
 
 
 def grow(mask: Mask, pixels: int) -> Mask:
+    if pixels > 6:  # From here on a distance transform is quicker than a disc.
+        return cv2.distanceTransform((~mask).astype(np.uint8), cv2.DIST_L2, 5) <= pixels
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * pixels + 1,) * 2)
     return cv2.dilate(mask.astype(np.uint8), disc) > 0
 
@@ -100,6 +106,24 @@ def solid(logits: Float[Array, "height width"], image: Rgb) -> Mask:
     holes, areas = label(filled(mask) & ~mask)
     closes = (mean_by_piece(logits, holes, areas) > HOLE_LOGIT) | (areas < PINHOLE * mask.sum())
     return np.asarray(mask | (closes & (areas > 0))[holes])
+
+
+def with_loose_ink(mask: Mask, image: Rgb) -> Mask:
+    """Add thin strokes that leave the mask and end in the open: a stick leg, a balloon's tail."""
+    grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
+    ink = (
+        cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((STROKE_PIXELS,) * 2, np.uint8))
+        > STROKE_CONTRAST
+    )
+    _, strokes, stats, _ = cv2.connectedComponentsWithStats((ink & ~mask).astype(np.uint8))
+    count = len(stats)
+    touching = np.bincount(strokes[grow(mask, 2)], minlength=count) > 0
+    loose = touching & (np.bincount(strokes[~grow(mask, STROKE_REACH)], minlength=count) == 0)
+    # In hatching or grass every stroke is loose, so only those on clear paper count.
+    crowding = cv2.blur((ink & ~loose[strokes] & ~mask).astype(np.float32), (31, 31))
+    loose &= mean_by_piece(crowding, strokes, stats[:, cv2.CC_STAT_AREA]) < CLEAR_PAPER
+    loose[0] = False
+    return np.asarray(mask | loose[strokes])
 
 
 def inner_points(mask: Mask, count: int) -> list[Point]:

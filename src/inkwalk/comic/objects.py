@@ -1,14 +1,13 @@
 """Figures and things in a panel: the layout head and DETR propose, SAM cuts, the best are kept."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
-from scipy.cluster import hierarchy
-from scipy.spatial import distance
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.comic import masks
+from inkwalk.comic.prompts import group_prompts, leftover_prompts
 from inkwalk.comic.survey import Survey
 from inkwalk.vision import sam
 from inkwalk.vision.detr import Detection
@@ -33,6 +32,7 @@ ANIMAL_NOUNS = {
     "giraffe",
     "teddy bear",
 }
+TRUSTED_ANIMALS = {"bird", "cat", "dog"}  # To DETR a drawn wolf is a sheep and a calf a horse.
 PLAIN_NOUNS = {
     "dining table": "table",
     "potted plant": "plant",
@@ -44,15 +44,15 @@ PLAIN_NOUNS = {
     "fire hydrant": "hydrant",
 }
 
-LIKELY = 0.45
-GROUPING_LEVELS = (0.45, 0.62, 0.78)  # Unlikeness at which patches still group: parts to wholes.
-FEWEST_PATCHES = 3
-MOST_GROUPS = 16
-SAME_BOX = 0.85
 SMALLEST = 0.002  # Share of the panel.
 LEAST_PURITY = 0.4  # Mean chance, over a mask, that it is what it was proposed as.
-LEAST_MERIT = 0.22
+LEAST_MERIT = 0.25
+LEAST_LEFTOVER_MERIT = {FIGURES: 0.16, THINGS: 0.1}  # A false figure would be spoken to.
+LEAST_LEFTOVER_PURITY = 0.58
+SURE_QUALITY = 0.75  # SAM's own estimate of a mask's overlap with the truth.
+MOST_GROWTH = 1.2
 MOST_HIDDEN = 0.35  # Share of a mask that better ones may already hold.
+SIZE_FAVOUR = 0.2  # Parts are crisper than wholes, so larger masks get a head start.
 DETR_BONUS = 0.3
 SURE_NOUN = 0.9
 
@@ -72,30 +72,88 @@ class _Candidate:
     reading: int
     family: Family
     merit: float
+    purity: float
+    share: float
+    """Of the panel."""
     detection: Detection | None
 
 
 def find_objects(survey: Survey, families: tuple[Family, ...], free: Mask) -> list[Found]:
-    """Solid masks within `free` that do not overlap, best first."""
-    image, layout = survey.window.image, survey.layout
+    """Solid masks within `free` that do not overlap."""
     candidates = []
     for family in families:
-        detected = [one for one in survey.detections if _family_of(one.noun) == family]
-        prompts = [sam.Prompt(one.box_xyxy) for one in detected] + _group_prompts(
-            layout, family, image.shape
-        )
-        proposals = sam.segment(survey.embedding, prompts)
-        candidates += _judged(proposals, layout, family, detected, free)
-    found, free = [], free.copy()
-    for candidate in sorted(candidates, key=lambda one: -one.merit):
+        chance = _chance(survey, family, free)
+        prompts = [
+            sam.Prompt(one.box_xyxy) for one in survey.detections if _family_of(one.noun) == family
+        ]
+        candidates += _judged(prompts + group_prompts(survey.layout, chance), survey, family, free)
+    free = free.copy()
+    found = _claim([one for one in candidates if one.merit > LEAST_MERIT], survey, free)
+    return [_completed(one, survey, free) for one in found]
+
+
+def find_leftovers(survey: Survey, free: Mask) -> list[Found]:
+    """A second, less strict look at what the head sees in `free`: a missed object is wallpaper."""
+    candidates = []
+    for family in (FIGURES, THINGS):
+        prompts = leftover_prompts(_chance(survey, family, free))
+        candidates += _judged(prompts, survey, family, free)
+    plausible = [
+        one
+        for one in candidates
+        if one.merit > LEAST_LEFTOVER_MERIT[one.family] and one.purity > LEAST_LEFTOVER_PURITY
+    ]
+    free = free.copy()
+    return [_completed(one, survey, free) for one in _claim(plausible, survey, free)]
+
+
+def _chance(survey: Survey, family: Family, free: Mask) -> Array:
+    return np.asarray(stretch(survey.layout.chance_of(*family), free.shape) * masks.shrink(free, 3))
+
+
+def _completed(found: Found, survey: Survey, free: Mask) -> Found:
+    """Take from `free` whatever more of the object SAM sees once no box confines it."""
+    chance = _chance(survey, THINGS if found.kind == "thing" else FIGURES, free)
+    if (masks.grow(found.mask, 30) & masks.shrink(chance > LEAST_PURITY, 6)).sum() == 0:
+        return found
+    proposal = sam.segment(
+        survey.embedding, [sam.Prompt(inside=masks.inner_points(found.mask, 2))]
+    )[0]
+    for reading in np.argsort(-proposal.quality)[
+        : np.count_nonzero(proposal.quality > SURE_QUALITY)
+    ]:
+        logits = proposal.logits(reading)
+        whole = logits > 0
+        extra = whole & ~found.mask
+        if (
+            masks.share_in(found.mask, whole) > 0.8
+            and MOST_GROWTH > extra.sum() / found.mask.sum() > 0.05
+            and chance[extra].mean() > LEAST_PURITY
+        ):
+            mask = masks.without_specks(
+                found.mask | (masks.solid(logits, survey.window.image) & free)
+            )
+            free &= ~mask
+            return replace(found, mask=mask)
+    return found
+
+
+def _claim(candidates: list[_Candidate], survey: Survey, free: Mask) -> list[Found]:
+    """Let the candidates take their pixels out of `free`, best first."""
+    found = []
+    for candidate in sorted(candidates, key=lambda one: -one.merit * one.share**SIZE_FAVOUR):
         coarse = candidate.proposal.coarse_logits[candidate.reading] > 0
         if masks.share_in(coarse, masks.resized(free, coarse.shape)) < 1 - MOST_HIDDEN:
             continue
-        mask = masks.solid(candidate.proposal.logits(candidate.reading), image) & free
-        mask = masks.without_specks(mask & masks.grow(masks.shrink(mask, 1), 8))
+        mask = masks.solid(candidate.proposal.logits(candidate.reading), survey.window.image) & free
+        mask = masks.without_specks(mask & masks.grow(masks.shrink(mask, 1), 12))
         if mask.mean() >= SMALLEST:
-            found.append(_named(mask, candidate, layout))
-            free &= ~mask
+            found.append(
+                _named(
+                    masks.with_loose_ink(mask, survey.window.image) & free, candidate, survey.layout
+                )
+            )
+            free &= ~found[-1].mask
     return found
 
 
@@ -120,76 +178,54 @@ def _named(mask: Mask, candidate: _Candidate, layout: Layout) -> Found:
         "thing" if candidate.family == THINGS else figure_kind(mask, layout, detection)
     )
     noun = detection.noun if detection is not None and detection.score > SURE_NOUN else ""
-    if kind != "thing" and not (kind == "animal" and noun in ANIMAL_NOUNS):
+    if kind != "thing" and not (kind == "animal" and noun in TRUSTED_ANIMALS):
         noun = ""
     return Found(kind, mask, candidate.merit, PLAIN_NOUNS.get(noun, noun))
 
 
-def _group_prompts(layout: Layout, family: Family, shape: tuple[int, ...]) -> list[sam.Prompt]:
-    """A box and a point for each group of patches that agree on their tag and their box."""
-    on = stretch(layout.chance_of(*family), layout.tags.shape) > LIKELY
-    if on.sum() < FEWEST_PATCHES:
-        return []
-    boxes = layout.boxes_xyxy[on]
-    same_box = distance.squareform(masks.box_overlap(boxes[:, None], boxes), checks=False)
-    same_tag = np.exp(-distance.pdist(layout.tags[on], "sqeuclidean"))
-    tree = hierarchy.linkage(1 - (same_box + same_tag) / 2, "average")
-    groups = []
-    for level in GROUPING_LEVELS:
-        numbers = np.zeros(on.shape, int)
-        numbers[on] = hierarchy.fcluster(tree, level, "distance")
-        groups += [
-            masks.without_specks(numbers == number, 0.3) for number in range(1, numbers.max() + 1)
-        ]
-    prompts: list[sam.Prompt] = []
-    kept: list[masks.Corners] = []
-    likely = stretch(layout.chance_of(*family), shape) > LIKELY
-    for group in sorted(groups, key=lambda group: -group.sum()):
-        if group.sum() < FEWEST_PATCHES or len(prompts) == MOST_GROUPS:
-            break
-        region = (stretch(group, shape) > 0.2) & likely
-        box = masks.corners_of(masks.grow(region, 5))
-        if region.any() and all(masks.box_overlap(box, other) < SAME_BOX for other in kept):
-            kept.append(box)
-            prompts.append(sam.Prompt(box, masks.inner_points(region, 1)))
-    return prompts
-
-
 def _judged(
-    proposals: list[sam.Proposal],
-    layout: Layout,
-    family: Family,
-    detections: list[Detection],
-    free: Mask,
+    prompts: list[sam.Prompt], survey: Survey, family: Family, free: Mask
 ) -> list[_Candidate]:
+    """Each of SAM's answers that is mostly of this family, with its merit."""
+    proposals, layout = sam.segment(survey.embedding, prompts), survey.layout
+    detections = [one for one in survey.detections if _family_of(one.noun) == family]
     if not proposals:
         return []
     shape = proposals[0].coarse_logits.shape[1:]
-    chance, tags = stretch(layout.chance_of(*family), shape), stretch(layout.tags, shape)
-    chance *= masks.resized(free, shape)
-    to_pixels = np.tile(np.divide(free.shape[::-1], shape[::-1]), 2)
+    size = np.tile(free.shape[::-1], 2)
+    chance, free = stretch(_chance(survey, family, free), shape), masks.resized(free, shape)
+    tags, boxes = stretch(layout.tags, shape), stretch(layout.boxes_xyxy, shape)
     candidates = []
     for proposal in proposals:
         for reading, logits in enumerate(proposal.coarse_logits):
-            mask = masks.without_specks(logits > 0)
+            mask = masks.without_specks((logits > 0) & free)
             if mask.mean() < SMALLEST:
                 continue
-            detection, support = _best_detection(masks.corners_of(mask) * to_pixels, detections)
-            if chance[mask].mean() + support * DETR_BONUS < LEAST_PURITY:
+            box = masks.corners_of(mask) / np.tile(shape[::-1], 2)
+            detection, support = _best_detection(box * size, detections)
+            purity = chance[mask].mean()
+            if purity + support * DETR_BONUS < LEAST_PURITY:
                 continue
+            expected_box = np.average(boxes[mask], axis=0, weights=chance[mask] + 1e-6)
+            whole = (
+                _agreement(mask, chance, tags) + purity * masks.box_overlap(box, expected_box)
+            ) / 2
             crispness = ((logits > 1).sum() / (logits > -1).sum() + proposal.quality[reading]) / 2
-            merit = (_agreement(mask, chance, tags) + DETR_BONUS * support) * crispness
-            if merit > LEAST_MERIT:
-                candidates.append(_Candidate(proposal, reading, family, float(merit), detection))
+            merit = (whole + DETR_BONUS * support) * crispness**1.5
+            candidates.append(
+                _Candidate(proposal, reading, family, float(merit), purity, mask.mean(), detection)
+            )
     return candidates
 
 
 def _agreement(mask: Mask, chance: Array, tags: Array) -> float:
     """Soft intersection over union with all that the head takes for the same object."""
     centre = np.average(tags[mask], axis=0, weights=chance[mask] + 1e-6)
-    same = chance * np.exp(-np.square(tags - centre).sum(axis=2))
-    shared = same[mask].sum()
-    return float(shared / (mask.sum() + same.sum() - shared))
+    likely = chance > 0.1
+    same = chance[likely] * np.exp(-np.square(tags[likely] - centre).sum(axis=1))
+    shared = same[mask[likely]].sum()
+    missed = same[~masks.grow(mask, 2)[likely]].sum()  # The head's maps are blurred.
+    return float(shared / (mask.sum() + missed))
 
 
 def _best_detection(box: Array, detections: list[Detection]) -> tuple[Detection | None, float]:

@@ -5,9 +5,10 @@ import numpy as np
 
 from inkwalk.arrays import Mask, Rgb
 from inkwalk.comic import masks
-from inkwalk.comic.objects import FIGURES, THINGS, find_objects
+from inkwalk.comic.objects import FIGURES, THINGS, find_leftovers, find_objects
 from inkwalk.comic.scene_types import Cutout, Scene
-from inkwalk.comic.survey import CLOSE, Survey, survey_panel
+from inkwalk.comic.setting import scene_kind
+from inkwalk.comic.survey import CLOSE, Survey, insets_on, survey_panel
 from inkwalk.comic.tracing import retrace
 from inkwalk.comic.window import Window, crop
 from inkwalk.schema import Character, PageReading, Panel
@@ -23,21 +24,21 @@ FRAME_SHARE = 0.3  # A scanned frame is askew, so it darkens only part of any st
 def study_panel(page: Rgb, reading: PageReading, panel_index: int, hero: int | None) -> Scene:
     """What the panel shows and where. `hero` indexes the reading's characters."""
     panel = reading.panels[panel_index]
-    survey = survey_panel(page, panel, CLOSE)
+    survey = survey_panel(page, reading.panels, panel_index, CLOSE)
     image, layout = crop(page, panel.box).copy(), survey.layout
     heroes = [] if hero is None else _hero_cutouts(survey, reading.characters[hero], panel_index)
     free = np.all([survey.free, *(~cutout.mask for cutout in heroes)], axis=0)
-    others = [
-        Cutout(one.kind, one.mask, one.label)
-        for one in find_objects(survey, (FIGURES, THINGS), free)
-    ]
+    found = find_objects(survey, (FIGURES, THINGS), free)
+    found += find_leftovers(survey, np.all([free, *(~one.mask for one in found)], axis=0))
+    others = [Cutout(one.kind, one.mask, one.label) for one in found]
     others += [Cutout("balloon", mask) for mask in survey.balloons]
     taken = np.zeros(image.shape[:2], bool)
     heroes, others = _at_size_of(heroes, taken), _at_size_of(others, taken)
+    insets = insets_on(survey.window, reading.panels, panel_index)
     return Scene(
         image=image,
-        inside=masks.resized(_within_frame(survey.window, panel), image.shape),
-        kind=max(layout.kinds, key=layout.kinds.__getitem__),
+        inside=masks.resized(_within_frame(survey.window, panel) & ~insets, image.shape),
+        kind=scene_kind(layout),
         classes={name: stretch(layout.chance_of(name), image.shape) for name in CLASSES},
         nearness=stretch(layout.nearness, image.shape),
         horizon_y=layout.horizon * image.shape[0],

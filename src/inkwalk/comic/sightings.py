@@ -14,6 +14,7 @@ from inkwalk.vision.layout import stretch
 
 CLEAR_PIXELS = 130  # A figure this long on the page has enough detail to lift.
 CUT_SHARE = 0.2  # With this much of its outline on the frame or a balloon, a figure is a fragment.
+SURE_MERIT = 0.65
 COLOUR_BINS = (6, 9, 9)
 COLOUR_RANGES = (0, 256, 74, 182, 74, 182)  # Lab; a middle bin is centred on grey.
 
@@ -27,6 +28,12 @@ class Sighting:
     looks: Array
     colours: Array
 
+    @property
+    def colourfulness(self) -> float:
+        """The share of the figure that is not grey."""
+        greys = self.colours.reshape(COLOUR_BINS)[:, COLOUR_BINS[1] // 2, COLOUR_BINS[2] // 2]
+        return float(1 - np.square(greys).sum())
+
 
 def sight(found: Found, survey: Survey, panel_index: int) -> Sighting:
     box, outline = survey.window.place_on_page(found.mask)
@@ -35,7 +42,7 @@ def sight(found: Found, survey: Survey, panel_index: int) -> Sighting:
     clarity = min(1, max(box[2:]) / CLEAR_PIXELS) ** 0.7
     wholeness = (
         shown
-        * (0.6 + 0.4 * angle)
+        * (0.35 + 0.65 * angle)
         * _uncut(found.mask, survey.free)
         * clarity
         * _sureness(found) ** 0.5
@@ -52,7 +59,7 @@ def sight(found: Found, survey: Survey, panel_index: int) -> Sighting:
 
 
 def _sureness(found: Found) -> float:
-    return min(1, found.merit / 0.7)
+    return min(1, found.merit / SURE_MERIT)
 
 
 def _uncut(mask: Mask, free: Mask) -> float:

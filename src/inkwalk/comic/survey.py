@@ -13,6 +13,8 @@ from inkwalk.vision import sam
 from inkwalk.vision.detr import Detection, detect
 from inkwalk.vision.layout import Layout, read_layout
 
+LARGEST_INSET = 0.5  # Of the area of the panel under it.
+
 
 @dataclass(frozen=True)
 class Effort:
@@ -36,14 +38,14 @@ class Survey:
     detections: list[Detection]
     balloons: list[Mask]
     free: Mask
-    """Within the panel's polygon and under no balloon."""
+    """Within the panel's polygon and under no balloon or inset."""
 
 
-def survey_panel(page: Rgb, panel: Panel, effort: Effort) -> Survey:
-    window = panel_window(page, panel)
+def survey_panel(page: Rgb, panels: list[Panel], index: int, effort: Effort) -> Survey:
+    window = panel_window(page, panels[index])
     layout = read_layout(window.image, effort.layout_scales)
     embedding = sam.embed(window.image, effort.sam_side)
-    within = window.mask_of(panel.polygon)
+    within = window.mask_of(panels[index].polygon) & ~insets_on(window, panels, index)
     balloons = [
         mask & within
         for mask in find_balloons(window.image, layout, embedding)
@@ -58,3 +60,12 @@ def survey_panel(page: Rgb, panel: Panel, effort: Effort) -> Survey:
         balloons,
         np.all([within, *(~mask for mask in balloons)], axis=0),
     )
+
+
+def insets_on(window: Window, panels: list[Panel], index: int) -> Mask:
+    """Where much smaller panels lie on top of this one."""
+    covered = np.zeros(window.image.shape[:2], bool)
+    for other in panels:
+        if np.prod(other.box[2:]) < LARGEST_INSET * np.prod(panels[index].box[2:]):
+            covered |= window.mask_of(other.polygon)
+    return covered

@@ -25,7 +25,8 @@ def retrace(image: Rgb, embedding: sam.Embedding, rough: Mask, others: Mask) -> 
         for index in range(len(proposal.quality))
     ]
     logits, _ = max(readings, key=lambda one: _fit(one[0] > 0, rough, others) + 0.3 * one[1])
-    mask = masks.without_specks(masks.solid(logits, image) & ~(others & ~rough))
+    mask = masks.with_loose_ink(masks.solid(logits, image), image)
+    mask = masks.without_specks(mask & ~(others & ~rough))
     return mask if masks.overlap(mask, rough) > LEAST_OVERLAP else rough
 
 

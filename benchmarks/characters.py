@@ -1,0 +1,76 @@
+"""Scores character finding against a folder's labels.json, using its labelled panel boxes."""
+
+import argparse
+import json
+import time
+from pathlib import Path
+
+import numpy as np
+
+from inkwalk.comic.characters import find_cast
+from inkwalk.comic.load import load_page
+from inkwalk.comic.masks import box_overlap
+from inkwalk.schema import Character, Panel
+
+MATCH = 0.5  # Intersection over union at which a box counts as found.
+
+
+def corners(box: list[int]) -> tuple[int, int, int, int]:
+    x, y, width, height = box
+    return x, y, x + width, y + height
+
+
+def rectangular_panel(box: list[int]) -> Panel:
+    left, top, right, bottom = corners(box)
+    return Panel(box=box, polygon=[(left, top), (right, top), (right, bottom), (left, bottom)])
+
+
+def boxes_held(character: Character, labelled: list[dict]) -> np.ndarray:
+    """Whether each labelled box is one of the character's appearances."""
+    found = [corners(one.box) for one in character.appearances]
+    return np.array([box_overlap(corners(one["box"]), found).max() >= MATCH for one in labelled])
+
+
+def score_page(folder: Path, labels: dict) -> dict[str, float]:
+    page = load_page(folder / labels["file"])
+    started = time.process_time()
+    _, characters, hero = find_cast(page, [rectangular_panel(box) for box in labels["panels"]])
+    seconds = time.process_time() - started
+    labelled = labels["hero"]["boxes"]
+    held = np.array([boxes_held(one, labelled) for one in characters]).reshape(-1, len(labelled))
+    right = hero is not None and 2 * held[hero].sum() >= min(
+        len(labelled), len(characters[hero].appearances)
+    )
+    return {
+        "boxes": len(labelled),
+        "found": held.any(axis=0).sum(),
+        "grouped": held.sum(axis=1).max(initial=0),
+        "hero": right,
+        "body": right and characters[hero].body == labels["hero"]["body"],
+        "cpu_s": seconds,
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    folder = parser.parse_args().folder
+    pages = [
+        page for page in json.loads((folder / "labels.json").read_text())["pages"] if page["hero"]
+    ]
+    totals: dict[str, float] = {}
+    for labels in pages:
+        scores = score_page(folder, labels)
+        totals = {name: totals.get(name, 0) + value for name, value in scores.items()}
+        print(
+            f"{labels['file']:34}",
+            *(f"{name} {value:3.0f} " for name, value in scores.items()),
+            flush=True,
+        )
+    print(
+        f"{f'{len(pages)} pages':34}", *(f"{name} {value:3.0f} " for name, value in totals.items())
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,49 @@
+"""What kind of place a panel shows, and how good it would be to stand in."""
+
+import cv2
+import numpy as np
+
+from inkwalk.comic.survey import Survey
+from inkwalk.schema import SceneKind
+from inkwalk.vision.layout import Layout, stretch
+
+# Shares of the panel at which each cue counts in full.
+AMPLE_GROUND = 0.2
+AMPLE_SCENERY = 0.35
+AMPLE_NATURE = 0.1
+DRAWN_CONTRAST = 25  # Levels of local contrast that tell a drawn backdrop from a flat one.
+
+
+def scene_kind(layout: Layout) -> SceneKind:
+    """The head's verdict, tempered by its own maps: a room has no sky, a close-up no floor."""
+    nature = min(1, layout.chance_of("plant", "sky").mean() / AMPLE_NATURE)
+    odds = dict(layout.kinds)
+    odds["indoors"] *= 1 - 0.5 * nature
+    odds["close_up"] *= 1 - 0.8 * _ground(layout)
+    return max(odds, key=odds.__getitem__)
+
+
+def setting_appeal(survey: Survey) -> float:
+    """From 0 to 1: ground to stand on, a drawn setting, little lettering, a usable shape."""
+    layout = survey.layout
+    scenery = min(1, _drawn_scenery(survey) / AMPLE_SCENERY)
+    width, height = survey.window.box[2:]
+    shape = min(1, 2 * min(width, height) / max(width, height)) ** 1.5
+    open_view = 1 - layout.chance_of("balloon").mean()
+    wide_shot = 1 - 0.75 * layout.kinds["close_up"]
+    return float(
+        (0.3 + 0.7 * _ground(layout)) * (0.25 + 0.75 * scenery) * shape * open_view * wide_shot
+    )
+
+
+def _ground(layout: Layout) -> float:
+    return float(min(1, layout.chance_of("ground").mean() / AMPLE_GROUND))
+
+
+def _drawn_scenery(survey: Survey) -> float:
+    """The share of the panel that is backdrop or ground with something drawn on it."""
+    setting = survey.layout.chance_of("ground", "wall", "sky", "ceiling", "plant")
+    grey = cv2.cvtColor(survey.window.image, cv2.COLOR_RGB2GRAY)
+    contrast = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((9, 9), np.uint8))
+    drawn = (2 * stretch(contrast > DRAWN_CONTRAST, setting.shape)).clip(max=1)
+    return float((setting**2 * drawn).mean())
