@@ -4,7 +4,7 @@ import type { Adventure } from "../schema";
 import { Figure } from "./figure";
 import { loadSplats } from "./files";
 import { Prop } from "./props";
-import { Reader } from "./reader";
+import { eyeHeightFor, Reader } from "./reader";
 
 export interface Cast {
   scenery: SplatMesh;
@@ -18,10 +18,13 @@ export async function loadCast({ world, hero, graph }: Adventure, bookUrl: URL):
   const url = (file: string) => new URL(file, bookUrl);
   const placings = Object.values(graph.states).flatMap(({ props }) => props);
   const carried = new Set(placings.filter(({ position }) => !position).map(({ prop }) => prop));
+  const loadingFigure = Figure.load(url(hero.file), hero.scale);
   const [scenery, figure, reader, ...props] = await Promise.all([
     loadSplats(url(world.splats)),
-    Figure.load(url(hero.file), hero.scale),
-    Reader.load(url(world.collider), world.place.camera.eye_height),
+    loadingFigure,
+    loadingFigure.then(({ size }) =>
+      Reader.load(url(world.collider), eyeHeightFor(world.place.camera.eye_height, size.y)),
+    ),
     ...Object.entries(graph.props).map(
       async ([name, { file }]) =>
         [name, new Prop(await loadSplats(url(file)), carried.has(name))] as const,

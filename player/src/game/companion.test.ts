@@ -27,7 +27,7 @@ function scene(tick = 1 / 60) {
   const playing = { clip: "idle", rate: 1 };
   const play = (clip: string, rate = 1) => Object.assign(playing, { clip, rate });
   const performer = { clips: CLIPS, play, restart: play };
-  const hero = new Companion({ x: 1, z: -3, yaw: 0 }, reader, paths, performer);
+  const hero = new Companion({ x: 1, z: -3, yaw: 0 }, reader, paths, performer, 0.6);
   const run = (seconds: number, check = () => {}) => {
     for (let elapsed = 0; elapsed < seconds; elapsed += tick) {
       reader.x += reader.velocity.x * tick;

@@ -29,6 +29,8 @@ const STATION = { metres: 3.1, angle: 0.4 };
 const CLOSE_STATION = { metres: 2.3, angle: 0.12 };
 /** Anywhere in this part of the reader's view is good enough to stay put. */
 const IN_VIEW = { nearest: 1.7, farthest: 4.8, angle: 0.62 };
+/** A hero taller than this keeps further off, so that its head stays in view. */
+const FULL_VIEW_HEIGHT = 1.5;
 /** A glance elsewhere does not send the hero running. */
 const PATIENCE_SECONDS = 0.7;
 const LEAD_SECONDS = 0.55;
@@ -61,13 +63,17 @@ export class Companion implements Footing {
   private speed = 0;
   private gait = "walk";
   private script: Script;
+  /** Stretches every distance that it keeps from the reader. */
+  private readonly spacing: number;
 
   constructor(
     start: Footing,
     private readonly reader: Leader,
     private readonly paths: Paths,
     private readonly performer: Performer,
+    height: number,
   ) {
+    this.spacing = clamp(height / FULL_VIEW_HEIGHT, 1, 1.5);
     ({ x: this.x, z: this.z, yaw: this.yaw } = start);
     this.script = this.follow();
   }
@@ -237,7 +243,7 @@ export class Companion implements Footing {
   }
 
   private isWellPlaced(): boolean {
-    const gap = distance(this.reader, this);
+    const gap = distance(this.reader, this) / this.spacing;
     const offCentre = Math.abs(turnBetween(this.reader.yaw, bearing(this.reader, this)));
     const nearest = this.readerSpeed() > 0.5 ? STATION.metres : IN_VIEW.nearest;
     const inView = gap > nearest && gap < IN_VIEW.farthest && offCentre < IN_VIEW.angle;
@@ -257,8 +263,11 @@ export class Companion implements Footing {
       [0.75, angle],
       [0.75, 2 * STATION.angle],
       [0.5, 3 * STATION.angle],
+      [0.5, 6 * STATION.angle],
     ].flatMap(([share, aside]) =>
-      [side, -side].map((sign) => ahead(led, reader.yaw + sign * aside, share * metres)),
+      [side, -side].map((sign) =>
+        ahead(led, reader.yaw + sign * aside, share * metres * this.spacing),
+      ),
     );
     // The reader can stand closer to things than the map allows, so sight starts a little way out.
     const inSight = (place: Place2D) =>

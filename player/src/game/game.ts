@@ -46,7 +46,8 @@ export class Game {
     this.quest = new Quest(graph);
     this.paths = new Paths(world.place.walk_map);
     const start = { ...onGround(hero.start.position), yaw: hero.start.yaw };
-    this.hero = new Companion(start, cast.reader, this.paths, cast.figure.animator);
+    const { animator, size } = cast.figure;
+    this.hero = new Companion(start, cast.reader, this.paths, animator, size.y);
     this.placeProps(true);
     hud.pointers.say(graph.opening);
   }

@@ -18,8 +18,9 @@ const FALL_SPEED = 3;
 const STEEPEST_PITCH = 1.35;
 /** Looking a little down keeps the ground, and a small hero on it, in view. */
 const RESTING_PITCH = -0.15;
-/** The reader's eyes stay at the artist's height, where that is a height for a person. */
+/** The reader's eyes stay at the artist's height, where that suits a person beside this hero. */
 const EYE_METRES = { lowest: 1.15, highest: 1.6 };
+const LEAST_EYE_SHARE_OF_HERO = 0.8;
 /** The gaze is guided only for a reader who has left it alone this long. */
 const OWN_GAZE_SECONDS = 2.5;
 const GUIDED_GAZE = {
@@ -34,6 +35,11 @@ export interface Stride {
   forward: number;
   right: number;
   running: boolean;
+}
+
+export function eyeHeightFor(artistsEyeHeight: number, heroHeight: number): number {
+  const usual = clamp(artistsEyeHeight, EYE_METRES.lowest, EYE_METRES.highest);
+  return Math.max(usual, LEAST_EYE_SHARE_OF_HERO * heroHeight);
 }
 
 export class Reader implements Leader {
@@ -51,7 +57,7 @@ export class Reader implements Leader {
   private readonly intended = new Vector3();
   private secondsSinceTilt = OWN_GAZE_SECONDS;
 
-  static async load(colliderUrl: URL, artistsEyeHeight: number): Promise<Reader> {
+  static async load(colliderUrl: URL, eyeHeight: number): Promise<Reader> {
     const [bytes] = await Promise.all([fetchBytes(colliderUrl), RAPIER.init()]);
     const { scene } = await new GLTFLoader().parseAsync(bytes, "");
     const obstacles: RAPIER.ColliderDesc[] = [];
@@ -59,7 +65,7 @@ export class Reader implements Leader {
     scene.traverse((node) => {
       if (node instanceof Mesh) obstacles.push(triangles(node));
     });
-    return new Reader(obstacles, clamp(artistsEyeHeight, EYE_METRES.lowest, EYE_METRES.highest));
+    return new Reader(obstacles, eyeHeight);
   }
 
   private constructor(
