@@ -1,6 +1,6 @@
 """Colour for the parts of a body that the picture does not show, in the picture's own colours."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -25,8 +25,8 @@ OTHER_COLOUR = 1.7 * SAME_COLOUR
 BANDS = 80
 SWATCH_RADII = (6, 22)
 """In pixels: a smaller swatch holds no pattern, and a larger one holds a pocket or a fold."""
-PATTERN_GAP, MOST_BARE = 4.0, 0.12
-"""Cloth has a pattern if no more than this share of it is so many pixels from a line."""
+PATTERN_GAP = 4
+"""Lines with less than twice this many pixels between them are a pattern."""
 CALM_SHARE = 0.3
 """The swatch is calmer than all but this share of the region, so plain cloth stays plain."""
 
@@ -62,14 +62,15 @@ class Coat:
     crispness: float = 1.0
     """One where its colours meet at edges, and zero where they shade into each other."""
     swatch: Swatch | None = None
+    tolerance: float = 1.0
+    """How far its shading strays from its palette."""
 
     def wears(self, flat: Float[Array, "points 3"], expected: Array) -> Float[Array, " points"]:
         """How likely these colours are to be this cloth, and not a strap or a prop across it."""
-        tolerance = OTHER_COLOUR * (1 if self.swatch is None else 4)
-        return ramp(colour_gap(flat, expected), 1.4 * tolerance, tolerance)
+        return ramp(colour_gap(flat, expected), 1.4 * self.tolerance, self.tolerance)
 
     def plain(self) -> "Coat":
-        return Coat(self.palette[:1], self.crispness, self.swatch)
+        return replace(self, palette=self.palette[:1])
 
     def over(
         self, wash: Float[Array, "points 3"], drawing: Drawing, points: Array, normals: Array
@@ -124,15 +125,16 @@ def snapped(
 ) -> Float[Array, "points 3"]:
     """Each colour moved to the nearest of the palette, so that blends become drawn edges."""
     gaps = colour_gap(colours[:, None], palette.astype(np.float32)) + 0.01
-    claims = (gaps.min(axis=1, keepdims=True) / gaps) ** 8
+    claims = (gaps.min(axis=1, keepdims=True) / gaps) ** 30
     return np.asarray(claims @ palette / claims.sum(axis=1, keepdims=True), np.float32)
 
 
-def patterned_area(drawing: Drawing, part: str) -> Mask:
-    """A garment's pixels if it is striped, checked or hatched all over, and otherwise none."""
+def patterned_area(drawing: Drawing, part: str, least_share: float) -> Mask:
+    """A garment's striped, checked or hatched pixels, if they make up that share of it."""
     area = (drawing.odds(part) > 0.5) & (drawing.depth_inside > drawing.outline_width + 1)
-    bare = distance_inside(~drawing.lines)[area] > PATTERN_GAP
-    return np.asarray(area & (bare.sum() < MOST_BARE * len(bare)))
+    dense = cv2.morphologyEx(drawing.lines.astype(np.uint8), cv2.MORPH_CLOSE, disc(PATTERN_GAP))
+    dense = area & (cv2.morphologyEx(dense, cv2.MORPH_OPEN, disc(PATTERN_GAP + 2)) > 0)
+    return np.asarray(dense & (dense.sum() > least_share * area.sum()))
 
 
 def fur_area(drawing: Drawing, part: str, ground: Vector) -> Mask:

@@ -19,6 +19,10 @@ COLOUR_DETAIL = 2
 """Colours are kept this many times finer than the maps: as fine as the smallest splats."""
 LINE_CONTRAST = 35
 """Grey levels by which a thin stroke is darker than what lies either side of it."""
+STROKE_CONTRAST = (0.05, 0.2)
+"""From the grain of the paper to a stroke that is meant."""
+DEEPER_INK = 0.3
+"""How much darker a stroke is made, as a share of its contrast."""
 WIDEST_OUTLINE = 7
 DARKEST_INK = 0.22
 """A pale drawing or a photograph still gets an outline no lighter than this."""
@@ -42,7 +46,7 @@ class Drawing:
             ~inside, return_distances=False, return_indices=True
         )
         crisp = restore(fit.cutout[*nearest, :3], self.zoom * COLOUR_DETAIL).astype(np.float32)
-        self.colours = self._framed(crisp / 255, COLOUR_DETAIL)
+        self.colours = _reinked(self._framed(crisp / 255, COLOUR_DETAIL), self.zoom)
         self.small = self._framed(crisp / 255)
         self.mask: Mask = self._framed(inside.astype(np.float32), edge=cv2.BORDER_CONSTANT) > 0.5
         odds = np.moveaxis(fit.part_odds.astype(np.float32), 2, 0)
@@ -113,6 +117,22 @@ class Drawing:
         )
         border = BORDER * detail
         return cv2.copyMakeBorder(scaled, border, border, border, border, edge)
+
+
+def _reinked(
+    colours: Float[Array, "height width 3"], zoom: float
+) -> Float[Array, "height width 3"]:
+    """Strokes made bolder. Print leaves thin ones grey, and overlapping splats thin them again."""
+    reach = COLOUR_DETAIL * np.clip(1.3 * zoom, 1.5, 3.5)
+    grey = colours @ LUMA
+    low, high = (
+        cv2.GaussianBlur(f(grey, disc(reach)), (0, 0), reach / 2) for f in (cv2.erode, cv2.dilate)
+    )
+    contrast = high - low + 1e-3
+    black = low - DEEPER_INK * contrast
+    bold = (black + (high - black) * ramp((grey - low) / contrast, 0.25, 0.85)).clip(0)
+    gain = 1 + ((bold + 0.03) / (grey + 0.03) - 1) * ramp(contrast, *STROKE_CONTRAST)
+    return np.asarray((colours * gain[..., None]).clip(0, 1), np.float32)
 
 
 def sample(image: Array, points: Float[Array, "points _"]) -> Array:

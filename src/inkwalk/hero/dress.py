@@ -8,13 +8,14 @@ from jaxtyping import Float, Int
 
 from inkwalk.arrays import Array, Vector
 from inkwalk.hero.body import Body, Posed
+from inkwalk.hero.mesh import ramp
 from inkwalk.hero.surface import Surface
 from inkwalk.motion.actions import bake_actions
 from inkwalk.rig.hero import Hero, Mesh
 from inkwalk.rig.skeleton import Skeleton
 from inkwalk.rig.skinning import quantise_skin
 from inkwalk.rig.stretch import cover_stretch
-from inkwalk.splats import Gaussians, concatenate
+from inkwalk.splats import Gaussians, concatenate, unit
 
 SPLAT_BUDGET = 70_000
 """Outline included: what a laptop's browser skins and sorts each frame beside a world."""
@@ -24,6 +25,8 @@ INVISIBLE_CONTRAST = 0.012
 """Faces whose colours differ by less than this gain nothing from smaller splats."""
 OVERLAP = 0.72
 """A splat's variance over that of the edges around it: closed even where a joint stretches."""
+STROKE_SHAPE = (1.35, 0.68)
+"""How much longer and narrower a splat is on a drawn line."""
 OUTLINE_WIDTH = 0.0032
 """As a share of the figure's longest side."""
 SHADE = 0.12
@@ -128,10 +131,11 @@ def _coat(
     used, faces = np.unique(leaves.ravel(), return_inverse=True)
     means = surface.fine_points[used]
     light = 1 - SHADE * np.clip(0.25 - surface.fine_normals[used, 1], 0, 1)
+    faces, colours = faces.reshape(-1, 3), piece.colours[used]
     splats = Gaussians(
         means,
-        _covering_axes(means, faces.reshape(-1, 3)),
-        np.clip(piece.colours[used] * light[:, None], 0, 1),
+        _along_strokes(means, faces, colours) @ _covering_axes(means, faces),
+        np.clip(colours * light[:, None], 0, 1),
         np.ones(len(used)),
     )
     return splats, surface.topology.refine(surface.weights)[used]
@@ -141,15 +145,43 @@ def _covering_axes(
     points: Float[Array, "points 3"], faces: Int[Array, "faces 3"]
 ) -> Float[Array, "points 3 3"]:
     """Each point's splat takes the shape of the edges that leave it."""
-    edges = (points[np.roll(faces, -1, axis=1)] - points[faces]).reshape(-1, 3)
-    owners = faces.ravel()
-    share = OVERLAP / np.maximum(np.bincount(owners, minlength=len(points)), 1)
-    covariances = np.empty((len(points), 3, 3))
-    for row, column in zip(*np.triu_indices(3), strict=True):
-        total = np.bincount(owners, edges[:, row] * edges[:, column], len(points))
-        covariances[:, row, column] = covariances[:, column, row] = total * share
+    covariances = OVERLAP * _mean_outer(_steps(points, faces), faces, len(points))
     thickness = 0.005 * np.trace(covariances, axis1=1, axis2=2) + 1e-12
     return np.linalg.cholesky(covariances + thickness[:, None, None] * np.eye(3))
+
+
+def _along_strokes(
+    points: Float[Array, "points 3"],
+    faces: Int[Array, "faces 3"],
+    colours: Float[Array, "points 3"],
+) -> Float[Array, "points 3 3"]:
+    """Maps that draw splats out along a line or an edge, which round ones would make beaded."""
+    edges, changes = _steps(points, faces), np.abs(_steps(colours, faces)).max(axis=1)
+    slopes = _mean_outer(unit(edges) * changes[:, None], faces, len(points))
+    slopes = _mean_at_corners(slopes[faces].mean(axis=1).repeat(3, axis=0), faces, len(points))
+    contrast = np.trace(slopes, axis1=1, axis2=2)[:, None, None] + 1e-9
+    across = slopes / contrast
+    across = across @ across @ across
+    across /= np.trace(across, axis1=1, axis2=2)[:, None, None] + 1e-9
+    longer, narrower = STROKE_SHAPE
+    stretch = (longer - 1) * np.eye(3) + (narrower - longer) * across
+    return np.asarray(np.eye(3) + ramp(np.sqrt(contrast), 0.02, 0.08) * stretch)
+
+
+def _steps(values: Float[Array, "points 3"], faces: Array) -> Float[Array, "corners 3"]:
+    """From each corner of each face to the next."""
+    return np.asarray((values[np.roll(faces, -1, axis=1)] - values[faces]).reshape(-1, 3))
+
+
+def _mean_outer(vectors: Float[Array, "corners 3"], faces: Array, count: int) -> Array:
+    return _mean_at_corners(vectors[:, :, None] * vectors[:, None], faces, count)
+
+
+def _mean_at_corners(values: Float[Array, "corners 3 3"], faces: Array, count: int) -> Array:
+    owners = faces.ravel()
+    totals = [np.bincount(owners, entry, count) for entry in values.reshape(-1, 9).T]
+    means = np.array(totals) / np.maximum(np.bincount(owners, minlength=count), 1)
+    return np.asarray(means.T.reshape(-1, 3, 3))
 
 
 def _outline(surface: Surface, width: float, ink: Vector) -> Gaussians:

@@ -19,6 +19,7 @@ from inkwalk.hero.surface import Ellipsoids, grid_points
 PLAN_STEP = 1 / 20
 """The pixel, in head radii, of the upright plan on which the outline is measured."""
 HEAD_VERTICES = 6000
+SWEEP = 0.9
 PLAIN_JAW = ((0, -0.1, 0.05, 0.88), (0, -0.82, 0.42, 0.33))
 """Balls (x, y, z, radius) from the cheeks to the chin."""
 LEAST_HAT = 0.15
@@ -67,7 +68,7 @@ def shape_head(view: HeadView, drawing: Drawing) -> Head:
     if hat.any():
         hatted = ramp(solids[1].distances(vertices), 1.5 * voxel, 0.5 * voxel)
     under_face = (np.abs(vertices[:, 0]) < 0.3) & (vertices[:, 2] > 0)
-    chin = float(np.clip(vertices[under_face, 1].min(initial=0), -1.7, -0.7))
+    chin = float(np.clip(vertices[under_face, 1].min(initial=0), -1.9, -0.7))
     return Head(vertices, topology, hatted, chin)
 
 
@@ -83,6 +84,9 @@ def _balls(view: HeadView, drawing: Drawing, plan: Array, outline: Mask) -> Elli
     # A jaw narrows towards the front of the head, and long hair hangs at the back.
     low = cos * (1 - radii).clip(0) * ramp(y, 0, -0.5)
     z += low * (0.55 * face - 0.45 * (1 - face))
+    # Hair that streams out sideways is swept back too, or it would be a flat wing.
+    streams = (np.abs(x) > 1) & (x * sin < 0.3 * np.abs(x)) & (face < 0.5)
+    z = np.where(streams, np.minimum(z, SWEEP * (1 - np.abs(x))), z)
     centres = Rotation.from_euler("y", -view.yaw).apply(np.column_stack([x, y, z]))
     # A crown that the panel cuts off is made good, and a plain face gets a plain jaw.
     balls = [np.column_stack([centres, radii]), [0, np.clip(view.eye_level, 0, 0.7), 0, 0.93]]

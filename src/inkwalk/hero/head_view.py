@@ -11,13 +11,15 @@ from scipy.spatial.transform import Rotation
 
 from inkwalk.arrays import Array, Mask, Vector
 from inkwalk.hero.complexion import head_mask, is_legible, skin_and_hair
-from inkwalk.hero.drawing import SURE_LANDMARK, Drawing, sample
+from inkwalk.hero.drawing import Drawing, sample
 from inkwalk.hero.mesh import ramp
 
 SURE_FACE = 0.35
 """The confidence of the surer eye, below which the face is hidden or turned away."""
 SURE_SECOND_EYE = 0.55
 """Of the first eye's confidence. Less is often an ear."""
+EYES_APART = (0.3, 1.15)
+"""In head radii. Sightings further apart are an eye and an ear."""
 PROFILE_NOSE = 0.8
 """A nose this far from the middle, with only one eye behind it, is a profile's."""
 UNDONE_YAW = 0.85
@@ -88,32 +90,40 @@ class HeadView:
 def view_head(drawing: Drawing) -> HeadView:
     fit = drawing.fit
     centre, radius = drawing.to_map(fit.head_circle[:2]), max(fit.head_circle[2] * drawing.zoom, 4)
-
-    def on_head(name: str, reach: float, confidence: float = SURE_LANDMARK) -> Array:
-        found = drawing.landmarks(name, confidence)
-        return np.asarray(found[np.linalg.norm(found - centre, axis=1) < reach * radius])
-
-    surest = fit.landmarks.get("eye", np.empty((0, 3)))[:, 2].max(initial=0)
-    hidden = fit.from_behind or surest < SURE_FACE
-    eyes = on_head("eye", 1.3, SURE_SECOND_EYE * surest)[: 0 if hidden else 2]
+    noses, chins = (
+        _within(drawing.landmarks(name), centre, 1.9 * radius) for name in ("nose", "chin")
+    )
+    eyes = _eyes(drawing, centre, radius, noses)
     roll, yaw = _fitted_turn(drawing)
-    if len(eyes) == 2:
-        right, down = np.subtract(*eyes[np.argsort(-eyes[:, 0])])
-        if right > 0.35 * radius:
-            roll = float(np.clip(np.arctan2(-down, right), roll - 0.4, roll + 0.4))
-    else:
-        roll = _roll_without_eyes(drawing, centre, radius, roll)
-    in_profile, chins = False, []
+    roll = _roll(drawing, centre, radius, eyes, roll)
+    in_profile, jaw = False, []
     if len(eyes):
-        noses = on_head("nose", 1.7)
-        sideways = np.array([np.cos(roll), -np.sin(roll)]) / radius
-        yaw, in_profile = _yaw((eyes - centre) @ sideways, (noses - centre) @ sideways)
-        below_nose = noses + 0.4 * radius * np.array([np.sin(roll), np.cos(roll)])
-        chins = [*on_head("chin", 1.8), *below_nose]
+        right, down = np.array([[np.cos(roll), -np.sin(roll)], [np.sin(roll), np.cos(roll)]])
+        eyes_aside, noses_aside = ((marks - centre) @ right / radius for marks in (eyes, noses))
+        yaw, in_profile = _yaw(eyes_aside, noses_aside)
+        under_eyes = eyes.mean(axis=0) + radius * (0.75 * down - 0.4 * eyes_aside.mean() * right)
+        jaw = [*chins, *(noses + 0.35 * radius * down), under_eyes]
     skin, hair = skin_and_hair(drawing, centre, radius, len(eyes) > 0)
     legible = len(eyes) > 0 and is_legible(drawing, centre, radius, skin)
-    mask = head_mask(drawing, centre, radius, chins, legible)
+    mask = head_mask(drawing, centre, radius, jaw, legible)
     return HeadView(centre, radius, roll, yaw, in_profile, eyes, mask, skin, hair, legible)
+
+
+def _within(marks: Float[Array, "found 2"], centre: Array, reach: float) -> Float[Array, "near 2"]:
+    return np.asarray(marks[np.linalg.norm(marks - centre, axis=1) < reach])
+
+
+def _eyes(drawing: Drawing, centre: Array, radius: float, noses: Array) -> Float[Array, "found 2"]:
+    surest = drawing.fit.landmarks.get("eye", np.empty((0, 3)))[:, 2].max(initial=0)
+    if drawing.fit.from_behind or surest < SURE_FACE:
+        return np.empty((0, 2))
+    eyes = _within(drawing.landmarks("eye", SURE_SECOND_EYE * surest), centre, 1.4 * radius)
+    if (
+        len(eyes) == 2
+        and not EYES_APART[0] < np.linalg.norm(eyes[0] - eyes[1]) / radius < EYES_APART[1]
+    ):
+        return eyes[[np.linalg.norm(eyes - noses[0], axis=1).argmin() if len(noses) else 0]]
+    return eyes
 
 
 def _fitted_turn(drawing: Drawing) -> tuple[float, float]:
@@ -124,22 +134,26 @@ def _fitted_turn(drawing: Drawing) -> tuple[float, float]:
     return roll, float(np.arctan2(turn[:2, 2] @ [np.cos(roll), np.sin(roll)], turn[2, 2]))
 
 
-def _roll_without_eyes(drawing: Drawing, centre: Array, radius: float, fitted: float) -> float:
-    """A hat shows which way is up. Otherwise the fit is believed by half."""
+def _roll(drawing: Drawing, centre: Array, radius: float, eyes: Array, fitted: float) -> float:
+    """Two eyes show which way is up, and so does a hat. Otherwise the fit is half believed."""
     rows, columns = np.indices(drawing.mask.shape)
     near = drawing.mask & (np.hypot(columns - centre[0], rows - centre[1]) < 2 * radius)
     hat, face = (near & (drawing.odds(part) > 0.5) for part in ("hat", "face"))
-    if min(hat.sum(), face.sum()) < 0.5 * radius**2:
-        return 0.5 * fitted
-    up, left = np.argwhere(face).mean(axis=0) - np.argwhere(hat).mean(axis=0)
-    return float(np.arctan2(left, up))
+    roll, leeway = 0.5 * fitted, 0.5
+    if min(hat.sum(), face.sum()) > 0.5 * radius**2:
+        up, left = np.argwhere(face).mean(axis=0) - np.argwhere(hat).mean(axis=0)
+        roll, leeway = float(np.arctan2(left, up)), 0.2
+    if len(eyes) < 2:
+        return roll
+    right, down = np.subtract(*eyes[np.argsort(-eyes[:, 0])])
+    return roll + 0.75 * float(np.clip(np.arctan2(-down, right) - roll, -leeway, leeway))
 
 
 def _yaw(eyes: Float[Array, " eyes"], noses: Float[Array, " noses"]) -> tuple[float, bool]:
     """The turn, and whether it is a profile, from how far aside the features are."""
     nose = noses[0] if len(noses) else eyes.mean()
     side = np.sign(nose)
-    one_eye = len(eyes) == 1 or np.ptp(eyes) < 0.25
+    one_eye = len(eyes) == 1
     if one_eye and abs(nose) > PROFILE_NOSE and abs(nose) >= (eyes * side).max():
         return float(side * np.pi / 2), True
     middle = nose if one_eye else (eyes.mean() + nose) / 2

@@ -30,7 +30,7 @@ LONGEST_ANIMAL = 1.3
 """In metres, nose to rump: a low, long animal is not scaled up to a dog's height."""
 HEIGHT_BY_HEADS = ((3.0, 7.0), (1.15, 1.68))
 """A person three heads tall is a child; at seven heads, an adult."""
-FACE_ATTENTION = 6.0
+FACE_ATTENTION = 3.0
 CHIN_ABOVE_JOINT = (-0.07, -0.02)
 """The range for the chin's height over the head joint: no gap, and no sinking into the chest."""
 

@@ -6,7 +6,6 @@ from jaxtyping import Float
 from inkwalk.arrays import Array, Vector
 from inkwalk.hero.body import Posed
 from inkwalk.hero.coat import (
-    OTHER_COLOUR,
     Coat,
     bands,
     find_swatch,
@@ -24,6 +23,10 @@ from inkwalk.hero.surface import BodySurface
 
 LEAST_SEEN = 0.015
 """A region with less of its surface in sight than this borrows its colour."""
+PATTERNED, PATTERNED_SLEEVE = 0.48, 0.25
+"""The share that must show a pattern: of a garment, and of the sleeve of a patterned top."""
+TRUSTED = {"quadruped": (0.25, 0.7), "biped": (0.48, 0.62)}
+"""Fur may fade into its fill, but on flat cloth a fade looks like a smudge."""
 BAND_PULL = 0.04
 """A seen colour runs on for about five edges before the region's own takes over."""
 
@@ -58,9 +61,11 @@ def paint_body(
         (drawing.colour_at(places), sample(drawing.within_outline, places))
         for places in (topology.refine(sight.places), topology.refine(sight.places[twins]))
     )
-    layers = ((back[twins], mirrored), (back, own), (front[twins], mirrored), (front, own))
+    # A lapel or a row of buttons belongs on one side only.
+    across = front[twins] * _typical(surface, shares, 0.6)
+    layers = ((back[twins], mirrored), (back, own), (across, mirrored), (front, own))
     for trust, (drawn, clear) in layers:
-        cover = ramp(topology.refine(topology.blur(trust, 2)), 0.4, 0.7) * clear
+        cover = ramp(topology.refine(topology.blur(trust, 2)), *TRUSTED[surface.body.kind]) * clear
         colours = mix(colours, drawn, cover)
     return colours
 
@@ -77,7 +82,7 @@ def _coats(
     regions = REGIONS[surface.body.kind]
     colours, flat = drawing.colour_at(sight.places), sample(drawing.flat, sight.places)
     trust = sight.front * sample(drawing.within_outline, sight.places)
-    evidence = (trust + 0.05) * sight.glimpsed * _typical(surface, shares)
+    evidence = (trust + 0.05) * sight.glimpsed * _typical(surface, shares, 0.75)
     coats = {name: Coat(colour[None]) for name, colour in stock.items()}
     expected, belongs = np.zeros_like(colours), np.ones(len(colours))
     for index, region in enumerate(regions):
@@ -99,27 +104,26 @@ def _coat_of(
     region: Region, like: Coat, colours: Array, flat: Array, evidence: Array, drawing: Drawing
 ) -> Coat:
     palette = flat_colours(colours, flat, evidence)
-    clothed = drawing.fit.body.kind == "biped"
+    if drawing.fit.body.kind == "quadruped":
+        fur = fur_area(drawing, region.name, palette[0])
+        swatch = find_swatch(drawing, fur, palette[0]) if region.marked else None
+        return Coat(palette, flatness(palette, flat, evidence), swatch or like.swatch)
     swatch = None
     if region.marked:
-        area = (
-            patterned_area(drawing, region.name)
-            if clothed
-            else fur_area(drawing, region.name, palette[0])
-        )
-        swatch = find_swatch(drawing, area, palette[0])
-    if not clothed:
-        return Coat(palette, flatness(palette, flat, evidence), swatch or like.swatch)
-    if swatch is None and colour_gap(palette, like.palette[0]).min() < OTHER_COLOUR:
-        swatch = like.swatch if region.marked else None
-    return Coat(palette if swatch is None else swatch.ground[None], 1.0, swatch)
+        swatch = find_swatch(drawing, patterned_area(drawing, region.name, PATTERNED), palette[0])
+    elif region.name == "arm" and patterned_area(drawing, "arm", PATTERNED_SLEEVE).any():
+        swatch = like.swatch  # A sleeve is too narrow to tell a pattern of its own from creases.
+    if swatch is not None:
+        return Coat(swatch.ground[None], swatch=swatch)
+    strays = np.average(colour_gap(flat[:, None], palette).min(axis=1), weights=evidence + 1e-9)
+    return Coat(palette, tolerance=0.07 + 2 * float(strays))
 
 
-def _typical(surface: BodySurface, shares: Array) -> Float[Array, " vertices"]:
-    """Low down the front of a person's trunk: a shirt shows there, but the back is all jacket."""
+def _typical(surface: BodySurface, shares: Array, frontal: float) -> Float[Array, " vertices"]:
+    """Low where a person's trunk faces ahead: a shirt shows there, but the back is all jacket."""
     if surface.body.kind != "biped":
         return np.ones(len(shares))
-    return np.asarray(1 - 0.95 * shares[:, 0] * ramp(surface.normals[:, 2], 0.75, 0.95))
+    return np.asarray(1 - 0.95 * shares[:, 0] * ramp(surface.normals[:, 2], frontal, frontal + 0.2))
 
 
 def _along(surface: BodySurface, built: Posed, region: Region) -> Float[Array, " vertices"]:

@@ -24,7 +24,8 @@ def seams(
     ends = shares[:, [index["neck"], index["hand"], index["foot"]]].sum(axis=1)
     lines = np.maximum(ramp(np.abs(ends - 0.5), 0.11, 0.05), _fingers(surface, built))
     lower = index["skirt" if shares[:, index["skirt"]].any() else "leg"]
-    if colour_gap(coats[index["torso"]].palette[0], coats[lower].palette[0]) > OTHER_COLOUR / 2:
+    top, bottom = coats[index["torso"]].palette[0], coats[lower].palette[0]
+    if lower == index["leg"] or colour_gap(top, bottom) > OTHER_COLOUR / 2:  # Else it is a dress.
         on_trunk = shares[:, index["torso"]] + shares[:, lower] > 0.5
         lines = np.maximum(lines, _line(surface.fine_points[:, 1] - WAIST_HEIGHT) * on_trunk)
     return np.asarray(SEAM_INK * lines)
