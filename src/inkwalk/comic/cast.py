@@ -43,7 +43,8 @@ def as_character(group: list[Sighting]) -> Character:
 
 
 def _is_animal(group: list[Sighting]) -> bool:
-    return sum(one.prominence * (1 if one.is_animal else -1) for one in group) > 0
+    votes = (one.appearance.wholeness**2 * (1 if one.is_animal else -1) for one in group)
+    return sum(votes) > 0  # A fragment says little about its owner's body.
 
 
 def star_quality(group: list[Sighting], panel_count: int) -> float:

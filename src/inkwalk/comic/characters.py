@@ -18,6 +18,7 @@ from inkwalk.vision.layout import stretch
 
 CUTOUT_SIDE = 512
 CUTOUT_MARGIN = 0.1  # Of the figure's longer side.
+SMALLEST_PIECE = 0.2  # A smaller piece apart from the body is usually someone else's.
 CUTOUT_SAM_SIDE = 640
 CLICKED_SHARES = (
     0.001,
@@ -73,7 +74,10 @@ def character_at(page: Rgb, reading: PageReading, xy: Point) -> int:
             mask = _clicked_mask(survey, xy)
             if mask is not None:
                 return _adopt(
-                    reading, Found(figure_kind(mask, survey.layout), mask, merit=1), survey, index
+                    reading,
+                    Found(figure_kind(mask, survey.layout), mask, merit=1, quality=1),
+                    survey,
+                    index,
                 )
     raise InkwalkError(
         f"No character is drawn at {xy[0]:.0f},{xy[1]:.0f}. Choose a point on a character's body."
@@ -127,6 +131,7 @@ def cut_out(page: Rgb, reading: PageReading, appearance: Appearance) -> Rgba:
     mask = retrace(
         window.image, embedding, rough, _neighbours(window, reading, appearance) & ~rough
     )
+    mask = masks.without_specks(mask, SMALLEST_PIECE)
     alpha = cv2.GaussianBlur(mask.astype(np.float32), (0, 0), 1)
     return np.dstack(
         [window.image, (((alpha - 0.5) * 2.5 + 0.5).clip(0, 1) * 255).astype(np.uint8)]

@@ -12,11 +12,14 @@ from inkwalk.vision.layout import stretch
 Corners = tuple[float, float, float, float]
 """Left, top, right and bottom."""
 
-# SAM doubts the white inside of line art. A cell between ink lines joins the mask when SAM has
-# taken some of it and is not sure against the rest.
+# SAM doubts the white inside of line art. There, a cell between ink lines joins the mask when
+# SAM has taken some of it and is not sure against the rest.
 CELL_LOGIT = -2.5
 CELL_TAKEN = 0.06
-HOLE_LOGIT = -3.5  # A hole that SAM is surer of than this is a real gap, as between arm and waist.
+# A hole that SAM is surer of than this is a real gap, as between arm and waist.
+HOLE_LOGIT_IN_LINE = -3.5
+HOLE_LOGIT_IN_COLOUR = -1.5
+GREY_CHROMA = 22  # Mean spread between channels below which a figure is line art.
 SPECK = 0.04  # Pieces below this share of the largest are dropped.
 PINHOLE = 0.004  # Holes below this share of the mask are always filled.
 BLANK_GREY = 205
@@ -97,14 +100,17 @@ def without_specks(mask: Mask, share: float = SPECK) -> Mask:
 def solid(logits: Float[Array, "height width"], image: Rgb) -> Mask:
     """SAM's mask with its doubts settled: no specks, no pinholes, no missing white faces."""
     mask = without_specks(logits > 0)
-    cells, areas = label(image.min(axis=2) > BLANK_GREY)
-    joins = (mean_by_piece(logits, cells, areas) > CELL_LOGIT) & (
-        mean_by_piece(mask, cells, areas) > CELL_TAKEN
-    )
-    joins &= (areas > 0) & (areas < mask.sum() / 2)
-    mask = ~grow(~grow(mask | joins[cells], 2), 2)
+    in_line = mask.any() and np.ptp(image[mask], axis=1).mean() < GREY_CHROMA
+    if in_line:
+        cells, areas = label(image.min(axis=2) > BLANK_GREY)
+        joins = (mean_by_piece(logits, cells, areas) > CELL_LOGIT) & (
+            mean_by_piece(mask, cells, areas) > CELL_TAKEN
+        )
+        mask |= (joins & (areas > 0) & (areas < mask.sum() / 2))[cells]
+    mask = shrink(grow(mask, 2), 2)
+    least = HOLE_LOGIT_IN_LINE if in_line else HOLE_LOGIT_IN_COLOUR
     holes, areas = label(filled(mask) & ~mask)
-    closes = (mean_by_piece(logits, holes, areas) > HOLE_LOGIT) | (areas < PINHOLE * mask.sum())
+    closes = (mean_by_piece(logits, holes, areas) > least) | (areas < PINHOLE * mask.sum())
     return np.asarray(mask | (closes & (areas > 0))[holes])
 
 
@@ -122,6 +128,8 @@ def with_loose_ink(mask: Mask, image: Rgb) -> Mask:
     # In hatching or grass every stroke is loose, so only those on clear paper count.
     crowding = cv2.blur((ink & ~loose[strokes] & ~mask).astype(np.float32), (31, 31))
     loose &= mean_by_piece(crowding, strokes, stats[:, cv2.CC_STAT_AREA]) < CLEAR_PAPER
+    paper = cv2.dilate(image.min(axis=2), np.ones((STROKE_PIXELS,) * 2, np.uint8))
+    loose &= mean_by_piece(paper, strokes, stats[:, cv2.CC_STAT_AREA]) > BLANK_GREY
     loose[0] = False
     return np.asarray(mask | loose[strokes])
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.comic import masks
-from inkwalk.comic.prompts import group_prompts, leftover_prompts
+from inkwalk.comic.prompts import group_prompts
 from inkwalk.comic.survey import Survey
 from inkwalk.vision import sam
 from inkwalk.vision.detr import Detection
@@ -47,8 +47,7 @@ PLAIN_NOUNS = {
 SMALLEST = 0.002  # Share of the panel.
 LEAST_PURITY = 0.4  # Mean chance, over a mask, that it is what it was proposed as.
 LEAST_MERIT = 0.25
-LEAST_LEFTOVER_MERIT = {FIGURES: 0.16, THINGS: 0.1}  # A false figure would be spoken to.
-LEAST_LEFTOVER_PURITY = 0.58
+CLEARLY_BETTER = 0.04
 SURE_QUALITY = 0.75  # SAM's own estimate of a mask's overlap with the truth.
 MOST_GROWTH = 1.2
 MOST_HIDDEN = 0.35  # Share of a mask that better ones may already hold.
@@ -63,6 +62,8 @@ class Found:
     mask: Mask
     merit: float
     """Higher for a crisp mask that is all one object and all of it."""
+    quality: float
+    """SAM's own opinion of the mask."""
     label: str = ""
 
 
@@ -72,7 +73,6 @@ class _Candidate:
     reading: int
     family: Family
     merit: float
-    purity: float
     share: float
     """Of the panel."""
     detection: Detection | None
@@ -82,39 +82,26 @@ def find_objects(survey: Survey, families: tuple[Family, ...], free: Mask) -> li
     """Solid masks within `free` that do not overlap."""
     candidates = []
     for family in families:
-        chance = _chance(survey, family, free)
+        chance = chance_within(survey, family, free)
         prompts = [
             sam.Prompt(one.box_xyxy) for one in survey.detections if _family_of(one.noun) == family
         ]
         candidates += _judged(prompts + group_prompts(survey.layout, chance), survey, family, free)
     free = free.copy()
     found = _claim([one for one in candidates if one.merit > LEAST_MERIT], survey, free)
-    return [_completed(one, survey, free) for one in found]
+    return [_reconsidered(one, survey, free) for one in found]
 
 
-def find_leftovers(survey: Survey, free: Mask) -> list[Found]:
-    """A second, less strict look at what the head sees in `free`: a missed object is wallpaper."""
-    candidates = []
-    for family in (FIGURES, THINGS):
-        prompts = leftover_prompts(_chance(survey, family, free))
-        candidates += _judged(prompts, survey, family, free)
-    plausible = [
-        one
-        for one in candidates
-        if one.merit > LEAST_LEFTOVER_MERIT[one.family] and one.purity > LEAST_LEFTOVER_PURITY
-    ]
-    free = free.copy()
-    return [_completed(one, survey, free) for one in _claim(plausible, survey, free)]
-
-
-def _chance(survey: Survey, family: Family, free: Mask) -> Array:
+def chance_within(survey: Survey, family: Family, free: Mask) -> Array:
+    """The head's chance of the family at each pixel; zero outside `free`."""
     return np.asarray(stretch(survey.layout.chance_of(*family), free.shape) * masks.shrink(free, 3))
 
 
-def _completed(found: Found, survey: Survey, free: Mask) -> Found:
-    """Take from `free` whatever more of the object SAM sees once no box confines it."""
-    chance = _chance(survey, THINGS if found.kind == "thing" else FIGURES, free)
-    if (masks.grow(found.mask, 30) & masks.shrink(chance > LEAST_PURITY, 6)).sum() == 0:
+def _reconsidered(found: Found, survey: Survey, free: Mask) -> Found:
+    """Ask SAM again with no box to confine it. Pixels move between the mask and `free`."""
+    chance = chance_within(survey, THINGS if found.kind == "thing" else FIGURES, free)
+    more_nearby = (masks.grow(found.mask, 30) & masks.shrink(chance > LEAST_PURITY, 6)).any()
+    if not more_nearby and found.kind != "animal":
         return found
     proposal = sam.segment(
         survey.embedding, [sam.Prompt(inside=masks.inner_points(found.mask, 2))]
@@ -122,20 +109,34 @@ def _completed(found: Found, survey: Survey, free: Mask) -> Found:
     for reading in np.argsort(-proposal.quality)[
         : np.count_nonzero(proposal.quality > SURE_QUALITY)
     ]:
-        logits = proposal.logits(reading)
-        whole = logits > 0
-        extra = whole & ~found.mask
-        if (
-            masks.share_in(found.mask, whole) > 0.8
-            and MOST_GROWTH > extra.sum() / found.mask.sum() > 0.05
-            and chance[extra].mean() > LEAST_PURITY
-        ):
-            mask = masks.without_specks(
-                found.mask | (masks.solid(logits, survey.window.image) & free)
-            )
-            free &= ~mask
-            return replace(found, mask=mask)
+        mask = masks.solid(proposal.logits(reading), survey.window.image)
+        if _completes(mask, found.mask, chance):
+            mask = masks.without_specks(found.mask | (mask & free))
+        elif not _singles_out(mask, found, proposal.quality[reading]):
+            continue
+        mask &= free | found.mask
+        free[:] = (free | found.mask) & ~mask
+        return replace(found, mask=mask)
     return found
+
+
+def _completes(whole: Mask, part: Mask, chance: Array) -> bool:
+    extra = whole & ~part
+    return bool(
+        masks.share_in(part, whole) > 0.8
+        and MOST_GROWTH > extra.sum() / part.sum() > 0.05
+        and chance[extra].mean() > LEAST_PURITY
+    )
+
+
+def _singles_out(one: Mask, herd: Found, quality: float) -> bool:
+    """Whether this is the front animal of several. In a person it would be only their coat."""
+    return (
+        herd.kind == "animal"
+        and quality > herd.quality + CLEARLY_BETTER
+        and masks.share_in(one, herd.mask) > 0.9
+        and 0.55 < masks.share_in(herd.mask, one) < 0.85
+    )
 
 
 def _claim(candidates: list[_Candidate], survey: Survey, free: Mask) -> list[Found]:
@@ -180,7 +181,13 @@ def _named(mask: Mask, candidate: _Candidate, layout: Layout) -> Found:
     noun = detection.noun if detection is not None and detection.score > SURE_NOUN else ""
     if kind != "thing" and not (kind == "animal" and noun in TRUSTED_ANIMALS):
         noun = ""
-    return Found(kind, mask, candidate.merit, PLAIN_NOUNS.get(noun, noun))
+    return Found(
+        kind,
+        mask,
+        candidate.merit,
+        float(candidate.proposal.quality[candidate.reading]),
+        PLAIN_NOUNS.get(noun, noun),
+    )
 
 
 def _judged(
@@ -193,7 +200,7 @@ def _judged(
         return []
     shape = proposals[0].coarse_logits.shape[1:]
     size = np.tile(free.shape[::-1], 2)
-    chance, free = stretch(_chance(survey, family, free), shape), masks.resized(free, shape)
+    chance, free = stretch(chance_within(survey, family, free), shape), masks.resized(free, shape)
     tags, boxes = stretch(layout.tags, shape), stretch(layout.boxes_xyxy, shape)
     candidates = []
     for proposal in proposals:
@@ -213,7 +220,7 @@ def _judged(
             crispness = ((logits > 1).sum() / (logits > -1).sum() + proposal.quality[reading]) / 2
             merit = (whole + DETR_BONUS * support) * crispness**1.5
             candidates.append(
-                _Candidate(proposal, reading, family, float(merit), purity, mask.mean(), detection)
+                _Candidate(proposal, reading, family, float(merit), mask.mean(), detection)
             )
     return candidates
 

@@ -1,6 +1,5 @@
 """Turns the layout head's coarse maps into prompts for SAM."""
 
-import cv2
 import numpy as np
 from jaxtyping import Float
 from scipy.cluster import hierarchy
@@ -21,10 +20,6 @@ GROUPING_LEVELS = (
 FEWEST_PATCHES = 3
 MOST_GROUPS = 16
 SAME_BOX = 0.8
-MOST_LEFTOVERS = 5
-SITTER_PIXELS = 151  # The two ends of a bench are one thing, though someone sits between them.
-SMALLEST_LEFTOVER = 0.002  # Share of the panel.
-POINT_AREA = 0.012  # A leftover gets one lone point for each such share of the panel.
 
 
 def group_prompts(layout: Layout, chance: Float[Array, "height width"]) -> list[Prompt]:
@@ -60,24 +55,3 @@ def _groups(layout: Layout, likely: Mask) -> list[Mask]:
     return sorted(
         (group for group in groups if group.sum() >= FEWEST_PATCHES), key=lambda group: -group.sum()
     )
-
-
-def leftover_prompts(chance: Float[Array, "height width"]) -> list[Prompt]:
-    """A box round each of the largest likely areas, and lone points inside it.
-
-    `chance` is zero where something has been found already.
-    """
-    likely = masks.grow(masks.shrink(chance > LIKELY, 3), 3)
-    bridged = cv2.morphologyEx(
-        likely.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((1, SITTER_PIXELS)), borderValue=(0,)
-    )
-    pieces, areas = masks.label(likely | ((bridged > 0) & (chance == 0)))
-    prompts = []
-    for index in np.argsort(-areas)[:MOST_LEFTOVERS]:
-        share = areas[index] / chance.size
-        if share > SMALLEST_LEFTOVER:
-            region = (pieces == index) & likely
-            points = masks.inner_points(region, min(4, 1 + int(share / POINT_AREA)))
-            prompts.append(Prompt(masks.corners_of(masks.grow(region, 6)), points))
-            prompts += [Prompt(inside=[point]) for point in points]
-    return prompts

@@ -5,7 +5,8 @@ import numpy as np
 
 from inkwalk.arrays import Mask, Rgb
 from inkwalk.comic import masks
-from inkwalk.comic.objects import FIGURES, THINGS, find_leftovers, find_objects
+from inkwalk.comic.leftovers import with_leftovers
+from inkwalk.comic.objects import FIGURES, THINGS, find_objects
 from inkwalk.comic.scene_types import Cutout, Scene
 from inkwalk.comic.setting import scene_kind
 from inkwalk.comic.survey import CLOSE, Survey, insets_on, survey_panel
@@ -28,9 +29,12 @@ def study_panel(page: Rgb, reading: PageReading, panel_index: int, hero: int | N
     image, layout = crop(page, panel.box).copy(), survey.layout
     heroes = [] if hero is None else _hero_cutouts(survey, reading.characters[hero], panel_index)
     free = np.all([survey.free, *(~cutout.mask for cutout in heroes)], axis=0)
-    found = find_objects(survey, (FIGURES, THINGS), free)
-    found += find_leftovers(survey, np.all([free, *(~one.mask for one in found)], axis=0))
-    others = [Cutout(one.kind, one.mask, one.label) for one in found]
+    found = [
+        Cutout(one.kind, one.mask, one.label)
+        for one in find_objects(survey, (FIGURES, THINGS), free)
+    ]
+    cutouts = with_leftovers(heroes + found, survey)
+    heroes, others = cutouts[: len(heroes)], cutouts[len(heroes) :]
     others += [Cutout("balloon", mask) for mask in survey.balloons]
     taken = np.zeros(image.shape[:2], bool)
     heroes, others = _at_size_of(heroes, taken), _at_size_of(others, taken)

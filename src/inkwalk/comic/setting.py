@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from inkwalk.arrays import Rgb
 from inkwalk.comic.survey import Survey
 from inkwalk.schema import SceneKind
 from inkwalk.vision.layout import Layout, stretch
@@ -11,6 +12,9 @@ from inkwalk.vision.layout import Layout, stretch
 AMPLE_GROUND = 0.2
 AMPLE_SCENERY = 0.35
 AMPLE_NATURE = 0.1
+TILTED_APPEAL = 0.55  # Worlds are built for a level camera.
+STRAIGHT_PIXELS = 90
+FRAME_PIXELS = 15
 DRAWN_CONTRAST = 25  # Levels of local contrast that tell a drawn backdrop from a flat one.
 
 
@@ -31,9 +35,23 @@ def setting_appeal(survey: Survey) -> float:
     shape = min(1, 2 * min(width, height) / max(width, height)) ** 1.5
     open_view = 1 - layout.chance_of("balloon").mean()
     wide_shot = 1 - 0.75 * layout.kinds["close_up"]
-    return float(
+    level = TILTED_APPEAL if _is_tilted(survey.window.image) else 1
+    return level * float(
         (0.3 + 0.7 * _ground(layout)) * (0.25 + 0.75 * scenery) * shape * open_view * wide_shot
     )
+
+
+def _is_tilted(image: Rgb) -> bool:
+    """Whether the long steep lines, which are door posts and corners, nearly all lean."""
+    edges = cv2.Canny(cv2.GaussianBlur(image, (0, 0), 1), 60, 160)
+    edges[:, :FRAME_PIXELS] = edges[:, -FRAME_PIXELS:] = 0
+    lines = cv2.HoughLinesP(edges, 1, np.pi / 180, 60, None, STRAIGHT_PIXELS, 3)
+    if lines is None:
+        return False
+    across, down = np.abs(np.diff(lines.reshape(-1, 2, 2), axis=1)[:, 0]).T
+    lean = np.degrees(np.arctan2(across, down))
+    steep, upright = down[lean < 35].sum(), down[lean < 5].sum()
+    return bool(steep > 8 * STRAIGHT_PIXELS and upright < 0.2 * steep)
 
 
 def _ground(layout: Layout) -> float:

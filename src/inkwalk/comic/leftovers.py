@@ -1,0 +1,77 @@
+"""A last look at what the layout head sees and no cutout covers, lest it become wallpaper."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from inkwalk.arrays import Array, Mask
+from inkwalk.comic import masks
+from inkwalk.comic.objects import FIGURES, SMALLEST, THINGS, chance_within, figure_kind
+from inkwalk.comic.scene_types import Cutout
+from inkwalk.comic.survey import Survey
+from inkwalk.vision import sam
+
+LIKELY = 0.5
+MOST_AREAS = 5
+MOST_POINTS = 7
+POINT_AREA = 0.004  # An area gets a point for each such share of the panel.
+SITTER_PIXELS = 151  # The two ends of a bench are one thing, though someone sits between them.
+PART_QUALITY = 0.6
+PART_PURITY = 0.55
+LIMB = 0.3  # A leftover below this share of a figure it touches is that figure's limb.
+
+
+def with_leftovers(cutouts: list[Cutout], survey: Survey) -> list[Cutout]:
+    """The cutouts in their order, some with a missed limb added, and then new ones."""
+    cutouts = list(cutouts)
+    free = np.all([survey.free, *(~cutout.mask for cutout in cutouts)], axis=0)
+    for family in (FIGURES, THINGS):
+        chance = chance_within(survey, family, free)
+        for area in _likely_areas(chance, bridged=family == THINGS):
+            mask = _assembled(area, chance, survey, free)
+            if mask.mean() < SMALLEST:
+                continue
+            free &= ~mask
+            if family == THINGS:
+                cutouts.append(Cutout("thing", mask))
+            elif (owner := _owner(mask, cutouts)) is not None:
+                cutouts[owner] = replace(cutouts[owner], mask=cutouts[owner].mask | mask)
+            else:
+                cutouts.append(Cutout(figure_kind(mask, survey.layout), mask))
+    return cutouts
+
+
+def _likely_areas(chance: Array, bridged: bool) -> list[Mask]:
+    likely = masks.grow(masks.shrink(chance > LIKELY, 3), 3)
+    row = np.ones((1, SITTER_PIXELS if bridged else 1), np.uint8)
+    between = cv2.morphologyEx(likely.astype(np.uint8), cv2.MORPH_CLOSE, row, borderValue=(0,)) > 0
+    pieces, sizes = masks.label(likely | (between & (chance == 0)))
+    areas = [(pieces == index) & likely for index in np.argsort(-sizes)[:MOST_AREAS] if index]
+    return [area for area in areas if area.mean() > SMALLEST]
+
+
+def _assembled(area: Mask, chance: Array, survey: Survey, free: Mask) -> Mask:
+    """All the parts that SAM sees in the area. Slats and legs seldom come as one mask."""
+    points = masks.inner_points(area, min(MOST_POINTS, 1 + int(area.mean() / POINT_AREA)))
+    prompts = [
+        sam.Prompt(masks.corners_of(masks.grow(area, 6))),
+        *(sam.Prompt(inside=[point]) for point in points),
+    ]
+    near, union = masks.grow(area, 25), np.zeros_like(area)
+    for proposal in sam.segment(survey.embedding, prompts):
+        for reading in np.flatnonzero(proposal.quality > PART_QUALITY):
+            part = (proposal.logits(reading) > 0) & free
+            if masks.share_in(part, near) > 0.85 and chance[part].mean() > PART_PURITY:
+                union |= part
+    return masks.without_specks(masks.grow(masks.shrink(masks.grow(union, 2), 4), 2) & free)
+
+
+def _owner(limb: Mask, cutouts: list[Cutout]) -> int | None:
+    around = masks.grow(limb, 5)
+    contacts = [
+        (around & cutout.mask).sum()
+        * (cutout.kind != "thing" and limb.sum() < LIMB * cutout.mask.sum())
+        for cutout in cutouts
+    ]
+    return int(np.argmax(contacts)) if any(contacts) else None
