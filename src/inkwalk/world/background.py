@@ -22,6 +22,7 @@ from inkwalk.world.rasters import (
     mix,
     ramp,
     resize,
+    shrink,
     strongest,
 )
 from inkwalk.world.site import Site
@@ -67,6 +68,10 @@ def paint_background(site: Site, standing: Mask) -> Background:
     image, mended = _mend_across(drawing, kept & ~plain & foreign)
     kept |= mended
     ground = _painted_out(image, below, kept, (open_ground, *sources), site.style.ground)
+    bare = strongest(as_picture(image) - site.style.wall) < SKY_TOLERANCE
+    if (bare & kept & ~below).sum() > BLANK_SHARE * (kept & ~below).sum():
+        # On a bare wall any copied line would hang there, plain to see.
+        sources = (kept & shrink(bare, 2), *sources)
     wall = _painted_out(image, ~below, kept, sources, site.style.wall)
     return Background(
         ground,

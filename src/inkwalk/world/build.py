@@ -1,5 +1,7 @@
 """From a scene to a world."""
 
+import zlib
+
 import cv2
 import numpy as np
 
@@ -14,7 +16,7 @@ from inkwalk.world.drawing import prepare_drawing
 from inkwalk.world.ground import contact_shadow, drawn_ground, underpainting
 from inkwalk.world.landmarks import place_landmarks
 from inkwalk.world.marks import ground_marks
-from inkwalk.world.perspective import find_perspective, row_range
+from inkwalk.world.perspective import TALLEST_PERSON, find_perspective, row_range
 from inkwalk.world.rasters import blur, grow, resize, union
 from inkwalk.world.refit import refit
 from inkwalk.world.room import ceiling_height, room_splats
@@ -42,7 +44,7 @@ HIDDEN_CARE = 0.5
 
 def build_world(scene: Scene) -> World:
     """A place that looks like the panel from its camera, and goes on in every direction."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(zlib.crc32(scene.image.tobytes()))
     drawing = prepare_drawing(scene)
     site = lay_out(drawing, find_perspective(drawing))
     pieces = stand_up(site)
@@ -152,7 +154,8 @@ def _hero_spot(site: Site, pieces: list[Piece], walkable: WalkMap) -> tuple[Vec3
     depth = piece.depth if piece else float(view.wall_depth(view.size[0] / 2)) - 1
     head = np.array([[np.mean(row_range(hero.mask.T)), row_range(hero.mask)[0]]])
     x, height, z = view.unproject(head, np.array([depth]))[0]
-    return (float(x), 0.0, float(z)), max(float(height), 0.05)
+    tallest = TALLEST_PERSON if hero.kind == "person" else np.inf
+    return (float(x), 0.0, float(z)), float(np.clip(height, 0.05, tallest))
 
 
 def _within_reach(thing: Thing, walkable: WalkMap) -> bool:

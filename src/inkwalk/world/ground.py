@@ -52,7 +52,7 @@ def drawn_ground(site: Site, background: Background, budget: int, care: Array) -
         below = np.maximum(points[:, 1] - view.horizon, 1)
         return view.unproject(points, view.ground_depth(points[:, 1]) * (1 + behind / below))
 
-    care = np.pad(care[first:], padding, constant_values=0.6)
+    care = np.pad(care[first:], padding, constant_values=1.0)
     parts = []
     for dabs in (paint(picture, mask, budget, levels=4, care=care), wash(picture, mask, 8)):
         dabs = dabs.moved((-margin, first))

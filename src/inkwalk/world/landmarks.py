@@ -11,6 +11,7 @@ from inkwalk.world.rasters import mix
 from inkwalk.world.scenery import facing
 from inkwalk.world.site import Site, on_ground
 from inkwalk.world.sketch import arc
+from inkwalk.world.town import is_town
 from inkwalk.world.walking import Obstacle
 
 BEARINGS = (-0.8, 0.85, 2.15, -1.9, 2.8)
@@ -59,7 +60,9 @@ def _props(site: Site, rng: np.random.Generator) -> list[props.Prop]:
     tree, bush, rock = plants.tree(style, rng), plants.bush(style, rng), props.rock(style, rng)
     if site.setting == "stage":
         return [plant, crate, tree, props.table(style), bush]
-    return [bush, rock, tree, crate, bush]
+    if is_town(site):
+        return [plant, crate, tree, plant, props.table(style)]
+    return [bush, rock, tree, *((crate, bush) if rng.random() < 0.5 else (bush, crate))]
 
 
 def _has_room(site: Site, spot: Array, radius: float, obstacles: list[Obstacle]) -> bool:

@@ -110,10 +110,10 @@ def _brushwork(
     shows &= not site.style.monochrome
     points, changes = points[shows], changes[shows]
     outwards = unit(on_ground(points + rng.normal(0, 0.4, points.shape)))
-    sizes = rng.uniform(0.007, 0.022, (len(points), 1))
+    sizes = rng.uniform(0.004, 0.012, (len(points), 1))
     colours = (ground_colours(site, background, points) + 1.2 * changes).clip(0, 1)
-    along = np.cross(outwards, [0, 1, 0]) * sizes * 2.8
-    return patches(on_ground(points, -0.04), along, outwards * sizes, colours, 0.85)
+    along = np.cross(outwards, [0, 1, 0]) * sizes * 4.5
+    return patches(on_ground(points, -0.02), along, outwards * sizes, colours, 0.85)
 
 
 def _stamps(

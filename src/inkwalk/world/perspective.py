@@ -13,6 +13,7 @@ from inkwalk.world.rasters import Points, Positions, grow, resize, union
 
 USUAL_HEIGHTS = {"person": 1.6, "animal": 0.7}
 TALL_ANIMALS = {"horse": 1.9, "cow": 1.4, "elephant": 2.8, "bear": 1.3, "giraffe": 3.5}
+TALLEST_PERSON = 1.9
 EYE_HEIGHT = 1.5
 EYE_RANGE = (1.15, 1.65)
 FIGURE_DISTANCE = 3.8
@@ -105,6 +106,8 @@ def find_perspective(drawing: Drawing) -> Perspective:
     if open_sky:
         horizon = back - 0.03 * height
     anchor = (back + height) / 2
+    if figure is None and (head := _highest_head(drawing)) is not None:
+        horizon = min(horizon, head + 0.2 * (height - head))
     if figure:
         anchor = row_range(figure.mask)[1]
         lowest = back - max(0.03 * height, 0.0 if open_sky else (anchor - back) / (DEEPEST - 1))
@@ -221,6 +224,11 @@ def _side(costs: Array, row: int) -> tuple[float, tuple[int, int]]:
     return best
 
 
+def _highest_head(drawing: Drawing) -> int | None:
+    people = [c for c in (drawing.hero, *drawing.cutouts) if c and c.kind == "person"]
+    return min((row_range(person.mask)[0] for person in people), default=None)
+
+
 def _open_sky(drawing: Drawing, back: float) -> bool:
     band = slice(max(0, round(back - 0.2 * drawing.size[1])), max(1, round(back)))
     free = (drawing.shown & ~drawing.covered())[band]
@@ -248,9 +256,11 @@ def _floorless(drawing: Drawing) -> Perspective:
     is_view = drawing.kind == "outdoors" and not has_figure
     tall = 4.5 if is_view else 2.5
     per_metre = max(height / tall, width / (2.4 * tall))
+    if (head := _highest_head(drawing)) is not None:
+        per_metre = max(per_metre, (height - head) / (TALLEST_PERSON - 0.1))
     lift = 0.02 if is_view else max(0.2, EYE_HEIGHT - 0.55 * height / per_metre)
     foot = height + lift * per_metre
-    depth = max(4.0, 0.95 * max(width, height) / per_metre)
+    depth = max(3.7, 0.95 * max(width, height) / per_metre)
     wall_foot = np.array([[0, foot], [width, foot]])
     return Perspective(
         drawing.size, depth * per_metre, foot - EYE_HEIGHT * per_metre, EYE_HEIGHT, wall_foot

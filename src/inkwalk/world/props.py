@@ -80,10 +80,7 @@ def rock(style: Style, rng: np.random.Generator) -> Prop:
     points[:, 1] = np.abs(points[:, 1]) + 0.08
     angles = np.arange(7) * 2 * np.pi / 7 + rng.normal(0, 0.15, 7)
     base = np.column_stack([0.45 * np.cos(angles), np.zeros(7), 0.38 * np.sin(angles)])
-    dullest = style.swatches[2:][np.ptp(style.swatches[2:], axis=1).argmin()]
-    return Prop(
-        "thing", "rock", block(np.vstack([points, base]), style.pale(dullest, 0.3), style), 0.45
-    )
+    return Prop("thing", "rock", block(np.vstack([points, base]), style.stone, style), 0.45)
 
 
 def crate(style: Style) -> Prop:

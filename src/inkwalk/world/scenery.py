@@ -1,4 +1,4 @@
-"""What lies round an outdoor world: a fence, bushes, trees, hills and clouds."""
+"""What lies round an outdoor world: houses or a fence, bushes, trees, hills and clouds."""
 
 import numpy as np
 
@@ -6,19 +6,21 @@ from inkwalk.arrays import Array
 from inkwalk.schema import Stance
 from inkwalk.splats import Gaussians, concatenate, world_from_stance
 from inkwalk.world import sprites
+from inkwalk.world.fences import fence
 from inkwalk.world.props import card
 from inkwalk.world.rasters import Points, mix, mottle, ramp
 from inkwalk.world.site import Outline, Site, on_ground
 from inkwalk.world.sketch import Sketch, arc, rectangle
+from inkwalk.world.town import house_fronts, is_town
 
 HILL_RADII = (44.0, 36.0, 29.0)
+HILL_HEIGHTS = ((4.0, 9.0), (2.5, 4.5), (1.2, 2.4))
 CLOUD_RADIUS = 55.0
 CLOUDS = 16
 TREES = 18
 TREE_HEIGHT = 5.5
 LOW_WALL = 3.2
 """Trees and hills show over a ring lower than this."""
-POST_SPACING = 1.3
 
 
 def outdoor_scenery(
@@ -26,22 +28,26 @@ def outdoor_scenery(
 ) -> Gaussians:
     """`walled` is the height of a ring of drawn wall, or zero where the world is open."""
     style = site.style
+    if not walled and is_town(site):
+        return concatenate([house_fronts(site, rng), *_clouds(site, open_sky, rng)])
     parts = []
     roomy = [site.walls.clearance(point) > 1.5 for point in site.yard.corners]
     if not walled or np.mean(roomy) > 0.6:
-        parts.append(_fence(site))
+        parts.append(fence(site, rng))
     if style.grassy or not walled:
         bushes = [card(sprites.bush(style, 0.9, 0.012, rng)) for _ in range(4)]
         weeds = [card(sprites.leafy_plant(style, 0.55, 0.007, rng)) for _ in range(2)]
         edge = site.yard.at(np.arange(0, site.yard.length, 1.7), 0.2)
         parts += _planted(site, bushes + weeds, edge[rng.random(len(edge)) < 0.6], rng)
     if walled < LOW_WALL:
-        trees = [card(sprites.tree(style, TREE_HEIGHT, 0.026, rng)) for _ in range(4)]
+        other = (sprites.tree, sprites.poplar, sprites.fir)[rng.integers(3)]
+        kinds = (sprites.tree, other, other, other if rng.random() < 0.5 else sprites.tree)
+        trees = [card(kind(style, TREE_HEIGHT, 0.026, rng)) for kind in kinds]
         along = (np.arange(TREES) + rng.random(TREES)) * site.walls.length / TREES
         parts += _planted(site, trees, site.walls.at(along, 2 + rng.exponential(5, TREES)), rng)
         if not walled:
             parts += _flanking(site, trees, rng)
-        parts += [_hills(site, layer, open_sky) for layer in range(len(HILL_RADII))]
+        parts += [_hills(site, layer, open_sky, rng) for layer in range(len(HILL_RADII))]
     if open_sky:
         parts = [site.unseen(site.downhill(part)) for part in parts]
     return concatenate([*parts, *_clouds(site, open_sky, rng)])
@@ -84,34 +90,15 @@ def _flanking(site: Site, trees: list[Gaussians], rng: np.random.Generator) -> l
     return framing
 
 
-def _fence(site: Site) -> Gaussians:
-    style, length = site.style, site.yard.length
-    sketch = Sketch((length, 0.95), 0.012, style, 0.02)
-    wood = style.pale(style.wood, 0.35)
-    posts = np.linspace(0, length, round(length / POST_SPACING) + 1)
-    sag = 0.025 * mottle(posts[:, None] * [1, 1], 1.0, 3)
-    feet = site.yard.at(posts, 0.4)
-    in_view = [site.view.sees(on_ground(feet, y), 0.25) for y in np.linspace(0, 1.5, 7)]
-    clear = ~np.any(in_view, axis=0)
-    for span in np.flatnonzero(clear[:-1] & clear[1:]):
-        for height in (0.28, 0.6):
-            lower = np.column_stack([posts, height + sag])[span : span + 2]
-            sketch.shape(np.vstack([lower, (lower + np.array([0, 0.085]))[::-1]]), wood, 0.8)
-    for at, lean in zip(posts[clear], sag[clear], strict=True):
-        post = [(-0.05, 0), (0.05, 0), (0.05 + lean, 0.8), (lean, 0.88), (lean - 0.05, 0.8)]
-        sketch.shape(np.add(post, (at, 0)), wood)
-    return site.unseen(sketch.splats(lambda at, behind: site.yard.upright(at, behind + 0.4)))
-
-
-def _hills(site: Site, layer: int, open_sky: bool) -> Gaussians:
+def _hills(site: Site, layer: int, open_sky: bool, rng: np.random.Generator) -> Gaussians:
     """One range, furthest first. It sinks to the plain where the panel shows its own horizon."""
     style, radius = site.style, HILL_RADII[layer]
     ring = Outline(arc((0, 0), radius, np.pi / 2, 5 * np.pi / 2)[:-1])
     along = np.linspace(0, ring.length, 400)
     spots = ring.at(along)
-    heights = (6.0, 3.6, 2.0)[layer] * (1 + 0.3 * mottle(spots, 20 - 4 * layer, layer)).clip(
-        0.3, 1.8
-    )
+    heights = rng.uniform(*HILL_HEIGHTS[layer]) * (
+        1 + 0.3 * mottle(spots, rng.uniform(9, 22), int(rng.integers(99)))
+    ).clip(0.3, 1.8)
     if open_sky:
         half_view = np.arctan(site.view.size[0] / 2 / site.view.focal)
         off_axis = np.abs(np.arctan2(spots[:, 0], -spots[:, 1]))

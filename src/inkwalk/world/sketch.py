@@ -13,7 +13,7 @@ from inkwalk.world.style import Style
 
 STROKE_LENGTH = 3.0
 """One splat of a line is this many pen widths long."""
-FILL_BUDGET = 30_000
+FILL_BUDGET = 55_000
 SUBPIXEL_BITS = 4
 
 

@@ -24,6 +24,7 @@ from inkwalk.world.rasters import (
     depth_inside,
     lightness,
     mix,
+    mottle,
     ramp,
     resize,
     sample,
@@ -40,6 +41,7 @@ DOME = 0.62
 """The faces' steepest slope. Steeper ones would stretch the drawing into streaks."""
 THICKEST = 0.3
 """Metres from the middle to either face."""
+DARKEST_RIM = 0.5
 RIM_STEPS = 7
 BACK_SHARE = 0.3
 HEAD = 0.2
@@ -131,12 +133,19 @@ def _rims(
         path = resample(np.vstack([contour, contour[:1]]).reshape(-1, 2) + 0.5, step)
         reach = sample(rim, path)
         colours = sample(fills, path[:-1])
-        colours = style.shade(colours, 0.1 + 0.1 * float(lightness(colours).mean()))
+        # Dark rims are lightened, or their ink lines would be lost in one black band.
+        colours = style.shade(
+            style.pale(colours, (DARKEST_RIM - lightness(colours)).clip(0)[:, None]), 0.1
+        )
         rings = [position(path, at * reach) for at in np.linspace(-0.9, 0.9, RIM_STEPS + 1)]
         for near, far in pairwise(rings):
             centres = (near + far) / 2
             along, across = np.diff(centres, axis=0), (far - near)[:-1]
             parts.append(patches(centres[:-1] + along / 2, 0.7 * along, 0.7 * across, colours))
+        hatched = mottle(path, 8 * step, 0) > 0.2
+        for ring, inner in ((rings[0], rings[2]), (rings[-1], rings[-3])):
+            starts, ends = ring[hatched][::2], inner[hatched][::2]
+            parts.append(strokes(starts, ends, 0.5 * whole.pen * pixel, style.ink[None]))
         parts += [
             strokes(ring[:-1], ring[1:], whole.pen * pixel, style.ink[None])
             for ring in (rings[0], rings[-1])

@@ -4,7 +4,7 @@ import numpy as np
 
 from inkwalk.arrays import Array
 from inkwalk.world.rasters import Points, Tint, mix
-from inkwalk.world.sketch import Sketch, arc
+from inkwalk.world.sketch import Sketch, arc, rectangle
 from inkwalk.world.style import Style
 
 
@@ -60,6 +60,38 @@ def tree(style: Style, height: float, pen: float, rng: np.random.Generator) -> S
     for x, y, size, tone in [*clumps, (0.33, 0.5, 0.2, 1), (0.68, 0.49, 0.21, 1)]:
         centre = np.array([x * width, (y + rng.uniform(-0.03, 0)) * height])
         _clump(sketch, centre, size * np.array([width, 0.62 * height]), tone, rng)
+    return sketch
+
+
+def poplar(style: Style, height: float, pen: float, rng: np.random.Generator) -> Sketch:
+    width = height * rng.uniform(0.26, 0.34)
+    sketch = Sketch((width, height), pen, style, 1.7 * pen)
+    sketch.shape(rectangle(0.44 * width, 0, 0.56 * width, 0.3 * height), style.wood)
+    for y, size, tone in ((0.82, 0.27, 2), (0.62, 0.41, 1), (0.42, 0.48, 0), (0.27, 0.4, 1)):
+        centre = np.array([width * rng.uniform(0.48, 0.52), y * height])
+        _clump(sketch, centre, np.array([size * width, 0.17 * height]), tone, rng)
+    return sketch
+
+
+def fir(style: Style, height: float, pen: float, rng: np.random.Generator) -> Sketch:
+    width = height * rng.uniform(0.42, 0.55)
+    sketch = Sketch((width, height), pen, style, 1.7 * pen)
+    sketch.shape(rectangle(0.45 * width, 0, 0.55 * width, 0.3 * height), style.wood)
+    for tier, hem in enumerate(np.linspace(0.14, 0.78, 6) * height):
+        across = np.linspace(-1, 1, 17 - 2 * tier)
+        half, tip = (
+            0.48 * width * (1 - 0.145 * tier),
+            (width / 2, hem + (0.3 - 0.017 * tier) * height),
+        )
+        jags = (
+            0.035
+            * height
+            * (np.arange(len(across)) % 2 + across**2 + 0.5 * rng.random(len(across)))
+        )
+        edge = np.column_stack([width / 2 + half * across, hem + jags - 0.035 * height])
+        sketch.shape(np.vstack([edge, tip]), style.leaves[tier % 2 + tier // 4], 0.9)
+        for notch in edge[1::2]:
+            sketch.line([notch, mix(notch, np.array(tip), 0.25)], 0.55)
     return sketch
 
 

@@ -41,7 +41,7 @@ class Style:
     def shade(self, fill: Tint, amount: float) -> Tint:
         return mix(fill, mix(self.ink, fill * 0.45, 0.5), amount)
 
-    def pale(self, fill: Tint, amount: float) -> Tint:
+    def pale(self, fill: Tint, amount: Array | float) -> Tint:
         return mix(fill, self.paper, amount)
 
     def line_on(self, fill: Tint) -> Tint:
@@ -51,6 +51,10 @@ class Style:
     def wood(self) -> Tint:
         warmth = self.swatches @ np.array([1.0, -0.1, -0.9]) - abs(lightness(self.swatches) - 0.55)
         return self.pale(self.swatches[warmth.argmax()], 0.6 if self.monochrome else 0.15)
+
+    @property
+    def stone(self) -> Tint:
+        return self.pale(self.swatches[2:][np.ptp(self.swatches[2:], axis=1).argmin()], 0.3)
 
     def palette(self) -> Palette:
         return Palette(

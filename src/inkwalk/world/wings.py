@@ -33,14 +33,14 @@ NEAR_WING = 120
 """Columns next to the drawing that keep their full sharpness."""
 WING_BUDGET = 30_000
 LEAST_HEIGHT = 1.5
-LEAST_PLAIN = 0.42
+LEAST_PLAIN = 0.3
 """A wall with less plain scenery than this is mostly guesswork, and is not repeated."""
 SEAM = 0.1
 """The share of the drawn wall over which a ring joins on to it."""
 LEAST_STRIP = 1.0
 LEAST_TEXTURE = 0.012
 """A wall with less going on than this would make a blank ring."""
-MOST_SLANT = 0.2
+MOST_SLANT = 0.3
 """Lines in perspective turn into zigzags when repeated."""
 
 
@@ -117,7 +117,7 @@ def closes_ring(site: Site, background: Background, ceiling: float | None) -> bo
         return False
     wall = ~site.view.ground_mask() & ~background.sky & site.drawing.inside
     plain = wall & background.plain
-    if plain.sum() < max(LEAST_PLAIN * wall.sum(), 0.08 * wall.size):
+    if plain.sum() < max(LEAST_PLAIN * wall.sum(), 0.07 * wall.size):
         return False
     grey = blur(lightness(as_picture(background.wall)), 0.003 * site.drawing.span)
     dx, dy = cv2.Sobel(grey, cv2.CV_32F, 1, 0), cv2.Sobel(grey, cv2.CV_32F, 0, 1)
