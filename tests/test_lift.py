@@ -8,6 +8,7 @@ import pytest
 from drawn_fit import COAT, HAIR, PATCH, SHIRT, SKIN, TROUSERS, drawn_fit
 from scipy import ndimage
 
+from inkwalk.hero.body import rotation_matrices
 from inkwalk.hero.lift import lift_fit
 from inkwalk.hero.sheet import PAPER, hero_view, hero_views
 from inkwalk.rig.skinning import blend_bones, bones_at, move_points
@@ -78,6 +79,14 @@ def test_as_drawn_has_the_drawings_silhouette(heroes, fits, kind):
     seen = cropped((hero_view(hero, "as_drawn", 0, 0) != PAPER).any(axis=2))
     drawn = cropped(fits[kind].cutout[..., 3] > 0)
     assert (seen & drawn).sum() / (seen | drawn).sum() > 0.8
+
+
+def test_as_drawn_stands_level_though_the_picture_looks_down(fits):
+    fit = fits["quadruped"]
+    from_above = rotation_matrices(np.array([0.5, 0, 0])) @ fit.view.camera_from_body
+    hero = lift_fit(replace(fit, view=replace(fit.view, camera_from_body=from_above)))
+    joints = move_points(bones_at(hero, "as_drawn", 0), hero.skeleton.rest_positions)
+    assert np.ptp(joints[["paw" in name for name in hero.skeleton.names], 1]) < 0.02
 
 
 def test_a_persons_unseen_back_wears_the_same_clothes(heroes):

@@ -17,7 +17,7 @@ FRONTAL = 0.55
 EYE_RADII = (0.2, 0.16)
 """Across and up, in skull radii."""
 IRIS = np.array([0.45, 0.26, 0.1])
-DARK_EYE = 0.33
+DARK_EYE = 0.45
 """A drawn eye darker than this is only a blot from close by, and is given an iris and a glint."""
 EYE_STRAY = 0.55
 """How far a sighted eye may be from the template's, in skull radii."""
@@ -48,7 +48,7 @@ def with_animal_face(
     offsets = (points - eye) / size
     gaps = np.linalg.norm(offsets, axis=1)
     within = gaps <= max(EYE_RADII[1], gaps.min())
-    if not frontal or np.median(head[within] @ LUMA) < DARK_EYE:
+    if not frontal or np.percentile(head[within] @ LUMA, 75) < DARK_EYE:
         # Turned a little ahead, so that both eyes look at whoever stands in front.
         gaze = unit(unit(normals[within].mean(axis=0)) * [1, 0.5, 1] + [0, 0, 0.5])
         outwards = unit(np.cross([0, 1, 0], gaze))

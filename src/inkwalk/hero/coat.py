@@ -39,6 +39,7 @@ class Swatch:
     radius: float
     ground: Vector
     """The colour under the marks."""
+    boldness: float = 1.0
 
     def marks(
         self, drawing: Drawing, points: Float[Array, "points 3"], normals: Float[Array, "points 3"]
@@ -51,7 +52,7 @@ class Swatch:
         down = np.where(faces == 1, points[:, 2], -points[:, 1])
         period = 4 * self.radius
         folded = np.abs(np.column_stack([across, down]) % period - period / 2) - self.radius
-        return np.asarray(drawing.colour_at(self.centre + folded) - self.ground)
+        return np.asarray(self.boldness * (drawing.colour_at(self.centre + folded) - self.ground))
 
 
 @dataclass(frozen=True)
@@ -109,14 +110,18 @@ def bands(
     colours: Float[Array, "points 3"],
     evidence: Float[Array, " points"],
     along: Float[Array, " points"],
+    doubt: float = 0.15,
 ) -> Float[Array, "points 3"]:
-    """At each distance along a limb, the one flat colour that is seen most there."""
+    """At each distance along a limb, the one flat colour that is seen most there.
+
+    Where less than `doubt` of the usual evidence is seen, the main colour stands.
+    """
     band = ((along - along.min()) / (np.ptp(along) + 1e-9) * (BANDS - 1)).astype(int)
     votes = np.zeros((BANDS, len(palette)))
     np.add.at(votes, (band, colour_gap(colours[:, None], palette).argmin(axis=1)), evidence)
     near, far = (ndimage.gaussian_filter1d(votes, reach, axis=0) for reach in (2, 12))
     votes = near + 0.1 * far
-    votes[:, 0] = 2 * votes[:, 0] + 0.15 * votes.sum(axis=1).mean()
+    votes[:, 0] = 2 * votes[:, 0] + doubt * votes.sum(axis=1).mean()
     return np.asarray(palette[votes.argmax(axis=1)[band]])
 
 
@@ -133,8 +138,8 @@ def patterned_area(drawing: Drawing, part: str, least_share: float) -> Mask:
     """A garment's striped, checked or hatched pixels, if they make up that share of it."""
     area = (drawing.odds(part) > 0.5) & (drawing.depth_inside > drawing.outline_width + 1)
     dense = cv2.morphologyEx(drawing.lines.astype(np.uint8), cv2.MORPH_CLOSE, disc(PATTERN_GAP))
-    dense = area & (cv2.morphologyEx(dense, cv2.MORPH_OPEN, disc(PATTERN_GAP + 2)) > 0)
-    return np.asarray(dense & (dense.sum() > least_share * area.sum()))
+    marked = area & (cv2.morphologyEx(dense, cv2.MORPH_OPEN, disc(PATTERN_GAP + 2)) > 0)
+    return np.asarray(marked & (marked.sum() > least_share * area.sum()))
 
 
 def fur_area(drawing: Drawing, part: str, ground: Vector) -> Mask:

@@ -48,6 +48,14 @@ def skin_and_hair(
     return skin, commonest_colour(flat, (hairy + 0.01 * bare) * unlike_skin)
 
 
+def blank_colour(drawing: Drawing, centre: Centre, radius: float) -> Vector | None:
+    """The colour of a head that is drawn as an empty circle, as a stick figure's is."""
+    inside = drawing.small[_gaps(drawing, centre, radius) < 0.7]
+    paper = np.median(inside, axis=0)
+    marked = (colour_gap(inside, paper) > OTHER_COLOUR).mean()
+    return paper if paper @ LUMA > 0.85 and marked < 0.03 else None
+
+
 def is_legible(drawing: Drawing, centre: Centre, radius: float, skin: Vector) -> bool:
     face = (_gaps(drawing, centre, radius) < 1) & (drawing.odds("face") > 0.6)
     marked = (colour_gap(drawing.small[face], skin) > OTHER_COLOUR).sum() / max(face.sum(), 1)

@@ -29,6 +29,7 @@ DARKEST_INK = 0.22
 SAME_COLOUR = 0.11
 """Colours closer than this are shades of one flat colour."""
 SURE_LANDMARK = 0.2
+"""Weaker sightings help a fit, but are too vague to paint by."""
 LUMA = np.array([0.3, 0.59, 0.11], np.float32)
 
 
@@ -79,7 +80,7 @@ class Drawing:
     @cached_property
     def flat(self) -> Float[Array, "height width 3"]:
         """The colours without their lines."""
-        return cv2.medianBlur((self.small * 255).astype(np.uint8), 7).astype(np.float32) / 255
+        return np.asarray(cv2.medianBlur((self.small * 255).astype(np.uint8), 7) / 255, np.float32)
 
     @cached_property
     def lines(self) -> Mask:

@@ -20,6 +20,7 @@ PLAN_STEP = 1 / 20
 """The pixel, in head radii, of the upright plan on which the outline is measured."""
 HEAD_VERTICES = 6000
 SWEEP = 0.9
+"""How far back loose hair trails, for each radius that it streams out."""
 PLAIN_JAW = ((0, -0.1, 0.05, 0.88), (0, -0.82, 0.42, 0.33))
 """Balls (x, y, z, radius) from the cheeks to the chin."""
 LEAST_HAT = 0.15
@@ -47,7 +48,21 @@ def shape_head(view: HeadView, drawing: Drawing) -> Head:
     balls = _balls(view, drawing, plan, outline & ~(hat & (plan[..., 1] > 0.9)))
     solids = [balls, _hat_discs(view, plan[hat])] if hat.any() else [balls]
 
+    # A round head's area is four times its outline's, and a voxel face makes 1.6 vertices.
     voxel = float(np.sqrt(1.6 * 4 * outline.sum() * PLAN_STEP**2 / HEAD_VERTICES))
+    vertices, topology = _union(solids, view, voxel)
+    vertices = _with_nose(topology.relax(vertices), view, drawing)
+
+    hatted = np.zeros(len(vertices))
+    if hat.any():
+        hatted = ramp(solids[1].distances(vertices), 1.5 * voxel, 0.5 * voxel)
+    under_face = (np.abs(vertices[:, 0]) < 0.3) & (vertices[:, 2] > 0)
+    chin = float(np.clip(vertices[under_face, 1].min(initial=0), -1.9, -0.7))
+    return Head(vertices, topology, hatted, chin)
+
+
+def _union(solids: list[Ellipsoids], view: HeadView, voxel: float) -> tuple[Array, Topology]:
+    """One piece round the solids, made as symmetric as the drawing allows."""
     corners = np.concatenate([solid.bounds(3 * voxel) for solid in solids])
     reach = np.abs(corners[:, 0]).max()
     low, high = corners.min(axis=0), corners.max(axis=0)
@@ -61,15 +76,7 @@ def shape_head(view: HeadView, drawing: Drawing) -> Head:
     distances = ndimage.gaussian_filter(distances.clip(-3 * voxel, 3 * voxel), 0.7)
     pieces = ndimage.label(distances < 0)[0]
     distances[(pieces > 0) & (pieces != np.bincount(pieces.ravel())[1:].argmax() + 1)] = voxel
-    vertices, topology = contour(distances, grid[0, 0, 0], voxel)
-    vertices = _with_nose(topology.relax(vertices), view, drawing)
-
-    hatted = np.zeros(len(vertices))
-    if hat.any():
-        hatted = ramp(solids[1].distances(vertices), 1.5 * voxel, 0.5 * voxel)
-    under_face = (np.abs(vertices[:, 0]) < 0.3) & (vertices[:, 2] > 0)
-    chin = float(np.clip(vertices[under_face, 1].min(initial=0), -1.9, -0.7))
-    return Head(vertices, topology, hatted, chin)
+    return contour(distances, grid[0, 0, 0], voxel)
 
 
 def _balls(view: HeadView, drawing: Drawing, plan: Array, outline: Mask) -> Ellipsoids:
@@ -88,16 +95,18 @@ def _balls(view: HeadView, drawing: Drawing, plan: Array, outline: Mask) -> Elli
     streams = (np.abs(x) > 1) & (x * sin < 0.3 * np.abs(x)) & (face < 0.5)
     z = np.where(streams, np.minimum(z, SWEEP * (1 - np.abs(x))), z)
     centres = Rotation.from_euler("y", -view.yaw).apply(np.column_stack([x, y, z]))
-    # A crown that the panel cuts off is made good, and a plain face gets a plain jaw.
-    balls = [np.column_stack([centres, radii]), [0, np.clip(view.eye_level, 0, 0.7), 0, 0.93]]
-    if not view.legible:
-        in_the_way = (centres[:, 2] + radii > 1) & (centres[:, 1] < 0.4) | (
-            centres[:, 1] - radii < -1
-        ) & (centres[:, 2] > -0.2)
-        balls = [balls[0][~in_the_way], balls[1], np.linspace(*PLAIN_JAW, 8)]
-    centres, sizes = np.hsplit(np.vstack(balls), [3])
+    balls = np.column_stack([centres, radii])
+    crown = [0, np.clip(view.eye_level, 0, 0.7), 0, 0.93]  # In case the panel cuts it off.
+    balls = np.vstack([balls if view.legible else _with_plain_jaw(balls), crown])
+    centres, sizes = balls[:, :3], balls[:, 3:]
     turns = np.tile(np.eye(3), (len(centres), 1, 1))
     return Ellipsoids(centres, turns, np.tile(np.maximum(sizes, 0.08), 3))
+
+
+def _with_plain_jaw(balls: Float[Array, "balls 4"]) -> Float[Array, "others 4"]:
+    _, y, z, radii = balls.T
+    before_face, under_chin = (z + radii > 1) & (y < 0.4), (y - radii < -1) & (z > -0.2)
+    return np.vstack([balls[~before_face & ~under_chin], np.linspace(*PLAIN_JAW, 8)])
 
 
 def _hat_discs(view: HeadView, points: Float[Array, "points 2"]) -> Ellipsoids:
@@ -126,11 +135,9 @@ def _hat_discs(view: HeadView, points: Float[Array, "points 2"]) -> Ellipsoids:
 def _with_nose(vertices: Array, view: HeadView, drawing: Drawing) -> Float[Array, "vertices 3"]:
     """A small bump where the nose is drawn, so that the head has a front from the side."""
     noses = view.upright(drawing.landmarks("nose"))
-    if view.in_profile and view.legible:
+    if view.legible and (view.in_profile or not view.shows_face):
         return vertices
     height = np.clip(noses[0, 1], -0.8, 0) if len(noses) and view.legible else -0.45
     x, y = vertices[:, 0], vertices[:, 1] - height
-    bump = np.exp(-((x / 0.13) ** 2) - (y / np.where(y > 0, 0.22, 0.09)) ** 2) * (
-        vertices[:, 2] > 0
-    )
-    return np.asarray(vertices + 0.12 * bump[:, None] * [0, 0, 1])
+    bump = np.exp(-((x / 0.13) ** 2) - (y / np.where(y > 0, 0.22, 0.09)) ** 2)
+    return np.asarray(vertices + np.outer(bump * (vertices[:, 2] > 0), [0, 0, 0.12]))

@@ -10,7 +10,7 @@ from jaxtyping import Float
 from scipy.spatial.transform import Rotation
 
 from inkwalk.arrays import Array, Mask, Vector
-from inkwalk.hero.complexion import head_mask, is_legible, skin_and_hair
+from inkwalk.hero.complexion import blank_colour, head_mask, is_legible, skin_and_hair
 from inkwalk.hero.drawing import Drawing, sample
 from inkwalk.hero.mesh import ramp
 
@@ -105,6 +105,8 @@ def view_head(drawing: Drawing) -> HeadView:
         jaw = [*chins, *(noses + 0.35 * radius * down), under_eyes]
     skin, hair = skin_and_hair(drawing, centre, radius, len(eyes) > 0)
     legible = len(eyes) > 0 and is_legible(drawing, centre, radius, skin)
+    if (blank := blank_colour(drawing, centre, radius)) is not None:
+        skin, hair, legible = blank, blank, True
     mask = head_mask(drawing, centre, radius, jaw, legible)
     return HeadView(centre, radius, roll, yaw, in_profile, eyes, mask, skin, hair, legible)
 
@@ -139,10 +141,10 @@ def _roll(drawing: Drawing, centre: Array, radius: float, eyes: Array, fitted: f
     rows, columns = np.indices(drawing.mask.shape)
     near = drawing.mask & (np.hypot(columns - centre[0], rows - centre[1]) < 2 * radius)
     hat, face = (near & (drawing.odds(part) > 0.5) for part in ("hat", "face"))
-    roll, leeway = 0.5 * fitted, 0.5
+    roll, leeway = 0.5 * float(np.clip(fitted, -1, 1)), 0.5
     if min(hat.sum(), face.sum()) > 0.5 * radius**2:
         up, left = np.argwhere(face).mean(axis=0) - np.argwhere(hat).mean(axis=0)
-        roll, leeway = float(np.arctan2(left, up)), 0.2
+        roll, leeway = float(np.clip(np.arctan2(left, up), -0.7, 0.7)), 0.2
     if len(eyes) < 2:
         return roll
     right, down = np.subtract(*eyes[np.argsort(-eyes[:, 0])])

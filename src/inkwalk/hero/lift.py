@@ -14,7 +14,7 @@ from inkwalk.hero.dress import Painted, dress
 from inkwalk.hero.fit import fit_body
 from inkwalk.hero.fitted import Fit
 from inkwalk.hero.head import shape_head
-from inkwalk.hero.head_view import view_head
+from inkwalk.hero.head_view import HeadView, view_head
 from inkwalk.hero.outline import pushed_to_outline
 from inkwalk.hero.paint import paint_body
 from inkwalk.hero.portrait import paint_head
@@ -30,6 +30,8 @@ LONGEST_ANIMAL = 1.3
 """In metres, nose to rump: a low, long animal is not scaled up to a dog's height."""
 HEIGHT_BY_HEADS = ((3.0, 7.0), (1.15, 1.68))
 """A person three heads tall is a child; at seven heads, an adult."""
+ANIMAL_VERTICES, PERSON_VERTICES = 17_000, 12_000
+"""A person's head is a mesh of its own."""
 FACE_ATTENTION = 3.0
 CHIN_ABOVE_JOINT = (-0.07, -0.02)
 """The range for the chin's height over the head joint: no gap, and no sinking into the chest."""
@@ -53,8 +55,8 @@ def _lift_animal(drawing: Drawing) -> Hero:
     apart = pose + body.angles({"left_shoulder": (0, 0, 0.12), "left_hip": (0, 0, 0.12)})
     tail = [name.startswith("tail") for name in body.joint_names]
     apart[tail] = body.rest_pose[tail]
-    built, drawn = body.pose(fit.shape, apart, density=BEAD_DENSITY), fit.posed()
-    surface = body_surface(body, built, 17_000)
+    built = body.pose(fit.shape, apart, density=BEAD_DENSITY)
+    surface = body_surface(body, built, ANIMAL_VERTICES)
     surface, colours, sight = _shape_and_paint(surface, built, drawing, {})
     colours = with_animal_face(surface, built, colours, sight, drawing)
 
@@ -63,40 +65,44 @@ def _lift_animal(drawing: Drawing) -> Hero:
     _, tall, long = np.ptp(surface.vertices[surface.share("tail", "ear") < 0.5], axis=0)
     height = min(ANIMAL_HEIGHT, LONGEST_ANIMAL * tall / long)
     hero = dress([Painted(surface, colours, attention)], body, standing, height, drawing.ink)
-    return _with_drawing(hero, fit, standing, drawn.joint_rotations)
+    return _with_drawing(hero, fit, standing, _levelled(fit))
 
 
 def _lift_person(drawing: Drawing) -> Hero:
     fit, body = drawing.fit, drawing.fit.body
     view = view_head(drawing)
-    head = shape_head(view, drawing)
-    head_colours = paint_head(head, view, drawing)
-
     stride = 0.06 if fit.has("skirt") else 0.16
     apart = body.angles({"leftUpperArm": (0, 0, 0.85), "leftUpperLeg": (0, 0, stride)})
     built = body.pose(fit.shape, apart, density=BEAD_DENSITY)
-    surface = body_surface(body, built, 12_000, ["face", *([] if fit.has("skirt") else ["skirt"])])
+    surface = body_surface(
+        body, built, PERSON_VERTICES, ["face", *([] if fit.has("skirt") else ["skirt"])]
+    )
     surface, colours, _ = _shape_and_paint(surface, built, drawing, {"skin": view.skin})
     standing = body.pose(fit.shape, _arms_clear(fit, surface, built))
     surface = surface.moved(bones_between(built, standing))
 
+    head, height = _head_on(standing, view, drawing)
+    hero = dress([Painted(surface, colours), head], body, standing, height, drawing.ink)
+    turns = _levelled(fit)
+    turns[body.joint_names.index("head")] = view.camera_from_head
+    return _with_drawing(hero, fit, standing, turns)
+
+
+def _head_on(standing: Posed, view: HeadView, drawing: Drawing) -> tuple[Painted, float]:
+    """The painted head on the body's neck, and the height in metres that its size suggests."""
+    body, head = drawing.fit.body, shape_head(view, drawing)
     joint = body.joint_names.index("head")
     radius = view.radius / drawing.pixels_per_unit
-    drawn = fit.posed()
-    rise = -view.upright(drawing.pixels(drawn.joint_positions[joint])[:2])[1] * radius
-    rise = np.clip(rise + head.chin * radius, *CHIN_ABOVE_JOINT) - head.chin * radius
-    centre = standing.joint_positions[joint] + [0, rise, 0.1 * radius]
+    drawn_joint = view.upright(drawing.pixels(drawing.fit.posed().joint_positions[joint])[:2])
+    chin = np.clip((head.chin - drawn_joint[1]) * radius, *CHIN_ABOVE_JOINT)
+    centre = standing.joint_positions[joint] + [0, chin - head.chin * radius, 0.1 * radius]
     weights = np.tile(np.eye(len(body.joints))[joint], (head.topology.size, 1))
     skull = Surface(head.vertices * radius + centre, head.topology, weights)
 
-    heads = (centre[1] + radius - standing.floor) / (radius * (1 - head.chin))
-    stature = float(np.interp(heads, *HEIGHT_BY_HEADS))
-    with_hat = (skull.vertices[:, 1].max() - standing.floor) / (centre[1] + radius - standing.floor)
-    pieces = [Painted(surface, colours), Painted(skull, head_colours, FACE_ATTENTION)]
-    hero = dress(pieces, body, standing, stature * with_hat, drawing.ink)
-    turns = drawn.joint_rotations.copy()
-    turns[joint] = view.camera_from_head
-    return _with_drawing(hero, fit, standing, turns)
+    bareheaded = centre[1] + radius - standing.floor
+    stature = np.interp(bareheaded / (radius * (1 - head.chin)), *HEIGHT_BY_HEADS)
+    height = float(stature * (skull.vertices[:, 1].max() - standing.floor) / bareheaded)
+    return Painted(skull, paint_head(head, view, drawing), FACE_ATTENTION), height
 
 
 def _shape_and_paint(
@@ -133,6 +139,13 @@ def _arms_clear(fit: Fit, surface: BodySurface, built: Posed) -> Pose:
     roll = np.arctan2(out[beside] + sleeve, -up[beside]).max(initial=0.16)
     change = min(roll, 0.7) - body.rest_pose[joint, 2]
     return np.asarray(fit.standing_pose + body.angles({"leftUpperArm": (0, 0, change)}))
+
+
+def _levelled(fit: Fit) -> Float[Array, "joints 3 3"]:
+    """The drawn joints, less the picture's looking down: a world's camera does that again."""
+    up = fit.view.camera_from_body[:, 1]
+    level = Rotation.align_vectors([up[0], up[1] + 1e-6, 0], up)[0]
+    return np.asarray(level.as_matrix() @ fit.posed().joint_rotations)
 
 
 def _with_drawing(hero: Hero, fit: Fit, standing: Posed, turns: Float[Array, "joints 3 3"]) -> Hero:

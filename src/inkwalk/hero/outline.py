@@ -80,8 +80,8 @@ def _gaps(drawn: BodySurface, drawing: Drawing, shown: Bool[Array, " vertices"])
     columns, rows = np.rint(places[shown]).astype(int).clip(0, np.array(covered.shape[::-1]) - 1).T
     covered[rows, columns] = 1
     side = 2 * round(step / 2) + 3
-    covered = cv2.morphologyEx(covered, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
-    rim = np.flatnonzero(on_rim & (sample(distance_inside(covered > 0), places) < step + 1))
+    closed = cv2.morphologyEx(covered, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
+    rim = np.flatnonzero(on_rim & (sample(distance_inside(closed > 0), places) < step + 1))
     outwards = unit(drawn.normals[rim] * [1, -1, 0])[:, :2]
 
     edge, edge_outwards = _drawn_edge(drawing)

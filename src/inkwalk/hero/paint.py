@@ -1,5 +1,7 @@
 """Colour on every side of a body, from the one side that is drawn."""
 
+from dataclasses import replace
+
 import numpy as np
 from jaxtyping import Float
 
@@ -27,6 +29,10 @@ PATTERNED, PATTERNED_SLEEVE = 0.48, 0.25
 """The share that must show a pattern: of a garment, and of the sleeve of a patterned top."""
 TRUSTED = {"quadruped": (0.25, 0.7), "biped": (0.48, 0.62)}
 """Fur may fade into its fill, but on flat cloth a fade looks like a smudge."""
+FACE_FUR = 0.35
+"""The body's marks are this faint on the head, where they would be taken for features."""
+BAND_DOUBT = {"quadruped": 0.0, "biped": 0.15}
+"""A glimpse of belly colours all the belly, but a glimpse of strap is not a belt."""
 BAND_PULL = 0.04
 """A seen colour runs on for about five edges before the region's own takes over."""
 
@@ -94,7 +100,8 @@ def _coats(
         expected[its] = coat.palette[0]
         if region.banded and len(coat.palette) > 1:
             along = _along(surface, built, region)[its]
-            expected[its] = bands(coat.palette, flat[its], evidence[its], along)
+            doubt = BAND_DOUBT[surface.body.kind]
+            expected[its] = bands(coat.palette, flat[its], evidence[its], along, doubt)
         if surface.body.kind == "biped" and region.two_faced:
             belongs[its] = coat.wears(flat[its], expected[its])
     return [coats[region.name] for region in regions], expected, belongs
@@ -107,7 +114,9 @@ def _coat_of(
     if drawing.fit.body.kind == "quadruped":
         fur = fur_area(drawing, region.name, palette[0])
         swatch = find_swatch(drawing, fur, palette[0]) if region.marked else None
-        return Coat(palette, flatness(palette, flat, evidence), swatch or like.swatch)
+        if swatch is None and like.swatch is not None:
+            swatch = like.swatch if region.marked else replace(like.swatch, boldness=FACE_FUR)
+        return Coat(palette, flatness(palette, flat, evidence), swatch)
     swatch = None
     if region.marked:
         swatch = find_swatch(drawing, patterned_area(drawing, region.name, PATTERNED), palette[0])
@@ -129,7 +138,12 @@ def _typical(surface: BodySurface, shares: Array, frontal: float) -> Float[Array
 def _along(surface: BodySurface, built: Posed, region: Region) -> Float[Array, " vertices"]:
     """The measure that a region's bands follow."""
     if surface.body.kind == "quadruped" and region.name == "torso":
-        return surface.normals[:, 1]  # Backs are one colour and undersides another.
+        # Backs are one colour, and bellies and chests another.
+        return np.asarray(surface.normals[:, 1] - surface.normals[:, 2].clip(0))
+    if region.name == "torso":
+        # One band from the waist up, so that a shirt front does not run round the back.
+        waist = built.joint_positions[surface.body.joint_names.index("spine"), 1]
+        return np.asarray(np.minimum(surface.vertices[:, 1], waist))
     if region.name != "arm":
         return surface.vertices[:, 1]
     down = built.joint_rotations[surface.body.joint_names.index("leftUpperArm"), :, 1]

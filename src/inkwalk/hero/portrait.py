@@ -28,6 +28,7 @@ HAIRLINE_PULL = 0.03
 EYE_BEARING = 0.44
 """Radians from the nose to an eye."""
 FURTHEST_EYE = 0.8
+"""In head radii. An eye sighted further out is one that the outline cuts."""
 EYE_PATCH = 0.34
 """The radius, in head radii, that holds an eye and its brow."""
 
@@ -51,7 +52,7 @@ def paint_head(head: Head, view: HeadView, drawing: Drawing) -> Float[Array, "fi
     hairy = _hairline(head, hairiness, seen.trust)
 
     colours = np.tile(skin, (len(points), 1))
-    if abs(view.yaw) < 0.3 or not view.shows_face:  # A turned head has its own ear drawn.
+    if not view.legible or (view.shows_face and abs(view.yaw) < 0.3):  # Else the ear is drawn.
         lines = ear_lines(points[:, 2] + 0.02, points[:, 1] - view.eye_level + 0.2)
         colours = mix(colours, drawing.ink, lines * (np.abs(points[:, 0]) > 0.5))
     if colour_gap(hair, skin) > OTHER_COLOUR / 2:
@@ -68,6 +69,8 @@ def paint_head(head: Head, view: HeadView, drawing: Drawing) -> Float[Array, "fi
         return _with_plain_face(
             mix(colours, seen.colours, seen.trust * kept), points, hat, head, view, drawing
         )
+    if not view.shows_face:  # Drawn blank: all there is to copy is its outline.
+        return colours
     colours = mix(colours, seen.colours, seen.trust)
     return _profile_from_front(colours, points, head, view, drawing) if view.in_profile else colours
 
