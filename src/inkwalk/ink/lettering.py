@@ -69,16 +69,17 @@ def _wrap(words: list[str], size: int, width: float) -> Block:
 
 
 class Letterer:
-    """Letters one panel inside `area`, keeping each piece clear of the others and of `faces`."""
+    """Letters one panel inside `area`, keeping each piece clear of the others."""
 
-    def __init__(
-        self, panel: Image.Image, area: Bounds, palette: Palette, size: int, faces: list[Bounds]
-    ) -> None:
+    def __init__(self, panel: Image.Image, area: Bounds, palette: Palette, size: int) -> None:
         self.panel, self.area, self.palette, self.size = panel, area, palette, size
-        self.taken = list(faces)
+        self.taken: list[Bounds] = []
         self.pen = ImageDraw.Draw(panel)
         self.line = max(1, round(size / 10))
         self.width, self.height = area[2] - area[0], area[3] - area[1]
+
+    def keep_clear(self, *places: Bounds) -> None:
+        self.taken += places
 
     def caption(self, text: str) -> None:
         """In the first corner that is free, reading from the top left."""

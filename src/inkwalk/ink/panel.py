@@ -12,6 +12,7 @@ SHARPENING = 0.8
 """Restores the bite that blending splats takes out of the artist's lines."""
 DEPTH_STEP = (0.12, 0.25)
 """From no line to a full one, as the bend in inverse depth over the inverse depth itself."""
+DARK = 110
 BEHIND = 1.08
 """An actor is hidden where its depth is over this many times that of the whole picture."""
 
@@ -24,6 +25,9 @@ def ink_render(scene: Frame, actors: Frame, palette: Palette, line: float) -> Rg
     picture = scene.over(palette.sky).astype(np.float32)
     picture += SHARPENING * (picture - cv2.GaussianBlur(picture, (0, 0), line * 0.7))
     seen = actors.alpha * (actors.depth < scene.depth * BEHIND)
+    picture += _halo(seen, picture, line)[..., None] * (
+        np.array(palette.paper, np.float32) - picture
+    )
     strokes = np.maximum(_contour(seen, line), 0.7 * _occluding_edges(scene, line))[..., None]
     picture += strokes * (np.array(palette.ink, np.float32) - picture)
     if palette.monochrome:
@@ -46,6 +50,24 @@ def _contour(coverage: Float[Array, "height width"], line: float) -> Float[Array
     shadowed = np.pad(outside_by, ((shift, 0), (shift, 0)), mode="edge")[:-shift, :-shift]
     stroke = (line * 0.6 + 0.5 - np.minimum(outside_by, shadowed)).clip(0, 1) * ~inside
     return cv2.GaussianBlur(stroke.astype(np.float32), (0, 0), 0.6)
+
+
+def _halo(
+    coverage: Float[Array, "height width"], picture: Float[Array, "height width 3"], line: float
+) -> Float[Array, "height width"]:
+    """The gap that an inker leaves where a dark figure would be lost against a dark ground."""
+    dark = ((DARK - picture.mean(axis=2)) / 40).clip(0, 1)
+
+    def darkness_within(region: Array) -> Array:
+        share = cv2.GaussianBlur(
+            np.dstack([dark * region, region]).astype(np.float32), (0, 0), 3 * line
+        )
+        darkness: Array = share[..., 0] / (share[..., 1] + 1e-3)
+        return darkness
+
+    lost = (4 * darkness_within(coverage) * darkness_within(1 - coverage) - 0.5).clip(0, 1)
+    halo: Array = lost * _contour(coverage, 2.6 * line)
+    return halo
 
 
 def _occluding_edges(scene: Frame, line: float) -> Float[Array, "height width"]:

@@ -126,10 +126,12 @@ def _step_beats(
         7.5 + number,
         "face",
         at,
-        "idle" if moment.after.edges else joy,
+        "idle",
         moment.after,
         caption=WONDERING[number % len(WONDERING)],
     )
+    if edge.action in ("take", "give"):
+        after = replace(after, framing="low", action=joy if edge.action == "take" else "jump")
     return [way, deed, after] if number and edge.action != "take" else [deed, after]
 
 

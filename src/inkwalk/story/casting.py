@@ -8,7 +8,7 @@ from inkwalk.schema import Place, Spot, Thing, Vec3
 from inkwalk.story.footing import Footing, apart
 
 UNNAMED = "the note"
-"""What has no name and cannot speak is known by the note that is pinned to it."""
+"""What has no name and cannot speak is known by the note that stands before it."""
 START: Vec3 = (0.0, 0.0, 0.0)
 ELBOW_ROOM = 0.5
 """Metres that a reader or a hero needs around them to stand and turn."""
@@ -45,9 +45,16 @@ def cast_place(place: Place) -> Cast:
     return Cast(
         home=home,
         home_speaks=bool(things) and _is_figure(things[0]),
-        doorstep=home.model_copy(update={"position": home.stand, "height": 0.3}),
+        doorstep=home.model_copy(update={"position": _doorstep(home), "height": 0.3}),
         hiding=_open_spot(name, position, footing),
     )
+
+
+def _doorstep(home: Spot) -> Vec3:
+    """Between the standing place and what is stood before."""
+    share = 0.25 / max(apart(home.stand, home.position), 0.25)
+    x, _, z = np.add(home.stand, share * np.subtract(home.position, home.stand)).round(2).tolist()
+    return x, 0.0, z
 
 
 def _is_figure(thing: Thing) -> bool:

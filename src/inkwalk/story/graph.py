@@ -14,13 +14,15 @@ MAX_STATES = 4096
 
 @dataclass(frozen=True)
 class Situation:
-    done: frozenset[str] = frozenset()
-    whereabouts: frozenset[tuple[str, str]] = frozenset()
+    done: frozenset[str]
+    whereabouts: frozenset[tuple[str, str]]
 
     def after(self, name: str, step: StoryStep) -> "Situation":
-        moved = dict(self.whereabouts) | step.moves
-        present = frozenset(pair for pair in moved.items() if pair[1] != GONE)
-        return Situation(self.done | {name}, present)
+        return Situation(self.done | {name}, _present(dict(self.whereabouts) | step.moves))
+
+
+def _present(whereabouts: dict[str, str]) -> frozenset[tuple[str, str]]:
+    return frozenset(pair for pair in whereabouts.items() if pair[1] != GONE)
 
 
 def compile_story(
@@ -28,8 +30,8 @@ def compile_story(
 ) -> Graph:
     """Every state that can be reached. Refuses a story that cannot be finished."""
     _check_names(story, hero_actions)
-    names = {Situation(): "start"}
-    waiting = [Situation()]
+    start = Situation(frozenset(), _present({name: p.starts for name, p in story.props.items()}))
+    names, waiting = {start: "start"}, [start]
     states = {}
     for situation in waiting:
         edges = []
@@ -92,17 +94,23 @@ def _state(story: Story, situation: Situation, edges: list[Edge]) -> State:
 def _check_names(story: Story, hero_actions: Collection[str]) -> None:
     if not story.steps:
         raise InkwalkError("The story has no steps; add one under [steps].")
+    places = [*story.spots, HANDS, GONE]
+    for name, prop in story.props.items():
+        _require(f"props.{name}", "place", [prop.starts], places)
     for name, step in story.steps.items():
-        uses: list[tuple[str, Collection[str], Collection[str]]] = [
-            ("step", step.needs, story.steps),
-            ("spot", [step.spot, step.speaker or step.spot], story.spots),
-            ("prop", step.moves, story.props),
-            ("place", step.moves.values(), [*story.spots, HANDS, GONE]),
-            ("action", [step.action], hero_actions if step.actor == "hero" else READER_ACTIONS),
-        ]
-        for kind, used, known in uses:
-            if unknown := sorted(set(used) - set(known)):
-                raise InkwalkError(
-                    f"The story's step {name!r} names the unknown {kind} {unknown[0]!r}; "
-                    f"use one of {', '.join(known)}."
-                )
+        user = f"steps.{name}"
+        _require(user, "step", step.needs, story.steps)
+        _require(user, "spot", [step.spot, step.speaker or step.spot], story.spots)
+        _require(user, "prop", step.moves, story.props)
+        _require(user, "place", step.moves.values(), places)
+        _require(
+            user, "action", [step.action], hero_actions if step.actor == "hero" else READER_ACTIONS
+        )
+
+
+def _require(user: str, kind: str, used: Collection[str], known: Collection[str]) -> None:
+    if unknown := sorted(set(used) - set(known)):
+        raise InkwalkError(
+            f"The story's [{user}] names the unknown {kind} {unknown[0]!r}; "
+            f"use one of {', '.join(known)}."
+        )

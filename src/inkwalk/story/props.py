@@ -46,7 +46,7 @@ class Paints:
 def build_prop(model: PropModel, palette: Palette) -> Gaussians:
     """In metres, resting on y = 0."""
     builders = {
-        "apple": _apple, "ball": _ball, "bell": _bell, "key": _key,
+        "apple": _apple, "ball": _ball, "bell": _bell, "key": _key, "note": _note,
         "heap": _heap, "scatter": _scatter, "mound": _mound, "hole": _hole,
     }  # fmt: skip
     return builders[model](Paints(palette))
@@ -187,6 +187,26 @@ def _key(paints: Paints) -> Gaussians:
         [rod(0.22), bow.transformed(_placed((0, 0.27, 0), (np.pi / 2, 0, 0))), *teeth]
     )
     return key.transformed(_placed((0.03, 0.005, 0), (0, 0, 0.3)))
+
+
+def _note(paints: Paints) -> Gaussians:
+    """A scribbled card on a stake."""
+    half_width, half_height, stake = 0.17, 0.12, 0.42
+    x, y = (
+        axis.ravel()
+        for axis in np.mgrid[-half_width:half_width:SPACING, -half_height:half_height:SPACING]
+    )
+    edge = np.minimum(half_width - np.abs(x), half_height - np.abs(y)) < 2 * LINE
+    words = (np.abs(x) < 0.125) & (np.sin(52 * x + 40 * np.round(y / 0.055)) < 0.8)
+    writing = words & _near(y + 0.008 * np.sin(190 * x) * np.cos(47 * x), (-0.055, 0, 0.055))
+    colours = np.where((edge | writing)[:, None], paints.ink, paints.printed((255, 250, 235)))
+    card = discs(
+        np.column_stack([x, y, 0 * x]), np.array([0, 0, 1.0]), SIGMA_PER_SPACING * SPACING, colours
+    )
+    post = _cel(_lathe([(0.012, 0), (0.012, stake)]), paints.printed((110, 78, 50)), paints)
+    return concatenate(
+        [post, card.transformed(_placed((0, stake + half_height - 0.01, 0), (0, 0, 0.08)))]
+    )
 
 
 def _leaves(paints: Paints, count: int, radii: tuple[float, float], height: float) -> Gaussians:

@@ -43,9 +43,14 @@ RUMMAGE = Search("dig", "dig", "heap", "scatter", "Our hero dug through the heap
 LOOK = Search("pick_up", "search", "heap", "scatter", "Our hero searched the heap")
 
 
+UNSEEN_OWNER = "Someone, somewhere, would be very glad tonight."
+
+
 def write_quest(place: Place, body: BodyKind) -> Story:
     cast = cast_place(place)
-    treasure = random.Random(str(place.camera.size)).choice(TREASURES)
+    treasure = random.Random(place.palette.model_dump_json() + str(place.camera.size)).choice(
+        TREASURES
+    )
     search = LOOK if body == "biped" else DIG if place.kind == "outdoors" else RUMMAGE
     lost, home, hiding = treasure.model, cast.home.name, cast.hiding.name
     steps = {
@@ -86,18 +91,22 @@ def write_quest(place: Place, body: BodyKind) -> Story:
             else "They put it back where it belonged.",
         ),
     }
+    props = {
+        "lost": StoryProp(name=lost, model=lost),
+        "cover": StoryProp(name=search.cover, model=search.cover),
+        "uncovered": StoryProp(name=search.uncovered, model=search.uncovered),
+    }
+    if not cast.home_speaks:
+        props["note"] = StoryProp(name="note", model="note", starts="doorstep")
+        steps["return"].moves["note"] = GONE
     return Story(
         title=f"The {treasure.epithet.capitalize()} {lost.capitalize()}",
         opening="But this time, our hero had company.",
         finished_goal="All is well. Go back to the page and see!",
-        finished=treasure.closing,
+        finished=treasure.closing if cast.home_speaks else UNSEEN_OWNER,
         unfinished=f"As for the {lost}... that is a story for another day.",
         spots={"home": cast.home, "doorstep": cast.doorstep, "hiding": cast.hiding},
-        props={
-            "lost": StoryProp(name=lost, model=lost),
-            "cover": StoryProp(name=search.cover, model=search.cover),
-            "uncovered": StoryProp(name=search.uncovered, model=search.uncovered),
-        },
+        props=props,
         steps=steps,
     )
 

@@ -13,12 +13,14 @@ from inkwalk.schema import Model, Spot
 HANDS = "hands"
 GONE = "gone"
 
-PropModel = Literal["apple", "ball", "bell", "key", "heap", "scatter", "mound", "hole"]
+PropModel = Literal["apple", "ball", "bell", "key", "note", "heap", "scatter", "mound", "hole"]
 
 
 class StoryProp(Model):
     name: str
     model: PropModel
+    starts: str = GONE
+    """A spot, "hands" or "gone"."""
 
 
 class StoryStep(Model):
@@ -33,7 +35,7 @@ class StoryStep(Model):
     speaker: str | None = None
     """The spot that speaks; the narrator if none."""
     moves: dict[str, str] = {}
-    """Where props go: to a spot, to "hands" or "gone". Every prop starts out gone."""
+    """Where props go: to a spot, to "hands" or "gone"."""
     caption: str
 
 

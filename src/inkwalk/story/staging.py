@@ -8,7 +8,7 @@ from jaxtyping import Float
 
 from inkwalk.arrays import Array, Vector
 from inkwalk.rig.hero import Hero
-from inkwalk.rig.skinning import posed_vertices
+from inkwalk.rig.skinning import move_points, posed_vertices
 from inkwalk.schema import Box, Place, Stance, Vec3
 from inkwalk.splats import Camera, world_from_stance
 from inkwalk.story.beats import Beat, Framing
@@ -23,15 +23,20 @@ class Lens:
 
 
 LENSES: dict[Framing, Lens] = {
-    "wide": Lens(0.62, 9),
-    "medium": Lens(0.86, 12),
+    "wide": Lens(0.72, 9),
+    "medium": Lens(0.92, 10),
     "low": Lens(0.78, 4),
     "face": Lens(0.8, 5),
     "detail": Lens(0.9, 16),
 }
-FOCAL_PER_DIAGONAL = 1.0
-BEARINGS = np.radians(np.arange(-165, 181, 15))
+FOCAL_PER_DIAGONAL = 0.85
+BEARINGS = np.radians(np.arange(-90, 91, 15))
 """Of the camera from its subject. At 0 it looks the way that the artist did."""
+VARIED_BEARINGS = (15, -15, 30, 0, -30, 45, -15)
+"""In degrees, for successive shots, so that no two neighbours look alike."""
+DRAWN_SIDE = math.radians(45)
+CRANE = math.radians(14)
+"""How far the camera may rise to see over what is in the way."""
 CHEAT = math.radians(38)
 """Actors turn this far towards the audience, so that their faces show."""
 SIGHT_STEP = 0.2
@@ -63,44 +68,55 @@ class Stage:
         """Frames the beat inside `clear`, the part of the picture that lettering leaves free."""
         seconds = self.hero.clips[beat.action].contact
         body = posed_vertices(self.hero, beat.action, seconds)
-        lens = LENSES[beat.framing]
-        # Successive shots lean to opposite sides, so that they differ.
-        wanted = math.radians(18) * (-1) ** number
-        options = []
+        reach = float(body[:, 2].max()) * self.scale
+        wanted = math.radians(VARIED_BEARINGS[number % len(VARIED_BEARINGS)])
+        lens, options = LENSES[beat.framing], []
         for bearing in BEARINGS:
-            stance = self._stance(beat, bearing, clear[2] / clear[3], number)
-            placing = world_from_stance(stance, self.scale)
-            points = body @ placing[:3, :3].T + placing[:3, 3]
+            stance = self._stance(beat, bearing, reach, clear[2] / clear[3], number)
+            points = move_points(world_from_stance(stance, self.scale)[:3], body)
             subjects = self._subjects(beat, points)
-            target = (subjects.min(axis=0) + subjects.max(axis=0)) / 2
-            pitch = math.radians(lens.pitch_degrees)
-            back = np.array(
-                [
-                    math.sin(bearing) * math.cos(pitch),
-                    math.sin(pitch),
-                    math.cos(bearing) * math.cos(pitch),
-                ]
-            )
-            unit_view = _fit(
-                Camera.looking_at(target + 50 * back, target, size), subjects, clear, lens.fill
-            )
-            radius = float(np.linalg.norm(subjects - target, axis=1).max())
-            ideal = max(50 * FOCAL_PER_DIAGONAL * math.hypot(*size) / unit_view.focal, 2 * radius)
-            distance = self._clear_distance(target, back, ideal, beat)
-            cost = (
-                abs(bearing - wanted)
-                + 5 * (1 - distance / ideal)
-                + 0.5 * apart(stance.position, beat.hero_at) / max(1.0, self.reach)
-            )
-            eye = target + back * max(distance, 1.5 * radius)
-            camera = _fit(Camera.looking_at(eye, target, size), subjects, clear, lens.fill)
-            options.append((cost, Shot(camera, stance, seconds, points, points[self.on_head])))
+            # Things are seen as the artist drew them only from the front.
+            cost = abs(bearing - wanted) + 4 * max(0, abs(bearing) - DRAWN_SIDE)
+            cost += 0.3 * apart(stance.position, beat.hero_at)
+            for raised in (0, CRANE):
+                pitch = math.radians(lens.pitch_degrees) + raised
+                camera, crowding = self._camera(beat, subjects, (bearing, pitch), size, clear)
+                shot = Shot(camera, stance, seconds, points, points[self.on_head])
+                options.append((cost + 2 * raised + 4 * crowding, shot))
         return min(options, key=lambda option: option[0])[1]
 
-    def _stance(self, beat: Beat, bearing: float, aspect: float, number: int) -> Stance:
+    def _camera(
+        self,
+        beat: Beat,
+        subjects: Float[Array, "points 3"],
+        angles: tuple[float, float],
+        size: tuple[int, int],
+        clear: Box,
+    ) -> tuple[Camera, float]:
+        """The view from a bearing and pitch, and the share of its ideal distance that is blocked."""
+        (bearing, pitch), fill = angles, LENSES[beat.framing].fill
+        back = np.array([math.sin(bearing), math.tan(pitch), math.cos(bearing)]) * math.cos(pitch)
+        target = (subjects.min(axis=0) + subjects.max(axis=0)) / 2
+        radius = float(np.linalg.norm(subjects - target, axis=1).max())
+
+        def from_distance(distance: float) -> Camera:
+            return _fit(
+                Camera.looking_at(target + distance * back, target, size), subjects, clear, fill
+            )
+
+        far = 100 * radius
+        ideal = max(
+            far * FOCAL_PER_DIAGONAL * math.hypot(*size) / from_distance(far).focal, 2.5 * radius
+        )
+        distance = self._clear_distance(target, back, ideal, beat)
+        return from_distance(max(distance, 2.2 * radius)), 1 - distance / ideal
+
+    def _stance(
+        self, beat: Beat, bearing: float, reach: float, aspect: float, number: int
+    ) -> Stance:
         """Beside the spot, on the side where the hero really was; elsewhere, just where it was."""
         right = np.array([math.cos(bearing), 0, -math.sin(bearing)])
-        room = min(self.reach + 0.1, 0.6)
+        room = min(reach + 0.1, 0.6)
         if beat.spot is None:
             side = (
                 np.subtract(beat.heading, beat.hero_at) @ right if beat.heading else (-1) ** number
@@ -111,7 +127,7 @@ class Stage:
                 yaw=bearing + math.copysign(turn, side),
             )
         side = math.copysign(1, np.subtract(beat.hero_at, beat.spot.position) @ right)
-        gap = self._radius_at(beat.spot.position) + self.reach + 0.1
+        gap = self._radius_at(beat.spot.position) + max(reach, 0.3) + 0.1
         # A tall panel stacks its subjects in depth, with the smaller one in front.
         cheat = CHEAT if aspect > 0.8 else 1.0
         behind = math.sin(cheat) * (1 if beat.spot.height < 0.8 * self.height else -0.4)
@@ -162,8 +178,8 @@ class Stage:
         blocked = self.footing.beyond(path[:, ::2]) > 1.2
         for thing in self.place.things:
             if beat.spot is None or apart(thing.position, beat.spot.position) > 0.05:
-                near = np.linalg.norm((path - thing.position)[:, ::2], axis=1) < thing.radius + 0.3
-                blocked |= near & (path[:, 1] < thing.height + 0.3)
+                near = np.linalg.norm((path - thing.position)[:, ::2], axis=1) < thing.radius + 0.1
+                blocked |= near & (path[:, 1] < thing.height + 0.1)
         return float(distances[blocked][0]) if blocked.any() else ideal
 
 
