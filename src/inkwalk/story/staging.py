@@ -4,12 +4,12 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
-from jaxtyping import Float
+from jaxtyping import Bool, Float
 
 from inkwalk.arrays import Array, Vector
 from inkwalk.rig.hero import Hero
 from inkwalk.rig.skinning import move_points, posed_vertices
-from inkwalk.schema import Box, Place, Stance, Vec3
+from inkwalk.schema import Box, Place, Stance, Thing, Vec3
 from inkwalk.splats import Camera, world_from_stance
 from inkwalk.story.beats import Beat, Framing
 from inkwalk.story.footing import Footing, apart
@@ -30,7 +30,7 @@ LENSES: dict[Framing, Lens] = {
     "detail": Lens(0.9, 16),
 }
 FOCAL_PER_DIAGONAL = 0.85
-BEARINGS = np.radians(np.arange(-90, 91, 15))
+BEARINGS = np.radians(np.arange(-75, 76, 15))
 """Of the camera from its subject. At 0 it looks the way that the artist did."""
 VARIED_BEARINGS = (15, -15, 30, 0, -30, 45, -15)
 """In degrees, for successive shots, so that no two neighbours look alike."""
@@ -71,8 +71,11 @@ class Stage:
         reach = float(body[:, 2].max()) * self.scale
         wanted = math.radians(VARIED_BEARINGS[number % len(VARIED_BEARINGS)])
         lens, options = LENSES[beat.framing], []
-        for bearing in BEARINGS:
-            stance = self._stance(beat, bearing, reach, clear[2] / clear[3], number)
+        aspect = clear[2] / clear[3]
+        blockings = [
+            (b, stance) for b in BEARINGS for stance in self._stances(beat, b, reach, aspect)
+        ]
+        for bearing, stance in blockings:
             points = move_points(world_from_stance(stance, self.scale)[:3], body)
             subjects = self._subjects(beat, points)
             # Things are seen as the artist drew them only from the front.
@@ -82,7 +85,8 @@ class Stage:
                 pitch = math.radians(lens.pitch_degrees) + raised
                 camera, crowding = self._camera(beat, subjects, (bearing, pitch), size, clear)
                 shot = Shot(camera, stance, seconds, points, points[self.on_head])
-                options.append((cost + 2 * raised + 4 * crowding, shot))
+                hidden = self._hidden_share(points, camera.eye)
+                options.append((cost + 2 * raised + 4 * crowding + 5 * hidden, shot))
         return min(options, key=lambda option: option[0])[1]
 
     def _camera(
@@ -93,7 +97,7 @@ class Stage:
         size: tuple[int, int],
         clear: Box,
     ) -> tuple[Camera, float]:
-        """The view from a bearing and pitch, and the share of its ideal distance that is blocked."""
+        """The view from a bearing and pitch, and how much of its ideal distance is blocked."""
         (bearing, pitch), fill = angles, LENSES[beat.framing].fill
         back = np.array([math.sin(bearing), math.tan(pitch), math.cos(bearing)]) * math.cos(pitch)
         target = (subjects.min(axis=0) + subjects.max(axis=0)) / 2
@@ -111,36 +115,27 @@ class Stage:
         distance = self._clear_distance(target, back, ideal, beat)
         return from_distance(max(distance, 2.2 * radius)), 1 - distance / ideal
 
-    def _stance(
-        self, beat: Beat, bearing: float, reach: float, aspect: float, number: int
-    ) -> Stance:
-        """Beside the spot, on the side where the hero really was; elsewhere, just where it was."""
+    def _stances(self, beat: Beat, bearing: float, reach: float, aspect: float) -> list[Stance]:
+        """Either side of the beat's spot; with no spot, just where the hero was."""
         right = np.array([math.cos(bearing), 0, -math.sin(bearing)])
-        room = min(reach + 0.1, 0.6)
         if beat.spot is None:
-            side = (
-                np.subtract(beat.heading, beat.hero_at) @ right if beat.heading else (-1) ** number
-            )
+            side = np.subtract(beat.heading, beat.hero_at) @ right if beat.heading else -bearing
             turn = 0.45 if beat.framing == "face" else math.pi / 2 - CHEAT
-            return Stance(
-                position=self.footing.nearest(beat.hero_at, room),
-                yaw=bearing + math.copysign(turn, side),
-            )
-        side = math.copysign(1, np.subtract(beat.hero_at, beat.spot.position) @ right)
+            position = self.footing.nearest(beat.hero_at, min(reach + 0.1, 0.6))
+            return [Stance(position=position, yaw=bearing + math.copysign(turn, side))]
         gap = self._radius_at(beat.spot.position) + max(reach, 0.3) + 0.1
         # A tall panel stacks its subjects in depth, with the smaller one in front.
         cheat = CHEAT if aspect > 0.8 else 1.0
         behind = math.sin(cheat) * (1 if beat.spot.height < 0.8 * self.height else -0.4)
         towards_camera = np.array([math.sin(bearing), 0, math.cos(bearing)])
-        x, _, z = beat.spot.position + gap * (
-            side * math.cos(cheat) * right - behind * towards_camera
-        )
-        position = (
-            (x, 0.0, z)
-            if self.footing.distances((x, 0, z)).min() < 0.3
-            else self.footing.nearest((x, 0, z), 0)
-        )
-        return Stance(position=position, yaw=bearing - side * (math.pi / 2 - cheat))
+        stances = []
+        for side in (-1, 1):
+            offset = side * math.cos(cheat) * right - behind * towards_camera
+            x, _, z = beat.spot.position + gap * offset
+            free = self.footing.nearest((x, 0, z), 0)
+            position = (x, 0.0, z) if apart(free, (x, 0, z)) < 0.3 else free
+            stances.append(Stance(position=position, yaw=bearing - side * (math.pi / 2 - cheat)))
+        return stances
 
     def _radius_at(self, position: Vec3) -> float:
         return max(
@@ -175,12 +170,25 @@ class Stage:
         """How far the camera can back away before a wall or a thing comes between."""
         distances = np.arange(SIGHT_STEP, ideal, SIGHT_STEP)
         path = target + distances[:, None] * back
-        blocked = self.footing.beyond(path[:, ::2]) > 1.2
-        for thing in self.place.things:
-            if beat.spot is None or apart(thing.position, beat.spot.position) > 0.05:
-                near = np.linalg.norm((path - thing.position)[:, ::2], axis=1) < thing.radius + 0.1
-                blocked |= near & (path[:, 1] < thing.height + 0.1)
+        spot = beat.spot
+        others = [
+            t for t in self.place.things if not spot or apart(t.position, spot.position) > 0.05
+        ]
+        blocked = (self.footing.beyond(path[:, ::2]) > 1.2) | _inside(path, others)
         return float(distances[blocked][0]) if blocked.any() else ideal
+
+    def _hidden_share(self, points: Float[Array, "points 3"], eye: Vector) -> float:
+        sample = points[:: len(points) // 24]
+        sight_lines = np.linspace(sample, np.broadcast_to(eye, sample.shape), 24)
+        return float(_inside(sight_lines, self.place.things).any(axis=0).mean())
+
+
+def _inside(points: Float[Array, "*batch 3"], things: list[Thing]) -> Bool[Array, "*batch"]:
+    inside = np.zeros(points.shape[:-1], bool)
+    for thing in things:
+        near = np.linalg.norm((points - thing.position)[..., ::2], axis=-1) < thing.radius
+        inside |= near & (points[..., 1] < thing.height)
+    return inside
 
 
 def _fit(camera: Camera, subjects: Float[Array, "points 3"], clear: Box, fill: float) -> Camera:
