@@ -11,9 +11,9 @@ from jaxtyping import Float
 from inkwalk.hero.body import body_model
 from inkwalk.schema import BodyKind
 from inkwalk.vision.parts import (
+    CELLS,
     CLOSE_UP_PATCHES,
     FIGURE_PATCHES,
-    CELLS,
     Patches,
     gather_patches,
     glance,

@@ -4,9 +4,9 @@ Shapes and poses may carry leading batch axes.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
-from typing import TypeVar
+from typing import Protocol, Self, TypeVar
 
 import numpy as np
 from jaxtyping import Float, Int
@@ -14,7 +14,7 @@ from jaxtyping import Float, Int
 from inkwalk.arrays import Array
 from inkwalk.hero.biped import BIPED
 from inkwalk.hero.quadruped import QUADRUPED
-from inkwalk.hero.template import Angles, Chain, Joint, Landmark, Sized, Template
+from inkwalk.hero.template import Angles, Sized, Template, twin_name
 from inkwalk.rig.skeleton import Skeleton
 from inkwalk.schema import BodyKind
 
@@ -24,7 +24,12 @@ Pose = Float[Array, "*batch joints 3"]
 
 MIRROR_ANGLES = np.array([1.0, -1.0, -1.0])
 
-_Item = TypeVar("_Item", Joint, Chain, Landmark)
+
+class _Sided(Protocol):
+    def mirrored(self) -> Self: ...
+
+
+_Item = TypeVar("_Item", bound=_Sided)
 
 
 @dataclass(frozen=True)
@@ -109,17 +114,18 @@ class Body:
         """A pose that is zero but for the named joints. The right side mirrors the left."""
         pose = np.zeros((len(self.joints), 3))
         for name, angles in by_joint.items():
-            pose[self.joint_names.index(_twin(name))] = MIRROR_ANGLES * angles
+            pose[self.joint_names.index(twin_name(name))] = MIRROR_ANGLES * angles
             pose[self.joint_names.index(name)] = angles
         return pose
 
     def posture(self, name: str) -> Pose:
-        return self.rest_pose + self.angles(self.template.postures[name])
+        pose: Pose = self.rest_pose + self.angles(self.template.postures[name])
+        return pose
 
     @property
     def twins(self) -> Int[Array, " joints"]:
         """Each joint's mirror image, which on the midline is itself."""
-        return np.array([self.joint_names.index(_twin(name)) for name in self.joint_names])
+        return np.array([self.joint_names.index(twin_name(name)) for name in self.joint_names])
 
     def string_beads(self, density: int) -> Beads:
         """The chains with `density` times as many ellipsoids as fitting needs."""
@@ -221,42 +227,5 @@ def _apply(matrices: Array, vectors: Array) -> Array:
     return applied
 
 
-def _twin(name: str) -> str:
-    if name.startswith("left"):
-        return "right" + name.removeprefix("left")
-    return "left" + name.removeprefix("right") if name.startswith("right") else name
-
-
-def _flipped(sized: Sized) -> Sized:
-    x, y, z = sized.value
-    return replace(sized, value=(-x, y, z))
-
-
-def _mirrored(item: _Item) -> _Item | None:
-    if isinstance(item, Joint):
-        if item.parent is None or _twin(item.name) == item.name:
-            return None
-        rolls = (-item.roll_range[1], -item.roll_range[0])
-        return replace(
-            item,
-            name=_twin(item.name),
-            parent=_twin(item.parent),
-            offset=_flipped(item.offset),
-            roll_range=rolls,
-        )
-    joint = _twin(item.joint)
-    if isinstance(item, Chain):
-        twin = replace(
-            item,
-            name=_twin(item.name),
-            joint=joint,
-            start=_flipped(item.start),
-            end=_flipped(item.end),
-        )
-    else:
-        twin = replace(item, joint=joint, offset=_flipped(item.offset))
-    return None if twin == item else twin
-
-
 def _both_sides(items: Sequence[_Item]) -> tuple[_Item, ...]:
-    return (*items, *(twin for item in items if (twin := _mirrored(item))))
+    return tuple(dict.fromkeys([*items, *(item.mirrored() for item in items)]))

@@ -19,6 +19,7 @@ WEAKEST_PEAK = 0.12
 WEAKEST_TWIN = 0.4  # Of the stronger sighting: less is usually its echo.
 ON_PART = 0.25
 SEEN_SHARE = 0.003  # A tail or a hand is this small; less is noise.
+FOLDED_DOUBT = 2.5  # Folded legs look like a skirt, so one needs this much more showing.
 LEGS_SHARE = 0.07  # Less is a hem or a shadow at the bottom of a half-length picture.
 
 
@@ -63,7 +64,7 @@ def gather_evidence(cutout: Rgba, body: Body) -> Evidence:
         part_odds=odds,
         labels=labels,
         landmarks=_find_landmarks(mask, body, anatomy),
-        seen=_seen_parts(labels, body),
+        seen=_seen_parts(labels, body, anatomy),
         head_circle=_head_circle(mask, body, anatomy),
         posture_odds=anatomy.posture_odds,
         facing=anatomy.facing,
@@ -153,12 +154,16 @@ def _peaks(heat: Float[Array, "height width"], most: int) -> Float[Array, "found
     return peaks[np.argsort(-peaks[:, 2])[:most]]
 
 
-def _seen_parts(labels: Int[Array, "height width"], body: Body) -> frozenset[str]:
+def _seen_parts(labels: Int[Array, "height width"], body: Body, anatomy: Anatomy) -> frozenset[str]:
     template = body.template
     counts = np.bincount(labels[labels >= 0], minlength=len(body.parts))
     shares = dict(zip(body.parts, counts / counts.sum(), strict=True))
-    seen = {part for part in shares if shares[part] > template.optional_parts.get(part, SEEN_SHARE)}
-    below_waist = [*template.leg_parts, *(seen & set(template.optional_parts))]
-    if sum(shares[part] for part in below_waist) < LEGS_SHARE:
+    doubt = np.interp(anatomy.posture_odds["stand"], (0.2, 0.7), (FOLDED_DOUBT, 1))
+    needed = {part: share * doubt for part, share in template.optional_parts.items()}
+    seen = {part for part in shares if shares[part] > needed.get(part, SEEN_SHARE)}
+    below_waist = [*template.leg_parts, *template.optional_parts]
+    feet = [mark.name for mark in template.landmarks if mark.joint in template.feet]
+    footless = all(anatomy.landmark_heat[name].max() < WEAKEST_PEAK for name in feet)
+    if sum(shares[part] for part in below_waist) < LEGS_SHARE * (doubt if footless else 1):
         seen -= set(template.leg_parts)
     return frozenset(seen)

@@ -15,15 +15,15 @@ from inkwalk.hero.solver import Candidates, Stage, improve
 from inkwalk.hero.targets import Targets
 from inkwalk.schema import BodyKind
 
-STARTS = 18
+STARTS = 27
 START_YAWS = (0.0, -0.5, 0.5)
 LIKELY_POSTURE = 0.12
 USUAL_ELEVATION = 0.12
 ROUGH = Stage(steps=12, points=56, outline_weight=8, tolerance=0.05)
 RETRY = Stage(steps=9, points=84, outline_weight=16, tolerance=0.03)
 FINE = Stage(steps=16, points=280, outline_weight=26, tolerance=0.025)
-RETRY_ROUNDS = (3, 2)  # How many of the best candidates each round starts from.
-RETRIES = 16
+RETRY_ROUNDS = (4, 3, 2)  # How many of the best candidates each round starts from.
+RETRIES = 20
 FINALISTS = 3
 
 

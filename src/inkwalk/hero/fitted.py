@@ -8,6 +8,8 @@ from jaxtyping import Float
 from inkwalk.arrays import Array, Rgba
 from inkwalk.hero.body import MIRROR_ANGLES, Body, Pose, Posed, Shape
 
+FACE_HIDDEN = -0.5  # The cosine of a turn well past the profile.
+
 
 @dataclass(frozen=True)
 class View:
@@ -55,7 +57,7 @@ class Fit:
     def from_behind(self) -> bool:
         """Whether the face is turned out of sight."""
         towards_viewer = self.posed().joint_rotations[self.body.joint_names.index("head"), 2, 2]
-        return bool(towards_viewer < -0.35)
+        return bool(towards_viewer < FACE_HIDDEN)
 
     @property
     def standing_pose(self) -> Pose:

@@ -31,7 +31,7 @@ def unpack(body: Body, rows: Float[Array, "*batch numbers"]) -> tuple[Pose, Shap
 
 
 class Guesses:
-    """Posed bodies in the picture. Points are in camera space, scaled and shifted to figure units."""
+    """Posed bodies in the picture. Points are in camera space, in figure units."""
 
     def __init__(self, body: Body, rows: Rows) -> None:
         self.body, self.rows = body, rows

@@ -9,7 +9,7 @@ from jaxtyping import Float, Int
 from inkwalk.arrays import Array
 from inkwalk.hero import misfit
 from inkwalk.hero.body import MIRROR_ANGLES, Body
-from inkwalk.hero.guess import VIEW, YAW, Guesses, Rows, pack, unpack
+from inkwalk.hero.guess import ELEVATION, VIEW, YAW, Guesses, Rows, pack, unpack
 from inkwalk.hero.targets import Points, Targets
 
 PRIOR_WEIGHT = 0.2
@@ -18,9 +18,10 @@ SHAPE_STIFFNESS = 1.3
 FOLDED_SHAPE_STIFFNESS = 3.0
 USUAL_VIEW_WEIGHT = 7.0
 ELEVATION_SPREAD = 0.15
+ELEVATION_RANGE = (-0.25, 0.4)  # From higher up, any squat figure passes for a tall one.
 LIMIT_WEIGHT = 60.0
-SHAPE_LIMIT_WEIGHT = 600.0
-UNCOMMON_BUILD_COST = 0.5
+FIRM_LIMIT_WEIGHT = 600.0  # For the shape and the view; joints give more.
+UNCOMMON_BUILD_COST = 1.3  # Any less, and a terrier seen from the front becomes a cat.
 TWIN_SPREAD = 0.2  # The two ears, say, are carried alike.
 POSTURE_WEIGHT = 1.5
 FIRST_DAMPING = 3.0
@@ -122,7 +123,8 @@ class _Prior:
             pack(ranges[..., end], shapes[:, end], np.full(VIEW, unbounded[end])) for end in (0, 1)
         )
         self._firmness = np.full(len(self._lowest), LIMIT_WEIGHT)
-        unpack(body, self._firmness)[1][:] = SHAPE_LIMIT_WEIGHT
+        self._firmness[body.rest_pose.size :] = FIRM_LIMIT_WEIGHT
+        self._lowest[ELEVATION], self._highest[ELEVATION] = ELEVATION_RANGE
 
     def cost(self, rows: Rows) -> tuple[Array, Array, Array]:
         """As `_picture_cost`."""

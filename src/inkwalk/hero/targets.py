@@ -14,10 +14,12 @@ from inkwalk.hero.body import Body
 from inkwalk.hero.evidence import Evidence
 
 FIELD_CELLS_PER_UNIT = 90
+MOST_FIELD_CELLS = 400  # Along a side, however little of the cutout the figure fills.
 FIELD_MARGIN = 40  # Cells, so that a limb far astray still feels the way back.
 CUT_LENGTH = 0.3  # A straight edge of the mask this many units long is the panel's frame.
 HALF_LENGTH_AREA = 1.6  # A figure without its legs is about this much smaller than a whole one.
 SURE_PART = 0.55
+MAYBE_PART = 0.3
 OUTLINE_WEIGHT = 1.0
 INTERIOR_WEIGHT = 0.4
 PART_WEIGHT = 0.28
@@ -44,7 +46,8 @@ class Targets:
         # Hair, hats and props have no ellipsoids: they need no covering, but may hide some.
         modelled = np.isin(evidence.labels, body.beads.parts)
         self._modelled = modelled if modelled.any() else mask
-        self._cell = self.unit / FIELD_CELLS_PER_UNIT
+        self._cell = max(self.unit / FIELD_CELLS_PER_UNIT, max(mask.shape) / MOST_FIELD_CELLS)
+        self._cells_per_unit = self.unit / self._cell
         self._open = self._beyond_the_frame()
         outside = self._field(self._small(mask) | self._open)
         self._fields = np.stack([*(self._field(self._home(part)) for part in body.parts), outside])
@@ -61,7 +64,7 @@ class Targets:
         nearest = np.clip(np.rint(cells), 0, np.array(self._fields.shape[2:0:-1]) - 1).astype(int)
         samples = self._fields[parts, nearest[..., 1], nearest[..., 0]]
         distance = samples[..., 0] + np.einsum("...i,...i", cells - nearest, samples[..., 1:])
-        return distance / FIELD_CELLS_PER_UNIT, samples[..., 1:] * [1, -1]
+        return distance / self._cells_per_unit, samples[..., 1:] * [1, -1]
 
     def sample(self, count: int, rng: np.random.Generator) -> Points:
         """About `count` points of the outline, and as many again inside."""
@@ -87,7 +90,7 @@ class Targets:
         return [index for index, part in enumerate(self.body.parts) if part in parts]
 
     def _cells(self, xy: Array) -> Array:
-        cells: Array = xy * [FIELD_CELLS_PER_UNIT, -FIELD_CELLS_PER_UNIT] + FIELD_MARGIN
+        cells: Array = xy * [self._cells_per_unit, -self._cells_per_unit] + FIELD_MARGIN
         return cells
 
     def _small(self, region: Mask) -> Mask:
@@ -99,7 +102,8 @@ class Targets:
     def _home(self, part: str) -> Mask:
         parts = self._indices(part, "prop", *self.body.template.stand_ins.get(part, ()))
         odds = self.evidence.part_odds[..., parts].sum(-1)
-        return self._small(self.evidence.mask & (odds > 0.3)) | self._open
+        home: Mask = self._small(self.evidence.mask & (odds > MAYBE_PART)) | self._open
+        return home
 
     def _beyond_the_frame(self) -> Mask:
         """The cells where the body may go on although the picture stops."""
@@ -109,7 +113,7 @@ class Targets:
             turned = np.rot90(figure, quarter)
             widths = turned.sum(1)
             last = np.flatnonzero(widths)[-1]
-            if widths[last - 1] > CUT_LENGTH * FIELD_CELLS_PER_UNIT:
+            if widths[last - 1] > CUT_LENGTH * self._cells_per_unit:
                 np.rot90(beyond, quarter)[last - 1 :] = True
         if figure.any() and not self.has_legs:
             beyond[int(np.percentile(np.nonzero(figure)[0], 95)) :] = True
@@ -119,7 +123,7 @@ class Targets:
         """Rows and columns along the drawn edge of the modelled parts."""
         mask = self.evidence.mask.astype(np.uint8)
         contours = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
-        xy = np.concatenate(contours)[:, 0]
+        xy = np.concatenate(contours)[:, 0].astype(int)
         column, row = self._cells(self.from_pixels(xy)).astype(int).T
         drawn: Array = xy[self._modelled[xy[:, 1], xy[:, 0]] & ~self._open[row, column], ::-1]
         return drawn

@@ -6,7 +6,8 @@ and apply in the order pitch, roll, yaw. Whatever is named `left...` is mirrored
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from inkwalk.schema import BodyKind
 
@@ -18,6 +19,13 @@ ORIGIN: Triple = (0.0, 0.0, 0.0)
 ANY_ANGLE = (-math.inf, math.inf)
 
 
+def twin_name(name: str) -> str:
+    """The name of the same thing on the other side."""
+    if name.startswith("left"):
+        return "right" + name.removeprefix("left")
+    return "left" + name.removeprefix("right") if name.startswith("right") else name
+
+
 @dataclass(frozen=True)
 class Sized:
     """A vector that grows with the shape."""
@@ -25,6 +33,10 @@ class Sized:
     value: Triple
     by: str | tuple[str, str, str] = ""
     """For all axes or for each: "girth*0.7 leg" multiplies by exp(0.7 girth + leg)."""
+
+    def mirrored(self) -> Self:
+        x, y, z = self.value
+        return replace(self, value=(-x, y, z))
 
 
 def ball(radius: float, by: str = "") -> Sized:
@@ -46,6 +58,15 @@ class Joint:
     keeps: float = 0.0
     """The share of a drawn pose that belongs to the character, and stays when it stands up."""
 
+    def mirrored(self) -> Self:
+        return replace(
+            self,
+            name=twin_name(self.name),
+            parent=self.parent and twin_name(self.parent),
+            offset=self.offset.mirrored(),
+            roll_range=(-self.roll_range[1], -self.roll_range[0]),
+        )
+
 
 @dataclass(frozen=True)
 class Chain:
@@ -63,6 +84,15 @@ class Chain:
     blend: float
     """The radius of the fillet where its surface meets the rest."""
 
+    def mirrored(self) -> Self:
+        return replace(
+            self,
+            name=twin_name(self.name),
+            joint=twin_name(self.joint),
+            start=self.start.mirrored(),
+            end=self.end.mirrored(),
+        )
+
 
 @dataclass(frozen=True)
 class Landmark:
@@ -75,6 +105,9 @@ class Landmark:
     """How much it counts in a fit."""
     on: tuple[str, ...] = ()
     """If given, a sighting is believed only on pixels of these parts."""
+
+    def mirrored(self) -> Self:
+        return replace(self, joint=twin_name(self.joint), offset=self.offset.mirrored())
 
 
 @dataclass(frozen=True)

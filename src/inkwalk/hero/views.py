@@ -10,13 +10,18 @@ from inkwalk.hero.evidence import working_copy
 from inkwalk.schema import BodyKind
 from inkwalk.vision.parts import read_anatomy
 
-CLEAR_EYE = 0.5  # The heat of an eye that is plainly drawn.
-WHOLE_LEGS_SHARE = 0.18  # Of the figure's area, even under a long coat.
+# Each of these is worth nothing at its first value and everything at its second.
+EYE_HEAT = (0.3, 0.85)
+FOOT_HEAT = (0.15, 0.7)
+SURENESS_OF_PARTS = (0.5, 0.85)  # Low for tangled poses and for masks that hold other things.
+SHARE_BELOW_HEAD = (0.35, 0.7)
 SHARP_HEAD = 70  # Pixels across. A face any smaller blurs when it is seen from a metre away.
 # What a view is still worth when it lacks one thing. Legs can be invented, but not a face.
 WITHOUT_FACE = 0.15
 WITHOUT_LEGS = 0.4
-FOLDED = 0.7
+WITHOUT_TRUNK = 0.4
+FOLDED = 0.75
+ILLEGIBLE = 0.4
 FORESHORTENED = 0.7
 
 
@@ -29,17 +34,21 @@ def rate_view(cutout: Rgba, body: BodyKind) -> float:
     shares = {part: float(odds[mask].mean()) for part, odds in anatomy.part_odds.items()}
     peaks = {name: float(heat[mask].max()) for name, heat in anatomy.landmark_heat.items()}
 
-    towards_viewer = anatomy.facing[1, 1]
-    face = min(1, peaks["eye"] / CLEAR_EYE) * np.clip(1 + 2 * towards_viewer, 0, 1)
+    # A person should look at the viewer. An animal need only not look away.
+    best_gaze = 0.7 * np.cos(template.usual_yaw)
+    face = _ramp(peaks["eye"], EYE_HEAT) * _ramp(anatomy.facing[1, 1], (best_gaze - 0.9, best_gaze))
     feet = max(peaks[mark.name] for mark in template.landmarks if mark.joint in template.feet)
-    legs = min(1, sum(shares[part] for part in template.leg_parts) / WHOLE_LEGS_SHARE)
-    head_area = sum(shares[part] for part in template.head_parts) * np.count_nonzero(cutout[..., 3])
+    sureness = np.max([odds[mask] for odds in anatomy.part_odds.values()], axis=0).mean()
+    head_share = sum(shares[part] for part in template.head_parts)
+    head_area = head_share * np.count_nonzero(cutout[..., 3])
     sharpness = min(1, np.sqrt(head_area) / SHARP_HEAD) ** 0.7
     usual_view = abs(np.cos(np.arctan2(*anatomy.facing[0]) - template.usual_yaw))
     virtues = (
         (face, WITHOUT_FACE),
-        (legs * min(1, 0.5 + feet), WITHOUT_LEGS),
+        (_ramp(feet, FOOT_HEAT), WITHOUT_LEGS),
+        (_ramp(sureness, SURENESS_OF_PARTS), ILLEGIBLE),
         (anatomy.posture_odds["stand"], FOLDED),
+        (_ramp(1 - head_share, SHARE_BELOW_HEAD), WITHOUT_TRUNK),
         (usual_view, FORESHORTENED),
     )
     worth = np.prod([floor + (1 - floor) * virtue for virtue, floor in virtues])
@@ -51,3 +60,7 @@ def likeliest_body(cutout: Rgba) -> BodyKind:
     copy = working_copy(cutout)
     kinds: tuple[BodyKind, ...] = get_args(BodyKind)
     return max(kinds, key=lambda kind: read_anatomy(copy, kind).kind_odds)
+
+
+def _ramp(value: float, ends: tuple[float, float]) -> float:
+    return float(np.interp(value, ends, (0, 1)))

@@ -1,0 +1,141 @@
+import numpy as np
+import pytest
+
+from inkwalk.errors import InkwalkError
+from inkwalk.hero.body import body_model
+from inkwalk.hero.fit import fit_body
+from inkwalk.hero.guess import VIEW, Guesses
+from inkwalk.hero.views import likeliest_body, rate_view
+from inkwalk.rig import skeleton as names
+from training.parts.animals import draw_animal
+from training.parts.people import draw_person
+from training.parts.puppet import Dice, cast_rays
+
+KINDS = ["quadruped", "biped"]
+UNTRAINED = 99  # The head is trained on seeds that begin with 0 or 1.
+
+
+def whole_figure(draw, wanted):
+    """The first untrained render that stands, shows its face and has all the `wanted` landmarks."""
+    examples = (draw(Dice(UNTRAINED, number), close_up=False) for number in range(100))
+    return next(
+        example
+        for example in examples
+        if example.posture == "stand"
+        and all(len(example.landmarks[name]) >= count for name, count in wanted.items())
+    )
+
+
+@pytest.fixture(scope="module")
+def examples():
+    return {
+        "quadruped": whole_figure(
+            draw_animal, {"eye": 1, "nose": 1, "front_paw": 2, "hind_paw": 2}
+        ),
+        "biped": whole_figure(draw_person, {"eye": 2, "nose": 1, "hand": 2, "ankle": 2}),
+    }
+
+
+def silhouette(fit):
+    posed = fit.posed(density=3)
+    kept = np.array([fit.has(fit.body.parts[part]) for part in posed.beads.parts])
+    ellipsoids = posed.centres[kept], posed.rotations[kept], posed.radii[kept]
+    return cast_rays(fit.view, *ellipsoids, *fit.cutout.shape[:2])[1] >= 0
+
+
+def test_skeletons_have_the_joints_that_actions_drive():
+    legs = [*names.QUADRUPED_FORELEGS.values(), *names.QUADRUPED_HIND_LEGS.values()]
+    wanted = {
+        "quadruped": [names.QUADRUPED_SPINE, names.QUADRUPED_TAIL, *legs],
+        "biped": [names.BIPED_SPINE, *names.BIPED_ARMS.values(), *names.BIPED_LEGS.values()],
+    }
+    for kind, runs in wanted.items():
+        skeleton = body_model(kind).skeleton(body_model(kind).shape())
+        for run in runs:
+            joints = [skeleton.names.index(name) for name in run]
+            assert skeleton.parents[joints[1:]].tolist() == joints[:-1]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_any_shape_stands_level_and_symmetric(kind):
+    body = body_model(kind)
+    shape = np.random.default_rng(0).normal(0, body.shape_spread)
+    joints = body.skeleton(shape).rest_positions
+    feet = joints[[body.joint_names.index(name) for name in body.template.feet]]
+    assert np.allclose(joints[body.twins] * [-1, 1, 1], joints)
+    assert feet[0, 0] > 0
+    assert np.ptp(feet[:, 1]) < 0.01
+    assert 0 < feet[0, 1] < 0.15
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_slopes_match_finite_differences(kind):
+    body, rng, step = body_model(kind), np.random.default_rng(0), 1e-6
+    row = rng.normal(0, 0.3, (1, body.rest_pose.size + len(body.shape_names) + VIEW))
+    guess, nudged = Guesses(body, row), Guesses(body, row + step * np.eye(row.size))
+    beads = np.arange(len(body.beads.parts))
+    directions = rng.normal(0, 1, (1, len(beads), 3)) * [1, 1, 0]
+
+    def reach(guesses):
+        normals = np.repeat(directions[..., :2], len(guesses.rows), axis=0)
+        return ((guesses.centres + guesses.rim(beads, normals)) * directions).sum(-1)
+
+    slopes = guess.bead_slopes(beads, guess.rim(beads, directions[..., :2]), directions)
+    assert np.allclose(slopes[0], (reach(nudged) - reach(guess)).T / step, atol=1e-4)
+    marks = np.arange(len(body.landmarks))
+    moves = ((nudged.landmarks - guess.landmarks) * directions[:, marks]).sum(-1)
+    slopes = guess.landmark_slopes(marks[None], directions[:, marks])
+    assert np.allclose(slopes[0], moves.T / step, atol=1e-4)
+
+
+@pytest.mark.parametrize(("kind", "extremity"), [("quadruped", "front_paw"), ("biped", "ankle")])
+def test_a_fit_finds_the_outline_face_and_feet(examples, kind, extremity):
+    example = examples[kind]
+    fit = fit_body(example.cutout, kind)
+    mask, fitted = example.cutout[..., 3] > 0, silhouette(fit)
+    assert likeliest_body(example.cutout) == kind
+    assert (mask & fitted).sum() / (mask | fitted).sum() > 0.75
+    assert not fit.from_behind
+    places = fit.view.pixels(fit.posed().landmarks)[:, :2]
+    for name in ("nose", extremity):
+        own = places[[mark.name == name for mark in fit.body.landmarks]]
+        gaps = np.linalg.norm(own[:, None] - example.landmarks[name], axis=-1).min(0)
+        assert gaps.max() < 0.15 * np.sqrt(mask.sum()), name
+
+
+def above_the_waist(example):
+    return example.cutout[: int(example.landmarks["hand"][:, 1].min() * 0.9)]
+
+
+def test_a_bust_gets_legs_below_the_picture(examples):
+    bust = above_the_waist(examples["biped"])
+    fit = fit_body(bust, "biped")
+    feet = [fit.body.joint_names.index(name) for name in fit.body.template.feet]
+    assert "leg" not in fit.seen
+    assert (fit.view.pixels(fit.posed().joint_positions[feet])[:, 1] > 1.3 * len(bust)).all()
+
+
+def test_a_whole_large_figure_is_the_best_view(examples):
+    whole = examples["biped"].cutout
+    worth = rate_view(whole, "biped")
+    assert worth > 1.3 * rate_view(above_the_waist(examples["biped"]), "biped")
+    assert worth > 1.3 * rate_view(whole[::5, ::5], "biped")
+
+
+@pytest.mark.parametrize(("kind", "size"), [("quadruped", (1, 1)), ("biped", (3, 900))])
+def test_a_shapeless_cutout_still_gets_a_body(kind, size):
+    fit = fit_body(np.full((*size, 4), 255, np.uint8), kind)
+    assert np.isfinite(fit.view.pixels(fit.posed().centres)).all()
+    assert np.abs(fit.shape).max() < 2
+    assert fit.part_odds.shape[:2] == size
+
+
+def test_a_speck_in_a_large_cutout_gets_a_body():
+    cutout = np.zeros((200, 200, 4), np.uint8)
+    cutout[7, 5] = 255
+    assert np.allclose(fit_body(cutout, "biped").view.root_xy, (5, 7), atol=5)
+
+
+def test_an_empty_cutout_is_refused():
+    with pytest.raises(InkwalkError, match="empty"):
+        fit_body(np.zeros((40, 40, 4), np.uint8), "biped")
