@@ -27,7 +27,7 @@ SWATCH_RADII = (6, 22)
 """In pixels: a smaller swatch holds no pattern, and a larger one holds a pocket or a fold."""
 PATTERN_GAP = 4
 """Lines with less than twice this many pixels between them are a pattern."""
-CALM_SHARE = 0.3
+CALM_SHARE = 0.2
 """The swatch is calmer than all but this share of the region, so plain cloth stays plain."""
 
 

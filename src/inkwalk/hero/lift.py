@@ -22,6 +22,7 @@ from inkwalk.hero.regions import region_shares
 from inkwalk.hero.sight import Sight, look_at
 from inkwalk.hero.surface import BEAD_DENSITY, BodySurface, Surface, body_surface, bones_between
 from inkwalk.rig.hero import Clip, Hero
+from inkwalk.rig.skeleton import QUADRUPED_EARS
 from inkwalk.rig.skinning import blend_bones, forward_kinematics, move_points
 from inkwalk.schema import BodyKind
 
@@ -50,7 +51,7 @@ def lift_fit(fit: Fit) -> Hero:
 
 def _lift_animal(drawing: Drawing) -> Hero:
     fit, body = drawing.fit, drawing.fit.body
-    pose = fit.standing_pose
+    pose = _ears_hanging(fit)
     standing = body.pose(fit.shape, pose)
     apart = pose + body.angles({"left_shoulder": (0, 0, 0.12), "left_hip": (0, 0, 0.12)})
     tail = [name.startswith("tail") for name in body.joint_names]
@@ -125,6 +126,15 @@ def _shown(surface: BodySurface, fit: Fit) -> Bool[Array, " vertices"]:
     """False on limbs that the picture lacks, whose place in it is only a guess."""
     missing = {"tail", "arm", "hand", "leg", "foot"} - fit.seen
     return np.asarray(surface.share(*missing) < 0.5)
+
+
+def _ears_hanging(fit: Fit) -> Pose:
+    """The standing pose. Ears that droop at all hang down, however they swing in the picture."""
+    body, pose = fit.body, fit.standing_pose
+    ears = [body.joint_names.index(ear) for ear in QUADRUPED_EARS.values()]
+    if body.pose(fit.shape, pose).joint_rotations[ears[0], 1, 1] < 0:
+        pose[ears] += 0.8 * (body.rest_pose[ears] - pose[ears])
+    return pose
 
 
 def _arms_clear(fit: Fit, surface: BodySurface, built: Posed) -> Pose:

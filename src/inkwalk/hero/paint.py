@@ -8,6 +8,7 @@ from jaxtyping import Float
 from inkwalk.arrays import Array, Vector
 from inkwalk.hero.body import Posed
 from inkwalk.hero.coat import (
+    OTHER_COLOUR,
     Coat,
     bands,
     find_swatch,
@@ -16,7 +17,7 @@ from inkwalk.hero.coat import (
     fur_area,
     patterned_area,
 )
-from inkwalk.hero.drawing import Drawing, colour_gap, sample
+from inkwalk.hero.drawing import Drawing, colour_gap, commonest_colour, sample
 from inkwalk.hero.mesh import mix, ramp
 from inkwalk.hero.regions import REGIONS, Region
 from inkwalk.hero.seams import seams
@@ -33,6 +34,8 @@ FACE_FUR = 0.35
 """The body's marks are this faint on the head, where they would be taken for features."""
 BAND_DOUBT = {"quadruped": 0.0, "biped": 0.15}
 """A glimpse of belly colours all the belly, but a glimpse of strap is not a belt."""
+JACKET_BIAS = 3.0
+"""A colour on the trunk that the sleeves share is likelier to be on the back too."""
 BAND_PULL = 0.04
 """A seen colour runs on for about five edges before the region's own takes over."""
 
@@ -89,6 +92,7 @@ def _coats(
     colours, flat = drawing.colour_at(sight.places), sample(drawing.flat, sight.places)
     trust = sight.front * sample(drawing.within_outline, sight.places)
     evidence = (trust + 0.05) * sight.glimpsed * _typical(surface, shares, 0.75)
+    evidence *= 1 + JACKET_BIAS * shares[:, 0] * _like_sleeves(drawing, flat)
     coats = {name: Coat(colour[None]) for name, colour in stock.items()}
     expected, belongs = np.zeros_like(colours), np.ones(len(colours))
     for index, region in enumerate(regions):
@@ -126,6 +130,14 @@ def _coat_of(
         return Coat(swatch.ground[None], swatch=swatch)
     strays = np.average(colour_gap(flat[:, None], palette).min(axis=1), weights=evidence + 1e-9)
     return Coat(palette, tolerance=0.07 + 2 * float(strays))
+
+
+def _like_sleeves(drawing: Drawing, colours: Float[Array, "points 3"]) -> Float[Array, " points"]:
+    sleeves = drawing.mask & (drawing.odds("arm") > 0.5)
+    if not sleeves.any():
+        return np.zeros(len(colours))
+    cloth = commonest_colour(drawing.flat[sleeves], drawing.within_outline[sleeves])
+    return ramp(colour_gap(colours, cloth), 1.5 * OTHER_COLOUR, OTHER_COLOUR)
 
 
 def _typical(surface: BodySurface, shares: Array, frontal: float) -> Float[Array, " vertices"]:
