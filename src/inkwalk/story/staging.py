@@ -30,11 +30,10 @@ LENSES: dict[Framing, Lens] = {
     "detail": Lens(0.9, 16),
 }
 FOCAL_PER_DIAGONAL = 0.85
-BEARINGS = np.radians(np.arange(-75, 76, 15))
-"""Of the camera from its subject. At 0 it looks the way that the artist did."""
-VARIED_BEARINGS = (15, -15, 30, 0, -30, 45, -15)
+BEARINGS = np.radians(np.arange(-36, 37, 12))
+"""Of the camera, either side of the artist's view: things look as drawn only from the front."""
+VARIED_BEARINGS = (12, -12, 24, 0, -24, 36, -12)
 """In degrees, for successive shots, so that no two neighbours look alike."""
-DRAWN_SIDE = math.radians(45)
 CRANE = math.radians(14)
 """How far the camera may rise to see over what is in the way."""
 CHEAT = math.radians(38)
@@ -72,21 +71,21 @@ class Stage:
         wanted = math.radians(VARIED_BEARINGS[number % len(VARIED_BEARINGS)])
         lens, options = LENSES[beat.framing], []
         aspect = clear[2] / clear[3]
+        x, _, z = beat.spot.position if beat.spot else beat.hero_at
+        front = math.atan2(-x, max(-z, 2.0))
         blockings = [
-            (b, stance) for b in BEARINGS for stance in self._stances(beat, b, reach, aspect)
+            (b, s) for b in front + BEARINGS for s in self._stances(beat, b, reach, aspect)
         ]
         for bearing, stance in blockings:
             points = move_points(world_from_stance(stance, self.scale)[:3], body)
             subjects = self._subjects(beat, points)
-            # Things are seen as the artist drew them only from the front.
-            cost = abs(bearing - wanted) + 4 * max(0, abs(bearing) - DRAWN_SIDE)
-            cost += 0.3 * apart(stance.position, beat.hero_at)
+            cost = abs(bearing - front - wanted) + 0.3 * apart(stance.position, beat.hero_at)
             for raised in (0, CRANE):
                 pitch = math.radians(lens.pitch_degrees) + raised
                 camera, crowding = self._camera(beat, subjects, (bearing, pitch), size, clear)
                 shot = Shot(camera, stance, seconds, points, points[self.on_head])
                 hidden = self._hidden_share(points, camera.eye)
-                options.append((cost + 2 * raised + 4 * crowding + 5 * hidden, shot))
+                options.append((cost + 2 * raised + 2 * crowding + 5 * hidden, shot))
         return min(options, key=lambda option: option[0])[1]
 
     def _camera(
