@@ -59,4 +59,4 @@ def test_a_mistake_gets_one_line_and_writes_nothing(sample_file, tmp_path, argum
     assert message.startswith("inkwalk: ")
     assert cause in message
     assert all(step.endswith(" s)") for step in steps)
-    assert os.listdir(tmp_path) == ["page.png"]
+    assert list(tmp_path.iterdir()) == [tmp_path / "page.png"]

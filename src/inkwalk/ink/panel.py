@@ -49,7 +49,8 @@ def _contour(coverage: Float[Array, "height width"], line: float) -> Float[Array
     shift = max(1, round(line * 0.4))
     shadowed = np.pad(outside_by, ((shift, 0), (shift, 0)), mode="edge")[:-shift, :-shift]
     stroke = (line * 0.6 + 0.5 - np.minimum(outside_by, shadowed)).clip(0, 1) * ~inside
-    return cv2.GaussianBlur(stroke.astype(np.float32), (0, 0), 0.6)
+    softened: Array = cv2.GaussianBlur(stroke.astype(np.float32), (0, 0), 0.6)
+    return softened
 
 
 def _halo(

@@ -76,4 +76,5 @@ def _colours_seen(splats: Gaussians, camera: Camera) -> Float[Array, "splats 3"]
 
 
 def _to_bytes(values: Array) -> Array:
-    return (values.clip(0, 1) * 255 + 0.5).astype(np.uint8)
+    levels: Array = values.clip(0, 1) * 255 + 0.5
+    return levels.astype(np.uint8)

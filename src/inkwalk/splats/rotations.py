@@ -85,6 +85,16 @@ def _frame(longest: Triple, second: Triple) -> tuple[Triple, Triple, Triple]:
 
 
 @njit(cache=True)
+def _swapped(frame: tuple[Triple, Triple, Triple]) -> tuple[Triple, Triple, Triple]:
+    return frame[1], frame[0], _cross(frame[1], frame[0])
+
+
+@njit(cache=True)
+def _column(axes: Array, i: int, k: int) -> Triple:
+    return np.float64(axes[i, 0, k]), np.float64(axes[i, 1, k]), np.float64(axes[i, 2, k])
+
+
+@njit(cache=True)
 def _quaternion(x: Triple, y: Triple, z: Triple) -> tuple[float, float, float, float]:
     """Of the rotation with these columns, not yet normalised; from its largest component."""
     if x[0] + y[1] + z[2] > 0:
@@ -99,9 +109,7 @@ def _quaternion(x: Triple, y: Triple, z: Triple) -> tuple[float, float, float, f
 @njit(cache=True, parallel=True)
 def _decompose(axes: Array, scales: Array, quats_wxyz: Array) -> None:
     for i in prange(len(axes)):
-        x = (np.float64(axes[i, 0, 0]), np.float64(axes[i, 1, 0]), np.float64(axes[i, 2, 0]))
-        y = (np.float64(axes[i, 0, 1]), np.float64(axes[i, 1, 1]), np.float64(axes[i, 2, 1]))
-        z = (np.float64(axes[i, 0, 2]), np.float64(axes[i, 1, 2]), np.float64(axes[i, 2, 2]))
+        x, y, z = _column(axes, i, 0), _column(axes, i, 1), _column(axes, i, 2)
         for _ in range(SWEEPS):
             x, y = _orthogonalise(x, y)
             y, z = _orthogonalise(y, z)
@@ -119,8 +127,3 @@ def _decompose(axes: Array, scales: Array, quats_wxyz: Array) -> None:
         length = math.sqrt(quat[0] ** 2 + quat[1] ** 2 + quat[2] ** 2 + quat[3] ** 2)
         for k in range(4):
             quats_wxyz[i, k] = quat[k] / length
-
-
-@njit(cache=True)
-def _swapped(frame: tuple[Triple, Triple, Triple]) -> tuple[Triple, Triple, Triple]:
-    return frame[1], frame[0], _cross(frame[1], frame[0])
