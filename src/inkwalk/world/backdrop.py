@@ -10,7 +10,8 @@ from inkwalk.world.rasters import Points, Positions, as_picture, grow, shrink
 from inkwalk.world.site import Site
 
 SKY_DEPTH = 45.0
-SKY_SHARE = 0.15
+SKY_WEIGHT = 0.4
+"""A pixel of sky needs this much of the splats that a pixel of wall does."""
 BACKING_CELL = 10
 
 
@@ -25,12 +26,14 @@ def backdrop_splats(site: Site, background: Background, budget: int, care: Array
     def in_sky(points: Points, behind: Array) -> Positions:
         return view.unproject(points, SKY_DEPTH * (1 + behind / view.focal))
 
+    in_sky_weight = SKY_WEIGHT * background.sky.sum()
+    for_sky = int(budget * in_sky_weight / (in_sky_weight + wall.sum() + 1))
     parts = [
-        paint(picture, wall, budget, care=care).lay(on_wall),
+        paint(picture, wall, budget - for_sky, care=care).lay(on_wall),
         wash(picture, shrink(wall, BACKING_CELL), BACKING_CELL).lay(on_wall),
     ]
     if background.sky.any():
         sky = np.where(background.sky[..., None], picture, background.sky_colours)
-        dabs = paint(sky, grow(background.sky, 24), round(SKY_SHARE * budget), care=care)
+        dabs = paint(sky, grow(background.sky, 24), for_sky, care=care)
         parts.append(dabs.lay(in_sky))
     return concatenate(parts)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from scipy import ndimage
+from skimage.morphology import convex_hull_image
 
 from inkwalk.arrays import Mask, Rgb
 from inkwalk.ink.inpaint import inpaint, spread
@@ -14,7 +15,6 @@ from inkwalk.world.rasters import (
     Tint,
     as_picture,
     blur,
-    bridged,
     connected_to,
     depth_inside,
     grow,
@@ -22,6 +22,7 @@ from inkwalk.world.rasters import (
     mix,
     ramp,
     resize,
+    row_ends,
     shrink,
     strongest,
 )
@@ -30,9 +31,11 @@ from inkwalk.world.site import Site
 SKY_TOLERANCE = 0.085
 """A pixel this near the sky's smooth colour may be sky."""
 BLANK_SHARE = 0.7
-"""A wall that is this much bare paper is open air."""
+"""A wall that is this much of one colour is open air."""
 SCARCE = (4.5, 7.5)
 """Hole over source: where copying starts to repeat itself, and where it is hopeless."""
+FLAT = 0.03
+SAME_BAND = 0.05
 SHADOW = 0.72
 """Of the ground's lightness."""
 LEAST_SOURCE = 0.1
@@ -58,14 +61,14 @@ def paint_background(site: Site, standing: Mask) -> Background:
     halo = HALO * drawing.span
     kept = drawing.shown & ~grow(standing, 0.5 * halo)
     foreign = (drawing.share("person", "animal", "balloon") > 0.35) | drawing.covered()
-    foreign |= drawing.classes["thing"] > 0.6
-    plain = kept & ~grow(foreign | drawing.erased, halo)
     below = site.view.ground_mask()
+    foreign |= (drawing.classes["thing"] > 0.6) & below
+    plain = kept & ~grow(foreign | drawing.erased, halo)
     sources = (plain, kept & (drawing.share("person", "animal", "balloon") < 0.5), kept)
     # Close to a figure lie its shadow and scraps of its outline, which must not be copied about.
     lit = blur(lightness(as_picture(drawing.image)), halo) > SHADOW * lightness(site.style.ground)
     open_ground = plain & lit & ~grow(standing | drawing.erased, 4 * halo)
-    image, mended = _mend_across(drawing, kept & ~plain & foreign)
+    image, mended = _mend_across(drawing, standing)
     kept |= mended
     ground = _painted_out(image, below, kept, (open_ground, *sources), site.style.ground)
     bare = strongest(as_picture(image) - site.style.wall) < SKY_TOLERANCE
@@ -82,11 +85,14 @@ def paint_background(site: Site, standing: Mask) -> Background:
     )
 
 
-def _mend_across(drawing: Drawing, things: Mask) -> tuple[Rgb, Mask]:
+def _mend_across(drawing: Drawing, standing: Mask) -> tuple[Rgb, Mask]:
     """Things that stay in the picture close up again where the hero crossed them."""
-    things = things & (drawing.share("person", "animal", "balloon") < 0.5)
-    gaps = bridged(things, grow(drawing.erased, 3 * HALO * drawing.span) & ~things) & drawing.erased
-    return inpaint(drawing.image, gaps, things), gaps
+    image, mended = drawing.image, np.zeros_like(standing)
+    for cutout in drawing.cutouts:
+        if cutout.kind == "thing" and standing[cutout.mask].mean() < 0.5:
+            gaps = convex_hull_image(cutout.mask) & drawing.erased
+            image, mended = inpaint(image, gaps, cutout.mask), mended | gaps
+    return image, mended
 
 
 def _painted_out(
@@ -96,10 +102,24 @@ def _painted_out(
     hole = grow(layer, 6) & ~kept
     for source in sources[:-1]:
         if (layer & source).sum() > LEAST_SOURCE * layer.sum():
-            return _calmed(inpaint(image, hole, layer & source), hole, layer & source)
+            filled = _calmed(inpaint(image, hole, layer & source), hole, layer & source)
+            return _banded(filled, hole)
     known = layer & sources[-1]
     fill = spread(image, known) if known.any() else colour * 255
     return np.where(hole[..., None], fill.astype(np.uint8), image)
+
+
+def _banded(filled: Rgb, hole: Mask) -> Rgb:
+    """Bands of flat colour, such as roads and planks, run on through a hole that they cross."""
+    gaps = grow(hole, 5)
+    picture, fills = as_picture(filled), as_picture(cv2.medianBlur(filled, 5))
+    flat = (blur(strongest(picture - fills), 2) < FLAT) & ~gaps
+    rows, (before, after) = np.arange(len(hole))[:, None], row_ends(gaps)
+    left, right = fills[rows, before], fills[rows, after]
+    agree = (strongest(left - right) < SAME_BAND) & flat[rows, before] & flat[rows, after]
+    sure = ndimage.binary_opening(agree & hole, np.ones((5, 1), bool))
+    wrong = ramp(blur(strongest(fills - left), 2), SAME_BAND, 2 * SAME_BAND) * sure
+    return np.asarray(255 * mix(picture, (left + right) / 2, wrong[..., None]) + 0.5, np.uint8)
 
 
 def _calmed(filled: Rgb, hole: Mask, source: Mask) -> Rgb:
@@ -119,11 +139,11 @@ def _find_sky(site: Site, wall: Picture, above: Mask, plain: Mask) -> tuple[Mask
     nothing = np.zeros_like(above), np.broadcast_to(style.sky, wall.shape)
     if site.setting != "landscape" or not above.any():
         return nothing
-    bare = strongest(wall - style.paper) < SKY_TOLERANCE
-    blank = bare[above].mean() > BLANK_SHARE
+    bare = strongest(blur(wall, 2) - style.wall) < SKY_TOLERANCE
+    blank = bare[above].mean() > BLANK_SHARE and lightness(style.wall) > 0.45
     likely = above & (blank | (drawing.classes["sky"] > 0.2) | ~plain)
     calm = blur(np.abs(cv2.Laplacian(blur(lightness(wall), 1), cv2.CV_32F)), 4) < 0.004
-    seeds = above & calm & (bare if blank else plain & (drawing.classes["sky"] > 0.5))
+    seeds = above & (shrink(bare, 4) if blank else calm & plain & (drawing.classes["sky"] > 0.5))
     if seeds.mean() < 0.01:
         return nothing
     small = (max(2, wall.shape[1] // 8), max(2, wall.shape[0] // 8))

@@ -12,7 +12,7 @@ from inkwalk.splats import Camera, Gaussians, concatenate
 from inkwalk.world.backdrop import backdrop_splats
 from inkwalk.world.background import Background, paint_background
 from inkwalk.world.complete import complete
-from inkwalk.world.drawing import prepare_drawing
+from inkwalk.world.drawing import HALO, prepare_drawing
 from inkwalk.world.ground import contact_shadow, drawn_ground, underpainting
 from inkwalk.world.landmarks import place_landmarks
 from inkwalk.world.marks import ground_marks
@@ -25,15 +25,17 @@ from inkwalk.world.site import Setting, Site, lay_out
 from inkwalk.world.sky import dome
 from inkwalk.world.solids import solid_splats
 from inkwalk.world.stage import stage_splats
-from inkwalk.world.standing import Piece, place_cutout, stand_up
+from inkwalk.world.standing import BEHIND_SUPPORT, Piece, place_cutout, stand_up
 from inkwalk.world.types import World
 from inkwalk.world.walking import Obstacle, collider, footprint_of, free_spots, walk_map
 from inkwalk.world.wings import closes_ring, wing_splats
 
 TOTAL_BUDGET = 570_000
 RING_BUDGETS = (90_000, 190_000)
-DETAIL_RANGE = (2.0e6, 3.6e6)
-DRAWN_BUDGETS = (240_000, 340_000)
+DETAIL_RANGE = (1.0e6, 3.4e6)
+RING_SHARE = 90_000
+"""What the drawn parts give up when a ring has to be painted too."""
+DRAWN_BUDGETS = (260_000, 370_000)
 """Splats for what the panel's camera sees, shared out by how much detail each part has."""
 KINDS: dict[Setting, SceneKind] = {"landscape": "outdoors", "room": "indoors", "stage": "close_up"}
 REACH = 0.9
@@ -50,14 +52,17 @@ def build_world(scene: Scene) -> World:
     pieces = stand_up(site)
     standing = union([piece.cutout.mask for piece in pieces], np.zeros_like(drawing.inside))
     background = paint_background(site, standing)
-    drawn, obstacles = _drawn_parts(site, background, pieces, standing)
+    ring = site.setting != "stage" and closes_ring(site, background, _ceiling(site))
+    drawn, obstacles = _drawn_parts(site, background, pieces, standing, ring)
     landmarks, added = place_landmarks(site, obstacles, rng)
 
     size = (scene.image.shape[1], scene.image.shape[0])
     camera = site.view.on_page(size)
     spare = TOTAL_BUDGET - sum(len(part) for part in (*drawn, *landmarks))
-    parts = [*drawn, *_surroundings(site, background, spare, rng)]
-    judged = resize(drawing.shown, size) > 0.99
+    parts = [*drawn, *_surroundings(site, background, ring, spare, rng)]
+    # Fitting the fringe of a standing piece would print its outline on whatever is behind it.
+    fringe = grow(standing, 0.5 * HALO * drawing.span) & ~grow(standing, 1)
+    judged = (resize(drawing.shown, size) > 0.99) & (resize(fringe, size) < 0.5)
     fitted = refit(concatenate(parts), Camera.of_panel(camera), scene.image, judged)
     # Added after fitting, which would only paint them out again.
     shadows = [contact_shadow(site, obstacle.footprint) for obstacle in obstacles]
@@ -78,7 +83,7 @@ def build_world(scene: Scene) -> World:
 
 
 def _drawn_parts(
-    site: Site, background: Background, pieces: list[Piece], standing: Mask
+    site: Site, background: Background, pieces: list[Piece], standing: Mask, ring: bool
 ) -> tuple[list[Gaussians], list[Obstacle]]:
     drawing = site.drawing
     grey = cv2.cvtColor(drawing.image, cv2.COLOR_RGB2GRAY)
@@ -87,9 +92,14 @@ def _drawn_parts(
     detail *= np.where(standing, 1.3, np.where(open_view, 1, HIDDEN_CARE))
     # A faint line shows on a plain fill, and is lost among strong ones.
     contrast = np.sqrt((blur(np.square(grey / 255), 4) - np.square(blur(grey / 255, 4))).clip(0))
-    care = np.where(grow(open_view, 4), 1, HIDDEN_CARE) * np.sqrt(0.05 / (contrast + 0.02))
+    screened = drawing.screened
+    care = np.where(grow(open_view, 4), 1, HIDDEN_CARE / (1 + screened))
+    care *= 1 if screened else np.sqrt(0.05 / (contrast + 0.02))
 
-    total = np.interp(detail.sum(), DETAIL_RANGE, DRAWN_BUDGETS)
+    total = (
+        np.interp(np.inf if screened else detail.sum(), DETAIL_RANGE, DRAWN_BUDGETS)
+        - ring * RING_SHARE
+    )
 
     def budget(mask: Mask) -> int:
         return int(total * detail[mask].sum() / detail.sum()) + 500
@@ -102,7 +112,7 @@ def _drawn_parts(
     for piece in pieces:
         nearer[:] = False
         for other in pieces:
-            nearer |= other.cutout.mask & (other.depth < piece.depth - 0.25)
+            nearer |= other.cutout.mask & (other.depth < piece.depth - 0.9 * BEHIND_SUPPORT)
         whole = complete(site, piece, nearer)
         parts.append(solid_splats(site, piece, whole, budget(piece.cutout.mask)))
         obstacles.append(_obstacle(piece, parts[-1]))
@@ -110,14 +120,13 @@ def _drawn_parts(
 
 
 def _surroundings(
-    site: Site, background: Background, budget: int, rng: np.random.Generator
+    site: Site, background: Background, ring: bool, budget: int, rng: np.random.Generator
 ) -> list[Gaussians]:
     parts = [dome(site, background), underpainting(site, background)]
     if site.setting == "stage":
         return [*parts, stage_splats(site, rng), outdoor_scenery(site, 0.0, False, rng)]
     parts.append(ground_marks(site, background, rng))
-    ceiling = ceiling_height(site) if site.setting == "room" else None
-    ring = closes_ring(site, background, ceiling)
+    ceiling = _ceiling(site)
     if ceiling:
         parts.append(room_splats(site, ring, rng))
         if not ring:
@@ -127,6 +136,10 @@ def _surroundings(
         parts.append(outdoor_scenery(site, walled, bool(background.sky.any()), rng))
     budget = int(np.clip(budget - sum(len(part) for part in parts), *RING_BUDGETS))
     return [*parts, wing_splats(site, background, ceiling, ring, budget)]
+
+
+def _ceiling(site: Site) -> float | None:
+    return ceiling_height(site) if site.setting == "room" else None
 
 
 def _obstacle(piece: Piece, splats: Gaussians) -> Obstacle:

@@ -60,8 +60,8 @@ def _props(site: Site, rng: np.random.Generator) -> list[props.Prop]:
     tree, bush, rock = plants.tree(style, rng), plants.bush(style, rng), props.rock(style, rng)
     if site.setting == "stage":
         return [plant, crate, tree, props.table(style), bush]
-    if is_town(site):
-        return [plant, crate, tree, plant, props.table(style)]
+    if is_town(site) and not style.grassy:
+        return [plant, crate, tree, rock, plant]
     return [bush, rock, tree, *((crate, bush) if rng.random() < 0.5 else (bush, crate))]
 
 

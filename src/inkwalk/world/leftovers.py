@@ -9,10 +9,12 @@ from inkwalk.comic.scene_types import Cutout
 from inkwalk.world.rasters import Plane, as_picture, blur, connected_to, grow, resize, strongest
 
 MARK_CONTRAST = 0.13
-CALM = 0.18
+CALM = 0.28
 """Where more than this share is marked, marks are texture and not scraps."""
 SCRAP_REACH = 6.0
 """In halos: the length of a balloon's tail or a wisp of hair."""
+LEAST_UPRIGHT = 12.0
+"""In halos: about a tenth of the panel."""
 LEAST_THING = 0.004
 LEAST_DISTINCT = 0.3
 """A missed thing has at least this share of pixels unlike the ground beside it."""
@@ -57,4 +59,17 @@ def missed_things(
         rough = unlike & grow(blob, halo) & ~erased
         mask = blur(ndimage.binary_fill_holes(blur(rough, 0.4 * halo) > 0.3), 0.3 * halo) > 0.55
         found.append(Cutout("thing", mask))
+    return found
+
+
+def upright_marks(image: Rgb, known: Mask, ground: Mask, halo: float) -> list[Cutout]:
+    """Tall line drawings alone on bare ground, such as a stick figure or a post."""
+    labels, _ = ndimage.label(grow(lone_marks(image, known, halo), 0.5 * halo))
+    found = []
+    for label, (rows, columns) in enumerate(ndimage.find_objects(labels), 1):
+        tall, wide = rows.stop - rows.start, columns.stop - columns.start
+        if tall > max(1.5 * wide, LEAST_UPRIGHT * halo) and wide > 3 * halo:
+            mask = ndimage.binary_fill_holes(labels == label)
+            if ground[mask].mean() > 0.4:
+                found.append(Cutout("thing", mask))
     return found

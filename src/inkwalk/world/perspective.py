@@ -179,7 +179,10 @@ def _standing_figure(drawing: Drawing) -> Cutout | None:
         feet = grow(figure.mask, 0.05 * drawing.span) & ~figure.mask
         feet[: bottom - round(0.04 * drawing.span)] = False
         on_ground = feet.any() and drawing.classes["ground"][feet].mean() > 0.25
-        if on_ground or (figure is drawing.hero and drawing.kind != "close_up"):
+        in_the_open = drawing.kind != "close_up" and not rests_on(
+            figure.mask, grow(drawing.covered(), 0.02 * drawing.span)
+        )
+        if on_ground or (figure is drawing.hero and in_the_open):
             return figure
     return None
 

@@ -111,10 +111,16 @@ def union(masks: list[Mask], start: Mask) -> Mask:
     return np.asarray(np.any([start, *masks], axis=0))
 
 
+def row_ends(gaps: Mask) -> tuple[Array, Array]:
+    """For each pixel, the nearest columns to its left and right that are not in `gaps`."""
+    columns = np.arange(gaps.shape[1])
+    before = np.maximum.accumulate(np.where(gaps, 0, columns), axis=1)
+    after = np.minimum.accumulate(np.where(gaps, columns[-1], columns)[:, ::-1], axis=1)
+    return before, after[:, ::-1]
+
+
 def bridged(seen: Mask, hidden: Mask) -> Mask:
     """Hidden stretches of a row that have `seen` at both ends, as a bench has its sitter."""
-    rows, columns = np.indices(seen.shape)
-    before = np.maximum.accumulate(np.where(hidden, 0, columns), axis=1)
-    after = np.minimum.accumulate(np.where(hidden, seen.shape[1] - 1, columns)[:, ::-1], axis=1)
     near = grow(seen, 3)
-    return np.asarray(hidden & near[rows, before] & near[rows, after[:, ::-1]])
+    left, right = (np.take_along_axis(near, ends, axis=1) for ends in row_ends(hidden))
+    return np.asarray(hidden & left & right)

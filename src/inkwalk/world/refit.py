@@ -49,10 +49,9 @@ def refit(splats: Gaussians, camera: Camera, printed: Rgb, judged: Mask) -> Gaus
     blend = _blend_matrix(splats, camera)
     cover = np.maximum(blend @ np.ones(len(splats), np.float32), 1e-3)[:, None]
     counted = judged.reshape(-1, 1).astype(np.float32)
-    # Large splats that only reach into the picture would carry its colours far outside.
-    interior = np.pad(judged, 1).astype(np.float32)
-    free = sample(interior, camera.project(splats.means)[0] + 1) > 0.1
-    steps = free[:, None] / (blend.T @ counted + DAMPING)
+    leeway = _leeway(splats, camera, judged, blend.T @ counted[:, 0])[:, None]
+    low, high = (splats.colours - leeway).clip(0), (splats.colours + leeway).clip(None, 1)
+    steps = 1 / (blend.T @ counted + DAMPING)
     core = shrink(judged, 3)
     colours = previous = splats.colours
     for turn in range(min(MOST_ROUNDS, PIXEL_ROUNDS // judged.size + 2)):
@@ -62,10 +61,22 @@ def refit(splats: Gaussians, camera: Camera, printed: Rgb, judged: Mask) -> Gaus
         change = steps * (blend.T @ ((target - seen).reshape(-1, 3) * counted))
         momentum = min(0.8, turn / 3) * (colours - previous)
         colours, previous = (
-            (colours + min(1.3, 0.7 + 0.3 * turn) * change + momentum).clip(0, 1),
+            (colours + min(1.3, 0.7 + 0.3 * turn) * change + momentum).clip(low, high),
             colours,
         )
     return replace(splats, colours=colours)
+
+
+def _leeway(splats: Gaussians, camera: Camera, judged: Mask, showing: Array) -> Array:
+    """How far each colour may change. `showing` is how many pixels' worth of each is seen.
+
+    Large splats, and those mostly hidden, would show their change as a stain from elsewhere.
+    """
+    pixels, depths = camera.project(splats.means)
+    centred = sample(np.pad(judged, 1).astype(np.float32), pixels + 1) > 0.1
+    widths = np.abs(splats.axes[:, :2]).sum(axis=2).clip(1e-9).prod(axis=1)
+    areas = widths * np.square(camera.focal / depths.clip(0.1))
+    return np.asarray(centred * (showing / areas).clip(0, 1) / np.maximum(1, areas / 2))
 
 
 def _registered(splats: Gaussians, camera: Camera, target: Picture) -> Gaussians:

@@ -17,7 +17,7 @@ HILL_RADII = (44.0, 36.0, 29.0)
 HILL_HEIGHTS = ((4.0, 9.0), (2.5, 4.5), (1.2, 2.4))
 CLOUD_RADIUS = 55.0
 CLOUDS = 16
-TREES = 18
+TREES = 15
 TREE_HEIGHT = 5.5
 LOW_WALL = 3.2
 """Trees and hills show over a ring lower than this."""

@@ -4,13 +4,15 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from scipy import ndimage
+from skimage.morphology import convex_hull_image
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.comic.scene_types import Cutout
 from inkwalk.world.drawing import HALO, Drawing, main_parts
-from inkwalk.world.leftovers import missed_things
+from inkwalk.world.leftovers import missed_things, upright_marks
 from inkwalk.world.perspective import beyond_frame, can_stand, rests_on, row_range
-from inkwalk.world.rasters import as_picture, blur, grow, shrink, strongest
+from inkwalk.world.rasters import as_picture, blur, connected_to, grow, shrink, strongest, union
 from inkwalk.world.site import Site
 
 MOST_PIECES = 16
@@ -23,7 +25,7 @@ FRINGE = 0.12
 NEAREST = 2.3
 RELIEF = 0.35
 """How far before the wall a figure stands when it is drawn above the ground."""
-BEHIND_SUPPORT = 0.35
+BEHIND_SUPPORT = 0.2
 MOST_TURN = 0.3
 """A long thing's ends may differ in depth by this share, so that both touch the ground."""
 
@@ -48,6 +50,7 @@ def stand_up(site: Site) -> list[Piece]:
     cutouts = [*drawing.cutouts, *_missed(site)]
     cutouts = [c for c in cutouts if can_stand(c.mask, drawing.inside) and not _lies_flat(site, c)]
     cutouts = sorted(cutouts, key=lambda cutout: -cutout.mask.sum())[:MOST_PIECES]
+    cutouts = _with_orphans(site, cutouts)
     pieces: list[Piece] = []
     for cutout in sorted(cutouts, key=lambda cutout: -row_range(cutout.mask)[1]):
         if piece := place_cutout(site, cutout, pieces):
@@ -64,6 +67,8 @@ def place_cutout(site: Site, cutout: Cutout, lower: list[Piece]) -> Piece | None
     wall = float(view.wall_depth(columns).min())
     on_ground = float(view.ground_depth(foot))
     if rests_on(mask, beyond_frame(site.drawing)):
+        if view.shows_floor and cutout.kind != "person" and on_ground < wall - RELIEF:
+            return Piece(cutout, 0.96 * on_ground)
         depth = _cut_off_depth(site, cutout, min(on_ground, wall - 0.8))
         if view.shows_floor or _times_life_size(site, cutout, depth) < GIANT:
             return Piece(cutout, depth, 0, True)
@@ -76,6 +81,22 @@ def place_cutout(site: Site, cutout: Cutout, lower: list[Piece]) -> Piece | None
         return _on_its_feet(site, cutout, wall)
     is_figure = cutout.kind in ("person", "animal")
     return Piece(cutout, wall - RELIEF) if is_figure or on_ground < 1.1 * wall else None
+
+
+def _with_orphans(site: Site, cutouts: list[Cutout]) -> list[Cutout]:
+    """Bits left between cutouts go to the nearest one, or they would lie smeared on the ground."""
+    drawing = site.drawing
+    if not cutouts:
+        return cutouts
+    owners = np.zeros(drawing.inside.shape, np.uint8)
+    for number, cutout in enumerate(cutouts, 1):
+        owners[cutout.mask] = number
+    gaps, nearest = ndimage.distance_transform_edt(owners == 0, return_indices=True)
+    orphans = (drawing.share("thing", "person", "animal") > 0.6) & site.view.ground_mask()
+    orphans &= strongest(as_picture(drawing.image) - site.style.ground) > 1.5 * FRINGE
+    orphans &= drawing.shown & ~drawing.covered() & (gaps < 4 * HALO * drawing.span)
+    adopted = owners[tuple(nearest)] * connected_to(blur(orphans, 1.5) > 0.4, gaps < 3)
+    return [replace(c, mask=c.mask | (adopted == n)) for n, c in enumerate(cutouts, 1)]
 
 
 def _outlined(drawing: Drawing, mask: Mask) -> Mask:
@@ -102,6 +123,8 @@ def _missed(site: Site) -> list[Cutout]:
     likely &= ~grow(drawing.erased, 2 * halo)
     ground = (drawing.classes["ground"] > 0.5) & free & below
     found = missed_things(drawing.image, likely, ground, drawing.erased & below, halo)
+    taken = union([cutout.mask for cutout in found], ~free)
+    found += upright_marks(drawing.image, taken, below, halo)
     masks = [main_parts(cutout.mask & free) for cutout in found]
     edge = beyond_frame(drawing)
     return [Cutout("thing", mask) for mask in masks if mask.any() and not rests_on(mask, edge)]
@@ -115,7 +138,9 @@ def _lies_flat(site: Site, cutout: Cutout) -> bool:
     (top, bottom), (left, right) = row_range(cutout.mask), row_range(cutout.mask.T)
     under = rests_on(hero.mask, grow(cutout.mask, 0.02 * site.drawing.span))
     low = top > site.view.foot_row((left + right) / 2) and bottom - top < right - left
-    return bool(under and low and top < row_range(hero.mask)[1] < bottom)
+    hull = convex_hull_image(cutout.mask) & site.drawing.shown
+    solid = cutout.mask.sum() > 0.7 * hull.sum()
+    return bool(under and low and solid and top < row_range(hero.mask)[1] < bottom)
 
 
 def _cut_off_depth(site: Site, cutout: Cutout, farthest: float) -> float:
