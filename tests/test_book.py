@@ -112,7 +112,7 @@ def test_a_click_chooses_another_hero(book, sample_file):
 def test_a_page_without_characters_gets_the_companion_and_says_so(tmp_path):
     rng = np.random.default_rng(0)
     meadow = np.full((240, 320, 3), (170, 205, 235), np.uint8)
-    meadow[120:] = (120, 165, 80) + rng.integers(-12, 12, (120, 320, 1))
+    meadow[120:] = np.add((120, 165, 80), rng.integers(-12, 12, (120, 320, 1)))
     Image.fromarray(meadow).save(tmp_path / "meadow.webp")
     made = inkwalk.make(tmp_path / "meadow.webp", tmp_path / "book")
     assert made.adventure.hero.character is None

@@ -38,6 +38,21 @@ def render(splats: Gaussians, camera: Camera) -> Frame:
     """Blends splats front to back by the depth of their centres, as the player does."""
     width, height = camera.size
     columns, rows = -(-width // kernels.TILE), -(-height // kernels.TILE)
+    projected, tile_boxes, nearest_first = project_in_order(splats, camera)
+    starts, members = kernels.bin_into_tiles(tile_boxes.take(nearest_first, axis=0), columns, rows)
+
+    dealt_rows = np.argsort(np.arange(rows) % ROW_STRIDE, kind="stable")
+    tiles = np.arange(rows * columns).reshape(rows, columns)[dealt_rows].ravel()
+    picture = np.empty((rows * kernels.TILE, columns * kernels.TILE, 5), np.float32)
+    kernels.blend(projected.take(nearest_first, axis=0), starts, members, tiles, picture)
+    picture = picture[:height, :width]
+    alpha = 1 - picture[..., 4]
+    return Frame(picture[..., :3], alpha, picture[..., 3] / np.maximum(alpha, 1e-6))
+
+
+def project_in_order(splats: Gaussians, camera: Camera) -> tuple[Array, Array, Array]:
+    """The rows and tile boxes of `kernels.project`, and the splats in view, nearest first."""
+    width, height = camera.size
     view = np.linalg.inv(camera.world_from_camera)[:3] * [[1], [-1], [-1]]
     lens = (
         float(width),
@@ -56,15 +71,7 @@ def render(splats: Gaussians, camera: Camera) -> Frame:
     seen = np.flatnonzero(tile_boxes[:, 2])
     # Positive floats sort as their bits do.
     nearest_first = kernels.radix_sort(projected[seen, kernels.DEPTH].view(np.uint32), seen)
-    starts, members = kernels.bin_into_tiles(tile_boxes.take(nearest_first, axis=0), columns, rows)
-
-    dealt_rows = np.argsort(np.arange(rows) % ROW_STRIDE, kind="stable")
-    tiles = np.arange(rows * columns).reshape(rows, columns)[dealt_rows].ravel()
-    picture = np.empty((rows * kernels.TILE, columns * kernels.TILE, 5), np.float32)
-    kernels.blend(projected.take(nearest_first, axis=0), starts, members, tiles, picture)
-    picture = picture[:height, :width]
-    alpha = 1 - picture[..., 4]
-    return Frame(picture[..., :3], alpha, picture[..., 3] / np.maximum(alpha, 1e-6))
+    return projected, tile_boxes, nearest_first
 
 
 def _colours_seen(splats: Gaussians, camera: Camera) -> Float[Array, "splats 3"]:
