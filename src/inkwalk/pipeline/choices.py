@@ -51,7 +51,7 @@ def hero_box(reading: PageReading, panel: int) -> Box | None:
 
 def best_view(page: Rgb, reading: PageReading, character: Character, played: int) -> View:
     """The drawing that shows most of the character's face and body."""
-    from inkwalk.comic.characters import cut_out
+    from inkwalk.comic.cutout import cut_out
     from inkwalk.hero.views import rate_view
 
     def favour(panel: int) -> float:
