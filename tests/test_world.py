@@ -49,6 +49,14 @@ def drawn_scene(kind, size=(200, 160), figures=True):
     return Scene(image, inside, kind, classes, nearness, 0.4 * height, cutouts, hero)
 
 
+@pytest.fixture(scope="module", autouse=True)
+def small_drawings():
+    """Painted at twice their size rather than four times, to keep the tests quick."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("inkwalk.world.drawing.WORKING_PIXELS", 130_000)
+        yield
+
+
 def near(colours, colour):
     return np.linalg.norm(colours - np.array(colour), axis=-1) < 50
 
@@ -71,7 +79,7 @@ def test_the_panel_camera_sees_the_panel_without_its_frame_line(built):
     assert seen[~scene.inside].mean() > 100
 
 
-def test_hero_and_balloon_are_nowhere_and_the_friend_is_in_one_place(built):
+def test_hero_and_balloon_are_painted_out_and_the_friend_stands_where_listed(built):
     _, world = built
     colours = world.splats.colours * 255
     assert not near(colours, LETTERS).any()
@@ -130,3 +138,16 @@ def test_an_odd_panel_without_a_hero_still_gives_a_place(kind, size):
     spots = free_spots(place.walk_map)
     assert len(spots) * place.walk_map.cell**2 >= 25
     assert np.linalg.norm(spots - place.hero_position[::2], axis=1).min() < 0.01
+
+
+def test_a_plain_fence_goes_on_behind_the_reader():
+    scene = drawn_scene("outdoors")
+    scene.image[3:40, 3:-3] = scene.image[41, 3:-3]
+    scene.classes["wall"][:] += scene.classes["sky"]
+    scene.classes["sky"][:] = 0
+    world = build_world(scene)
+    behind = Camera.looking_at((0, 1.5, 0), (0, 1.5, 1), (240, 160))
+    level = render(world.splats, behind).over((255, 255, 255))[60:80]
+    assert near(level, (190, 150, 100)).mean() > 0.5
+    assert level.mean(axis=(0, 2)).std() > 10
+    assert not near(level, FRIEND).any()

@@ -64,7 +64,11 @@ def paint_background(site: Site, standing: Mask) -> Background:
     below = site.view.ground_mask()
     foreign |= (drawing.classes["thing"] > 0.6) & below
     plain = kept & ~grow(foreign | drawing.erased, halo)
-    sources = (plain, kept & (drawing.share("person", "animal", "balloon") < 0.5), kept)
+    sources: tuple[Mask, ...] = (
+        plain,
+        kept & (drawing.share("person", "animal", "balloon") < 0.5),
+        kept,
+    )
     # Close to a figure lie its shadow and scraps of its outline, which must not be copied about.
     lit = blur(lightness(as_picture(drawing.image)), halo) > SHADOW * lightness(site.style.ground)
     open_ground = plain & lit & ~grow(standing | drawing.erased, 4 * halo)

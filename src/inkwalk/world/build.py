@@ -32,10 +32,10 @@ from inkwalk.world.wings import closes_ring, wing_splats
 
 TOTAL_BUDGET = 570_000
 RING_BUDGETS = (90_000, 190_000)
-DETAIL_RANGE = (1.0e6, 3.4e6)
-RING_SHARE = 90_000
+DETAIL_RANGE = (1.0e6, 4.6e6)
+RING_SHARE = 80_000
 """What the drawn parts give up when a ring has to be painted too."""
-DRAWN_BUDGETS = (260_000, 370_000)
+DRAWN_BUDGETS = (270_000, 450_000)
 """Splats for what the panel's camera sees, shared out by how much detail each part has."""
 KINDS: dict[Setting, SceneKind] = {"landscape": "outdoors", "room": "indoors", "stage": "close_up"}
 REACH = 0.9
@@ -97,8 +97,7 @@ def _drawn_parts(
     care *= 1 if screened else np.sqrt(0.05 / (contrast + 0.02))
 
     total = (
-        np.interp(np.inf if screened else detail.sum(), DETAIL_RANGE, DRAWN_BUDGETS)
-        - ring * RING_SHARE
+        np.interp(detail.sum() * (1 + screened), DETAIL_RANGE, DRAWN_BUDGETS) - ring * RING_SHARE
     )
 
     def budget(mask: Mask) -> int:

@@ -9,7 +9,16 @@ from jaxtyping import Bool, Float
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.splats import Gaussians, patches
-from inkwalk.world.rasters import Picture, Plane, Points, Positions, blur, resize, strongest
+from inkwalk.world.rasters import (
+    Picture,
+    Plane,
+    Points,
+    Positions,
+    blur,
+    lightness,
+    resize,
+    strongest,
+)
 
 FINE_SIGMA = 0.58
 """Of a pixel: as sharp as splats can be and still close into a surface."""
@@ -103,6 +112,28 @@ def wash(picture: Picture, mask: Mask, cell: int) -> Dabs:
     return Dabs(centres, along, across, colours, np.full(len(rows), 2.5 * cell))
 
 
+def pen_work(picture: Picture, mask: Mask, count: int) -> Dabs:
+    """The `count` strongest bits of dark line, as hairlines to go over a coarse painting."""
+    grey = blur(lightness(picture), 0.6)
+    darkness = (blur(grey, 2.5) - grey) * mask
+    peaks = darkness >= cv2.dilate(darkness, np.ones((3, 3))) * 0.93
+    rows, columns = np.nonzero(peaks & (darkness > TOLERANCES[0]))
+    chosen = np.argsort(-darkness[rows, columns], kind="stable")[:count]
+    rows, columns = rows[chosen], columns[chosen]
+    heading = _heading(grey)[0][rows, columns]
+    tangent = np.column_stack([np.cos(heading), np.sin(heading)])
+    centres = np.column_stack([columns, rows]) + 0.5
+    across = 0.4 * tangent[:, ::-1] * [-1, 1]
+    return Dabs(centres, 1.7 * tangent, across, 0.9 * picture[rows, columns], np.ones(len(rows)))
+
+
+def _heading(shape: Plane) -> tuple[Plane, Plane]:
+    """The direction of the lines at each pixel, and by how much they are upright."""
+    dx, dy = cv2.Sobel(shape, cv2.CV_32F, 1, 0), cv2.Sobel(shape, cv2.CV_32F, 0, 1)
+    lean, skew = blur(dx * dx - dy * dy, 1.2), blur(2 * dx * dy, 1.2)
+    return 0.5 * np.arctan2(skew, lean) + np.float32(np.pi / 2), lean
+
+
 def _pool(values: Plane, cell: int) -> Plane:
     return cv2.dilate(values, np.ones((cell, cell), np.uint8), anchor=(0, 0))[::cell, ::cell]
 
@@ -129,9 +160,7 @@ def _level(picture: Picture, cover: Plane, care: Plane, cell: int) -> _Level:
 def _lines(colours: Picture, covered: Plane) -> tuple[Plane, Mask, Plane]:
     """The heading of lines, the tiles where they are upright, and how colour changes along them."""
     shape = cv2.cvtColor(colours, cv2.COLOR_RGB2GRAY) + covered
-    dx, dy = cv2.Sobel(shape, cv2.CV_32F, 1, 0), cv2.Sobel(shape, cv2.CV_32F, 0, 1)
-    lean, skew = blur(dx * dx - dy * dy, 1.2), blur(2 * dx * dy, 1.2)
-    heading = 0.5 * np.arctan2(skew, lean) + np.float32(np.pi / 2)
+    heading, lean = _heading(shape)
     upright = resize(lean, (lean.shape[1] // RUN, lean.shape[0] // RUN)) > 0
     layers = np.dstack([colours, covered])
     rows, columns = np.indices(shape.shape, np.float32)

@@ -67,7 +67,7 @@ class Drawing:
     @property
     def shown(self) -> Mask:
         """The pixels that the world is made from."""
-        return self.inside & ~self.erased
+        return np.asarray(self.inside & ~self.erased)
 
     def share(self, *names: LayoutClass) -> Plane:
         """The probability that each pixel is one of `names`."""

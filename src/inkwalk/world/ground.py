@@ -39,9 +39,11 @@ def drawn_ground(site: Site, background: Background, budget: int, care: Array) -
     margin = round(MARGIN * site.drawing.span)
     first = max(0, int(view.wall_foot[:, 1].min()) - 2)
     padding = ((0, margin), (margin, margin))
-    rows, columns = np.indices(np.add(view.size[::-1], (margin - first, 2 * margin)))
-    rows, columns = rows + first + 0.5, columns - margin + 0.5
-    mask = rows > view.foot_row(columns[0]) - 1
+    rows, columns = (
+        np.arange(first, view.size[1] + margin),
+        np.arange(-margin, view.size[0] + margin),
+    )
+    mask = rows[:, None] + 1.5 > view.foot_row(columns + 0.5)
     plain = np.pad((background.plain & view.ground_mask())[first:], padding)
     outside = np.pad(np.zeros(background.plain[first:].shape, bool), padding, constant_values=True)
     image = np.pad(background.ground[first:], (*padding, (0, 0)))

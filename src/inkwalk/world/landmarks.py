@@ -57,12 +57,12 @@ def _props(site: Site, rng: np.random.Generator) -> list[props.Prop]:
     plant, crate = plants.potted_plant(style, rng), props.crate(style)
     if site.setting == "room":
         return [plant, props.table(style), plant, crate, props.table(style)]
-    tree, bush, rock = plants.tree(style, rng), plants.bush(style, rng), props.rock(style, rng)
+    tree, bush, barrel = plants.tree(style, rng), plants.bush(style, rng), props.barrel(style)
     if site.setting == "stage":
         return [plant, crate, tree, props.table(style), bush]
     if is_town(site) and not style.grassy:
-        return [plant, crate, tree, rock, plant]
-    return [bush, rock, tree, *((crate, bush) if rng.random() < 0.5 else (bush, crate))]
+        return [plant, crate, tree, barrel, plant]
+    return [bush, barrel, tree, *((crate, bush) if rng.random() < 0.5 else (bush, crate))]
 
 
 def _has_room(site: Site, spot: Array, radius: float, obstacles: list[Obstacle]) -> bool:

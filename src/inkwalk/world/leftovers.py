@@ -31,13 +31,13 @@ def lone_marks(image: Rgb, known: Mask, halo: float) -> Mask:
     """Lines outside `known` that lie on a calm background."""
     marks = (_off_fill(image, round(10 * halo)) > MARK_CONTRAST) & ~known
     calm = blur(marks, 4 * halo) < CALM * blur(~known, 4 * halo)
-    return marks & ~connected_to(marks, ~calm)
+    return np.asarray(marks & ~connected_to(marks, ~calm))
 
 
 def short_ends(marks: Mask, erased: Mask, halo: float) -> Mask:
     """The marks that stick a little way out of `erased`, and end."""
     going_on = connected_to(marks, ~grow(erased, SCRAP_REACH * halo))
-    return connected_to(marks, grow(erased, 2)) & ~going_on
+    return np.asarray(connected_to(marks, grow(erased, 2)) & ~going_on)
 
 
 def missed_things(

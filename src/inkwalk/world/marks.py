@@ -133,14 +133,16 @@ def _stamps(
     copies = []
     stamps = sorted(stamps, key=lambda stamp: -stamp[0])[:MOST_STAMPS]
     for _, box, mask, pixel in stamps:
-        scale = np.array([pixel, 1.6 * pixel])
+        resizing = np.diag([pixel, pixel, 1.6 * pixel, 1])
         dabs = paint(picture[box], shrink(np.pad(mask, 1), 1)[1:-1, 1:-1], 160, levels=3)
         dabs = dabs.moved((-mask.shape[1] / 2, -mask.shape[0] / 2))
-        stamp = dabs.lay(lambda points, _, scale=scale: on_ground(points * scale, 0.006))
+        stamp = dabs.lay(lambda points, _: on_ground(points)).transformed(resizing)
         for x, z in scatter(site, min(40, STAMP_BUDGET // len(stamps) // (len(dabs) + 1) + 1), rng):
             turn, size = np.arctan2(x, -z) + rng.normal(0, 0.5), rng.uniform(0.7, 1.2)
             cos, sin = size * np.cos(turn), size * np.sin(turn)
-            placing = np.array([[cos, 0, -sin, x], [0, 1, 0, 0], [sin, 0, cos, z], [0, 0, 0, 1]])
+            placing = np.array(
+                [[cos, 0, -sin, x], [0, 1, 0, 0.006], [sin, 0, cos, z], [0, 0, 0, 1]]
+            )
             copies.append(stamp.transformed(placing))
     return copies
 

@@ -211,8 +211,8 @@ def _wall_foot(drawing: Drawing, figure: Cutout | None) -> Points:
     if figure:
         column = np.nonzero(figure.mask)[1].mean()
         if np.interp(column, *scaled.T) > (lowest + 1) / GRID * height:
-            return np.array([[0, -raised], [width, -raised]]) * [1, height / GRID]
-    return scaled
+            return np.array([[0, -raised * height / GRID], [width, -raised * height / GRID]])
+    return np.asarray(scaled)
 
 
 def _side(costs: Array, row: int) -> tuple[float, tuple[int, int]]:

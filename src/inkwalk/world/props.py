@@ -64,10 +64,10 @@ def block(corners: Positions, colour: Tint, style: Style) -> Gaussians:
     return concatenate(parts + [ink_path(edge, style.line_on(colour)) for edge in proud[creases]])
 
 
-def drum(radii: tuple[float, float], heights: tuple[float, float]) -> Positions:
-    """The corners of an eight-sided tube, from its bottom to its top."""
-    angles = np.arange(8) * np.pi / 4
-    ring = np.column_stack([np.cos(angles), np.zeros(8), np.sin(angles)])
+def drum(radii: tuple[float, float], heights: tuple[float, float], sides: int = 8) -> Positions:
+    """The corners of a many-sided tube, from its bottom to its top."""
+    angles = np.arange(sides) * 2 * np.pi / sides
+    ring = np.column_stack([np.cos(angles), np.zeros(sides), np.sin(angles)])
     return np.vstack([radius * ring + [0, y, 0] for radius, y in zip(radii, heights, strict=True)])
 
 
@@ -75,12 +75,14 @@ def cuboid(low: tuple[float, float, float], high: tuple[float, float, float]) ->
     return np.asarray(trimesh.bounds.corners([low, high]))
 
 
-def rock(style: Style, rng: np.random.Generator) -> Prop:
-    points = unit(rng.normal(size=(9, 3))) * [0.36, 0.42, 0.32]
-    points[:, 1] = np.abs(points[:, 1]) + 0.08
-    angles = np.arange(7) * 2 * np.pi / 7 + rng.normal(0, 0.15, 7)
-    base = np.column_stack([0.45 * np.cos(angles), np.zeros(7), 0.38 * np.sin(angles)])
-    return Prop("thing", "rock", block(np.vstack([points, base]), style.stone, style), 0.45)
+def barrel(style: Style) -> Prop:
+    bands = [((0.27, 0.33), (0, 0.22)), ((0.33, 0.33), (0.22, 0.56)), ((0.33, 0.27), (0.56, 0.78))]
+    staves = block(np.vstack([drum(*band, sides=12) for band in bands]), style.wood, style)
+    hoops = []
+    for radius, y in ((0.315, 0.12), (0.345, 0.23), (0.345, 0.55), (0.315, 0.66)):
+        ring = drum((radius, radius), (y, y), sides=12)[:13]
+        hoops.append(ink_path(ring, style.shade(style.stone, 0.75), 2.2 * PEN))
+    return Prop("thing", "barrel", concatenate([staves, *hoops]), 0.36)
 
 
 def crate(style: Style) -> Prop:

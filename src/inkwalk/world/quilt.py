@@ -58,7 +58,7 @@ def _join(left: Picture, right: Picture) -> Picture:
     seam = _cheapest_seam(resize(np.square(left - right).sum(2), (width, max(1, height // 3))))
     side = blur(resize(np.arange(width) > seam[:, None], (width, height)), 1)[..., None]
     fade = np.linspace(0, 1, width, dtype=np.float32)[None, :, None]
-    return mix(left, right, side) + blur(right - left, width / 3) * (fade - side)
+    return np.asarray(mix(left, right, side) + blur(right - left, width / 3) * (fade - side))
 
 
 def _cheapest_seam(costs: Array) -> Array:
@@ -68,4 +68,4 @@ def _cheapest_seam(costs: Array) -> Array:
     columns = [int(totals[-1].argmin())]
     for row in totals[-2::-1]:
         columns.append(columns[-1] - 1 + int(row[columns[-1] - 1 : columns[-1] + 2].argmin()))
-    return np.array(columns[::-1]) - 1
+    return np.array([column - 1 for column in reversed(columns)])

@@ -94,7 +94,7 @@ def connected_to(mask: Mask, seeds: Mask) -> Mask:
     """The parts of `mask` that hold a seed."""
     count, labels = cv2.connectedComponents(mask.astype(np.uint8))
     chosen = np.bincount(labels[seeds & mask], minlength=count) > 0
-    return np.asarray(chosen[labels])
+    return np.asarray(chosen[labels.astype(np.intp)])
 
 
 def likeness(first: Picture, second: Picture, judged: Mask) -> float:

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.splats import Camera, Gaussians, kernels
+from inkwalk.splats.rasterise import project_in_order
 from inkwalk.world.rasters import (
     Picture,
     as_picture,
@@ -76,7 +77,9 @@ def _leeway(splats: Gaussians, camera: Camera, judged: Mask, showing: Array) -> 
     centred = sample(np.pad(judged, 1).astype(np.float32), pixels + 1) > 0.1
     widths = np.abs(splats.axes[:, :2]).sum(axis=2).clip(1e-9).prod(axis=1)
     areas = widths * np.square(camera.focal / depths.clip(0.1))
-    return np.asarray(centred * (showing / areas).clip(0, 1) / np.maximum(1, areas / 2))
+    return np.asarray(
+        centred * np.square(1.5 * showing / areas).clip(0, 1) / np.maximum(1, areas / 6)
+    )
 
 
 def _registered(splats: Gaussians, camera: Camera, target: Picture) -> Gaussians:
@@ -100,15 +103,7 @@ def _registered(splats: Gaussians, camera: Camera, target: Picture) -> Gaussians
 def _blend_matrix(splats: Gaussians, camera: Camera) -> sparse.coo_array:
     """The share that each splat has in each pixel's colour."""
     width, height = camera.size
-    view = np.linalg.inv(camera.world_from_camera)[:3] * [[1], [-1], [-1]]
-    lens = (float(width), float(height), camera.focal, *map(float, camera.principal))
-    projected = np.empty((len(splats), kernels.DEPTH + 1), np.float32)
-    boxes = np.empty((len(splats), 4), np.int16)
-    kernels.project(
-        splats.means, splats.axes, splats.colours, splats.opacities, view, lens, projected, boxes
-    )
-    seen = np.flatnonzero(boxes[:, 2])
-    order = seen[np.argsort(projected[seen, kernels.DEPTH], kind="stable")]
+    projected, _, order = project_in_order(splats, camera)
     # A pixel's weights sum to one, and few pixels have more than a dozen worth keeping.
     room = 20 * width * height
     pixels, owners = np.empty(room, np.int32), np.empty(room, np.int32)

@@ -35,11 +35,11 @@ from inkwalk.world.sketch import resample, strokes
 from inkwalk.world.standing import Piece
 from inkwalk.world.style import Style, commonest
 
-RIM = 0.33
+RIM = 0.5
 """Half the rim's width, as a share of the radius of the part that it edges."""
 DOME = 0.62
 """The faces' steepest slope. Steeper ones would stretch the drawing into streaks."""
-THICKEST = 0.3
+THICKEST = 0.36
 """Metres from the middle to either face."""
 DARKEST_RIM = 0.5
 RIM_STEPS = 7
@@ -112,7 +112,7 @@ def _from_behind(whole: Whole, fills: Picture, style: Style) -> Picture:
     neck = top + max(HEAD * (bottom - top), min(0.8 * widths.max(), 0.42 * (bottom - top)) * 0.75)
     crown = slice(top, round(top + 0.3 * (neck - top)) + 1)
     hair = commonest(fills[crown][whole.mask[crown]])
-    rows, columns = np.indices(whole.mask.shape, np.float32)
+    columns, rows = np.meshgrid(*(np.arange(side) for side in whole.mask.shape[::-1]))
     nape = neck + 0.05 * (neck - top) * np.abs(np.sin(columns / (0.07 * (neck - top))))
     clothes = mix(fills, whole.picture, 0.55 * ramp(rows, neck, 1.3 * neck - 0.3 * top)[..., None])
     picture = np.where((rows < nape)[..., None], hair, clothes)
@@ -125,7 +125,7 @@ def _rims(
 ) -> list[Gaussians]:
     step = max(4.0, 0.012 / pixel)
     # Set in from the edge, where the front hides it from the panel's camera.
-    core = (blur(shrink(whole.mask, 0.6 * whole.pen + 1.5), 1.5) > 0.5).astype(np.uint8)
+    core = (blur(shrink(whole.mask, 0.6 * whole.pen + 1.5), 2.5) > 0.55).astype(np.uint8)
     parts = []
     for contour in cv2.findContours(core, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
         if len(contour) < 5 * step:

@@ -51,7 +51,7 @@ def tree(style: Style, height: float, pen: float, rng: np.random.Generator) -> S
     sides = [np.column_stack([spine + way * half, rise * 0.6 * height]) for way in (-1, 1)]
     for way in (-1, 1):
         fork, tip = [middle, 0.24 * height], [middle + way * 0.25 * width, 0.55 * height]
-        sketch.shape([fork, tip, np.add(fork, [0, 3 * girth])], style.wood)
+        sketch.shape([fork, tip, [middle, fork[1] + 3 * girth]], style.wood)
     sketch.shape(np.vstack([sides[0], sides[1][::-1]]), style.wood)
     for _ in range(7):
         start, across = int(rng.integers(0, 5)), rng.uniform(0.3, 0.9)

@@ -41,7 +41,7 @@ class Piece:
     """Whether the frame or something nearer hides where it meets the ground."""
 
     def depths(self, columns: Array, middle: float) -> Array:
-        return self.depth / (1 + self.turn * (columns - middle)).clip(0.6, 1.5)
+        return np.asarray(self.depth / (1 + self.turn * (columns - middle)).clip(0.6, 1.5))
 
 
 def stand_up(site: Site) -> list[Piece]:

@@ -1,6 +1,7 @@
 """Where one can walk: the map and the collider, from the same footprints."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import cv2
 import numpy as np
@@ -76,8 +77,7 @@ def collider(yard: Outline, obstacles: list[Obstacle]) -> trimesh.Trimesh:
         trimesh.convex.convex_hull(_raised(obstacle.footprint, max(obstacle.thing.height, 0.05)))
         for obstacle in obstacles
     ]
-    merged: trimesh.Trimesh = trimesh.util.concatenate([ground, boundary, *prisms])
-    return merged
+    return cast(trimesh.Trimesh, trimesh.util.concatenate([ground, boundary, *prisms]))
 
 
 def _raised(outline: Points, height: float) -> Array:

@@ -7,7 +7,7 @@ from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.ink.inpaint import inpaint
 from inkwalk.splats import Gaussians, concatenate
 from inkwalk.world.background import SKY_TOLERANCE, Background
-from inkwalk.world.dabs import Surface, paint, wash
+from inkwalk.world.dabs import Surface, paint, pen_work, wash
 from inkwalk.world.quilt import quilt
 from inkwalk.world.rasters import (
     Picture,
@@ -28,13 +28,17 @@ from inkwalk.world.rasters import (
 from inkwalk.world.site import Site
 
 RING_PIXELS = 1_500_000
+PEN_SHARE = 0.25
 PIXELS_PER_DAB = 2.8
 NEAR_WING = 120
 """Columns next to the drawing that keep their full sharpness."""
 WING_BUDGET = 30_000
 LEAST_HEIGHT = 1.5
-LEAST_PLAIN = 0.3
-"""A wall with less plain scenery than this is mostly guesswork, and is not repeated."""
+LEAST_PLAIN = (0.3, 0.55)
+"""A wall with less plain scenery than this is mostly guesswork, and is not repeated.
+
+Out of doors, then in a room, where furniture bears repeating less than hedges do.
+"""
 SEAM = 0.1
 """The share of the drawn wall over which a ring joins on to it."""
 LEAST_STRIP = 1.0
@@ -99,13 +103,16 @@ def _flat_reach(site: Site) -> float:
 
 def _far_part(picture: Picture, mask: Mask, on_wall: Surface, budget: int) -> Gaussians:
     """At a size that the budget can paint evenly: finer than that, it would come out blotchy."""
+    lines = pen_work(picture, mask, round(PEN_SHARE * budget))
+    budget -= len(lines)
     step = max(1.0, np.sqrt(mask.sum() / (PIXELS_PER_DAB * budget)))
     size = (round(mask.shape[1] / step), round(mask.shape[0] / step))
     steps = np.divide(mask.shape[::-1], size)
     small = resize(picture, size)
     small = (small + 0.5 * (small - blur(small, 1))).clip(0, 1)
     dabs = paint(small, resize(mask, size) > 0.5, budget)
-    return dabs.lay(lambda points, behind: on_wall(points * steps, behind * step + 1))
+    washes = dabs.lay(lambda points, behind: on_wall(points * steps, (behind + 2) * step))
+    return concatenate([lines.lay(on_wall), washes])
 
 
 def closes_ring(site: Site, background: Background, ceiling: float | None) -> bool:
@@ -113,11 +120,11 @@ def closes_ring(site: Site, background: Background, ceiling: float | None) -> bo
     if site.drawn_length < LEAST_STRIP:
         return False
     # Scraps of ruled lines do not add up to a room, nor does a low wall stretch to a ceiling.
-    if ceiling and (site.style.monochrome or site.drawn_height < 0.7 * ceiling):
+    if ceiling and (site.style.monochrome or site.drawn_height < 0.75 * ceiling):
         return False
     wall = ~site.view.ground_mask() & ~background.sky & site.drawing.inside
     plain = wall & background.plain
-    if plain.sum() < max(LEAST_PLAIN * wall.sum(), 0.07 * wall.size):
+    if plain.sum() < max(LEAST_PLAIN[bool(ceiling)] * wall.sum(), 0.07 * wall.size):
         return False
     grey = blur(lightness(as_picture(background.wall)), 0.003 * site.drawing.span)
     dx, dy = cv2.Sobel(grey, cv2.CV_32F, 1, 0), cv2.Sobel(grey, cv2.CV_32F, 0, 1)
@@ -198,4 +205,5 @@ def _cut_out(
     inward = depth_inside(under)
     pen = max(1.2, 0.014 * density)
     picture = mix(picture, site.style.shade(picture, 0.3), (inward < 6 * pen)[..., None])
-    return mix(picture, site.style.ink, ramp(inward, pen + 1.5, pen)[..., None]), mask
+    inked = mix(picture, site.style.ink, ramp(inward, pen + 1.5, pen)[..., None])
+    return inked.astype(np.float32), mask
