@@ -9,10 +9,8 @@ from safetensors.torch import save_file
 
 from inkwalk.arrays import Array
 from inkwalk.vision.layout_head import WEIGHTS
-from training.layout.examples import example
+from training.layout.examples import SCENES, example
 from training.layout.learn import learn
-
-SCENES = 640
 
 
 def cached_example(seed: int, folder: Path) -> dict[str, Array]:

@@ -10,10 +10,12 @@ from inkwalk.vision.dino import patch_features
 from inkwalk.vision.layout_head import BOX_FLOOR, CLASSES, KINDS, SUBPATCHES
 from training.layout import inking, lettering
 from training.layout.dice import BLACK, Dice
-from training.layout.shots import Shot, compose
+from training.layout.shots import EVERYDAY, TRICKY, Shot, compose
 from training.layout.stage import Material
 
 PATCHES = (20, 22, 22, 26)  # Several, as panels are read at more than one scale.
+EVERYDAY_SCENES = 640
+SCENES = 800  # The rest are tricky ones.
 BALLOON = CLASSES.index("balloon")
 STICK_WIDTH = 15  # A stick figure's lines are too thin to label a patch, so its label is wider.
 
@@ -30,7 +32,7 @@ class Drawing:
 
 def drawing(seed: int) -> Drawing:
     dice = Dice(seed)
-    shot = compose(dice)
+    shot = compose(dice, EVERYDAY if seed < EVERYDAY_SCENES else TRICKY)
     seen = inking.look(shot, dice)
     picture, paper = inking.draw(shot, seen, dice)
     label, owner = seen.label.copy(), seen.owner * np.isin(seen.label, inking.OBJECTS)

@@ -12,12 +12,20 @@ CLOTH, HAIR = Material.CLOTH, Material.HAIR
 
 
 def person(
-    stage: Stage, dice: Dice, x: float, z: float, upright: bool = False
+    stage: Stage,
+    dice: Dice,
+    x: float,
+    z: float,
+    upright: bool = False,
+    yaw: float | None = None,
+    seated: bool = False,
 ) -> tuple[Array, float]:
     """Returns the head's centre and radius, for close-ups to aim at."""
-    yaw = np.pi + dice.normal(0.8) if dice.chance(0.8) else dice(0, 2 * np.pi)
-    stage.begin("person", x, z, yaw, 1 if upright else dice(0.75, 1.1))
-    seated = not upright and dice.chance(0.25)
+    if yaw is None:
+        yaw = np.pi + dice.normal(0.8) if dice.chance(0.8) else dice(0, 2 * np.pi)
+    stage.begin("person", x, z, yaw, 1 if upright or seated else dice(0.75, 1.1))
+    upright = upright or seated
+    seated = seated or (not upright and dice.chance(0.25))
     if not upright and dice.chance(0.15):
         stage.axes = stage.axes @ turn(0, dice(-0.5, 1.0), dice(-0.4, 0.4))
     skin = dice.colour((0.03, 0.1), (0.15, 0.5), (0.5, 1)) if dice.chance(0.85) else dice.colour()

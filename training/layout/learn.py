@@ -69,7 +69,7 @@ def _object_loss(output: HeadOutput, truth: dict[str, Tensor]) -> Tensor:
     showing = (showing.mean(2) * on_figure).sum() / (on_figure.sum() + 5)
     return (
         0.7 * reach
-        + 0.4 * showing
+        + 1.0 * showing
         + 0.8 * _tag_loss(output.tags[on_object], owners[on_object], weights[on_object])
     )
 

@@ -21,6 +21,23 @@ def prop(stage: Stage, dice: Dice, x: float, z: float, yaw: float, indoors: bool
     build(stage, dice, dice.pick(dice.brown(), dice.colour()))
 
 
+def long_seat(stage: Stage, dice: Dice, x: float, z: float, yaw: float) -> None:
+    """A sofa, or a bench of slats with the view showing between them."""
+    stage.begin("thing", x, z, yaw)
+    colour, width = dice.colour(), dice(0.75, 1.15)
+    if dice.chance(0.3):
+        _sofa(stage, dice, colour)
+        return
+    iron = dice.pick(colour, BLACK * 3, dice.colour())
+    _legs(stage, width * 0.8, 0.2, 0.42, iron)
+    for depth in (-0.13, 0.1):
+        stage.box([0, 0.43, depth], [width, 0.025, 0.1], colour)
+    for height in (0.82, 0.62)[: dice.count(1, 2)]:
+        stage.box([0, height, 0.24], [width, 0.07, 0.02], colour)
+    for side in SIDES:
+        stage.box([side * width * 0.8, 0.65, 0.27], [0.025, 0.23, 0.025], iron)
+
+
 def _legs(stage: Stage, width: float, depth: float, height: float, colour: Array) -> None:
     for x in SIDES:
         for z in SIDES:

@@ -10,6 +10,8 @@ from training.layout.dice import WHITE, Dice
 from training.layout.stage import Material, Stage, View, turn
 
 SIDE = 500  # Square root of a panel's area, in pixels.
+EVERYDAY = (*["scene"] * 13, *["faces"] * 6, *["animal"] * 4, "doodle")
+TRICKY = ("sitter", "sitter", "backs", "backs", "undergrowth")  # What everyday scenes seldom show.
 PLAIN, MOTTLE = Material.PLAIN, Material.MOTTLE
 
 
@@ -44,11 +46,11 @@ class Floor:
         return x, z
 
 
-def compose(dice: Dice) -> Shot:
-    subject = dice.pick(*["scene"] * 13, *["faces"] * 6, *["animal"] * 4, "doodle")
+def compose(dice: Dice, subjects: tuple[str, ...]) -> Shot:
+    subject = dice.pick(*subjects)
     aspect = np.exp(dice(-0.55, 0.6) if dice.chance(0.85) else dice(-1.1, 1.2))
     width, height = int(SIDE * aspect**0.5), int(SIDE / aspect**0.5)
-    indoors = dice.chance({"animal": 0.15, "faces": 0.55}.get(subject, 0.4))
+    indoors = dice.chance({"animal": 0.15, "faces": 0.55, "undergrowth": 0}.get(subject, 0.4))
     blank = dice.chance({"doodle": 1, "faces": 0.35}.get(subject, 0.1))
     focal, eye_height, horizon = _lens(dice, subject, indoors, height)
     near = float(
@@ -69,9 +71,7 @@ def compose(dice: Dice) -> Shot:
     if subject == "faces":
         eye_height = _faces(stage, dice, floor, focal / height, horizon / height)
     else:
-        {"scene": _passers_by, "animal": _animal_portrait, "doodle": _doodles}[subject](
-            stage, dice, floor
-        )
+        CASTS[subject](stage, dice, floor)
     if subject in ("scene", "animal") and dice.chance(0.35):
         props.prop(stage, dice, *floor.spot(dice, near, near * 1.6), dice.normal(0.6), indoors)
     pitch = np.arctan((height / 2 - horizon) * dice.pick(0, 0.5, 1) / focal)
@@ -94,7 +94,9 @@ def _lens(dice: Dice, subject: str, indoors: bool, height: int) -> tuple[float, 
     focal = SIDE * dice(0.8, 1.6)
     if subject == "faces":
         return focal, 1.5, height * dice(0.35, 0.7)
-    if subject == "animal":
+    if subject in ("sitter", "backs"):
+        return focal, dice(1, 1.9), height * dice(0.15, 0.55)
+    if subject in ("animal", "undergrowth"):
         return focal, dice(0.5, 1.2), height * dice(0, 0.62)
     if subject == "doodle":
         return focal, dice(1.2, 1.7), height * dice(0.45, 0.7)
@@ -142,6 +144,32 @@ def _doodles(stage: Stage, dice: Dice, floor: Floor) -> None:
         )
 
 
+def _sitter(stage: Stage, dice: Dice, floor: Floor) -> None:
+    x, z = floor.spot(dice, floor.near * 1.1, floor.near * 1.5, 0.4)
+    yaw = dice.normal(0.45) + np.pi * dice.chance(0.2)
+    props.long_seat(stage, dice, x, z, yaw)
+    along = turn(yaw)[:, 0] * dice(-0.4, 0.4)
+    figures.person(stage, dice, x + along[0], z + along[2], yaw=yaw + np.pi, seated=True)
+
+
+def _backs(stage: Stage, dice: Dice, floor: Floor) -> None:
+    """People seen from behind and from the front, side by side, so that only that differs."""
+    count = dice.count(1, 3)
+    for index in range(count):
+        z = floor.near * dice(0.8, 1.5)
+        x = ((2 * index + 1) / count - 1) * z * floor.spread * 0.8
+        figures.person(stage, dice, x, z, yaw=dice.normal(0.45) + np.pi * dice.chance(0.35))
+
+
+def _undergrowth(stage: Stage, dice: Dice, floor: Floor) -> None:
+    leaves = dice.green()
+    for _ in range(dice.count(30, 70)):
+        scenery.weed(stage, dice, *floor.spot(dice, floor.near * 0.9, floor.near * 1.8), leaves)
+    figures.animal(
+        stage, dice, *floor.spot(dice, floor.near, floor.near * 1.2, 0.5), dice(0.7, 1.3)
+    )
+
+
 def _passers_by(stage: Stage, dice: Dice, floor: Floor) -> None:
     farthest = max(floor.near * 1.1, min(floor.far - 0.5, floor.near * 1.7))
     for _ in range(dice.pick(0, 1, 1, 2, 2, 3, 3, 5, 7)):
@@ -154,6 +182,16 @@ def _passers_by(stage: Stage, dice: Dice, floor: Floor) -> None:
             figures.bird(stage, dice, x, z)
     if dice.chance(0.12):
         props.scattered_fruit(stage, dice, *floor.spot(dice, floor.near, floor.near * 1.4))
+
+
+CASTS = {
+    "scene": _passers_by,
+    "animal": _animal_portrait,
+    "doodle": _doodles,
+    "sitter": _sitter,
+    "backs": _backs,
+    "undergrowth": _undergrowth,
+}
 
 
 def _room(stage: Stage, dice: Dice, floor: Floor, eye_height: float) -> Floor:

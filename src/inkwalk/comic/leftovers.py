@@ -11,6 +11,7 @@ from inkwalk.comic.objects import FIGURES, SMALLEST, THINGS, chance_within, figu
 from inkwalk.comic.scene_types import Cutout
 from inkwalk.comic.survey import Survey
 from inkwalk.vision import sam
+from inkwalk.vision.layout import stretch
 
 LIKELY = 0.5
 MOST_AREAS = 5
@@ -18,8 +19,11 @@ MOST_POINTS = 7
 POINT_AREA = 0.004  # An area gets a point for each such share of the panel.
 SITTER_PIXELS = 151  # The two ends of a bench are one thing, though someone sits between them.
 PART_QUALITY = 0.6
-PART_PURITY = 0.55
+PART_PURITY = 0.6
 LIMB = 0.3  # A leftover below this share of a figure it touches is that figure's limb.
+WHEEL = 0.1  # The same for things.
+FIGURE_PURITY = 0.68  # A doubtful figure becomes a thing, so that nobody talks to a weed.
+GROUND_BELOW = 0.25
 
 
 def with_leftovers(cutouts: list[Cutout], survey: Survey) -> list[Cutout]:
@@ -33,12 +37,12 @@ def with_leftovers(cutouts: list[Cutout], survey: Survey) -> list[Cutout]:
             if mask.mean() < SMALLEST:
                 continue
             free &= ~mask
-            if family == THINGS:
-                cutouts.append(Cutout("thing", mask))
-            elif (owner := _owner(mask, cutouts)) is not None:
+            if (owner := _owner(mask, cutouts, is_thing=family == THINGS)) is not None:
                 cutouts[owner] = replace(cutouts[owner], mask=cutouts[owner].mask | mask)
-            else:
+            elif family == FIGURES and chance[mask].mean() > FIGURE_PURITY:
                 cutouts.append(Cutout(figure_kind(mask, survey.layout), mask))
+            elif _stands(mask, survey):
+                cutouts.append(Cutout("thing", mask))
     return cutouts
 
 
@@ -67,11 +71,21 @@ def _assembled(area: Mask, chance: Array, survey: Survey, free: Mask) -> Mask:
     return masks.without_specks(masks.grow(masks.shrink(masks.grow(union, 2), 4), 2) & free)
 
 
-def _owner(limb: Mask, cutouts: list[Cutout]) -> int | None:
+def _stands(mask: Mask, survey: Survey) -> bool:
+    """Whether there is ground just below it, as there is not below a stone in a wall."""
+    left, _, right, bottom = map(int, masks.corners_of(mask))
+    ground = stretch(survey.layout.chance_of("ground"), mask.shape)
+    return bool(ground[bottom - 1 : bottom + 25, left:right].mean() > GROUND_BELOW)
+
+
+def _owner(limb: Mask, cutouts: list[Cutout], is_thing: bool) -> int | None:
     around = masks.grow(limb, 5)
     contacts = [
         (around & cutout.mask).sum()
-        * (cutout.kind != "thing" and limb.sum() < LIMB * cutout.mask.sum())
+        * (
+            (cutout.kind == "thing") == is_thing
+            and limb.sum() < (WHEEL if is_thing else LIMB) * cutout.mask.sum()
+        )
         for cutout in cutouts
     ]
     return int(np.argmax(contacts)) if any(contacts) else None

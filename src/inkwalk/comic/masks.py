@@ -134,15 +134,22 @@ def with_loose_ink(mask: Mask, image: Rgb) -> Mask:
     return np.asarray(mask | loose[strokes])
 
 
+def depth(mask: Mask) -> Float[Array, "height width"]:
+    """Each pixel's distance from the mask's edge or the picture's."""
+    return cv2.distanceTransform(np.pad(mask, 1).astype(np.uint8), cv2.DIST_L2, 3)[
+        1:-1, 1:-1
+    ].copy()
+
+
 def inner_points(mask: Mask, count: int) -> list[Point]:
     """Up to `count` points deep inside the mask and far from each other."""
-    depth = cv2.distanceTransform(np.pad(mask, 1).astype(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
+    room = depth(mask)
     apart = int(np.sqrt(mask.sum() / count) * 0.9) + 1
     points: list[Point] = []
-    while len(points) < count and depth.any():
-        y, x = ndimage.maximum_position(depth)
+    while len(points) < count and room.any():
+        y, x = ndimage.maximum_position(room)
         points.append((float(x), float(y)))
-        cv2.circle(depth, (int(x), int(y)), apart, (0,), -1)
+        cv2.circle(room, (int(x), int(y)), apart, (0,), -1)
     return points
 
 

@@ -44,9 +44,15 @@ PLAIN_NOUNS = {
     "fire hydrant": "hydrant",
 }
 
+# The head is shy of thin figures and quick to call a patch of wall a thing.
+ODDS = {FIGURES: 1.5, THINGS: 0.6}
 SMALLEST = 0.002  # Share of the panel.
-LEAST_PURITY = 0.4  # Mean chance, over a mask, that it is what it was proposed as.
+LEAST_PURITY = {FIGURES: 0.4, THINGS: 0.53}  # Mean chance over a mask.
+POSSIBLE = 0.4
+POSSIBLE_IF_CRISP = 0.12  # The head overlooks thin far legs that SAM is certain of.
+CRISP = 0.9
 LEAST_MERIT = 0.25
+BODY_THICKNESS = 0.42  # Of the front animal's. What is thinner is only its own far legs.
 CLEARLY_BETTER = 0.04
 SURE_QUALITY = 0.75  # SAM's own estimate of a mask's overlap with the truth.
 MOST_GROWTH = 1.2
@@ -94,13 +100,15 @@ def find_objects(survey: Survey, families: tuple[Family, ...], free: Mask) -> li
 
 def chance_within(survey: Survey, family: Family, free: Mask) -> Array:
     """The head's chance of the family at each pixel; zero outside `free`."""
-    return np.asarray(stretch(survey.layout.chance_of(*family), free.shape) * masks.shrink(free, 3))
+    chance = survey.layout.chance_of(*family)
+    odds = chance * ODDS[family]
+    return np.asarray(stretch(odds / (odds + 1 - chance), free.shape) * masks.shrink(free, 3))
 
 
 def _reconsidered(found: Found, survey: Survey, free: Mask) -> Found:
     """Ask SAM again with no box to confine it. Pixels move between the mask and `free`."""
     chance = chance_within(survey, THINGS if found.kind == "thing" else FIGURES, free)
-    more_nearby = (masks.grow(found.mask, 30) & masks.shrink(chance > LEAST_PURITY, 6)).any()
+    more_nearby = (masks.grow(found.mask, 30) & masks.shrink(chance > POSSIBLE, 6)).any()
     if not more_nearby and found.kind != "animal":
         return found
     proposal = sam.segment(
@@ -110,7 +118,7 @@ def _reconsidered(found: Found, survey: Survey, free: Mask) -> Found:
         : np.count_nonzero(proposal.quality > SURE_QUALITY)
     ]:
         mask = masks.solid(proposal.logits(reading), survey.window.image)
-        if _completes(mask, found.mask, chance):
+        if _completes(mask, found.mask, chance, proposal.quality[reading]):
             mask = masks.without_specks(found.mask | (mask & free))
         elif not _singles_out(mask, found, proposal.quality[reading]):
             continue
@@ -120,12 +128,12 @@ def _reconsidered(found: Found, survey: Survey, free: Mask) -> Found:
     return found
 
 
-def _completes(whole: Mask, part: Mask, chance: Array) -> bool:
+def _completes(whole: Mask, part: Mask, chance: Array, quality: float) -> bool:
     extra = whole & ~part
     return bool(
         masks.share_in(part, whole) > 0.8
         and MOST_GROWTH > extra.sum() / part.sum() > 0.05
-        and chance[extra].mean() > LEAST_PURITY
+        and chance[extra].mean() > (POSSIBLE_IF_CRISP if quality > CRISP else POSSIBLE)
     )
 
 
@@ -136,6 +144,7 @@ def _singles_out(one: Mask, herd: Found, quality: float) -> bool:
         and quality > herd.quality + CLEARLY_BETTER
         and masks.share_in(one, herd.mask) > 0.9
         and 0.55 < masks.share_in(herd.mask, one) < 0.85
+        and masks.depth(herd.mask & ~one).max() > BODY_THICKNESS * masks.depth(one).max()
     )
 
 
@@ -211,7 +220,7 @@ def _judged(
             box = masks.corners_of(mask) / np.tile(shape[::-1], 2)
             detection, support = _best_detection(box * size, detections)
             purity = chance[mask].mean()
-            if purity + support * DETR_BONUS < LEAST_PURITY:
+            if purity + support * DETR_BONUS < LEAST_PURITY[family]:
                 continue
             expected_box = np.average(boxes[mask], axis=0, weights=chance[mask] + 1e-6)
             whole = (

@@ -42,7 +42,7 @@ def study_panel(page: Rgb, reading: PageReading, panel_index: int, hero: int | N
     return Scene(
         image=image,
         inside=masks.resized(_within_frame(survey.window, panel) & ~insets, image.shape),
-        kind=scene_kind(layout),
+        kind=scene_kind(survey),
         classes={name: stretch(layout.chance_of(name), image.shape) for name in CLASSES},
         nearness=stretch(layout.nearness, image.shape),
         horizon_y=layout.horizon * image.shape[0],

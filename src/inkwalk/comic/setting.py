@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from inkwalk.arrays import Rgb
+from inkwalk.comic.objects import SURE_NOUN
 from inkwalk.comic.survey import Survey
 from inkwalk.schema import SceneKind
 from inkwalk.vision.layout import Layout, stretch
@@ -12,17 +13,21 @@ from inkwalk.vision.layout import Layout, stretch
 AMPLE_GROUND = 0.2
 AMPLE_SCENERY = 0.35
 AMPLE_NATURE = 0.1
+STREET_NOUNS = {"bench", "bicycle", "boat", "bus", "car", "fire hydrant", "motorcycle", "truck"}
 TILTED_APPEAL = 0.55  # Worlds are built for a level camera.
 STRAIGHT_PIXELS = 90
 FRAME_PIXELS = 15
 DRAWN_CONTRAST = 25  # Levels of local contrast that tell a drawn backdrop from a flat one.
 
 
-def scene_kind(layout: Layout) -> SceneKind:
+def scene_kind(survey: Survey) -> SceneKind:
     """The head's verdict, tempered by its own maps: a room has no sky, a close-up no floor."""
+    layout = survey.layout
     nature = min(1, layout.chance_of("plant", "sky").mean() / AMPLE_NATURE)
     odds = dict(layout.kinds)
     odds["indoors"] *= 1 - 0.5 * nature
+    if any(one.noun in STREET_NOUNS and one.score > SURE_NOUN for one in survey.detections):
+        odds["indoors"] *= 0.1  # To the head a shop front is the wall of a room.
     odds["close_up"] *= 1 - 0.8 * _ground(layout)
     return max(odds, key=odds.__getitem__)
 

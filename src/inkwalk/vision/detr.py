@@ -11,7 +11,14 @@ from transformers import DetrConfig, DetrForObjectDetection, ResNetConfig
 
 from inkwalk.arrays import Rgb
 from inkwalk.vision.dino import patch_grid
-from inkwalk.vision.models import PictureCache, hasten, load_model, model_folder, model_input
+from inkwalk.vision.models import (
+    WEIGHTS,
+    PictureCache,
+    hasten,
+    load_model,
+    model_folder,
+    model_input,
+)
 
 MODEL = "facebook/detr-resnet-50"
 STRIDE = 32
@@ -50,9 +57,7 @@ def _detr() -> Any:
     config = DetrConfig(
         backbone_config=ResNetConfig(out_features=["stage4"]), id2label=settings["id2label"]
     )
-    weights = {
-        _renamed(name): values for name, values in load_file(folder / "model.safetensors").items()
-    }
+    weights = {_renamed(name): values for name, values in load_file(folder / WEIGHTS).items()}
     model = load_model(DetrForObjectDetection, None, config=config, state_dict=weights)
     hasten(model.model.backbone)
     return model

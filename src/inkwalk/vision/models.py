@@ -12,6 +12,7 @@ import numpy as np
 import torch
 import transformers
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub.utils.tqdm import enable_progress_bars
 from jaxtyping import Float
 from torch import nn
 from transformers import PreTrainedModel
@@ -23,26 +24,28 @@ Model = TypeVar("Model", bound=PreTrainedModel)
 Result = TypeVar("Result")
 
 BFLOAT16_FLAGS = ("bf16", "avx512_bf16", "amx_bf16")  # Arm, then x86.
-MODEL_FILES = ("config.json", "model.safetensors")
+CONFIG, WEIGHTS = "config.json", "model.safetensors"
 IMAGENET_MEAN = np.array([0.485, 0.456, 0.406], np.float32)
 IMAGENET_STD = np.array([0.229, 0.224, 0.225], np.float32)
 
 
 def model_folder(name: str) -> Path:
     """The cached folder of a Hugging Face model. Only a missing file touches the network."""
-    cached = [try_to_load_from_cache(name, file) for file in MODEL_FILES]
+    cached = [try_to_load_from_cache(name, file) for file in (CONFIG, WEIGHTS)]
     if all(isinstance(path, str) for path in cached):
         return Path(str(cached[0])).parent
-    print(f"Downloading the model {name} (first use only)", file=sys.stderr)
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    enable_progress_bars()  # Quieting `transformers` turns the hub's bars off too.
     try:
-        paths = [hf_hub_download(name, file) for file in MODEL_FILES]
+        config = hf_hub_download(name, CONFIG)
+        print(f"Downloading the model {name} (first use only)", file=sys.stderr)
+        hf_hub_download(name, WEIGHTS)
     except Exception as error:  # The hub's HTTP client has error types of its own.
         raise InkwalkError(
             f"The model {name} is not on this computer and could not be downloaded. "
             "Connect to the internet and try again; it is needed only once."
         ) from error
-    return Path(paths[0]).parent
+    return Path(config).parent
 
 
 def load_model(kind: type[Model], folder: Path | None, **options: Any) -> Model:

@@ -1,0 +1,98 @@
+import numpy as np
+import pytest
+from sample_page import CHILD_BOXES, DOG_BOXES, PAGE_SIZE, PANEL_BOXES, draw_sample_page
+
+from benchmarks.characters import corners, rectangular_panel
+from inkwalk.comic.characters import character_at, find_cast
+from inkwalk.comic.cutout import cut_out
+from inkwalk.comic.masks import box_overlap, corners_of
+from inkwalk.comic.scene import study_panel
+from inkwalk.errors import InkwalkError
+from inkwalk.schema import PageReading
+
+
+def read(page, boxes):
+    panels = [rectangular_panel(box) for box in boxes]
+    balloons, characters, hero = find_cast(page, panels)
+    return PageReading(
+        size=page.shape[1::-1],
+        direction="ltr",
+        panels=panels,
+        balloons=balloons,
+        characters=characters,
+        hero=hero,
+    )
+
+
+def matches(box, truth):
+    return box_overlap(corners(box), corners(truth)) > 0.7
+
+
+def middle(box):
+    return box[0] + box[2] / 2, box[1] + box[3] / 2
+
+
+@pytest.fixture(scope="module")
+def page():
+    return np.asarray(draw_sample_page())
+
+
+@pytest.fixture(scope="module")
+def reading(page):
+    return read(page, PANEL_BOXES)
+
+
+def test_the_recurring_dog_is_the_hero_and_the_child_is_someone_else(reading):
+    dog, child = reading.characters[:2]
+    assert reading.hero == 0
+    assert (dog.body, child.body) == ("quadruped", "biped")
+    for character, truth in ((dog, DOG_BOXES), (child, CHILD_BOXES)):
+        assert [one.panel for one in character.appearances] == list(truth)
+        assert all(matches(one.box, truth[one.panel]) for one in character.appearances)
+        assert all(one.wholeness > 0.4 for one in character.appearances)
+
+
+def test_the_scene_separates_hero_child_balloon_ground_and_sky(page, reading):
+    scene = study_panel(page, reading, 0, reading.hero)
+    left, top, width, height = PANEL_BOXES[0]
+    origin = np.array([left, top] * 2)
+    child = max((one.mask for one in scene.cutouts if one.kind == "person"), key=np.sum)
+    assert scene.image.shape == (height, width, 3)
+    assert scene.kind == "outdoors"
+    assert box_overlap(corners_of(scene.hero.mask) + origin, corners(DOG_BOXES[0])) > 0.8
+    assert box_overlap(corners_of(child) + origin, corners(CHILD_BOXES[0])) > 0.8
+    assert any(one.kind == "balloon" for one in scene.cutouts)
+    assert sum(one.mask.astype(int) for one in [scene.hero, *scene.cutouts]).max() == 1
+    assert scene.classes["ground"][-25:-10].mean() > 0.6
+    assert scene.classes["ground"][:100].mean() < 0.1
+    assert scene.inside[20:-20, 20:-20].all()
+    assert not scene.inside[:2].any()
+
+
+def test_a_cutout_is_the_figure_alone_at_the_size_it_was_drawn(page, reading):
+    cutout = cut_out(page, reading, reading.characters[0].appearances[1])
+    figure = cutout[cutout[..., 3] == 255].astype(int)
+    assert 1 < cutout.shape[1] / DOG_BOXES[1][2] < 1.3
+    assert 0.15 < len(figure) / cutout[..., 3].size < 0.5
+    assert (figure[:, 1] > figure[:, 0] + 15).mean() < 0.02  # No grass.
+
+
+def test_a_click_finds_a_known_character_or_adds_a_missed_one(page, reading):
+    assert character_at(page, reading, middle(CHILD_BOXES[0])) == 1
+    missed = reading.model_copy(update={"characters": reading.characters[:1]})
+    assert character_at(page, missed, middle(CHILD_BOXES[0])) == 1
+    assert missed.characters[1].body == "biped"
+    assert matches(missed.characters[1].appearances[0].box, CHILD_BOXES[0])
+
+
+@pytest.mark.parametrize("xy", [(5, 5), (PAGE_SIZE[0] + 50, 100), (220, 428)])
+def test_a_click_on_gutter_nothing_or_grass_is_refused(page, reading, xy):
+    with pytest.raises(InkwalkError, match="No character is drawn"):
+        character_at(page, reading, xy)
+
+
+def test_empty_and_sliver_panels_have_no_cast():
+    page = np.full((300, 900, 3), (150, 190, 230), np.uint8)
+    reading = read(page, [(0, 0, 300, 280), (0, 290, 900, 3), (400, 0, 1, 1)])
+    assert (reading.characters, reading.hero, reading.balloons) == ([], None, [])
+    assert all(0 <= panel.appeal < 0.3 for panel in reading.panels)
