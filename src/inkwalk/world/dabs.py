@@ -112,18 +112,18 @@ def wash(picture: Picture, mask: Mask, cell: int) -> Dabs:
     return Dabs(centres, along, across, colours, np.full(len(rows), 2.5 * cell))
 
 
-def pen_work(picture: Picture, mask: Mask, count: int) -> Dabs:
+def pen_work(picture: Picture, care: Plane, count: int) -> Dabs:
     """The `count` strongest bits of dark line, as hairlines to go over a coarse painting."""
     grey = blur(lightness(picture), 0.6)
-    darkness = (blur(grey, 2.5) - grey) * mask
-    peaks = darkness >= cv2.dilate(darkness, np.ones((3, 3))) * 0.93
+    darkness = (blur(grey, 2.5) - grey) * care
+    peaks = darkness >= cv2.dilate(darkness, np.ones((3, 3))) * 0.96
     rows, columns = np.nonzero(peaks & (darkness > TOLERANCES[0]))
     chosen = np.argsort(-darkness[rows, columns], kind="stable")[:count]
     rows, columns = rows[chosen], columns[chosen]
     heading = _heading(grey)[0][rows, columns]
     tangent = np.column_stack([np.cos(heading), np.sin(heading)])
     centres = np.column_stack([columns, rows]) + 0.5
-    across = 0.4 * tangent[:, ::-1] * [-1, 1]
+    across = 0.34 * tangent[:, ::-1] * [-1, 1]
     return Dabs(centres, 1.7 * tangent, across, 0.9 * picture[rows, columns], np.ones(len(rows)))
 
 

@@ -28,8 +28,10 @@ from inkwalk.world.rasters import (
 from inkwalk.world.site import Site
 
 RING_PIXELS = 1_500_000
+CARE_BY_HEIGHT = ((2.4, 3.6), (1.35, 0.8))
+"""Heights, and how much detail counts there: the reader looks closest at eye level."""
 PEN_SHARE = 0.25
-PIXELS_PER_DAB = 2.8
+PIXELS_PER_DAB = 2.4
 NEAR_WING = 120
 """Columns next to the drawing that keep their full sharpness."""
 WING_BUDGET = 30_000
@@ -89,9 +91,8 @@ def wing_splats(
         wash(picture, shrink(mask, 6), 10).lay(on_wall),
     ]
     if ring:
-        parts.append(
-            _far_part(picture, mask & ~shrink(mask & near, 6), on_wall, budget - len(parts[0]))
-        )
+        care = (mask & ~shrink(mask & near, 6)) * np.interp(heights, *CARE_BY_HEIGHT)
+        parts.append(_far_part(picture, care, on_wall, budget - len(parts[0])))
     splats = concatenate(parts)
     return splats[site.view.inset(splats.means) < 2]
 
@@ -101,16 +102,17 @@ def _flat_reach(site: Site) -> float:
     return float(np.clip(0.15 * site.drawn_length, 0.4, 1.5))
 
 
-def _far_part(picture: Picture, mask: Mask, on_wall: Surface, budget: int) -> Gaussians:
+def _far_part(picture: Picture, care: Array, on_wall: Surface, budget: int) -> Gaussians:
     """At a size that the budget can paint evenly: finer than that, it would come out blotchy."""
-    lines = pen_work(picture, mask, round(PEN_SHARE * budget))
+    mask = care > 0
+    lines = pen_work(picture, care, round(PEN_SHARE * budget))
     budget -= len(lines)
     step = max(1.0, np.sqrt(mask.sum() / (PIXELS_PER_DAB * budget)))
     size = (round(mask.shape[1] / step), round(mask.shape[0] / step))
     steps = np.divide(mask.shape[::-1], size)
     small = resize(picture, size)
     small = (small + 0.5 * (small - blur(small, 1))).clip(0, 1)
-    dabs = paint(small, resize(mask, size) > 0.5, budget)
+    dabs = paint(small, resize(mask, size) > 0.5, budget, care=resize(care, size))
     washes = dabs.lay(lambda points, behind: on_wall(points * steps, (behind + 2) * step))
     return concatenate([lines.lay(on_wall), washes])
 
