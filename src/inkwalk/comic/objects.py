@@ -108,7 +108,7 @@ def chance_within(survey: Survey, family: Family, free: Mask) -> Array:
 def _reconsidered(found: Found, survey: Survey, free: Mask) -> Found:
     """Ask SAM again with no box to confine it. Pixels move between the mask and `free`."""
     chance = chance_within(survey, THINGS if found.kind == "thing" else FIGURES, free)
-    more_nearby = (masks.grow(found.mask, 30) & masks.shrink(chance > POSSIBLE, 6)).any()
+    more_nearby = (masks.grow(found.mask, 30) & masks.shrink(chance > POSSIBLE, 3)).any()
     if not more_nearby and found.kind != "animal":
         return found
     proposal = sam.segment(
@@ -132,7 +132,7 @@ def _completes(whole: Mask, part: Mask, chance: Array, quality: float) -> bool:
     extra = whole & ~part
     return bool(
         masks.share_in(part, whole) > 0.8
-        and MOST_GROWTH > extra.sum() / part.sum() > 0.05
+        and MOST_GROWTH > extra.sum() / part.sum() > 0.02
         and chance[extra].mean() > (POSSIBLE_IF_CRISP if quality > CRISP else POSSIBLE)
     )
 

@@ -27,7 +27,7 @@ def scene_kind(survey: Survey) -> SceneKind:
     odds = dict(layout.kinds)
     odds["indoors"] *= 1 - 0.5 * nature
     if any(one.noun in STREET_NOUNS and one.score > SURE_NOUN for one in survey.detections):
-        odds["indoors"] *= 0.1  # To the head a shop front is the wall of a room.
+        odds["outdoors"] += odds.pop("indoors")  # The head takes a shop front for a room.
     odds["close_up"] *= 1 - 0.8 * _ground(layout)
     return max(odds, key=odds.__getitem__)
 
