@@ -18,6 +18,7 @@ from PIL import Image
 from skimage.metrics import structural_similarity
 
 import inkwalk
+from inkwalk.ink.frame import measure_frame
 from inkwalk.pipeline.opened import OpenBook
 from inkwalk.pipeline.progress import LABELS
 
@@ -49,9 +50,9 @@ def time_make(page: Path, book: Path) -> tuple[float, list[float], float]:
     return time.perf_counter() - began, steps, usage.ru_maxrss / 1e6
 
 
-def score_pictures(book: Path, pictures: Path) -> tuple[float, float, bool]:
-    """SSIM outside balloons and characters, the opaque share all round, and whether the panels
-    up to the played one are untouched."""
+def score_pictures(book: Path, pictures: Path) -> list[str]:
+    """SSIM outside the boxes of balloons and characters, with the ruled frame and without; the
+    opaque share all round; and whether the boxes of the panels up to the played one are intact."""
     opened = OpenBook(book)
     reading, played = opened.reading, opened.book.adventure.panel
     panel, around, ending = (
@@ -65,7 +66,10 @@ def score_pictures(book: Path, pictures: Path) -> tuple[float, float, bool]:
     window = windows[played]
     similarity = structural_similarity(opened.page[window], panel, channel_axis=2, full=True)[1]
     untouched = all(np.array_equal(opened.page[w], ending[w]) for w in windows[: played + 1])
-    return similarity[scenery[window]].mean(), (around[..., 3] >= 250).mean(), untouched
+    frame = measure_frame(opened.page, reading.panels[played])
+    drawn = np.all([side.depths >= len(side.bands) for side in frame], axis=0)
+    scores = [similarity[scenery[window] & where].mean() for where in (True, drawn)]
+    return [*(f"{s:.3f}" for s in scores), f"{(around[..., 3] >= 250).mean():.4f}", str(untouched)]
 
 
 def main(out: Path, pages: list[Path]) -> None:
@@ -73,7 +77,18 @@ def main(out: Path, pages: list[Path]) -> None:
         subprocess.check_output([sys.executable, "-c", ONE_PASS], stderr=subprocess.DEVNULL)
     )
     print(f"One pass: {one_pass:.2f} s. Steps are in seconds.\n")
-    columns = ["page", "count", *LABELS, "all", "passes", "GB", "SSIM", "opaque", "untouched"]
+    columns = [
+        "page",
+        "count",
+        *LABELS,
+        "all",
+        "passes",
+        "GB",
+        "SSIM",
+        "unframed",
+        "opaque",
+        "kept",
+    ]
     print("| " + " | ".join(columns) + " |\n" + "|---" * len(columns) + "|")
     for page in pages:
         book, pictures = out / page.stem / "book", out / page.stem
@@ -81,10 +96,9 @@ def main(out: Path, pages: list[Path]) -> None:
             raise SystemExit(f"{book} exists and would be reused; choose a new folder.")
         seconds, steps, memory = time_make(page, book)
         inkwalk.render(book, pictures)
-        similarity, opaque, untouched = score_pictures(book, pictures)
         count = len(inkwalk.load_book(book).pages[0].reading.panels)
         cells = [page.stem, count, *steps, f"{seconds:.1f}", f"{seconds / one_pass:.1f}"]
-        cells += [f"{memory:.2f}", f"{similarity:.3f}", f"{opaque:.4f}", untouched]
+        cells += [f"{memory:.2f}", *score_pictures(book, pictures)]
         print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
 

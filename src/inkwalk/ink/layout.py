@@ -18,6 +18,10 @@ RECTANGULAR = 0.93
 """A panel that fills this much of its box is treated as the box."""
 INSET = 0.6
 """A later panel with this much of itself inside a kept one is part of that one."""
+OVERSPILL = 45
+"""How far art may stick out of its panel, in the pixels of an ordinary page."""
+MARK_CONTRAST = 50
+"""Levels from the gutter's colour; stains in the paper differ less."""
 SUBPIXEL_BITS = 4
 
 
@@ -37,21 +41,31 @@ class PageLayout:
         self.panels = [reading.panels[index] for index in later]
         gutter = _gutter_colour(page, reading.panels, palette.paper)
         if later:
-            # Balloons and frames spill past their panels, so the gutters are cleared too.
-            old = [p.polygon for p in self.panels] + [
-                b.outline for b in reading.balloons if b.panel in later
-            ]
-            spill = np.ones((2 * round(5 * self.unit) + 1,) * 2, np.uint8)
-            frames = np.ones((2 * round(2 * self.unit) + 1,) * 2, np.uint8)
-            cleared = cv2.dilate(_mask(page, old).astype(np.uint8), spill) > cv2.dilate(
-                self.kept.astype(np.uint8), frames
-            )
+            old = [p.polygon for p in self.panels]
+            old += [balloon.outline for balloon in reading.balloons if balloon.panel in later]
+            cleared = self._with_overspill(page, _mask(page, old), gutter)
             self.page = np.where(cleared[..., None], np.array(gutter, np.uint8), page)
         else:
             self.panels, height = _strip(page, reading)
             added = height - len(page)
             self.page = np.vstack([page, np.full((added, page.shape[1], 3), gutter, np.uint8)])
             self.kept = np.pad(self.kept, ((0, added), (0, 0)))
+
+    def _with_overspill(self, page: Rgb, old: Mask, gutter: Colour) -> Mask:
+        """The old panels, and whatever sticks out of them: frames, balloons, feet."""
+        from_old, from_kept = (
+            cv2.distanceTransform((~mask).astype(np.uint8), cv2.DIST_L2, 3) / self.unit
+            for mask in (old, self.kept)
+        )
+        theirs = (from_old < OVERSPILL) & (from_old < from_kept)
+        marked = theirs & (
+            old | (np.abs(page - np.array(gutter, np.int16)).max(axis=2) > MARK_CONTRAST)
+        )
+        labels = cv2.connectedComponents(marked.astype(np.uint8))[1]
+        joined = marked & np.isin(labels, np.unique(labels[old]))
+        halo = np.ones((2 * round(3 * self.unit) + 1,) * 2, np.uint8)
+        cleared: Mask = theirs & (cv2.dilate(joined.astype(np.uint8), halo) > 0)
+        return cleared
 
     def _is_kept(self, panel: Panel) -> bool:
         return bool(self.kept[_mask(self.kept, [panel.polygon])].mean() > INSET)

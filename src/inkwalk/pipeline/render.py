@@ -11,6 +11,7 @@ from PIL.PngImagePlugin import PngInfo
 from inkwalk.arrays import Array, Rgb
 from inkwalk.errors import InkwalkError
 from inkwalk.hero.sheet import hero_views
+from inkwalk.ink.frame import measure_frame, rule_frame
 from inkwalk.pipeline.contact_sheet import Views, contact_sheet, in_rows
 from inkwalk.pipeline.opened import OpenBook
 from inkwalk.pipeline.redraw import draw_ending
@@ -80,7 +81,8 @@ def _book_pictures(opened: OpenBook) -> dict[str, Array]:
     peopled = concatenate([opened.world, hero])
     in_panel = opened.world if place.hero_drawn_height is None else peopled
 
-    panel = rasterise(in_panel, camera).over(place.palette.paper)
+    frame = measure_frame(opened.page, opened.reading.panels[adventure.panel])
+    panel = rule_frame(rasterise(in_panel, camera).over(place.palette.paper), frame)
     around = render_around(peopled, camera.eye)
     ending, _ = draw_ending(opened, best_playthrough(adventure.graph))
     x, y, width, height = opened.reading.panels[adventure.panel].box
