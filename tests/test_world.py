@@ -111,7 +111,7 @@ def test_the_walk_map_is_roomy_and_clear_of_the_collider(built):
     for thing in place.things:
         gaps = np.linalg.norm(spots - thing.position[::2], axis=1)
         assert 0.15 < gaps.min() < thing.radius + 1
-    assert len(world.splats) < 620_000
+    assert len(world.splats) < 720_000
 
 
 def test_figures_stand_life_size_on_the_ground_and_have_thickness():

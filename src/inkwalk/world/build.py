@@ -13,11 +13,11 @@ from inkwalk.world.backdrop import backdrop_splats
 from inkwalk.world.background import Background, paint_background
 from inkwalk.world.complete import complete
 from inkwalk.world.drawing import HALO, prepare_drawing
-from inkwalk.world.ground import contact_shadow, drawn_ground, underpainting
+from inkwalk.world.ground import drawn_ground, hidden_shadow, underpainting
 from inkwalk.world.landmarks import place_landmarks
 from inkwalk.world.marks import ground_marks
 from inkwalk.world.perspective import TALLEST_PERSON, find_perspective, row_range
-from inkwalk.world.rasters import blur, grow, resize, union
+from inkwalk.world.rasters import as_picture, blur, grow, resize, union
 from inkwalk.world.refit import refit
 from inkwalk.world.room import ceiling_height, room_splats
 from inkwalk.world.scenery import outdoor_scenery
@@ -26,21 +26,23 @@ from inkwalk.world.sky import dome
 from inkwalk.world.solids import solid_splats
 from inkwalk.world.stage import stage_splats
 from inkwalk.world.standing import BEHIND_SUPPORT, Piece, place_cutout, stand_up
+from inkwalk.world.tone import tone_of
 from inkwalk.world.types import World
 from inkwalk.world.walking import Obstacle, collider, footprint_of, free_spots, walk_map
 from inkwalk.world.wings import closes_ring, wing_splats
 
-TOTAL_BUDGET = 570_000
-RING_BUDGETS = (90_000, 190_000)
+TOTAL_BUDGET = 680_000
+RING_BUDGETS = (120_000, 280_000)
+LEAST_SPECKS = 40_000
 DETAIL_RANGE = (1.0e6, 4.6e6)
-RING_SHARE = 80_000
+RING_SHARE = 50_000
 """What the drawn parts give up when a ring has to be painted too."""
 DRAWN_BUDGETS = (270_000, 450_000)
 """Splats for what the panel's camera sees, shared out by how much detail each part has."""
 KINDS: dict[Setting, SceneKind] = {"landscape": "outdoors", "room": "indoors", "stage": "close_up"}
 REACH = 0.9
 """Only things that the reader can get this near are offered to the story."""
-HIDDEN_CARE = 0.5
+HIDDEN_CARE = 0.65
 """Painted-out places deserve fewer splats than the artist's own."""
 
 
@@ -58,14 +60,17 @@ def build_world(scene: Scene) -> World:
 
     size = (scene.image.shape[1], scene.image.shape[0])
     camera = site.view.on_page(size)
-    spare = TOTAL_BUDGET - sum(len(part) for part in (*drawn, *landmarks))
-    parts = [*drawn, *_surroundings(site, background, ring, spare, rng)]
     # Fitting the fringe of a standing piece would print its outline on whatever is behind it.
     fringe = grow(standing, 0.5 * HALO * drawing.span) & ~grow(standing, 1)
     judged = (resize(drawing.shown, size) > 0.99) & (resize(fringe, size) < 0.5)
-    fitted = refit(concatenate(parts), Camera.of_panel(camera), scene.image, judged)
-    # Added after fitting, which would only paint them out again.
-    shadows = [contact_shadow(site, obstacle.footprint) for obstacle in obstacles]
+    tone = tone_of(resize(as_picture(drawing.image), size), as_picture(scene.image), judged)
+    spare = TOTAL_BUDGET - sum(len(part) for part in (*drawn, *landmarks))
+    for_ring = spare - min(np.count_nonzero(tone[..., 0]), spare // 2)
+    around = _surroundings(site, background, ring, for_ring, rng)
+    around += [hidden_shadow(site, obstacle.footprint, standing) for obstacle in obstacles]
+    spare = max(LEAST_SPECKS, spare - sum(len(part) for part in around))
+    splats = concatenate([*drawn, *around])
+    fitted = refit(splats, Camera.of_panel(camera), scene.image, tone, judged, spare)
 
     obstacles += added
     walkable = walk_map(site.yard, obstacles)
@@ -79,7 +84,7 @@ def build_world(scene: Scene) -> World:
         walk_map=walkable,
         palette=site.style.palette(),
     )
-    return World(concatenate([fitted, *shadows, *landmarks]), collider(site.yard, obstacles), place)
+    return World(concatenate([fitted, *landmarks]), collider(site.yard, obstacles), place)
 
 
 def _drawn_parts(
@@ -92,13 +97,10 @@ def _drawn_parts(
     detail *= np.where(standing, 1.3, np.where(open_view, 1, HIDDEN_CARE))
     # A faint line shows on a plain fill, and is lost among strong ones.
     contrast = np.sqrt((blur(np.square(grey / 255), 4) - np.square(blur(grey / 255, 4))).clip(0))
-    screened = drawing.screened
-    care = np.where(grow(open_view, 4), 1, HIDDEN_CARE / (1 + screened))
-    care *= 1 if screened else np.sqrt(0.05 / (contrast + 0.02))
+    care = np.where(grow(open_view, 4), 1, HIDDEN_CARE)
+    care *= np.sqrt(0.05 / (contrast + 0.02))
 
-    total = (
-        np.interp(detail.sum() * (1 + screened), DETAIL_RANGE, DRAWN_BUDGETS) - ring * RING_SHARE
-    )
+    total = np.interp(detail.sum(), DETAIL_RANGE, DRAWN_BUDGETS) - ring * RING_SHARE
 
     def budget(mask: Mask) -> int:
         return int(total * detail[mask].sum() / detail.sum()) + 500

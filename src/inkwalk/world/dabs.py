@@ -15,7 +15,6 @@ from inkwalk.world.rasters import (
     Points,
     Positions,
     blur,
-    lightness,
     resize,
     strongest,
 )
@@ -110,21 +109,6 @@ def wash(picture: Picture, mask: Mask, cell: int) -> Dabs:
     centres = (np.column_stack([columns, rows]) + 0.5) * pitch
     colours = resize(picture, size)[rows, columns]
     return Dabs(centres, along, across, colours, np.full(len(rows), 2.5 * cell))
-
-
-def pen_work(picture: Picture, care: Plane, count: int) -> Dabs:
-    """The `count` strongest bits of dark line, as hairlines to go over a coarse painting."""
-    grey = blur(lightness(picture), 0.6)
-    darkness = (blur(grey, 2.5) - grey) * care
-    peaks = darkness >= cv2.dilate(darkness, np.ones((3, 3))) * 0.96
-    rows, columns = np.nonzero(peaks & (darkness > TOLERANCES[0]))
-    chosen = np.argsort(-darkness[rows, columns], kind="stable")[:count]
-    rows, columns = rows[chosen], columns[chosen]
-    heading = _heading(grey)[0][rows, columns]
-    tangent = np.column_stack([np.cos(heading), np.sin(heading)])
-    centres = np.column_stack([columns, rows]) + 0.5
-    across = 0.34 * tangent[:, ::-1] * [-1, 1]
-    return Dabs(centres, 1.7 * tangent, across, 0.9 * picture[rows, columns], np.ones(len(rows)))
 
 
 def _heading(shape: Plane) -> tuple[Plane, Plane]:

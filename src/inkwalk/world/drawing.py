@@ -13,11 +13,9 @@ from inkwalk.schema import SceneKind
 from inkwalk.world.leftovers import lone_marks, short_ends
 from inkwalk.world.rasters import (
     Plane,
-    as_picture,
     blur,
     connected_to,
     grow,
-    likeness,
     resize,
     union,
 )
@@ -32,9 +30,6 @@ HALO = 0.009
 """A mask misses its figure's outline by up to this share of the panel's size."""
 LIMB_CHANCE = 0.3
 """A loose line that touches a figure is part of it, if this likely to be a figure."""
-GRAIN_SHARES = (0.0, 0.2, 0.35, 0.5, 0.65, 0.8)
-SCREENED = 0.5
-LEAST_LIKENESS = 0.93
 SMALLEST_CUTOUT = 0.0006
 """As a share of the panel. Smaller ones stay in the picture."""
 
@@ -42,8 +37,6 @@ SMALLEST_CUTOUT = 0.0006
 @dataclass(frozen=True)
 class Drawing:
     image: Rgb
-    screened: bool
-    """Whether so much halftone is left in that nearly every dot needs a splat."""
     inside: Mask
     kind: SceneKind
     classes: dict[LayoutClass, Plane]
@@ -116,10 +109,8 @@ def prepare_drawing(scene: Scene) -> Drawing:
     free = inside & ~erased
     cutouts = [replace(cutout, mask=main_parts(cutout.mask & free)) for cutout in cutouts]
     cutouts = [cutout for cutout in cutouts if cutout.mask.mean() > SMALLEST_CUTOUT]
-    image, grain = _with_grain(image, scene.image, free)
     return Drawing(
         image,
-        grain >= SCREENED,
         inside,
         scene.kind,
         classes,
@@ -129,23 +120,6 @@ def prepare_drawing(scene: Scene) -> Drawing:
         hero if hero and hero.mask.any() else None,
         erased,
     )
-
-
-def _with_grain(restored: Rgb, printed: Rgb, judged: Mask) -> tuple[Rgb, float]:
-    """A panel full of screen tone gets back as little of it as still looks like the print."""
-    size, large = printed.shape[1::-1], restored.shape[1::-1]
-    if large[0] < size[0]:
-        return restored, 0.0
-    clean, target = resize(as_picture(restored), size), as_picture(printed)
-    judged = resize(judged, size) > 0.5
-    for share in GRAIN_SHARES:
-        if likeness(clean + share * (target - clean), target, judged) > LEAST_LIKENESS:
-            break
-    if share > SCREENED and large == size:
-        # Dots one splat wide melt together however they are fitted, so clean tone is best.
-        return restored, 0.0
-    grain = cv2.resize(share * 255 * (target - clean), large, interpolation=cv2.INTER_CUBIC)
-    return np.asarray((restored + grain).round().clip(0, 255), np.uint8), share
 
 
 def _enlarged(cutout: Cutout, size: tuple[int, int], scale: float) -> Cutout:

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from inkwalk.arrays import Array
+from inkwalk.arrays import Array, Mask
 from inkwalk.ink.inpaint import inpaint, spread
 from inkwalk.splats import Gaussians, concatenate, discs
 from inkwalk.world.background import Background
@@ -26,6 +26,7 @@ from inkwalk.world.style import Tints
 UP = np.array([[0.0, 1, 0]])
 MARGIN = 0.16
 """The drawn ground runs on past the frame, and fades out, over this share of the panel."""
+MARGIN_CARE = 0.5
 NEAR_SPACING = 0.17
 SINK = 1.4
 """The underpainting lies this many spacings down, so that it never sorts in front of feet."""
@@ -54,7 +55,7 @@ def drawn_ground(site: Site, background: Background, budget: int, care: Array) -
         below = np.maximum(points[:, 1] - view.horizon, 1)
         return view.unproject(points, view.ground_depth(points[:, 1]) * (1 + behind / below))
 
-    care = np.pad(care[first:], padding, constant_values=1.0)
+    care = np.pad(care[first:], padding, constant_values=MARGIN_CARE)
     parts = []
     for dabs in (paint(picture, mask, budget, levels=4, care=care), wash(picture, mask, 8)):
         dabs = dabs.moved((-margin, first))
@@ -104,6 +105,17 @@ def ground_colours(site: Site, background: Background, points: Points) -> Tints:
     softer = cv2.blur(blur(broad, 1), (small[0] // 3 + 1, 1))
     drawn = mix(sample(broad, pixels), sample(softer, pixels), ramp(away, 0, 0.2)[:, None])
     return np.asarray(mix(drawn, usual, ramp(away, 0, 1)[:, None]).clip(0, 1))
+
+
+def hidden_shadow(site: Site, footprint: Points, standing: Mask) -> Gaussians:
+    """The part of a contact shadow that darkens none of the ground that the artist drew."""
+    pool = contact_shadow(site, footprint)
+    hidden = np.ones(len(pool), bool)
+    for reach in (*np.moveaxis(pool.axes, 2, 0)[:2], *np.moveaxis(-pool.axes, 2, 0)[:2]):
+        edge = pool.means + 1.5 * reach
+        covered = sample(standing.astype(np.float32), site.view.project(edge)) > 0.5
+        hidden &= covered | ~site.view.sees(edge)
+    return pool[hidden]
 
 
 def contact_shadow(site: Site, footprint: Points) -> Gaussians:

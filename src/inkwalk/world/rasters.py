@@ -99,12 +99,16 @@ def connected_to(mask: Mask, seeds: Mask) -> Mask:
 
 def likeness(first: Picture, second: Picture, judged: Mask) -> float:
     """Their mean structural similarity, in grey."""
+    return float(likeness_map(first, second)[judged].mean()) if judged.any() else 1.0
+
+
+def likeness_map(first: Picture, second: Picture) -> Plane:
     a, b = lightness(first), lightness(second)
     mean_a, mean_b, aa, bb, ab = (cv2.blur(p, (7, 7)) for p in (a, b, a * a, b * b, a * b))
     product, squares = mean_a * mean_b, mean_a**2 + mean_b**2
     brightness = (2 * product + 0.01**2) / (squares + 0.01**2)
     structure = (2 * (ab - product) + 0.03**2) / (aa + bb - squares + 0.03**2)
-    return float((brightness * structure)[judged].mean()) if judged.any() else 1.0
+    return np.asarray(brightness * structure)
 
 
 def union(masks: list[Mask], start: Mask) -> Mask:

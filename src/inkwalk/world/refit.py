@@ -8,7 +8,7 @@ from numba import njit
 from scipy import sparse
 
 from inkwalk.arrays import Array, Mask, Rgb
-from inkwalk.splats import Camera, Gaussians, kernels
+from inkwalk.splats import Camera, Gaussians, concatenate, kernels
 from inkwalk.splats.rasterise import project_in_order
 from inkwalk.world.rasters import (
     Picture,
@@ -20,8 +20,9 @@ from inkwalk.world.rasters import (
     sample,
     shrink,
 )
+from inkwalk.world.tone import carried_on, specks
 
-LIKENESS = 0.935
+LIKENESS = 0.95
 """The structural similarity at which fitting stops: going on only prints the halftone back."""
 PIXEL_ROUNDS = 8_000_000
 """The work allowed, as pixels times rounds."""
@@ -34,18 +35,30 @@ SHIFT_BLUR = 2.5
 """In the page's pixels: enough that lines are moved, not bent."""
 LEAST_WEIGHT = 0.006
 """A splat that gives a pixel less than this share of its colour is left out of the sums."""
+MAIN_WEIGHT = 0.12
+SAME_SURFACE = 0.03
+"""Splats whose depths differ by less than this share belong to one surface."""
 POSITION_STEP = 2.0**-12
 """What SPZ rounds to. Rounding first keeps the order of splats the same once they are saved."""
 
 
-def refit(splats: Gaussians, camera: Camera, printed: Rgb, judged: Mask) -> Gaussians:
-    """Least squares on the colours of whatever shows in the `judged` pixels of `printed`."""
+def refit(
+    splats: Gaussians, camera: Camera, printed: Rgb, tone: Picture, judged: Mask, budget: int
+) -> Gaussians:
+    """Least squares on the colours of whatever shows in the `judged` pixels of `printed`.
+
+    Up to `budget` specks are added for its `tone`.
+    """
     camera = camera.scaled(min(1.0, float(np.sqrt(MOST_PIXELS / judged.size))))
     target = resize(as_picture(printed), camera.size)
     judged = resize(judged, camera.size) > 0.5
     if not judged.any():
         return splats
     splats = _registered(splats, camera, target)
+    if tone.any():
+        seen, depths = _surfaces(splats, camera)
+        tone = carried_on(resize(tone, camera.size), seen, judged)
+        splats = concatenate([splats, specks(tone, seen, depths, camera, budget)])
     splats = replace(splats, means=np.rint(splats.means / POSITION_STEP) * POSITION_STEP)
     blend = _blend_matrix(splats, camera)
     cover = np.maximum(blend @ np.ones(len(splats), np.float32), 1e-3)[:, None]
@@ -66,6 +79,18 @@ def refit(splats: Gaussians, camera: Camera, printed: Rgb, judged: Mask) -> Gaus
             colours,
         )
     return replace(splats, colours=colours)
+
+
+def _surfaces(splats: Gaussians, camera: Camera) -> tuple[Picture, Array]:
+    """The picture, and at each pixel the depth of the front of the surface that mostly shows."""
+    blend, shape = _blend_matrix(splats, camera), camera.size[::-1]
+    depths = camera.project(splats.means)[1].astype(np.float32)[blend.col]
+    main, front = np.full((2, blend.shape[0]), np.inf, np.float32)
+    strong = blend.data > MAIN_WEIGHT
+    np.minimum.at(main, blend.row[strong], depths[strong])
+    same = depths > (1 - SAME_SURFACE) * main[blend.row]
+    np.minimum.at(front, blend.row[same], depths[same])
+    return (blend @ splats.colours).reshape(*shape, 3), front.reshape(shape)
 
 
 def _leeway(splats: Gaussians, camera: Camera, judged: Mask, showing: Array) -> Array:

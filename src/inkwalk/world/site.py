@@ -146,7 +146,7 @@ def _other_walls(drawn: Points, setting: Setting) -> Points:
     if setting == "room":
         side, rear = max(right_x + 1.6, 1.6 - left_x, 4.2), max(3.2, 7.2 + max(left_z, right_z))
     else:
-        side, rear = max(right_x + 3, 3 - left_x, 6.0, 0.7 * depth), max(4.5, 0.55 * depth)
+        side, rear = max(right_x + 3, 3 - left_x, 6.0, 0.85 * depth), max(5.0, 0.75 * depth)
     corners = np.array([[side, right_z], [side, rear], [-side, rear], [-side, left_z]])
     if setting == "room":
         return corners

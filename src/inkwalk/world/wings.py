@@ -7,7 +7,8 @@ from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.ink.inpaint import inpaint
 from inkwalk.splats import Gaussians, concatenate
 from inkwalk.world.background import SKY_TOLERANCE, Background
-from inkwalk.world.dabs import Surface, paint, pen_work, wash
+from inkwalk.world.dabs import Surface, paint, wash
+from inkwalk.world.penwork import lift_lines
 from inkwalk.world.quilt import quilt
 from inkwalk.world.rasters import (
     Picture,
@@ -27,11 +28,11 @@ from inkwalk.world.rasters import (
 )
 from inkwalk.world.site import Site
 
-RING_PIXELS = 1_500_000
+RING_PIXELS = 3_200_000
 CARE_BY_HEIGHT = ((2.4, 3.6), (1.35, 0.8))
 """Heights, and how much detail counts there: the reader looks closest at eye level."""
-PEN_SHARE = 0.25
-PIXELS_PER_DAB = 2.4
+PEN_SHARE = 0.5
+PIXELS_PER_DAB = 6
 NEAR_WING = 120
 """Columns next to the drawing that keep their full sharpness."""
 WING_BUDGET = 30_000
@@ -60,9 +61,7 @@ def wing_splats(
         top = 1.06 * site.drawn_height
     length = site.walls.length if ring else site.drawn_length + 2 * reach
     drawn_density = site.view.focal / float(site.view.wall_depth(site.view.size[0] / 2))
-    density = min(
-        0.8 * drawn_density, np.sqrt(RING_PIXELS / (length if ring else 4 * length) / top)
-    )
+    density = min(drawn_density, np.sqrt(RING_PIXELS / (length if ring else 4 * length) / top))
 
     def on_wall(points: Points, behind: Array) -> Positions:
         metres = points / density * [1, -1] + [-reach, top]
@@ -103,9 +102,9 @@ def _flat_reach(site: Site) -> float:
 
 
 def _far_part(picture: Picture, care: Array, on_wall: Surface, budget: int) -> Gaussians:
-    """At a size that the budget can paint evenly: finer than that, it would come out blotchy."""
+    """Full-size lines, over fills at a size that the budget can paint without blotches."""
     mask = care > 0
-    lines = pen_work(picture, care, round(PEN_SHARE * budget))
+    lines, picture = lift_lines(picture, care, round(PEN_SHARE * budget))
     budget -= len(lines)
     step = max(1.0, np.sqrt(mask.sum() / (PIXELS_PER_DAB * budget)))
     size = (round(mask.shape[1] / step), round(mask.shape[0] / step))
@@ -150,7 +149,7 @@ def _rectified(
     framed = ((pixels > 0) & (pixels < site.view.size)).all(axis=2)
     x, y = cv2.split((pixels - 0.5).clip(-9999, 9999).astype(np.float32))
     picture = np.where(background.sky[..., None], site.style.sky * 255, background.wall)
-    picture = blur(picture, 0.35 * site.view.size[0] / size[0])
+    picture = blur(picture, 0.25 * site.view.size[0] / size[0])
     strip = cv2.remap(picture, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
     strip = strip.round().astype(np.uint8)
     plain, strays = (
