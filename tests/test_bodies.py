@@ -5,7 +5,7 @@ from inkwalk.errors import InkwalkError
 from inkwalk.hero.body import body_model
 from inkwalk.hero.fit import fit_body
 from inkwalk.hero.guess import VIEW, Guesses
-from inkwalk.hero.views import likeliest_body, rate_view
+from inkwalk.hero.views import find_faces, likeliest_body, rate_view
 from inkwalk.rig import skeleton as names
 from training.parts.animals import draw_animal
 from training.parts.people import draw_person
@@ -93,7 +93,7 @@ def test_a_fit_finds_the_outline_face_and_feet(examples, kind, extremity):
     example = examples[kind]
     fit = fit_body(example.cutout, kind)
     mask, fitted = example.cutout[..., 3] > 0, silhouette(fit)
-    assert likeliest_body(example.cutout) == kind
+    assert {likeliest_body(example.cutout, guess) for guess in examples} == {kind}
     assert (mask & fitted).sum() / (mask | fitted).sum() > 0.75
     assert not fit.from_behind
     places = fit.view.pixels(fit.posed().landmarks)[:, :2]
@@ -113,6 +113,22 @@ def test_a_bust_gets_legs_below_the_picture(examples):
     feet = [fit.body.joint_names.index(name) for name in fit.body.template.feet]
     assert "leg" not in fit.seen
     assert (fit.view.pixels(fit.posed().joint_positions[feet])[:, 1] > 1.3 * len(bust)).all()
+
+
+def test_a_figure_cut_off_at_the_knees_has_no_feet_on_the_frame(examples):
+    example = examples["biped"]
+    hands, ankles = (example.landmarks[name][:, 1].mean() for name in ("hand", "ankle"))
+    fit = fit_body(example.cutout[: int(min(hands, ankles) * 1.02)], "biped")
+    assert "foot" not in fit.seen
+    assert not len(fit.landmarks["ankle"])
+
+
+def test_two_people_in_one_cutout_are_noticed_and_rated_lower(examples):
+    one = examples["biped"].cutout
+    two = np.hstack([one, one])
+    assert len(find_faces(one, "biped")) == 1
+    assert sorted(x > 0.5 for x, _ in find_faces(two, "biped")) == [False, True]
+    assert rate_view(two, "biped") < 0.8 * rate_view(one, "biped")
 
 
 def test_a_whole_large_figure_is_the_best_view(examples):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inkwalk.arrays import Mask, Rgb
+from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.comic import masks
 from inkwalk.schema import Point
 from inkwalk.vision import sam
@@ -11,12 +11,33 @@ LEAST_OVERLAP = 0.6  # Below this SAM has traced something else, and the rough m
 QUALITY_WEIGHT = 0.15
 BENEFIT_OF_DOUBT = 2  # Logits added deep inside the rough mask, where SAM was sure before.
 SPILL_WEIGHT = 0.5  # A closer look often adds a tail or a hand; losing one is worse.
+NEAR_ROUGH = 5  # Pixels by which the rough outline may be out.
+SURE_LOGIT = 0.6  # A piece further out, such as a bag or a patch of wall, needs this to join.
+PAPER_RIM = 4  # Pixels of paper that a mask may hold outside the figure's ink.
+# Shares of a blank cell's edge along which no line closes it off.
+AJAR, OPEN = 0.04, 0.1
+LARGEST_SCRAP = 0.12  # Of the mask. A larger open cell is a white coat, loosely drawn.
+WIDEST_STICK = 24  # Pixels.
+LEAST_STICKS = 0.4  # Share of a stick figure's height at which it is nothing but strokes.
+IN_ONE_PIECE = 0.97  # The broken lines round a white coat fall apart without their paper.
+LEAST_OWN_SHARE = 0.3  # Of a crowd's mask. Less is only the head.
 
 
 def retrace(image: Rgb, embedding: sam.Embedding, rough: Mask, others: Mask) -> Mask:
-    """A solid, tight mask of the figure that `rough` covers, leaving out `others`."""
+    """A solid mask of all of the figure that `rough` covers, leaving out `others`."""
+    return _traced(image, embedding, rough, others)[0] if rough.any() else rough
+
+
+def retrace_tightly(image: Rgb, embedding: sam.Embedding, rough: Mask, others: Mask) -> Mask:
+    """Like `retrace`, but whatever is in doubt is left out, as it would become a limb."""
     if not rough.any():
         return rough
+    mask, logits = _traced(image, embedding, rough, others)
+    mask = masks.with_loose_ink(_without_doubtful_additions(mask, rough, logits), image)
+    return _without_open_paper(mask, image)
+
+
+def _traced(image: Rgb, embedding: sam.Embedding, rough: Mask, others: Mask) -> tuple[Mask, Array]:
     box = masks.corners_of(masks.grow(rough, 3))
     inside = masks.inner_points(rough, 3)
     outside: list[Point] = masks.inner_points(others & masks.grow(rough, 40), 2)
@@ -32,7 +53,58 @@ def retrace(image: Rgb, embedding: sam.Embedding, rough: Mask, others: Mask) -> 
     logits = logits + BENEFIT_OF_DOUBT * masks.shrink(rough, 4)
     mask = masks.with_loose_ink(masks.solid(logits, image), image)
     mask = masks.without_specks(mask & ~(others & ~rough))
-    return mask if masks.overlap(mask, rough) > LEAST_OVERLAP else rough
+    return mask if masks.overlap(mask, rough) > LEAST_OVERLAP else rough, logits
+
+
+def _without_doubtful_additions(mask: Mask, rough: Mask, logits: Array) -> Mask:
+    added = mask & ~rough
+    pieces, areas = masks.label(mask & ~masks.grow(rough, NEAR_ROUGH))
+    doubtful = (masks.mean_by_piece(logits, pieces, areas) < SURE_LOGIT) & (areas > 0)
+    return np.asarray(mask & ~(added & masks.grow(doubtful[pieces], NEAR_ROUGH + 1)))
+
+
+def _without_open_paper(mask: Mask, image: Rgb) -> Mask:
+    """Less the paper that no line closes off: scraps of it, or all of it round a stick figure."""
+    paper = image.min(axis=2) > masks.BLANK_GREY
+    cells, areas = masks.label(paper & masks.shrink(mask, PAPER_RIM))
+    edges = (cells > 0) & ~masks.shrink(cells > 0, 1)
+    open_edges = edges & masks.shrink(paper, PAPER_RIM)
+    opening, length = (np.bincount(cells[e], minlength=len(areas)) for e in (open_edges, edges))
+    closed = (opening <= AJAR * length) & (areas > WIDEST_STICK**2)
+    strokes = mask & (~paper | closed[cells])
+    if _is_stick_figure(strokes):
+        return np.asarray(strokes)
+    scraps = (opening > OPEN * length) & (areas < LARGEST_SCRAP * mask.sum())
+    return np.asarray(mask & ~(paper & masks.grow(scraps[cells], PAPER_RIM + 1)))
+
+
+def _is_stick_figure(mask: Mask) -> bool:
+    _, pieces = masks.label(mask)
+    thick = masks.grow(masks.shrink(mask, WIDEST_STICK // 2), WIDEST_STICK // 2)
+    rows = mask.any(axis=1)
+    thin_rows = np.count_nonzero(rows & ~thick.any(axis=1))
+    return bool(
+        pieces.max() > IN_ONE_PIECE * pieces.sum() and thin_rows > LEAST_STICKS * rows.sum()
+    )
+
+
+def single_out(embedding: sam.Embedding, crowd: Mask, faces: list[Point]) -> Mask:
+    """The part of `crowd` that goes with the first of its faces rather than with another."""
+    claims = [
+        _claim(embedding, crowd, face, faces[:index] + faces[index + 1 :])
+        for index, face in enumerate(faces)
+    ]
+    own = crowd & (claims[0] >= np.max(claims[1:], axis=0))
+    own = masks.without_specks(masks.grow(masks.shrink(own, NEAR_ROUGH), NEAR_ROUGH), share=1)
+    return masks.filled(own) if masks.share_in(crowd, own) > LEAST_OWN_SHARE else crowd
+
+
+def _claim(embedding: sam.Embedding, crowd: Mask, face: Point, rivals: list[Point]) -> Array:
+    """SAM's logits for the face and whatever of the crowd stands under it."""
+    x, y = face
+    under = np.flatnonzero(crowd[int(y) :, int(x)]) + y
+    inside = [face, *((x, float(row)) for row in under[:: len(under) // 3 + 1][1:])]
+    return sam.segment(embedding, [sam.Prompt(None, inside, rivals)])[0].logits()
 
 
 def _fit(mask: Mask, rough: Mask, others: Mask) -> float:

@@ -14,11 +14,15 @@ from inkwalk.splats import unit
 
 FRONTAL = 0.55
 """The cosine of the turn within which the drawn face serves from the front."""
+SURE_EYE = 0.5
+"""The confidence below which no face is drawn where the fit puts one."""
 EYE_RADII = (0.2, 0.16)
 """Across and up, in skull radii."""
 IRIS = np.array([0.45, 0.26, 0.1])
 DARK_EYE = 0.45
 """A drawn eye darker than this is only a blot from close by, and is given an iris and a glint."""
+VIVID_IRIS = 0.5
+"""The spread between the channels of an eye that is drawn in a colour of its own."""
 EYE_STRAY = 0.55
 """How far a sighted eye may be from the template's, in skull radii."""
 
@@ -41,14 +45,14 @@ def with_animal_face(
     head = colours[on_head]
 
     towards_viewer = drawing.fit.posed().joint_rotations[body.joint_names.index("head"), 2, 2]
-    frontal = towards_viewer > FRONTAL and len(drawing.landmarks("eye")) > 0
+    frontal = towards_viewer > FRONTAL and len(drawing.landmarks("eye", SURE_EYE)) > 0
     if not frontal:
         head = _nose(surface, built, points, head, size, drawing.ink)
     eye = _eye_place(surface, built, sight, drawing, size, frontal)
     offsets = (points - eye) / size
     gaps = np.linalg.norm(offsets, axis=1)
     within = gaps <= max(EYE_RADII[1], gaps.min())
-    if not frontal or np.percentile(head[within] @ LUMA, 75) < DARK_EYE:
+    if not frontal or _is_blot(head[within], head[gaps <= max(2 * EYE_RADII[1], gaps.min())]):
         # Turned a little ahead, so that both eyes look at whoever stands in front.
         gaze = unit(unit(normals[within].mean(axis=0)) * [1, 0.5, 1] + [0, 0, 0.5])
         outwards = unit(np.cross([0, 1, 0], gaze))
@@ -57,6 +61,11 @@ def with_animal_face(
     painted = colours.copy()
     painted[on_head] = head
     return painted
+
+
+def _is_blot(eye: Float[Array, "points 3"], socket: Float[Array, "around 3"]) -> bool:
+    has_iris = np.percentile(np.ptp(socket, axis=1), 95) > VIVID_IRIS
+    return bool(np.median(eye @ LUMA) < DARK_EYE and not has_iris)
 
 
 def _eye_place(

@@ -201,6 +201,7 @@ BIPED = Template(
         "leg_width": (-0.5, 0.15),
         "skirt_width": (-0.3, 0.3),
     },
+    hidden_by_folding=("girth", "chest", "limb_width", "arm_width", "leg_width", "foot"),
     optional_parts={"skirt": 0.085},
     stand_ins={"arm": ("hand",), "leg": ("skirt", "foot"), "torso": ("skirt", "arm", "hair")},
     # Big heads belong to children and cartoons, whose legs are short.

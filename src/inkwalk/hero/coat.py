@@ -134,12 +134,15 @@ def snapped(
     return np.asarray(claims @ palette / claims.sum(axis=1, keepdims=True), np.float32)
 
 
-def patterned_area(drawing: Drawing, part: str, least_share: float) -> Mask:
-    """A garment's striped, checked or hatched pixels, if they make up that share of it."""
+def patterned_area(drawing: Drawing, part: str, least_share: float, least_area: float = 0) -> Mask:
+    """A garment's striped, checked or hatched pixels, if they make up that share of it.
+
+    A garment counts as no smaller than `least_area`, so that a busy collar is not a pattern.
+    """
     area = (drawing.odds(part) > 0.5) & (drawing.depth_inside > drawing.outline_width + 1)
     dense = cv2.morphologyEx(drawing.lines.astype(np.uint8), cv2.MORPH_CLOSE, disc(PATTERN_GAP))
     marked = area & (cv2.morphologyEx(dense, cv2.MORPH_OPEN, disc(PATTERN_GAP + 2)) > 0)
-    return np.asarray(marked & (marked.sum() > least_share * area.sum()))
+    return np.asarray(marked & (marked.sum() > least_share * max(area.sum(), least_area)))
 
 
 def fur_area(drawing: Drawing, part: str, ground: Vector) -> Mask:

@@ -18,6 +18,12 @@ LEAST_HAT_ODDS = 0.3
 """A dark hat and hair are easily confused, and hair is the commoner guess."""
 LEAST_HAIR = 0.06
 """A head with a smaller share of hair is bald."""
+SMALLEST_LUMP = 0.7
+"""In head radii."""
+LEAST_FACE = 0.2
+"""Of the head. A bowed or averted one shows less."""
+FAINTEST_FACE = 0.05
+"""The spread of its tones."""
 PALE_SKIN = np.array([0.96, 0.84, 0.74])
 SMALLEST_FACE = 13.5
 """A head radius in the cut-out's own pixels, below which eyes and mouth are only smudges."""
@@ -41,11 +47,22 @@ def skin_and_hair(
     else:
         colourful = np.ptp(drawing.small[drawing.mask], axis=1).mean() > 0.05
         skin = PALE_SKIN if colourful else np.full(3, 0.96)
-    hairy = bare * ramp(drawing.odds("hair")[near], 0.4, 0.7)
+    # Close-cropped dark hair is as thin as a line, so the outline counts a little.
+    hairy = np.maximum(bare, drawing.mask[near] / 3) * ramp(drawing.odds("hair")[near], 0.4, 0.7)
     if shows_face and hairy.sum() < LEAST_HAIR * bare.sum():
         return skin, skin
-    unlike_skin = 0.3 + (colour_gap(flat, skin) > OTHER_COLOUR)
+    unlike_skin = 0.15 + (colour_gap(flat, skin) > OTHER_COLOUR)
     return skin, commonest_colour(flat, (hairy + 0.01 * bare) * unlike_skin)
+
+
+def has_strange_face(drawing: Drawing, centre: Centre, radius: float) -> bool:
+    """Whether a large face is in view although no eyes were found, as on a mask or a monster."""
+    middle = _gaps(drawing, centre, radius) < 0.7
+    share, marks = drawing.odds("face")[middle].mean(), (drawing.small[middle] @ LUMA).std()
+    large = radius / drawing.zoom > SMALL_FACE
+    return bool(
+        large and share > LEAST_FACE and marks > FAINTEST_FACE and not drawing.fit.from_behind
+    )
 
 
 def blank_colour(drawing: Drawing, centre: Centre, radius: float) -> Vector | None:
@@ -74,6 +91,13 @@ def head_mask(
     kept = headlike & (worn | (gaps < SKULL_REACH)) & (gaps < FURTHEST_HAIR) | face & legible
     pieces = ndimage.label(drawing.mask & kept | (gaps < 0.92))[0]
     return np.asarray(ndimage.binary_fill_holes(pieces == pieces.flat[gaps.argmin()]))
+
+
+def rounded(head: Mask, drawing: Drawing, centre: Centre, radius: float) -> Mask:
+    """The head less its lumps, which on a tiny or blank one are slips of the tracing."""
+    smooth = cv2.morphologyEx(head.astype(np.uint8), cv2.MORPH_OPEN, disc(SMALLEST_LUMP * radius))
+    worn = drawing.odds("hat") > LEAST_HAT_ODDS
+    return np.asarray((smooth > 0) | head & (worn | (_gaps(drawing, centre, radius) < 0.92)))
 
 
 def _hair(drawing: Drawing, gaps: Array, radius: float) -> Mask:

@@ -21,8 +21,10 @@ LINE_CONTRAST = 35
 """Grey levels by which a thin stroke is darker than what lies either side of it."""
 STROKE_CONTRAST = (0.05, 0.2)
 """From the grain of the paper to a stroke that is meant."""
-DEEPER_INK = 0.3
-"""How much darker a stroke is made, as a share of its contrast."""
+DEEPER_INK = ((0.15, 0.4), (0.9, 0.3))
+"""By its contrast, the share of that by which a stroke is darkened. Faint fur needs most."""
+LIGHT_STROKES = 0.25
+"""How far the edge of a stroke moves, as a share of its contrast, if it is white on black."""
 WIDEST_OUTLINE = 7
 DARKEST_INK = 0.22
 """A pale drawing or a photograph still gets an outline no lighter than this."""
@@ -30,6 +32,9 @@ SAME_COLOUR = 0.11
 """Colours closer than this are shades of one flat colour."""
 SURE_LANDMARK = 0.2
 """Weaker sightings help a fit, but are too vague to paint by."""
+CALM_FACE = 0.65
+FEATURE_REACH = 0.27
+"""The radius of an eye or a nose, in head radii."""
 LUMA = np.array([0.3, 0.59, 0.11], np.float32)
 
 
@@ -52,6 +57,8 @@ class Drawing:
         self.mask: Mask = self._framed(inside.astype(np.float32), edge=cv2.BORDER_CONSTANT) > 0.5
         odds = np.moveaxis(fit.part_odds.astype(np.float32), 2, 0)
         self._odds = np.array([self._framed(part) for part in odds])
+        if fit.body.kind == "quadruped" and len(self.landmarks("eye")) == 2:
+            self.colours = self._with_calm_face()
 
     def pixels(self, in_camera: Float[Array, "*points 3"]) -> Float[Array, "*points 3"]:
         """Column, row and nearness of points in the fit's camera space."""
@@ -110,6 +117,19 @@ class Drawing:
         darkest = colours[colours @ LUMA <= np.percentile(colours @ LUMA, 2)].mean(axis=0)
         return darkened(darkest, DARKEST_INK)
 
+    def _with_calm_face(self) -> Float[Array, "height width 3"]:
+        """Fur strokes made faint on an animal's face, where they compete with its features."""
+        reach = max(FEATURE_REACH * self.fit.head_circle[2] * self.zoom, 2)
+        rows, columns = np.indices(self.mask.shape)
+        calm = CALM_FACE * ramp(self.odds("head"), 0.4, 0.8)
+        for name in ("eye", "nose"):
+            for x, y in self.landmarks(name):
+                calm *= ramp(np.hypot(columns - x, rows - y), reach, 1.4 * reach)
+        # A dark coat's light strokes are as busy as a light coat's dark ones.
+        ground = cv2.medianBlur((self.small * 255).astype(np.uint8), 2 * round(reach / 2) + 5) / 255
+        ground, calm = (cv2.resize(a, self.colours.shape[1::-1]) for a in (ground, calm))
+        return np.asarray(self.colours + calm[..., None] * (ground - self.colours), np.float32)
+
     def _framed(self, image: Array, detail: int = 1, edge: int = cv2.BORDER_REPLICATE) -> Array:
         size = (self._size[0] * detail, self._size[1] * detail)
         shrinks = size[0] < image.shape[1]
@@ -130,8 +150,12 @@ def _reinked(
         cv2.GaussianBlur(f(grey, disc(reach)), (0, 0), reach / 2) for f in (cv2.erode, cv2.dilate)
     )
     contrast = high - low + 1e-3
-    black = low - DEEPER_INK * contrast
-    bold = (black + (high - black) * ramp((grey - low) / contrast, 0.25, 0.85)).clip(0)
+    black = low - np.interp(contrast, *DEEPER_INK) * contrast
+    level = (grey - low) / contrast
+    # On black cloth or hair it is the light strokes that are thin.
+    around = cv2.GaussianBlur(grey, (0, 0), 3 * reach)
+    on_dark = ramp((around - low) / contrast, 0.55, 0.3) * ramp(contrast, 0.35, 0.6)
+    bold = (black + (high - black) * ramp(level + LIGHT_STROKES * on_dark, 0.25, 0.85)).clip(0)
     gain = 1 + ((bold + 0.03) / (grey + 0.03) - 1) * ramp(contrast, *STROKE_CONTRAST)
     return np.asarray((colours * gain[..., None]).clip(0, 1), np.float32)
 

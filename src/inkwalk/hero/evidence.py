@@ -20,6 +20,8 @@ WEAKEST_TWIN = 0.4  # Of the stronger sighting: less is usually its echo.
 ON_PART = 0.25
 SEEN_SHARE = 0.003  # A tail or a hand is this small; less is noise.
 FOLDED_DOUBT = 2.5  # Folded legs look like a skirt, so one needs this much more showing.
+FRAME_ROWS = 8
+CUT_WIDTH = 0.55  # Of the figure at its widest. Feet that stand on the frame are narrower.
 LEGS_SHARE = 0.07  # Less is a hem or a shadow at the bottom of a half-length picture.
 
 
@@ -59,16 +61,28 @@ def gather_evidence(cutout: Rgba, body: Body) -> Evidence:
     odds = np.stack([anatomy.part_odds[part] for part in body.parts], axis=-1) + 1e-6
     odds /= odds.sum(-1, keepdims=True)
     labels = np.where(mask, odds.argmax(-1), -1)
+    landmarks, seen = _find_landmarks(mask, body, anatomy), _seen_parts(labels, body, anatomy)
+    if body.kind == "biped" and _is_cut_off_below(mask):
+        # Whatever lies along the frame is taken for feet.
+        landmarks.update(dict.fromkeys(("ankle", "toe"), np.empty((0, 3))))
+        legs = np.mean(labels[mask] == body.parts.index("leg")) > LEGS_SHARE
+        seen -= {"foot"} if legs else set(body.template.leg_parts)
     return Evidence(
         mask=mask,
         part_odds=odds,
         labels=labels,
-        landmarks=_find_landmarks(mask, body, anatomy),
-        seen=_seen_parts(labels, body, anatomy),
+        landmarks=landmarks,
+        seen=seen,
         head_circle=_head_circle(mask, body, anatomy),
         posture_odds=anatomy.posture_odds,
         facing=anatomy.facing,
     )
+
+
+def _is_cut_off_below(mask: Mask) -> bool:
+    """A cutout has a margin, except where the panel's frame is in the way."""
+    widths = mask.sum(axis=1)
+    return bool(widths[-FRAME_ROWS:].max() > CUT_WIDTH * widths.max())
 
 
 def _both_ways(cutout: Rgba, body: Body) -> Anatomy:

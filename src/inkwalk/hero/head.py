@@ -21,8 +21,11 @@ PLAN_STEP = 1 / 20
 HEAD_VERTICES = 6000
 SWEEP = 0.9
 """How far back loose hair trails, for each radius that it streams out."""
-PLAIN_JAW = ((0, -0.1, 0.05, 0.88), (0, -0.82, 0.42, 0.33))
+PLAIN_JAW = ((0, -0.1, 0.05, 0.88), (0, -0.68, 0.3, 0.52))
 """Balls (x, y, z, radius) from the cheeks to the chin."""
+PLAIN_SKULL, PLAIN_WIDTH = 1.05, 0.92
+"""The reach in head radii, and the width over the depth, of a head that is too small to trace."""
+SURE_HAT = 0.7
 LEAST_HAT = 0.15
 """Of the head's area."""
 
@@ -43,8 +46,13 @@ def shape_head(view: HeadView, drawing: Drawing) -> Head:
     plan = np.stack(np.meshgrid(steps, steps, indexing="ij"), axis=-1)
     soft = cv2.GaussianBlur(view.mask.astype(np.float32), (0, 0), 0.05 * view.radius)
     outline = (view.plan(soft, plan) > 0.5) | (np.linalg.norm(plan, axis=2) < 0.5)
-    hat = outline & (view.plan(drawing.odds("hat"), plan) > LEAST_HAT_ODDS) & (plan[..., 1] > 0)
+    hat_odds = view.plan(drawing.odds("hat"), plan)
+    hat = outline & (hat_odds > LEAST_HAT_ODDS) & (plan[..., 1] > 0)
     hat &= hat.sum() > LEAST_HAT * outline.sum()
+    if view.shows_face and not view.legible:  # Its tracing is no better than its face.
+        hat &= hat.any() and hat_odds[hat].mean() > SURE_HAT
+        long_hair = (plan[..., 1] < 0) & (view.plan(drawing.odds("hair"), plan) > 0.5)
+        outline &= hat | long_hair | (np.linalg.norm(plan, axis=2) < PLAIN_SKULL)
     balls = _balls(view, drawing, plan, outline & ~(hat & (plan[..., 1] > 0.9)))
     solids = [balls, _hat_discs(view, plan[hat])] if hat.any() else [balls]
 
@@ -56,6 +64,8 @@ def shape_head(view: HeadView, drawing: Drawing) -> Head:
     hatted = np.zeros(len(vertices))
     if hat.any():
         hatted = ramp(solids[1].distances(vertices), 1.5 * voxel, 0.5 * voxel)
+    if not view.legible:
+        vertices[:, 0] *= PLAIN_WIDTH
     under_face = (np.abs(vertices[:, 0]) < 0.3) & (vertices[:, 2] > 0)
     chin = float(np.clip(vertices[under_face, 1].min(initial=0), -1.9, -0.7))
     return Head(vertices, topology, hatted, chin)
@@ -96,7 +106,8 @@ def _balls(view: HeadView, drawing: Drawing, plan: Array, outline: Mask) -> Elli
     z = np.where(streams, np.minimum(z, SWEEP * (1 - np.abs(x))), z)
     centres = Rotation.from_euler("y", -view.yaw).apply(np.column_stack([x, y, z]))
     balls = np.column_stack([centres, radii])
-    crown = [0, np.clip(view.eye_level, 0, 0.7), 0, 0.93]  # In case the panel cuts it off.
+    height = np.clip(view.eye_level, 0, 0.7) * view.legible
+    crown = [0, height, 0, 0.93]  # In case the panel cuts it off.
     balls = np.vstack([balls if view.legible else _with_plain_jaw(balls), crown])
     centres, sizes = balls[:, :3], balls[:, 3:]
     turns = np.tile(np.eye(3), (len(centres), 1, 1))
@@ -106,7 +117,8 @@ def _balls(view: HeadView, drawing: Drawing, plan: Array, outline: Mask) -> Elli
 def _with_plain_jaw(balls: Float[Array, "balls 4"]) -> Float[Array, "others 4"]:
     _, y, z, radii = balls.T
     before_face, under_chin = (z + radii > 1) & (y < 0.4), (y - radii < -1) & (z > -0.2)
-    return np.vstack([balls[~before_face & ~under_chin], np.linspace(*PLAIN_JAW, 8)])
+    of_skull = np.linalg.norm(balls[:, :3], axis=1) + radii < 1.2 * PLAIN_SKULL
+    return np.vstack([balls[~(before_face | under_chin | of_skull)], np.linspace(*PLAIN_JAW, 8)])
 
 
 def _hat_discs(view: HeadView, points: Float[Array, "points 2"]) -> Ellipsoids:

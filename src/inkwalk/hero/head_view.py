@@ -10,7 +10,14 @@ from jaxtyping import Float
 from scipy.spatial.transform import Rotation
 
 from inkwalk.arrays import Array, Mask, Vector
-from inkwalk.hero.complexion import blank_colour, head_mask, is_legible, skin_and_hair
+from inkwalk.hero.complexion import (
+    blank_colour,
+    has_strange_face,
+    head_mask,
+    is_legible,
+    rounded,
+    skin_and_hair,
+)
 from inkwalk.hero.drawing import Drawing, sample
 from inkwalk.hero.mesh import ramp
 
@@ -20,7 +27,7 @@ SURE_SECOND_EYE = 0.55
 """Of the first eye's confidence. Less is often an ear."""
 EYES_APART = (0.3, 1.15)
 """In head radii. Sightings further apart are an eye and an ear."""
-PROFILE_NOSE = 0.8
+PROFILE_NOSE = 0.95
 """A nose this far from the middle, with only one eye behind it, is a profile's."""
 UNDONE_YAW = 0.85
 MOST_UNDONE = 0.5
@@ -42,6 +49,7 @@ class HeadView:
     mask: Mask
     skin: Vector
     hair: Vector
+    shows_face: bool
     legible: bool
     """Whether the drawn face still reads as a face when it is life size."""
 
@@ -50,12 +58,13 @@ class HeadView:
         return np.asarray(Rotation.from_euler("yz", [self.yaw, self.roll]).as_matrix())
 
     @property
-    def shows_face(self) -> bool:
-        return len(self.eyes) > 0
+    def blank(self) -> bool:
+        """Whether it is drawn as an empty circle."""
+        return self.legible and not self.shows_face
 
     @property
     def eye_level(self) -> float:
-        return float(self.upright(self.eyes)[:, 1].mean()) if self.shows_face else -0.1
+        return float(self.upright(self.eyes)[:, 1].mean()) if len(self.eyes) else -0.1
 
     def places(self, points: Float[Array, "points 3"]) -> Float[Array, "points 3"]:
         """Column, row and nearness of points in head space."""
@@ -103,12 +112,20 @@ def view_head(drawing: Drawing) -> HeadView:
         yaw, in_profile = _yaw(eyes_aside, noses_aside)
         under_eyes = eyes.mean(axis=0) + radius * (0.75 * down - 0.4 * eyes_aside.mean() * right)
         jaw = [*chins, *(noses + 0.35 * radius * down), under_eyes]
-    skin, hair = skin_and_hair(drawing, centre, radius, len(eyes) > 0)
-    legible = len(eyes) > 0 and is_legible(drawing, centre, radius, skin)
+    shows_face = len(eyes) > 0 or has_strange_face(drawing, centre, radius)
+    if shows_face and not len(eyes):
+        yaw = float(np.clip(yaw, -MOST_UNDONE, MOST_UNDONE))
+    skin, hair = skin_and_hair(drawing, centre, radius, shows_face)
+    legible = shows_face and is_legible(drawing, centre, radius, skin)
     if (blank := blank_colour(drawing, centre, radius)) is not None:
-        skin, hair, legible = blank, blank, True
+        skin, hair, legible, eyes, jaw, yaw = blank, blank, True, eyes[:0], [], 0.0
+        in_profile = shows_face = False
     mask = head_mask(drawing, centre, radius, jaw, legible)
-    return HeadView(centre, radius, roll, yaw, in_profile, eyes, mask, skin, hair, legible)
+    if blank is not None or not legible:
+        mask = rounded(mask, drawing, centre, radius)
+    return HeadView(
+        centre, radius, roll, yaw, in_profile, eyes, mask, skin, hair, shows_face, legible
+    )
 
 
 def _within(marks: Float[Array, "found 2"], centre: Array, reach: float) -> Float[Array, "near 2"]:

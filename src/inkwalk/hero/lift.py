@@ -34,7 +34,13 @@ HEIGHT_BY_HEADS = ((3.0, 7.0), (1.15, 1.68))
 ANIMAL_VERTICES, PERSON_VERTICES = 17_000, 12_000
 """A person's head is a mesh of its own."""
 FACE_ATTENTION = 3.0
-CHIN_ABOVE_JOINT = (-0.07, -0.02)
+STICK = 0.033
+"""The radius, in the template's units, below which a limb is a line."""
+NARROWEST_HANDS, NARROWEST_HIPS = 0.2, 0.07
+"""From the midline. A thinner body holds its limbs out, or they would merge into one stroke."""
+SMALLEST_HEAD = 0.072
+"""Its radius over the height of the neck. Tall figures are drawn with less, but look pinheaded."""
+CHIN_ABOVE_JOINT = (-0.045, -0.01)
 """The range for the chin's height over the head joint: no gap, and no sinking into the chest."""
 
 
@@ -78,8 +84,10 @@ def _lift_person(drawing: Drawing) -> Hero:
     surface = body_surface(
         body, built, PERSON_VERTICES, ["face", *([] if fit.has("skirt") else ["skirt"])]
     )
-    surface, colours, _ = _shape_and_paint(surface, built, drawing, {"skin": view.skin})
-    standing = body.pose(fit.shape, _arms_clear(fit, surface, built))
+    # A stick figure's neck and hands are strokes like the rest of it.
+    skin = drawing.ink if view.blank and np.median(surface.thickness) < STICK else view.skin
+    surface, colours, _ = _shape_and_paint(surface, built, drawing, {"skin": skin})
+    standing = body.pose(fit.shape, _limbs_clear(fit, surface, built))
     surface = surface.moved(bones_between(built, standing))
 
     head, height = _head_on(standing, view, drawing)
@@ -93,7 +101,8 @@ def _head_on(standing: Posed, view: HeadView, drawing: Drawing) -> tuple[Painted
     """The painted head on the body's neck, and the height in metres that its size suggests."""
     body, head = drawing.fit.body, shape_head(view, drawing)
     joint = body.joint_names.index("head")
-    radius = view.radius / drawing.pixels_per_unit
+    neck_height = standing.joint_positions[joint, 1] - standing.floor
+    radius = max(view.radius / drawing.pixels_per_unit, SMALLEST_HEAD * neck_height)
     drawn_joint = view.upright(drawing.pixels(drawing.fit.posed().joint_positions[joint])[:2])
     chin = np.clip((head.chin - drawn_joint[1]) * radius, *CHIN_ABOVE_JOINT)
     centre = standing.joint_positions[joint] + [0, chin - head.chin * radius, 0.1 * radius]
@@ -137,8 +146,8 @@ def _ears_hanging(fit: Fit) -> Pose:
     return pose
 
 
-def _arms_clear(fit: Fit, surface: BodySurface, built: Posed) -> Pose:
-    """The standing pose, with the arms hanging just clear of the hips or skirt."""
+def _limbs_clear(fit: Fit, surface: BodySurface, built: Posed) -> Pose:
+    """The standing pose, with the arms hanging just clear of the hips, and the feet apart."""
     body = fit.body
     joint = body.joint_names.index("leftUpperArm")
     shoulder = built.joint_positions[joint]
@@ -147,8 +156,16 @@ def _arms_clear(fit: Fit, surface: BodySurface, built: Posed) -> Pose:
     sleeve = 0.7 * np.median(surface.thickness[surface.share("arm") > 0.5])
     beside = (-up > 0.55 * reach) & (-up < 1.1 * reach)
     roll = np.arctan2(out[beside] + sleeve, -up[beside]).max(initial=0.16)
+    roll = max(roll, (NARROWEST_HANDS - shoulder[0]) / reach)
     change = min(roll, 0.7) - body.rest_pose[joint, 2]
-    return np.asarray(fit.standing_pose + body.angles({"leftUpperArm": (0, 0, change)}))
+    hip = built.joint_positions[body.joint_names.index("leftUpperLeg")]
+    spread = max(NARROWEST_HIPS - hip[0], 0) / (hip[1] - built.floor)
+    turns = {
+        "leftUpperArm": (0, 0, change),
+        "leftUpperLeg": (0, 0, spread),
+        "leftFoot": (0, 0, -spread),
+    }
+    return np.asarray(fit.standing_pose + body.angles(turns))
 
 
 def _levelled(fit: Fit) -> Float[Array, "joints 3 3"]:

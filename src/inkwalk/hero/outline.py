@@ -21,6 +21,8 @@ DIRECTION_WEIGHT = 14.0
 """Pixels that a radian between their directions counts for."""
 SWELLING = {"quadruped": (-0.35, 0.55), "biped": (-0.35, 0.35)}
 """How far a limb may shrink or swell, as a share of its radius."""
+SLEEVE_RESTRAINT = 0.8
+"""What bulges beside an arm is usually a fold, a pack or the trunk."""
 STIFFNESS = {"quadruped": 5.0, "biped": 20.0}
 """Clothes fold differently in every pose, so less of their outline belongs to the figure."""
 SLIDE_STIFFNESS = 3.0
@@ -42,6 +44,7 @@ def pushed_to_outline(
     topology, kind = surface.topology, surface.body.kind
     directions = unit(topology.blur(surface.normals, 6))
     least, most = (share * surface.thickness for share in SWELLING[kind])
+    most *= 1 - SLEEVE_RESTRAINT * surface.share("arm")
     least = np.maximum(least, np.minimum(surface.spacing - surface.thickness, 0))
     offsets, pushed = np.zeros(topology.size), surface
     for _ in range(2):

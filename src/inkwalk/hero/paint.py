@@ -17,7 +17,7 @@ from inkwalk.hero.coat import (
     fur_area,
     patterned_area,
 )
-from inkwalk.hero.drawing import Drawing, colour_gap, commonest_colour, sample
+from inkwalk.hero.drawing import SAME_COLOUR, Drawing, colour_gap, commonest_colour, sample
 from inkwalk.hero.mesh import mix, ramp
 from inkwalk.hero.regions import REGIONS, Region
 from inkwalk.hero.seams import seams
@@ -28,6 +28,8 @@ LEAST_SEEN = 0.015
 """A region with less of its surface in sight than this borrows its colour."""
 PATTERNED, PATTERNED_SLEEVE = 0.48, 0.25
 """The share that must show a pattern: of a garment, and of the sleeve of a patterned top."""
+GARMENT = 0.2
+"""The usual share of a figure that one garment covers."""
 TRUSTED = {"quadruped": (0.25, 0.7), "biped": (0.48, 0.62)}
 """Fur may fade into its fill, but on flat cloth a fade looks like a smudge."""
 FACE_FUR = 0.35
@@ -36,6 +38,8 @@ BAND_DOUBT = {"quadruped": 0.0, "biped": 0.15}
 """A glimpse of belly colours all the belly, but a glimpse of strap is not a belt."""
 JACKET_BIAS = 3.0
 """A colour on the trunk that the sleeves share is likelier to be on the back too."""
+STRAY_ON_SLEEVE = (0.7, 0.45)
+"""How common a colour is on the arms, beside their commonest."""
 BAND_PULL = 0.04
 """A seen colour runs on for about five edges before the region's own takes over."""
 
@@ -93,6 +97,7 @@ def _coats(
     trust = sight.front * sample(drawing.within_outline, sight.places)
     evidence = (trust + 0.05) * sight.glimpsed * _typical(surface, shares, 0.75)
     evidence *= 1 + JACKET_BIAS * shares[:, 0] * _like_sleeves(drawing, flat)
+    evidence *= _usual_on_sleeves(drawing, flat, surface.share("arm"))
     coats = {name: Coat(colour[None]) for name, colour in stock.items()}
     expected, belongs = np.zeros_like(colours), np.ones(len(colours))
     for index, region in enumerate(regions):
@@ -123,7 +128,8 @@ def _coat_of(
         return Coat(palette, flatness(palette, flat, evidence), swatch)
     swatch = None
     if region.marked:
-        swatch = find_swatch(drawing, patterned_area(drawing, region.name, PATTERNED), palette[0])
+        area = patterned_area(drawing, region.name, PATTERNED, GARMENT * drawing.mask.sum())
+        swatch = find_swatch(drawing, area, palette[0])
     elif region.name == "arm" and patterned_area(drawing, "arm", PATTERNED_SLEEVE).any():
         swatch = like.swatch  # A sleeve is too narrow to tell a pattern of its own from creases.
     if swatch is not None:
@@ -138,6 +144,16 @@ def _like_sleeves(drawing: Drawing, colours: Float[Array, "points 3"]) -> Float[
         return np.zeros(len(colours))
     cloth = commonest_colour(drawing.flat[sleeves], drawing.within_outline[sleeves])
     return ramp(colour_gap(colours, cloth), 1.5 * OTHER_COLOUR, OTHER_COLOUR)
+
+
+def _usual_on_sleeves(drawing: Drawing, colours: Array, on_arm: Array) -> Float[Array, " points"]:
+    """Low where a folded arm lies on a colour that the drawn arms have little of, as a pack's."""
+    sleeves = drawing.flat[drawing.mask & (drawing.odds("arm") > 0.5)]
+    if drawing.fit.posture == "stand" or not len(sleeves):
+        return np.ones(len(colours))
+    some = sleeves[:: len(sleeves) // 100 + 1]
+    shares = (colour_gap(colours[:, None], some) < SAME_COLOUR).mean(axis=1)
+    return np.asarray(1 - 0.99 * on_arm * ramp(shares / (shares.max() + 1e-9), *STRAY_ON_SLEEVE))
 
 
 def _typical(surface: BodySurface, shares: Array, frontal: float) -> Float[Array, " vertices"]:

@@ -22,7 +22,7 @@ from inkwalk.hero.mesh import mix, ramp
 from inkwalk.splats import unit
 
 FACING = (0.25, 0.4)
-HAIRLINE = ((0.0, 0.85, 1.2, 1.4, 1.75, 2.0, np.pi), (0.7, 0.6, 0.2, -0.1, 0.0, -0.6, -0.85))
+HAIRLINE = ((0.0, 0.85, 1.2, 1.4, 1.75, 2.0, np.pi), (0.56, 0.5, 0.2, -0.1, 0.0, -0.6, -0.85))
 """The usual hairline: radians round from the nose, and its height there."""
 HAIRLINE_PULL = 0.03
 EYE_BEARING = 0.44
@@ -49,7 +49,8 @@ def paint_head(head: Head, view: HeadView, drawing: Drawing) -> Float[Array, "fi
     seen = _both_halves(head, points, view, drawing)
     skin, hair = view.skin, view.hair
     hairiness = _hairiness(seen, skin, hair)
-    hairy = _hairline(head, hairiness, seen.trust)
+    # Where the face is too small to read, so is the hairline round it.
+    hairy = _hairline(head, hairiness, seen.trust * view.legible)
 
     colours = np.tile(skin, (len(points), 1))
     if not view.legible or (view.shows_face and abs(view.yaw) < 0.3):  # Else the ear is drawn.
@@ -65,11 +66,12 @@ def paint_head(head: Head, view: HeadView, drawing: Drawing) -> Float[Array, "fi
         rings = bands(palette, seen.flat[worn], evidence, points[worn, 1])
         colours[worn] = mix(colours[worn], rings, ramp(hat[worn], 0.4, 0.6))
     if not view.legible:
-        kept = np.maximum(ramp(hairy, 0.5, 0.7) * ramp(seen.hair, 0.6, 0.8), hat)
+        like_hair = ramp(colour_gap(seen.flat, hair), OTHER_COLOUR, OTHER_COLOUR / 2)
+        kept = np.maximum(ramp(hairy, 0.5, 0.7) * like_hair * (not view.shows_face), hat)
         return _with_plain_face(
             mix(colours, seen.colours, seen.trust * kept), points, hat, head, view, drawing
         )
-    if not view.shows_face:  # Drawn blank: all there is to copy is its outline.
+    if view.blank:  # All there is to copy is its outline.
         return colours
     colours = mix(colours, seen.colours, seen.trust)
     return _profile_from_front(colours, points, head, view, drawing) if view.in_profile else colours

@@ -122,9 +122,12 @@ class _Prior:
         self._lowest, self._highest = (
             pack(ranges[..., end], shapes[:, end], np.full(VIEW, unbounded[end])) for end in (0, 1)
         )
+        self._highest = np.tile(self._highest, (len(stiffness), 1))
+        widths = [body.shape_names.index(name) for name in body.template.hidden_by_folding]
+        unpack(body, self._highest)[1][np.flatnonzero(candidates.postures)[:, None], widths] = 0
         self._firmness = np.full(len(self._lowest), LIMIT_WEIGHT)
         self._firmness[body.rest_pose.size :] = FIRM_LIMIT_WEIGHT
-        self._lowest[ELEVATION], self._highest[ELEVATION] = ELEVATION_RANGE
+        self._lowest[ELEVATION], self._highest[:, ELEVATION] = ELEVATION_RANGE
 
     def cost(self, rows: Rows) -> tuple[Array, Array, Array]:
         """As `_picture_cost`."""

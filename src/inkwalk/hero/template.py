@@ -139,6 +139,8 @@ class Template:
     """Other ways than `rest` to carry some joints, each as likely in any posture."""
     stock: Angles = field(default_factory=dict)
     """A pleasant change to `rest`, for joints whose standing pose the picture does not tell."""
+    hidden_by_folding: tuple[str, ...] = ()
+    """Shape parameters that stay average or less in a folded body, whose limbs merge."""
     optional_parts: Mapping[str, float] = field(default_factory=dict)
     """Parts that a body has only if they take up this share of its picture."""
     stand_ins: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

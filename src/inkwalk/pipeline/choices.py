@@ -4,22 +4,23 @@ from dataclasses import dataclass
 
 from inkwalk.arrays import Rgb, Rgba
 from inkwalk.errors import InkwalkError
-from inkwalk.schema import Appearance, Box, Character, PageReading
+from inkwalk.schema import Appearance, BodyKind, Box, Character, PageReading
 
-HERO_PRESENT = 0.35
-ENDING_FOLLOWS = 0.2
-"""Added to a panel's appeal: the hero should leap from where it is, and have panels to change."""
+HERO_PRESENT = 1.0
+ENDING_FOLLOWS = 0.6
+"""Shares added to a panel's appeal: the hero should be in it, and have panels to change."""
 FULL_ENDING = 3
 """Panels enough for a beginning, a middle and an end."""
 PLAYED_VIEW = 1.25
 """A hero lifted from the played panel can start in its drawn pose, which is worth this much."""
-MOST_VIEWS_TRIED = 4
+MOST_VIEWS_TRIED = 8
 
 
 @dataclass(frozen=True)
 class View:
     panel: int
     cutout: Rgba
+    body: BodyKind
 
 
 def check_panel(reading: PageReading, panel: int) -> None:
@@ -35,7 +36,8 @@ def best_panel(reading: PageReading) -> int:
     def merit(index: int) -> float:
         shown = max((0.5 + a.wholeness / 2 for a in appearances if a.panel == index), default=0)
         follows = min(1, (len(reading.panels) - 1 - index) / FULL_ENDING)
-        return reading.panels[index].appeal + HERO_PRESENT * shown + ENDING_FOLLOWS * follows
+        bonus = (1 + HERO_PRESENT * shown) * (1 + ENDING_FOLLOWS * follows)
+        return reading.panels[index].appeal * bonus
 
     return max(range(len(reading.panels)), key=merit)
 
@@ -51,15 +53,21 @@ def hero_box(reading: PageReading, panel: int) -> Box | None:
 
 def best_view(page: Rgb, reading: PageReading, character: Character, played: int) -> View:
     """The drawing that shows most of the character's face and body."""
-    from inkwalk.comic.cutout import cut_out
-    from inkwalk.hero.views import rate_view
+    from inkwalk.comic.cutout import cut_out, cut_out_roughly
+    from inkwalk.hero.views import find_faces, likeliest_body, rate_view
 
-    def favour(panel: int) -> float:
-        return PLAYED_VIEW if panel == played else 1.0
+    def favour(appearance: Appearance) -> float:
+        return PLAYED_VIEW if appearance.panel == played else 1.0
 
-    wholest = sorted(character.appearances, key=lambda a: -a.wholeness * favour(a.panel))
-    views = [View(a.panel, cut_out(page, reading, a)) for a in wholest[:MOST_VIEWS_TRIED]]
-    return max(views, key=lambda view: rate_view(view.cutout, character.body) * favour(view.panel))
+    def merit(appearance: Appearance) -> float:
+        rough = cut_out_roughly(page, reading, appearance)
+        return rate_view(rough, character.body) * favour(appearance)
+
+    wholest = sorted(character.appearances, key=lambda a: -a.wholeness * favour(a))
+    best = max(wholest[:MOST_VIEWS_TRIED], key=merit)
+    faces = find_faces(cut_out_roughly(page, reading, best), character.body)
+    cutout = cut_out(page, reading, best, faces)
+    return View(best.panel, cutout, likeliest_body(cutout, character.body))
 
 
 def _hero_appearances(reading: PageReading) -> list[Appearance]:

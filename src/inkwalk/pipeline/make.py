@@ -95,8 +95,8 @@ def make(
     with reporter.step("story"):
         story, graph = _tell(world.place, lifted.hero, draft, earlier)
     with reporter.step("save"):
-        drawing = hero_box(reading, panel) if lifted.source_panel == panel else None
-        entrance = plan_entrance(lifted.hero, world.place, drawing)
+        drawing, lifted_here = hero_box(reading, panel), lifted.source_panel == panel
+        entrance = plan_entrance(lifted.hero, world.place, drawing, lifted_here)
         hero = CastHero(
             file=lifted.file,
             body=lifted.hero.body,
@@ -185,7 +185,7 @@ def _lift(
 
         character = reading.characters[reading.hero]
         view = best_view(page, reading, character, panel)
-        hero, source_panel = lift_hero(view.cutout, character.body), view.panel
+        hero, source_panel = lift_hero(view.cutout, view.body), view.panel
     return Lifted(hero, draft.add("hero", ".glb", encode_hero(hero)), source_panel)
 
 
