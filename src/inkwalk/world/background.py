@@ -36,6 +36,11 @@ SCARCE = (4.5, 7.5)
 """Hole over source: where copying starts to repeat itself, and where it is hopeless."""
 FLAT = 0.03
 SAME_BAND = 0.05
+LEAST_ROW = 0.03
+ROW_AGREEMENT = 0.55
+PLUMB = 0.3
+"""Lines are upright where the picture changes this much less downwards than across."""
+LONGEST_DROP = 0.3
 SHADOW = 0.72
 """Of the ground's lightness."""
 LEAST_SOURCE = 0.1
@@ -75,11 +80,16 @@ def paint_background(site: Site, standing: Mask) -> Background:
     image, mended = _mend_across(drawing, standing)
     kept |= mended
     ground = _painted_out(image, below, kept, (open_ground, *sources), site.style.ground)
+    ground = along_rows(ground, grow(below, 6) & ~kept, below & kept & ~drawing.covered())
     bare = strongest(as_picture(image) - site.style.wall) < SKY_TOLERANCE
     if (bare & kept & ~below).sum() > BLANK_SHARE * (kept & ~below).sum():
         # On a bare wall any copied line would hang there, plain to see.
         sources = (kept & shrink(bare, 2), *sources)
     wall = _painted_out(image, ~below, kept, sources, site.style.wall)
+    wall = _plumbed(wall, ~below & ~kept, drawing.span)
+    paved = kept & ~drawing.covered() & ~below
+    paved &= (drawing.classes["ground"] * paved).sum(1)[:, None] > 0.5 * paved.sum(1)[:, None]
+    wall = along_rows(wall, grow(~below, 6) & ~kept, paved)
     return Background(
         ground,
         wall,
@@ -124,6 +134,39 @@ def _banded(filled: Rgb, hole: Mask) -> Rgb:
     sure = ndimage.binary_opening(agree & hole, np.ones((5, 1), bool))
     wrong = ramp(blur(strongest(fills - left), 2), SAME_BAND, 2 * SAME_BAND) * sure
     return np.asarray(255 * mix(picture, (left + right) / 2, wrong[..., None]) + 0.5, np.uint8)
+
+
+def _plumbed(filled: Rgb, hole: Mask, span: float) -> Rgb:
+    """Ruled upright lines, such as door frames and posts, run on down into a hole."""
+    picture, run = as_picture(filled), max(2, round(0.02 * span))
+    grey = blur(lightness(picture), 0.8)
+    across, down = (np.abs(np.gradient(grey, axis=axis)) for axis in (1, 0))
+    start = row_ends(grow(hole, 3).T)[0].T
+    above = (start - run // 2 - 1).clip(0), np.arange(hole.shape[1])
+    across, down = (
+        cv2.blur(cv2.blur(change, (1, run))[above], (2 * run + 1, 1)) for change in (across, down)
+    )
+    drop = np.arange(len(hole))[:, None] - start
+    ruled = hole & (start > run) & (drop < LONGEST_DROP * span) & (down < PLUMB * across + 0.001)
+    return np.where(ruled[..., None], cv2.blur(filled, (1, run // 3 + 1))[above], filled)
+
+
+def along_rows(filled: Rgb, hole: Mask, known: Mask) -> Rgb:
+    """Where a row of ground is one flat colour, as a road is, that colour runs on through `hole`."""
+    picture, fills = as_picture(filled), as_picture(cv2.medianBlur(filled, 5))
+    samples, counted = fills[:, ::3], known[:, ::3]
+    counts = counted.sum(axis=1)
+    ranked = np.sort(np.where(counted[..., None], samples, np.inf), axis=1)
+    colours = ranked[np.arange(len(hole)), counts // 2].clip(0, 1)[:, None]
+    agreeing = (counted & (strongest(samples - colours) < FLAT)).sum(axis=1)
+    told = counts > LEAST_ROW * counted.shape[1]
+    level = ndimage.binary_opening(told & (agreeing > ROW_AGREEMENT * counts), np.ones(5))
+    if not level.any():
+        return filled
+    gaps, (nearest,) = ndimage.distance_transform_edt(~level, return_indices=True)
+    sure = (level | (~told & (gaps < 0.03 * hole.shape[1])) | (gaps < 4))[:, None] & hole
+    wrong = ramp(blur(strongest(fills - colours[nearest]), 2), 0.5 * SAME_BAND, SAME_BAND) * sure
+    return np.asarray(255 * mix(picture, colours[nearest], wrong[..., None]) + 0.5, np.uint8)
 
 
 def _calmed(filled: Rgb, hole: Mask, source: Mask) -> Rgb:

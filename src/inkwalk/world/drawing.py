@@ -75,9 +75,9 @@ def prepare_drawing(scene: Scene) -> Drawing:
     height, width = scene.inside.shape
     scale = float(np.clip(np.sqrt(WORKING_PIXELS / (height * width)), 1, MOST_ENLARGEMENT))
     # Whole numbers keep each printed pixel on a block of its own.
-    scale = float(round(scale))
+    scale = float(round(scale + 0.1))
     scale = min(scale, np.sqrt(MOST_PIXELS / (height * width)), LONGEST_SIDE / max(height, width))
-    image = restore(scene.image, scale)
+    image = restore(scene.image, float(scale))
     size = (image.shape[1], image.shape[0])
     halo = HALO * np.sqrt(size[0] * size[1])
 
@@ -90,7 +90,7 @@ def prepare_drawing(scene: Scene) -> Drawing:
     cutouts = [_enlarged(cutout, size, scale) for cutout in scene.cutouts]
     for cutout in cutouts:
         if cutout.kind == "balloon":
-            erased |= grow(ndimage.binary_fill_holes(cutout.mask), 1.3 * halo)
+            erased |= grow(ndimage.binary_fill_holes(cutout.mask), halo)
     classes = {name: resize(share, size) for name, share in scene.classes.items()}
     cutouts = [cutout for cutout in cutouts if cutout.kind != "balloon"]
     marks = lone_marks(image, union([c.mask for c in cutouts], erased | ~inside), halo)

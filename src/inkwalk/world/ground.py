@@ -6,7 +6,7 @@ import numpy as np
 from inkwalk.arrays import Array, Mask
 from inkwalk.ink.inpaint import inpaint, spread
 from inkwalk.splats import Gaussians, concatenate, discs
-from inkwalk.world.background import Background
+from inkwalk.world.background import Background, along_rows
 from inkwalk.world.dabs import paint, wash
 from inkwalk.world.rasters import (
     Points,
@@ -49,7 +49,8 @@ def drawn_ground(site: Site, background: Background, budget: int, care: Array) -
     outside = np.pad(np.zeros(background.plain[first:].shape, bool), padding, constant_values=True)
     image = np.pad(background.ground[first:], (*padding, (0, 0)))
     image[outside] = site.style.ground * 255
-    picture = as_picture(inpaint(image, outside & mask, plain))
+    image = inpaint(image, outside & mask, plain)
+    picture = as_picture(along_rows(image, outside & mask, mask & ~outside))
 
     def surface(points: Points, behind: Array) -> Positions:
         below = np.maximum(points[:, 1] - view.horizon, 1)

@@ -180,7 +180,10 @@ def _grass(site: Site, background: Background, tones: Tints, rng: np.random.Gene
     # Blades that the panel's camera sees wear the colours that they cover.
     covered = sample(as_picture(background.ground), site.view.project(blades.means))
     colours = np.where(seen[:, None], mix(covered, blades.colours, 0.15), blades.colours)
-    return replace(blades, colours=colours)[~seen | _over_bare_ground(site, background, blades)]
+    return replace(blades, colours=colours)[
+        ~site.view.sees(blades.means, 0.03)
+        | (style.grassy & _over_bare_ground(site, background, blades))
+    ]
 
 
 def _over_bare_ground(site: Site, background: Background, blades: Gaussians) -> Array:

@@ -7,9 +7,9 @@ import numpy as np
 from inkwalk.arrays import Array
 from inkwalk.world.rasters import Picture, blur, mix, resize
 
-CANDIDATES = 24
-PIECE_SHARES = (0.35, 0.7)
-GUESS_COST = 5.0
+CANDIDATES = 40
+PIECE_SHARES = (0.22, 0.65)
+GUESS_COST = 7.0
 """Stretches that the artist drew are much preferred to those that were painted in."""
 REPEAT_COST = 0.8
 """For each time more than the average that a stretch has been used."""
@@ -24,7 +24,7 @@ def quilt(start: Picture, source: Picture, guessed: Array, length: int, margin: 
     """
     rng = np.random.default_rng(0)
     width = source.shape[1]
-    overlap = max(2, min(margin, width // 8))
+    overlap = max(2, min(margin, width // 14))
     ring, last_end, last_flip = start.copy(), width, False
     used = np.zeros(width)
     while ring.shape[1] < length + overlap:

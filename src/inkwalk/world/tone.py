@@ -6,18 +6,20 @@ import numpy as np
 from inkwalk.arrays import Array, Mask
 from inkwalk.ink.inpaint import spread
 from inkwalk.splats import Camera, Gaussians
-from inkwalk.world.rasters import Picture, blur, lightness, likeness_map, shrink
+from inkwalk.world.rasters import Picture, blur, grow, lightness, likeness_map, shrink
 
 ENOUGH = 0.94
-"""Tone is left out as far as this structural similarity to the print allows."""
+"""A clean drawing with this structural similarity to the print gets no tone."""
 TONED = 0.85
 """Where the clean drawing is at least this like the print, there is no tone to put back."""
-SPECK = 0.16
+SPECK = 0.13
 """In printed pixels. Renderers blur every splat, so dots stay apart only if much smaller."""
 LIFT = 1.0
-"""Printed pixels between a speck and its surface, so that it sorts in front."""
+"""Printed pixels between a speck and its surface, so that it sorts in front. Strong ones lead."""
 FAINTEST = 0.02
 SWATCH = 48
+UNFITTED_GAIN = 1.6
+"""Fitting raises the contrast of specks by about this much, so unfitted ones start there."""
 
 
 def tone_of(clean: Picture, printed: Picture, judged: Mask) -> Picture:
@@ -29,12 +31,9 @@ def tone_of(clean: Picture, printed: Picture, judged: Mask) -> Picture:
         return np.zeros_like(clean)
     alike = np.where(judged, likeness_map(clean, printed), 1)
     lost = blur(1 - alike, 3) / np.maximum(blur(judged, 3), 0.1)
-    worst = np.argsort(-lost[judged])
-    gains = np.cumsum(1 - alike[judged][worst])
-    needed = gains[-1] - (1 - ENOUGH) * len(gains)
-    if needed <= 0:
+    if alike[judged].mean() >= ENOUGH:
         return np.zeros_like(clean)
-    toned = judged & (lost >= max(lost[judged][worst[np.searchsorted(gains, needed)]], 1 - TONED))
+    toned = judged & shrink(grow(judged & (lost > 1 - TONED), 6), 4)
     return np.asarray((printed - clean) * toned[..., None])
 
 
@@ -42,20 +41,18 @@ def carried_on(tone: Picture, seen: Picture, judged: Mask) -> Picture:
     """With a swatch of the tone laid over the greys outside `judged`, where tone is all round."""
     toned = tone.any(axis=2)
     evenness = cv2.blur(toned.astype(np.float32), (SWATCH, SWATCH), borderType=cv2.BORDER_CONSTANT)
-    evenness -= 4 * cv2.blur(
-        np.abs(cv2.Laplacian(blur(lightness(seen), 1.5), -1)), (SWATCH, SWATCH)
-    )
+    grey = lightness(seen)
+    evenness -= 4 * cv2.blur(np.abs(cv2.Laplacian(blur(grey, 1.5), -1)), (SWATCH, SWATCH))
     row, column = np.unravel_index(evenness.argmax(), toned.shape)
     if evenness[row, column] < 0.85:
         return tone
     rows, columns = np.indices(toned.shape) % SWATCH - SWATCH // 2
     where = (row + rows).clip(0, len(toned) - 1), (column + columns).clip(0, toned.shape[1] - 1)
-    grey = lightness(seen)
     greyness = (4 * grey * (1 - grey)).clip(0, 1)
     known = shrink(judged, 4) & (greyness > 0.5)
     around = spread(toned[..., None].astype(np.float32), known)[..., 0] > 0.5
     strength = np.minimum(greyness / max(greyness[where].mean(), 0.1), 1) * (around & ~judged)
-    return np.asarray(tone + tone[where] * strength[..., None])
+    return np.asarray(tone + UNFITTED_GAIN * tone[where] * strength[..., None])
 
 
 def specks(tone: Picture, seen: Picture, depths: Array, camera: Camera, budget: int) -> Gaussians:
@@ -64,7 +61,7 @@ def specks(tone: Picture, seen: Picture, depths: Array, camera: Camera, budget: 
     rows, columns = np.nonzero(strength > FAINTEST)
     kept = np.sort(np.argsort(-strength[rows, columns], kind="stable")[:budget])
     rows, columns = rows[kept], columns[kept]
-    pixel = depths[rows, columns] / (camera.focal + LIFT)
+    pixel = depths[rows, columns] / (camera.focal + LIFT + 4 * strength[rows, columns])
     rays = np.column_stack(
         [
             columns + 0.5 - camera.principal[0],

@@ -28,13 +28,11 @@ from inkwalk.world.rasters import (
 )
 from inkwalk.world.site import Site
 
-RING_PIXELS = 3_200_000
+RING_PIXELS = 2_800_000
 CARE_BY_HEIGHT = ((2.4, 3.6), (1.35, 0.8))
 """Heights, and how much detail counts there: the reader looks closest at eye level."""
 PEN_SHARE = 0.5
 PIXELS_PER_DAB = 6
-NEAR_WING = 120
-"""Columns next to the drawing that keep their full sharpness."""
 WING_BUDGET = 30_000
 LEAST_HEIGHT = 1.5
 LEAST_PLAIN = (0.3, 0.55)
@@ -83,15 +81,13 @@ def wing_splats(
         skyline = _skyline(site, along, top) * (1.0 if ring else _shoulders(past / reach))
         picture, mask = _cut_out(site, background, picture, heights < skyline, density)
 
-    near = past < max(reach, NEAR_WING / density)
     hidden = (heights < site.drawn_height - 0.1) & (past == 0)
-    parts = [
-        paint(picture, mask & near, WING_BUDGET, care=np.where(hidden, 0.2, 1)).lay(on_wall),
-        wash(picture, shrink(mask, 6), 10).lay(on_wall),
-    ]
     if ring:
-        care = (mask & ~shrink(mask & near, 6)) * np.interp(heights, *CARE_BY_HEIGHT)
-        parts.append(_far_part(picture, care, on_wall, budget - len(parts[0])))
+        care = (mask & ~shrink(hidden, 12)) * np.interp(heights, *CARE_BY_HEIGHT)
+        face = _inked(picture, care.astype(np.float32), on_wall, budget)
+    else:
+        face = paint(picture, mask, WING_BUDGET, care=np.where(hidden, 0.2, 1)).lay(on_wall)
+    parts = [face, wash(picture, shrink(mask, 8), 12).lay(on_wall)]
     splats = concatenate(parts)
     return splats[site.view.inset(splats.means) < 2]
 
@@ -101,7 +97,7 @@ def _flat_reach(site: Site) -> float:
     return float(np.clip(0.15 * site.drawn_length, 0.4, 1.5))
 
 
-def _far_part(picture: Picture, care: Array, on_wall: Surface, budget: int) -> Gaussians:
+def _inked(picture: Picture, care: Array, on_wall: Surface, budget: int) -> Gaussians:
     """Full-size lines, over fills at a size that the budget can paint without blotches."""
     mask = care > 0
     lines, picture = lift_lines(picture, care, round(PEN_SHARE * budget))
