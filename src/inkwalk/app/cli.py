@@ -78,7 +78,7 @@ def make(
         )
     for note in book.notes:
         stderr.print(note)
-    print(f"Made {output}: “{book.adventure.graph.title}”, in panel {book.adventure.panel + 1}.")
+    print(f"Made {output}: {book.adventure.graph.title}, in panel {book.adventure.panel + 1}.")
 
 
 @app.command()
