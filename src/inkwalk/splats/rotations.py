@@ -90,8 +90,13 @@ def _swapped(frame: tuple[Triple, Triple, Triple]) -> tuple[Triple, Triple, Trip
 
 
 @njit(cache=True)
-def _column(axes: Array, i: int, k: int) -> Triple:
-    return np.float64(axes[i, 0, k]), np.float64(axes[i, 1, k]), np.float64(axes[i, 2, k])
+def _columns(axes: Array) -> tuple[Triple, Triple, Triple]:
+    """In double precision: a flat splat's squared lengths span more than single can hold."""
+    return (
+        (np.float64(axes[0, 0]), np.float64(axes[1, 0]), np.float64(axes[2, 0])),
+        (np.float64(axes[0, 1]), np.float64(axes[1, 1]), np.float64(axes[2, 1])),
+        (np.float64(axes[0, 2]), np.float64(axes[1, 2]), np.float64(axes[2, 2])),
+    )
 
 
 @njit(cache=True)
@@ -109,7 +114,7 @@ def _quaternion(x: Triple, y: Triple, z: Triple) -> tuple[float, float, float, f
 @njit(cache=True, parallel=True)
 def _decompose(axes: Array, scales: Array, quats_wxyz: Array) -> None:
     for i in prange(len(axes)):
-        x, y, z = _column(axes, i, 0), _column(axes, i, 1), _column(axes, i, 2)
+        x, y, z = _columns(axes[i])
         for _ in range(SWEEPS):
             x, y = _orthogonalise(x, y)
             y, z = _orthogonalise(y, z)
