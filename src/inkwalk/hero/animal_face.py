@@ -64,7 +64,7 @@ def with_animal_face(
 
 
 def _is_blot(eye: Float[Array, "points 3"], socket: Float[Array, "around 3"]) -> bool:
-    has_iris = np.percentile(np.ptp(socket, axis=1), 95) > VIVID_IRIS
+    has_iris = np.percentile(np.ptp(socket, axis=1), 98) > VIVID_IRIS
     return bool(np.median(eye @ LUMA) < DARK_EYE and not has_iris)
 
 

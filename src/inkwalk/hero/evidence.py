@@ -1,6 +1,6 @@
 """What a cutout shows of a body: its parts, landmarks and head."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -20,6 +20,7 @@ WEAKEST_TWIN = 0.4  # Of the stronger sighting: less is usually its echo.
 ON_PART = 0.25
 SEEN_SHARE = 0.003  # A tail or a hand is this small; less is noise.
 FOLDED_DOUBT = 2.5  # Folded legs look like a skirt, so one needs this much more showing.
+TOUCH = 4  # Pixels.
 FRAME_ROWS = 8
 CUT_WIDTH = 0.55  # Of the figure at its widest. Feet that stand on the frame are narrower.
 LEGS_SHARE = 0.07  # Less is a hem or a shadow at the bottom of a half-length picture.
@@ -58,6 +59,8 @@ def gather_evidence(cutout: Rgba, body: Body) -> Evidence:
     anatomy = _both_ways(cutout, body)
     circle = _head_circle(mask, body, anatomy)
     anatomy = _with_close_up(cutout, body, anatomy, circle)
+    if body.kind == "biped":
+        anatomy = _with_head_props(mask, anatomy)
     odds = np.stack([anatomy.part_odds[part] for part in body.parts], axis=-1) + 1e-6
     odds /= odds.sum(-1, keepdims=True)
     labels = np.where(mask, odds.argmax(-1), -1)
@@ -128,6 +131,23 @@ def _with_close_up(cutout: Rgba, body: Body, whole: Anatomy, head_circle: Array)
         facing=np.stack([whole.facing[0], (whole.facing[1] + close.facing[1]) / 2]),
         kind_odds=whole.kind_odds,
     )
+
+
+def _with_head_props(mask: Mask, anatomy: Anatomy) -> Anatomy:
+    """An arm that hangs on the head alone is a cigar, a pipe or a plume."""
+    odds = dict(anatomy.part_odds)
+    limb = odds["arm"] + odds["hand"]
+    pieces = ndimage.label(mask & (limb > 0.5), np.ones((3, 3)))[0]
+
+    def touching(*parts: str) -> Array:
+        part = mask & (np.sum([odds[name] for name in parts], axis=0) > 0.5)
+        return pieces[ndimage.binary_dilation(part, iterations=TOUCH)]
+
+    props = np.setdiff1d(touching("face", "hair", "hat"), [0, *touching("torso", "skirt")])
+    is_prop = np.isin(pieces, props)
+    odds["prop"] = odds["prop"] + limb * is_prop
+    odds["arm"], odds["hand"] = odds["arm"] * ~is_prop, odds["hand"] * ~is_prop
+    return replace(anatomy, part_odds=odds)
 
 
 def _head_circle(mask: Mask, body: Body, anatomy: Anatomy) -> Float[Array, "3"]:
