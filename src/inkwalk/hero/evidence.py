@@ -141,7 +141,7 @@ def _with_head_props(mask: Mask, anatomy: Anatomy) -> Anatomy:
 
     def touching(*parts: str) -> Array:
         part = mask & (np.sum([odds[name] for name in parts], axis=0) > 0.5)
-        return pieces[ndimage.binary_dilation(part, iterations=TOUCH)]
+        return np.asarray(pieces[ndimage.binary_dilation(part, iterations=TOUCH)])
 
     props = np.setdiff1d(touching("face", "hair", "hat"), [0, *touching("torso", "skirt")])
     is_prop = np.isin(pieces, props)
