@@ -11,6 +11,8 @@ ENDING_FOLLOWS = 0.6
 """Shares added to a panel's appeal: the hero should be in it, and have panels to change."""
 FULL_ENDING = 3
 """Panels enough for a beginning, a middle and an end."""
+ADDED_STRIP = 0.6
+"""A strip added after the last panel is a whole ending too, though it changes no old one."""
 PLAYED_VIEW = 1.25
 """A hero lifted from the played panel can start in its drawn pose, which is worth this much."""
 MOST_VIEWS_TRIED = 8
@@ -35,7 +37,7 @@ def best_panel(reading: PageReading) -> int:
 
     def merit(index: int) -> float:
         shown = max((0.5 + a.wholeness / 2 for a in appearances if a.panel == index), default=0)
-        follows = min(1, (len(reading.panels) - 1 - index) / FULL_ENDING)
+        follows = min(1, (len(reading.panels) - 1 - index) / FULL_ENDING) or ADDED_STRIP
         bonus = (1 + HERO_PRESENT * shown) * (1 + ENDING_FOLLOWS * follows)
         return reading.panels[index].appeal * bonus
 
