@@ -19,6 +19,7 @@ from inkwalk.vision.layout_head import CLASSES
 
 FRAME_REACH = 14  # How far in from the polygon a frame line may lie, in working pixels.
 FRAME_MARGIN = 4
+BARE_MARGIN = 2
 FRAME_GREY = 110
 FRAME_SHARE = 0.3  # A scanned frame is askew, so it darkens only part of any straight line.
 
@@ -91,5 +92,5 @@ def _within_frame(window: Window, panel: Panel) -> Mask:
         counts = np.bincount(depth[near], minlength=FRAME_REACH + 1)
         darkness = np.bincount(depth[near], dark[near], FRAME_REACH + 1) / np.maximum(counts, 1)
         lines = np.flatnonzero(darkness > darkness[-1] + FRAME_SHARE * (1 - darkness[-1]))
-        inside &= depth >= lines.max(initial=0) + FRAME_MARGIN
+        inside &= depth >= (lines.max() + FRAME_MARGIN if len(lines) else BARE_MARGIN)
     return inside if inside.any() else polygon

@@ -40,6 +40,8 @@ LEAST_ROW = 0.03
 ROW_AGREEMENT = 0.55
 PLUMB = 0.3
 """Lines are upright where the picture changes this much less downwards than across."""
+RULED = 0.016
+"""Busier lines are grain or hatching, which would run down as a bar code."""
 LONGEST_DROP = 0.3
 SHADOW = 0.72
 """Of the ground's lightness."""
@@ -148,11 +150,12 @@ def _plumbed(filled: Rgb, hole: Mask, span: float) -> Rgb:
     )
     drop = np.arange(len(hole))[:, None] - start
     ruled = hole & (start > run) & (drop < LONGEST_DROP * span) & (down < PLUMB * across + 0.001)
+    ruled &= across < RULED
     return np.where(ruled[..., None], cv2.blur(filled, (1, run // 3 + 1))[above], filled)
 
 
 def along_rows(filled: Rgb, hole: Mask, known: Mask) -> Rgb:
-    """Where a row of ground is one flat colour, as a road is, that colour runs on through `hole`."""
+    """Where a row is one flat colour, as a road is, that colour runs on through `hole`."""
     picture, fills = as_picture(filled), as_picture(cv2.medianBlur(filled, 5))
     samples, counted = fills[:, ::3], known[:, ::3]
     counts = counted.sum(axis=1)
@@ -165,7 +168,7 @@ def along_rows(filled: Rgb, hole: Mask, known: Mask) -> Rgb:
         return filled
     gaps, (nearest,) = ndimage.distance_transform_edt(~level, return_indices=True)
     sure = (level | (~told & (gaps < 0.03 * hole.shape[1])) | (gaps < 4))[:, None] & hole
-    wrong = ramp(blur(strongest(fills - colours[nearest]), 2), 0.5 * SAME_BAND, SAME_BAND) * sure
+    wrong = ramp(blur(strongest(fills - colours[nearest]), 2), SAME_BAND, 2 * SAME_BAND) * sure
     return np.asarray(255 * mix(picture, colours[nearest], wrong[..., None]) + 0.5, np.uint8)
 
 

@@ -10,7 +10,7 @@ from inkwalk.comic.scene_types import Scene
 from inkwalk.schema import Place, SceneKind, Thing, Vec3, WalkMap
 from inkwalk.splats import Camera, Gaussians, concatenate
 from inkwalk.world.backdrop import backdrop_splats
-from inkwalk.world.background import Background, paint_background
+from inkwalk.world.background import SKY_TOLERANCE, Background, paint_background
 from inkwalk.world.complete import complete
 from inkwalk.world.drawing import HALO, prepare_drawing
 from inkwalk.world.ground import drawn_ground, hidden_shadow, underpainting
@@ -20,7 +20,7 @@ from inkwalk.world.perspective import TALLEST_PERSON, find_perspective, row_rang
 from inkwalk.world.rasters import as_picture, blur, grow, resize, union
 from inkwalk.world.refit import refit
 from inkwalk.world.room import ceiling_height, room_splats
-from inkwalk.world.scenery import outdoor_scenery
+from inkwalk.world.scenery import outdoor_scenery, pencilled_distance
 from inkwalk.world.site import Setting, Site, lay_out
 from inkwalk.world.sky import dome
 from inkwalk.world.solids import solid_splats
@@ -40,6 +40,7 @@ RING_SHARE = 50_000
 DRAWN_BUDGETS = (270_000, 450_000)
 """Splats for what the panel's camera sees, shared out by how much detail each part has."""
 KINDS: dict[Setting, SceneKind] = {"landscape": "outdoors", "room": "indoors", "stage": "close_up"}
+BARE_SKY = 0.9
 REACH = 0.9
 """Only things that the reader can get this near are offered to the story."""
 HIDDEN_CARE = 0.65
@@ -71,6 +72,9 @@ def build_world(scene: Scene) -> World:
     spare = max(LEAST_SPECKS, spare - sum(len(part) for part in around))
     splats = concatenate([*drawn, *around])
     fitted = refit(splats, Camera.of_panel(camera), scene.image, tone, judged, spare)
+
+    if _is_bare_paper(site, background):
+        landmarks.append(pencilled_distance(site, rng))
 
     obstacles += added
     walkable = walk_map(site.yard, obstacles)
@@ -137,6 +141,14 @@ def _surroundings(
         parts.append(outdoor_scenery(site, walled, bool(background.sky.any()), rng))
     budget = int(np.clip(budget - sum(len(part) for part in parts), *RING_BUDGETS))
     return [*parts, wing_splats(site, background, ceiling, ring, budget)]
+
+
+def _is_bare_paper(site: Site, background: Background) -> bool:
+    """Whether nothing is drawn in the distance, and ground and sky are one colour."""
+    if site.setting != "landscape" or not site.view.shows_floor:
+        return False
+    alike = np.abs(site.style.sky - site.style.ground).max() < SKY_TOLERANCE
+    return bool(alike and background.sky[~site.view.ground_mask()].mean() > BARE_SKY)
 
 
 def _ceiling(site: Site) -> float | None:

@@ -25,7 +25,8 @@ from inkwalk.world.style import Style, commonest
 ROUNDING = 0.55
 """A hidden pixel is the cutout's when this much nearer to it than to any visible background."""
 HIP = 0.45
-"""Of a person's height."""
+ANKLE = 0.14
+"""Of a person's height. Someone cut lower than this has legs already."""
 
 
 @dataclass(frozen=True)
@@ -54,8 +55,10 @@ def complete(site: Site, piece: Piece, nearer: Mask) -> Whole:
     pen = max(1.5, 0.0035 * drawing.span)
     if piece.footless and floor > bottom + 4:
         mask[bottom - box[1] :] = False
-        is_person = piece.cutout.kind == "person"
-        lower, lower_mask = _lower_part(picture, mask, floor - box[1], is_person, site.style, pen)
+        if piece.cutout.kind == "person" and floor - bottom > ANKLE * (floor - top):
+            lower, lower_mask = _coat_and_legs(picture, mask, floor - box[1], site.style, pen)
+        else:
+            lower, lower_mask = _run_down(picture, mask, floor - box[1], pen)
         added = lower_mask & hidden & ~mask
         picture[added] = lower[added]
         mask |= added
@@ -73,10 +76,19 @@ def _crop(values: Array, box: tuple[int, int, int, int]) -> Array:
     return cropped
 
 
-def _lower_part(
-    picture: Picture, mask: Mask, floor: int, is_person: bool, style: Style, pen: float
+def _run_down(picture: Picture, mask: Mask, floor: int, pen: float) -> tuple[Picture, Mask]:
+    """Each column that reaches the cut goes on to the floor in its own colour."""
+    top, cut = row_range(mask)
+    last = max(top, cut - round(2 * pen))
+    rows = np.arange(len(mask))[:, None]
+    colours = np.median(picture[max(top, last - round(4 * pen)) : last + 1], axis=0)
+    return np.broadcast_to(colours, picture.shape), (rows >= last) & (rows < floor) & mask[last]
+
+
+def _coat_and_legs(
+    picture: Picture, mask: Mask, floor: int, style: Style, pen: float
 ) -> tuple[Picture, Mask]:
-    """A coat and legs, or for anything else a plain base, from the cut down to the floor."""
+    """From the cut down to the floor."""
     top, cut = row_range(mask)
     band = slice(max(top, cut - max(4, (cut - top) // 8)), cut)
     left, right = row_range(mask[band].T)
@@ -92,18 +104,14 @@ def _lower_part(
         cv2.polylines(canvas, pixels, True, style.ink.tolist(), round(pen))
         cv2.fillPoly(shape, pixels, (1,))
 
-    hem = (
-        round(max(cut + 0.25 * (floor - cut), floor - HIP * (floor - top))) if is_person else floor
-    )
-    if is_person:
-        shoe = min(0.045 * (floor - top), 0.5 * (floor - hem))
-        for side in (-1, 1):
-            leg = [(0.0, band.start), (0.42, band.start), (0.3, floor - shoe), (0.07, floor - shoe)]
-            draw([(0.5 + side * x, y) for x, y in leg], style.shade(cloth, 0.45))
-            boot = [(0.06, 0), (0.06, 1), (0.3, 1), (0.42, 0.6), (0.46, 0.3), (0.45, 0)]
-            draw([(0.5 + side * x, floor - y * shoe) for x, y in boot], style.shade(cloth, 0.9))
-    taper = 0.06 if is_person else 0.0
-    draw([(0, band.start), (1, band.start), (1 - taper, hem), (taper, hem)], cloth)
+    hem = round(max(cut + 0.25 * (floor - cut), floor - HIP * (floor - top)))
+    shoe = min(0.045 * (floor - top), 0.5 * (floor - hem))
+    for side in (-1, 1):
+        leg = [(0.0, band.start), (0.42, band.start), (0.3, floor - shoe), (0.07, floor - shoe)]
+        draw([(0.5 + side * x, y) for x, y in leg], style.shade(cloth, 0.45))
+        boot = [(0.06, 0), (0.06, 1), (0.3, 1), (0.42, 0.6), (0.46, 0.3), (0.45, 0)]
+        draw([(0.5 + side * x, floor - y * shoe) for x, y in boot], style.shade(cloth, 0.9))
+    draw([(0, band.start), (1, band.start), (0.94, hem), (0.06, hem)], cloth)
     # The cut's own colours run on a little way, like the ends of folds.
     last_rows = mask.shape[0] - 1 - shrink(mask, 1)[::-1].argmax(axis=0)
     ends = picture[last_rows, np.arange(mask.shape[1])]

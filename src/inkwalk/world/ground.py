@@ -89,7 +89,7 @@ def ground_colours(site: Site, background: Background, points: Points) -> Tints:
     """The ground's broad colour at any x and z."""
     view, style = site.view, site.style
     small = (max(2, view.size[0] // 10), max(2, view.size[1] // 10))
-    known = resize(view.ground_mask(), small) > 0.99
+    known = resize(view.ground_mask() & ~background.strays, small) > 0.99
     if not known.any():
         return np.broadcast_to(style.ground, (len(points), 3))
     fills = cv2.medianBlur(np.ascontiguousarray(background.ground[::3, ::3]), 11)

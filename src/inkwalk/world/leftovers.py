@@ -15,6 +15,8 @@ SCRAP_REACH = 6.0
 """In halos: the length of a balloon's tail or a wisp of hair."""
 LEAST_UPRIGHT = 12.0
 """In halos: about a tenth of the panel."""
+MOST_LEAN = 0.25
+"""A line that slants more than this runs along the ground, into the distance."""
 LEAST_THING = 0.004
 LEAST_DISTINCT = 0.3
 """A missed thing has at least this share of pixels unlike the ground beside it."""
@@ -70,6 +72,8 @@ def upright_marks(image: Rgb, known: Mask, ground: Mask, halo: float) -> list[Cu
         tall, wide = rows.stop - rows.start, columns.stop - columns.start
         if tall > max(1.5 * wide, LEAST_UPRIGHT * halo) and wide > 3 * halo:
             mask = ndimage.binary_fill_holes(labels == label)
-            if ground[mask].mean() > 0.4:
+            y, x = np.nonzero(mask)
+            lean = abs(np.polyfit(y, x, 1)[0])
+            if ground[mask].mean() > 0.4 and lean < MOST_LEAN:
                 found.append(Cutout("thing", mask))
     return found

@@ -27,9 +27,10 @@ from inkwalk.world.rasters import (
 from inkwalk.world.site import Site, on_ground
 from inkwalk.world.sketch import strokes
 from inkwalk.world.style import Tints
+from inkwalk.world.town import is_town
 
 MARK_CONTRAST = 0.075
-STAMP_BUDGET = 25_000
+STAMP_BUDGET = 35_000
 STAMP_METRES = (0.03, 0.45)
 MOST_STAMPS = 30
 HATCH_RANGE = (1500, 10_000)
@@ -63,7 +64,7 @@ def ground_marks(site: Site, background: Background, rng: np.random.Generator) -
     if ground.any():
         flat.append(_brushwork(site, background, blur(difference, 3)[ground], rng))
     parts = [site.unseen(concatenate(flat))]
-    if site.setting == "landscape":
+    if site.setting == "landscape" and not is_town(site):
         parts.append(_grass(site, background, tones, rng))
     return concatenate(parts)
 
@@ -137,7 +138,7 @@ def _stamps(
         dabs = paint(picture[box], shrink(np.pad(mask, 1), 1)[1:-1, 1:-1], 160, levels=3)
         dabs = dabs.moved((-mask.shape[1] / 2, -mask.shape[0] / 2))
         stamp = dabs.lay(lambda points, _: on_ground(points)).transformed(resizing)
-        for x, z in scatter(site, min(40, STAMP_BUDGET // len(stamps) // (len(dabs) + 1) + 1), rng):
+        for x, z in scatter(site, min(90, STAMP_BUDGET // len(stamps) // (len(dabs) + 1) + 1), rng):
             turn, size = np.arctan2(x, -z) + rng.normal(0, 0.5), rng.uniform(0.7, 1.2)
             cos, sin = size * np.cos(turn), size * np.sin(turn)
             placing = np.array(
@@ -180,10 +181,9 @@ def _grass(site: Site, background: Background, tones: Tints, rng: np.random.Gene
     # Blades that the panel's camera sees wear the colours that they cover.
     covered = sample(as_picture(background.ground), site.view.project(blades.means))
     colours = np.where(seen[:, None], mix(covered, blades.colours, 0.15), blades.colours)
-    return replace(blades, colours=colours)[
-        ~site.view.sees(blades.means, 0.03)
-        | (style.grassy & _over_bare_ground(site, background, blades))
-    ]
+    unseen = ~site.view.sees(blades.means, 0.03)
+    in_meadow = style.grassy & _over_bare_ground(site, background, blades)
+    return replace(blades, colours=colours)[unseen | in_meadow]
 
 
 def _over_bare_ground(site: Site, background: Background, blades: Gaussians) -> Array:

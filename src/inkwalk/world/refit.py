@@ -22,7 +22,7 @@ from inkwalk.world.rasters import (
 )
 from inkwalk.world.tone import carried_on, specks
 
-LIKENESS = 0.95
+LIKENESS = 0.945
 """The structural similarity at which fitting stops: going on only prints the halftone back."""
 PIXEL_ROUNDS = 8_000_000
 """The work allowed, as pixels times rounds."""

@@ -10,7 +10,7 @@ from inkwalk.world.fences import fence
 from inkwalk.world.props import card
 from inkwalk.world.rasters import Points, mix, mottle, ramp
 from inkwalk.world.site import Outline, Site, on_ground
-from inkwalk.world.sketch import Sketch, arc, rectangle
+from inkwalk.world.sketch import Sketch, arc, rectangle, strokes
 from inkwalk.world.town import house_fronts, is_town
 
 HILL_RADII = (44.0, 36.0, 29.0)
@@ -19,6 +19,11 @@ CLOUD_RADIUS = 55.0
 CLOUDS = 16
 TREES = 15
 TREE_HEIGHT = 5.5
+PENCIL_RADIUS = 42.0
+PENCIL_WASH = 0.024
+PENCIL_LINE = 0.07
+"""Shares of the ink's strength: enough to see, too little to change the artist's picture."""
+DASHES = 6
 LOW_WALL = 3.2
 """Trees and hills show over a ring lower than this."""
 
@@ -115,6 +120,27 @@ def _hills(site: Site, layer: int, open_sky: bool, rng: np.random.Generator) -> 
         drop = 1 - 0.12 * (1 + start % 4)
         sketch.line(crest[start : start + 3] * [1, drop], 0.55, mix(line, colour, 0.35))
     return sketch.splats(lambda points, behind: ring.upright(points - [0, 0.5], behind))
+
+
+def pencilled_distance(site: Site, rng: np.random.Generator) -> Gaussians:
+    """For a panel of bare paper: pale hills and a few dashes, so that ahead is not a void."""
+    style, view = site.style, site.view
+    ring = Outline(arc((0, 0), PENCIL_RADIUS, np.pi / 2, 5 * np.pi / 2)[:-1])
+    along = np.linspace(0, ring.length, 400)
+    heights = 4.5 * (1 + 0.35 * mottle(ring.at(along), 16, int(rng.integers(99)))).clip(0.4, 1.8)
+    sketch = Sketch((ring.length, float(heights.max()) + 1), 0.0024 * PENCIL_RADIUS, style, 0.1)
+    crest = np.column_stack([along, heights])
+    land = np.vstack([crest, rectangle(0, 0, ring.length, 0)[[1, 0]]])
+    sketch.fill(land, mix(style.sky, style.ink, PENCIL_WASH))
+    sketch.line(crest, 0.6, mix(style.sky, style.ink, PENCIL_LINE))
+    hills = site.downhill(sketch.splats(ring.upright))
+
+    columns = rng.uniform(0, view.size[0], DASHES)
+    rows = mix(view.foot_row(columns), view.size[1], rng.random(DASHES) ** 1.5)
+    starts = view.unproject(np.column_stack([columns, rows]), 0.99 * view.ground_depth(rows))
+    ends = starts + rng.uniform(0.1, 0.3, (DASHES, 1)) * [1, 0, 0]
+    dashes = strokes(starts, ends, 0.008, style.ink[None], PENCIL_LINE)
+    return concatenate([hills[hills.means[:, 2] < 0], dashes])
 
 
 def _clouds(site: Site, open_sky: bool, rng: np.random.Generator) -> list[Gaussians]:

@@ -10,8 +10,9 @@ from inkwalk.world.rasters import Picture, blur, grow, lightness, likeness_map, 
 
 ENOUGH = 0.94
 """A clean drawing with this structural similarity to the print gets no tone."""
-TONED = 0.85
+TONED = 0.75
 """Where the clean drawing is at least this like the print, there is no tone to put back."""
+NARROWEST = 7
 SPECK = 0.13
 """In printed pixels. Renderers blur every splat, so dots stay apart only if much smaller."""
 LIFT = 1.0
@@ -33,7 +34,9 @@ def tone_of(clean: Picture, printed: Picture, judged: Mask) -> Picture:
     lost = blur(1 - alike, 3) / np.maximum(blur(judged, 3), 0.1)
     if alike[judged].mean() >= ENOUGH:
         return np.zeros_like(clean)
-    toned = judged & shrink(grow(judged & (lost > 1 - TONED), 6), 4)
+    # Lines differ from their print too, but in narrow bands, where specks would show as beads.
+    areas = shrink(~judged | (lost > 1 - TONED), NARROWEST) & judged
+    toned = judged & grow(areas, 2 * NARROWEST) & grow(lost > 1 - TONED, 3)
     return np.asarray((printed - clean) * toned[..., None])
 
 
