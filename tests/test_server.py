@@ -188,6 +188,16 @@ def test_a_failed_job_says_why_and_the_next_one_runs(client, shelf):
     assert list(Image.open(io.BytesIO(picture)).size) == ending["size"]
 
 
+def test_a_wide_strips_cover_starts_at_its_first_panel(client):
+    strip = Image.new("RGB", (1200, 300), "blue")
+    strip.paste("red", (0, 0, 300, 300))
+    book_id = upload(client, encoded(strip)).json()["id"]
+    cover = Image.open(io.BytesIO(client.get(f"/api/books/{book_id}/cover").content))
+    assert cover.getpixel((cover.width // 2, cover.height // 2)) == pytest.approx(
+        (255, 0, 0), abs=5
+    )
+
+
 def test_a_malformed_request_names_its_field(client):
     response = client.post("/api/books/yard/make", json={"panel": -1})
     assert response.status_code == 422

@@ -2,12 +2,19 @@
 
 import io
 import math
+from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
-from browser.yard import WALL_X, WALL_Z, served_yard, step_in
+from browser.driver import ground_distance
+from browser.yard import CAMERA, WALL_X, WALL_Z, served_yard, step_in
 from PIL import Image
 from playwright.sync_api import expect
+from running_server import running_server
+
+from inkwalk.book.store import load_book
+
+HALF_VIEW_RADIANS = math.radians(28)
 
 # The player draws in another way where the renderer's name does not say that it is software.
 CLAIM_A_GPU = """
@@ -89,3 +96,42 @@ def test_the_game_runs_by_itself_and_on_the_keyboard_alone(page, url):
     expect(page.locator(".iw-marker.iw-away")).to_be_attached()
     page.keyboard.press("b")
     expect(page.locator(".iw-game")).to_have_count(0)
+
+
+@pytest.mark.parametrize("motion", ["reduce", "no-preference"])
+def test_a_low_goal_stays_in_view_as_the_reader_walks_up_to_it(page, url, motion):
+    page.emulate_media(reduced_motion=motion)
+    driver = step_in(page, url)
+    driver.enter()
+    driver.take_step()
+    driver.take_step()
+    goal = driver.approach()["spot"]["position"]
+    driver.look(driver.state["reader"]["yaw"], pitch=0)
+    driver.advance(3)
+    while ground_distance(driver.state["reader"]["position"], goal) > 1:
+        driver.hold("w", 0.1)
+    driver.advance(1)
+
+    state = driver.state
+    metres = ground_distance(state["reader"]["position"], goal)
+    down_to_goal = math.atan2(goal[1] - CAMERA.eye_height, metres)
+    assert abs(down_to_goal - state["pitch"]) < HALF_VIEW_RADIANS
+
+
+def test_a_playthrough_outlasts_a_server_that_is_restarted(page, tmp_path):
+    with served_yard(tmp_path) as url:
+        driver = step_in(page, url)
+        driver.enter()
+        driver.take_step()
+    driver.leave()
+    expect(page.get_by_role("alert")).to_contain_text("not answering")
+    expect(page.get_by_role("button", name="Draw my ending")).to_be_visible()
+
+    with running_server(tmp_path / "shelf", tmp_path / "book", "--port", urlsplit(url).port):
+        page.reload()
+        page.get_by_role("button", name="Draw my ending").click()
+        page.get_by_role("link", name="Save this page").wait_for()
+        page.reload()
+        expect(page.get_by_text("Your quest")).to_be_visible()
+    [ending] = load_book(tmp_path / "book").endings
+    assert [deed.name for deed in ending.snapshot.deeds] == ["learn"]

@@ -3,7 +3,7 @@ import { Vector3 } from "three";
 import type { Adventure, Edge, Snapshot, Spot } from "../schema";
 import type { Cast } from "./cast";
 import { Companion } from "./companion";
-import { prefersStillness, turnBetween } from "./easing";
+import { turnBetween } from "./easing";
 import { bearing, distance, onGround, stanceOf } from "./ground";
 import type { Hud, Order } from "./hud";
 import { Paths } from "./paths";
@@ -22,6 +22,8 @@ const CELEBRATION_DELAY_SECONDS = 1.2;
 const MARKER_CLEARANCE_METRES = 0.1;
 /** The reader counts as facing what lies within this many radians. */
 const GAZE_CONE = 0.7;
+/** The gaze goes on settling this long after a walk or a step of the quest, and is then left be. */
+const GAZE_SECONDS = 1;
 
 function spoken(clip: string): string {
   return clip.replaceAll("_", " ");
@@ -36,6 +38,8 @@ export class Game {
   readonly paths: Paths;
   readonly hero: Companion;
   private secondsFinished = 0;
+  private gazeSecondsLeft = 0;
+  private arrived = false;
   private celebrated = false;
 
   constructor(
@@ -139,6 +143,7 @@ export class Game {
   private take(edge: Edge): void {
     if (!this.quest.follow(edge, this.cast.reader, this.hero)) return;
     this.placeProps(false);
+    this.leadGaze();
     if (!edge.says) return;
     const { spot, text } = edge.says;
     this.hud.pointers.say(text, spot === null ? undefined : top(this.quest.graph.spots[spot]));
@@ -159,11 +164,21 @@ export class Game {
   private guideGaze(seconds: number): void {
     const { reader } = this.cast;
     const spot = this.quest.marker;
-    if (prefersStillness() || !(reader.isWalking || this.hero.onErrand)) return;
     const target = spot && onGround(spot.position);
     const facing = target && Math.abs(turnBetween(reader.yaw, bearing(reader, target))) < GAZE_CONE;
     const goal = facing ? { metres: distance(reader, target), height: spot.height } : undefined;
+    const arrived = Boolean(spot && goal && goal.metres <= spot.reach);
+    if (arrived && !this.arrived) this.leadGaze();
+    this.arrived = arrived;
+    if (reader.isWalking || this.hero.onErrand) this.gazeSecondsLeft = GAZE_SECONDS;
+    if (this.gazeSecondsLeft <= 0) return;
+    this.gazeSecondsLeft -= seconds;
     reader.keepInView(goal, this.cast.figure.size.y, seconds);
+  }
+
+  private leadGaze(): void {
+    this.cast.reader.yieldGaze();
+    this.gazeSecondsLeft = GAZE_SECONDS;
   }
 
   private celebrate(): void {

@@ -3,7 +3,7 @@ import RAPIER from "@dimforge/rapier3d-compat";
 import { Mesh, Vector3 } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import type { Leader } from "./companion";
-import { clamp, settling } from "./easing";
+import { clamp, prefersStillness, settling } from "./easing";
 import { fetchBytes } from "./files";
 
 const WALK_SPEED = 1.9;
@@ -23,11 +23,18 @@ const EYE_METRES = { lowest: 1.15, highest: 1.6 };
 const LEAST_EYE_SHARE_OF_HERO = 0.8;
 /** The gaze is guided only for a reader who has left it alone this long. */
 const OWN_GAZE_SECONDS = 2.5;
+/** Less is only the wobble of a mouse that is moved sideways. */
+const DELIBERATE_TILT = { radians: 0.05, seconds: 0.5 };
 const GUIDED_GAZE = {
-  steepest: -0.6,
+  steepest: -0.95,
   goalBelowCentre: 0.1,
+  /** The top this many metres of a goal stay above the prompt, even if the hero's head is cut. */
+  goalMetres: 0.9,
+  goalAtMostBelowCentre: 0.33,
   headAboveCentre: 0.42,
-  settlingSeconds: 0.35,
+  settlingSeconds: 0.25,
+  /** With reduced motion the view never glides: it cuts, once it is this far out. */
+  cutRadians: 0.15,
 };
 
 export interface Stride {
@@ -35,6 +42,11 @@ export interface Stride {
   forward: number;
   right: number;
   running: boolean;
+}
+
+interface Goal {
+  metres: number;
+  height: number;
 }
 
 export function eyeHeightFor(artistsEyeHeight: number, heroHeight: number): number {
@@ -55,6 +67,7 @@ export class Reader implements Leader {
   private readonly controller = this.world.createCharacterController(SKIN_METRES);
   private readonly capsule: RAPIER.Collider;
   private readonly intended = new Vector3();
+  private recentTilt = 0;
   private secondsSinceTilt = OWN_GAZE_SECONDS;
 
   static async load(colliderUrl: URL, eyeHeight: number): Promise<Reader> {
@@ -84,24 +97,33 @@ export class Reader implements Leader {
   }
 
   /** Tilts the view just enough to show a goal ahead, or else back to rest. */
-  keepInView(
-    goal: { metres: number; height: number } | undefined,
-    heroHeight: number,
-    seconds: number,
-  ): void {
+  keepInView(goal: Goal | undefined, heroHeight: number, seconds: number): void {
     if (this.secondsSinceTilt < OWN_GAZE_SECONDS) return;
-    const { steepest, goalBelowCentre, headAboveCentre, settlingSeconds } = GUIDED_GAZE;
-    const upTo = (height: number) => (goal ? Math.atan2(height - this.eyeHeight, goal.metres) : 0);
+    const tilt = (goal ? this.pitchFor(goal, heroHeight) : RESTING_PITCH) - this.pitch;
+    if (!prefersStillness()) this.pitch += tilt * settling(seconds, GUIDED_GAZE.settlingSeconds);
+    else if (Math.abs(tilt) > GUIDED_GAZE.cutRadians) this.pitch += tilt;
+  }
+
+  /** Lets the gaze be guided at once, however lately the reader tilted it. */
+  yieldGaze(): void {
+    this.secondsSinceTilt = OWN_GAZE_SECONDS;
+  }
+
+  private pitchFor(goal: Goal, heroHeight: number): number {
+    const upTo = (height: number) => Math.atan2(height - this.eyeHeight, goal.metres);
     const showsBoth = Math.max(
-      upTo(goal?.height ?? 0) + goalBelowCentre,
-      upTo(heroHeight) - headAboveCentre,
+      upTo(goal.height) + GUIDED_GAZE.goalBelowCentre,
+      upTo(heroHeight) - GUIDED_GAZE.headAboveCentre,
     );
-    const pitch = clamp(showsBoth, steepest, RESTING_PITCH);
-    this.pitch += (pitch - this.pitch) * settling(seconds, settlingSeconds);
+    const lowest = Math.max(0, goal.height - GUIDED_GAZE.goalMetres);
+    const showsGoal = upTo(lowest) + GUIDED_GAZE.goalAtMostBelowCentre;
+    return clamp(Math.min(showsBoth, showsGoal), GUIDED_GAZE.steepest, RESTING_PITCH);
   }
 
   look(turnLeft: number, tiltUp: number): void {
-    if (tiltUp !== 0) this.secondsSinceTilt = 0;
+    this.recentTilt += tiltUp;
+    if (tiltUp !== 0 && Math.abs(this.recentTilt) > DELIBERATE_TILT.radians)
+      this.secondsSinceTilt = 0;
     this.yaw += turnLeft;
     this.pitch = clamp(this.pitch + tiltUp, -STEEPEST_PITCH, STEEPEST_PITCH);
   }
@@ -123,6 +145,7 @@ export class Reader implements Leader {
     this.z += moved.z;
     this.velocity = { x: moved.x / seconds, z: moved.z / seconds };
     this.secondsSinceTilt += seconds;
+    this.recentTilt *= 1 - settling(seconds, DELIBERATE_TILT.seconds);
     this.travelled += Math.hypot(moved.x, moved.z);
   }
 

@@ -1,12 +1,13 @@
 /** The hero alone, turning on the spot. */
 import { Vector3 } from "three";
-import { prefersStillness } from "./easing";
+import { mix, prefersStillness } from "./easing";
 import { Figure } from "./figure";
 import { aim } from "./lens";
 import { isStepped, Loop } from "./loop";
 import { Stage } from "./stage";
 
-const RADIANS_PER_SECOND = 0.7;
+/** It lingers on the hero's face, and hurries past the back, which the artist seldom drew. */
+const RADIANS_PER_SECOND = { front: 0.25, back: 1.8 };
 const FIRST_YAW = 0.7;
 const PITCH = -0.16;
 /** The camera stands this many of the hero's own sizes away, which keeps perspective mild. */
@@ -47,7 +48,8 @@ export async function showHero({ container, url }: HeroOptions): Promise<{ dispo
   };
   const loop = new Loop({
     tick(seconds) {
-      yaw += RADIANS_PER_SECOND * seconds;
+      const { front, back } = RADIANS_PER_SECOND;
+      yaw -= mix(front, back, Math.sin(yaw / 2) ** 2) * seconds;
       figure.animator.update(seconds);
     },
     async draw() {

@@ -47,6 +47,16 @@ export function redrawingCard(skip: () => void): HTMLElement {
   );
 }
 
+export function undrawnCard(draw: () => void, stepIn: () => void): HTMLElement {
+  return card(
+    "Hold the presses…",
+    "Your ending is not drawn yet",
+    html("p", {}, "Everything you did in the panel is kept."),
+    button({ class: "action loud" }, draw, "Draw my ending"),
+    stepInButton("Step in and start over", "plain", stepIn),
+  );
+}
+
 export function unmadeCard(retry: () => void): HTMLElement {
   return card(
     "Suddenly…",

@@ -1,9 +1,9 @@
 /** An open book: its page on one side, its hero and what to do next on the other. */
 import "./styles/sidebar.css";
 import { prefersStillness } from "../game/easing";
-import type { Book, Choices, Ending, Volume } from "../schema";
+import type { Book, Choices, Ending, Snapshot, Volume } from "../schema";
 import { fileUrl, folderUrl, makeBook, redrawEnding } from "./api";
-import { endingCard, questCard, redrawingCard, unmadeCard } from "./cards";
+import { endingCard, questCard, redrawingCard, undrawnCard, unmadeCard } from "./cards";
 import { html, loadImage, setChildren, whenChanged } from "./dom";
 import { Marks } from "./marks";
 import { dismissProblem, tellProblem } from "./notice";
@@ -13,6 +13,7 @@ import { type Face, Sheet } from "./sheet";
 import { situationOf } from "./situation";
 import { Starring } from "./starring";
 import { Steps } from "./steps";
+import { Undrawn } from "./undrawn";
 import { Versions } from "./versions";
 import { hasWebGl2 } from "./webgl";
 
@@ -27,6 +28,7 @@ export class Spread {
   private readonly next = html("div", { class: "next" });
   private readonly marks: Marks;
   private readonly starring: Starring;
+  private readonly undrawn: Undrawn;
   private readonly original: Face;
   private readonly leaving = new AbortController();
   private shownEnding: number | null = null;
@@ -40,6 +42,7 @@ export class Spread {
     private readonly page: HTMLImageElement,
     private readonly follow: (request: Promise<Volume>) => Promise<void>,
   ) {
+    this.undrawn = new Undrawn(volume.id);
     const size: Point = [page.naturalWidth, page.naturalHeight];
     const chooseHero = (at: Point) => this.remake({ hero_at: at });
     this.marks = new Marks(size, { chooseHero, choosePanel: (panel) => this.choosePanel(panel) });
@@ -92,16 +95,24 @@ export class Spread {
     else if (this.picking) this.versions.show(0, null, PICKING_HINT);
     else this.versions.show(this.volume.book?.endings.length ?? 0, this.shownEnding, HINT);
     if (work?.kind === "make") this.steps.show(work);
-    this.showNext(work?.kind === "make", this.redrawing !== null, book, this.shownEnding);
+    const undrawn = book ? this.undrawn.waitingIn(book) : undefined;
+    this.showNext(work?.kind === "make", this.redrawing !== null, book, this.shownEnding, undrawn);
   }
 
   private readonly showNext = whenChanged(
-    (making: boolean, redrawing: boolean, book: Book | null, ending: number | null) => {
+    (
+      making: boolean,
+      redrawing: boolean,
+      book: Book | null,
+      ending: number | null,
+      undrawn?: Snapshot,
+    ) => {
       const stepIn = () => void this.stepIn();
       const card = () => {
         if (making) return this.steps.element;
         if (!book) return unmadeCard(() => this.remake({}));
         if (redrawing) return redrawingCard(() => this.redrawing?.skip());
+        if (undrawn && ending === null) return undrawnCard(() => void this.redraw(undrawn), stepIn);
         if (ending === null) return questCard(book, stepIn);
         return endingCard(book.endings[ending], this.saveLink(book.endings[ending]), stepIn);
       };
@@ -164,11 +175,17 @@ export class Spread {
         pageImage: this.page,
         panelRect: () => this.sheet.rectOf(box),
       });
-      await this.follow(redrawEnding(id, snapshot));
+      this.undrawn.keep(snapshot, book);
+      await this.redraw(snapshot);
     } catch (error) {
       tellProblem(error);
     }
     this.setPlaying(false);
+  }
+
+  private redraw(snapshot: Snapshot): Promise<void> {
+    dismissProblem();
+    return this.follow(redrawEnding(this.volume.id, snapshot));
   }
 
   private setPlaying(playing: boolean): void {

@@ -15,6 +15,11 @@ from inkwalk.schema.api import Choices, Job
 
 logger = logging.getLogger(__name__)
 
+TRIPPED = {
+    "make": "Inkwalk tripped over this page. Try another panel; the terminal has details.",
+    "redraw": "Inkwalk tripped over this ending. Try drawing it again; the terminal has details.",
+}
+
 
 class CancelledError(Exception):
     """Raised through the pipeline to stop a job that is no longer wanted."""
@@ -132,8 +137,7 @@ def _run(bench: _Bench, job: Job, work: Callable[[], None]) -> None:
     except (InkwalkError, OSError) as error:
         job.error, job.state = str(error), "failed"
     except Exception:
-        job.error = "Inkwalk tripped over this page. Try another panel; the terminal has details."
-        job.state = "failed"
+        job.error, job.state = TRIPPED[job.kind], "failed"
         raise
     else:
         job.state = "done"

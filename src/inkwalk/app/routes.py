@@ -15,7 +15,7 @@ from PIL import Image, ImageOps
 from inkwalk.app.jobs import Jobs
 from inkwalk.app.shelf import Shelf
 from inkwalk.errors import InkwalkError
-from inkwalk.schema import Snapshot
+from inkwalk.schema import Book, Snapshot
 from inkwalk.schema.api import Choices, Cover, Job, Volume
 
 COVER_SIZE = (360, 480)  # Twice the size it is shown at.
@@ -87,7 +87,9 @@ def get_page(book_id: str, shelf: TheShelf) -> Response:
 
 @router.get("/{book_id}/cover")
 def get_cover(book_id: str, shelf: TheShelf) -> Response:
-    return Response(_cover_picture(shelf.page(book_id)), media_type="image/jpeg")
+    book = shelf.book(book_id)
+    picture = _cover_picture(shelf.page(book_id), _cover_middle(book) if book else 0)
+    return Response(picture, media_type="image/jpeg")
 
 
 @router.get("/{book_id}/files/{name:path}")
@@ -115,12 +117,22 @@ def _cover(book_id: str, shelf: Shelf, jobs: Jobs) -> Cover:
     )
 
 
+def _cover_middle(book: Book) -> float:
+    """A page too wide for its cover is cropped around the played panel, or the hero in it."""
+    reading, panel = book.pages[book.adventure.page].reading, book.adventure.panel
+    seen = [] if reading.hero is None else reading.characters[reading.hero].appearances
+    x, _, width, _ = next((a.box for a in seen if a.panel == panel), reading.panels[panel].box)
+    return x + width / 2
+
+
 @lru_cache(maxsize=256)
-def _cover_picture(page: Path) -> bytes:
+def _cover_picture(page: Path, middle: float) -> bytes:
     """Cached by path, as pages are named after their content."""
     encoded = io.BytesIO()
     with Image.open(page) as image:
-        cover = ImageOps.fit(image.convert("RGB"), COVER_SIZE, centering=(0.5, 0.0))
+        width = image.height * COVER_SIZE[0] / COVER_SIZE[1]
+        across = min(max((middle - width / 2) / max(image.width - width, 1), 0), 1)
+        cover = ImageOps.fit(image.convert("RGB"), COVER_SIZE, centering=(across, 0))
     cover.save(encoded, "JPEG", quality=88)
     return encoded.getvalue()
 

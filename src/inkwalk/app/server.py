@@ -20,6 +20,7 @@ from inkwalk.app.shelf import NotOnShelfError, Shelf, default_folder
 from inkwalk.errors import InkwalkError
 
 USUAL_PORT = 8765
+INTERRUPTED = 130  # The exit status that shells give to Ctrl-C.
 PLAYER = Path(__file__).parent / "static"
 
 
@@ -49,7 +50,10 @@ def play(
         with contextlib.suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
     print("Stopping once the work in hand is put away. Ctrl-C again stops at once.", flush=True)
-    jobs.close()
+    try:
+        jobs.close()
+    except KeyboardInterrupt:
+        os._exit(INTERRUPTED)  # An orderly exit makes PyTorch abort in the middle of a step.
 
 
 def create_app(shelf: Shelf, jobs: Jobs) -> FastAPI:
