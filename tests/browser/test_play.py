@@ -118,7 +118,7 @@ def test_a_low_goal_stays_in_view_as_the_reader_walks_up_to_it(page, url, motion
     assert abs(down_to_goal - state["pitch"]) < HALF_VIEW_RADIANS
 
 
-def test_a_playthrough_outlasts_a_server_that_is_restarted(page, tmp_path):
+def test_a_playthrough_outlasts_a_restart_and_a_failed_drawing(page, tmp_path):
     with served_yard(tmp_path) as url:
         driver = step_in(page, url)
         driver.enter()
@@ -129,6 +129,11 @@ def test_a_playthrough_outlasts_a_server_that_is_restarted(page, tmp_path):
 
     with running_server(tmp_path / "shelf", tmp_path / "book", "--port", urlsplit(url).port):
         page.reload()
+        [world] = (tmp_path / "book").glob("world-*.spz")
+        away = world.rename(tmp_path / "away")
+        page.get_by_role("button", name="Draw my ending").click()
+        expect(page.get_by_role("alert")).to_be_visible()
+        away.rename(world)
         page.get_by_role("button", name="Draw my ending").click()
         page.get_by_role("link", name="Save this page").wait_for()
         page.reload()

@@ -118,9 +118,10 @@ export class Pointers {
     const [width, height] = [balloon.offsetWidth, balloon.offsetHeight];
     const above = y - height - BALLOON_TAIL_PIXELS;
     // With no room overhead it moves aside, off the speaker's face.
-    const aside = clamp((BALLOON_MARGIN.y - above) / height, 0, 1) * 0.75 * width;
+    const aside = clamp((BALLOON_MARGIN.y - above) / height, 0, 1);
+    balloon.style.setProperty("--aside", `${aside}`);
     const left = clamp(
-      x - 0.35 * width + aside,
+      x - 0.35 * width + 0.75 * width * aside,
       BALLOON_MARGIN.x,
       size.width - width - BALLOON_MARGIN.x,
     );

@@ -30,11 +30,11 @@ const GUIDED_GAZE = {
   goalBelowCentre: 0.1,
   /** The top this many metres of a goal stay above the prompt, even if the hero's head is cut. */
   goalMetres: 0.9,
-  goalAtMostBelowCentre: 0.33,
+  goalAtMostBelowCentre: 0.29,
   headAboveCentre: 0.42,
   settlingSeconds: 0.25,
   /** With reduced motion the view never glides: it cuts, once it is this far out. */
-  cutRadians: 0.15,
+  cutRadians: 0.12,
 };
 
 export interface Stride {
