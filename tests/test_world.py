@@ -10,7 +10,9 @@ from skimage.metrics import structural_similarity
 
 from inkwalk.comic.scene_types import Cutout, LayoutClass, Scene
 from inkwalk.splats import Camera, load_splats, render, render_around, save_splats
+from inkwalk.world.background import along_rows
 from inkwalk.world.build import build_world
+from inkwalk.world.penwork import lift_lines
 from inkwalk.world.sheet import world_views
 from inkwalk.world.walking import free_spots
 
@@ -151,3 +153,36 @@ def test_a_plain_fence_goes_on_behind_the_reader():
     assert near(level, (190, 150, 100)).mean() > 0.5
     assert level.mean(axis=(0, 2)).std() > 10
     assert not near(level, FRIEND).any()
+
+
+def test_screen_tone_shows_from_the_panel_camera():
+    scene = drawn_scene("indoors", figures=False)
+    rows, columns = np.indices(scene.inside.shape)
+    dots = 150 + 90 * np.cos(2.1 * rows) * np.cos(2.1 * columns)
+    scene.image[scene.inside] = dots[scene.inside][:, None]
+    world = build_world(scene)
+    seen = render(world.splats, Camera.of_panel(world.place.camera)).over((255, 255, 255))
+    middle = np.s_[8:-8, 8:-8]
+    assert structural_similarity(seen[middle], scene.image[middle], channel_axis=2) > 0.85
+
+
+def test_a_long_line_is_lifted_as_a_few_strokes_along_it():
+    picture = np.full((60, 240, 3), 0.8, np.float32)
+    picture[30:32, 10:230] = 0.1
+    strokes, fills = lift_lines(picture, np.ones((60, 240), np.float32), 100)
+    assert 5 < len(strokes) < 15
+    assert np.abs(strokes.centres[:, 1] - 31).max() < 1
+    assert np.median(np.abs(strokes.along[:, 0])) > 8
+    assert strokes.colours.max() < 0.2
+    assert fills[:, 20:220].min() > 0.6
+
+
+def test_a_road_runs_on_through_a_hole():
+    image = np.full((90, 120, 3), 90, np.uint8)
+    image[30:60] = (200, 130, 130)
+    hole = np.zeros((90, 120), bool)
+    hole[10:80, 70:] = True
+    image[hole] = 90
+    mended = along_rows(image, hole, ~hole)
+    assert near(mended[35:55, 80:], (200, 130, 130)).all()
+    assert (mended[65:, 80:] == 90).all()

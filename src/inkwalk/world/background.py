@@ -32,6 +32,7 @@ SKY_TOLERANCE = 0.085
 """A pixel this near the sky's smooth colour may be sky."""
 BLANK_SHARE = 0.7
 """A wall that is this much of one colour is open air."""
+LINED = 0.06
 SCARCE = (4.5, 7.5)
 """Hole over source: where copying starts to repeat itself, and where it is hopeless."""
 FLAT = 0.03
@@ -68,9 +69,11 @@ def paint_background(site: Site, standing: Mask) -> Background:
     halo = HALO * drawing.span
     kept = drawing.shown & ~grow(standing, 0.5 * halo)
     foreign = (drawing.share("person", "animal", "balloon") > 0.35) | drawing.covered()
+    # Scraps of the frame line may be left along the edge, and must not be copied about.
+    edge = ~shrink(np.pad(drawing.inside, 1), halo)[1:-1, 1:-1]
     below = site.view.ground_mask()
     foreign |= (drawing.classes["thing"] > 0.6) & below
-    plain = kept & ~grow(foreign | drawing.erased, halo)
+    plain = kept & ~grow(foreign | drawing.erased, halo) & ~edge
     sources: tuple[Mask, ...] = (
         plain,
         kept & (drawing.share("person", "animal", "balloon") < 0.5),
@@ -84,7 +87,7 @@ def paint_background(site: Site, standing: Mask) -> Background:
     ground = _painted_out(image, below, kept, (open_ground, *sources), site.style.ground)
     ground = along_rows(ground, grow(below, 6) & ~kept, below & kept & ~drawing.covered())
     bare = strongest(as_picture(image) - site.style.wall) < SKY_TOLERANCE
-    if (bare & kept & ~below).sum() > BLANK_SHARE * (kept & ~below).sum():
+    if _is_blank(bare, kept & ~below):
         # On a bare wall any copied line would hang there, plain to see.
         sources = (kept & shrink(bare, 2), *sources)
     wall = _painted_out(image, ~below, kept, sources, site.style.wall)
@@ -96,9 +99,16 @@ def paint_background(site: Site, standing: Mask) -> Background:
         ground,
         wall,
         plain,
-        kept & ~plain & grow(foreign & kept, halo),
+        kept & ~plain & (edge | grow(foreign & kept, halo)),
         *_find_sky(site, as_picture(wall), ~below, plain),
     )
+
+
+def _is_blank(bare: Mask, wall: Mask) -> bool:
+    """A fence is mostly one colour too, but it has lines everywhere."""
+    reach = 0.03 * np.sqrt(wall.size)
+    lined = blur(wall & ~bare, reach) > LINED * blur(wall, reach)
+    return bool(wall.any() and bare[wall].mean() > BLANK_SHARE > lined[wall].mean())
 
 
 def _mend_across(drawing: Drawing, standing: Mask) -> tuple[Rgb, Mask]:
@@ -190,7 +200,7 @@ def _find_sky(site: Site, wall: Picture, above: Mask, plain: Mask) -> tuple[Mask
     if site.setting != "landscape" or not above.any():
         return nothing
     bare = strongest(blur(wall, 2) - style.wall) < SKY_TOLERANCE
-    blank = bare[above].mean() > BLANK_SHARE and lightness(style.wall) > 0.45
+    blank = _is_blank(bare, above) and lightness(style.wall) > 0.45
     likely = above & (blank | (drawing.classes["sky"] > 0.2) | ~plain)
     calm = blur(np.abs(cv2.Laplacian(blur(lightness(wall), 1), cv2.CV_32F)), 4) < 0.004
     seeds = above & (shrink(bare, 4) if blank else calm & plain & (drawing.classes["sky"] > 0.5))

@@ -32,10 +32,10 @@ from inkwalk.world.walking import Obstacle, collider, footprint_of, free_spots, 
 from inkwalk.world.wings import closes_ring, wing_splats
 
 TOTAL_BUDGET = 680_000
-RING_BUDGETS = (120_000, 280_000)
-LEAST_SPECKS = 40_000
+RING_BUDGETS = (100_000, 280_000)
+LEAST_SPECKS = 25_000
 DETAIL_RANGE = (1.0e6, 4.6e6)
-RING_SHARE = 50_000
+RING_SHARE = 65_000
 """What the drawn parts give up when a ring has to be painted too."""
 DRAWN_BUDGETS = (270_000, 450_000)
 """Splats for what the panel's camera sees, shared out by how much detail each part has."""
@@ -66,7 +66,7 @@ def build_world(scene: Scene) -> World:
     judged = (resize(drawing.shown, size) > 0.99) & (resize(fringe, size) < 0.5)
     tone = tone_of(resize(as_picture(drawing.image), size), as_picture(scene.image), judged)
     spare = TOTAL_BUDGET - sum(len(part) for part in (*drawn, *landmarks))
-    for_ring = spare - min(np.count_nonzero(tone[..., 0]), spare // 2)
+    for_ring = spare - min(int(np.count_nonzero(tone[..., 0])), spare // 2)
     around = _surroundings(site, background, ring, for_ring, rng)
     around += [hidden_shadow(site, obstacle.footprint, standing) for obstacle in obstacles]
     spare = max(LEAST_SPECKS, spare - sum(len(part) for part in around))

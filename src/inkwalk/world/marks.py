@@ -38,6 +38,8 @@ TOUCHES = 18_000
 TOUCH_RANGE = (0.015, 0.14)
 """Fainter changes of colour do not show, and stronger ones are things, not texture."""
 TUFTS = 2000
+MEADOW = ((0.2, 0.55), (TUFTS, 3400))
+"""How much of the drawn ground is marked, and the tufts that match it."""
 BLADES = 5
 BLADE_PIECES = 3
 
@@ -65,7 +67,7 @@ def ground_marks(site: Site, background: Background, rng: np.random.Generator) -
         flat.append(_brushwork(site, background, blur(difference, 3)[ground], rng))
     parts = [site.unseen(concatenate(flat))]
     if site.setting == "landscape" and not is_town(site):
-        parts.append(_grass(site, background, tones, rng))
+        parts.append(_grass(site, background, tones, marked, busy, rng))
     return concatenate(parts)
 
 
@@ -148,13 +150,22 @@ def _stamps(
     return copies
 
 
-def _grass(site: Site, background: Background, tones: Tints, rng: np.random.Generator) -> Gaussians:
+def _grass(
+    site: Site,
+    background: Background,
+    tones: Tints,
+    marked: Array,
+    busy: float,
+    rng: np.random.Generator,
+) -> Gaussians:
     """Tufts: a meadow on green ground, a few on any other, and tall ones along the yard's edge."""
     style = site.style
     edge = site.yard.at(
         rng.uniform(0, site.yard.length, TUFTS // 5), rng.uniform(0, 0.5, TUFTS // 5)
     )
-    roots = scatter(site, TUFTS if style.grassy else TUFTS // 16, rng, 0.9)
+    roots = scatter(
+        site, round(np.interp(busy, *MEADOW)) if style.grassy else TUFTS // 16, rng, 0.9
+    )
     roots = np.vstack([roots, edge if style.grassy else edge[::4]])
     heights = rng.uniform(0.05, 0.13, len(roots))
     heights[len(heights) - (len(edge) if style.grassy else len(edge[::4])) :] *= 2.2
@@ -182,11 +193,11 @@ def _grass(site: Site, background: Background, tones: Tints, rng: np.random.Gene
     covered = sample(as_picture(background.ground), site.view.project(blades.means))
     colours = np.where(seen[:, None], mix(covered, blades.colours, 0.15), blades.colours)
     unseen = ~site.view.sees(blades.means, 0.03)
-    in_meadow = style.grassy & _over_bare_ground(site, background, blades)
+    in_meadow = style.grassy & _over_drawn_grass(site, marked, blades)
     return replace(blades, colours=colours)[unseen | in_meadow]
 
 
-def _over_bare_ground(site: Site, background: Background, blades: Gaussians) -> Array:
-    bare = shrink(site.view.ground_mask() & background.plain, 8).astype(np.float32)
+def _over_drawn_grass(site: Site, marked: Array, blades: Gaussians) -> Array:
+    drawn = shrink(blur(marked, 8) > 0.3, 8).astype(np.float32)
     thinned = mottle(blades.means[:, ::2], 0.5, 9) > 0.3
-    return np.asarray((sample(bare, site.view.project(blades.means)) > 0.5) & thinned)
+    return np.asarray((sample(drawn, site.view.project(blades.means)) > 0.5) & thinned)

@@ -17,6 +17,8 @@ STRAIGHT = 0.5
 """How far, in pixels, the line under a stroke may stray from it."""
 OVERLAP = 1.45
 """Strokes taper, so they reach past the ends of their pieces to join up."""
+BITE = 1.12
+"""A stroke is darkest only in its middle, so its ink is stronger than its line's."""
 PEN = 0.33
 """A stroke's standard deviation, as a share of its line's width."""
 
@@ -41,11 +43,12 @@ def lift_lines(picture: Picture, care: Plane, count: int) -> tuple[Dabs, Picture
     # A line's darkness, summed across it, over its darkness in the middle.
     breadth = cv2.blur(darkness, (3, 3))[rows, columns] * 3 / darkness[rows, columns]
     widths = PEN * _means(breadth, owners).clip(1, 3)
+    inks = mix(fills[rows, columns], picture[rows, columns], BITE)
     strokes = Dabs(
         centres + 0.5,
         tangents * np.maximum(OVERLAP * lengths, widths)[:, None],
         tangents[:, ::-1] * [-1, 1] * widths[:, None],
-        np.column_stack([_means(channel, owners) for channel in picture[rows, columns].T]),
+        np.column_stack([_means(channel, owners) for channel in inks.clip(0).T]),
         np.ones(len(centres)),
     )
     lifted = np.zeros(inked.shape, np.uint8)
@@ -67,7 +70,7 @@ def _straight_pieces(rows: Array, columns: Array, shape: tuple[int, ...]) -> Arr
         straight: Mask = (strays < STRAIGHT) | (tile == TILES[-1])
         done = straight[labels]
         owners[todo[done]] = taken + (np.cumsum(straight) - 1)[labels[done]]
-        todo, taken = todo[~done], taken + np.count_nonzero(straight)
+        todo, taken = todo[~done], taken + int(straight.sum())
     return owners
 
 

@@ -136,7 +136,7 @@ def pencilled_distance(site: Site, rng: np.random.Generator) -> Gaussians:
     hills = site.downhill(sketch.splats(ring.upright))
 
     columns = rng.uniform(0, view.size[0], DASHES)
-    rows = mix(view.foot_row(columns), view.size[1], rng.random(DASHES) ** 1.5)
+    rows = mix(view.foot_row(columns), np.array(view.size[1]), rng.random(DASHES) ** 1.5)
     starts = view.unproject(np.column_stack([columns, rows]), 0.99 * view.ground_depth(rows))
     ends = starts + rng.uniform(0.1, 0.3, (DASHES, 1)) * [1, 0, 0]
     dashes = strokes(starts, ends, 0.008, style.ink[None], PENCIL_LINE)

@@ -100,7 +100,9 @@ def find_style(drawing: Drawing, ground_mask: Mask) -> Style:
     if lightness(sky) < 0.55 and drawing.classes["sky"][free].sum() < NIGHT_SHARE * free.size:
         sky = daylight
     leaves = _leaves(picture, free & (drawing.classes["plant"] > 0.5), everything, swatches)
-    grassy = bool(_greenness(ground) > 0.02)
+    # Old paper yellows grass to olive, which counts where plants grow on it.
+    olive = ground[1] > max(0.93 * ground[0], ground[2] + 0.08)
+    grassy = bool(_greenness(ground) > 0.02 or (olive and drawing.classes["plant"].mean() > 0.05))
     return Style(ink, paper, accent, ground, wall, sky, leaves, swatches, monochrome, grassy)
 
 

@@ -6,18 +6,18 @@ import numpy as np
 from inkwalk.arrays import Array, Mask
 from inkwalk.ink.inpaint import spread
 from inkwalk.splats import Camera, Gaussians
-from inkwalk.world.rasters import Picture, blur, grow, lightness, likeness_map, shrink
+from inkwalk.world.rasters import Picture, blur, grow, lightness, likeness_map, shrink, strongest
 
 ENOUGH = 0.94
 """A clean drawing with this structural similarity to the print gets no tone."""
-TONED = 0.75
+TONED = 0.83
 """Where the clean drawing is at least this like the print, there is no tone to put back."""
 NARROWEST = 7
 SPECK = 0.13
 """In printed pixels. Renderers blur every splat, so dots stay apart only if much smaller."""
 LIFT = 1.0
 """Printed pixels between a speck and its surface, so that it sorts in front. Strong ones lead."""
-FAINTEST = 0.02
+FAINTEST = 0.012
 SWATCH = 48
 UNFITTED_GAIN = 1.6
 """Fitting raises the contrast of specks by about this much, so unfitted ones start there."""
@@ -42,10 +42,10 @@ def tone_of(clean: Picture, printed: Picture, judged: Mask) -> Picture:
 
 def carried_on(tone: Picture, seen: Picture, judged: Mask) -> Picture:
     """With a swatch of the tone laid over the greys outside `judged`, where tone is all round."""
-    toned = tone.any(axis=2)
+    toned = strongest(tone) > 0
     evenness = cv2.blur(toned.astype(np.float32), (SWATCH, SWATCH), borderType=cv2.BORDER_CONSTANT)
     grey = lightness(seen)
-    evenness -= 4 * cv2.blur(np.abs(cv2.Laplacian(blur(grey, 1.5), -1)), (SWATCH, SWATCH))
+    evenness = evenness - 4 * cv2.blur(np.abs(cv2.Laplacian(blur(grey, 1.5), -1)), (SWATCH, SWATCH))
     row, column = np.unravel_index(evenness.argmax(), toned.shape)
     if evenness[row, column] < 0.85:
         return tone
@@ -60,7 +60,7 @@ def carried_on(tone: Picture, seen: Picture, judged: Mask) -> Picture:
 
 def specks(tone: Picture, seen: Picture, depths: Array, camera: Camera, budget: int) -> Gaussians:
     """One for each pixel of `tone`, strongest first, on the surface that `depths` gives."""
-    strength = np.abs(lightness(tone)) * np.isfinite(depths)
+    strength = strongest(tone) * np.isfinite(depths)
     rows, columns = np.nonzero(strength > FAINTEST)
     kept = np.sort(np.argsort(-strength[rows, columns], kind="stable")[:budget])
     rows, columns = rows[kept], columns[kept]
