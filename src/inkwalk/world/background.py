@@ -73,6 +73,7 @@ def paint_background(site: Site, standing: Mask) -> Background:
     edge = ~shrink(np.pad(drawing.inside, 1), halo)[1:-1, 1:-1]
     below = site.view.ground_mask()
     foreign |= (drawing.classes["thing"] > 0.6) & below
+    foreign |= (drawing.classes["thing"] > 0.3) & grow(standing, 4 * halo)
     plain = kept & ~grow(foreign | drawing.erased, halo) & ~edge
     sources: tuple[Mask, ...] = (
         plain,

@@ -41,6 +41,7 @@ DRAWN_BUDGETS = (270_000, 450_000)
 """Splats for what the panel's camera sees, shared out by how much detail each part has."""
 KINDS: dict[Setting, SceneKind] = {"landscape": "outdoors", "room": "indoors", "stage": "close_up"}
 BARE_SKY = 0.9
+SEAT_ROOM = 0.25
 REACH = 0.9
 """Only things that the reader can get this near are offered to the story."""
 HIDDEN_CARE = 0.65
@@ -178,6 +179,7 @@ def _hero_spot(site: Site, pieces: list[Piece], walkable: WalkMap) -> tuple[Vec3
         return (float(x), 0.0, float(z)), None
     piece = place_cutout(site, hero, [])
     depth = piece.depth if piece else float(view.wall_depth(view.size[0] / 2)) - 1
+    depth = min([depth, *(seat.depth - SEAT_ROOM for seat in pieces if seat.lean)])
     head = np.array([[np.mean(row_range(hero.mask.T)), row_range(hero.mask)[0]]])
     x, height, z = view.unproject(head, np.array([depth]))[0]
     tallest = TALLEST_PERSON if hero.kind == "person" else np.inf

@@ -53,10 +53,12 @@ def solid_splats(site: Site, piece: Piece, whole: Whole, budget: int) -> Gaussia
     metres_per_pixel = piece.depth / view.focal
     rim, face = _thickness(whole, THICKEST / metres_per_pixel)
     middle = float(np.mean(row_range(piece.cutout.mask.T)))
+    foot = row_range(piece.cutout.mask)[1]
 
     def position(points: Points, behind: Array) -> Positions:
         pixels = points + whole.corner
         depths = piece.depths(pixels[:, 0], middle) + behind * metres_per_pixel
+        depths += piece.lean * (foot - pixels[:, 1]) * metres_per_pixel
         # Whatever would sink is drawn nearer instead, until it lies on the ground.
         return view.unproject(pixels, np.minimum(depths, view.ground_depth(pixels[:, 1] - 2)))
 

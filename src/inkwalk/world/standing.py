@@ -12,7 +12,16 @@ from inkwalk.comic.scene_types import Cutout
 from inkwalk.world.drawing import HALO, Drawing, main_parts
 from inkwalk.world.leftovers import missed_things, upright_marks
 from inkwalk.world.perspective import beyond_frame, can_stand, rests_on, row_range
-from inkwalk.world.rasters import as_picture, blur, connected_to, grow, shrink, strongest, union
+from inkwalk.world.rasters import (
+    as_picture,
+    blur,
+    bridged,
+    connected_to,
+    grow,
+    shrink,
+    strongest,
+    union,
+)
 from inkwalk.world.site import Site
 
 MOST_PIECES = 16
@@ -26,6 +35,8 @@ NEAREST = 2.3
 RELIEF = 0.35
 """How far before the wall a figure stands when it is drawn above the ground."""
 BEHIND_SUPPORT = 0.2
+SEAT_LEAN = 0.75
+"""A seat leans back, or its back would stand in front of whoever sits on it."""
 MOST_TURN = 0.3
 """A long thing's ends may differ in depth by this share, so that both touch the ground."""
 
@@ -39,6 +50,8 @@ class Piece:
     """How its inverse depth changes with each column, as a share."""
     footless: bool = False
     """Whether the frame or something nearer hides where it meets the ground."""
+    lean: float = 0.0
+    """Metres further back for each metre up."""
 
     def depths(self, columns: Array, middle: float) -> Array:
         return np.asarray(self.depth / (1 + self.turn * (columns - middle)).clip(0.6, 1.5))
@@ -55,7 +68,7 @@ def stand_up(site: Site) -> list[Piece]:
     for cutout in sorted(cutouts, key=lambda cutout: -row_range(cutout.mask)[1]):
         if piece := place_cutout(site, cutout, pieces):
             outlined = replace(cutout, mask=_outlined(drawing, cutout.mask))
-            pieces.append(replace(piece, cutout=outlined))
+            pieces.append(replace(piece, cutout=outlined, lean=_lean(site, piece)))
     return sorted(pieces, key=lambda piece: piece.depth)
 
 
@@ -81,6 +94,20 @@ def place_cutout(site: Site, cutout: Cutout, lower: list[Piece]) -> Piece | None
         return _on_its_feet(site, cutout, wall)
     is_figure = cutout.kind in ("person", "animal")
     return Piece(cutout, wall - RELIEF) if is_figure or on_ground < 1.1 * wall else None
+
+
+def _lean(site: Site, piece: Piece) -> float:
+    """Zero unless the hero hides the thing's middle, rises above it and has its feet before it."""
+    drawing, mask = site.drawing, piece.cutout.mask
+    if drawing.hero is None or piece.cutout.kind != "thing":
+        return 0.0
+    (head, feet), (top, bottom) = row_range(drawing.hero.mask), row_range(mask)
+    hidden = bridged(mask, drawing.erased)[drawing.hero.mask].mean()
+    if hidden < 0.1 or top < head or feet < bottom - HALO * drawing.span:
+        return 0.0
+    room = float(site.view.wall_depth(np.flatnonzero(mask.any(axis=0))).min()) - piece.depth
+    height = (bottom - top) * piece.depth / site.view.focal
+    return float(np.clip((room - RELIEF) / height, 0, SEAT_LEAN))
 
 
 def _with_orphans(site: Site, cutouts: list[Cutout]) -> list[Cutout]:
