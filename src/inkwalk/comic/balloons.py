@@ -5,6 +5,7 @@ import numpy as np
 
 from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.comic import masks
+from inkwalk.ink.rasters import grow, shrink
 from inkwalk.vision import sam
 from inkwalk.vision.layout import Layout, stretch
 
@@ -31,14 +32,14 @@ def find_balloons(image: Rgb, layout: Layout, embedding: sam.Embedding) -> list[
         found = [
             cell for cell in _closed_cells(smooth, fill, seed, chance) if _count(letters, cell) > 0
         ]
-        found = [masks.grow(cell, OUTLINE_PIXELS) for cell in found]
+        found = [grow(cell, OUTLINE_PIXELS) for cell in found]
         rest = seed & ~np.any([taken, *found], axis=0)
-        for piece in _pieces(masks.grow(masks.shrink(rest, 6), 6)):
+        for piece in _pieces(grow(shrink(rest, 6), 6)):
             if _count(letters, piece) >= FEWEST_LETTERS:
                 found.append(_open_balloon(piece, letters, chance, embedding))
         for balloon in found:
             if masks.share_in(balloon, taken) < 0.8:
-                tailed = balloon | masks.grow(masks.with_loose_ink(balloon, image) & ~balloon, 2)
+                tailed = balloon | grow(masks.with_loose_ink(balloon, image) & ~balloon, 2)
                 balloons.append(masks.without_specks(tailed & ~taken))
                 taken |= tailed
     return balloons
@@ -78,7 +79,7 @@ def _closed_cells(image: Rgb, fill: Array, seed: Mask, chance: Array) -> list[Ma
     touching = np.bincount(cells[seed], minlength=len(areas)) > areas / 4
     # Closing takes in the letters that touch the outline.
     return [
-        masks.filled(masks.shrink(masks.grow(cells == index, 9), 9))
+        masks.filled(shrink(grow(cells == index, 9), 9))
         for index in np.flatnonzero(likely & touching)
     ]
 
@@ -89,12 +90,12 @@ def _open_balloon(seed: Mask, letters: Array, chance: Array, embedding: sam.Embe
         np.bincount(letters[seed], minlength=letters.max() + 1) > np.bincount(letters.ravel()) / 3
     )
     inside[0] = False
-    written = seed | masks.grow(inside[letters], 2)
-    proposal = sam.segment(embedding, [sam.Prompt(masks.corners_of(masks.grow(seed, 4)))])[0]
+    written = seed | grow(inside[letters], 2)
+    proposal = sam.segment(embedding, [sam.Prompt(masks.corners_of(grow(seed, 4)))])[0]
     readings = [
         masks.filled(masks.without_specks(proposal.logits(index) > 0, 0.3)) for index in range(4)
     ]
     best = max(readings, key=lambda mask: masks.overlap(mask, seed))
     if masks.overlap(best, seed) > SAM_AGREEMENT:
-        written = best | masks.grow(inside[letters] & (chance > 0.8), 2)
-    return masks.filled(masks.grow(written, OUTLINE_PIXELS))
+        written = best | grow(inside[letters] & (chance > 0.8), 2)
+    return masks.filled(grow(written, OUTLINE_PIXELS))

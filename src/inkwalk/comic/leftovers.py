@@ -10,6 +10,7 @@ from inkwalk.comic import masks
 from inkwalk.comic.objects import FIGURES, SMALLEST, THINGS, chance_within, figure_kind
 from inkwalk.comic.scene_types import Cutout
 from inkwalk.comic.survey import Survey
+from inkwalk.ink.rasters import grow, shrink
 from inkwalk.vision import sam
 from inkwalk.vision.layout import stretch
 
@@ -47,7 +48,7 @@ def with_leftovers(cutouts: list[Cutout], survey: Survey) -> list[Cutout]:
 
 
 def _likely_areas(chance: Array, bridged: bool) -> list[Mask]:
-    likely = masks.grow(masks.shrink(chance > LIKELY, 3), 3)
+    likely = grow(shrink(chance > LIKELY, 3), 3)
     row = np.ones((1, SITTER_PIXELS if bridged else 1), np.uint8)
     between = cv2.morphologyEx(likely.astype(np.uint8), cv2.MORPH_CLOSE, row, borderValue=(0,)) > 0
     pieces, sizes = masks.label(likely | (between & (chance == 0)))
@@ -59,16 +60,16 @@ def _assembled(area: Mask, chance: Array, survey: Survey, free: Mask) -> Mask:
     """All the parts that SAM sees in the area. Slats and legs seldom come as one mask."""
     points = masks.inner_points(area, min(MOST_POINTS, 1 + int(area.mean() / POINT_AREA)))
     prompts = [
-        sam.Prompt(masks.corners_of(masks.grow(area, 6))),
+        sam.Prompt(masks.corners_of(grow(area, 6))),
         *(sam.Prompt(inside=[point]) for point in points),
     ]
-    near, union = masks.grow(area, 25), np.zeros_like(area)
+    near, union = grow(area, 25), np.zeros_like(area)
     for proposal in sam.segment(survey.embedding, prompts):
         for reading in np.flatnonzero(proposal.quality > PART_QUALITY):
             part = (proposal.logits(reading) > 0) & free
             if masks.share_in(part, near) > 0.85 and chance[part].mean() > PART_PURITY:
                 union |= part
-    return masks.without_specks(masks.grow(masks.shrink(masks.grow(union, 2), 4), 2) & free)
+    return masks.without_specks(grow(shrink(grow(union, 2), 4), 2) & free)
 
 
 def _stands(mask: Mask, survey: Survey) -> bool:
@@ -79,7 +80,7 @@ def _stands(mask: Mask, survey: Survey) -> bool:
 
 
 def _owner(limb: Mask, cutouts: list[Cutout], is_thing: bool) -> int | None:
-    around = masks.grow(limb, 5)
+    around = grow(limb, 5)
     contacts = [
         (around & cutout.mask).sum()
         * (

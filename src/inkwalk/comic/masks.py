@@ -6,6 +6,7 @@ from jaxtyping import Float
 from scipy import ndimage
 
 from inkwalk.arrays import Array, Mask, Rgb
+from inkwalk.ink.rasters import grow, shrink
 from inkwalk.schema import Box, Point
 from inkwalk.vision.layout import stretch
 
@@ -56,17 +57,6 @@ def overlap(first: Mask, second: Mask) -> float:
 
 def share_in(mask: Mask, other: Mask) -> float:
     return np.count_nonzero(mask & other) / max(np.count_nonzero(mask), 1)
-
-
-def grow(mask: Mask, pixels: int) -> Mask:
-    if pixels > 6:  # From here on a distance transform is quicker than a disc.
-        return cv2.distanceTransform((~mask).astype(np.uint8), cv2.DIST_L2, 5) <= pixels
-    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * pixels + 1,) * 2)
-    return cv2.dilate(mask.astype(np.uint8), disc) > 0
-
-
-def shrink(mask: Mask, pixels: int) -> Mask:
-    return ~grow(~mask, pixels)
 
 
 def resized(mask: Mask, shape: tuple[int, ...]) -> Mask:

@@ -9,6 +9,7 @@ from inkwalk.arrays import Array, Mask
 from inkwalk.comic import masks
 from inkwalk.comic.prompts import group_prompts
 from inkwalk.comic.survey import Survey
+from inkwalk.ink.rasters import grow, shrink
 from inkwalk.vision import sam
 from inkwalk.vision.detr import Detection
 from inkwalk.vision.layout import Layout, stretch
@@ -102,13 +103,13 @@ def chance_within(survey: Survey, family: Family, free: Mask) -> Array:
     """The head's chance of the family at each pixel; zero outside `free`."""
     chance = survey.layout.chance_of(*family)
     odds = chance * ODDS[family]
-    return np.asarray(stretch(odds / (odds + 1 - chance), free.shape) * masks.shrink(free, 3))
+    return np.asarray(stretch(odds / (odds + 1 - chance), free.shape) * shrink(free, 3))
 
 
 def _reconsidered(found: Found, survey: Survey, free: Mask) -> Found:
     """Ask SAM again with no box to confine it. Pixels move between the mask and `free`."""
     chance = chance_within(survey, THINGS if found.kind == "thing" else FIGURES, free)
-    more_nearby = (masks.grow(found.mask, 30) & masks.shrink(chance > POSSIBLE, 3)).any()
+    more_nearby = (grow(found.mask, 30) & shrink(chance > POSSIBLE, 3)).any()
     if not more_nearby and found.kind != "animal":
         return found
     proposal = sam.segment(
@@ -156,7 +157,7 @@ def _claim(candidates: list[_Candidate], survey: Survey, free: Mask) -> list[Fou
         if masks.share_in(coarse, masks.resized(free, coarse.shape)) < 1 - MOST_HIDDEN:
             continue
         mask = masks.solid(candidate.proposal.logits(candidate.reading), survey.window.image) & free
-        mask = masks.without_specks(mask & masks.grow(masks.shrink(mask, 1), 12))
+        mask = masks.without_specks(mask & grow(shrink(mask, 1), 12))
         if mask.mean() >= SMALLEST:
             found.append(
                 _named(
@@ -240,7 +241,7 @@ def _agreement(mask: Mask, chance: Array, tags: Array) -> float:
     likely = chance > 0.1
     same = chance[likely] * np.exp(-np.square(tags[likely] - centre).sum(axis=1))
     shared = same[mask[likely]].sum()
-    missed = same[~masks.grow(mask, 2)[likely]].sum()  # The head's maps are blurred.
+    missed = same[~grow(mask, 2)[likely]].sum()  # The head's maps are blurred.
     return float(shared / (mask.sum() + missed))
 
 

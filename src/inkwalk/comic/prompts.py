@@ -7,6 +7,7 @@ from scipy.spatial import distance
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.comic import masks
+from inkwalk.ink.rasters import grow
 from inkwalk.vision.layout import Layout, stretch
 from inkwalk.vision.sam import Prompt
 
@@ -28,7 +29,7 @@ def group_prompts(layout: Layout, chance: Float[Array, "height width"]) -> list[
     kept: list[masks.Corners] = []
     for group in _groups(layout, stretch(chance, layout.tags.shape) > LIKELY):
         region = (stretch(group, chance.shape) > 0.2) & (chance > LIKELY)
-        box = masks.corners_of(masks.grow(region, 5))
+        box = masks.corners_of(grow(region, 5))
         if region.any() and all(masks.box_overlap(box, other) < SAME_BOX for other in kept):
             kept.append(box)
             prompts.append(Prompt(box, masks.inner_points(region, 1)))

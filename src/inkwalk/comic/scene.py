@@ -13,6 +13,7 @@ from inkwalk.comic.setting import scene_kind
 from inkwalk.comic.survey import CLOSE, Survey, insets_on, survey_panel
 from inkwalk.comic.tracing import retrace
 from inkwalk.comic.window import Window, crop
+from inkwalk.ink.rasters import grow, shrink
 from inkwalk.schema import Character, PageReading, Panel
 from inkwalk.vision.layout import stretch
 from inkwalk.vision.layout_head import CLASSES
@@ -85,11 +86,11 @@ def _within_frame(window: Window, panel: Panel) -> Mask:
     """The polygon with each side moved in past any dark line or blank gutter along it."""
     inside = window.mask_of(panel.polygon)
     polygon = inside.copy()
-    core = masks.shrink(np.pad(polygon, 1), 2 * FRAME_REACH)[1:-1, 1:-1]
+    core = shrink(np.pad(polygon, 1), 2 * FRAME_REACH)[1:-1, 1:-1]
     rows, columns = np.nonzero(polygon & ~core)
     grey = cv2.cvtColor(window.image, cv2.COLOR_RGB2GRAY)
     # Thickened, because a line drawn by hand wanders.
-    dark, blank = masks.grow(grey < FRAME_GREY, 1)[rows, columns], grey[rows, columns] > GUTTER_GREY
+    dark, blank = grow(grey < FRAME_GREY, 1)[rows, columns], grey[rows, columns] > GUTTER_GREY
     corners = window.from_page(panel.polygon)
     for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
         (dx, dy), length = end - start, max(float(np.linalg.norm(end - start)), 1e-6)

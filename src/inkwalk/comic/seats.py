@@ -7,6 +7,7 @@ from inkwalk.comic import masks
 from inkwalk.comic.objects import SMALLEST
 from inkwalk.comic.scene_types import Cutout
 from inkwalk.comic.survey import Survey
+from inkwalk.ink.rasters import grow, shrink
 from inkwalk.vision import sam
 from inkwalk.vision.layout import stretch
 
@@ -41,9 +42,9 @@ def with_seat(cutouts: list[Cutout], sitter: Mask, survey: Survey) -> list[Cutou
     for proposal in sam.segment(survey.embedding, prompts):
         for reading in np.flatnonzero(proposal.quality > LEAST_QUALITY):
             part = (proposal.logits(reading) > 0) & ~taken & ~sitter
-            if masks.share_in(part, masks.grow(area, 20)) > 0.85:
+            if masks.share_in(part, grow(area, 20)) > 0.85:
                 seat |= part
-    seat = masks.shrink(masks.grow(seat, 2), 2) & ~taken & ~sitter
+    seat = shrink(grow(seat, 2), 2) & ~taken & ~sitter
     if seat.mean() < SMALLEST or chance[seat].mean() < LEAST_PURITY or not _flanks(seat, sitter):
         return cutouts
     pieces = [cutout.mask for cutout, piece in zip(cutouts, is_piece, strict=True) if piece]
@@ -54,16 +55,16 @@ def with_seat(cutouts: list[Cutout], sitter: Mask, survey: Survey) -> list[Cutou
 def _hinted(chance: Array, sitter: Mask, taken: Mask) -> Mask:
     """Possible things that touch the sitter below the shoulders, less other things' blur."""
     _, top, _, height = masks.box_of(sitter)
-    possible = (chance > HINT) & ~masks.grow(taken, 14) & ~sitter
+    possible = (chance > HINT) & ~grow(taken, 14) & ~sitter
     possible[: top + height // 5] = False
-    pieces, _ = masks.label(masks.grow(masks.shrink(possible, 3), 3))
-    touching = np.unique(pieces[masks.grow(sitter, 8)])
+    pieces, _ = masks.label(grow(shrink(possible, 3), 3))
+    touching = np.unique(pieces[grow(sitter, 8)])
     return np.isin(pieces, touching[touching > 0])
 
 
 def _flanks(mask: Mask, sitter: Mask) -> bool:
     """Whether `mask` touches the sitter, and reaches past it to both left and right."""
-    if not (mask & masks.grow(sitter, 8)).any():
+    if not (mask & grow(sitter, 8)).any():
         return False
     (left, _, right, _), (start, _, end, _) = masks.corners_of(mask), masks.corners_of(sitter)
     return bool(left < start and right > end)

@@ -9,6 +9,7 @@ from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.comic import masks
 from inkwalk.comic.objects import Found
 from inkwalk.comic.survey import Survey
+from inkwalk.ink.rasters import grow, shrink
 from inkwalk.schema import Appearance
 from inkwalk.vision.layout import stretch
 
@@ -63,8 +64,8 @@ def _sureness(found: Found) -> float:
 
 
 def _uncut(mask: Mask, free: Mask) -> float:
-    rim = mask & ~masks.shrink(mask, 1)
-    beyond = masks.grow(np.pad(~free, 1, constant_values=True), 9)[1:-1, 1:-1]
+    rim = mask & ~shrink(mask, 1)
+    beyond = grow(np.pad(~free, 1, constant_values=True), 9)[1:-1, 1:-1]
     return 1 - 0.6 * min(1, masks.share_in(rim, beyond) / CUT_SHARE)
 
 

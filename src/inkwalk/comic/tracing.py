@@ -4,6 +4,7 @@ import numpy as np
 
 from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.comic import masks
+from inkwalk.ink.rasters import grow, shrink
 from inkwalk.schema import Point
 from inkwalk.vision import sam
 
@@ -38,9 +39,9 @@ def retrace_tightly(image: Rgb, embedding: sam.Embedding, rough: Mask, others: M
 
 
 def _traced(image: Rgb, embedding: sam.Embedding, rough: Mask, others: Mask) -> tuple[Mask, Array]:
-    box = masks.corners_of(masks.grow(rough, 3))
+    box = masks.corners_of(grow(rough, 3))
     inside = masks.inner_points(rough, 3)
-    outside: list[Point] = masks.inner_points(others & masks.grow(rough, 40), 2)
+    outside: list[Point] = masks.inner_points(others & grow(rough, 40), 2)
     prompts = [sam.Prompt(box), sam.Prompt(box, inside, outside)]
     readings = [
         (proposal.logits(index), proposal.quality[index])
@@ -50,7 +51,7 @@ def _traced(image: Rgb, embedding: sam.Embedding, rough: Mask, others: Mask) -> 
     logits, _ = max(
         readings, key=lambda one: _fit(one[0] > 0, rough, others) + QUALITY_WEIGHT * one[1]
     )
-    logits = logits + BENEFIT_OF_DOUBT * masks.shrink(rough, 4)
+    logits = logits + BENEFIT_OF_DOUBT * shrink(rough, 4)
     mask = masks.with_loose_ink(masks.solid(logits, image), image)
     mask = masks.without_specks(mask & ~(others & ~rough))
     return mask if masks.overlap(mask, rough) > LEAST_OVERLAP else rough, logits
@@ -58,29 +59,29 @@ def _traced(image: Rgb, embedding: sam.Embedding, rough: Mask, others: Mask) -> 
 
 def _without_doubtful_additions(mask: Mask, rough: Mask, logits: Array) -> Mask:
     added = mask & ~rough
-    pieces, areas = masks.label(mask & ~masks.grow(rough, NEAR_ROUGH))
+    pieces, areas = masks.label(mask & ~grow(rough, NEAR_ROUGH))
     doubtful = (masks.mean_by_piece(logits, pieces, areas) < SURE_LOGIT) & (areas > 0)
-    return np.asarray(mask & ~(added & masks.grow(doubtful[pieces], NEAR_ROUGH + 1)))
+    return np.asarray(mask & ~(added & grow(doubtful[pieces], NEAR_ROUGH + 1)))
 
 
 def _without_open_paper(mask: Mask, image: Rgb) -> Mask:
     """Less the paper that no line closes off: scraps of it, or all of it round a stick figure."""
     paper = image.min(axis=2) > masks.BLANK_GREY
-    cells, areas = masks.label(paper & masks.shrink(mask, PAPER_RIM))
-    edges = (cells > 0) & ~masks.shrink(cells > 0, 1)
-    open_edges = edges & masks.shrink(paper, PAPER_RIM)
+    cells, areas = masks.label(paper & shrink(mask, PAPER_RIM))
+    edges = (cells > 0) & ~shrink(cells > 0, 1)
+    open_edges = edges & shrink(paper, PAPER_RIM)
     opening, length = (np.bincount(cells[e], minlength=len(areas)) for e in (open_edges, edges))
     closed = (opening <= AJAR * length) & (areas > WIDEST_STICK**2)
     strokes = mask & (~paper | closed[cells])
     if _is_stick_figure(strokes):
         return np.asarray(strokes)
     scraps = (opening > OPEN * length) & (areas < LARGEST_SCRAP * mask.sum())
-    return np.asarray(mask & ~(paper & masks.grow(scraps[cells], PAPER_RIM + 1)))
+    return np.asarray(mask & ~(paper & grow(scraps[cells], PAPER_RIM + 1)))
 
 
 def _is_stick_figure(mask: Mask) -> bool:
     _, pieces = masks.label(mask)
-    thick = masks.grow(masks.shrink(mask, WIDEST_STICK // 2), WIDEST_STICK // 2)
+    thick = grow(shrink(mask, WIDEST_STICK // 2), WIDEST_STICK // 2)
     rows = mask.any(axis=1)
     thin_rows = np.count_nonzero(rows & ~thick.any(axis=1))
     return bool(
@@ -95,7 +96,7 @@ def single_out(embedding: sam.Embedding, crowd: Mask, faces: list[Point]) -> Mas
         for index, face in enumerate(faces)
     ]
     own = crowd & (claims[0] >= np.max(claims[1:], axis=0))
-    own = masks.without_specks(masks.grow(masks.shrink(own, NEAR_ROUGH), NEAR_ROUGH), share=1)
+    own = masks.without_specks(grow(shrink(own, NEAR_ROUGH), NEAR_ROUGH), share=1)
     return masks.filled(own) if masks.share_in(crowd, own) > LEAST_OWN_SHARE else crowd
 
 

@@ -7,9 +7,10 @@ from inkwalk.arrays import Array, Vector
 from inkwalk.hero.body import Posed
 from inkwalk.hero.drawing import LUMA, Drawing, darkened
 from inkwalk.hero.features import WHITE, oval, stroke
-from inkwalk.hero.mesh import mix, ramp
+from inkwalk.hero.mesh import mix
 from inkwalk.hero.sight import Sight
 from inkwalk.hero.surface import BodySurface
+from inkwalk.ink.rasters import ramp
 from inkwalk.splats import unit
 
 FRONTAL = 0.55

@@ -16,7 +16,7 @@ from inkwalk.hero.drawing import (
     disc,
     distance_inside,
 )
-from inkwalk.hero.mesh import ramp
+from inkwalk.ink.rasters import ramp
 
 MOST_COLOURS = 4
 LEAST_SHARE = 0.06

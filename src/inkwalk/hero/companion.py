@@ -11,7 +11,7 @@ from inkwalk.arrays import Array, Vector
 from inkwalk.hero.body import Posed, body_model
 from inkwalk.hero.companion_face import INK, SPLASH, paint_face
 from inkwalk.hero.dress import Painted, dress
-from inkwalk.hero.mesh import contour, mix, ramp
+from inkwalk.hero.mesh import contour, mix
 from inkwalk.hero.surface import (
     BEAD_DENSITY,
     BodySurface,
@@ -20,6 +20,7 @@ from inkwalk.hero.surface import (
     bones_between,
     grid_points,
 )
+from inkwalk.ink.rasters import ramp
 from inkwalk.rig.hero import Hero
 from inkwalk.splats import unit
 

@@ -5,8 +5,9 @@ from jaxtyping import Float
 
 from inkwalk.arrays import Array
 from inkwalk.hero.body import Posed
-from inkwalk.hero.mesh import mix, ramp
+from inkwalk.hero.mesh import mix
 from inkwalk.hero.surface import BodySurface
+from inkwalk.ink.rasters import ramp
 from inkwalk.splats import unit
 
 INK = np.array([0.08, 0.08, 0.16])

@@ -8,7 +8,7 @@ from scipy import ndimage
 from inkwalk.arrays import Array, Mask, Vector
 from inkwalk.hero.coat import OTHER_COLOUR, flat_colours
 from inkwalk.hero.drawing import LUMA, Drawing, colour_gap, commonest_colour, disc
-from inkwalk.hero.mesh import ramp
+from inkwalk.ink.rasters import ramp
 
 Centre = Float[Array, "2"]
 

@@ -9,7 +9,7 @@ from scipy import ndimage
 
 from inkwalk.arrays import Array, Mask, Vector
 from inkwalk.hero.fitted import Fit
-from inkwalk.hero.mesh import ramp
+from inkwalk.ink.rasters import ramp
 from inkwalk.ink.restore import restore
 
 MAP_SIDE = 448

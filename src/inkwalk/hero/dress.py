@@ -8,8 +8,8 @@ from jaxtyping import Float, Int
 
 from inkwalk.arrays import Array, Vector
 from inkwalk.hero.body import Body, Posed
-from inkwalk.hero.mesh import ramp
 from inkwalk.hero.surface import Surface
+from inkwalk.ink.rasters import ramp
 from inkwalk.motion.actions import bake_actions
 from inkwalk.rig.hero import Hero, Mesh
 from inkwalk.rig.skeleton import Skeleton

@@ -5,7 +5,8 @@ from jaxtyping import Float
 
 from inkwalk.arrays import Array, Vector
 from inkwalk.hero.drawing import darkened
-from inkwalk.hero.mesh import mix, ramp
+from inkwalk.hero.mesh import mix
+from inkwalk.ink.rasters import ramp
 
 WHITE = np.array([0.97, 0.96, 0.93])
 EYE_GAP = 0.35

@@ -13,8 +13,9 @@ from inkwalk.arrays import Array, Mask
 from inkwalk.hero.complexion import FURTHEST_HAIR, LEAST_HAT_ODDS
 from inkwalk.hero.drawing import Drawing, distance_inside, sample
 from inkwalk.hero.head_view import HeadView
-from inkwalk.hero.mesh import Topology, contour, ramp
+from inkwalk.hero.mesh import Topology, contour
 from inkwalk.hero.surface import Ellipsoids, grid_points
+from inkwalk.ink.rasters import ramp
 
 PLAN_STEP = 1 / 20
 """The pixel, in head radii, of the upright plan on which the outline is measured."""

@@ -19,7 +19,7 @@ from inkwalk.hero.complexion import (
     skin_and_hair,
 )
 from inkwalk.hero.drawing import Drawing, sample
-from inkwalk.hero.mesh import ramp
+from inkwalk.ink.rasters import ramp
 
 SURE_FACE = 0.35
 """The confidence of the surer eye, below which the face is hidden or turned away."""

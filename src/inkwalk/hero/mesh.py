@@ -109,12 +109,6 @@ def contour(
     return vertices, Topology(faces.astype(np.int64), len(corners))
 
 
-def ramp(values: Array | float, zero_at: Array | float, one_at: Array | float) -> Array:
-    """A smooth step from 0 to 1, rising or falling."""
-    share = np.clip((values - zero_at) / (one_at - zero_at), 0, 1)
-    return np.asarray(share * share * (3 - 2 * share))
-
-
 def mix(
     under: Float[Array, "*#points 3"], over: Float[Array, "*#points 3"], cover: Array
 ) -> Float[Array, "*points 3"]:

@@ -18,11 +18,12 @@ from inkwalk.hero.coat import (
     patterned_area,
 )
 from inkwalk.hero.drawing import SAME_COLOUR, Drawing, colour_gap, commonest_colour, sample
-from inkwalk.hero.mesh import mix, ramp
+from inkwalk.hero.mesh import mix
 from inkwalk.hero.regions import REGIONS, Region
 from inkwalk.hero.seams import seams
 from inkwalk.hero.sight import Sight
 from inkwalk.hero.surface import BodySurface
+from inkwalk.ink.rasters import ramp
 
 LEAST_SEEN = 0.015
 """A region with less of its surface in sight than this borrows its colour."""

@@ -18,7 +18,8 @@ from inkwalk.hero.drawing import (
 from inkwalk.hero.features import ear_lines, nose_and_mouth_lines, oval, plain_face
 from inkwalk.hero.head import Head
 from inkwalk.hero.head_view import HeadView
-from inkwalk.hero.mesh import mix, ramp
+from inkwalk.hero.mesh import mix
+from inkwalk.ink.rasters import ramp
 from inkwalk.splats import unit
 
 FACING = (0.25, 0.4)

@@ -7,8 +7,8 @@ from jaxtyping import Float
 
 from inkwalk.arrays import Array
 from inkwalk.hero.body import Posed
-from inkwalk.hero.mesh import ramp
 from inkwalk.hero.surface import BodySurface
+from inkwalk.ink.rasters import ramp
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from inkwalk.arrays import Array
 from inkwalk.hero.body import Posed
 from inkwalk.hero.coat import OTHER_COLOUR, Coat
 from inkwalk.hero.drawing import colour_gap
-from inkwalk.hero.mesh import ramp
 from inkwalk.hero.regions import REGIONS, WAIST_HEIGHT
 from inkwalk.hero.surface import BodySurface
+from inkwalk.ink.rasters import ramp
 
 SEAM_WIDTH = 0.0028
 """Half its width, in the template's units."""

@@ -8,10 +8,10 @@ from jaxtyping import Bool, Float
 
 from inkwalk.arrays import Array
 from inkwalk.hero.drawing import Drawing, disc, nearest_depths, sample
-from inkwalk.hero.mesh import ramp
 from inkwalk.hero.outline import places_in_drawing
 from inkwalk.hero.regions import REGIONS
 from inkwalk.hero.surface import BodySurface
+from inkwalk.ink.rasters import ramp
 from inkwalk.rig.skinning import Bones
 
 FACING = {"quadruped": (0.15, 0.4), "biped": (0.3, 0.55)}

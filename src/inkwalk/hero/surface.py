@@ -12,7 +12,8 @@ from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array, Vector
 from inkwalk.hero.body import Body, Posed
-from inkwalk.hero.mesh import Topology, contour, ramp
+from inkwalk.hero.mesh import Topology, contour
+from inkwalk.ink.rasters import ramp
 from inkwalk.rig.skinning import Bones, move_points
 from inkwalk.splats import unit
 

@@ -75,7 +75,7 @@ def _name(thing: Thing) -> str:
     if thing.label:
         return f"the {thing.label}"
     if thing.kind == "animal":
-        return "the little one" if thing.height < 0.8 else "the great beast"
+        return "the little one" if thing.height < 0.8 else "the neighbour"
     if thing.kind == "plant":
         return "the tree" if thing.height > 2.2 else "the bush"
     return UNNAMED

@@ -9,6 +9,7 @@ from scipy.interpolate import PchipInterpolator
 from scipy.spatial.transform import Rotation
 
 from inkwalk.arrays import Array, Transform
+from inkwalk.ink.rasters import mix
 from inkwalk.schema import Palette
 from inkwalk.splats import Gaussians, concatenate, discs, unit
 from inkwalk.story.source import PropModel
@@ -39,8 +40,8 @@ class Paints:
     def printed(self, colour: ArrayLike) -> Colour:
         wanted = np.asarray(colour) / 255
         if self.monochrome:
-            return _mix(self.ink, self.paper, float(wanted.mean()))
-        return _mix(wanted, self.paper, TINT)
+            return mix(self.ink, self.paper, float(wanted.mean()))
+        return mix(wanted, self.paper, TINT)
 
 
 def build_prop(model: PropModel, palette: Palette) -> Gaussians:
@@ -50,11 +51,6 @@ def build_prop(model: PropModel, palette: Palette) -> Gaussians:
         "heap": _heap, "scatter": _scatter, "mound": _mound, "hole": _hole,
     }  # fmt: skip
     return builders[model](Paints(palette))
-
-
-def _mix(a: Colour, b: Colour, share: float) -> Colour:
-    mixed: Array = a + (b - a) * share
-    return mixed
 
 
 def _placed(position: ArrayLike, turn: ArrayLike = (0, 0, 0)) -> Transform:
@@ -94,8 +90,8 @@ def _cel(
     """A surface in flat light and shade, with a gleam."""
     points, normals = surface
     lit = (normals @ LIGHT)[:, None]
-    shaded = np.where(lit < 0.1, _mix(colours, paints.ink, 0.3), colours)
-    shaded = np.where(lit > GLEAM, _mix(colours, paints.paper, 0.75), shaded)
+    shaded = np.where(lit < 0.1, mix(colours, paints.ink, 0.3), colours)
+    shaded = np.where(lit > GLEAM, mix(colours, paints.paper, 0.75), shaded)
     shaded = np.where(np.reshape(inked, (-1, 1)), paints.ink, shaded)
     return discs(points, normals, SIGMA_PER_SPACING * spacing, shaded)
 
@@ -217,7 +213,7 @@ def _leaves(paints: Paints, count: int, radii: tuple[float, float], height: floa
         radius = radii[0] + (radii[1] - radii[0]) * out
         position = (radius * np.cos(angle), 0.03 + height * (1.15 - out**2), radius * np.sin(angle))
         slope = np.array([np.sin(angle), 0, -np.cos(angle)]) * out * min(1.0, 3.5 * height)
-        colour = _mix(paints.accent, paints.paper, rng.uniform(0.1, 0.8))
+        colour = mix(paints.accent, paints.paper, rng.uniform(0.1, 0.8))
         spin = _placed((0, 0, 0), (0, rng.uniform(0, np.pi), 0))
         lie = _placed(position, slope + rng.normal(0, 0.12, 3)) @ spin
         leaves.append(_flake(0.2, 0.11, colour, paints).transformed(lie))
@@ -242,7 +238,7 @@ def _earth(profile: Profile, paints: Paints) -> Gaussians:
     flecks = (
         np.sin(47 * x + 3 * np.sin(31 * z)) * np.sin(90 * y + 41 * z + 2 * np.sin(23 * x)) > 0.8
     )
-    soil = _mix(paints.printed((140, 100, 62)), paints.ground, 0.2)
+    soil = mix(paints.printed((140, 100, 62)), paints.ground, 0.2)
     # Shorter normals take shade but no gleam.
     return _cel((points, normals * GLEAM), soil, paints, flecks | (y < 0.018), spacing)
 

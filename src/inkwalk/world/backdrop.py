@@ -3,10 +3,10 @@
 import numpy as np
 
 from inkwalk.arrays import Array
+from inkwalk.ink.rasters import Points, Positions, as_picture, grow, shrink
 from inkwalk.splats import Gaussians, concatenate
 from inkwalk.world.background import Background
 from inkwalk.world.dabs import paint, wash
-from inkwalk.world.rasters import Points, Positions, as_picture, grow, shrink
 from inkwalk.world.site import Site
 
 SKY_DEPTH = 45.0

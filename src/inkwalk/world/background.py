@@ -9,8 +9,7 @@ from skimage.morphology import convex_hull_image
 
 from inkwalk.arrays import Mask, Rgb
 from inkwalk.ink.inpaint import inpaint, spread
-from inkwalk.world.drawing import HALO, Drawing
-from inkwalk.world.rasters import (
+from inkwalk.ink.rasters import (
     Picture,
     Tint,
     as_picture,
@@ -26,6 +25,7 @@ from inkwalk.world.rasters import (
     shrink,
     strongest,
 )
+from inkwalk.world.drawing import HALO, Drawing
 from inkwalk.world.site import Site
 
 SKY_TOLERANCE = 0.085

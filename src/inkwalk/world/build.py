@@ -7,6 +7,7 @@ import numpy as np
 
 from inkwalk.arrays import Mask
 from inkwalk.comic.scene_types import Scene
+from inkwalk.ink.rasters import as_picture, blur, grow, resize, union
 from inkwalk.schema import Place, SceneKind, Thing, Vec3, WalkMap
 from inkwalk.splats import Camera, Gaussians, concatenate
 from inkwalk.world.backdrop import backdrop_splats
@@ -17,7 +18,6 @@ from inkwalk.world.ground import drawn_ground, hidden_shadow, underpainting
 from inkwalk.world.landmarks import place_landmarks
 from inkwalk.world.marks import ground_marks
 from inkwalk.world.perspective import TALLEST_PERSON, find_perspective, row_range
-from inkwalk.world.rasters import as_picture, blur, grow, resize, union
 from inkwalk.world.refit import refit
 from inkwalk.world.room import ceiling_height, room_splats
 from inkwalk.world.scenery import outdoor_scenery, pencilled_distance

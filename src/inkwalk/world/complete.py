@@ -7,8 +7,7 @@ import numpy as np
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.ink.inpaint import inpaint
-from inkwalk.world.perspective import row_range
-from inkwalk.world.rasters import (
+from inkwalk.ink.rasters import (
     Picture,
     as_picture,
     blur,
@@ -18,6 +17,7 @@ from inkwalk.world.rasters import (
     ramp,
     shrink,
 )
+from inkwalk.world.perspective import row_range
 from inkwalk.world.site import Site
 from inkwalk.world.standing import Piece
 from inkwalk.world.style import Style, commonest

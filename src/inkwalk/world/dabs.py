@@ -8,8 +8,7 @@ import numpy as np
 from jaxtyping import Bool, Float
 
 from inkwalk.arrays import Array, Mask
-from inkwalk.splats import Gaussians, patches
-from inkwalk.world.rasters import (
+from inkwalk.ink.rasters import (
     Picture,
     Plane,
     Points,
@@ -18,6 +17,7 @@ from inkwalk.world.rasters import (
     resize,
     strongest,
 )
+from inkwalk.splats import Gaussians, patches
 
 FINE_SIGMA = 0.58
 """Of a pixel: as sharp as splats can be and still close into a surface."""

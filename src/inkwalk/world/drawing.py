@@ -8,10 +8,7 @@ from scipy import ndimage
 
 from inkwalk.arrays import Mask, Rgb
 from inkwalk.comic.scene_types import Cutout, LayoutClass, Scene
-from inkwalk.ink.restore import restore
-from inkwalk.schema import SceneKind
-from inkwalk.world.leftovers import lone_marks, short_ends
-from inkwalk.world.rasters import (
+from inkwalk.ink.rasters import (
     Plane,
     blur,
     connected_to,
@@ -19,6 +16,9 @@ from inkwalk.world.rasters import (
     resize,
     union,
 )
+from inkwalk.ink.restore import restore
+from inkwalk.schema import SceneKind
+from inkwalk.world.leftovers import lone_marks, short_ends
 
 WORKING_PIXELS = 700_000
 """Small panels are enlarged to about this; the splat budget could not paint more."""

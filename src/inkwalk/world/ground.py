@@ -5,10 +5,7 @@ import numpy as np
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.ink.inpaint import inpaint, spread
-from inkwalk.splats import Gaussians, concatenate, discs
-from inkwalk.world.background import Background, along_rows
-from inkwalk.world.dabs import paint, wash
-from inkwalk.world.rasters import (
+from inkwalk.ink.rasters import (
     Points,
     Positions,
     as_picture,
@@ -20,6 +17,9 @@ from inkwalk.world.rasters import (
     resize,
     sample,
 )
+from inkwalk.splats import Gaussians, concatenate, discs
+from inkwalk.world.background import Background, along_rows
+from inkwalk.world.dabs import paint, wash
 from inkwalk.world.site import Site, on_ground
 from inkwalk.world.style import Tints
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from inkwalk.arrays import Array
+from inkwalk.ink.rasters import mix
 from inkwalk.schema import Thing
 from inkwalk.splats import Gaussians
 from inkwalk.world import plants, props
 from inkwalk.world.ground import contact_shadow
-from inkwalk.world.rasters import mix
 from inkwalk.world.scenery import facing
 from inkwalk.world.site import Site, on_ground
 from inkwalk.world.sketch import arc

@@ -6,7 +6,7 @@ from scipy import ndimage
 
 from inkwalk.arrays import Mask, Rgb
 from inkwalk.comic.scene_types import Cutout
-from inkwalk.world.rasters import Plane, as_picture, blur, connected_to, grow, resize, strongest
+from inkwalk.ink.rasters import Plane, as_picture, blur, connected_to, grow, resize, strongest
 
 MARK_CONTRAST = 0.13
 CALM = 0.28

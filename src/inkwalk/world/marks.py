@@ -7,11 +7,7 @@ import numpy as np
 from scipy import ndimage
 
 from inkwalk.arrays import Array
-from inkwalk.splats import Gaussians, concatenate, patches, unit
-from inkwalk.world.background import Background
-from inkwalk.world.dabs import paint
-from inkwalk.world.ground import ground_colours
-from inkwalk.world.rasters import (
+from inkwalk.ink.rasters import (
     Points,
     as_picture,
     blur,
@@ -24,6 +20,10 @@ from inkwalk.world.rasters import (
     shrink,
     strongest,
 )
+from inkwalk.splats import Gaussians, concatenate, patches, unit
+from inkwalk.world.background import Background
+from inkwalk.world.dabs import paint
+from inkwalk.world.ground import ground_colours
 from inkwalk.world.site import Site, on_ground
 from inkwalk.world.sketch import strokes
 from inkwalk.world.style import Tints

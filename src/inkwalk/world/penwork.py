@@ -5,8 +5,8 @@ import numpy as np
 from skimage.morphology import skeletonize
 
 from inkwalk.arrays import Array, Mask
+from inkwalk.ink.rasters import Picture, Plane, blur, mix
 from inkwalk.world.dabs import Dabs
-from inkwalk.world.rasters import Picture, Plane, blur, mix
 
 WIDEST_LINE = 5
 """In pixels. Anything broader is a fill."""

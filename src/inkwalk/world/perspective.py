@@ -7,9 +7,9 @@ from jaxtyping import Bool, Float
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.comic.scene_types import Cutout
+from inkwalk.ink.rasters import Points, Positions, grow, resize, union
 from inkwalk.schema import PanelCamera
 from inkwalk.world.drawing import Drawing
-from inkwalk.world.rasters import Points, Positions, grow, resize, union
 
 USUAL_HEIGHTS = {"person": 1.6, "animal": 0.7}
 TALL_ANIMALS = {"horse": 1.9, "cow": 1.4, "elephant": 2.8, "bear": 1.3, "giraffe": 3.5}

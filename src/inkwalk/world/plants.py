@@ -3,10 +3,10 @@
 import numpy as np
 
 from inkwalk.arrays import Array
+from inkwalk.ink.rasters import Positions, mix, over_sphere, sample
 from inkwalk.splats import Gaussians, concatenate, discs, patches, unit
 from inkwalk.world import sprites
 from inkwalk.world.props import LIGHT, Prop, block, card, drum, ink_path
-from inkwalk.world.rasters import Positions, mix, over_sphere, sample
 from inkwalk.world.sketch import strokes
 from inkwalk.world.style import Style, Tints
 

@@ -8,8 +8,8 @@ import numpy as np
 import trimesh
 
 from inkwalk.arrays import Array
+from inkwalk.ink.rasters import Positions, Tint
 from inkwalk.splats import Gaussians, concatenate, discs, unit
-from inkwalk.world.rasters import Positions, Tint
 from inkwalk.world.sketch import Sketch, resample, strokes
 from inkwalk.world.style import Style
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from inkwalk.arrays import Array
-from inkwalk.world.rasters import Picture, blur, mix, resize
+from inkwalk.ink.rasters import Picture, blur, mix, resize
 
 CANDIDATES = 40
 PIECE_SHARES = (0.22, 0.65)

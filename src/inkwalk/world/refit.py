@@ -8,9 +8,7 @@ from numba import njit
 from scipy import sparse
 
 from inkwalk.arrays import Array, Mask, Rgb
-from inkwalk.splats import Camera, Gaussians, concatenate, kernels
-from inkwalk.splats.rasterise import project_in_order
-from inkwalk.world.rasters import (
+from inkwalk.ink.rasters import (
     Picture,
     as_picture,
     blur,
@@ -20,6 +18,8 @@ from inkwalk.world.rasters import (
     sample,
     shrink,
 )
+from inkwalk.splats import Camera, Gaussians, concatenate, kernels
+from inkwalk.splats.rasterise import project_in_order
 from inkwalk.world.tone import carried_on, specks
 
 LIKENESS = 0.945

@@ -5,8 +5,8 @@ from itertools import pairwise
 import numpy as np
 
 from inkwalk.arrays import Array
+from inkwalk.ink.rasters import Points, Positions, Tint, mix
 from inkwalk.splats import Gaussians, concatenate
-from inkwalk.world.rasters import Points, Positions, Tint, mix
 from inkwalk.world.site import Site, on_ground
 from inkwalk.world.sketch import Sketch, arc, rectangle
 from inkwalk.world.sprites import scalloped

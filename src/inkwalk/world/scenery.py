@@ -3,12 +3,12 @@
 import numpy as np
 
 from inkwalk.arrays import Array
+from inkwalk.ink.rasters import Points, mix, mottle, ramp
 from inkwalk.schema import Stance
 from inkwalk.splats import Gaussians, concatenate, world_from_stance
 from inkwalk.world import sprites
 from inkwalk.world.fences import fence
 from inkwalk.world.props import card
-from inkwalk.world.rasters import Points, mix, mottle, ramp
 from inkwalk.world.site import Outline, Site, on_ground
 from inkwalk.world.sketch import Sketch, arc, rectangle, strokes
 from inkwalk.world.town import house_fronts, is_town

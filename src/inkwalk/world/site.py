@@ -10,10 +10,10 @@ from jaxtyping import Float
 
 from inkwalk.arrays import Array
 from inkwalk.comic.scene_types import LayoutClass
+from inkwalk.ink.rasters import Points, Positions
 from inkwalk.splats import Gaussians
 from inkwalk.world.drawing import Drawing
 from inkwalk.world.perspective import Perspective
-from inkwalk.world.rasters import Points, Positions
 from inkwalk.world.style import Style, find_style
 
 Setting = Literal["landscape", "room", "stage"]

@@ -6,9 +6,9 @@ from jaxtyping import Float
 from numpy.typing import ArrayLike
 
 from inkwalk.arrays import Array
+from inkwalk.ink.rasters import Points, Positions, Tint, mottle
 from inkwalk.splats import Gaussians, concatenate, discs, unit
 from inkwalk.world.dabs import Surface, paint
-from inkwalk.world.rasters import Points, Positions, Tint, mottle
 from inkwalk.world.style import Style
 
 STROKE_LENGTH = 3.0

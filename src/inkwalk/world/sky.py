@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from inkwalk.ink.rasters import mix, over_sphere, ramp, sample
 from inkwalk.splats import Gaussians, discs
 from inkwalk.world.background import Background
-from inkwalk.world.rasters import mix, over_sphere, ramp, sample
 from inkwalk.world.site import Site
 
 RADIUS = 80.0

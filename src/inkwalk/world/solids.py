@@ -10,11 +10,7 @@ import numpy as np
 
 from inkwalk.arrays import Array
 from inkwalk.ink.inpaint import spread
-from inkwalk.splats import Gaussians, concatenate, patches
-from inkwalk.world.complete import Whole
-from inkwalk.world.dabs import Surface, paint, wash
-from inkwalk.world.perspective import row_range
-from inkwalk.world.rasters import (
+from inkwalk.ink.rasters import (
     Picture,
     Plane,
     Points,
@@ -30,6 +26,10 @@ from inkwalk.world.rasters import (
     sample,
     shrink,
 )
+from inkwalk.splats import Gaussians, concatenate, patches
+from inkwalk.world.complete import Whole
+from inkwalk.world.dabs import Surface, paint, wash
+from inkwalk.world.perspective import row_range
 from inkwalk.world.site import Site
 from inkwalk.world.sketch import resample, strokes
 from inkwalk.world.standing import Piece

@@ -3,7 +3,7 @@
 import numpy as np
 
 from inkwalk.arrays import Array
-from inkwalk.world.rasters import Points, Tint, mix
+from inkwalk.ink.rasters import Points, Tint, mix
 from inkwalk.world.sketch import Sketch, arc, rectangle
 from inkwalk.world.style import Style
 

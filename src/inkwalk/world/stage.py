@@ -5,8 +5,8 @@ from itertools import pairwise
 import numpy as np
 
 from inkwalk.arrays import Array
+from inkwalk.ink.rasters import mix
 from inkwalk.splats import Gaussians, concatenate, discs
-from inkwalk.world.rasters import mix
 from inkwalk.world.site import Site, on_ground
 from inkwalk.world.sketch import Sketch, rectangle
 

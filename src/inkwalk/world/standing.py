@@ -9,10 +9,7 @@ from skimage.morphology import convex_hull_image
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.comic.scene_types import Cutout
-from inkwalk.world.drawing import HALO, Drawing, main_parts
-from inkwalk.world.leftovers import missed_things, upright_marks
-from inkwalk.world.perspective import beyond_frame, can_stand, rests_on, row_range
-from inkwalk.world.rasters import (
+from inkwalk.ink.rasters import (
     as_picture,
     blur,
     bridged,
@@ -22,6 +19,9 @@ from inkwalk.world.rasters import (
     strongest,
     union,
 )
+from inkwalk.world.drawing import HALO, Drawing, main_parts
+from inkwalk.world.leftovers import missed_things, upright_marks
+from inkwalk.world.perspective import beyond_frame, can_stand, rests_on, row_range
 from inkwalk.world.site import Site
 
 MOST_PIECES = 16

@@ -7,9 +7,9 @@ import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array, Mask
+from inkwalk.ink.rasters import Tint, as_picture, lightness, mix
 from inkwalk.schema import Colour, Palette
 from inkwalk.world.drawing import Drawing
-from inkwalk.world.rasters import Tint, as_picture, lightness, mix
 
 Tints = Float[Array, "tints 3"]
 

@@ -5,8 +5,8 @@ import numpy as np
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.ink.inpaint import spread
+from inkwalk.ink.rasters import Picture, blur, grow, lightness, likeness_map, shrink, strongest
 from inkwalk.splats import Camera, Gaussians
-from inkwalk.world.rasters import Picture, blur, grow, lightness, likeness_map, shrink, strongest
 
 ENOUGH = 0.94
 """A clean drawing with this structural similarity to the print gets no tone."""

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from inkwalk.ink.rasters import Tint, lightness, mix
 from inkwalk.splats import Gaussians
-from inkwalk.world.rasters import Tint, lightness, mix
 from inkwalk.world.site import Site
 from inkwalk.world.sketch import Sketch, arc, rectangle
 

@@ -8,9 +8,9 @@ import numpy as np
 import trimesh
 
 from inkwalk.arrays import Array
+from inkwalk.ink.rasters import Points, connected_to, grow, shrink
 from inkwalk.schema import Thing, WalkMap
 from inkwalk.splats import Gaussians
-from inkwalk.world.rasters import Points, connected_to, grow, shrink
 from inkwalk.world.site import Outline, on_ground
 
 CELL = 0.2

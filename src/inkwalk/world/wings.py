@@ -5,12 +5,7 @@ import numpy as np
 
 from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.ink.inpaint import inpaint
-from inkwalk.splats import Gaussians, concatenate
-from inkwalk.world.background import SKY_TOLERANCE, Background
-from inkwalk.world.dabs import Surface, paint, wash
-from inkwalk.world.penwork import lift_lines
-from inkwalk.world.quilt import quilt
-from inkwalk.world.rasters import (
+from inkwalk.ink.rasters import (
     Picture,
     Points,
     Positions,
@@ -26,6 +21,11 @@ from inkwalk.world.rasters import (
     shrink,
     strongest,
 )
+from inkwalk.splats import Gaussians, concatenate
+from inkwalk.world.background import SKY_TOLERANCE, Background
+from inkwalk.world.dabs import Surface, paint, wash
+from inkwalk.world.penwork import lift_lines
+from inkwalk.world.quilt import quilt
 from inkwalk.world.site import Site
 
 RING_PIXELS = 2_800_000

@@ -61,7 +61,7 @@ def mix(first: Array, second: Array, share: Array | float) -> Array:
     return np.asarray(first * (1 - share) + second * share)
 
 
-def ramp(values: Array, start: float, end: float) -> Array:
+def ramp(values: Array | float, start: Array | float, end: Array | float) -> Array:
     """Eases from 0 at `start` to 1 at `end`."""
     share = np.clip((values - start) / (end - start), 0, 1)
     return np.asarray(share * share * (3 - 2 * share))
