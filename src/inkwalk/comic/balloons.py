@@ -66,7 +66,7 @@ def _letters(image: Rgb, fill: Array) -> Array:
 
 
 def _count(letters: Array, region: Mask) -> int:
-    return np.count_nonzero(np.unique(letters[region]))
+    return int(np.count_nonzero(np.unique(letters[region])))
 
 
 def _closed_cells(image: Rgb, fill: Array, seed: Mask, chance: Array) -> list[Mask]:

@@ -65,7 +65,7 @@ def _assembled(area: Mask, chance: Array, survey: Survey, free: Mask) -> Mask:
     ]
     near, union = grow(area, 25), np.zeros_like(area)
     for proposal in sam.segment(survey.embedding, prompts):
-        for reading in np.flatnonzero(proposal.quality > PART_QUALITY):
+        for reading in np.flatnonzero(proposal.quality > PART_QUALITY).tolist():
             part = (proposal.logits(reading) > 0) & free
             if masks.share_in(part, near) > 0.85 and chance[part].mean() > PART_PURITY:
                 union |= part

@@ -52,11 +52,11 @@ def box_overlap(first: Corners | Array, second: Corners | Array) -> Array:
 
 def overlap(first: Mask, second: Mask) -> float:
     """Intersection over union."""
-    return np.count_nonzero(first & second) / max(np.count_nonzero(first | second), 1)
+    return int(np.count_nonzero(first & second)) / max(int(np.count_nonzero(first | second)), 1)
 
 
 def share_in(mask: Mask, other: Mask) -> float:
-    return np.count_nonzero(mask & other) / max(np.count_nonzero(mask), 1)
+    return int(np.count_nonzero(mask & other)) / max(int(np.count_nonzero(mask)), 1)
 
 
 def resized(mask: Mask, shape: tuple[int, ...]) -> Mask:

@@ -40,7 +40,7 @@ def with_seat(cutouts: list[Cutout], sitter: Mask, survey: Survey) -> list[Cutou
     prompts = [sam.Prompt(box), sam.Prompt(box, masks.inner_points(surest, 4))]
     seat = np.zeros_like(area)
     for proposal in sam.segment(survey.embedding, prompts):
-        for reading in np.flatnonzero(proposal.quality > LEAST_QUALITY):
+        for reading in np.flatnonzero(proposal.quality > LEAST_QUALITY).tolist():
             part = (proposal.logits(reading) > 0) & ~taken & ~sitter
             if masks.share_in(part, grow(area, 20)) > 0.85:
                 seat |= part

@@ -46,7 +46,7 @@ def inpaint(image: Rgb, hole: Mask, source: Mask) -> Rgb:
 def _push_pull(values: Array, weights: Array) -> Array:
     weighted = values * weights[..., None]
     if max(weights.shape) <= 2:
-        return np.zeros_like(values) + weighted.sum((0, 1)) / max(weights.sum(), 1e-12)
+        return np.full_like(values, weighted.sum((0, 1)) / max(weights.sum(), 1e-12))
     coarse_weights = cv2.pyrDown(weights)
     coarse = cv2.pyrDown(weighted).reshape(*coarse_weights.shape, -1)
     coarse /= np.maximum(coarse_weights, 1e-12)[..., None]

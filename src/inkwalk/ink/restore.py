@@ -70,7 +70,7 @@ def _smooth_along_lines(colours: Colours, scale: float) -> Colours:
         total += weight * cv2.remap(
             colours, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
         )
-    return total
+    return np.asarray(total)
 
 
 def _steepen_edges(colours: Colours, scale: float) -> Colours:

@@ -53,7 +53,8 @@ class Proposal:
     def logits(self, reading: int = 0) -> Float[np.ndarray, "height width"]:
         """At the picture's size; positive inside the object."""
         size = (self.width, self.height)
-        return cv2.resize(self.coarse_logits[reading], size, interpolation=cv2.INTER_CUBIC)
+        coarse = self.coarse_logits[reading]
+        return np.asarray(cv2.resize(coarse, size, interpolation=cv2.INTER_CUBIC))
 
 
 class _LeanAttention(nn.Module):
