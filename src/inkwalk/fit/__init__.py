@@ -1,0 +1,1 @@
+"""Optimising splats against posed pictures."""
