@@ -1,7 +1,6 @@
 """The hero file: one GLB, laid out as in docs/hero-file.md."""
 
 import io
-import struct
 from pathlib import Path
 from typing import Literal
 
@@ -12,32 +11,23 @@ from pydantic import NonNegativeFloat
 
 from inkwalk.arrays import Array
 from inkwalk.errors import InkwalkError
-from inkwalk.rig.accessors import Packer, read_accessor, read_view
 from inkwalk.rig.hero import Clip, Hero, Mesh, Skin
 from inkwalk.rig.skeleton import Skeleton
 from inkwalk.schema import BodyKind, Model
-from inkwalk.splats import Gaussians, unit
-from inkwalk.splats.harmonics import DEGREE_0
-from inkwalk.splats.rotations import axes_from, scales_and_quats
+from inkwalk.splats import unit
+from inkwalk.splats.accessors import (
+    DAMAGE,
+    Packer,
+    open_glb,
+    read_accessor,
+    read_attributes,
+    read_view,
+)
+from inkwalk.splats.khr import SPLATTING, pack_splats, unpack_splats
+from inkwalk.splats.srgb import linear_from_srgb, srgb_from_linear
 
-SPLATTING = "KHR_gaussian_splatting"
-ROTATION = f"{SPLATTING}:ROTATION"
-SCALE = f"{SPLATTING}:SCALE"
-OPACITY = f"{SPLATTING}:OPACITY"
-COLOUR = f"{SPLATTING}:SH_DEGREE_0_COEF_0"
 OUTLINE_NORMAL = "_OUTLINE_NORMAL"
 FIGURE_MESH, SPLAT_MESH = 0, 1
-
-DAMAGE = (
-    ArithmeticError,
-    AttributeError,
-    LookupError,
-    OSError,
-    TypeError,
-    ValueError,
-    struct.error,
-)
-"""What following a wrong index, length or type through a GLB can raise."""
 
 
 class HeroExtras(Model):
@@ -91,7 +81,7 @@ def load_hero(path: Path) -> Hero:
     except OSError as error:
         raise InkwalkError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     try:
-        document = gl.GLTF2.load_from_bytes(data)
+        document = open_glb(data)
         if "inkwalk" not in (document.extras or {}):
             raise InkwalkError(f"{path} is not an Inkwalk hero. Choose a GLB that Inkwalk made.")
         return _unpack_hero(document)
@@ -131,7 +121,7 @@ def _pack_mesh(packer: Packer, mesh: Mesh) -> gl.Mesh:
     attributes = gl.Attributes(
         POSITION=packer.attribute(mesh.vertices, bounds=True),
         NORMAL=packer.attribute(_vertex_normals(mesh)),
-        COLOR_0=packer.attribute(_linear_from_srgb(mesh.colours), np.uint16),
+        COLOR_0=packer.attribute(linear_from_srgb(mesh.colours), np.uint16),
         **_pack_skin(packer, mesh.skin),
     )
     index_type = np.uint16 if len(mesh.vertices) <= np.iinfo(np.uint16).max else np.uint32
@@ -141,20 +131,10 @@ def _pack_mesh(packer: Packer, mesh: Mesh) -> gl.Mesh:
 
 
 def _pack_splats(packer: Packer, hero: Hero) -> gl.Mesh:
-    scales, quats_wxyz = scales_and_quats(hero.splats.axes)
-    attributes = {
-        "POSITION": packer.attribute(hero.splats.means, bounds=True),
-        ROTATION: packer.attribute(np.roll(quats_wxyz, -1, axis=1), np.int16),
-        SCALE: packer.attribute(scales, np.uint16),
-        OPACITY: packer.attribute(hero.splats.opacities),
-        COLOUR: packer.attribute((hero.splats.colours - 0.5) / DEGREE_0),
-        OUTLINE_NORMAL: packer.attribute(hero.outline_normals, np.int8),
+    primitive = pack_splats(packer, hero.splats, compact=True)
+    vars(primitive.attributes).update(
+        {OUTLINE_NORMAL: packer.attribute(hero.outline_normals, np.int8)},
         **_pack_skin(packer, hero.skin),
-    }
-    primitive = gl.Primitive(
-        attributes=gl.Attributes(**attributes),
-        mode=gl.POINTS,
-        extensions={SPLATTING: {"kernel": "ellipse", "colorSpace": "srgb_rec709_display"}},
     )
     return gl.Mesh(name="splats", primitives=[primitive])
 
@@ -182,20 +162,18 @@ def _unpack_hero(document: gl.GLTF2) -> Hero:
     body = HeroExtras.model_validate(document.extras["inkwalk"]).body
     skeleton = _unpack_skeleton(document)
     joints = len(skeleton.names)
-    figure, points = (_unpack_attributes(document, mesh) for mesh in (FIGURE_MESH, SPLAT_MESH))
+    figure, points = (
+        read_attributes(document, document.meshes[mesh].primitives[0])
+        for mesh in (FIGURE_MESH, SPLAT_MESH)
+    )
     faces = read_accessor(document, document.meshes[FIGURE_MESH].primitives[0].indices)
     mesh = Mesh(
         figure["POSITION"],
         faces.reshape(-1, 3).astype(np.uint32),
-        _srgb_from_linear(figure["COLOR_0"]),
+        srgb_from_linear(figure["COLOR_0"]),
         _unpack_skin(figure, joints),
     )
-    splats = Gaussians(
-        points["POSITION"],
-        axes_from(points[SCALE], np.roll(points[ROTATION], 1, axis=1)),
-        0.5 + DEGREE_0 * points[COLOUR],
-        points[OPACITY][:, 0],
-    )
+    splats = unpack_splats(points)
     clips = {each.name: _unpack_clip(document, each, joints) for each in document.animations}
     cutout = None
     if document.images:
@@ -214,14 +192,6 @@ def _unpack_skeleton(document: gl.GLTF2) -> Skeleton:
         raise ValueError("a joint comes before its parent")
     column_major = read_accessor(document, skin.inverseBindMatrices).reshape(len(nodes), 4, 4)
     return Skeleton(tuple(node.name for node in nodes), parents, -column_major[:, 3, :3])
-
-
-def _unpack_attributes(document: gl.GLTF2, mesh: int) -> dict[str, Array]:
-    indices = vars(document.meshes[mesh].primitives[0].attributes)
-    attributes = {name: read_accessor(document, i) for name, i in indices.items() if i is not None}
-    if len({len(values) for values in attributes.values()}) != 1:
-        raise ValueError("attributes differ in length")
-    return attributes
 
 
 def _unpack_skin(attributes: dict[str, Array], joints: int) -> Skin:
@@ -257,15 +227,3 @@ def _vertex_normals(mesh: Mesh) -> Array:
     # glTF wants unit normals even where there is no surface to take one from.
     sums[~sums.any(axis=1), 1] = 1
     return unit(sums)
-
-
-def _linear_from_srgb(colours: Array) -> Array:
-    curved: Array = ((colours + 0.055) / 1.055) ** 2.4
-    linear: Array = np.where(colours <= 0.04045, colours / 12.92, curved)
-    return linear
-
-
-def _srgb_from_linear(colours: Array) -> Array:
-    curved: Array = 1.055 * colours ** (1 / 2.4) - 0.055
-    srgb: Array = np.where(colours <= 0.0031308, colours * 12.92, curved)
-    return srgb

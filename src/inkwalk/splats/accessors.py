@@ -1,5 +1,8 @@
 """Arrays into and out of a GLB's binary chunk."""
 
+import struct
+import warnings
+
 import numpy as np
 import pygltflib as gl
 from numpy.typing import DTypeLike
@@ -14,9 +17,21 @@ DTYPES: dict[int, np.dtype] = {
     gl.UNSIGNED_INT: np.dtype("<u4"),
     gl.FLOAT: np.dtype("<f4"),
 }
-WIDTHS = {gl.SCALAR: 1, gl.VEC3: 3, gl.VEC4: 4, gl.MAT4: 16}
+WIDTHS = {gl.SCALAR: 1, gl.VEC2: 2, gl.VEC3: 3, gl.VEC4: 4, gl.MAT4: 16}
 ALIGNMENT = 4
 """glTF starts each buffer view, and each vertex within one, on a multiple of this."""
+GLB_MAGIC = b"glTF"
+
+DAMAGE = (
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    OSError,
+    TypeError,
+    ValueError,
+    struct.error,
+)
+"""What following a wrong index, length or type through a GLB can raise."""
 
 
 class Packer:
@@ -78,28 +93,63 @@ class Packer:
         return b"".join(self.document.save_to_bytes())
 
 
-def read_view(document: gl.GLTF2, index: int) -> bytes:
+def open_glb(content: bytes) -> gl.GLTF2:
+    """Raises one of `DAMAGE` for what is not a whole GLB."""
+    magic, version, length = struct.unpack_from("<4sII", content)
+    if magic != GLB_MAGIC or version != 2:
+        raise ValueError("it is not binary glTF 2")
+    if length > len(content):
+        raise ValueError(f"it is cut short, at {len(content):,} of {length:,} bytes")
+    # The library warns of chunks that it does not know, which glTF tells readers to skip.
+    with warnings.catch_warnings(action="ignore"):
+        return gl.GLTF2.load_from_bytes(content)
+
+
+def read_view(document: gl.GLTF2, index: int) -> memoryview:
     view = document.bufferViews[index]
-    data: bytes = document.binary_blob()[view.byteOffset : view.byteOffset + view.byteLength]
+    if document.buffers[view.buffer].uri is not None:
+        raise ValueError("its data lies in another file")
+    data = memoryview(document.binary_blob())[view.byteOffset : view.byteOffset + view.byteLength]
     if len(data) != view.byteLength:
         raise ValueError("a buffer view runs past the end of the file")
     return data
 
 
 def read_accessor(document: gl.GLTF2, index: int) -> Array:
-    """One row for each element. Normalised integers come back as floats."""
-    accessor = document.accessors[index]
-    dtype, width = DTYPES[accessor.componentType], WIDTHS[accessor.type]
-    stride = document.bufferViews[accessor.bufferView].byteStride or width * dtype.itemsize
-    rows: Array = np.ndarray(
-        (accessor.count, width),
-        dtype,
-        read_view(document, accessor.bufferView),
-        accessor.byteOffset,
-        (stride, dtype.itemsize),
-    ).copy()
+    """One row for each element, all finite. Normalised integers come back as floats."""
+    rows = read_rows(document, index).copy()
     if not np.isfinite(rows).all():
         raise ValueError("an accessor holds a number that is not finite")
+    return rows
+
+
+def read_rows(document: gl.GLTF2, index: int) -> Array:
+    """As `read_accessor`, but unchecked, and read-only where that saves a copy."""
+    accessor = document.accessors[index]
+    if accessor.sparse is not None or accessor.bufferView is None:
+        raise ValueError("its data is sparse, or compressed in a way that Inkwalk does not read")
+    dtype, width = DTYPES[accessor.componentType], WIDTHS[accessor.type]
+    stride = document.bufferViews[accessor.bufferView].byteStride or width * dtype.itemsize
+    data = read_view(document, accessor.bufferView)
+    if accessor.byteOffset + (accessor.count - 1) * stride + width * dtype.itemsize > len(data):
+        raise ValueError(f"it claims {accessor.count:,} elements, more than it holds")
+    rows: Array = np.ndarray(
+        (accessor.count, width), dtype, data, accessor.byteOffset, (stride, dtype.itemsize)
+    )
     if accessor.normalized:
         rows = np.maximum(rows / np.iinfo(dtype).max, -1).astype(np.float32)
     return rows
+
+
+def attribute_indices(primitive: gl.Primitive) -> dict[str, int]:
+    return {name: index for name, index in vars(primitive.attributes).items() if index is not None}
+
+
+def read_attributes(document: gl.GLTF2, primitive: gl.Primitive) -> dict[str, Array]:
+    """Every attribute of a primitive by name, all of one length."""
+    attributes = {
+        name: read_accessor(document, index) for name, index in attribute_indices(primitive).items()
+    }
+    if len({len(values) for values in attributes.values()}) != 1:
+        raise ValueError("attributes differ in length")
+    return attributes
