@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from jaxtyping import Float
 
-from inkwalk.arrays import Array, Rgba
+from inkwalk.arrays import Array, Mask, Rgba
 from inkwalk.splats import Camera
 
 
@@ -14,6 +14,8 @@ class View:
     camera: Camera
     picture: Rgba
     """As the pinhole `camera` sees it, at its size. Straight alpha; every pixel is real."""
+    ignored: Mask | None = None
+    """Pixels that say nothing about the scene, such as a passer-by. They are not transparent."""
 
 
 @dataclass(frozen=True)
