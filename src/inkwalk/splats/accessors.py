@@ -8,6 +8,7 @@ import pygltflib as gl
 from numpy.typing import DTypeLike
 
 from inkwalk.arrays import Array
+from inkwalk.splats.stored import UnreadableError
 
 DTYPES: dict[int, np.dtype] = {
     gl.BYTE: np.dtype("i1"),
@@ -21,6 +22,7 @@ WIDTHS = {gl.SCALAR: 1, gl.VEC2: 2, gl.VEC3: 3, gl.VEC4: 4, gl.MAT4: 16}
 ALIGNMENT = 4
 """glTF starts each buffer view, and each vertex within one, on a multiple of this."""
 GLB_MAGIC = b"glTF"
+PLAINLY = "export it as one GLB, without compression"
 
 DAMAGE = (
     ArithmeticError,
@@ -97,9 +99,9 @@ def open_glb(content: bytes) -> gl.GLTF2:
     """Raises one of `DAMAGE` for what is not a whole GLB."""
     magic, version, length = struct.unpack_from("<4sII", content)
     if magic != GLB_MAGIC or version != 2:
-        raise ValueError("it is not binary glTF 2")
+        raise UnreadableError("it is not binary glTF 2")
     if length > len(content):
-        raise ValueError(f"it is cut short, at {len(content):,} of {length:,} bytes")
+        raise UnreadableError(f"it is cut short, at {len(content):,} of {length:,} bytes")
     # The library warns of chunks that it does not know, which glTF tells readers to skip.
     with warnings.catch_warnings(action="ignore"):
         return gl.GLTF2.load_from_bytes(content)
@@ -107,11 +109,11 @@ def open_glb(content: bytes) -> gl.GLTF2:
 
 def read_view(document: gl.GLTF2, index: int) -> memoryview:
     view = document.bufferViews[index]
-    if document.buffers[view.buffer].uri is not None:
-        raise ValueError("its data lies in another file")
+    if view.buffer != 0 or document.buffers[0].uri is not None:
+        raise UnreadableError("its data is packed or lies in another file", PLAINLY)
     data = memoryview(document.binary_blob())[view.byteOffset : view.byteOffset + view.byteLength]
     if len(data) != view.byteLength:
-        raise ValueError("a buffer view runs past the end of the file")
+        raise UnreadableError("a buffer view runs past the end of the file")
     return data
 
 
@@ -119,7 +121,7 @@ def read_accessor(document: gl.GLTF2, index: int) -> Array:
     """One row for each element, all finite. Normalised integers come back as floats."""
     rows = read_rows(document, index).copy()
     if not np.isfinite(rows).all():
-        raise ValueError("an accessor holds a number that is not finite")
+        raise UnreadableError("an accessor holds a number that is not finite")
     return rows
 
 
@@ -127,12 +129,12 @@ def read_rows(document: gl.GLTF2, index: int) -> Array:
     """As `read_accessor`, but unchecked, and read-only where that saves a copy."""
     accessor = document.accessors[index]
     if accessor.sparse is not None or accessor.bufferView is None:
-        raise ValueError("its data is sparse, or compressed in a way that Inkwalk does not read")
+        raise UnreadableError("its data is sparse, or compressed in an unknown way", PLAINLY)
     dtype, width = DTYPES[accessor.componentType], WIDTHS[accessor.type]
     stride = document.bufferViews[accessor.bufferView].byteStride or width * dtype.itemsize
     data = read_view(document, accessor.bufferView)
     if accessor.byteOffset + (accessor.count - 1) * stride + width * dtype.itemsize > len(data):
-        raise ValueError(f"it claims {accessor.count:,} elements, more than it holds")
+        raise UnreadableError(f"it claims {accessor.count:,} points, more than it holds")
     rows: Array = np.ndarray(
         (accessor.count, width), dtype, data, accessor.byteOffset, (stride, dtype.itemsize)
     )
@@ -151,5 +153,5 @@ def read_attributes(document: gl.GLTF2, primitive: gl.Primitive) -> dict[str, Ar
         name: read_accessor(document, index) for name, index in attribute_indices(primitive).items()
     }
     if len({len(values) for values in attributes.values()}) != 1:
-        raise ValueError("attributes differ in length")
+        raise UnreadableError("attributes differ in length")
     return attributes

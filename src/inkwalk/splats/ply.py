@@ -1,81 +1,85 @@
-"""The PLY files of 3D Gaussian Splatting. By custom their axes are right, down and forward."""
+"""The PLY files of 3D Gaussian Splatting."""
 
 import numpy as np
+from numpy.lib.recfunctions import structured_to_unstructured
 from scipy.special import expit, logit
 
 from inkwalk.arrays import Array
+from inkwalk.splats.capture import MAKER, comment_for, rotation_in
+from inkwalk.splats.compressed_ply import COMPRESSED_ELEMENTS, decode_compressed
 from inkwalk.splats.gaussians import Gaussians
-from inkwalk.splats.harmonics import COEFFICIENTS_BY_DEGREE, DEGREE_0
+from inkwalk.splats.harmonics import DEGREE_0
+from inkwalk.splats.ply_elements import count_coefficients, numbered, read_header, read_tables
 from inkwalk.splats.rotations import axes_from, scales_and_quats
+from inkwalk.splats.stored import MOST_COEFFICIENTS, Stored, UnreadableError, check_claim, in_blocks
 
-HALF_TURN_ABOUT_X = np.diag([1.0, -1.0, -1.0, 1.0])
-END_OF_HEADER = b"end_header"
-TYPES = {
-    "float": "<f4", "float32": "<f4", "double": "<f8", "float64": "<f8",
-    "char": "i1", "uchar": "u1", "uint8": "u1", "short": "<i2", "ushort": "<u2",
-    "int": "<i4", "uint": "<u4",
-}  # fmt: skip
+OPENING = "ply\nformat binary_little_endian 1.0\ncomment "
+SIGNED = (OPENING + MAKER).encode()
+THIRD_SCALE = "scale_2"
+"""The flat splats of 2D Gaussian Splatting have none."""
 
 
-def _numbered(prefix: str, count: int) -> list[str]:
-    return [f"{prefix}_{index}" for index in range(count)]
-
-
-def _names(coefficients: int) -> list[str]:
-    colour = [*_numbered("f_dc", 3), *_numbered("f_rest", 3 * coefficients)]
-    return ["x", "y", "z", *colour, "opacity", *_numbered("scale", 3), *_numbered("rot", 4)]
-
-
-def encode_ply(splats: Gaussians) -> bytes:
-    splats = splats.transformed(HALF_TURN_ABOUT_X)
-    count, coefficients = splats.harmonics.shape[:2]
+def encode_ply(splats: Gaussians, world_from_source: Array | None = None) -> bytes:
+    """With the properties of the original trainer, in its order: some readers go by position."""
+    coefficients = splats.harmonics.shape[1]
     scales, quats_wxyz = scales_and_quats(splats.axes)
-    table = np.column_stack(
-        [
-            splats.means,
-            (splats.colours - 0.5) / DEGREE_0,
-            splats.harmonics.transpose(0, 2, 1).reshape(count, 3 * coefficients),
-            logit(splats.opacities.clip(1e-6, 1 - 1e-6)),
-            np.log(scales.clip(1e-12)),
-            quats_wxyz,
-        ]
-    )
-    properties = "".join(f"property float {name}\n" for name in _names(coefficients))
-    header = f"ply\nformat binary_little_endian 1.0\nelement vertex {count}\n{properties}"
-    return header.encode() + END_OF_HEADER + b"\n" + table.astype("<f4").tobytes()
+    names = ["x", "y", "z", "nx", "ny", "nz", *numbered("f_dc", 3)]
+    names += [*numbered("f_rest", 3 * coefficients), "opacity"]
+    names += [*numbered("scale", 3), *numbered("rot", 4)]
+    table = np.zeros((len(splats), len(names)), "<f4")
+
+    def fill(rows: slice) -> None:
+        block, part = splats[rows], table[rows]
+        part[:, :3] = block.means
+        part[:, 6:9] = (block.colours - 0.5) / DEGREE_0
+        part[:, 9:-8] = block.harmonics.transpose(0, 2, 1).reshape(len(block), 3 * coefficients)
+        part[:, -8] = logit(block.opacities.clip(1e-6, 1 - 1e-6))
+        part[:, -7:-4] = np.log(scales[rows].clip(1e-18))
+        part[:, -4:] = quats_wxyz[rows]
+
+    in_blocks(fill, len(splats))
+    lines = [OPENING + comment_for(world_from_source), f"element vertex {len(splats)}"]
+    lines += [*(f"property float {name}" for name in names), "end_header\n"]
+    return b"".join(["\n".join(lines).encode(), table.data])
 
 
-def decode_ply(content: bytes) -> Gaussians:
-    """Raises ValueError, saying why, for what is not a splat PLY."""
-    vertices = _vertices(content)
-    present = vertices.dtype.names or ()
-    coefficients = sum(name.startswith("f_rest_") for name in present) // 3
-    if coefficients not in COEFFICIENTS_BY_DEGREE or set(_names(coefficients)) - set(present):
-        raise ValueError("it holds points or a mesh, not Gaussian splats")
-    table = np.column_stack([vertices[name] for name in _names(coefficients)]).astype(np.float32)
-    means, base, rest, opacities, scales, quats_wxyz = np.split(table, [3, 6, -8, -7, -4], axis=1)
-    return Gaussians(
-        means,
-        axes_from(np.exp(scales), quats_wxyz),
-        0.5 + DEGREE_0 * base,
-        expit(opacities[:, 0]),
-        rest.reshape(len(table), 3, coefficients).transpose(0, 2, 1),
-    ).transformed(HALF_TURN_ABOUT_X)
+def decode_ply(content: bytes) -> Stored:
+    """Plain or compressed."""
+    header = read_header(content)
+    element = header.elements.get("vertex")
+    present = element.types if element else {}
+    needed = ["x", "y", "z", *numbered("f_dc", 3), "opacity", *numbered("rot", 4)]
+    needed += numbered("scale", 3 if THIRD_SCALE in present else 2)
+    is_compressed = "packed_position" in present
+    missing = [name for name in needed if name not in present]
+    if element is None or (missing and not is_compressed):
+        raise UnreadableError(
+            f"it has no {missing[0]}, so holds points or a mesh, not Gaussian splats",
+            "choose the PLY that a splat trainer wrote",
+        )
+    check_claim(element.count, 0, len(content))
+    if is_compressed:
+        return decode_compressed(read_tables(content, header, COMPRESSED_ELEMENTS))
 
+    vertices = read_tables(content, header, ["vertex"])["vertex"]
+    held = count_coefficients(present)
+    kept = min(held, MOST_COEFFICIENTS)
+    rest = [f"f_rest_{channel * held + index}" for index in range(kept) for channel in range(3)]
+    columns = [list(present).index(name) for name in [*rest, *needed]]
 
-def _vertices(content: bytes) -> Array:
-    start = content.index(b"\n", content.index(END_OF_HEADER)) + 1
-    lines = [
-        line.split() for line in content[:start].decode("latin-1").splitlines() if line.strip()
-    ]
-    elements = [index for index, words in enumerate(lines) if words[0] == "element"]
-    if ["format", "binary_little_endian", "1.0"] not in lines:
-        raise ValueError("it is not binary and little-endian")
-    if not elements or lines[elements[0]][1] != "vertex":
-        raise ValueError("it is compressed, or holds no vertices")
-    own = lines[elements[0] : [*elements, len(lines)][1]]
-    layout = np.dtype([(words[2], TYPES[words[1]]) for words in own if words[0] == "property"])
-    count = int(own[0][2])
-    if len(content) - start < count * layout.itemsize:
-        raise ValueError("it is cut short")
-    return np.frombuffer(content, layout, count, start)
+    def decode(rows: slice) -> Gaussians:
+        table = structured_to_unstructured(vertices[rows], np.float32).take(columns, axis=1)
+        harmonics, means, base, opacities, quats_wxyz, log_scales = np.split(
+            table, len(rest) + np.array([0, 3, 6, 7, 11]), axis=1
+        )
+        scales = np.zeros((len(table), 3), np.float32)
+        scales[:, : log_scales.shape[1]] = np.exp(log_scales)
+        return Gaussians(
+            means,
+            axes_from(scales, quats_wxyz),
+            0.5 + DEGREE_0 * base,
+            expit(opacities[:, 0]),
+            harmonics.reshape(len(table), kept, 3),
+        )
+
+    return Stored(len(vertices), decode, rotation_in(next(iter(header.comments), "")))

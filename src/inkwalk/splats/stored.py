@@ -1,0 +1,117 @@
+"""What the file formats share: splats not yet decoded, and the limit on what a file may claim."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, fields
+
+import numpy as np
+from jaxtyping import Float, Int, UInt8
+
+from inkwalk.arrays import Array
+from inkwalk.splats.gaussians import Gaussians
+from inkwalk.splats.harmonics import COEFFICIENTS_BY_DEGREE
+
+BLOCK = 8192
+"""Splats coded at a time: few enough that every step on them stays in the processor's cache."""
+MOST_THREADS = 4
+"""NumPy holds the interpreter's lock between steps, so more only queue."""
+MOST_GROWTH = 200
+"""Memory over file size. Real captures reach about 25, in SOG; decompression bombs, thousands."""
+SMALL_BYTES = 64 * 2**20
+"""So little memory that any file may ask for it, however well it compresses."""
+STORED_COEFFICIENTS = (*COEFFICIENTS_BY_DEGREE, 24)
+"""By degree. Files may reach degree 4, which is left out on reading."""
+MOST_COEFFICIENTS = COEFFICIENTS_BY_DEGREE[-1]
+OTHER_COMPONENTS = np.array([[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]])
+"""For the index of a quaternion's largest component, those of the rest."""
+
+
+class UnreadableError(ValueError):
+    """Says what is wrong with a file's content, and what to do about it."""
+
+    def __init__(self, cause: str, cure: str = "copy or export it again") -> None:
+        super().__init__(f"{cause}; {cure}")
+
+
+@dataclass(frozen=True)
+class Stored:
+    """Splats in their file's own frame, decoded a block at a time."""
+
+    count: int
+    decode: Callable[[slice], Gaussians]
+    world_from_source: Float[Array, "3 3"] | None = None
+
+    @classmethod
+    def of(cls, splats: Gaussians, world_from_source: Array | None = None) -> "Stored":
+        return cls(len(splats), splats.__getitem__, world_from_source)
+
+    def turned(self, linear: Float[Array, "3 3"]) -> Gaussians:
+        """All of them, under a linear map."""
+        new_from_old = np.eye(4)
+        new_from_old[:3, :3] = linear
+        first = self.decode(slice(0, 1))
+        parts = {
+            part.name: np.empty((self.count, *getattr(first, part.name).shape[1:]), np.float32)
+            for part in fields(Gaussians)
+        }
+
+        def fill(rows: slice) -> None:
+            block = self.decode(rows)
+            if not np.array_equal(linear, np.eye(3)):
+                block = block.transformed(new_from_old)
+            for name, values in parts.items():
+                values[rows] = getattr(block, name)
+
+        in_blocks(fill, self.count)
+        return Gaussians(**parts)
+
+
+def in_blocks(work: Callable[[slice], None], count: int) -> None:
+    """Calls `work` in threads on each block of `count` rows. Overflow there makes no warning."""
+
+    def quietly(start: int) -> None:
+        with np.errstate(all="ignore"):
+            work(slice(start, min(start + BLOCK, count)))
+
+    with thread_pool() as pool:
+        list(pool.map(quietly, range(0, count, BLOCK)))
+
+
+def thread_pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1))
+
+
+def check_claim(count: int, coefficients: int, file_bytes: int) -> None:
+    """Refuses a count that no honest file of this size reaches, before anything is unpacked."""
+    if count == 0:
+        raise UnreadableError("it holds no splats", "choose another file")
+    if count < 0 or not is_plausible(4 * count * (16 + 3 * coefficients), file_bytes):
+        raise overclaimed(count, file_bytes)
+
+
+def is_plausible(unpacked_bytes: int, file_bytes: int) -> bool:
+    return unpacked_bytes <= max(SMALL_BYTES, MOST_GROWTH * file_bytes)
+
+
+def overclaimed(count: int, file_bytes: int) -> UnreadableError:
+    return UnreadableError(
+        f"it is cut short or damaged: its header claims {count:,} splats,"
+        f" more than its {file_bytes:,} bytes hold"
+    )
+
+
+def quantise(values: Array) -> UInt8[Array, "..."]:
+    quantised: Array = np.rint(values).clip(0, 255).astype(np.uint8)
+    return quantised
+
+
+def with_largest(
+    others: Float[Array, "splats 3"], largest: Int[Array, " splats"]
+) -> Float[Array, "splats 4"]:
+    """Unit quaternions from three components, and the index of the one left out."""
+    quats = np.empty((len(others), 4), np.float32)
+    rows = np.arange(len(others))
+    quats[rows[:, None], OTHER_COMPONENTS[largest]] = others
+    quats[rows, largest] = np.sqrt((1 - np.einsum("si,si->s", others, others)).clip(0))
+    return quats
