@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from jaxtyping import Float, UInt8, UInt32
+import numpy as np
+from jaxtyping import Float, UInt, UInt8, UInt32
 
 from inkwalk.arrays import Array, Rgba
 from inkwalk.rig.skeleton import Skeleton
@@ -32,8 +33,13 @@ class Clip:
 @dataclass(frozen=True)
 class Skin:
     joints: UInt8[Array, "points 4"]
-    weights: UInt8[Array, "points 4"]
-    """In 255ths, summing to 255, so that every reader of the file gets the same pose."""
+    weights: UInt[Array, "points 4"]
+    """Summing to the largest value of their type, so that every reader gets the same pose."""
+
+    @property
+    def shares(self) -> Float[Array, "points 4"]:
+        """The weights, summing to one."""
+        return np.asarray(self.weights / np.iinfo(self.weights.dtype).max)
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,16 @@ def pose_hero(
     return skin_hero(hero, bones, eye)
 
 
+def pose_body(hero: Hero, action: str | None, seconds: float) -> Gaussians:
+    """The hero's splats without the outline, at a moment of an action or at rest."""
+    splats = hero.splats
+    if action is not None:
+        maps = blend_bones(bones_at(hero, action, seconds), hero.skin)
+        means, axes = move_points(maps, splats.means), maps[..., :3] @ splats.axes
+        splats = Gaussians(means, axes, splats.colours, splats.opacities)
+    return splats[~hero.outline_normals.any(axis=1)]
+
+
 def posed_vertices(hero: Hero, action: str, seconds: float) -> Float[Array, "vertices 3"]:
     """The hero's light mesh at a moment of an action, in place."""
     maps = blend_bones(bones_at(hero, action, seconds), hero.mesh.skin)
@@ -81,7 +91,7 @@ def forward_kinematics(
 
 def blend_bones(bones: Bones, skin: Skin) -> Float[Array, "*frames points 3 4"]:
     """Each point's map from rest to posed."""
-    weights = skin.weights.astype(bones.dtype) / 255
+    weights = skin.shares.astype(bones.dtype)
     maps: Array = np.einsum("pk,...pkij->...pij", weights, bones[..., skin.joints, :, :])
     return maps
 
@@ -94,11 +104,14 @@ def move_points(
     return moved
 
 
-def quantise_skin(weights: Float[Array, "points joints"]) -> Skin:
+def quantise_skin(
+    weights: Float[Array, "points joints"], dtype: type[np.uint8 | np.uint16] = np.uint8
+) -> Skin:
     """The four strongest joints of each point. Rows need a positive sum, not a sum of one."""
+    weights = np.pad(weights, ((0, 0), (0, max(0, 4 - weights.shape[1]))))
     joints = np.argsort(-weights, axis=1, kind="stable")[:, :4]
     strongest = np.take_along_axis(weights, joints, axis=1).astype(np.float64)
     # Rounding the running total keeps the sum exact.
     totals = np.cumsum(strongest, axis=1)
-    shares = np.diff(np.rint(255 * totals / totals[:, -1:]), axis=1, prepend=0)
-    return Skin(np.where(shares > 0, joints, 0).astype(np.uint8), shares.astype(np.uint8))
+    shares = np.diff(np.rint(np.iinfo(dtype).max * totals / totals[:, -1:]), axis=1, prepend=0)
+    return Skin(np.where(shares > 0, joints, 0).astype(np.uint8), shares.astype(dtype))

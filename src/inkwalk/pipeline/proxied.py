@@ -1,0 +1,57 @@
+"""Makes a model of a plain capture: a proxy from its own depth, and its splats bound to that."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from inkwalk.errors import InkwalkError
+from inkwalk.rig.attach import attach
+from inkwalk.rig.model import Model
+from inkwalk.splats import Camera, Gaussians
+from inkwalk.splats.files import Capture
+
+FACES = 6000
+CAMERAS = 48
+PIXELS = 256
+DISTANCE = 3.0
+"""In radii, from which the field of view just holds the capture."""
+FIELD_OF_VIEW = 44.0
+BULK = 0.98
+"""Captures have strays, so the cameras frame this share of the splats."""
+FEWEST_SPLATS = 100
+GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+
+
+def as_model(figure: Model | Capture) -> Model:
+    """At rest, the model looks exactly as the capture does."""
+    if isinstance(figure, Model):
+        return figure
+    # Imported here, so that a model that has a proxy does not wait for the mesh tools.
+    from inkwalk.fit.proxy import make_proxy
+
+    splats = figure.splats
+    middle, radius = _bulk(splats)
+    # A capture may be in any unit, and the rasteriser's near plane is in metres.
+    plain = Gaussians(
+        (splats.means - middle) / radius, splats.axes / radius, splats.colours, splats.opacities
+    )
+    proxy = make_proxy(plain, _cameras_around(), FACES)
+    vertices = (proxy.vertices * radius + middle).astype(np.float32)
+    proxy = replace(proxy, vertices=vertices, height=proxy.height * radius)
+    return Model(attach(splats, proxy), None, figure.world_from_source)
+
+
+def _bulk(splats: Gaussians) -> tuple[np.ndarray, float]:
+    """The middle and radius of a ball around nearly all the splats."""
+    if len(splats) >= FEWEST_SPLATS:
+        middle = np.quantile(splats.means, [(1 - BULK) / 2, (1 + BULK) / 2], axis=0).mean(axis=0)
+        if radius := float(np.quantile(np.linalg.norm(splats.means - middle, axis=1), BULK)):
+            return middle, radius
+    raise InkwalkError("These splats are too few to show a surface. Choose a fuller capture.")
+
+
+def _cameras_around() -> list[Camera]:
+    heights = 1 - (2 * np.arange(CAMERAS) + 1) / CAMERAS
+    angles, rings = GOLDEN_ANGLE * np.arange(CAMERAS), np.sqrt(1 - heights**2)
+    eyes = DISTANCE * np.column_stack([rings * np.cos(angles), heights, rings * np.sin(angles)])
+    return [Camera.looking_at(eye, (0, 0, 0), (PIXELS, PIXELS), FIELD_OF_VIEW) for eye in eyes]

@@ -1,0 +1,134 @@
+"""The parts of a GLB that hero and model files share: joints, skins, triangles and clips."""
+
+from pathlib import Path
+
+import numpy as np
+import pygltflib as gl
+from pydantic import NonNegativeFloat
+
+from inkwalk.arrays import Array
+from inkwalk.errors import InkwalkError
+from inkwalk.rig.hero import Clip, Skin
+from inkwalk.rig.skeleton import Skeleton
+from inkwalk.schema import Model
+from inkwalk.splats.accessors import Packer, read_accessor
+from inkwalk.splats.capture import MAKER
+from inkwalk.splats.khr import SPLATTING
+
+
+class ClipExtras(Model):
+    loop: bool
+    speed: float
+    contact: NonNegativeFloat
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InkwalkError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+
+
+def new_document(extras: Model, nodes: list[gl.Node], scenes: list[gl.Scene]) -> gl.GLTF2:
+    return gl.GLTF2(
+        asset=gl.Asset(generator=MAKER),
+        extensionsUsed=[SPLATTING],
+        extras={"inkwalk": extras.model_dump()},
+        scene=0,
+        scenes=scenes,
+        nodes=nodes,
+        materials=[gl.Material(pbrMetallicRoughness=gl.PbrMetallicRoughness(metallicFactor=0))],
+    )
+
+
+def joint_nodes(skeleton: Skeleton) -> list[gl.Node]:
+    rest, parents = skeleton.rest_positions, skeleton.parents
+    offsets = np.vstack([rest[0], rest[1:] - rest[parents[1:]]])
+    return [
+        gl.Node(
+            name=name,
+            translation=offsets[joint].tolist(),
+            children=np.flatnonzero(parents == joint).tolist(),
+        )
+        for joint, name in enumerate(skeleton.names)
+    ]
+
+
+def pack_skeleton(packer: Packer, skeleton: Skeleton) -> gl.Skin:
+    count = len(skeleton.names)
+    column_major = np.tile(np.eye(4), (count, 1, 1))
+    column_major[:, 3, :3] = -skeleton.rest_positions
+    matrices = packer.accessor(column_major)
+    return gl.Skin(joints=list(range(count)), skeleton=0, inverseBindMatrices=matrices)
+
+
+def pack_skin(packer: Packer, skin: Skin) -> dict[str, int]:
+    return {
+        "JOINTS_0": packer.attribute(np.where(skin.weights > 0, skin.joints, 0), np.uint8),
+        "WEIGHTS_0": packer.attribute(skin.shares, skin.weights.dtype),
+    }
+
+
+def pack_triangles(packer: Packer, faces: Array, attributes: dict[str, int]) -> gl.Primitive:
+    index_type = np.uint16 if faces.max() < np.iinfo(np.uint16).max else np.uint32
+    indices = packer.accessor(faces.ravel(), index_type, gl.ELEMENT_ARRAY_BUFFER)
+    return gl.Primitive(attributes=gl.Attributes(**attributes), indices=indices, material=0)
+
+
+def pack_clip(packer: Packer, name: str, clip: Clip) -> gl.Animation:
+    frames, joints = clip.rotations_xyzw.shape[:2]
+    times = packer.accessor(np.arange(frames) / clip.fps, bounds=True)
+    tracks = [(0, "translation", clip.root_positions)]
+    tracks += [(joint, "rotation", clip.rotations_xyzw[:, joint]) for joint in range(joints)]
+    return gl.Animation(
+        name=name,
+        samplers=[
+            gl.AnimationSampler(input=times, output=packer.accessor(values))
+            for _, _, values in tracks
+        ],
+        channels=[
+            gl.AnimationChannel(sampler=i, target=gl.AnimationChannelTarget(node=node, path=path))
+            for i, (node, path, _) in enumerate(tracks)
+        ],
+        extras=ClipExtras(loop=clip.loop, speed=clip.speed, contact=clip.contact).model_dump(),
+    )
+
+
+def unpack_skeleton(document: gl.GLTF2) -> Skeleton:
+    skin = document.skins[0]
+    nodes = document.nodes[: len(skin.joints)]
+    parent_of = {child: joint for joint, node in enumerate(nodes) for child in node.children or []}
+    parents = np.array([-1, *(parent_of[joint] for joint in range(1, len(nodes)))])
+    if (parents >= np.arange(len(nodes))).any():
+        raise ValueError("a joint comes before its parent")
+    column_major = read_accessor(document, skin.inverseBindMatrices).reshape(len(nodes), 4, 4)
+    return Skeleton(tuple(node.name for node in nodes), parents, -column_major[:, 3, :3])
+
+
+def unpack_skin(
+    attributes: dict[str, Array], joints: int, dtype: type[np.uint8 | np.uint16] = np.uint8
+) -> Skin:
+    weights = np.rint(attributes["WEIGHTS_0"] * np.iinfo(dtype).max).astype(dtype)
+    skin = Skin(attributes["JOINTS_0"], weights)
+    if skin.joints.max() >= joints:
+        raise ValueError("a point is bound to a joint that does not exist")
+    return skin
+
+
+def unpack_clip(document: gl.GLTF2, animation: gl.Animation, joints: int) -> Clip:
+    extras = ClipExtras.model_validate(animation.extras)
+    outputs = {
+        (channel.target.node, channel.target.path): animation.samplers[channel.sampler].output
+        for channel in animation.channels
+    }
+    times = read_accessor(document, animation.samplers[0].input)[:, 0]
+    rotations = [read_accessor(document, outputs[joint, "rotation"]) for joint in range(joints)]
+    return Clip(
+        # A still pose is the same at any rate.
+        fps=(len(times) - 1) / float(times[-1]) if len(times) > 1 else 1.0,
+        rotations_xyzw=np.stack(rotations, axis=1),
+        root_positions=read_accessor(document, outputs[0, "translation"]),
+        loop=extras.loop,
+        speed=extras.speed,
+        contact=extras.contact,
+    )

@@ -1,0 +1,65 @@
+"""Measures of a proxy's triangles, and points within them."""
+
+import numpy as np
+from jaxtyping import Float, Int
+
+from inkwalk.arrays import Array
+from inkwalk.rig.shell import Proxy
+
+
+def area_vectors(corners: Float[Array, "faces 3 3"]) -> Float[Array, "faces 3"]:
+    """Along each triangle's normal, and as long as its area."""
+    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) / 2
+
+
+def world_areas(proxy: Proxy) -> Float[Array, " faces"]:
+    return np.asarray(np.linalg.norm(area_vectors(proxy.vertices[proxy.faces]), axis=1))
+
+
+def uv_areas(corners: Float[Array, "faces 3 2"]) -> Float[Array, " faces"]:
+    """Signed: a mirrored piece of the layout has the other sign."""
+    return np.asarray(np.linalg.det((corners[:, 1:] - corners[:, :1]).astype(np.float64)) / 2)
+
+
+def barycentrics(
+    proxy: Proxy, faces: Int[Array, " points"], uvs: Float[Array, "points 2"]
+) -> Float[Array, "points 3"]:
+    """Of each point in its own triangle. They are negative beyond its edges."""
+    corners = proxy.uvs[proxy.faces].astype(np.float64)
+    edges_from_uv = np.linalg.inv(corners[:, 1:] - corners[:, :1])
+    later = np.einsum("pi,pij->pj", uvs - corners[faces, 0], edges_from_uv[faces])
+    return np.column_stack([1 - later.sum(axis=1), later])
+
+
+def held_inside(shares: Float[Array, "points 3"], margin: float = 0.0) -> Float[Array, "points 3"]:
+    """Barycentric coordinates, drawn into their triangle."""
+    shares = shares.clip(margin)
+    return np.asarray(shares / shares.sum(axis=1, keepdims=True))
+
+
+def interpolate(
+    values: Float[Array, "vertices columns"],
+    corners: Int[Array, "points 3"],
+    shares: Float[Array, "points 3"],
+) -> Float[Array, "points columns"]:
+    return np.asarray(np.einsum("pk,pkc->pc", shares, values[corners]))
+
+
+def sum_at_places(
+    vertices: Float[Array, "vertices 3"],
+    indices: Int[Array, " values"],
+    values: Float[Array, "values columns"],
+) -> Float[Array, "vertices columns"]:
+    """Adds each value to a vertex, and to its repeats along seams."""
+    distinct, places = np.unique(vertices, axis=0, return_inverse=True)
+    targets = places[indices]
+    return np.column_stack([np.bincount(targets, c, len(distinct)) for c in values.T])[places]
+
+
+def spread_points(proxy: Proxy, count: int) -> tuple[Float[Array, "points 3"], Array]:
+    """About `count` points spread evenly over the proxy, and the triangle of each."""
+    areas = world_areas(proxy)
+    faces = np.repeat(np.arange(len(areas)), np.ceil(count * areas / areas.sum()).astype(np.intp))
+    shares = np.random.default_rng(0).dirichlet(np.ones(3), len(faces))
+    shares[np.diff(faces, prepend=-1) > 0] = 1 / 3
+    return interpolate(proxy.vertices, proxy.faces[faces], shares), faces
