@@ -5,10 +5,11 @@ import sys
 
 import numpy as np
 import pytest
+from random_splats import random_splats
 from sample_page import PANEL_BOXES
 
 import inkwalk
-from inkwalk.splats import load_splats
+from inkwalk.splats import load_splats, save_splats
 
 
 def run(*arguments, cwd=None, **environment):
@@ -36,6 +37,18 @@ def test_convert_turns_a_book_s_prop_into_a_ply(sample_book, tmp_path):
     )
 
 
+def test_splats_are_converted_and_drawn_without_torch(tmp_path):
+    splats = random_splats(0, coefficients=3)
+    save_splats(splats, tmp_path / "a.spz")
+    done = run("convert", "a.spz", "b.splat", "--axes", "-y", cwd=tmp_path)
+    assert (done.stdout, "no harmonics" in done.stderr) == ("b.splat\n", True)
+    turned = load_splats(tmp_path / "b.splat")
+    np.testing.assert_allclose(turned.means, splats.means * [1, -1, -1], atol=1e-3)
+    done = run("render", "b.splat", "-o", "out", cwd=tmp_path, PYTHONPROFILEIMPORTTIME="1")
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert (done.returncode, "numpy" in imported, "torch" in imported) == (0, True, False)
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -49,6 +62,7 @@ def test_convert_turns_a_book_s_prop_into_a_ply(sample_book, tmp_path):
         ("render . -o pictures", "not a book"),
         ("convert missing.ply out.spz", "missing.ply"),
         ("convert page.png page.png", "exists already"),
+        ("convert page.png out.ply --axes up", "--axes"),
     ],
 )
 def test_a_mistake_gets_one_line_and_writes_nothing(sample_file, tmp_path, arguments, cause):

@@ -2,42 +2,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from random_splats import covariance_errors, random_splats
 from reference_rasteriser import reference_render
 from scipy.spatial.transform import Rotation
 
-from inkwalk.errors import InkwalkError
-from inkwalk.splats import (
-    Camera,
-    Gaussians,
-    concatenate,
-    discs,
-    load_splats,
-    render,
-    render_around,
-    save_splats,
-)
+from inkwalk.splats import Camera, concatenate, discs, render, render_around
 from inkwalk.splats.rotations import axes_from, scales_and_quats
-
-
-def random_splats(seed, count=400, coefficients=0):
-    rng = np.random.default_rng(seed)
-    return Gaussians(
-        rng.normal(size=(count, 3)),
-        rng.normal(size=(count, 3, 3)) * np.exp(rng.uniform(-5, -1.5, (count, 1, 3))),
-        rng.random((count, 3)),
-        rng.random(count),
-        rng.uniform(-0.2, 0.2, (count, coefficients, 3)),
-    )
-
-
-def covariances(axes):
-    return axes @ axes.transpose(0, 2, 1)
-
-
-def covariance_errors(a, b):
-    return np.linalg.norm(covariances(a) - covariances(b), axis=(1, 2)) / np.linalg.norm(
-        covariances(a), axis=(1, 2)
-    )
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -95,45 +65,3 @@ def test_sheared_flat_and_thread_like_axes_keep_their_covariance():
     axes[:50, :, 1] = 0
     axes[25:75, :, 2] = 2 * axes[25:75, :, 0]
     assert covariance_errors(axes, axes_from(*scales_and_quats(axes))).max() < 1e-4
-
-
-@pytest.mark.parametrize(
-    ("name", "metres", "level", "shape"),
-    [("a.ply", 1e-6, 1e-5, 1e-4), ("a.SPZ", 2e-4, 0.005, 0.08)],
-)
-@pytest.mark.parametrize("coefficients", [0, 8])
-def test_files_keep_splats(tmp_path, name, metres, level, shape, coefficients):
-    splats = random_splats(3, coefficients=coefficients)
-    save_splats(splats, tmp_path / name)
-    loaded = load_splats(tmp_path / name)
-    np.testing.assert_allclose(loaded.means, splats.means, atol=metres)
-    for part in ("colours", "opacities", "harmonics"):
-        np.testing.assert_allclose(getattr(loaded, part), getattr(splats, part), atol=level)
-    assert covariance_errors(splats.axes, loaded.axes).max() < shape
-
-
-def test_spz_keeps_far_splats_in_place(tmp_path):
-    splats = random_splats(4).transformed(np.diag([3000.0, 3000, 3000, 1]))
-    save_splats(splats, tmp_path / "far.spz")
-    np.testing.assert_allclose(load_splats(tmp_path / "far.spz").means, splats.means, atol=0.002)
-
-
-# The writer of the first file did not turn the PLY's axes.
-@pytest.mark.parametrize(("name", "up"), [("playbot_8k.v2.spz", -1), ("playbot_8k.v3.spz", 1)])
-def test_one_capture_saved_by_other_programs_looks_the_same(shared_data, name, up):
-    original = load_splats(shared_data / "splats" / "playbot_8k.ply")
-    packed = load_splats(shared_data / "splats" / name).transformed(np.diag([1.0, up, up, 1]))
-    middle = np.median(original.means, axis=0)
-    camera = Camera.looking_at(middle + 4 * original.means.std(axis=0), middle, (96, 96))
-    expected = render(original, camera)
-    assert expected.alpha.mean() > 0.05
-    assert np.abs(render(packed, camera).colour - expected.colour).mean() < 0.003
-
-
-@pytest.mark.parametrize("name", ["a.ply", "a.spz"])
-@pytest.mark.parametrize("kept", [0, 10, 600])
-def test_a_truncated_file_is_a_clear_error(tmp_path, name, kept):
-    save_splats(random_splats(5), tmp_path / name)
-    (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:kept])
-    with pytest.raises(InkwalkError, match=name):
-        load_splats(tmp_path / name)

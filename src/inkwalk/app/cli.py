@@ -12,6 +12,7 @@ from rich.console import Console
 from typer import Argument, Option
 
 import inkwalk
+from inkwalk.app import model_commands
 from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.progress import Listener
 from inkwalk.schema import Direction, PageReading, Point, Progress
@@ -23,6 +24,14 @@ Comic = Annotated[Path, Argument(metavar="COMIC", help="A PNG, JPEG or WebP page
 Port = Annotated[int | None, Option(min=0, max=65535, help="8765, or any free port, unless given.")]
 NoOpen = Annotated[bool, Option("--no-open", help="Print the address; do not open a browser.")]
 ReadingOrder = Annotated[Direction | None, Option(help="The reading order; guessed unless given.")]
+Axes = Annotated[
+    str | None,
+    Option(
+        metavar="UP[,FRONT]",
+        help="For a splat file that comes out tilted or upside down: its axis that points up and,"
+        " if you like, the one that the subject faces. Such as z, -y or y,-z.",
+    ),
+]
 
 
 @app.callback(invoke_without_command=True)
@@ -34,12 +43,13 @@ def shelf(context: typer.Context, port: Port = None, no_open: NoOpen = False) ->
 
 @app.command()
 def play(
-    thing: Annotated[Path | None, Argument(metavar="[COMIC or BOOK]")] = None,
+    thing: Annotated[Path | None, Argument(metavar="[THING]")] = None,
     port: Port = None,
     no_open: NoOpen = False,
+    axes: Axes = None,
 ) -> None:
-    """Open the shelf, or a comic or book, in the browser."""
-    inkwalk.play(thing, port=port, open_browser=not no_open)
+    """Open the shelf, or a comic, book, model or splat file, in the browser."""
+    inkwalk.play(thing, port=port, open_browser=not no_open, axes=axes)
 
 
 @app.command()
@@ -83,22 +93,51 @@ def make(
 
 @app.command()
 def render(
-    thing: Annotated[Path, Argument(help="A book, a hero's GLB, or a PLY or SPZ file.")],
+    thing: Annotated[Path, Argument(help="A book, a hero, a model or a splat file.")],
     output: Annotated[Path, Option("-o", "--output", metavar="DIR", help="Where the pictures go.")],
+    cameras: Annotated[
+        Path | None, Option(metavar="FILE", help="A transforms.json: also draw each of its frames.")
+    ] = None,
+    action: Annotated[
+        str | None, Option(metavar="NAME", help="Also draw this action, as a GIF.")
+    ] = None,
+    axes: Axes = None,
 ) -> None:
     """Draw pictures without a browser."""
     with stderr.status("Drawing"):
-        paths = inkwalk.render(thing, output)
+        paths = inkwalk.render(thing, output, cameras=cameras, action=action, axes=axes)
     print(*paths, sep="\n")
 
 
 @app.command()
 def convert(
-    source: Annotated[Path, Argument(metavar="IN")],
-    target: Annotated[Path, Argument(metavar="OUT")],
+    source: Annotated[
+        Path, Argument(metavar="IN", help="PLY, .splat, SPZ, SOG or GLB; a hero or a model.")
+    ],
+    target: Annotated[
+        Path, Argument(metavar="OUT", help=".ply, .splat, .spz or .glb; .obj for a model's proxy.")
+    ],
+    axes: Axes = None,
+    action: Annotated[str | None, Option(metavar="NAME", help="The action to pose it in.")] = None,
+    at: Annotated[float | None, Option(metavar="SECONDS", help="The moment of the pose.")] = None,
+    fps: Annotated[
+        float | None, Option(metavar="N", help="Write the whole action as numbered files.")
+    ] = None,
+    drop_invalid: Annotated[
+        bool, Option("--drop-invalid", help="Leave out splats with NaN or infinite numbers.")
+    ] = False,
 ) -> None:
-    """Convert splats between PLY and SPZ."""
-    inkwalk.convert(source, target)
+    """Convert splats to another format, or export a pose as plain splats."""
+    with stderr.status("Converting"):
+        converted = inkwalk.convert(
+            source, target, axes=axes, action=action, at=at, fps=fps, drop_invalid=drop_invalid
+        )
+    for note in converted.notes:
+        stderr.print(note)
+    print(*converted.paths, sep="\n")
+
+
+model_commands.register(app)
 
 
 def main() -> None:

@@ -11,12 +11,11 @@ from inkwalk.splats import ply, spz
 from inkwalk.splats.accessors import DAMAGE, GLB_MAGIC
 from inkwalk.splats.capture import MAKER
 
-SIGNED_OBJ = f"# {MAKER}"
 GLB_START = struct.Struct("<4s8xI4x")
 
 
 def check_replaceable(path: Path) -> None:
-    """Raises unless `path` is free, or is a file of splats, a model or a proxy that we wrote."""
+    """Raises unless `path` is free, or is a splat file or a model that we wrote."""
     if path.is_dir():
         raise InkwalkError(f"{path} is a folder; name a file to write.")
     if os.path.lexists(path) and not (path.is_file() and _is_ours(path)):
@@ -39,7 +38,7 @@ def _is_ours(path: Path) -> bool:
     with path.open("rb") as file:
         start = file.read(len(ply.SIGNED))
         if not start.startswith(GLB_MAGIC):
-            return start.startswith((ply.SIGNED, spz.SIGNED, SIGNED_OBJ.encode()))
+            return start.startswith((ply.SIGNED, spz.SIGNED))
         with suppress(*DAMAGE):
             _, length = GLB_START.unpack_from(start)
             file.seek(GLB_START.size)

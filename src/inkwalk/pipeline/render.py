@@ -1,116 +1,82 @@
-"""Pictures of a book, a hero or splats, drawn without a browser."""
+"""Pictures of a book, a hero, a model or splats, drawn without a browser."""
 
-from contextlib import suppress
+import re
 from os import PathLike
 from pathlib import Path
 
-import numpy as np
-from PIL import Image, UnidentifiedImageError
-from PIL.PngImagePlugin import PngInfo
-
-from inkwalk.arrays import Array, Rgb
 from inkwalk.errors import InkwalkError
 from inkwalk.hero.sheet import hero_views
-from inkwalk.ink.frame import measure_frame, rule_frame
-from inkwalk.pipeline.contact_sheet import Views, contact_sheet, in_rows
-from inkwalk.pipeline.opened import OpenBook
-from inkwalk.pipeline.redraw import draw_ending
-from inkwalk.rig.gltf import load_hero
-from inkwalk.rig.skinning import pose_hero
-from inkwalk.splats import (
-    Camera,
-    Gaussians,
-    concatenate,
-    load_splats,
-    render_around,
-    world_from_stance,
-)
-from inkwalk.splats import render as rasterise
-from inkwalk.story.playthrough import best_playthrough
-from inkwalk.world.sheet import world_views
-
-SIGNATURE = ("Software", "Inkwalk")
-"""Written into each picture, so that only our own are ever replaced."""
-BOOK_PICTURES = ("panel", "around", "ending", "sheet")
-ORBIT = {"front": (0, 0.2, 1), "right": (1, 0.2, 0), "back": (0, 0.2, -1), "above": (0, 1, 0.2)}
+from inkwalk.pipeline.camera_pictures import cameras_by_file, save_camera_pictures
+from inkwalk.pipeline.contact_sheet import contact_sheet, in_rows
+from inkwalk.pipeline.figure_views import PER_ROW, action_views, film, orbit_views
+from inkwalk.pipeline.figures import Figure, open_figure, posed
+from inkwalk.pipeline.outputs import check_writable
+from inkwalk.pipeline.pictures import check_our_picture, save_gif, save_png
+from inkwalk.rig.hero import Hero
+from inkwalk.splats import sog
 
 
-def render(thing: str | PathLike[str], folder: str | PathLike[str]) -> list[Path]:
-    """Draws a book, a hero's GLB, or a PLY or SPZ of splats into `folder`; returns the files.
+def render(
+    thing: str | PathLike[str],
+    folder: str | PathLike[str],
+    *,
+    cameras: str | PathLike[str] | None = None,
+    action: str | None = None,
+    axes: str | None = None,
+) -> list[Path]:
+    """Draws a book, a hero, a model or any splat file into `folder`; returns the files.
 
     There is always `sheet.png`. A book also gives `panel.png`, `around.png` and `ending.png`.
+    `cameras`, such as a transforms.json, adds an RGBA picture for each frame, and `action` a GIF.
     """
     thing, folder = Path(thing), Path(folder)
     if not thing.exists():
-        raise InkwalkError(f"There is nothing at {thing}; name a book, a hero or a splat file.")
-    paths = {
-        name: folder / f"{name}.png" for name in (BOOK_PICTURES if thing.is_dir() else ["sheet"])
-    }
-    for path in paths.values():
-        _check_replaceable(path)
-    if thing.is_dir():
-        pictures = _book_pictures(OpenBook(thing))
-    elif thing.suffix.lower() == ".glb":
-        pictures = {"sheet": contact_sheet(in_rows(hero_views(load_hero(thing)), 4))}
+        raise InkwalkError(f"There is nothing at {thing}; name a book, a model or a splat file.")
+    check_writable(folder)
+    if thing.is_dir() and not (thing / sog.INDEX).is_file():
+        if cameras is not None or axes is not None:
+            raise InkwalkError(f"--cameras and --axes are for splat files; {thing} is a folder.")
+        return _render_book(thing, folder, action)
+
+    figure = open_figure(thing, axes)
+    sheet = folder / "sheet.png"
+    check_our_picture(sheet)
+    source = None if isinstance(figure, Hero) else figure.world_from_source
+    by_file = {} if cameras is None else cameras_by_file(Path(cameras), source, folder)
+    for path in by_file:
+        check_our_picture(path)
+    films = [] if action is None else [_save_film(figure, action, folder)]
+
+    at_rest = posed(figure, None, 0)
+    rows = [save_camera_pictures(at_rest, by_file)] if by_file else []
+    if isinstance(figure, Hero):
+        rows += in_rows(hero_views(figure), PER_ROW)
+    elif by_file:
+        rows += orbit_views(at_rest, count=PER_ROW)
     else:
-        pictures = {"sheet": contact_sheet([_orbit(load_splats(thing))])}
-
-    folder.mkdir(parents=True, exist_ok=True)
-    signed = PngInfo()
-    signed.add_text(*SIGNATURE)
-    for name, picture in pictures.items():
-        Image.fromarray(picture).save(paths[name], pnginfo=signed, compress_level=3)
-    return list(paths.values())
+        rows += orbit_views(at_rest) + action_views(figure)
+    save_png(contact_sheet(rows), sheet)
+    return [*by_file, *films, sheet]
 
 
-def _check_replaceable(path: Path) -> None:
-    if not path.exists():
-        return
-    with suppress(UnidentifiedImageError), Image.open(path) as picture:
-        if SIGNATURE in picture.info.items():
-            return
-    raise InkwalkError(f"{path} was not drawn by Inkwalk; move it, or choose another folder.")
+def _render_book(book: Path, folder: Path, action: str | None) -> list[Path]:
+    # Stories and worlds are slow to import, and splat files need neither.
+    from inkwalk.pipeline.book_pictures import BOOK_PICTURES, book_pictures
+    from inkwalk.pipeline.opened import OpenBook
+
+    opened = OpenBook(book)
+    paths = {name: folder / f"{name}.png" for name in BOOK_PICTURES}
+    for path in paths.values():
+        check_our_picture(path)
+    films = [] if action is None else [_save_film(opened.hero, action, folder)]
+    for name, picture in book_pictures(opened).items():
+        save_png(picture, paths[name])
+    return [*films, *paths.values()]
 
 
-def _book_pictures(opened: OpenBook) -> dict[str, Array]:
-    adventure = opened.book.adventure
-    place, cast = adventure.world.place, adventure.hero
-    camera = Camera.of_panel(place.camera)
-    action = "as_drawn" if cast.as_drawn else "idle"
-    hero = pose_hero(opened.hero, action, 0, world_from_stance(cast.start, cast.scale), camera.eye)
-    peopled = concatenate([opened.world, hero])
-    in_panel = opened.world if place.hero_drawn_height is None else peopled
-
-    frame = measure_frame(opened.page, opened.reading.panels[adventure.panel])
-    panel = rule_frame(rasterise(in_panel, camera).over(place.palette.paper), frame)
-    around = render_around(peopled, camera.eye)
-    ending, _ = draw_ending(opened, best_playthrough(adventure.graph))
-    x, y, width, height = opened.reading.panels[adventure.panel].box
-    pages: Views = [
-        ("page", opened.page),
-        ("ending", ending),
-        (f"panel {adventure.panel + 1}", opened.page[y : y + height, x : x + width]),
-        ("rebuilt", panel),
-    ]
-    surroundings = [*world_views(peopled, place), ("around", around.over((255, 0, 255)))]
-    sheet = contact_sheet([pages, *in_rows(surroundings, 4), hero_views(opened.hero)])
-    return {"panel": panel, "around": around.rgba(), "ending": ending, "sheet": sheet}
-
-
-def _orbit(splats: Gaussians) -> list[tuple[str, Rgb]]:
-    if not len(splats):
-        raise InkwalkError("That file holds no splats; choose another.")
-    middle = np.median(splats.means, axis=0)
-    # Captures have strays, so frame the bulk.
-    radius = max(np.quantile(np.linalg.norm(splats.means - middle, axis=1), 0.9), 1e-3)
-    # The near plane is in metres, and a capture may be in any unit.
-    in_radii = np.diag([1 / radius] * 3 + [1.0])
-    in_radii[:3, 3] = -middle / radius
-    splats = splats.transformed(in_radii)
-    cameras = {
-        name: Camera.looking_at(np.multiply(eye, 2.6), (0, 0, 0), (460, 460))
-        for name, eye in ORBIT.items()
-    }
-    return [
-        (name, rasterise(splats, camera).over((235, 235, 235))) for name, camera in cameras.items()
-    ]
+def _save_film(figure: Figure, action: str, folder: Path) -> Path:
+    posed(figure, action, 0)  # Raises, with the choices, if there is no such action.
+    path = folder / (re.sub(r"[^\w-]", "_", action) + ".gif")
+    check_our_picture(path)
+    save_gif(*film(figure, action), path)
+    return path

@@ -1,0 +1,72 @@
+"""Cameras that frame splats of any size, and drawing that works in any unit."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from jaxtyping import Float
+
+from inkwalk.arrays import Array
+from inkwalk.splats import Camera, Frame, Gaussians, render
+
+FOV_DEGREES = 30.0
+MARGIN = 1.08
+SAMPLE = 20_000
+"""Splats enough to know a capture's shape."""
+STRAYS = 0.002
+"""The share of an object's splats that may fall outside the picture."""
+LONGEST_OBJECT = 6
+"""In median distances from the middle. What reaches farther is a scene, with a backdrop."""
+SUBJECT = 2
+"""In the same measure, the part of a scene that is framed."""
+VIEWING_DISTANCE = 5.0
+"""Where the nearer splats are put, which leaves the near plane at a hundredth of the way."""
+
+
+def bulk_of(splats: Gaussians) -> Float[Array, "points 3"]:
+    """Points that outline the subject, without strays or a distant backdrop."""
+    sample = splats[:: len(splats) // SAMPLE + 1]
+    sample = sample[sample.opacities >= np.median(sample.opacities) / 2]
+    distances = np.linalg.norm(sample.means - np.median(sample.means, axis=0), axis=1)
+    typical, farthest = np.quantile(distances, [0.5, 1 - STRAYS], method="higher")
+    reach = farthest if farthest <= LONGEST_OBJECT * typical else SUBJECT * typical
+    sample = sample[distances <= reach]
+    # A few large splats reach well beyond their centres.
+    spread = 2 * max(float(np.median(np.linalg.norm(sample.axes, axis=(1, 2)))), 1e-12)
+    steps = spread * np.vstack([np.eye(3), -np.eye(3)])
+    points: Array = (sample.means[:, None] + steps).reshape(-1, 3)
+    return points
+
+
+def facing(points: Array, yaw_degrees: float, pitch_degrees: float, side: int) -> Camera:
+    """A square view that the points just fit in. Yaw 0 looks at the front, from +Z."""
+    yaw, pitch = math.radians(yaw_degrees), math.radians(pitch_degrees)
+    back = [math.sin(yaw) * math.cos(pitch), math.sin(pitch), math.cos(yaw) * math.cos(pitch)]
+    camera = Camera.looking_at(back, (0, 0, 0), (side, side), FOV_DEGREES)
+    axes = camera.world_from_camera[:3, :3]
+    local = (points @ axes).T
+    # Slide each of the four planes of the view's pyramid in until it touches a point.
+    slope = math.tan(math.radians(FOV_DEGREES) / 2) / MARGIN
+    high, low = (
+        (local[:2] + slope * local[2]).max(axis=1),
+        (local[:2] - slope * local[2]).min(axis=1),
+    )
+    world_from_camera = camera.world_from_camera.copy()
+    world_from_camera[:3, 3] = axes @ [*(high + low) / 2, (high - low).max() / 2 / slope]
+    return replace(camera, world_from_camera=world_from_camera)
+
+
+def draw_each(splats: Gaussians, cameras: Sequence[Camera]) -> Iterator[Frame]:
+    """The same pictures whatever the capture's unit, though the near plane is fixed."""
+    sample = splats.means[:: len(splats) // SAMPLE + 1]
+    eyes = [camera.eye for camera in cameras[:: len(cameras) // 8 + 1]]
+    near = np.median([np.quantile(np.linalg.norm(sample - eye, axis=1), 0.1) for eye in eyes])
+    factor = VIEWING_DISTANCE / float(near) if near > 0 else 1.0
+    # Single precision is coarse far from the origin, where surveyed captures lie.
+    origin = np.median(sample, axis=0)
+    scaled = replace(splats, means=(splats.means - origin) * factor, axes=splats.axes * factor)
+    for camera in cameras:
+        world_from_camera = camera.world_from_camera.astype(np.float64)
+        world_from_camera[:3, 3] = (camera.eye - origin) * factor
+        yield render(scaled, replace(camera, world_from_camera=world_from_camera))
