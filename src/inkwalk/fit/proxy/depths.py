@@ -1,0 +1,98 @@
+"""What each camera sees of a free fit, as depths that belong to one surface each."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from jaxtyping import Float
+from scipy import ndimage
+
+from inkwalk.arrays import Array
+from inkwalk.errors import InkwalkError
+from inkwalk.splats import Camera, Gaussians, render
+
+MAX_VIEWS = 64
+PIXELS = 200 * 200
+"""In each depth map: a pixel is then a little smaller than a voxel."""
+
+MIN_ALPHA = 0.4
+"""A part thinner than a pixel is drawn faintly, and must still count."""
+
+MIN_FRONT_SHARE = 0.4
+"""Of a pixel's colour. With less, the nearer of its two layers is taken for haze."""
+
+MIN_SPREAD = 0.02
+"""Of the depth. Layers closer than this are one, and drown in rounding."""
+
+MIN_POINTS = 100
+
+
+@dataclass(frozen=True)
+class DepthMap:
+    camera: Camera
+    depths: Float[Array, "height width"]
+    """Infinite where nothing is."""
+
+
+def depth_maps(splats: Gaussians, cameras: list[Camera]) -> list[DepthMap]:
+    chosen = np.linspace(0, len(cameras) - 1, min(len(cameras), MAX_VIEWS)).round().astype(int)
+    small = [cameras[i].scaled(math.sqrt(PIXELS / math.prod(cameras[i].size))) for i in chosen]
+    # Each depth spreads to the next pixel, which keeps thin parts from falling between voxels.
+    return [
+        DepthMap(camera, ndimage.minimum_filter(_depths(splats, camera), 3)) for camera in small
+    ]
+
+
+def seen_points(maps: list[DepthMap]) -> Float[Array, "points 3"]:
+    """Behind every other pixel, each way."""
+    parts = [np.empty((0, 3))]
+    for view in maps:
+        camera, depths = view.camera, view.depths[::2, ::2]
+        rows, columns = np.nonzero(np.isfinite(depths))
+        x, y = 2 * columns + 0.5 - camera.principal[0], camera.principal[1] - 2 * rows - 0.5
+        rays = np.column_stack([x / camera.focal, y / camera.focal, -np.ones_like(x)])
+        local = rays * depths[rows, columns, None]
+        parts.append(local @ camera.world_from_camera[:3, :3].T + camera.eye)
+    points = np.concatenate(parts)
+    if len(points) < MIN_POINTS:
+        raise no_surface()
+    return points
+
+
+def no_surface() -> InkwalkError:
+    return InkwalkError(
+        "The splats show no surface to lay a proxy on. Train for longer, and check that the "
+        "cameras match the pictures."
+    )
+
+
+def _depths(splats: Gaussians, camera: Camera) -> Float[Array, "height width"]:
+    """The mean depth hangs in the air between an edge and what lies behind it.
+
+    So splats are coloured with three powers of their nearness (inverse depth). The picture then
+    holds three moments for each pixel, which fix two layers, and one of those is chosen.
+    """
+    forward = -camera.world_from_camera[:3, 2]
+    distances = splats.means @ forward.astype(np.float32) - np.float32(camera.eye @ forward)
+    ahead = distances[distances > 0]
+    if not len(ahead):
+        return np.full(camera.size[::-1], np.inf, np.float32)
+    # Splats right by the lens are held back, or they would outweigh all the rest.
+    closest = float(np.quantile(ahead[:: len(ahead) // 1000 + 1], 0.1)) / 3
+    nearness = closest / np.maximum(distances, closest)
+    powers = np.column_stack([nearness, nearness**2, nearness**3])
+    frame = render(Gaussians(splats.means, splats.axes, powers, splats.opacities), camera)
+    covered = frame.alpha > MIN_ALPHA
+    depths = np.full(frame.alpha.shape, np.inf, np.float32)
+    moments = frame.colour[covered].astype(np.float64) / frame.alpha[covered, None]
+    depths[covered] = closest / _main_layer(*moments.T).clip(1e-6)
+    return depths
+
+
+def _main_layer(mean: Array, square: Array, cube: Array) -> Array:
+    variance = np.maximum(square - mean * mean, 1e-12)
+    lean = (cube - mean * (3 * variance + mean * mean)) / (2 * variance)
+    reach = np.sqrt(lean * lean + variance)
+    front_share = (reach - lean) / (2 * reach)
+    offset = lean + np.where(front_share > MIN_FRONT_SHARE, reach, -reach)
+    return np.asarray(mean + np.where(variance > (MIN_SPREAD * mean) ** 2, offset, 0))

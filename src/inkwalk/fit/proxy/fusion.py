@@ -1,0 +1,161 @@
+"""Fuses depth maps into a truncated signed distance field, and takes its surface."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from jaxtyping import Bool, Float
+from numba import njit, prange
+from scipy import ndimage
+from skimage.measure import marching_cubes
+
+from inkwalk.arrays import Array, Vector
+from inkwalk.fit.proxy.depths import DepthMap, no_surface
+from inkwalk.fit.proxy.mesh import Mesh
+from inkwalk.fit.proxy.space import HORIZON, Space
+
+TRUNCATION = 3.0
+"""Voxels. Depths from a short fit disagree by about this much."""
+
+MARGIN = 4
+MAX_VOXELS = 3_000_000
+TRIAL_VOXELS = 48**3
+STRAY_SHARE = 1e-4
+"""Of the points, on each side of the grid's box, which they would otherwise blow up."""
+
+HIDDEN_WEIGHT = 0.03
+"""A view's vote that what it cannot see is solid. Dozens outweigh one stray depth."""
+
+BLUR = 0.7
+"""Voxels. Closes the pinholes and tunnels that a coarse mesh could not keep well."""
+
+SUPPORT = 2
+"""Voxels from the nearest seen point, beyond which a surface is only the edge of a shadow."""
+
+BLOCK = 3
+"""Voxels each way that share one value, where no seen point is near."""
+
+SMALL_SHARE = 0.01
+"""Of the surface. Unseen patches smaller than this are kept, so that crevices leave no holes."""
+
+CRUMB_FACES = 100
+"""A piece with fewer is two or three voxels wide."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Of cubes in contracted space."""
+
+    origin: Vector
+    voxel: float
+    shape: tuple[int, ...]
+
+    @classmethod
+    def over(cls, low: Vector, high: Vector, voxel: float) -> "Grid":
+        shape = np.ceil((high - low) / voxel).astype(int) + 2 * MARGIN + 1
+        return cls(low - MARGIN * voxel, voxel, tuple(shape.tolist()))
+
+    def occupied(self, points: Float[Array, "points 3"]) -> Bool[Array, "x y z"]:
+        cells = np.rint((points - self.origin) / self.voxel).astype(np.intp)
+        marks = np.zeros(self.shape, bool)
+        marks[tuple(cells[((cells >= 0) & (cells < self.shape)).all(axis=1)].T)] = True
+        return marks
+
+
+def fuse(maps: list[DepthMap], points: Float[Array, "points 3"], space: Space, faces: int) -> Mesh:
+    """A smooth surface of roughly `faces` triangles, facing the cameras."""
+    contracted = space.contract(points)
+    grid = _grid_for(contracted, faces)
+    near = ndimage.maximum_filter(grid.occupied(contracted), 2 * SUPPORT + 1)
+    field = ndimage.gaussian_filter(_signed_distances(maps, space, grid, near), BLUR, truncate=2.5)
+    if not field.min() < 0 < field.max():
+        raise no_surface()
+    corners, triangles, _, _ = marching_cubes(field, 0)
+    supported = near[tuple(np.rint(corners).astype(np.intp).T)]
+    mesh = Mesh(grid.origin + corners.astype(np.float64) * grid.voxel, triangles.astype(np.int64))
+    mesh = _without_crumbs(_without_shadows(mesh, supported)).smoothed()
+    if not len(mesh.faces):
+        raise no_surface()
+    return Mesh(space.expand(mesh.vertices), mesh.faces)
+
+
+def _grid_for(points: Float[Array, "points 3"], faces: int) -> Grid:
+    low, high = np.quantile(points, [STRAY_SHARE, 1 - STRAY_SHARE], axis=0)
+    volume = float(np.prod((high - low).clip(0.1 * (high - low).max())))
+    trial = Grid.over(low, high, math.cbrt(volume / TRIAL_VOXELS))
+    # Noisy points fill about as many voxels as the surface through them has triangles.
+    voxel = trial.voxel * math.sqrt(trial.occupied(points).sum() / faces)
+    return Grid.over(low, high, max(voxel, math.cbrt(volume / MAX_VOXELS)))
+
+
+def _signed_distances(
+    maps: list[DepthMap], space: Space, grid: Grid, near: Bool[Array, "x y z"]
+) -> Float[Array, "x y z"]:
+    """From -1 in what is solid or never seen to 1 in the open."""
+    pixels_from_world = np.array([_projection(view) for view in maps])
+    sizes = np.array([view.camera.size for view in maps])
+    depths = np.empty((len(maps), *sizes.max(axis=0)[::-1]), np.float32)
+    for layer, view, (width, height) in zip(depths, maps, sizes, strict=True):
+        layer[:height, :width] = view.depths
+
+    def voted(cells: Array) -> Array:
+        points = space.expand(grid.origin + cells * grid.voxel)
+        radii, values = space.coarseness(points), np.empty(len(cells), np.float32)
+        reach = TRUNCATION * grid.voxel * space.radius * radii**2
+        _vote(points, reach, radii > 0.999 * HORIZON, pixels_from_world, sizes, depths, values)
+        return values
+
+    blocks = np.indices([-(-side // BLOCK) for side in grid.shape])
+    rough = voted(blocks.reshape(3, -1).T * BLOCK + BLOCK // 2).reshape(blocks.shape[1:])
+    field = rough[np.ix_(*(np.arange(side) // BLOCK for side in grid.shape))]
+    field[near] = voted(np.argwhere(near))
+    return field
+
+
+def _projection(view: DepthMap) -> Float[Array, "3 4"]:
+    focal, (across, down) = view.camera.focal, view.camera.principal
+    lens = np.array([[focal, 0, -across], [0, -focal, -down], [0, 0, -1]])
+    return np.asarray(lens @ np.linalg.inv(view.camera.world_from_camera)[:3])
+
+
+@njit(cache=True, parallel=True, fastmath={"contract", "arcp"})
+def _vote(
+    points: Array,
+    reach: Array,
+    beyond: Array,
+    pixels_from_world: Array,
+    sizes: Array,
+    depths: Array,
+    field: Array,
+) -> None:
+    for i in prange(len(points)):
+        x, y, z = points[i, 0], points[i, 1], points[i, 2]
+        total, weight = -HIDDEN_WEIGHT, HIDDEN_WEIGHT
+        for view in range(0 if beyond[i] else len(depths)):
+            m = pixels_from_world
+            depth = m[view, 2, 0] * x + m[view, 2, 1] * y + m[view, 2, 2] * z + m[view, 2, 3]
+            u = m[view, 0, 0] * x + m[view, 0, 1] * y + m[view, 0, 2] * z + m[view, 0, 3]
+            v = m[view, 1, 0] * x + m[view, 1, 1] * y + m[view, 1, 2] * z + m[view, 1, 3]
+            if not (0 < u < (sizes[view, 0] - 1e-3) * depth):
+                continue
+            if not (0 < v < (sizes[view, 1] - 1e-3) * depth):
+                continue
+            gap = (depths[view, int(v / depth), int(u / depth)] - depth) / reach[i]
+            say = max(HIDDEN_WEIGHT, min(1.0, 1.5 + gap))
+            total += say * max(-1.0, min(1.0, gap))
+            weight += say
+        field[i] = total / weight
+
+
+def _without_shadows(mesh: Mesh, supported: Bool[Array, " vertices"]) -> Mesh:
+    unseen = ~supported[mesh.faces].all(axis=1)
+    patches = Mesh(mesh.vertices, mesh.faces[unseen]).pieces()
+    dropped = unseen.copy()
+    dropped[unseen] = np.bincount(patches)[patches] > SMALL_SHARE * (~unseen).sum()
+    return mesh.only(~dropped)
+
+
+def _without_crumbs(mesh: Mesh) -> Mesh:
+    pieces = mesh.pieces()
+    sizes = np.bincount(pieces)
+    return mesh.only(sizes[pieces] >= min(CRUMB_FACES, sizes.max(initial=0)))
