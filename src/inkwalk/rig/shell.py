@@ -60,12 +60,16 @@ class Shell:
     """Means and axes in (u, v, w). Harmonics are in the world's directions, with `proxy` as is."""
 
     def in_world(self) -> Gaussians:
-        means, axes = np.empty_like(self.splats.means), np.empty_like(self.splats.axes)
-        shell_map(self.proxy.prisms(), self.homes, self.splats.means, self.splats.axes, means, axes)
-        return replace(self.splats, means=means, axes=axes)
+        return through_prisms(self.proxy.prisms(), self.homes, self.splats)
 
 
-@njit(cache=True, fastmath=True, inline="always")
+def through_prisms(prisms: Array, homes: Array, splats: Gaussians) -> Gaussians:
+    means, axes = np.empty_like(splats.means), np.empty_like(splats.axes)
+    shell_map(prisms, homes, splats.means, splats.axes, means, axes)
+    return replace(splats, means=means, axes=axes)
+
+
+@njit(cache=True, fastmath=True, forceinline=True)
 def shell_frame(
     prisms: Array, home: int, uvw: Triple
 ) -> tuple[Triple, tuple[Triple, Triple, Triple]]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from numba import njit
 
 from inkwalk.arrays import Array
@@ -48,21 +49,29 @@ def dots(columns: tuple[Triple, Triple, Triple], b: Triple) -> Triple:
     return dot(columns[0], b), dot(columns[1], b), dot(columns[2], b)
 
 
-@njit(cache=True, inline="always")
+@njit(cache=True, forceinline=True)
 def triple_at(rows: Array, i: int, first: int) -> Triple:
     return rows[i, first], rows[i, first + 1], rows[i, first + 2]
 
 
-@njit(cache=True, inline="always")
+@njit(cache=True, forceinline=True)
 def set_triple(rows: Array, i: int, first: int, value: Triple) -> None:
     rows[i, first], rows[i, first + 1], rows[i, first + 2] = value
 
 
-@njit(cache=True, inline="always")
+@njit(cache=True, forceinline=True)
 def column_at(matrices: Array, i: int, k: int) -> Triple:
     return matrices[i, 0, k], matrices[i, 1, k], matrices[i, 2, k]
 
 
-@njit(cache=True, inline="always")
+@njit(cache=True, forceinline=True)
 def set_column(matrices: Array, i: int, k: int, value: Triple) -> None:
     matrices[i, 0, k], matrices[i, 1, k], matrices[i, 2, k] = value
+
+
+@njit(cache=True, fastmath=True)
+def heading(start: Triple, end: Triple) -> tuple[Triple, Any]:
+    """The unit vector from one point to another, and their distance."""
+    offset = end[0] - start[0], end[1] - start[1], end[2] - start[2]
+    distance = np.sqrt(dot(offset, offset))
+    return times(offset, np.float32(1) / distance), distance

@@ -18,8 +18,9 @@ from inkwalk.ink.rasters import (
     sample,
     shrink,
 )
-from inkwalk.splats import Camera, Gaussians, concatenate, kernels
-from inkwalk.splats.rasterise import project_in_order
+from inkwalk.splats import Camera, Gaussians, concatenate
+from inkwalk.splats.drawing import project_in_order
+from inkwalk.splats.projection import ACROSS, DOWN, OPACITY, SHEAR, X, Y, lens_of
 from inkwalk.world.tone import carried_on, specks
 
 LIKENESS = 0.945
@@ -128,7 +129,7 @@ def _registered(splats: Gaussians, camera: Camera, target: Picture) -> Gaussians
 def _blend_matrix(splats: Gaussians, camera: Camera) -> sparse.coo_array:
     """The share that each splat has in each pixel's colour."""
     width, height = camera.size
-    projected, _, order = project_in_order(splats, camera)
+    projected, _, order = project_in_order(splats, lens_of(camera))
     # A pixel's weights sum to one, and few pixels have more than a dozen worth keeping.
     room = 20 * width * height
     pixels, owners = np.empty(room, np.int32), np.empty(room, np.int32)
@@ -146,10 +147,14 @@ def _weigh(
     limit = -np.log(LEAST_WEIGHT)
     count = 0
     for splat in order:
-        x, y = projected[splat, kernels.X] - 0.5, projected[splat, kernels.Y] - 0.5
-        a, b = projected[splat, kernels.A], projected[splat, kernels.B]
-        c, opacity = projected[splat, kernels.C], projected[splat, kernels.OPACITY]
-        scale = limit / max(a * c - b * b / 4, 1e-20)
+        x, y, opacity = projected[splat, X], projected[splat, Y], projected[splat, OPACITY]
+        across, shear, down = (
+            projected[splat, ACROSS],
+            projected[splat, SHEAR],
+            projected[splat, DOWN],
+        )
+        a, b, c = across**2, 2 * across * shear, shear**2 + down**2
+        scale = limit / max(a * down**2, 1e-20)
         reach_x, reach_y = np.sqrt(c * scale), np.sqrt(a * scale)
         for row in range(max(0, int(y - reach_y + 1)), min(height, int(y + reach_y + 1))):
             for column in range(max(0, int(x - reach_x + 1)), min(width, int(x + reach_x + 1))):

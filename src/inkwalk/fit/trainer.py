@@ -1,0 +1,172 @@
+"""The training loop, the same for every binding."""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import replace
+
+import numba
+import numpy as np
+from numba.core import event
+
+from inkwalk.fit.bindings import Free, InShell, OnFaces
+from inkwalk.fit.checkpoint import State
+from inkwalk.fit.clock import Clock
+from inkwalk.fit.cloud import Cloud
+from inkwalk.fit.growth import regrown
+from inkwalk.fit.recipe import Recipe
+from inkwalk.fit.scores import decibels, mean_psnr
+from inkwalk.fit.seeds import seed_splats, viewing_distance
+from inkwalk.fit.settings import MOST_SPLATS, FitProgress, Settings
+from inkwalk.fit.stepper import Stepper, coarser
+from inkwalk.fit.views import View, Views
+from inkwalk.rig.shell import Shell
+from inkwalk.splats import Gaussians
+
+DISTANCE = 4.0
+"""The scene is scaled to lie this far from the cameras, well clear of the near plane."""
+SPLATS_PER_ROOT_STEP = 1000
+STEPS_PER_CORE_SECOND = 20
+SEEDED = 0.25
+"""The share of the budget that training starts with."""
+GUIDE_SHARE, GUIDE_BUDGET = 0.06, 0.3
+"""Of the time and of the splats, for the free fit that a proxy is made from."""
+LATEST_BINDING = 0.3
+"""However long the proxy takes, the rest of the allowance is left to train on it."""
+SPLATS_PER_FACE = 10
+SCORED_VIEWS, SCORE_EVERY = 4, 0.05
+
+
+class Trainer:
+    def __init__(
+        self,
+        views: Views,
+        settings: Settings,
+        state: State | None = None,
+        recipe: Recipe | None = None,
+    ) -> None:
+        self._settings, self._recipe = settings, recipe or Recipe()
+        self._clock = Clock(settings, state.share if state else 0.0)
+        self._random = np.random.default_rng(state.steps if state else 0)
+        self._scale = DISTANCE / viewing_distance(views.train)
+        self._views = [_scaled(view, self._scale) for view in views.train]
+        by_time = (settings.seconds or np.inf) * STEPS_PER_CORE_SECOND * numba.get_num_threads()
+        self._likely_steps = min(by_time, settings.steps or np.inf)
+        self._budget = settings.max_splats or min(
+            int(SPLATS_PER_ROOT_STEP * self._likely_steps**0.5), MOST_SPLATS
+        )
+        self._best: tuple[float, Gaussians | Shell | None] = (-np.inf, None)
+        if state is None:
+            count = int(SEEDED * self._budget)
+            with event.install_listener("numba:compile", self._clock):
+                points = views.points * self._scale
+                state = State(
+                    Cloud.fresh(
+                        seed_splats(
+                            self._views, points, views.point_colours, count, DISTANCE, self._random
+                        )
+                    )
+                )
+        self.state = state
+        self._binding = self._binding_of(state)
+
+    @property
+    def seconds(self) -> float:
+        return self._clock.seconds
+
+    def run(self) -> Iterator[FitProgress]:
+        """Trains, pausing after each step. `state` and `best` may be read in any pause."""
+        with event.install_listener("numba:compile", self._clock):
+            if self._settings.binding != "free" and self.state.proxy is None:
+                brief = replace(self._recipe, degree_every=np.inf, resets=())
+                yield from self._train(0.0, GUIDE_SHARE, int(GUIDE_BUDGET * self._budget), brief)
+                self._bind()
+            yield from self._train(self.state.bound_at, 1.0, self._budget, self._recipe)
+
+    def best(self) -> Gaussians | Shell:
+        """What has matched the training pictures best so far, in the views' own units."""
+        self._score()
+        best = self._best[1]
+        assert best is not None
+        if isinstance(best, Shell):
+            vertices, height = best.proxy.vertices / self._scale, best.proxy.height / self._scale
+            return replace(best, proxy=replace(best.proxy, vertices=vertices, height=height))
+        return replace(best, means=best.means / self._scale, axes=best.axes / self._scale)
+
+    def _train(
+        self, start: float, end: float, budget: int, recipe: Recipe
+    ) -> Iterator[FitProgress]:
+        state, step = self.state, Stepper(self._random)
+        pixels = int(np.mean([view.picture[..., 0].size for view in self._views]))
+        halvings, views, order, error = 0, self._views, [], np.nan
+        before = grown_at = scored_at = (state.share - start) / (end - start)
+        steps_since_growth = 0
+        while (share := self._clock.share) < end:
+            progress = (share - start) / (end - start)
+            if halvings != recipe.halvings(progress, pixels):
+                halvings = recipe.halvings(progress, pixels)
+                views = [coarser(view, halvings) for view in self._views]
+            self._add_harmonics(recipe.coefficients(progress))
+            if recipe.grows(progress, progress - grown_at, steps_since_growth):
+                count = recipe.count(progress, grown_at, len(state.cloud), budget)
+                # Two shuffled rounds' worth of steps have surely taken in every view.
+                state.cloud = regrown(
+                    state.cloud, count, recipe, steps_since_growth >= 2 * len(views)
+                )
+                grown_at, steps_since_growth = progress, 0
+            if progress >= scored_at + SCORE_EVERY:
+                self._score()
+                scored_at = progress
+            if recipe.resets_between(before, progress, self._likely_steps):
+                state.cloud.splats.opacities.clip(
+                    None, recipe.reset_opacity, out=state.cloud.splats.opacities
+                )
+
+            order = order or self._random.permutation(len(views)).tolist()
+            index = order.pop()
+            focal = self._views[index].camera.focal
+            latest = step(state.cloud, self._binding, views[index], focal, recipe.rates(progress))
+            error = latest if np.isnan(error) else 0.95 * error + 0.05 * latest
+            before, steps_since_growth = progress, steps_since_growth + 1
+            self._clock.steps += 1
+            state.share, state.steps = self._clock.share, state.steps + 1
+            yield FitProgress(state.share, state.steps, len(state.cloud), decibels(error))
+
+    def _bind(self) -> None:
+        # Only bound fits pay for importing the mesh libraries.
+        from inkwalk.fit.proxy import make_proxy
+
+        state, guide = self.state, self.state.cloud.splats
+        cameras = [view.camera for view in self._views]
+        state.proxy = make_proxy(guide, cameras, self._budget // SPLATS_PER_FACE)
+        self._binding = binding = self._binding_of(state)
+        assert isinstance(binding, InShell)
+        cloud = binding.start(guide, self._random)
+        state.cloud = cloud.taken(np.sort(self._random.permutation(len(cloud))[: self._budget]))
+        self._clock.wind_back_to(LATEST_BINDING)
+        state.share = state.bound_at = min(self._clock.share, LATEST_BINDING)
+        self._best = (-np.inf, None)
+
+    def _binding_of(self, state: State) -> Free:
+        if state.proxy is None:
+            return Free()
+        return (OnFaces if self._settings.binding == "faces" else InShell)(state.proxy)
+
+    def _add_harmonics(self, count: int) -> None:
+        cloud = self.state.cloud
+        if (more := count - cloud.splats.harmonics.shape[1]) > 0:
+            harmonics = np.pad(cloud.splats.harmonics, ((0, 0), (0, more), (0, 0)))
+            self.state.cloud = replace(cloud, splats=replace(cloud.splats, harmonics=harmonics))
+
+    def _score(self) -> None:
+        cloud, proxy = self.state.cloud, self.state.proxy
+        spaced = self._views[:: -(-len(self._views) // SCORED_VIEWS)]
+        score = mean_psnr(self._binding.in_world(cloud), spaced)
+        if score > self._best[0]:
+            splats = deepcopy(cloud.splats)
+            self._best = score, splats if proxy is None else Shell(proxy, cloud.homes, splats)
+
+
+def _scaled(view: View, scale: float) -> View:
+    pose = view.camera.world_from_camera.copy()
+    pose[:3, 3] *= scale
+    return replace(view, camera=replace(view.camera, world_from_camera=pose))

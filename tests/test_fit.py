@@ -1,0 +1,200 @@
+import json
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import inkwalk
+from inkwalk.fit.load import load_views
+from inkwalk.fit.scores import mean_psnr
+from inkwalk.pipeline.fit import checkpoint_of
+from inkwalk.rig.model_file import load_model
+from inkwalk.splats import Camera, concatenate, discs, load_splats, render, unit
+
+Z_UP_FROM_Y_UP = np.array([[1, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1.0]])
+
+
+def ball(centre, radius, count):
+    normals = unit(np.random.default_rng(0).normal(size=(count, 3)))
+    colours = 0.5 + 0.45 * np.sin(normals * 5 + centre)
+    return discs(normals * radius + centre, normals, 4 * radius / count**0.5, colours)
+
+
+def write_views(folder, room=False, metre=1.0):
+    """A small ball on a large one, in NeRF's layout. In a room, no pixel is transparent."""
+    scene = concatenate(
+        [
+            ball((0, 0, 0), 0.7, 4000),
+            ball((0, 0.9, 0), 0.35, 2000),
+            *[ball((0, 0, 0), 7, 8000)] * room,
+        ]
+    )
+    rng = np.random.default_rng(1)
+    for split, count in (("train", 24), ("test", 3)):
+        (folder / split).mkdir(parents=True)
+        frames = []
+        for index in range(count):
+            around = rng.uniform(-0.7, 0.7) if room else rng.uniform(-np.pi, np.pi)
+            eye = 4 * unit(np.array([np.sin(around), rng.uniform(-0.3, 0.7), np.cos(around)]))
+            camera = Camera.looking_at(eye, (0, 0.2, 0), (64, 64), 40)
+            frame = render(scene, camera)
+            Image.fromarray(frame.over(0) if room else frame.rgba()).save(
+                folder / split / f"r_{index}.png"
+            )
+            pose = Z_UP_FROM_Y_UP @ camera.world_from_camera
+            pose[:3, 3] *= metre
+            frames.append({"file_path": f"./{split}/r_{index}", "transform_matrix": pose.tolist()})
+        description = {"camera_angle_x": np.radians(40), "frames": frames}
+        (folder / f"transforms_{split}.json").write_text(json.dumps(description))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def views(tmp_path_factory):
+    return write_views(tmp_path_factory.mktemp("views"))
+
+
+def test_a_fit_is_upright_keeps_its_budget_and_lines_up_with_its_cameras(views, tmp_path):
+    reports = []
+    fitted = inkwalk.fit(
+        views, tmp_path / "a.ply", steps=600, max_splats=3000, progress=reports.append
+    )
+    splats = load_splats(tmp_path / "a.ply")
+    assert [report.steps for report in reports] == list(range(1, 601))
+    assert reports[0].splats < len(splats) <= max(report.splats for report in reports) <= 3000
+    assert fitted.test_psnr > 32
+    assert splats.harmonics.shape[1] == 15
+    assert np.quantile(splats.means, 0.99, axis=0).argmax() == 1
+    assert not checkpoint_of(tmp_path / "a.ply").exists()
+
+    inkwalk.render(tmp_path / "a.ply", tmp_path / "drawn", cameras=views / "transforms_test.json")
+    drawn, wanted = (
+        np.array(Image.open(f / "r_1.png"), float) for f in (tmp_path / "drawn", views / "test")
+    )
+    assert np.abs(drawn - wanted)[wanted[..., 3] > 250].mean() < 5
+    assert np.abs(drawn - wanted)[..., 3].mean() < 3
+
+
+@pytest.mark.parametrize(("room", "metre"), [(True, 1.0), (False, 1e-3), (False, 1e3)])
+def test_the_defaults_serve_unmasked_scenes_and_any_unit(tmp_path, room, metre):
+    fitted = inkwalk.fit(
+        write_views(tmp_path, room, metre),
+        tmp_path / "a.spz" if room else tmp_path / "a.ply",
+        steps=500,
+        max_splats=3000,
+    )
+    assert fitted.test_psnr > 28
+
+
+@pytest.mark.parametrize(
+    ("binding", "least_psnr", "most_outside"), [("shell", 30, 1.0), ("faces", 25, 1e-3)]
+)
+def test_bound_splats_stay_at_home(views, tmp_path, binding, least_psnr, most_outside):
+    inkwalk.fit(views, tmp_path / "a.glb", steps=1000, max_splats=4000, binding=binding)
+    shell = load_model(tmp_path / "a.glb").shell
+    assert mean_psnr(shell.in_world(), load_views(views).test) > least_psnr
+    corners = np.pad(
+        shell.proxy.uvs[shell.proxy.faces[shell.homes]], ((0, 0), (0, 0), (0, 1)), constant_values=1
+    )
+    places = np.column_stack([shell.splats.means[:, :2], np.ones(len(corners))])
+    shares = np.linalg.solve(corners.mT.astype(float), places[..., None])[..., 0]
+    assert np.quantile(-shares.min(axis=1), 0.99) < most_outside
+    assert (
+        np.quantile(np.abs(shell.splats.means[:, 2]), 0.9) * shell.proxy.height < 0.2 * most_outside
+    )
+
+
+def test_test_frames_have_no_part_in_the_result(views, tmp_path):
+    spoiled = write_views(tmp_path / "spoiled")
+    for path in (spoiled / "test").iterdir():
+        Image.new("RGBA", (64, 64), "red").save(path)
+    for name, folder in (("a.ply", views), ("b.ply", spoiled)):
+        inkwalk.fit(folder, tmp_path / name, steps=80, max_splats=500)
+    assert (tmp_path / "a.ply").read_bytes() == (tmp_path / "b.ply").read_bytes()
+
+
+def stop_at(step):
+    def listen(report):
+        if report.steps == step:
+            raise KeyboardInterrupt
+
+    return listen
+
+
+@pytest.mark.parametrize(("binding", "step"), [("free", 300), ("shell", 10), ("shell", 300)])
+def test_an_interrupted_fit_keeps_its_best_and_goes_on(views, tmp_path, binding, step):
+    output, job = tmp_path / "a.glb", {"steps": 600, "max_splats": 2000, "binding": binding}
+    with pytest.raises(KeyboardInterrupt):
+        inkwalk.fit(views, output, **job, progress=stop_at(step))
+    so_far = mean_psnr(load_splats(output), load_views(views).test)
+    reports = []
+    fitted = inkwalk.fit(views, output, **job, progress=reports.append)
+    assert (reports[0].steps, fitted.steps) == (step + 1, 600)
+    assert 14 < so_far < fitted.test_psnr
+
+
+def test_ctrl_c_in_the_command_leaves_both_files(views, tmp_path):
+    command = [
+        sys.executable,
+        "-m",
+        "inkwalk",
+        "fit",
+        views,
+        "-o",
+        tmp_path / "a.ply",
+        "--seconds",
+        "600",
+        "--max-splats",
+        "500",
+    ]
+    with subprocess.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as run:
+        assert "PSNR" in run.stderr.readline()
+        run.send_signal(signal.SIGINT)
+        assert "best so far" in run.stderr.read()
+    assert run.returncode == 130
+    assert len(load_splats(tmp_path / "a.ply"))
+    assert checkpoint_of(tmp_path / "a.ply").exists()
+
+
+def test_seconds_end_the_run_before_the_steps_do(views, tmp_path):
+    assert inkwalk.fit(views, tmp_path / "a.ply", seconds=0.5, steps=10**9).steps < 10**9
+
+
+def test_a_foreign_or_broken_checkpoint_is_refused_and_kept(views, tmp_path):
+    output = tmp_path / "a.glb"
+    with pytest.raises(KeyboardInterrupt):
+        inkwalk.fit(views, output, steps=50, max_splats=200, progress=stop_at(5))
+    with pytest.raises(inkwalk.InkwalkError, match="another binding"):
+        inkwalk.fit(views, output, steps=50, binding="shell")
+    whole = checkpoint_of(output).read_bytes()
+    checkpoint_of(output).write_bytes(whole[:2000])
+    with pytest.raises(inkwalk.InkwalkError, match="not a whole checkpoint"):
+        inkwalk.fit(views, output, steps=50)
+    assert checkpoint_of(output).read_bytes() == whole[:2000]
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("a.ply", {"seconds": 0}, "seconds"),
+        ("a.ply", {"seconds": float("nan")}, "seconds"),
+        ("a.ply", {"steps": -1}, "steps"),
+        ("a.ply", {"max_splats": 10**9}, "most splats"),
+        ("a.ply", {"binding": "glue"}, "binding"),
+        ("a.png", {}, r"\.ply"),
+        ("mine.ply", {}, "exists already"),
+    ],
+)
+def test_bad_requests_are_refused_before_training(views, tmp_path, name, options, message):
+    (tmp_path / "mine.ply").write_text("someone's work")
+    with pytest.raises(inkwalk.InkwalkError, match=message):
+        inkwalk.fit(views, tmp_path / name, **options)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["someone's work"]
