@@ -1,7 +1,8 @@
 """What each camera sees of a free fit, as depths that belong to one surface each."""
 
+import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from jaxtyping import Float
@@ -24,6 +25,10 @@ MIN_FRONT_SHARE = 0.4
 MIN_SPREAD = 0.02
 """Of the depth. Layers closer than this are one, and drown in rounding."""
 
+MAX_SLOPE = 6.0
+"""A step in depth of more pixels' widths than this is an outline."""
+
+FAINT = 0.05
 MIN_POINTS = 100
 
 
@@ -36,11 +41,9 @@ class DepthMap:
 
 def depth_maps(splats: Gaussians, cameras: list[Camera]) -> list[DepthMap]:
     chosen = np.linspace(0, len(cameras) - 1, min(len(cameras), MAX_VIEWS)).round().astype(int)
-    small = [cameras[i].scaled(math.sqrt(PIXELS / math.prod(cameras[i].size))) for i in chosen]
-    # Each depth spreads to the next pixel, which keeps thin parts from falling between voxels.
-    return [
-        DepthMap(camera, ndimage.minimum_filter(_depths(splats, camera), 3)) for camera in small
-    ]
+    box = _box(splats)
+    framed = [_framed(cameras[i], box) for i in chosen]
+    return [DepthMap(camera, _widened(_depths(splats, camera), camera.focal)) for camera in framed]
 
 
 def seen_points(maps: list[DepthMap]) -> Float[Array, "points 3"]:
@@ -64,6 +67,32 @@ def no_surface() -> InkwalkError:
         "The splats show no surface to lay a proxy on. Train for longer, and check that the "
         "cameras match the pictures."
     )
+
+
+def _box(splats: Gaussians) -> Float[Array, "8 3"]:
+    """Round all that is not faint."""
+    solid = splats[splats.opacities > FAINT]
+    if not len(solid):
+        raise no_surface()
+    reach = 3 * np.linalg.norm(solid.axes, axis=2)
+    low, high = (solid.means - reach).min(axis=0), (solid.means + reach).max(axis=0)
+    return np.array(list(itertools.product(*zip(low, high, strict=True))))
+
+
+def _framed(camera: Camera, box: Float[Array, "8 3"]) -> Camera:
+    """Cropped to the box, so that an object that is small in its pictures is not made coarse."""
+    pixels, depths = camera.project(box)
+    low, high = pixels.min(axis=0).clip(0), np.minimum(pixels.max(axis=0), camera.size)
+    if depths.min() > 0 and (high - low).min() >= 1:
+        size, principal = (high - low).astype(int).tolist(), (camera.principal - low).tolist()
+        camera = replace(camera, size=tuple(size), principal=tuple(principal))
+    return camera.scaled(math.sqrt(PIXELS / math.prod(camera.size)))
+
+
+def _widened(depths: Float[Array, "height width"], focal: float) -> Float[Array, "height width"]:
+    """Outlines grow by a pixel, which keeps thin parts from falling between voxels."""
+    nearest = ndimage.minimum_filter(depths, 3)
+    return np.where(depths > nearest * (1 + MAX_SLOPE / focal), nearest, depths)
 
 
 def _depths(splats: Gaussians, camera: Camera) -> Float[Array, "height width"]:

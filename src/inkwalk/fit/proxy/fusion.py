@@ -12,7 +12,7 @@ from skimage.measure import marching_cubes
 from inkwalk.arrays import Array, Vector
 from inkwalk.fit.proxy.depths import DepthMap, no_surface
 from inkwalk.fit.proxy.mesh import Mesh
-from inkwalk.fit.proxy.space import HORIZON, Space
+from inkwalk.fit.proxy.space import CONTRACTED_HORIZON, Space
 
 TRUNCATION = 3.0
 """Voxels. Depths from a short fit disagree by about this much."""
@@ -41,6 +41,14 @@ SMALL_SHARE = 0.01
 CRUMB_FACES = 100
 """A piece with fewer is two or three voxels wide."""
 
+ATTENTION_WIDTH = 9
+"""Voxels over which pixels are counted: a few of the final triangles."""
+
+ATTENTION_POWER = 0.25
+"""At a half, every triangle would get as many pixels, and the mesh be too uneven to bend well."""
+
+NEGLECT_RANGE = (0.6, 3.0)
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -55,28 +63,54 @@ class Grid:
         shape = np.ceil((high - low) / voxel).astype(int) + 2 * MARGIN + 1
         return cls(low - MARGIN * voxel, voxel, tuple(shape.tolist()))
 
-    def occupied(self, points: Float[Array, "points 3"]) -> Bool[Array, "x y z"]:
-        cells = np.rint((points - self.origin) / self.voxel).astype(np.intp)
-        marks = np.zeros(self.shape, bool)
-        marks[tuple(cells[((cells >= 0) & (cells < self.shape)).all(axis=1)].T)] = True
-        return marks
+    def totals(self, points: Float[Array, "points 3"], weights: Array | None = None) -> Array:
+        """In each voxel, the count or the weight of its points."""
+        cells = self._cells(points)
+        inside = ((cells >= 0) & (cells < self.shape)).all(axis=1)
+        flat = np.ravel_multi_index(tuple(cells.T), self.shape, mode="clip")
+        counted = inside if weights is None else inside * weights
+        return np.bincount(flat, counted, math.prod(self.shape)).reshape(self.shape).astype("f4")
+
+    def at(self, values: Array, points: Float[Array, "points 3"]) -> Array:
+        cells = self._cells(points).clip(0, np.subtract(self.shape, 1))
+        return np.asarray(values[tuple(cells.T)])
+
+    def _cells(self, points: Float[Array, "points 3"]) -> Array:
+        return np.asarray(np.rint((points - self.origin) / self.voxel), np.intp)
 
 
-def fuse(maps: list[DepthMap], points: Float[Array, "points 3"], space: Space, faces: int) -> Mesh:
-    """A smooth surface of roughly `faces` triangles, facing the cameras."""
+def fuse(
+    maps: list[DepthMap], points: Float[Array, "points 3"], faces: int
+) -> tuple[Mesh, Float[Array, " vertices"]]:
+    """A smooth surface of roughly `faces` triangles, and how coarse it may be at each vertex."""
+    space = Space.around(points, np.array([view.camera.eye for view in maps]))
     contracted = space.contract(points)
     grid = _grid_for(contracted, faces)
-    near = ndimage.maximum_filter(grid.occupied(contracted), 2 * SUPPORT + 1)
+    sightings = grid.totals(contracted)
+    near = ndimage.maximum_filter(sightings > 0, 2 * SUPPORT + 1)
     field = ndimage.gaussian_filter(_signed_distances(maps, space, grid, near), BLUR, truncate=2.5)
     if not field.min() < 0 < field.max():
         raise no_surface()
     corners, triangles, _, _ = marching_cubes(field, 0)
-    supported = near[tuple(np.rint(corners).astype(np.intp).T)]
     mesh = Mesh(grid.origin + corners.astype(np.float64) * grid.voxel, triangles.astype(np.int64))
-    mesh = _without_crumbs(_without_shadows(mesh, supported)).smoothed()
+    mesh = _without_crumbs(_without_shadows(mesh, grid.at(near, mesh.vertices))).smoothed()
     if not len(mesh.faces):
         raise no_surface()
-    return Mesh(space.expand(mesh.vertices), mesh.faces)
+    in_world = Mesh(space.expand(mesh.vertices), mesh.faces)
+    radii = space.radii(in_world.vertices)
+    areas = grid.totals(mesh.vertices, in_world.faces_at @ in_world.areas / radii**2)
+    seen, area = (
+        grid.at(ndimage.uniform_filter(totals, ATTENTION_WIDTH), mesh.vertices)
+        for totals in (sightings, areas)
+    )
+    return in_world, radii * _neglect(seen.clip(0), area)
+
+
+def _neglect(seen: Array, area: Array) -> Array:
+    """Above one where pictures spend few pixels on the surface, and below where they spend many."""
+    density = seen / area.clip(1e-6 * area.max())
+    usual = np.average(density**ATTENTION_POWER, weights=seen + 1e-9)
+    return np.asarray((usual / (density**ATTENTION_POWER + 1e-9 * usual)).clip(*NEGLECT_RANGE))
 
 
 def _grid_for(points: Float[Array, "points 3"], faces: int) -> Grid:
@@ -84,7 +118,7 @@ def _grid_for(points: Float[Array, "points 3"], faces: int) -> Grid:
     volume = float(np.prod((high - low).clip(0.1 * (high - low).max())))
     trial = Grid.over(low, high, math.cbrt(volume / TRIAL_VOXELS))
     # Noisy points fill about as many voxels as the surface through them has triangles.
-    voxel = trial.voxel * math.sqrt(trial.occupied(points).sum() / faces)
+    voxel = trial.voxel * math.sqrt(np.count_nonzero(trial.totals(points)) / faces)
     return Grid.over(low, high, max(voxel, math.cbrt(volume / MAX_VOXELS)))
 
 
@@ -99,11 +133,12 @@ def _signed_distances(
         layer[:height, :width] = view.depths
 
     def voted(cells: Array) -> Array:
-        points = space.expand(grid.origin + cells * grid.voxel)
-        radii, values = space.coarseness(points), np.empty(len(cells), np.float32)
-        reach = TRUNCATION * grid.voxel * space.radius * radii**2
-        _vote(points, reach, radii > 0.999 * HORIZON, pixels_from_world, sizes, depths, values)
-        return values
+        contracted = grid.origin + cells * grid.voxel
+        points, values = space.expand(contracted), np.empty(len(cells), np.float32)
+        band = TRUNCATION * grid.voxel
+        _vote(points, band * space.depth_per_unit(points), pixels_from_world, sizes, depths, values)
+        to_horizon = (CONTRACTED_HORIZON - np.linalg.norm(contracted, axis=1)) / band
+        return np.minimum(values, to_horizon.clip(-1), out=values)
 
     blocks = np.indices([-(-side // BLOCK) for side in grid.shape])
     rough = voted(blocks.reshape(3, -1).T * BLOCK + BLOCK // 2).reshape(blocks.shape[1:])
@@ -122,7 +157,6 @@ def _projection(view: DepthMap) -> Float[Array, "3 4"]:
 def _vote(
     points: Array,
     reach: Array,
-    beyond: Array,
     pixels_from_world: Array,
     sizes: Array,
     depths: Array,
@@ -131,7 +165,7 @@ def _vote(
     for i in prange(len(points)):
         x, y, z = points[i, 0], points[i, 1], points[i, 2]
         total, weight = -HIDDEN_WEIGHT, HIDDEN_WEIGHT
-        for view in range(0 if beyond[i] else len(depths)):
+        for view in range(len(depths)):
             m = pixels_from_world
             depth = m[view, 2, 0] * x + m[view, 2, 1] * y + m[view, 2, 2] * z + m[view, 2, 3]
             u = m[view, 0, 0] * x + m[view, 0, 1] * y + m[view, 0, 2] * z + m[view, 0, 3]

@@ -5,7 +5,6 @@ import numpy as np
 from inkwalk.fit.proxy.depths import depth_maps, seen_points
 from inkwalk.fit.proxy.fusion import fuse
 from inkwalk.fit.proxy.simplify import simplify
-from inkwalk.fit.proxy.space import Space
 from inkwalk.fit.proxy.unwrap import unwrap
 from inkwalk.rig.shell import Proxy
 from inkwalk.splats import Camera, Gaussians
@@ -17,10 +16,8 @@ OVERSAMPLING = 10
 def make_proxy(splats: Gaussians, cameras: list[Camera], faces: int) -> Proxy:
     """About `faces` triangles. The mesh is open where no camera looked."""
     maps = depth_maps(splats, cameras)
-    points = seen_points(maps)
-    space = Space.around(points)
-    fused = fuse(maps, points, space, OVERSAMPLING * faces)
-    mesh, normals = simplify(fused, space.coarseness(fused.vertices), faces).with_normals()
+    fused, coarseness = fuse(maps, seen_points(maps), OVERSAMPLING * faces)
+    mesh, normals = simplify(fused, coarseness, faces).with_normals()
     corner_uvs, height = unwrap(mesh)
     corners = np.column_stack([mesh.faces.ravel(), corner_uvs.reshape(-1, 2).astype(np.float32)])
     distinct, index = np.unique(corners, axis=0, return_inverse=True)
