@@ -134,16 +134,15 @@ def _filter(
 
     With `regions`, a splat sees only the pixels that bear its own label.
     """
-    level = picture.astype(np.float32) / 255
-    level[..., :3] *= level[..., 3:]
-    level = np.dstack([level, np.ones(picture.shape[:2], np.float32)])
+    cover = np.ones(picture.shape[:2], bool) if regions is None else regions[0] > 0
+    alpha = picture[..., 3] * cover / np.float32(255)
+    planes = [*(picture[..., k] * alpha / 255 for k in range(3)), alpha, cover.astype(np.float32)]
     # A Cholesky factor turns three axes into two with the same spread.
     axes = FOOTPRINT * axes.astype(np.float64)
     spreads = np.linalg.cholesky(axes @ axes.mT + np.eye(2) * LEAST_SPREAD**2)
     taps = centres[:, None] + TAPS @ spreads.mT
     weights = np.ones(taps.shape[:2], np.float32)
     if regions is not None:
-        level *= regions[0][..., None] > 0
         labels = map_coordinates(regions[0], taps.T[::-1] - 0.5, order=0, mode="nearest").T
         weights[:, 1:] = labels[:, 1:] == regions[1][:, None]
     # Each splat reads the halving of the picture whose pixels just fill the gaps between its taps.
@@ -152,12 +151,13 @@ def _filter(
     sums = np.zeros((len(centres), 5))
     for halved in range(int(halvings.max()) + 1):
         some = np.flatnonzero(halvings == halved)
-        places = (taps[some] * np.divide(level.shape[1::-1], picture.shape[1::-1])).T[::-1] - 0.5
-        for channel in range(5):
-            values = map_coordinates(level[..., channel], places, order=1, mode="grid-constant")
+        height, width = planes[0].shape
+        places = (taps[some] * np.divide((width, height), picture.shape[1::-1])).T[::-1] - 0.5
+        for channel, plane in enumerate(planes):
+            values = map_coordinates(plane, places, order=1, mode="grid-constant")
             sums[some, channel] = np.vecdot(values.T, weights[some])
-        smaller = max(level.shape[1] // 2, 1), max(level.shape[0] // 2, 1)
-        level = cv2.resize(level, smaller, interpolation=cv2.INTER_AREA)
+        smaller = max(width // 2, 1), max(height // 2, 1)
+        planes = [cv2.resize(plane, smaller, interpolation=cv2.INTER_AREA) for plane in planes]
     return np.asarray(sums[:, :4] / (len(TAPS) if regions is None else sums[:, 4:].clip(1e-9)))
 
 

@@ -128,17 +128,22 @@ def _rehome(shell: Shell, new: Proxy, old_frames: Array, new_frames: Array) -> S
 
 
 def _move_joints(rig: Rig, before: Array, after: Array, growth: float) -> Rig:
-    """Each joint goes where the surface around it went."""
+    """Each joint goes where the surface around it went, and its motions turn as that did."""
     joints = rig.skeleton.rest_positions
-    moved = np.empty_like(joints)
+    moved, turns = np.empty_like(joints), np.empty((len(joints), 3, 3))
     for index, joint in enumerate(joints):
-        squares = np.square(before - joint).sum(axis=1)
+        squares = np.square(before - joint, dtype=np.float64).sum(axis=1)
         pulls = 1 / (squares + np.quantile(squares, NEIGHBOURHOOD) + 1e-30) ** 2
         start, end = (np.average(points, axis=0, weights=pulls) for points in (before, after))
         left, _, right = np.linalg.svd((pulls[:, None] * (after - end)).T @ (before - start))
-        moved[index] = end + growth * left @ right @ (joint - start)
-    clips = {
-        name: replace(clip, root_positions=moved[0] + growth * (clip.root_positions - joints[0]))
-        for name, clip in rig.clips.items()
-    }
+        turns[index] = left @ right
+        moved[index] = end + growth * turns[index] @ (joint - start)
+    # A mirror reverses the sense of a rotation.
+    axis_turns = turns * np.linalg.det(turns)[:, None, None]
+    clips = {}
+    for name, clip in rig.clips.items():
+        quats = clip.rotations_xyzw.copy()
+        quats[..., :3] = np.einsum("jab,fjb->fja", axis_turns, quats[..., :3])
+        roots = moved[0] + growth * (clip.root_positions - joints[0]) @ turns[0].T
+        clips[name] = replace(clip, rotations_xyzw=quats, root_positions=roots)
     return Rig(replace(rig.skeleton, rest_positions=moved), rig.skin, clips)
