@@ -140,3 +140,14 @@ def test_a_playthrough_outlasts_a_restart_and_a_failed_drawing(page, tmp_path):
         expect(page.get_by_text("Your quest")).to_be_visible()
     [ending] = load_book(tmp_path / "book").endings
     assert [deed.name for deed in ending.snapshot.deeds] == ["learn"]
+
+
+def test_a_playthrough_outlasts_a_tab_closed_inside_the_panel(page, tmp_path):
+    with served_yard(tmp_path) as url:
+        driver = step_in(page, url)
+        driver.enter()
+        driver.take_step()
+        again = page.context.new_page()
+        page.close(run_before_unload=True)
+        again.goto(url)
+        expect(again.get_by_role("button", name="Draw my ending")).to_be_visible()

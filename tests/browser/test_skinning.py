@@ -37,7 +37,7 @@ def check_pose(driver, hero, scale):
     shown = pose_hero(hero, action, seconds, world_from_hero, np.array(state["eye"]))
     assert len(shown) < len(posed)
     # A few splats lie on the very edge of the outline's band.
-    assert abs(from_gpu[:, 3].sum() - len(shown)) <= 3
+    assert abs(np.count_nonzero(from_gpu[:, 3]) - len(shown)) <= 3
 
 
 def test_the_gpu_poses_and_outlines_the_hero_as_python_does(page, tmp_path):

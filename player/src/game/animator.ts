@@ -1,8 +1,8 @@
-/** Plays a hero's clips, fading from whatever pose it is in to the next. */
+/** Plays a figure's clips, fading from whatever pose it is in to the next. */
 import { type AnimationAction, type AnimationClip, AnimationMixer, type Object3D } from "three";
 import type { ClipFacts, Performer } from "./companion";
 import { clamp, ease, mix } from "./easing";
-import { clipExtras } from "./hero-file";
+import { clipExtras } from "./gltf";
 
 const FADE_SECONDS = 0.3;
 
@@ -65,6 +65,15 @@ export class Animator implements Performer {
   restart(clip: string, rate = 1): void {
     this.play(clip, rate);
     this.layer(clip).action.time = 0;
+  }
+
+  /** Cuts to a moment of one clip, or with `null` to the rest pose. */
+  hold(clip: string | null, seconds: number): void {
+    for (const [name, { action }] of this.layers) {
+      action.weight = name === clip ? 1 : 0;
+      action.time = seconds;
+    }
+    this.pose();
   }
 
   update(seconds: number): void {

@@ -34,7 +34,7 @@ export class Figure {
     this.mesh.position.copy(position);
     this.mesh.rotation.y = yaw;
     this.animator.pose();
-    this.skin.show(view);
+    this.skin.show(view.eye, view.lens.focal);
   }
 
   dispose(): void {

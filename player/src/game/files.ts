@@ -1,11 +1,13 @@
-/** Fetching a book's files. */
+/** Fetching the files of a book or an exhibit. */
 import { SplatFileType, SplatMesh } from "@sparkjsdev/spark";
 
 export async function fetchBytes(url: URL): Promise<ArrayBuffer> {
   const response = await fetch(url).catch(() => undefined);
   if (!response?.ok) {
     const name = url.pathname.split("/").at(-1);
-    throw new Error(`Could not load ${name}. Check that Inkwalk is running and the book is whole.`);
+    throw new Error(
+      `Could not load ${name}. Check that Inkwalk is running and its files are whole.`,
+    );
   }
   return response.arrayBuffer();
 }

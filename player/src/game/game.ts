@@ -202,6 +202,13 @@ export class Game {
     const spot = this.hero.onErrand ? undefined : quest.marker;
     const metres = spot ? distance(this.cast.reader, onGround(spot.position)) : 0;
     const label = spot && metres > spot.reach ? `${Math.round(metres)} m` : "";
-    hud.pointers.mark(spot && top(spot), label);
+    hud.pointers.mark(spot && top({ ...spot, height: this.heightAt(spot) }), label);
+  }
+
+  /** Where props lie on a spot, they are the goal, and the tallest gives its height. */
+  private heightAt({ position, height }: Spot): number {
+    const lying = this.quest.state.props.filter((state) => `${state.position}` === `${position}`);
+    const heights = lying.map(({ prop }) => this.cast.props.get(prop)?.height ?? 0);
+    return heights.length ? Math.max(...heights) : height;
   }
 }

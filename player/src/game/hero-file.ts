@@ -1,22 +1,14 @@
 /** Reads a hero's GLB, as docs/hero-file.md describes it. */
 import { defines, ExtSplats, utils } from "@sparkjsdev/spark";
-import {
-  type AnimationClip,
-  Box3,
-  type BufferAttribute,
-  Quaternion,
-  type Skeleton,
-  Vector3,
-} from "three";
-import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
-import { fetchBytes } from "./files";
+import { Box3, type BufferAttribute, Quaternion, type Skeleton, Vector3 } from "three";
+import { type FigureFile, loadFigureFile } from "./gltf";
 
 const SPLAT_MESH = 1;
 const SH_DEGREE_0 = 0.28209479;
 /** A scale that was rounded to zero has no logarithm. */
 const THINNEST_METRES = 1e-5;
 
-export interface HeroFile {
+export interface HeroFile extends Omit<FigureFile, "parser"> {
   splats: ExtSplats;
   joints: BufferAttribute;
   weights: BufferAttribute;
@@ -24,12 +16,11 @@ export interface HeroFile {
   /** Of the splats at rest. */
   bounds: Box3;
   skeleton: Skeleton;
-  /** They play in place: a gait's travel is taken out. */
-  clips: AnimationClip[];
 }
 
 export async function loadHeroFile(url: URL): Promise<HeroFile> {
-  const { parser, animations } = await new GLTFLoader().parseAsync(await fetchBytes(url), "");
+  const { parser, mesh, skeleton, clips } = await loadFigureFile(url);
+  if (!skeleton) throw new Error("This hero has no skeleton. Make it again.");
   const { attributes } = parser.json.meshes[SPLAT_MESH].primitives[0];
   const read = (name: string): Promise<BufferAttribute> =>
     parser.getDependency("accessor", attributes[name]);
@@ -39,20 +30,16 @@ export async function loadHeroFile(url: URL): Promise<HeroFile> {
       read(`KHR_gaussian_splatting:${name}`),
     ),
   );
-  for (const clip of animations) removeTravel(clip);
   return {
     splats: packSplats({ centres, rotations, scales, opacities, colours }),
     joints: await read("JOINTS_0"),
     weights: await read("WEIGHTS_0"),
     outlineNormals: await read("_OUTLINE_NORMAL"),
     bounds: new Box3().setFromBufferAttribute(centres),
-    skeleton: await parser.getDependency("skin", 0),
-    clips: animations,
+    mesh,
+    skeleton,
+    clips,
   };
-}
-
-export function clipExtras(clip: AnimationClip) {
-  return clip.userData as { loop: boolean; speed: number; contact: number };
 }
 
 /** The yaw by which the clip `as_drawn` turns the hips, or 0 without that clip. */
@@ -63,16 +50,6 @@ export function drawnHeading({ clips, skeleton }: HeroFile): number {
   if (!hips) return 0;
   const { x, z } = new Vector3(0, 0, 1).applyQuaternion(new Quaternion().fromArray(hips.values));
   return Math.atan2(x, z);
-}
-
-function removeTravel(clip: AnimationClip): void {
-  const { speed } = clipExtras(clip);
-  for (const track of clip.tracks.filter(({ name }) => name.endsWith(".position"))) {
-    // Clips may share an accessor, so the values are copied before they change.
-    track.values = track.values.map((value, i) =>
-      i % 3 === 2 ? value - speed * track.times[Math.floor(i / 3)] : value,
-    );
-  }
 }
 
 type SplatField = "centres" | "rotations" | "scales" | "opacities" | "colours";

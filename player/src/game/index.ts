@@ -20,11 +20,13 @@ export interface AdventureOptions {
   pageImage: CanvasImageSource;
   /** Where the played panel's box is in the window; asked on the way in and on the way out. */
   panelRect: () => Rect;
+  /** Gets the playthrough so far if the tab is closed or reloaded once something has been done. */
+  onInterrupted: (snapshot: Snapshot) => void;
 }
 
 /** Resolves once the reader is back on the page. Rejects with a message that is fit to show. */
 export async function playAdventure(options: AdventureOptions): Promise<Snapshot> {
-  const { container, book, pageImage, panelRect } = options;
+  const { container, book, pageImage, panelRect, onInterrupted } = options;
   const { adventure } = book;
   const { reading } = book.pages[adventure.page];
   const root = box("game", box("loading", box("caption", "Meanwhile, inside the panel…")));
@@ -32,6 +34,11 @@ export async function playAdventure(options: AdventureOptions): Promise<Snapshot
   container.append(root);
   root.focus({ preventScroll: true });
   let visit: Visit | undefined;
+  const interrupt = () => {
+    const snapshot = visit?.game.snapshot;
+    if (snapshot?.deeds.length) onInterrupted(snapshot);
+  };
+  addEventListener("pagehide", interrupt);
   try {
     const cast = await loadCast(adventure, new URL(options.bookUrl, location.href));
     return await new Promise((resolve, reject) => {
@@ -40,6 +47,7 @@ export async function playAdventure(options: AdventureOptions): Promise<Snapshot
       visit.begin().catch(reject);
     });
   } finally {
+    removeEventListener("pagehide", interrupt);
     delete window.inkwalk;
     root.remove();
     await visit?.dispose();

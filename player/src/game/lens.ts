@@ -33,6 +33,11 @@ const FAR_METRES = 5000;
 /** The field of view of a 3:2 window, from top to bottom. Other shapes show as much in all. */
 const FIELD_OF_VIEW = (56 * Math.PI) / 180;
 
+/** Never empty, even while the element is hidden. */
+export function sizeOf({ clientWidth, clientHeight }: HTMLElement): Size {
+  return { width: clientWidth || 1, height: clientHeight || 1 };
+}
+
 /** The artist's view, for a panel that lies at `rect` on screen. */
 export function panelView(camera: PanelCamera, rect: Rect): View {
   const zoom = rect.width / camera.size[0];

@@ -20,6 +20,8 @@ interface Placing {
 export class Prop {
   /** Where its middle was last shown. */
   readonly centre = new Vector3();
+  /** Above the ground, when it lies there. */
+  readonly height: number;
   private state: PropState | undefined;
   private previous: PropState | undefined;
   private progress = 1;
@@ -33,6 +35,7 @@ export class Prop {
   ) {
     const bounds = mesh.getBoundingBox();
     this.middle = bounds.getCenter(new Vector3());
+    this.height = bounds.max.y;
     this.extent = Math.max(...bounds.getSize(new Vector3()).toArray(), 1e-3);
   }
 

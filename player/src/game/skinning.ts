@@ -1,19 +1,15 @@
-/** Linear blend skinning of splats on the GPU: the twin of `inkwalk.rig.skinning`. */
+/** A hero's splats, each skinned on the GPU, and its ink outline. */
 import { defines, dyno, SplatMesh } from "@sparkjsdev/spark";
 import {
   type BufferAttribute,
   DataTexture,
-  FloatType,
-  Matrix4,
-  RGBAFormat,
   RGBAIntegerFormat,
-  type Skeleton,
   UnsignedIntType,
   Vector3,
 } from "three";
+import { BLEND_BONES, Bones } from "./bones";
 import type { HeroFile } from "./hero-file";
-import type { View } from "./lens";
-import { splatShader } from "./splat-shader";
+import { SET_COVARIANCE, splatShader } from "./splat-shader";
 
 /** As `OUTLINE_DEPTH` in `inkwalk.rig.hero`. */
 const OUTLINE_DEPTH = 0.75;
@@ -22,21 +18,16 @@ const THINNEST_OUTLINE_PIXELS = 0.7;
 
 const SKIN = /* glsl */ `
   uvec4 binding = texelFetch(bindings, splatTexCoord(splat.index).xy, 0);
-  mat4 blended = mat4(0.0);
-  for (int shift = 0; shift < 32; shift += 8) {
-    int joint = int((binding.x >> shift) & 255u);
-    blended += float((binding.y >> shift) & 255u) / 255.0 * mat4(
-      texelFetch(bones, ivec2(0, joint), 0), texelFetch(bones, ivec2(1, joint), 0),
-      texelFetch(bones, ivec2(2, joint), 0), texelFetch(bones, ivec2(3, joint), 0));
-  }
+  const uvec4 shifts = uvec4(0u, 8u, 16u, 24u);
+  mat4 blended = blendBones(
+    bones, ivec4((binding.xxxx >> shifts) & 255u), vec4((binding.yyyy >> shifts) & 255u) / 255.0);
   mat3 linear = mat3(blended);
   vec3 diagonal = splat.xxyyzz, off = splat.xyxzyz;
   mat3 covariance = linear
     * mat3(diagonal.x, off.x, off.y, off.x, diagonal.y, off.z, off.y, off.z, diagonal.z)
     * transpose(linear);
   splat.center = linear * splat.center + blended[3].xyz;
-  splat.xxyyzz = vec3(covariance[0][0], covariance[1][1], covariance[2][2]);
-  splat.xyxzyz = vec3(covariance[0][1], covariance[0][2], covariance[1][2]);
+  setCovariance(splat, covariance);
 
   if (binding.z != 0u) {
     vec3 normal = vec3(ivec3(binding.z << 24, binding.z << 16, binding.z << 8) >> 24);
@@ -70,42 +61,33 @@ function bindingTexture({ joints, weights, outlineNormals }: HeroFile): DataText
 
 export class SkinnedSplats {
   readonly mesh: SplatMesh;
-  private readonly skeleton: Skeleton;
-  private readonly boneMatrices: Float32Array;
-  private readonly bones: DataTexture;
+  private readonly bones: Bones;
   private readonly bindings: DataTexture;
   private readonly localEye = new Vector3();
   private readonly focal = dyno.dynoFloat(1);
 
   constructor(file: HeroFile) {
-    this.skeleton = file.skeleton;
-    const joints = file.skeleton.bones.length;
-    this.boneMatrices = new Float32Array(16 * joints);
-    this.bones = new DataTexture(this.boneMatrices, 4, joints, RGBAFormat, FloatType);
+    this.bones = new Bones(file.skeleton);
     this.bindings = bindingTexture(file);
     this.mesh = new SplatMesh({ extSplats: file.splats, covSplats: true, editable: false });
     const uniforms = {
       bindings: dyno.dynoUsampler2D(this.bindings),
-      bones: dyno.dynoSampler2D(this.bones),
+      bones: dyno.dynoSampler2D(this.bones.texture),
       eye: dyno.dynoVec3(this.localEye),
       focal: this.focal,
     };
     // Spark ignores this as a constructor option.
-    this.mesh.covObjectModifiers = [splatShader("skin", uniforms, SKIN)];
+    this.mesh.covObjectModifiers = [
+      splatShader("skin", uniforms, SKIN, [BLEND_BONES, SET_COVARIANCE]),
+    ];
     this.mesh.updateGenerator();
   }
 
-  /** Sends the skeleton's pose to the GPU, with the outline as it shows in this view. */
-  show({ eye, lens }: View): void {
-    const { bones, boneInverses } = this.skeleton;
-    const matrix = new Matrix4();
-    bones[0].updateMatrixWorld(true);
-    bones.forEach((bone, i) => {
-      matrix.multiplyMatrices(bone.matrixWorld, boneInverses[i]).toArray(this.boneMatrices, 16 * i);
-    });
-    this.bones.needsUpdate = true;
+  /** Sends the skeleton's pose to the GPU, with the outline as it shows from `eye`. */
+  show(eye: Vector3, focal: number): void {
+    this.bones.update();
     this.mesh.worldToLocal(this.localEye.copy(eye));
-    this.focal.value = lens.focal;
+    this.focal.value = focal;
     this.mesh.updateVersion();
   }
 

@@ -1,6 +1,6 @@
 /** The canvas, and drawing splats on it. */
-import type { SparkRenderer, SplatMesh } from "@sparkjsdev/spark";
-import { PerspectiveCamera, Scene, WebGLRenderer } from "three";
+import type { SparkRenderer, SplatGenerator, SplatMesh } from "@sparkjsdev/spark";
+import { type Object3D, PerspectiveCamera, Scene, WebGLRenderer } from "three";
 import { Culling } from "./culling";
 import type { Size } from "./lens";
 import { GPU_BUDGET, Resolution, SOFTWARE_BUDGET } from "./resolution";
@@ -30,6 +30,13 @@ function rendererName(gl: WebGL2RenderingContext): string {
   return gl.getParameter(info ? info.UNMASKED_RENDERER_WEBGL : gl.RENDERER);
 }
 
+export interface StageOptions {
+  /** The one of the meshes that is mostly out of view or far away. */
+  surroundings?: SplatMesh;
+  /** Drawn over the splats. Its parts hide one another by depth. */
+  guide?: Object3D;
+}
+
 export class Stage {
   readonly canvas = document.createElement("canvas");
   readonly camera = new PerspectiveCamera();
@@ -44,14 +51,13 @@ export class Stage {
   private readonly culling?: Culling;
   private lastFrameAt = performance.now();
 
-  /** `surroundings` is the one of `meshes` that is mostly out of view or far away. */
   constructor(
-    private readonly meshes: SplatMesh[],
-    surroundings?: SplatMesh,
+    private readonly meshes: SplatGenerator[],
+    { surroundings, guide }: StageOptions = {},
   ) {
     const gl = this.canvas.getContext("webgl2", {
       antialias: false,
-      depth: false,
+      depth: guide !== undefined,
       powerPreference: "high-performance",
     });
     if (!gl) throw new Error("This browser has no WebGL2. Turn it on, or try another browser.");
@@ -65,6 +71,7 @@ export class Stage {
     this.spark = splatRenderer(this.renderer, this.shadow, this.isSoftware);
     if (this.isSoftware && surroundings) this.culling = new Culling(surroundings);
     this.scene.add(this.spark, ...meshes);
+    if (guide) this.scene.add(guide);
   }
 
   /**

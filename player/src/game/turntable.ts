@@ -2,7 +2,7 @@
 import { Vector3 } from "three";
 import { mix, prefersStillness } from "./easing";
 import { Figure } from "./figure";
-import { aim } from "./lens";
+import { aim, sizeOf } from "./lens";
 import { isStepped, Loop } from "./loop";
 import { Stage } from "./stage";
 
@@ -30,7 +30,7 @@ export async function showHero({ container, url }: HeroOptions): Promise<{ dispo
   let yaw = FIRST_YAW;
 
   const arrange = () => {
-    const size = { width: container.clientWidth || 1, height: container.clientHeight || 1 };
+    const size = sizeOf(container);
     const across = Math.hypot(figure.size.x, figure.size.z);
     const tall = figure.size.y + across * Math.sin(-PITCH);
     const away = DISTANCE * Math.max(across, tall);

@@ -61,7 +61,7 @@ export class Visit implements Play {
   constructor(readonly setting: Setting) {
     const { root, adventure, cast, pageImage, reading } = setting;
     this.onPage = setting.panelRect();
-    this.stage = new Stage(cast.meshes, cast.scenery);
+    this.stage = new Stage(cast.meshes, { surroundings: cast.scenery });
     this.hud = new Hud(adventure.graph.title, () => this.leave());
     this.game = new Game(adventure, cast, this.hud);
     this.controls = new Controls(this.stage.canvas, {

@@ -1,7 +1,8 @@
 /** The server's API. Every failure is an Error whose message is fit to show. */
-import type { Choices, Cover, Refusal, Snapshot, Volume } from "../schema";
+import type { Choices, Cover, Exhibit, Refusal, Snapshot, Volume } from "../schema";
 
 const BOOKS = "api/books";
+const EXHIBIT = "api/exhibit";
 
 async function call(url: string, init?: RequestInit): Promise<Response> {
   const response = await fetch(url, init).catch(() => {
@@ -27,6 +28,12 @@ export const pageUrl = (id: string) => `${bookUrl(id)}/page`;
 export const coverUrl = (id: string) => `${bookUrl(id)}/cover`;
 export const folderUrl = (id: string) => `${bookUrl(id)}/files/`;
 export const fileUrl = (id: string, name: string) => folderUrl(id) + encodeURIComponent(name);
+
+export const EXHIBIT_FOLDER_URL = `${EXHIBIT}/`;
+
+export async function getExhibit(): Promise<Exhibit> {
+  return (await call(EXHIBIT)).json();
+}
 
 export async function listBooks(): Promise<Cover[]> {
   return (await call(BOOKS)).json();

@@ -2,6 +2,7 @@
 const BOOK = "#/book/";
 
 export const SHELF_ADDRESS = "#/";
+export const EXHIBIT_ADDRESS = "#/exhibit";
 
 export function addressOf(bookId: string): string {
   return BOOK + encodeURIComponent(bookId);

@@ -174,6 +174,7 @@ export class Spread {
         bookUrl: folderUrl(id),
         pageImage: this.page,
         panelRect: () => this.sheet.rectOf(box),
+        onInterrupted: (soFar) => this.undrawn.keep(soFar, book),
       });
       this.undrawn.keep(snapshot, book);
       await this.redraw(snapshot);

@@ -12,12 +12,12 @@ export function hasWebGl2(): boolean {
 }
 
 /** Null in a browser that can show worlds. */
-export function webGl2Warning(): HTMLElement | null {
+export function webGl2Warning(impossible = "step into a panel"): HTMLElement | null {
   if (hasWebGl2()) return null;
   return html(
     "p",
     { class: "caption warning", role: "alert" },
-    "This browser has no WebGL2, so it cannot step into a panel. " +
+    `This browser has no WebGL2, so it cannot ${impossible}. ` +
       "Turn on graphics acceleration in its settings, or use another browser.",
   );
 }

@@ -13,6 +13,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 
+from inkwalk.app import exhibit
 from inkwalk.app.guard import HOST, guard, refusal
 from inkwalk.app.jobs import Jobs
 from inkwalk.app.routes import router
@@ -29,24 +30,33 @@ def play(
     *,
     port: int | None = None,
     open_browser: bool = True,
+    axes: str | None = None,
 ) -> None:
-    """Runs the app until interrupted, open at the shelf or at a comic or a book's folder."""
+    """Runs the app until interrupted, open at the shelf or at `thing`.
+
+    That is a comic, a book's folder, or a model, hero or splat file to be seen in the orbit view.
+    `axes` says which way up a splat file is, as for `convert`.
+    """
     if not PLAYER.is_dir():
         raise InkwalkError("The web player has not been built. Run `make install`.")
+    path = None if thing is None else Path(thing)
+    shown = exhibit.open_exhibit(path, axes)
     with _listen(port) as listener:
         shelf = Shelf(default_folder())
         url = f"http://{HOST}:{listener.getsockname()[1]}/"
-        if thing is not None:
-            path = Path(thing)
+        if shown is not None:
+            url += "#/exhibit"
+        elif path is not None:
             book_id = shelf.borrow(path) if path.is_dir() else shelf.add_page(path)
             url += f"#/book/{quote(book_id)}"
         jobs = Jobs(shelf)
-        jobs.warm_up()
+        if shown is None:
+            jobs.warm_up()
         print(f"Inkwalk is at {url} (Ctrl-C stops it)", flush=True)
         if open_browser:
             # Some browsers' launchers do not return until the browser is closed.
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        config = uvicorn.Config(create_app(shelf, jobs), log_level="warning", ws="none")
+        config = uvicorn.Config(create_app(shelf, jobs, shown), log_level="warning", ws="none")
         with contextlib.suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
     print("Stopping once the work in hand is put away. Ctrl-C again stops at once.", flush=True)
@@ -56,11 +66,12 @@ def play(
         os._exit(INTERRUPTED)  # An orderly exit makes PyTorch abort in the middle of a step.
 
 
-def create_app(shelf: Shelf, jobs: Jobs) -> FastAPI:
+def create_app(shelf: Shelf, jobs: Jobs, shown: exhibit.Shown | None = None) -> FastAPI:
     app = FastAPI(title="Inkwalk", openapi_url=None)
-    app.state.shelf, app.state.jobs = shelf, jobs
+    app.state.shelf, app.state.jobs, app.state.shown = shelf, jobs, shown
     app.middleware("http")(guard)
     app.include_router(router)
+    app.include_router(exhibit.router)
     app.mount("/", StaticFiles(directory=PLAYER, html=True, check_dir=False))
 
     @app.exception_handler(InkwalkError)

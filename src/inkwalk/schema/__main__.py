@@ -6,7 +6,7 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
 from pydantic_core import CoreSchema, core_schema
 
-from inkwalk.schema.api import Cover, Refusal, Volume
+from inkwalk.schema.api import Cover, Exhibit, Refusal, Volume
 
 
 class ForTypeScript(GenerateJsonSchema):
@@ -26,7 +26,7 @@ class ForTypeScript(GenerateJsonSchema):
 
 if __name__ == "__main__":
     _, definitions = models_json_schema(
-        [(model, "serialization") for model in (Cover, Refusal, Volume)],
+        [(model, "serialization") for model in (Cover, Exhibit, Refusal, Volume)],
         title="Inkwalk",
         schema_generator=ForTypeScript,
     )

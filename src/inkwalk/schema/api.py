@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from pydantic import NonNegativeInt
+from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
 
-from inkwalk.schema.base import Model
+from inkwalk.schema.base import Model, Vec3
 from inkwalk.schema.book import Book
 from inkwalk.schema.progress import Progress
 
@@ -46,6 +46,19 @@ class Volume(Model):
     book: Book | None
     job: Job | None
     """The latest since the server started."""
+
+
+class Exhibit(Model):
+    """The file that the server was started with, as the orbit view needs to know it."""
+
+    name: str
+    kind: Literal["hero", "model", "capture"]
+    splats: PositiveInt
+    middle: Vec3
+    radius: PositiveFloat
+    """Of the ball around `middle` that holds the bulk of the splats."""
+    outline: list[Vec3]
+    """The outermost points of that bulk, for the first view to take in."""
 
 
 class Refusal(Model):

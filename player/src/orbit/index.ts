@@ -1,0 +1,139 @@
+/** The orbit view: one model, hero or capture, to be turned and played. */
+import { Animator } from "../game/animator";
+import { prefersStillness } from "../game/easing";
+import { type Size, sizeOf } from "../game/lens";
+import { isStepped, Loop, type Play } from "../game/loop";
+import { Stage } from "../game/stage";
+import type { Exhibit } from "../schema";
+import { probe } from "./probe";
+import { StickFigure } from "./stick-figure";
+import { loadSubject, type Subject } from "./subject";
+import { Timeline } from "./timeline";
+import { Viewpoint } from "./viewpoint";
+import { Wireframe } from "./wireframe";
+
+/** A picture that has not changed for this long gets one sharp frame, and then drawing stops. */
+const REST_SECONDS = 0.25;
+
+const LOST = "The graphics card let go of the splats. Close other 3D tabs and reload this page.";
+
+export interface OrbitOptions {
+  /** It must have a size of its own. The canvas fills it, and it takes the mouse and keys. */
+  container: HTMLElement;
+  exhibit: Exhibit;
+  /** The exhibit's files are fetched relative to this. */
+  folderUrl: string;
+  /** Called as time moves on. */
+  onTick(): void;
+  onError(error: unknown): void;
+}
+
+export class Orbit implements Play {
+  readonly stage: Stage;
+  readonly loop = new Loop(this);
+  readonly timeline: Timeline;
+  readonly viewpoint: Viewpoint;
+  /** Whether each guide shows. One that the subject lacks is absent. */
+  readonly guides: { mesh?: boolean; bones?: boolean } = {};
+  private readonly animator?: Animator;
+  private readonly wireframe?: Wireframe;
+  private readonly stickFigure?: StickFigure;
+  private readonly closing = new AbortController();
+  private secondsAtRest = 0;
+  private lastPicture = "";
+  private sharpPicture: string | undefined;
+
+  static async open(options: OrbitOptions): Promise<Orbit> {
+    const subject = await loadSubject(options.exhibit, new URL(options.folderUrl, location.href));
+    const orbit = new Orbit(options, subject);
+    if (isStepped()) window.orbit = probe(orbit);
+    else orbit.loop.start();
+    return orbit;
+  }
+
+  private constructor(
+    private readonly options: OrbitOptions,
+    readonly subject: Subject,
+  ) {
+    const { container, exhibit } = options;
+    const { mesh, skeleton, clips = [] } = subject.figure ?? {};
+    const durations = new Map(clips.map(({ name, duration }) => [name, duration]));
+    this.timeline = new Timeline(durations, prefersStillness());
+    if (mesh) {
+      this.wireframe = new Wireframe(mesh, skeleton);
+      this.guides.mesh = false;
+    }
+    this.stage = new Stage([subject.splats.mesh], { guide: this.wireframe?.object });
+    this.stage.canvas.addEventListener("webglcontextlost", () => this.fail(new Error(LOST)), {
+      signal: this.closing.signal,
+    });
+    container.append(this.stage.canvas);
+    if (skeleton) {
+      this.animator = new Animator(skeleton.bones[0], clips, 1);
+      this.stickFigure = new StickFigure(skeleton);
+      this.guides.bones = false;
+    }
+    this.viewpoint = new Viewpoint(container, exhibit);
+  }
+
+  tick(seconds: number): void {
+    this.timeline.advance(seconds);
+    const picture = this.describePicture();
+    this.secondsAtRest = picture === this.lastPicture ? this.secondsAtRest + seconds : 0;
+    this.lastPicture = picture;
+    this.options.onTick();
+  }
+
+  async draw(): Promise<void> {
+    if (this.sharpPicture === this.describePicture()) return;
+    if (this.secondsAtRest > REST_SECONDS) return this.drawStill();
+    this.sharpPicture = undefined;
+    await this.stage.drawMoving(this.size, this.arrange());
+  }
+
+  async drawStill(): Promise<void> {
+    const picture = this.describePicture();
+    await this.stage.drawStill(this.size, this.arrange());
+    this.sharpPicture = picture;
+  }
+
+  fail(error: unknown): void {
+    void this.loop.stop();
+    this.options.onError(error);
+  }
+
+  async dispose(): Promise<void> {
+    delete window.orbit;
+    this.closing.abort();
+    this.viewpoint.dispose();
+    await this.loop.stop();
+    this.wireframe?.dispose();
+    this.subject.splats.dispose();
+    await this.stage.dispose();
+  }
+
+  private get size(): Size {
+    return sizeOf(this.options.container);
+  }
+
+  private describePicture(): string {
+    const { timeline, viewpoint, guides, size } = this;
+    const { clip, seconds } = timeline;
+    return JSON.stringify([clip, seconds, viewpoint.describe(), guides, size, devicePixelRatio]);
+  }
+
+  /** Sets the scene for a frame. Returns what must be painted together with that frame. */
+  private arrange(): () => void {
+    const { timeline, guides, size, stickFigure } = this;
+    const { camera, canvas } = this.stage;
+    const focal = this.viewpoint.aim(camera, size);
+    this.animator?.hold(timeline.clip, timeline.seconds);
+    this.subject.splats.show(camera.position, focal);
+    if (this.wireframe) this.wireframe.object.visible = Boolean(guides.mesh);
+    return () => {
+      if (!stickFigure || !guides.bones) return stickFigure?.element.remove();
+      stickFigure.draw(camera, size);
+      if (!stickFigure.element.isConnected) canvas.after(stickFigure.element);
+    };
+  }
+}
