@@ -12,7 +12,7 @@ from rich.console import Console
 from typer import Argument, Option
 
 import inkwalk
-from inkwalk.app import model_commands
+from inkwalk.app import fit_command, model_commands
 from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.progress import Listener
 from inkwalk.schema import Direction, PageReading, Point, Progress
@@ -137,6 +137,7 @@ def convert(
     print(*converted.paths, sep="\n")
 
 
+fit_command.register(app)
 model_commands.register(app)
 
 

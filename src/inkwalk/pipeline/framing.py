@@ -14,6 +14,8 @@ FOV_DEGREES = 30.0
 MARGIN = 1.08
 SAMPLE = 20_000
 """Splats enough to know a capture's shape."""
+OUTLINE_POINTS = 256
+"""The farthest splats in this many directions stand for all of them."""
 STRAYS = 0.002
 """The share of an object's splats that may fall outside the picture."""
 LONGEST_OBJECT = 6
@@ -32,10 +34,12 @@ def bulk_of(splats: Gaussians) -> Float[Array, "points 3"]:
     typical, farthest = np.quantile(distances, [0.5, 1 - STRAYS], method="higher")
     reach = farthest if farthest <= LONGEST_OBJECT * typical else SUBJECT * typical
     sample = sample[distances <= reach]
+    directions = np.random.default_rng(0).standard_normal((OUTLINE_POINTS, 3), np.float32)
+    outermost = sample.means[(directions @ (sample.means - sample.means[0]).T).argmax(axis=1)]
     # A few large splats reach well beyond their centres.
     spread = 2 * max(float(np.median(np.linalg.norm(sample.axes, axis=(1, 2)))), 1e-12)
     steps = spread * np.vstack([np.eye(3), -np.eye(3)])
-    points: Array = (sample.means[:, None] + steps).reshape(-1, 3)
+    points: Array = (outermost[:, None] + steps).reshape(-1, 3)
     return points
 
 

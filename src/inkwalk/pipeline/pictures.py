@@ -7,16 +7,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+import cv2
 import numpy as np
 from PIL import Image, UnidentifiedImageError
-from PIL.PngImagePlugin import PngInfo
 
 from inkwalk.arrays import Rgb, Rgba
 from inkwalk.errors import InkwalkError
 from inkwalk.splats.capture import MAKER
 from inkwalk.splats.files import write_whole
 
+PNG_HEADER_BYTES = 33
 PALETTE_FRAMES = 8
+"""Frames enough to show all the colours of a loop."""
 
 
 def check_our_picture(path: Path) -> None:
@@ -30,11 +32,12 @@ def check_our_picture(path: Path) -> None:
 
 
 def save_png(picture: Rgb | Rgba, path: Path) -> None:
-    signed, content = PngInfo(), io.BytesIO()
-    signed.add_text("Software", MAKER)
-    # Filtered renders hold runs, but few other repeats that are worth the search.
-    Image.fromarray(picture).save(content, "PNG", pnginfo=signed, compress_type=zlib.Z_RLE)
-    write_whole(path, content.getvalue())
+    """OpenCV encodes twice as fast as Pillow, but writes no text, so ours is spliced in."""
+    order = cv2.COLOR_RGBA2BGRA if picture.shape[2] == 4 else cv2.COLOR_RGB2BGR
+    png = cv2.imencode(".png", cv2.cvtColor(picture, order))[1].tobytes()
+    text = b"Software\0" + MAKER.encode()
+    chunk = len(text).to_bytes(4) + b"tEXt" + text + zlib.crc32(b"tEXt" + text).to_bytes(4)
+    write_whole(path, png[:PNG_HEADER_BYTES] + chunk + png[PNG_HEADER_BYTES:])
 
 
 def save_gif(frames: Sequence[Rgb], seconds: float, path: Path) -> None:

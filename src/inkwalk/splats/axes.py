@@ -29,7 +29,7 @@ def world_from_axes(axes: str) -> Float[Array, "3 3"]:
     if up[-1] == front[-1]:
         raise InkwalkError(f"--axes {axes} names one axis twice; the front must be square to up.")
     rows = [_direction(up), _direction(front)]
-    return np.array([np.cross(*rows), *rows])
+    return np.array([np.cross(rows[0], rows[1]), *rows])
 
 
 def _direction(name: str) -> Array:

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 import pygltflib as gl
-from scipy.spatial.transform import Rotation
 
 from inkwalk.arrays import Array, Transform
 from inkwalk.splats.accessors import Packer, attribute_indices, open_glb, read_rows, read_view
@@ -23,6 +22,7 @@ from inkwalk.splats.khr import (
     pack_splats,
     unpack_splats,
 )
+from inkwalk.splats.rotations import axes_from
 from inkwalk.splats.spz import decode_spz
 from inkwalk.splats.srgb import srgb_from_linear
 from inkwalk.splats.stored import MOST_COEFFICIENTS, Stored, UnreadableError, check_claim
@@ -92,8 +92,8 @@ def _parent_from_node(node: gl.Node) -> Transform:
     if node.matrix:
         return np.array(node.matrix, np.float64).reshape(4, 4).T
     transform = np.eye(4)
-    transform[:3, :3] = Rotation.from_quat(node.rotation or [0, 0, 0, 1]).as_matrix()
-    transform[:3, :3] *= node.scale or [1, 1, 1]
+    quats_wxyz = np.roll([node.rotation or [0, 0, 0, 1]], 1, axis=1)
+    transform[:3, :3] = axes_from(np.array([node.scale or [1, 1, 1]]), quats_wxyz)[0]
     transform[:3, 3] = node.translation or [0, 0, 0]
     return transform
 

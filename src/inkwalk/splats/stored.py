@@ -46,22 +46,22 @@ class Stored:
     def of(cls, splats: Gaussians, world_from_source: Array | None = None) -> "Stored":
         return cls(len(splats), splats.__getitem__, world_from_source)
 
-    def turned(self, linear: Float[Array, "3 3"]) -> Gaussians:
-        """All of them, under a linear map."""
-        new_from_old = np.eye(4)
-        new_from_old[:3, :3] = linear
+    def turned(self, rotation: Float[Array, "3 3"]) -> Gaussians:
+        """All of them."""
+        turn = np.eye(4)
+        turn[:3, :3] = rotation
         first = self.decode(slice(0, 1))
-        parts = {
-            part.name: np.empty((self.count, *getattr(first, part.name).shape[1:]), np.float32)
-            for part in fields(Gaussians)
-        }
+        shapes = {part.name: getattr(first, part.name).shape[1:] for part in fields(first)}
+        parts = {name: np.empty((self.count, *shape), np.float32) for name, shape in shapes.items()}
+        # The usual half turns only change signs, which is far faster than the general way.
+        flips_only = np.array_equal(np.abs(rotation), np.eye(3))
+        ones = Gaussians(**{name: np.ones((1, *shape)) for name, shape in shapes.items()})
+        signs = ones.transformed(turn) if flips_only else ones
 
         def fill(rows: slice) -> None:
-            block = self.decode(rows)
-            if not np.array_equal(linear, np.eye(3)):
-                block = block.transformed(new_from_old)
+            block = self.decode(rows) if flips_only else self.decode(rows).transformed(turn)
             for name, values in parts.items():
-                values[rows] = getattr(block, name)
+                np.multiply(getattr(block, name), np.sign(getattr(signs, name)), out=values[rows])
 
         in_blocks(fill, self.count)
         return Gaussians(**parts)
