@@ -41,6 +41,9 @@ SMALL_SHARE = 0.01
 CRUMB_FACES = 100
 """A piece with fewer is two or three voxels wide."""
 
+ROOM_SHARE = 0.1
+"""Of the surface. A hollow this large is the room that the cameras stand in."""
+
 ATTENTION_WIDTH = 9
 """Voxels over which pixels are counted: a few of the final triangles."""
 
@@ -190,6 +193,9 @@ def _without_shadows(mesh: Mesh, supported: Bool[Array, " vertices"]) -> Mesh:
 
 
 def _without_crumbs(mesh: Mesh) -> Mesh:
-    pieces = mesh.pieces()
-    sizes = np.bincount(pieces)
-    return mesh.only(sizes[pieces] >= min(CRUMB_FACES, sizes.max(initial=0)))
+    """Nor bubbles: closed pieces that face inwards, where stray depths carved into a solid."""
+    pieces, corners = mesh.pieces(), mesh.faces[:, 0]
+    sizes, rims = np.bincount(pieces), np.bincount(pieces, mesh.on_rim[corners])
+    volumes = np.bincount(pieces, (mesh.vertices[corners] * mesh.area_vectors).sum(axis=1))
+    bubbles = (rims == 0) & (volumes < 0) & (sizes < ROOM_SHARE * len(pieces))
+    return mesh.only(((sizes >= min(CRUMB_FACES, sizes.max(initial=0))) & ~bubbles)[pieces])

@@ -18,12 +18,13 @@ MIN_LEAN = 0.3
 """The cosine between a vertex's normal and each of its faces' that is aimed at."""
 
 FLAT_LEAN = 0.1
-"""At a cosine under this, a face's shell is all but flat, and the face is dropped."""
+"""At a cosine under this, a face's shell is all but flat."""
 
 SLIVER = 0.1
 """The roundness of a triangle whose smallest angle is about three degrees."""
 
-LEAN_CORRECTIONS = 24
+LEAN_CORRECTIONS = 16
+REPAIRS = 6
 
 
 @dataclass(frozen=True)
@@ -100,15 +101,27 @@ class Mesh:
         return Mesh(vertices, self.faces)
 
     def with_normals(self) -> tuple["Mesh", Float[Array, "vertices 3"]]:
-        """Smooth normals that lean out of every face, less the odd face that allows no shell."""
+        """Fins and slivers allow no shell. They are smoothed away, or failing that left out."""
+        mesh = self
+        normals, sound = mesh._shell_normals()
+        for _ in range(REPAIRS):
+            if sound.all():
+                break
+            vertices, faulty = mesh.vertices.copy(), mesh.faces[~sound]
+            vertices[faulty] = (vertices[faulty] + mesh.around(vertices)[faulty]) / 2
+            mesh = Mesh(vertices, mesh.faces)
+            normals, sound = mesh._shell_normals()
+        return mesh.only(sound), normals[np.unique(mesh.faces[sound])]
+
+    def _shell_normals(self) -> tuple[Float[Array, "vertices 3"], Bool[Array, " faces"]]:
+        """Smooth normals, bent to lean out of every face, and the faces for which that worked."""
         facing = unit(self.area_vectors)
         normals = unit(self.around(unit(self.faces_at @ self.area_vectors)))
         for _ in range(LEAN_CORRECTIONS):
             lean = np.einsum("fkc,fc->fk", normals[self.faces], facing)
             faces, corners = np.nonzero(lean < MIN_LEAN)
-            shortfall = MIN_LEAN - lean[faces, corners, None]
-            np.add.at(normals, self.faces[faces, corners], shortfall * facing[faces])
-            normals = unit(normals)
+            bent, shortfall = self.faces[faces, corners], MIN_LEAN - lean[faces, corners, None]
+            np.add.at(normals, bent, shortfall * facing[faces] / 2)
+            normals[bent] = unit(normals[bent])
         lean = np.einsum("fkc,fc->fk", normals[self.faces], facing)
-        sound = (lean.min(axis=1) > FLAT_LEAN) & (self.roundness() > SLIVER)
-        return self.only(sound), normals[np.unique(self.faces[sound])]
+        return normals, (lean.min(axis=1) > FLAT_LEAN) & (self.roundness() > SLIVER)

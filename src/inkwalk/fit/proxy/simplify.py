@@ -12,7 +12,7 @@ from jaxtyping import Float
 from numba import njit
 
 from inkwalk.arrays import Array
-from inkwalk.fit.proxy.mesh import Mesh
+from inkwalk.fit.proxy.mesh import MIN_LEAN, Mesh
 from inkwalk.splats import unit
 from inkwalk.splats.triples import Triple, cross, dot, plus, set_triple, times, triple_at
 
@@ -50,7 +50,8 @@ def simplify(mesh: Mesh, coarseness: Float[Array, " vertices"], faces: int) -> M
         stars = mesh.faces_at.indptr.astype(np.int64), mesh.faces_at.indices.astype(np.int64)
         quota = min(excess // 2, math.ceil(PASS_SHARE * len(triangles)))
         order = np.argsort(costs)
-        _collapse(vertices, triangles, stars, mesh.on_rim, quadrics, edges, places, order, quota)
+        points = vertices, unit(mesh.faces_at @ unit(mesh.area_vectors)), mesh.on_rim
+        _collapse(points, triangles, stars, quadrics, edges, places, order, quota)
         alive = triangles[:, 0] >= 0
         if alive.all():
             break
@@ -90,10 +91,9 @@ def _price(quadrics: Array, edges: Array, places: Array, costs: Array) -> None:
 
 @njit(cache=True)
 def _collapse(
-    vertices: Array,
+    points: tuple[Array, Array, Array],
     faces: Array,
     stars: tuple[Array, Array],
-    on_rim: Array,
     quadrics: Array,
     edges: Array,
     places: Array,
@@ -101,7 +101,7 @@ def _collapse(
     quota: int,
 ) -> None:
     """Collapses edges in order, no two at one vertex. Faces that go get a first corner of -1."""
-    starts, members = stars
+    (vertices, normals, on_rim), (starts, members) = points, stars
     moved, marks = np.zeros(len(vertices), np.bool_), np.full(len(vertices), -1)
     for edge in order:
         a, b = edges[edge, 0], edges[edge, 1]
@@ -109,8 +109,8 @@ def _collapse(
             continue
         place = triple_at(places, edge, 0)
         if not (
-            _keeps_shape(vertices, faces, stars, a, b, place)
-            and _keeps_shape(vertices, faces, stars, b, a, place)
+            _keeps_shape(vertices, normals, faces, stars, a, b, place)
+            and _keeps_shape(vertices, normals, faces, stars, b, a, place)
         ):
             continue
         for i in range(starts[b], starts[b + 1]):
@@ -163,9 +163,15 @@ def _keeps_topology(
 
 @njit(cache=True)
 def _keeps_shape(
-    vertices: Array, faces: Array, stars: tuple[Array, Array], end: int, other: int, place: Triple
+    vertices: Array,
+    normals: Array,
+    faces: Array,
+    stars: tuple[Array, Array],
+    end: int,
+    other: int,
+    place: Triple,
 ) -> bool:
-    """Whether one end may move to `place` without folding a face over or making a sliver."""
+    """Whether one end may move to `place` without making a fold, a fin or a sliver."""
     starts, members = stars
     for i in range(starts[end], starts[end + 1]):
         face = members[i]
@@ -178,6 +184,10 @@ def _keeps_shape(
         after, roundness = _shape(place, p, q)
         if dot(before, after) < MAX_TURN or roundness < min(was / 2, FAIR_ROUNDNESS):
             return False
+        for corner in range(3):
+            normal = triple_at(normals, faces[face, corner], 0)
+            if dot(after, normal) < min(dot(before, normal), MIN_LEAN):
+                return False
     return True
 
 
