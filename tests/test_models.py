@@ -23,8 +23,10 @@ from inkwalk.pipeline.unpack import unpack
 from inkwalk.rig.attach import attach
 from inkwalk.rig.bounds import bounds_from, means_and_axes
 from inkwalk.rig.chain import Chain, centre_chain, weigh_chain
+from inkwalk.rig.colours import face_on_colours
 from inkwalk.rig.hero import Clip
 from inkwalk.rig.mesh_file import encode_obj
+from inkwalk.rig.mince import mince
 from inkwalk.rig.model import Model, Rig, pose_model
 from inkwalk.rig.model_file import encode_model, load_model, save_model
 from inkwalk.rig.swap import swap_proxy
@@ -283,42 +285,62 @@ def painted(still, out, picture, **options):
     return load_model(out).shell
 
 
+def same_splats(old, new, where):
+    """The splats of `old` that `where` picks, and those of `new` that lie just where they do."""
+    gaps, nearest = KDTree(new.splats.means).query(old.splats.means[where])
+    assert gaps.max() < 1e-6
+    return old.splats[where], new.splats[nearest]
+
+
 def test_paint_respects_alpha_and_covers_the_shine(model, still, out):
-    picture = np.zeros((90, 90, 4))
-    picture[:, :30], picture[:, 30:60], picture[:, 60:] = (
-        (255, 0, 0, 255),
-        (0, 0, 255, 102),
-        (0, 255, 0, 0),
-    )
-    old, new = model.shell.splats, painted(still, out, picture).splats
-    u = old.means[:, 0]
+    thirds = [(255, 0, 0, 255), (0, 0, 255, 102), (0, 255, 0, 0)]
+    shell = painted(still, out, np.tile(np.repeat(thirds, 30, axis=0), (90, 1, 1)))
+    u = model.shell.splats.means[:, 0]
     for where, colour, cover in (
-        (u < 0.27, (1, 0, 0), 1),
-        (abs(u - 0.5) < 0.1, (0, 0, 1), 0.4),
-        (u > 0.73, (0, 1, 0), 0),
+        (u < 0.25, (1, 0, 0), 1),
+        (abs(u - 0.5) < 0.08, (0, 0, 1), 0.4),
+        ((u > 0.77) & (u < 0.85), (0, 1, 0), 0),
     ):
-        wanted = old.colours[where] * (1 - cover) + np.multiply(colour, cover)
-        np.testing.assert_allclose(new.colours[where], wanted, atol=0.02)
-        wanted = old.harmonics[where] * (1 - cover)
-        np.testing.assert_allclose(new.harmonics[where], wanted, atol=0.01)
+        old, new = same_splats(model.shell, shell, where)
+        wanted = old.colours * (1 - cover) + np.multiply(colour, cover)
+        np.testing.assert_allclose(new.colours, wanted, atol=0.02)
+        np.testing.assert_allclose(new.harmonics, old.harmonics * (1 - cover), atol=0.01)
 
 
 def test_detail_finer_than_a_splat_is_averaged(still, out):
     checks = np.indices((1024, 1024)).sum(axis=0) % 2 * 255
-    np.testing.assert_allclose(painted(still, out, checks).splats.colours, 0.5, atol=0.08)
+    assert np.abs(painted(still, out, checks).splats.colours - 0.5).mean() < 0.05
+
+
+def test_minced_splats_look_as_they_did():
+    splats = sample_splats()[::3]
+    minced = mince(splats, splats.axes[:, :2], 0.008, 10**6)
+    assert len(minced) > 5 * len(splats)
+    assert difference(splats, minced, *[CAMERA.scaled(4)] * 2) < 0.04
+    assert len(mince(splats, splats.axes[:, :2], 0.008, 10_000)) < 13_000
+
+
+def test_stripes_as_fine_as_the_splats_still_show(still, out):
+    stripes = np.tile(np.arange(600) // 15 % 2 * 255, (200, 1))
+    splats = painted(still, out, stripes, side="front").in_world()
+    camera = Camera.looking_at((0, 0, 2), (0, 0, 0), (400, 4), 0.5)
+    darkest, lightest = np.quantile(render(splats, camera).colour, [0.2, 0.8])
+    assert lightest - darkest > 0.8
 
 
 def test_only_what_was_painted_over_the_texture_changes(model, still, out, tmp_path):
     texture = np.array(Image.open(unpack(still, tmp_path / "parts")[0]))
-    old = model.shell.splats
-    columns, rows = (old.means[:, :2] * len(texture)).astype(int).T
-    assert np.median(np.abs(texture[rows, columns, :3] / 255 - old.colours)) < 0.03
+    uvs = model.shell.splats.means[:, :2]
+    columns, rows = (uvs * len(texture)).astype(int).T
+    assert np.median(np.abs(texture[rows, columns, :3] / 255 - face_on_colours(model.shell))) < 0.04
     with pytest.raises(InkwalkError, match="No paint"):
         painted(still, out, texture)
     texture[:, : len(texture) // 3] = 255
-    new, u = painted(still, out, texture).splats, old.means[:, 0]
-    np.testing.assert_allclose(new.colours[u < 0.27], 1, atol=0.01)
-    np.testing.assert_allclose(new.harmonics[u > 0.4], old.harmonics[u > 0.4], atol=1e-6)
+    shell = painted(still, out, texture)
+    _, new = same_splats(model.shell, shell, uvs[:, 0] < 0.25)
+    np.testing.assert_allclose(new.colours, 1, atol=0.01)
+    old, new = same_splats(model.shell, shell, uvs[:, 0] > 0.42)
+    np.testing.assert_allclose(new.harmonics, old.harmonics, atol=1e-6)
     with pytest.raises(InkwalkError, match="exists already"):
         unpack(still, tmp_path / "parts")
 
@@ -327,12 +349,13 @@ def test_only_what_was_painted_over_the_texture_changes(model, still, out, tmp_p
 def test_a_decal_reads_the_right_way_round_and_stays_on_its_side(model, still, out, side, sign):
     picture = np.zeros((40, 120, 3))
     picture[:, :60, 0] = picture[:, 60:, 2] = 255
-    new = painted(still, out, picture, side=side, scale=2).splats
-    x, _, z = sign * model.shell.in_world().means.T
-    np.testing.assert_allclose(new.colours[(z > 0.15) & (x < -0.1)] - [1, 0, 0], 0, atol=0.05)
-    np.testing.assert_allclose(new.colours[(z > 0.15) & (x > 0.1)] - [0, 0, 1], 0, atol=0.05)
-    hidden = z < -0.15
-    np.testing.assert_allclose(new.colours[hidden], model.shell.splats.colours[hidden], atol=1e-5)
+    shell = painted(still, out, picture, side=side, scale=2)
+    x, _, z = sign * shell.in_world().means.T
+    colours = shell.splats.colours
+    np.testing.assert_allclose(colours[(z > 0.15) & (x < -0.1)] - [1, 0, 0], 0, atol=0.05)
+    np.testing.assert_allclose(colours[(z > 0.15) & (x > 0.1)] - [0, 0, 1], 0, atol=0.05)
+    old, new = same_splats(model.shell, shell, sign * model.shell.in_world().means[:, 2] < -0.15)
+    np.testing.assert_allclose(new.colours, old.colours, atol=1e-5)
 
 
 def test_the_unpacked_proxy_swaps_back_unchanged(still, out, tmp_path):

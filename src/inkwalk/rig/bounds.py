@@ -45,7 +45,7 @@ def means_and_axes(bounds: Bounds) -> tuple[Float[Array, "splats 3"], Float[Arra
 def _reference(axes: Float[Array, "splats 3"]) -> tuple[Array, Array]:
     """The u and v axes, turned the short way that takes w to an axis. It must not point down."""
     lengths = np.linalg.norm(axes, axis=1, keepdims=True)
-    x, y, z = np.where(lengths > 0, axes / lengths.clip(1e-30), np.float32([0, 0, 1])).T
+    x, y, z = np.where(lengths > 0, axes / lengths.clip(1e-30), np.array([0, 0, 1], np.float32)).T
     shear = -x * y / (1 + z)
     first = np.column_stack([1 - x * x / (1 + z), shear, -x])
     return first, np.column_stack([shear, 1 - y * y / (1 + z), -y])

@@ -6,19 +6,17 @@ from typing import Literal
 
 import numpy as np
 import pygltflib as gl
-from jaxtyping import Float
 from pydantic import PositiveFloat, ValidationError
-from scipy.spatial import KDTree
 
 from inkwalk import schema
 from inkwalk.arrays import Array
 from inkwalk.errors import InkwalkError
 from inkwalk.rig import glb_parts
 from inkwalk.rig.bounds import Bounds, bounds_from, means_and_axes
+from inkwalk.rig.colours import vertex_colours
 from inkwalk.rig.model import PROXY_WEIGHT, Model, Rig
 from inkwalk.rig.shell import Proxy, Shell
-from inkwalk.rig.triangles import barycentrics, held_inside, sum_at_places, uv_areas
-from inkwalk.splats import Gaussians
+from inkwalk.rig.triangles import uv_areas
 from inkwalk.splats.accessors import DAMAGE, Packer, open_glb, read_accessor, read_attributes
 from inkwalk.splats.capture import SOURCE_KEY, checked_rotation
 from inkwalk.splats.files import write_whole
@@ -62,8 +60,8 @@ def encode_model(model: Model) -> bytes:
     )
     document.asset.extras = {} if turn is None else {SOURCE_KEY: turn.tolist()}
     document.scene = PROXY_SCENE if rig else SPLAT_SCENE
-    packer, in_world = Packer(document), shell.in_world()
-    document.meshes = [_pack_proxy(packer, model, in_world), _pack_splats(packer, shell, in_world)]
+    packer = Packer(document)
+    document.meshes = [_pack_proxy(packer, model), _pack_splats(packer, shell)]
     if rig:
         document.skins = [glb_parts.pack_skeleton(packer, rig.skeleton)]
         document.animations = [glb_parts.pack_clip(packer, *each) for each in rig.clips.items()]
@@ -89,9 +87,9 @@ def load_model(path: Path) -> Model:
         raise InkwalkError(f"{path} is not a whole model{cause}. Copy or make it again.") from error
 
 
-def _pack_proxy(packer: Packer, model: Model, in_world: Gaussians) -> gl.Mesh:
+def _pack_proxy(packer: Packer, model: Model) -> gl.Mesh:
     proxy = model.shell.proxy
-    colours = linear_from_srgb(_vertex_colours(model.shell, in_world))
+    colours = linear_from_srgb(vertex_colours(model.shell))
     attributes = {
         "POSITION": packer.attribute(proxy.vertices, bounds=True),
         "NORMAL": packer.attribute(proxy.normals),
@@ -103,21 +101,8 @@ def _pack_proxy(packer: Packer, model: Model, in_world: Gaussians) -> gl.Mesh:
     return gl.Mesh(name="proxy", primitives=[triangles])
 
 
-def _vertex_colours(shell: Shell, in_world: Gaussians) -> Float[Array, "vertices 3"]:
-    """The mean colour of the splats around each vertex, or of the nearest vertex that has some."""
-    proxy, splats = shell.proxy, shell.splats
-    shares = held_inside(barycentrics(proxy, shell.homes, splats.means[:, :2]))
-    nearest_corners = proxy.faces[shell.homes, shares.argmax(axis=1)]
-    cover = splats.opacities * np.square(in_world.axes).sum(axis=(1, 2)) + 1e-30
-    tallies = np.column_stack([splats.colours.clip(0, 1), np.ones(len(splats))]) * cover[:, None]
-    sums = sum_at_places(proxy.vertices, nearest_corners, tallies)
-    covered = np.flatnonzero(sums[:, 3] > 0)
-    sums = sums[covered[KDTree(proxy.vertices[covered]).query(proxy.vertices)[1]]]
-    return np.asarray(sums[:, :3] / sums[:, 3:])
-
-
-def _pack_splats(packer: Packer, shell: Shell, in_world: Gaussians) -> gl.Mesh:
-    primitive = pack_splats(packer, in_world)
+def _pack_splats(packer: Packer, shell: Shell) -> gl.Mesh:
+    primitive = pack_splats(packer, shell.in_world())
     bounds = bounds_from(shell.splats.means, shell.splats.axes)
     for name, values in zip((HOME, *BOUNDS), (shell.homes, *bounds), strict=True):
         setattr(primitive.attributes, name, packer.attribute(values))

@@ -30,7 +30,7 @@ def pose_body(hero: Hero, action: str | None, seconds: float) -> Gaussians:
         maps = blend_bones(bones_at(hero, action, seconds), hero.skin)
         means, axes = move_points(maps, splats.means), maps[..., :3] @ splats.axes
         splats = Gaussians(means, axes, splats.colours, splats.opacities)
-    return splats[~hero.outline_normals.any(axis=1)]
+    return splats[np.flatnonzero(~hero.outline_normals.any(axis=1))]
 
 
 def posed_vertices(hero: Hero, action: str, seconds: float) -> Float[Array, "vertices 3"]:
