@@ -16,13 +16,23 @@ from inkwalk.errors import InkwalkError
 from inkwalk.motion.actions import bake_actions
 from inkwalk.pipeline.animate import animate
 from inkwalk.pipeline.convert import convert
+from inkwalk.pipeline.figure_views import orbit_views
 from inkwalk.pipeline.framing import bulk_of, facing
 from inkwalk.pipeline.render import render
 from inkwalk.rig.gltf import save_hero
 from inkwalk.rig.model import Model, pose_model
 from inkwalk.rig.model_file import load_model, save_model
 from inkwalk.rig.shell import Proxy, Shell
-from inkwalk.splats import Camera, Capture, load_splats, save_capture, save_splats
+from inkwalk.splats import (
+    Camera,
+    Capture,
+    concatenate,
+    discs,
+    load_splats,
+    save_capture,
+    save_splats,
+    unit,
+)
 from inkwalk.splats import render as rasterise
 from inkwalk.splats.glb import encode_glb
 
@@ -101,6 +111,15 @@ def test_a_view_is_filled_by_the_subject_despite_a_stray(angles):
     pixels, _ = facing(bulk_of(splats), *angles, 100).project(splats.means[1:])
     assert ((pixels > 0) & (pixels < 100)).all(axis=1).mean() > 0.99
     assert np.ptp(pixels, axis=0).max() > 80
+
+
+def test_a_scene_s_subject_is_seen_through_its_near_wall():
+    directions = unit(np.random.default_rng(0).normal(size=(3000, 3)))
+    subject = discs(directions, directions, 0.06, np.array([1.0, 0, 0]))
+    walls = discs(8 * directions[:600], directions[:600], 1.5, np.array([0, 0, 1.0]))
+    for _, picture in orbit_views(concatenate([subject, walls]))[0]:
+        assert picture[235, 235].argmax() == 0
+        assert (picture.argmax(axis=2) == 0).mean() > 0.3
 
 
 def test_a_pose_and_a_sequence_export_as_plain_splats(flag, tmp_path):

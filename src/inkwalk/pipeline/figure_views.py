@@ -8,7 +8,7 @@ import numpy as np
 from inkwalk.arrays import Array, Rgb
 from inkwalk.pipeline.contact_sheet import Views, in_rows
 from inkwalk.pipeline.figures import Figure, actions_of, posed
-from inkwalk.pipeline.framing import bulk_of, draw_each, facing
+from inkwalk.pipeline.framing import bulk_of, draw_each, facing, unobstructed
 from inkwalk.rig.hero import Hero
 from inkwalk.rig.skinning import pose_hero
 from inkwalk.splats import Camera, Frame, Gaussians
@@ -38,10 +38,11 @@ FILM_FPS, MOST_FILM_FRAMES = 25, 150
 
 
 def orbit_views(splats: Gaussians, count: int = len(ORBIT)) -> list[Views]:
-    points, names = bulk_of(splats), list(ORBIT)[:count]
-    cameras = [facing(points, *ORBIT[name], SIDE * OVERSAMPLING) for name in names]
-    pictures = map(_shrunk, draw_each(splats, cameras))
-    return in_rows(list(zip(names, pictures, strict=True)), PER_ROW)
+    points, views = bulk_of(splats), []
+    for name, angles in list(ORBIT.items())[:count]:
+        camera = facing(points, *angles, SIDE * OVERSAMPLING)
+        views.append((name, _picture(unobstructed(splats, points, camera), camera)))
+    return in_rows(views, PER_ROW)
 
 
 def action_views(figure: Figure) -> list[Views]:
@@ -72,7 +73,7 @@ def _frames(figure: Figure, action: str, times: Array) -> Iterator[Rgb]:
             if isinstance(figure, Hero)
             else posed(figure, action, time)
         )
-        yield _shrunk(next(draw_each(splats, [camera])))
+        yield _picture(splats, camera)
 
 
 def _camera_for(figure: Figure, action: str, times: Array) -> Camera:
@@ -90,7 +91,8 @@ def _camera_for(figure: Figure, action: str, times: Array) -> Camera:
     return max(cameras, key=movement)
 
 
-def _shrunk(frame: Frame) -> Rgb:
+def _picture(splats: Gaussians, camera: Camera) -> Rgb:
+    (frame,) = draw_each(splats, [camera])
     colour, alpha = (
         cv2.resize(plane, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
         for plane in (frame.colour, frame.alpha)

@@ -19,9 +19,13 @@ OUTLINE_POINTS = 256
 STRAYS = 0.002
 """The share of an object's splats that may fall outside the picture."""
 LONGEST_OBJECT = 6
-"""In median distances from the middle. What reaches farther is a scene, with a backdrop."""
-SUBJECT = 2
-"""In the same measure, the part of a scene that is framed."""
+"""In median distances from the middle. What lies farther is strays, or a scene's backdrop."""
+USUAL_OBJECT = 2
+"""In the same measure, what is framed when there are such splats."""
+COARSE_BACKDROP = 3
+"""In a scene, the outer splats are this many times the size of the inner; in an object, alike."""
+SUBJECT_SHARE = 0.75
+"""Of a scene's finest splats. The rest are detail in its surroundings."""
 VIEWING_DISTANCE = 5.0
 """Where the nearer splats are put, which leaves the near plane at a hundredth of the way."""
 
@@ -30,14 +34,11 @@ def bulk_of(splats: Gaussians) -> Float[Array, "points 3"]:
     """Points that outline the subject, without strays or a distant backdrop."""
     sample = splats[:: len(splats) // SAMPLE + 1]
     sample = sample[sample.opacities >= np.median(sample.opacities) / 2]
-    distances = np.linalg.norm(sample.means - np.median(sample.means, axis=0), axis=1)
-    typical, farthest = np.quantile(distances, [0.5, 1 - STRAYS], method="higher")
-    reach = farthest if farthest <= LONGEST_OBJECT * typical else SUBJECT * typical
-    sample = sample[distances <= reach]
+    sample = _subject(sample)
     directions = np.random.default_rng(0).standard_normal((OUTLINE_POINTS, 3), np.float32)
     outermost = sample.means[(directions @ (sample.means - sample.means[0]).T).argmax(axis=1)]
     # A few large splats reach well beyond their centres.
-    spread = 2 * max(float(np.median(np.linalg.norm(sample.axes, axis=(1, 2)))), 1e-12)
+    spread = 2 * max(float(np.median(_sizes(sample))), 1e-12)
     steps = spread * np.vstack([np.eye(3), -np.eye(3)])
     points: Array = (outermost[:, None] + steps).reshape(-1, 3)
     return points
@@ -61,6 +62,14 @@ def facing(points: Array, yaw_degrees: float, pitch_degrees: float, side: int) -
     return replace(camera, world_from_camera=world_from_camera)
 
 
+def unobstructed(splats: Gaussians, points: Array, camera: Camera) -> Gaussians:
+    """Without what lies between the camera and the points, such as the near wall of a room."""
+    towards_eye = camera.world_from_camera[:3, 2].astype(np.float32)
+    behind = splats.means @ towards_eye <= (points @ towards_eye).max()
+    # An object loses only the odd stray, which is not worth a copy.
+    return splats if behind.mean() > 1 - STRAYS else splats[behind]
+
+
 def draw_each(splats: Gaussians, cameras: Sequence[Camera]) -> Iterator[Frame]:
     """The same pictures whatever the capture's unit, though the near plane is fixed."""
     sample = splats.means[:: len(splats) // SAMPLE + 1]
@@ -74,3 +83,27 @@ def draw_each(splats: Gaussians, cameras: Sequence[Camera]) -> Iterator[Frame]:
         world_from_camera = camera.world_from_camera.astype(np.float64)
         world_from_camera[:3, 3] = (camera.eye - origin) * factor
         yield render(scaled, replace(camera, world_from_camera=world_from_camera))
+
+
+def _subject(splats: Gaussians) -> Gaussians:
+    distances, sizes = _distances(splats), _sizes(splats)
+    typical, outer, farthest = np.quantile(distances, [0.5, 0.9, 1 - STRAYS], method="higher")
+    if farthest <= LONGEST_OBJECT * typical:
+        return splats[distances <= farthest]
+    inner_size = np.median(sizes[distances <= typical])
+    if np.median(sizes[distances >= outer]) <= COARSE_BACKDROP * inner_size:
+        return splats[distances <= USUAL_OBJECT * typical]
+    # Training spends its finest splats on what the cameras looked at.
+    finest = splats[sizes <= inner_size]
+    distances = _distances(finest)
+    return finest[distances <= np.quantile(distances, SUBJECT_SHARE)]
+
+
+def _distances(splats: Gaussians) -> Float[Array, " splats"]:
+    distances: Array = np.linalg.norm(splats.means - np.median(splats.means, axis=0), axis=1)
+    return distances
+
+
+def _sizes(splats: Gaussians) -> Float[Array, " splats"]:
+    sizes: Array = np.linalg.norm(splats.axes, axis=(1, 2))
+    return sizes
