@@ -120,22 +120,28 @@ def source_pixels(lens: Lens) -> tuple[Array, Array]:
 
 
 def _widest_field(lens: Lens) -> Float[Array, "4"]:
-    """Left, top, right and bottom slopes: each side is pushed out in turn, by ever less."""
+    """Left, top, right and bottom slopes: all pushed out together, then each alone."""
     half = np.divide(lens.size, lens.focals) / 2
     field = np.tile(half - np.divide(lens.principal, lens.focals), 2)
-    steps = np.diag(np.concatenate([-half, half])) / 8
-    while np.abs(steps).max() * max(lens.focals) > UNNOTICED_SHIFT:
-        grew = False
-        for step in steps:
-            if _sees(lens, field + step):
-                field, grew = field + step, True
-        if not grew:
-            steps /= 2
+    outwards = np.concatenate([-half, half]) / 8
+    for steps in (outwards[None], np.diag(outwards)):
+        field = _pushed(lens, field, steps)
     if (field[2:] - field[:2] < half / 2).any():
         raise InkwalkError(
             f"The lens distortion {lens.radial} leaves almost nothing of the picture. "
             "Check the camera model and its coefficients."
         )
+    return field
+
+
+def _pushed(lens: Lens, field: Float[Array, "4"], steps: Float[Array, "steps 4"]) -> Array:
+    while np.abs(steps).max() * max(lens.focals) > UNNOTICED_SHIFT / 4:
+        before = field
+        for step in steps:
+            if _sees(lens, field + step):
+                field = field + step
+        if field is before:
+            steps = steps / 2
     return field
 
 

@@ -164,7 +164,7 @@ def _reductions(shots: list[Shot]) -> Array:
     factors: Array = np.minimum(1, MAX_SIDE / sizes.max(axis=1))
     bytes_per_pixel = np.array([5 if shot.mask else 4 for shot in shots])
     needed = (sizes.prod(axis=1) * factors**2 * bytes_per_pixel).sum()
-    return factors * min(1, math.sqrt(MAX_BYTES / needed))
+    return np.asarray(factors * min(1, math.sqrt(MAX_BYTES / needed)))
 
 
 def _develop(shots: list[Shot], names: list[str], world_from: Transform) -> list[View]:

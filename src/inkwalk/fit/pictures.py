@@ -52,7 +52,7 @@ def resample(picture: Rgba, columns: Array, rows: Array) -> Rgba:
     values[..., :3] *= values[..., 3:]
     values = sample(values)
     values[..., :3] /= np.maximum(values[..., 3:], 0.5)
-    return np.rint(values.clip(0, 255)).astype(np.uint8)
+    return np.asarray(np.rint(values.clip(0, 255)), np.uint8)
 
 
 def _eight_bit(image: Image.Image) -> Image.Image:

@@ -19,7 +19,7 @@ PIXELS = 200 * 200
 MIN_ALPHA = 0.4
 """A part thinner than a pixel is drawn faintly, and must still count."""
 
-MIN_FRONT_SHARE = 0.4
+MIN_FRONT_SHARE = 0.6
 """Of a pixel's colour. With less, the nearer of its two layers is taken for haze."""
 
 MIN_SPREAD = 0.02
@@ -62,6 +62,17 @@ def seen_points(maps: list[DepthMap]) -> Float[Array, "points 3"]:
     return points
 
 
+def misses(maps: list[DepthMap], points: Float[Array, "points 3"]) -> Float[Array, "views points"]:
+    """How far each view's depth is from each point in its picture; infinite for the rest."""
+    gaps = np.full((len(maps), len(points)), np.inf)
+    for row, view in zip(gaps, maps, strict=True):
+        pixels, depths = view.camera.project(points)
+        inside = (depths > 0) & ((pixels >= 0) & (pixels < view.camera.size)).all(axis=1)
+        columns, rows = pixels[inside].astype(np.intp).T
+        row[inside] = np.abs(view.depths[rows, columns] - depths[inside])
+    return gaps
+
+
 def no_surface() -> InkwalkError:
     return InkwalkError(
         "The splats show no surface to lay a proxy on. Train for longer, and check that the "
@@ -98,7 +109,7 @@ def _widened(depths: Float[Array, "height width"], focal: float) -> Float[Array,
 def _depths(splats: Gaussians, camera: Camera) -> Float[Array, "height width"]:
     """The mean depth hangs in the air between an edge and what lies behind it.
 
-    So splats are coloured with three powers of their nearness (inverse depth). The picture then
+    So splats are coloured with three powers of their nearness (in logarithms). The picture then
     holds three moments for each pixel, which fix two layers, and one of those is chosen.
     """
     forward = -camera.world_from_camera[:3, 2]
@@ -106,22 +117,24 @@ def _depths(splats: Gaussians, camera: Camera) -> Float[Array, "height width"]:
     ahead = distances[distances > 0]
     if not len(ahead):
         return np.full(camera.size[::-1], np.inf, np.float32)
-    # Splats right by the lens are held back, or they would outweigh all the rest.
-    closest = float(np.quantile(ahead[:: len(ahead) // 1000 + 1], 0.1)) / 3
-    nearness = closest / np.maximum(distances, closest)
+    # Strays by the lens or far away are held back, or they would outweigh all the rest.
+    closest, farthest = np.quantile(ahead[:: len(ahead) // 1000 + 1], [0.1, 0.99]) * [0.25, 4]
+    span = math.log(farthest / closest)
+    nearness = np.log(float(farthest) / distances.clip(float(closest), float(farthest))) / span
     powers = np.column_stack([nearness, nearness**2, nearness**3])
     frame = render(Gaussians(splats.means, splats.axes, powers, splats.opacities), camera)
     covered = frame.alpha > MIN_ALPHA
     depths = np.full(frame.alpha.shape, np.inf, np.float32)
     moments = frame.colour[covered].astype(np.float64) / frame.alpha[covered, None]
-    depths[covered] = closest / _main_layer(*moments.T).clip(1e-6)
+    depths[covered] = farthest * np.exp(-span * _main_layer(moments, MIN_SPREAD / span).clip(0, 1))
     return depths
 
 
-def _main_layer(mean: Array, square: Array, cube: Array) -> Array:
+def _main_layer(moments: Float[Array, "pixels 3"], least_spread: float) -> Array:
+    mean, square, cube = moments.T
     variance = np.maximum(square - mean * mean, 1e-12)
     lean = (cube - mean * (3 * variance + mean * mean)) / (2 * variance)
     reach = np.sqrt(lean * lean + variance)
     front_share = (reach - lean) / (2 * reach)
     offset = lean + np.where(front_share > MIN_FRONT_SHARE, reach, -reach)
-    return np.asarray(mean + np.where(variance > (MIN_SPREAD * mean) ** 2, offset, 0))
+    return np.asarray(mean + np.where(variance > least_spread**2, offset, 0))

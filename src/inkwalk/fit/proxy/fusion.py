@@ -10,12 +10,18 @@ from scipy import ndimage
 from skimage.measure import marching_cubes
 
 from inkwalk.arrays import Array, Vector
-from inkwalk.fit.proxy.depths import DepthMap, no_surface
+from inkwalk.fit.proxy.depths import DepthMap, misses, no_surface
 from inkwalk.fit.proxy.mesh import Mesh
 from inkwalk.fit.proxy.space import CONTRACTED_HORIZON, Space
 
 TRUNCATION = 3.0
-"""Voxels. Depths from a short fit disagree by about this much."""
+"""Voxels, for depths that agree well."""
+
+AGREEMENT = 0.8
+"""Voxels by which the better quarter of the views miss a point of a clean fit."""
+
+MAX_DOUBT = 6.0
+DOUBT_SAMPLES = 2000
 
 MARGIN = 4
 MAX_VOXELS = 3_000_000
@@ -38,8 +44,8 @@ BLOCK = 3
 SMALL_SHARE = 0.01
 """Of the surface. Unseen patches smaller than this are kept, so that crevices leave no holes."""
 
-CRUMB_FACES = 100
-"""A piece with fewer is two or three voxels wide."""
+CRUMB_FACES = 50
+"""A piece with fewer is about two voxels wide."""
 
 ROOM_SHARE = 0.1
 """Of the surface. A hollow this large is the room that the cameras stand in."""
@@ -90,8 +96,12 @@ def fuse(
     contracted = space.contract(points)
     grid = _grid_for(contracted, faces)
     sightings = grid.totals(contracted)
+    doubt = _doubt(maps, points, space, grid)
     near = ndimage.maximum_filter(sightings > 0, 2 * SUPPORT + 1)
-    field = ndimage.gaussian_filter(_signed_distances(maps, space, grid, near), BLUR, truncate=2.5)
+    field = _signed_distances(maps, space, grid, near, doubt)
+    unwatched = np.isnan(field)
+    near &= ~ndimage.maximum_filter(unwatched, 3)
+    field = ndimage.gaussian_filter(np.where(unwatched, -1, field), BLUR * doubt**0.5, truncate=2.5)
     if not field.min() < 0 < field.max():
         raise no_surface()
     corners, triangles, _, _ = marching_cubes(field, 0)
@@ -125,10 +135,21 @@ def _grid_for(points: Float[Array, "points 3"], faces: int) -> Grid:
     return Grid.over(low, high, max(voxel, math.cbrt(volume / MAX_VOXELS)))
 
 
+def _doubt(maps: list[DepthMap], points: Array, space: Space, grid: Grid) -> float:
+    """How many times worse than a clean fit's the depths agree. A hazy fit is averaged more.
+
+    Most views have something else in front of a point, so only the better quarter are asked.
+    """
+    sample = points[:: len(points) // DOUBT_SAMPLES + 1]
+    voxels = misses(maps, sample) / (grid.voxel * space.depth_per_unit(sample))
+    usual = np.quantile(voxels[np.isfinite(voxels)], 0.25)
+    return float(np.clip(usual / AGREEMENT, 1, MAX_DOUBT))
+
+
 def _signed_distances(
-    maps: list[DepthMap], space: Space, grid: Grid, near: Bool[Array, "x y z"]
+    maps: list[DepthMap], space: Space, grid: Grid, near: Bool[Array, "x y z"], doubt: float
 ) -> Float[Array, "x y z"]:
-    """From -1 in what is solid or never seen to 1 in the open."""
+    """From -1 in what is solid or hidden to 1 in the open. NaN outside every picture."""
     pixels_from_world = np.array([_projection(view) for view in maps])
     sizes = np.array([view.camera.size for view in maps])
     depths = np.empty((len(maps), *sizes.max(axis=0)[::-1]), np.float32)
@@ -138,14 +159,15 @@ def _signed_distances(
     def voted(cells: Array) -> Array:
         contracted = grid.origin + cells * grid.voxel
         points, values = space.expand(contracted), np.empty(len(cells), np.float32)
-        band = TRUNCATION * grid.voxel
-        _vote(points, band * space.depth_per_unit(points), pixels_from_world, sizes, depths, values)
+        band = TRUNCATION * doubt * grid.voxel
+        reach = band * space.depth_per_unit(points)
+        _vote(points, reach, pixels_from_world, sizes, depths, values)
         to_horizon = (CONTRACTED_HORIZON - np.linalg.norm(contracted, axis=1)) / band
-        return np.minimum(values, to_horizon.clip(-1), out=values)
+        return np.asarray(np.minimum(values, to_horizon.clip(-1)), np.float32)
 
     blocks = np.indices([-(-side // BLOCK) for side in grid.shape])
     rough = voted(blocks.reshape(3, -1).T * BLOCK + BLOCK // 2).reshape(blocks.shape[1:])
-    field = rough[np.ix_(*(np.arange(side) // BLOCK for side in grid.shape))]
+    field: Array = rough[np.ix_(*(np.arange(side) // BLOCK for side in grid.shape))]
     field[near] = voted(np.argwhere(near))
     return field
 
@@ -181,7 +203,7 @@ def _vote(
             say = max(HIDDEN_WEIGHT, min(1.0, 1.5 + gap))
             total += say * max(-1.0, min(1.0, gap))
             weight += say
-        field[i] = total / weight
+        field[i] = total / weight if weight > HIDDEN_WEIGHT else np.nan
 
 
 def _without_shadows(mesh: Mesh, supported: Bool[Array, " vertices"]) -> Mesh:

@@ -39,7 +39,7 @@ class Space:
 
     def depth_per_unit(self, points: Float[Array, "points 3"]) -> Float[Array, " points"]:
         """The world's length of one contracted unit, outwards."""
-        return self.radius * self.radii(points) ** 1.5
+        return np.asarray(self.radius * self.radii(points) ** 1.5)
 
     def contract(self, points: Float[Array, "points 3"]) -> Float[Array, "points 3"]:
         radii = self.radii(points)[:, None]
