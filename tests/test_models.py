@@ -20,7 +20,7 @@ from inkwalk.pipeline.figures import actions_of, open_figure, posed
 from inkwalk.pipeline.paint import paint
 from inkwalk.pipeline.swap import swap
 from inkwalk.pipeline.unpack import unpack
-from inkwalk.rig.attach import attach
+from inkwalk.rig.attach import attach, rehome_strays
 from inkwalk.rig.bounds import bounds_from, means_and_axes
 from inkwalk.rig.chain import Chain, centre_chain, weigh_chain
 from inkwalk.rig.colours import face_on_colours
@@ -30,6 +30,7 @@ from inkwalk.rig.mince import mince
 from inkwalk.rig.model import Model, Rig, pose_model
 from inkwalk.rig.model_file import encode_model, load_model, save_model
 from inkwalk.rig.swap import swap_proxy
+from inkwalk.rig.triangles import barycentrics
 from inkwalk.splats import Camera, load_splats, render, save_splats, unit
 from inkwalk.splats.accessors import open_glb
 from inkwalk.splats.files import Capture
@@ -107,6 +108,20 @@ def test_attaching_leaves_splats_as_they_are_even_far_off_and_where_the_map_fold
     np.testing.assert_allclose(covariances(back.axes), covariances(splats.axes), atol=1e-6)
 
 
+def test_strays_find_new_homes_without_moving(model):
+    splats = model.shell.splats
+    astray = replace(
+        model.shell, splats=replace(splats, means=splats.means + np.array([0.02, 0, 0]))
+    )
+    settled = rehome_strays(astray)
+    before, after = (
+        np.mean(barycentrics(s.proxy, s.homes, s.splats.means[:, :2]).min(axis=1) < -0.15)
+        for s in (astray, settled)
+    )
+    assert after < before / 5
+    assert difference(astray.in_world(), settled.in_world()) < 1e-4
+
+
 def test_a_model_survives_its_file_and_shows_in_splat_viewers(model, still):
     loaded = open_figure(still)
     assert isinstance(loaded, Model)
@@ -145,7 +160,7 @@ def edited(change):
     ("damage", "message"),
     [
         (lambda content: content[: len(content) // 2], "cut short"),
-        (lambda content: b"", "not a whole model"),
+        (lambda content: b"", "not a model"),
         (edited(lambda d, *_: d["extras"]["inkwalk"].update(version=2, more=1)), "newer Inkwalk"),
         (edited(lambda d, *_: d["extras"]["inkwalk"].update(height=-1)), "not a whole model"),
         (edited(lambda d, *_: d.pop("extras")), "not a model"),
@@ -194,7 +209,7 @@ def test_bending_opens_no_cracks_and_raises_no_spikes(wiggling):
 def test_the_chain_follows_a_curved_body_and_weights_agree_across_seams():
     proxy = sample_proxy()
     bowed = proxy.vertices * [1, 0.3, 0.3] + np.outer(proxy.vertices[:, 0] ** 2, [0, 0, 0.4])
-    chain = centre_chain(replace(proxy, vertices=bowed), 6)
+    chain = centre_chain(replace(proxy, vertices=bowed), bowed, 6)
     x, _, z = chain.points.T
     assert np.ptp(x) > 1.8
     np.testing.assert_allclose(z, 0.4 * x**2, atol=0.08)
@@ -203,6 +218,13 @@ def test_the_chain_follows_a_curved_body_and_weights_agree_across_seams():
     assert len(first) < len(bowed)
     np.testing.assert_array_equal(skin.weights, skin.weights[first[places]])
     assert (skin.weights.sum(axis=1) == 65535).all()
+
+
+def test_in_a_scene_the_chain_keeps_to_the_subject():
+    proxy = sample_proxy()
+    subject, backdrop = np.split(proxy.vertices, 2)
+    scene = replace(proxy, vertices=np.vstack([subject, 30 * backdrop]))
+    assert np.abs(centre_chain(scene, subject, 5).points).max() < 1.1
 
 
 def test_each_bone_keeps_its_own_frequency_phase_amplitude_and_axis(still, out):

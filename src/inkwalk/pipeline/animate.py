@@ -13,6 +13,7 @@ from inkwalk.arrays import Array
 from inkwalk.errors import InkwalkError
 from inkwalk.motion.waves import Waves, bake_waves
 from inkwalk.pipeline.figures import model_output, open_figure
+from inkwalk.pipeline.framing import bulk_of
 from inkwalk.pipeline.proxied import as_model
 from inkwalk.rig.chain import MOST_BONES, Chain, centre_chain, is_upright, weigh_chain
 from inkwalk.rig.hero import Hero
@@ -69,7 +70,7 @@ def animate(
 
     model = as_model(figure)
     if rig is None:
-        chain = chain or centre_chain(model.shell.proxy, count)
+        chain = chain or centre_chain(model.shell.proxy, bulk_of(model.shell.in_world()), count)
         rig = Rig(chain.skeleton, weigh_chain(chain, model.shell.proxy.vertices), {})
     points = chain.points if chain else rig.skeleton.rest_positions
     if not axis and is_upright(points[-1] - points[0]):

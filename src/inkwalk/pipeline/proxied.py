@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from inkwalk.errors import InkwalkError
+from inkwalk.pipeline.framing import bulk_of
 from inkwalk.rig.attach import attach
 from inkwalk.rig.model import Model
 from inkwalk.splats import Camera, Gaussians
@@ -16,8 +17,6 @@ PIXELS = 256
 DISTANCE = 3.0
 """In radii, from which the field of view just holds the capture."""
 FIELD_OF_VIEW = 44.0
-BULK = 0.98
-"""Captures have strays, so the cameras frame this share of the splats."""
 FEWEST_SPLATS = 100
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
@@ -30,7 +29,11 @@ def as_model(figure: Model | Capture) -> Model:
     from inkwalk.fit.proxy import make_proxy
 
     splats = figure.splats
-    middle, radius = _bulk(splats)
+    if len(splats) < FEWEST_SPLATS:
+        raise InkwalkError("These splats are too few to show a surface. Choose a fuller capture.")
+    outline = bulk_of(splats)
+    middle = (outline.min(axis=0) + outline.max(axis=0)) / 2
+    radius = float(np.linalg.norm(outline - middle, axis=1).max().clip(1e-12))
     # A capture may be in any unit, and the rasteriser's near plane is in metres.
     plain = Gaussians(
         (splats.means - middle) / radius, splats.axes / radius, splats.colours, splats.opacities
@@ -39,15 +42,6 @@ def as_model(figure: Model | Capture) -> Model:
     vertices = (proxy.vertices * radius + middle).astype(np.float32)
     proxy = replace(proxy, vertices=vertices, height=proxy.height * radius)
     return Model(attach(splats, proxy), None, figure.world_from_source)
-
-
-def _bulk(splats: Gaussians) -> tuple[np.ndarray, float]:
-    """The middle and radius of a ball around nearly all the splats."""
-    if len(splats) >= FEWEST_SPLATS:
-        middle = np.quantile(splats.means, [(1 - BULK) / 2, (1 + BULK) / 2], axis=0).mean(axis=0)
-        if radius := float(np.quantile(np.linalg.norm(splats.means - middle, axis=1), BULK)):
-            return middle, radius
-    raise InkwalkError("These splats are too few to show a surface. Choose a fuller capture.")
 
 
 def _cameras_around() -> list[Camera]:

@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 from inkwalk.arrays import Array
 from inkwalk.errors import InkwalkError
 from inkwalk.rig.shell import CORNER, LIFT_U, LIFT_V, POINT_U, POINT_V, Proxy, Shell, shell_frame
-from inkwalk.rig.triangles import spread_points
+from inkwalk.rig.triangles import barycentrics, spread_points
 from inkwalk.splats import Gaussians
 from inkwalk.splats.triples import (
     Triple,
@@ -62,6 +62,17 @@ def attach(splats: Gaussians, proxy: Proxy) -> Shell:
     axes = np.empty_like(splats.axes)
     _unmap_axes(prisms, homes, uvws, splats.axes, axes)
     return Shell(proxy, homes, replace(splats, means=uvws, axes=axes))
+
+
+def rehome_strays(shell: Shell) -> Shell:
+    """The same picture, with each splat that training let stray bound to the triangle under it."""
+    splats = shell.splats
+    shares = barycentrics(shell.proxy, shell.homes, splats.means[:, :2])
+    strays = np.flatnonzero(shares.min(axis=1) < -GOOD_ENOUGH)
+    found = attach(Shell(shell.proxy, shell.homes[strays], splats[strays]).in_world(), shell.proxy)
+    homes, means, axes = shell.homes.copy(), splats.means.copy(), splats.axes.copy()
+    homes[strays], means[strays], axes[strays] = found.homes, found.splats.means, found.splats.axes
+    return Shell(shell.proxy, homes, replace(splats, means=means, axes=axes))
 
 
 @njit(cache=True, error_model="numpy")

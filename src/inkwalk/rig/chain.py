@@ -19,6 +19,8 @@ from inkwalk.rig.triangles import spread_points
 MOST_BONES = 256
 """A file names a joint in one byte."""
 SURFACE_POINTS = 20_000
+SCENE = 3.0
+"""A proxy this many times the size of its subject is mostly surroundings."""
 STRAYS = 0.002
 """The share of the surface at each end that the chain need not reach."""
 CURVE_DEGREE = 3
@@ -40,22 +42,26 @@ class Chain:
         return Skeleton(names, np.arange(bones) - 1, self.points[:-1].astype(np.float32))
 
 
-def centre_chain(proxy: Proxy, bones: int) -> Chain:
-    """Along the middle of the proxy, the long way. It starts at the foot, or at the bulkier end."""
+def centre_chain(proxy: Proxy, subject: Float[Array, "points 3"], bones: int) -> Chain:
+    """Along the middle of the proxy, the long way. It starts at the lower end.
+
+    In a scene it keeps to the `subject`, which these points outline.
+    """
     points = spread_points(proxy, SURFACE_POINTS)[0]
+    if np.ptp(points, axis=0).max() > SCENE * np.ptp(subject, axis=0).max():
+        points = subject
     middle = points.mean(axis=0)
     spreads, directions = np.linalg.eigh(np.cov(points.T))
     along = directions[:, -1]
     start, end = np.quantile((points - middle) @ along, [STRAYS, 1 - STRAYS])
-    if along[1] < 0 if is_upright(along) else -start > end:
-        along, start, end = -along, -end, -start
     places = (((points - middle) @ along - start) / (end - start)).clip(0, 1)
     stations = np.linspace(0, 1, bones + 1)
     curve = polynomial.polyval(stations, polynomial.polyfit(places, points, CURVE_DEGREE)).T
     # Only a slender thing has a centre line; through a stout one, a straight chain bends best.
     slenderness = 1 - spreads[1] / spreads[2]
     straight = middle + np.outer(start + stations * (end - start), along)
-    return Chain(straight + slenderness**2 * (curve - straight))
+    chain = straight + slenderness**2 * (curve - straight)
+    return Chain(chain if curve[0, 1] <= curve[-1, 1] else chain[::-1])
 
 
 def is_upright(direction: Float[Array, "3"]) -> bool:

@@ -36,7 +36,9 @@ class Paint:
         inside = np.ones(picture.shape[:2], bool) if regions is None else regions > 0
         alpha = picture[..., 3] * inside / np.float32(255)
         planes = [*(picture[..., k] * alpha / 255 for k in range(3)), alpha]
-        self.levels = [[*planes, sum(p * p for p in planes), inside.astype(np.float32)]]
+        self.levels: list[list[Array]] = [
+            [*planes, np.square(planes).sum(axis=0), inside.astype(np.float32)]
+        ]
         while min(shape := self.levels[-1][0].shape) > 1:
             smaller = shape[1] // 2, shape[0] // 2
             self.levels.append(

@@ -17,11 +17,19 @@ from inkwalk.rig.colours import vertex_colours
 from inkwalk.rig.model import PROXY_WEIGHT, Model, Rig
 from inkwalk.rig.shell import Proxy, Shell
 from inkwalk.rig.triangles import uv_areas
-from inkwalk.splats.accessors import DAMAGE, Packer, open_glb, read_accessor, read_attributes
+from inkwalk.splats.accessors import (
+    DAMAGE,
+    GLB_MAGIC,
+    Packer,
+    open_glb,
+    read_accessor,
+    read_attributes,
+)
 from inkwalk.splats.capture import SOURCE_KEY, checked_rotation
 from inkwalk.splats.files import write_whole
 from inkwalk.splats.khr import pack_splats, unpack_splats
 from inkwalk.splats.srgb import linear_from_srgb
+from inkwalk.splats.stored import UnreadableError
 
 VERSION = 1
 HOME = "_HOME"
@@ -71,16 +79,22 @@ def encode_model(model: Model) -> bytes:
 def load_model(path: Path) -> Model:
     """Reads what `save_model` wrote."""
     content = glb_parts.read_file(path)
+    not_a_model = InkwalkError(
+        f"{path} is not a model. Make one with `inkwalk fit --binding shell`, "
+        "or from splats with `inkwalk animate`."
+    )
+    if not content.startswith(GLB_MAGIC):
+        raise not_a_model
     try:
         document = open_glb(content)
         extras = (document.extras or {}).get("inkwalk", {})
         if extras.get("kind") != "model":
-            raise InkwalkError(
-                f"{path} is not a model. Make one with `inkwalk fit --binding shell`."
-            )
+            raise not_a_model
         if extras["version"] > VERSION:
             raise InkwalkError(f"{path} was made by a newer Inkwalk. Upgrade Inkwalk to open it.")
         return _unpack_model(document, ModelExtras.model_validate(extras))
+    except UnreadableError as error:
+        raise InkwalkError(f"Cannot read {path}: {error}.") from error
     except DAMAGE as error:
         worded = isinstance(error, ValueError) and not isinstance(error, ValidationError)
         cause = f": {error}" if worded else ""

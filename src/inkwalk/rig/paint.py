@@ -9,7 +9,7 @@ from jaxtyping import Float
 from scipy.ndimage import map_coordinates
 
 from inkwalk.arrays import Array, Rgba
-from inkwalk.rig.attach import attach
+from inkwalk.rig.attach import attach, rehome_strays
 from inkwalk.rig.colours import face_on_colours
 from inkwalk.rig.footprints import Footprints, Paint
 from inkwalk.rig.layout import piece_map, pieces
@@ -58,7 +58,7 @@ def paint_layout(shell: Shell, picture: Rgba) -> Shell:
         return Footprints(_uvs_at_home(some) * size, axes, labels=labels[some.homes])
 
     span = np.ptp(proxy.vertices, axis=0).max() / proxy.height * max(size)
-    return _paint(shell, Paint(picture, piece_map(proxy, size)), place, span)
+    return _paint(rehome_strays(shell), Paint(picture, piece_map(proxy, size)), place, span)
 
 
 def paint_decal(
@@ -98,6 +98,7 @@ def paint_decal(
 
 def draw_texture(shell: Shell, side: int) -> Rgba:
     """The splats' colours in the UV layout, as seen from above the surface."""
+    shell = rehome_strays(shell)
     splats = shell.splats
     means = np.column_stack([_uvs_at_home(shell), splats.means[:, 2].clip(-1, 1)])
     flat = Gaussians(means, splats.axes, face_on_colours(shell), splats.opacities)

@@ -7,6 +7,7 @@ from jaxtyping import Float, Int
 
 from inkwalk.arrays import Array
 from inkwalk.errors import InkwalkError
+from inkwalk.rig.attach import rehome_strays
 from inkwalk.rig.deform import triangle_frames, turn_colours
 from inkwalk.rig.layout import locate
 from inkwalk.rig.model import PROXY_WEIGHT, Model, Rig
@@ -71,7 +72,8 @@ def swap_proxy(
         np.add.at(weights, (np.arange(len(weights))[:, None], rig.skin.joints), rig.skin.shares)
         rig = replace(rig, skin=quantise_skin(at_vertices(on_old(weights)), PROXY_WEIGHT))
         rig = _move_joints(rig, on_old(old.vertices), new.vertices[new.faces.ravel()], growth)
-    return replace(model, shell=_rehome(model.shell, new, old_frames, new_frames), rig=rig)
+    shell = _rehome(rehome_strays(model.shell), new, old_frames, new_frames)
+    return replace(model, shell=shell, rig=rig)
 
 
 def _bare_proxy(vertices: Array, uvs: Array, faces: Array) -> Proxy:
