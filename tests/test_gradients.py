@@ -7,7 +7,7 @@ from reference_rasteriser import reference_rasterise
 
 from inkwalk.fit import bindings
 from inkwalk.fit.cloud import Cloud
-from inkwalk.fit.loss import Loss
+from inkwalk.fit.loss import compare
 from inkwalk.fit.views import View
 from inkwalk.rig.shell import Proxy
 from inkwalk.splats import Camera, Gaussians, unit
@@ -87,7 +87,7 @@ def plain_loss(x, y):
     return 0.8 * (x - y).abs().mean() + 0.2 * (1 - (lightness * structure).mean())
 
 
-@pytest.mark.parametrize(("size", "masked"), [((37, 21), False), ((64, 33), True), ((5, 3), False)])
+@pytest.mark.parametrize(("size", "masked"), [((37, 21), False), ((64, 33), True), ((5, 3), False), ((101, 60), False)])
 def test_the_loss_is_l1_and_ssim(size, masked):
     rng, (width, height) = np.random.default_rng(0), size
     camera = Camera.looking_at((0, 0, 3), (0, 0, 0), size)
@@ -96,7 +96,10 @@ def test_the_loss_is_l1_and_ssim(size, masked):
         "", camera, rng.integers(0, 256, (height, width, 4), np.uint8), ignored if masked else None
     )
     planes, background = rng.random(planes_shape(camera), np.float32), rng.random(3)
-    loss, error, gradient = Loss()(planes, view, background)
+    if size[0] > 100:
+        blank = np.pad(np.zeros((9, 30), bool), ((25, height - 34), (40, width - 70)), constant_values=1)
+        view.picture[blank, 3], planes[:, :height, :width][:, blank] = 0, [[0], [0], [0], [0], [1]]
+    loss, error, gradient = compare(planes, view, background)
 
     tensor, behind = (
         torch.tensor(planes).double().requires_grad_(),

@@ -9,10 +9,10 @@ from inkwalk.splats.harmonics import COEFFICIENTS_BY_DEGREE
 @dataclass(frozen=True)
 class Recipe:
     first_rates: Rates = Rates(
-        move=0.4, stretch=0.02, turn=0.02, colour=0.01, opacity=0.05, harmonics=0.004
+        move=0.4, stretch=0.02, turn=0.02, colour=0.01, opacity=0.05, harmonics=0.004, fading=1e-9, dulling=1e-9
     )
     last_rates: Rates = Rates(
-        move=0.01, stretch=0.003, turn=0.003, colour=0.001, opacity=0.02, harmonics=0.001
+        move=0.01, stretch=0.003, turn=0.003, colour=0.001, opacity=0.02, harmonics=0.001, fading=1e-9, dulling=1e-9
     )
     degree_every: float = 0.1
     coarsest_pixels: int = 140 * 140

@@ -4,17 +4,23 @@ import numpy as np
 from numba import njit, prange
 from PIL import Image
 from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
 
 from inkwalk.arrays import Array
 from inkwalk.fit.views import View
 from inkwalk.splats import Gaussians, unit
-from inkwalk.splats.triples import Triple, column_at, combine, mix, plus, triple_at
+from inkwalk.splats.triples import Triple, column_at, combine, mix, plus, times, triple_at
 
 FIRST_OPACITY = 0.3
 PROBE_PIXELS = 200 * 200
 """Pictures are searched at about this size."""
-HULL_STEPS, STEREO_STEPS = 384, 96
-NEIGHBOURS = 4
+HULL_STEPS, STEREO_STEPS = 256, 96
+NEIGHBOURS, BASELINE = 6, 0.25
+"""The baseline is a share of the viewing distance."""
+SURPLUS, CROWD, DOUBTED = 3, 8, 0.2
+BACKDROP, BACKDROP_CHANCE = 5.0, 0.03
+"""A few rays with no clear depth end this many viewing distances away, for skies to grow from."""
+PATCH = ((0.0, 0.0), (-2.0, -1.0), (1.0, -2.0), (2.0, 1.0), (-1.0, 2.0))
 MISMATCH = 90
 """Summed over the channels. Any greater difference says only that the point is hidden."""
 CUT_OUT = 0.02
@@ -48,9 +54,8 @@ def seed_splats(
     found, found_colours = _probe(views, count - len(chosen), distance, random)
     means, colours = np.vstack([points[chosen], found]), np.vstack([colours[chosen], found_colours])
     gaps = KDTree(means).query(means, [2, 3, 4], workers=-1)[0].mean(axis=1)
-    widths = (0.7 * gaps).clip(
-        1e-4 * distance, min(4 * np.median(gaps), 0.05 * distance) + 1e-4 * distance
-    )
+    ranges = KDTree([view.camera.eye for view in views]).query(means)[0]
+    widths = (0.5 * gaps).clip(1e-4 * distance, 1e-4 * distance + 0.03 * ranges)
     return Gaussians(
         means, widths[:, None, None] * np.eye(3), colours, np.full(len(means), FIRST_OPACITY)
     )
@@ -67,28 +72,41 @@ def _probe(
         [Image.fromarray(v.picture).resize(size, Image.Resampling.BOX) for v in views]
     )
     projections = np.array([_projection(view, size) for view in views])
+    tried = SURPLUS * count
     solid = np.flatnonzero(pictures[..., 3] >= pictures[..., 3].max() / 2)
-    owners, rows, columns = np.unravel_index(
-        np.sort(random.choice(solid, count)), pictures.shape[:3]
-    )
-    pixels = np.column_stack(
-        [columns + random.random(count), rows + random.random(count), np.ones(count)]
-    )
+    picks = np.sort(random.choice(solid, tried))
+    owners, rows, columns = np.unravel_index(picks, pictures.shape[:3])
+    pixels = np.column_stack([columns, rows, np.ones(tried)])
+    pixels[:, :2] += random.random((tried, 2))
     from_pixels = np.linalg.inv(projections[:, :, :3])
     eyes = np.array([view.camera.eye for view in views])
     rays = np.einsum("rij,rj->ri", from_pixels[owners], pixels)
-    if (pictures[..., 3] < 128).mean() > CUT_OUT:
+    near, far = np.full(tried, distance / 3), np.full(tried, distance * 20)
+    cut_out = (pictures[..., 3] < 128).mean() > CUT_OUT
+    if cut_out:
         depths = np.linspace(0.2, 2, HULL_STEPS) * distance
-        found = _enter_hull(eyes[owners], rays, depths, projections, pictures)
+        _enter_hull(eyes[owners], rays, depths, projections, pictures, near)
+        _enter_hull(eyes[owners], rays, depths[::-1].copy(), projections, pictures, far)
+    others = _neighbours(eyes / distance, unit(projections[:, 2, :3]))
+    found = _agree(eyes, rays, from_pixels, owners, others, near, far, projections, pictures)
+    points = eyes[owners] + rays * found[:, None]
+    # True depths crowd onto surfaces, and false ones scatter.
+    loneliness = KDTree(points).query(points, [CROWD], workers=-1)[0][:, 0] / found
+    doubted = loneliness > np.quantile(loneliness, 1 - DOUBTED)
+    # Favouring the lonelier of the rest evens out what many views see and what few do.
+    chances = (loneliness + 1e-9) * np.where(doubted, 1e-6 if cut_out else BACKDROP_CHANCE, 1)
+    if cut_out:
+        chances[far > 2 * distance] *= 1e-6
     else:
-        depths = distance / np.linspace(4, 0.05, STEREO_STEPS)
-        poses = np.hstack([eyes / distance, unit(projections[:, 2, :3])])
-        others = KDTree(poses).query(poses, range(2, 2 + max(1, min(NEIGHBOURS, len(views) - 1))))[
-            1
-        ] % len(views)
-        found = _agree(eyes, rays, from_pixels, owners, others, depths, projections, pictures)
-    found[np.isnan(found)] = distance
-    return eyes[owners] + rays * found[:, None], pictures[owners, rows, columns, :3] / 255
+        points[doubted] = (eyes[owners] + rays * BACKDROP * distance)[doubted]
+    kept = random.choice(tried, count, replace=False, p=chances / chances.sum())
+    return points[kept], pictures[owners, rows, columns, :3][kept] / 255
+
+
+def _neighbours(eyes: Array, headings: Array) -> Array:
+    """For each view, others that are far enough aside to tell depth and still look alike."""
+    apart = cdist(eyes, eyes) + cdist(headings, headings) / 2
+    return np.argsort(np.abs(np.log((apart + 1e-9) / BASELINE)), axis=1)[:, :NEIGHBOURS]
 
 
 def _projection(view: View, size: tuple[int, int]) -> Array:
@@ -100,34 +118,24 @@ def _projection(view: View, size: tuple[int, int]) -> Array:
     return np.asarray(resizing @ lens @ np.linalg.inv(camera.world_from_camera)[:3])
 
 
+@njit(cache=True, forceinline=True)
+def _projected(projections: Array, view: int, place: Triple, is_point: float) -> Triple:
+    linear = column_at(projections, view, 0), column_at(projections, view, 1), column_at(projections, view, 2)
+    return plus(combine(linear, place), column_at(projections, view, 3), is_point)
+
+
 @njit(cache=True, fastmath=True, forceinline=True, error_model="numpy")
-def _pixel(projections: Array, pictures: Array, view: int, point: Triple) -> tuple[int, int]:
-    """The row and column that show a point, or -1."""
-    x, y, depth = plus(
-        combine(
-            (
-                column_at(projections, view, 0),
-                column_at(projections, view, 1),
-                column_at(projections, view, 2),
-            ),
-            point,
-        ),
-        column_at(projections, view, 3),
-        1.0,
-    )
-    if depth <= 0 or not (
-        0 <= x < pictures.shape[2] * depth and 0 <= y < pictures.shape[1] * depth
-    ):
-        return -1, -1
-    return min(int(y / depth), pictures.shape[1] - 1), min(int(x / depth), pictures.shape[2] - 1)
+def _pixel(pictures: Array, projected: Triple) -> tuple[int, int]:
+    """The row and column that show a projected point, or -1."""
+    x, y, _ = times(projected, 1 / max(projected[2], 1e-12))
+    if projected[2] > 0 and 0 <= x < pictures.shape[2] and 0 <= y < pictures.shape[1]:
+        return int(y), int(x)
+    return -1, -1
 
 
 @njit(cache=True, parallel=True)
-def _enter_hull(
-    eyes: Array, rays: Array, depths: Array, projections: Array, pictures: Array
-) -> Array:
-    """The first depth that no view shows to be empty, and that most views have in sight."""
-    found = np.full(len(rays), np.nan)
+def _enter_hull(eyes: Array, rays: Array, depths: Array, projections: Array, pictures: Array, found: Array) -> None:
+    """The first depth, if any, that no view shows to be empty and that most views have in sight."""
     for ray in prange(len(rays)):
         witness = 0
         for depth in depths:
@@ -135,7 +143,7 @@ def _enter_hull(
             for turn in range(len(pictures)):
                 # The view that ruled out the last depth is the likeliest to rule out this one.
                 view = (witness + turn) % len(pictures)
-                row, column = _pixel(projections, pictures, view, point)
+                row, column = _pixel(pictures, _projected(projections, view, point, 1.0))
                 if row >= 0 and pictures[view, row, column, 3] == 0:
                     witness, sightings = view, 0
                     break
@@ -143,43 +151,36 @@ def _enter_hull(
             if 2 * sightings > len(pictures):
                 found[ray] = depth
                 break
-    return found
+
+
+@njit(cache=True, fastmath=True, error_model="numpy")
+def _add_mismatches(pictures: Array, view: int, colour: Array, start: Triple, step: Triple, costs: Array) -> None:
+    """How unlike `colour` a view is, along a line in it."""
+    for k in range(len(costs)):
+        row, column = _pixel(pictures, plus(start, step, k))
+        cost = 0
+        for channel in range(4):
+            cost += abs(np.int32(colour[channel]) - np.int32(pictures[view, row, column, channel]))
+        costs[k] += min(cost, MISMATCH) if row >= 0 else MISMATCH * 2 // 3
 
 
 @njit(cache=True, parallel=True)
 def _agree(
-    eyes: Array,
-    rays: Array,
-    from_pixels: Array,
-    owners: Array,
-    others: Array,
-    depths: Array,
-    projections: Array,
-    pictures: Array,
+    eyes: Array, rays: Array, from_pixels: Array, owners: Array, others: Array, near: Array, far: Array, projections: Array, pictures: Array
 ) -> Array:
     """The depth at which a small patch looks most alike in the neighbouring views."""
-    found = np.full(len(rays), np.nan)
+    found = np.empty(len(rays))
     for ray in prange(len(rays)):
-        own, costs = owners[ray], np.zeros(len(depths))
-        for down in range(-2, 3, 2):
-            for across in range(-2, 3, 2):
-                aside = mix(
-                    column_at(from_pixels, own, 0), across, column_at(from_pixels, own, 1), down
-                )
-                through = plus(triple_at(rays, ray, 0), aside, 1.0)
-                y, x = _pixel(
-                    projections, pictures, own, plus(triple_at(eyes, own, 0), through, 1.0)
-                )
-                for step in range(len(depths) if y >= 0 else 0):
-                    point = plus(triple_at(eyes, own, 0), through, depths[step])
-                    for view in others[own]:
-                        row, column = _pixel(projections, pictures, view, point)
-                        cost = MISMATCH if row < 0 else 0
-                        for channel in range(3 if row >= 0 else 0):
-                            cost += abs(
-                                int(pictures[own, y, x, channel])
-                                - int(pictures[view, row, column, channel])
-                            )
-                        costs[step] += min(cost, MISMATCH)
-        found[ray] = depths[costs.argmin()]
+        own, costs = owners[ray], np.zeros(STEREO_STEPS, np.int32)
+        # Even steps of nearness are even steps along a straight line in every other view.
+        first, step = 1 / near[ray], (1 / far[ray] - 1 / near[ray]) / STEREO_STEPS
+        for across, down in PATCH:
+            aside = mix(column_at(from_pixels, own, 0), across, column_at(from_pixels, own, 1), down)
+            through = plus(triple_at(rays, ray, 0), aside, 1.0)
+            y, x = _pixel(pictures, _projected(projections, own, through, 0.0))
+            for view in others[own][: NEIGHBOURS if y >= 0 else 0]:
+                eye = _projected(projections, view, triple_at(eyes, own, 0), 1.0)
+                start = plus(_projected(projections, view, through, 0.0), eye, first)
+                _add_mismatches(pictures, view, pictures[own, y, x], start, times(eye, step), costs)
+        found[ray] = 1 / (first + step * costs.argmin())
     return found

@@ -11,7 +11,7 @@ from PIL import Image
 from inkwalk.fit.adam import Rates, descend
 from inkwalk.fit.bindings import Free
 from inkwalk.fit.cloud import Cloud
-from inkwalk.fit.loss import Loss
+from inkwalk.fit.loss import compare
 from inkwalk.fit.views import View
 from inkwalk.splats import Camera, Gaussians
 from inkwalk.splats.drawing import Drawing
@@ -19,7 +19,7 @@ from inkwalk.splats.drawing import Drawing
 
 class Stepper:
     def __init__(self, random: np.random.Generator) -> None:
-        self._random, self._loss, self._draw = random, Loss(), _best_drawing()
+        self._random, self._draw = random, _best_drawing()
 
     def __call__(
         self, cloud: Cloud, binding: Free, view: View, focal: float, rates: Rates
@@ -28,7 +28,7 @@ class Stepper:
         splats = binding.in_world(cloud)
         drawing = self._draw(splats, view.camera)
         # A changing background makes alpha part of the loss.
-        _, error, d_planes = self._loss(drawing.planes, view, self._random.random(3))
+        _, error, d_planes = compare(drawing.planes, view, self._random.random(3))
         gradients = drawing.backward(d_planes, with_depth=False)
         binding.pull_back(cloud, gradients)
         descend(cloud, splats, gradients, rates, view.camera, 1 / (focal * binding.unit))

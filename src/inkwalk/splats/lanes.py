@@ -96,7 +96,9 @@ def _function(result: Any, build: Callable[..., Any]) -> Any:
 
 
 def _where_less(builder: Any, a: Any, b: Any, value: Any) -> Any:
-    return builder.select(builder.fcmp_ordered("<", a, b), value, _FLOATS([0] * LANES))
+    # By the sign bit: LLVM takes a comparison of eight lanes apart on processors that have four.
+    signs = builder.ashr(builder.bitcast(builder.fsub(a, b), _INTS), _INTS([31] * LANES))
+    return builder.bitcast(builder.and_(signs, builder.bitcast(value, _INTS)), _FLOATS)
 
 
 def _total(builder: Any, values: Any) -> Any:
