@@ -146,7 +146,7 @@ def test_left_alone_it_plays_and_a_pause_ends_on_a_true_frame(page, model_url, s
 
 def test_mouse_and_keys_turn_zoom_and_pan_and_a_button_resets(page, model_url):
     look_at(page, model_url)
-    middle = np.array(page.request.get(model_url.replace("#", "api")).json()["middle"])
+    middle = np.array(page.evaluate("orbit.state().target"))
 
     def seen():
         """Where the middle of the model shows, how far away it is, and the eye."""
@@ -189,6 +189,16 @@ def test_the_mesh_and_the_bones_follow_the_pose(page, model_file, model_url):
         button(page, name).click()
     draw(page)
     assert np.array_equal(on_screen(page), plain)
+
+
+def test_leaving_for_the_shelf_frees_the_gpu(page, model_url):
+    look_at(page, model_url)
+    draw(page)
+    context = page.locator("canvas").evaluate_handle("canvas => canvas.getContext('webgl2')")
+    page.evaluate("location.hash = '#/'")
+    page.wait_for_function("gl => gl.isContextLost()", arg=context, polling=50)
+    expect(page.get_by_label("Choose a comic page")).to_be_attached()
+    expect(page.get_by_role("alert")).to_have_count(0)
 
 
 @pytest.mark.parametrize(("name", "unit", "degree"), [("a.ply", 1e-3, 15), ("b.splat", 500, 0)])

@@ -9,13 +9,14 @@ declare global {
 }
 
 export function probe(orbit: Orbit) {
-  const { stage, timeline, loop, subject } = orbit;
+  const { stage, timeline, loop, subject, viewpoint } = orbit;
   return {
     advance: (seconds: number) => loop.advance(seconds),
     draw: () => orbit.drawStill(),
     state: () => ({
       clip: timeline.clip,
       seconds: timeline.seconds,
+      target: viewpoint.target.toArray(),
       /** Of the last frame, column by column. */
       worldFromCamera: stage.camera.matrixWorld.toArray(),
       size: [stage.canvas.width, stage.canvas.height],

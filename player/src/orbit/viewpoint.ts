@@ -40,6 +40,11 @@ export class Viewpoint {
     element.addEventListener("keydown", this.zoomByKey);
   }
 
+  /** The point that it circles. */
+  get target(): Vector3 {
+    return this.controls.target;
+  }
+
   /** Changes whenever the view does. */
   describe(): string {
     return [...this.camera.position, ...this.controls.target].join();
@@ -49,14 +54,26 @@ export class Viewpoint {
   reset(): void {
     const { camera, controls, element } = this;
     const size = sizeOf(element);
-    const focal = ROOM * focalFor(size);
-    controls.target.set(...this.exhibit.middle);
+    const [across, down] = [size.width, size.height].map(
+      (side) => side / 2 / ROOM / focalFor(size),
+    );
     const turn = new Matrix4().lookAt(FIRST_BEARING, new Vector3(), camera.up).transpose();
-    const distances = this.exhibit.outline.map((point) => {
-      const { x, y, z } = new Vector3(...point).sub(controls.target).applyMatrix4(turn);
-      return z + 2 * focal * Math.max(Math.abs(x) / size.width, Math.abs(y) / size.height);
-    });
-    const away = Math.max(...distances, this.exhibit.radius / (1 - NEAR_SHARE));
+    // How far back the camera must be to get the subject inside each edge of the view.
+    const needs = () => {
+      const points = this.exhibit.outline.map((point) =>
+        new Vector3(...point).sub(controls.target).applyMatrix4(turn),
+      );
+      return {
+        sides: Math.max(...points.map(({ x, z }) => z + Math.abs(x) / across)),
+        top: Math.max(...points.map(({ y, z }) => z + y / down)),
+        bottom: Math.max(...points.map(({ y, z }) => z - y / down)),
+      };
+    };
+    controls.target.set(...this.exhibit.middle);
+    // Seen from above, the near side hangs low. Aiming lower evens out the margins.
+    const { top, bottom } = needs();
+    controls.target.y += ((top - bottom) * down) / 2 / Math.hypot(FIRST_BEARING.x, FIRST_BEARING.z);
+    const away = Math.max(...Object.values(needs()), this.exhibit.radius / (1 - NEAR_SHARE));
     camera.position.copy(controls.target).addScaledVector(FIRST_BEARING, away);
     controls.update();
   }
