@@ -141,7 +141,8 @@ def test_left_alone_it_plays_and_a_pause_ends_on_a_true_frame(page, model_url, s
     page.wait_for_function("document.querySelector('input').value > 1")
     page.get_by_label("Time").fill("0.5")
     expect(button(page, "Play")).to_be_visible()
-    assert any(np.abs(on_screen(page) - wanted).mean() < 0.05 for _ in range(200))
+    # Quads and triangles cut splats off differently, by 0.1 levels; a step of the slider makes 1.
+    assert any(np.abs(on_screen(page) - wanted).mean() < 0.3 for _ in range(200))
 
 
 def test_mouse_and_keys_turn_zoom_and_pan_and_a_button_resets(page, model_url):
