@@ -17,7 +17,7 @@ given = parser.parse_args()
 given.folder.mkdir(parents=True, exist_ok=True)
 still, wiggling = given.folder / "still.glb", given.folder / "wiggling.glb"
 
-inkwalk.fit(given.views, still, seconds=given.seconds, binding="shell")
+inkwalk.fit_splats(given.views, still, seconds=given.seconds, binding="shell")
 inkwalk.animate(
     still,
     wiggling,

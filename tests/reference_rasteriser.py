@@ -1,4 +1,4 @@
-"""The slow, obvious way to draw splats, which the kernels and their gradients are tested against."""
+"""The slow, obvious way to draw splats, which kernels and gradients are tested against."""
 
 import numpy as np
 import torch

@@ -59,7 +59,7 @@ def views(tmp_path_factory):
 
 def test_a_fit_is_upright_keeps_its_budget_and_lines_up_with_its_cameras(views, tmp_path):
     reports = []
-    fitted = inkwalk.fit(
+    fitted = inkwalk.fit_splats(
         views, tmp_path / "a.ply", steps=600, max_splats=3000, progress=reports.append
     )
     splats = load_splats(tmp_path / "a.ply")
@@ -80,7 +80,7 @@ def test_a_fit_is_upright_keeps_its_budget_and_lines_up_with_its_cameras(views, 
 
 @pytest.mark.parametrize(("room", "metre"), [(True, 1.0), (False, 1e-3), (False, 1e3)])
 def test_the_defaults_serve_unmasked_scenes_and_any_unit(tmp_path, room, metre):
-    fitted = inkwalk.fit(
+    fitted = inkwalk.fit_splats(
         write_views(tmp_path, room, metre),
         tmp_path / "a.spz" if room else tmp_path / "a.ply",
         steps=500,
@@ -93,7 +93,7 @@ def test_the_defaults_serve_unmasked_scenes_and_any_unit(tmp_path, room, metre):
     ("binding", "least_psnr", "most_outside"), [("shell", 30, 1.0), ("faces", 25, 1e-3)]
 )
 def test_bound_splats_stay_at_home(views, tmp_path, binding, least_psnr, most_outside):
-    inkwalk.fit(views, tmp_path / "a.glb", steps=1000, max_splats=4000, binding=binding)
+    inkwalk.fit_splats(views, tmp_path / "a.glb", steps=1000, max_splats=4000, binding=binding)
     shell = load_model(tmp_path / "a.glb").shell
     assert mean_psnr(shell.in_world(), load_views(views).test) > least_psnr
     corners = np.pad(
@@ -112,7 +112,7 @@ def test_test_frames_have_no_part_in_the_result(views, tmp_path):
     for path in (spoiled / "test").iterdir():
         Image.new("RGBA", (64, 64), "red").save(path)
     for name, folder in (("a.ply", views), ("b.ply", spoiled)):
-        inkwalk.fit(folder, tmp_path / name, steps=80, max_splats=500)
+        inkwalk.fit_splats(folder, tmp_path / name, steps=80, max_splats=500)
     assert (tmp_path / "a.ply").read_bytes() == (tmp_path / "b.ply").read_bytes()
 
 
@@ -128,10 +128,10 @@ def stop_at(step):
 def test_an_interrupted_fit_keeps_its_best_and_goes_on(views, tmp_path, binding, step):
     output, job = tmp_path / "a.glb", {"steps": 600, "max_splats": 2000, "binding": binding}
     with pytest.raises(KeyboardInterrupt):
-        inkwalk.fit(views, output, **job, progress=stop_at(step))
+        inkwalk.fit_splats(views, output, **job, progress=stop_at(step))
     so_far = mean_psnr(load_splats(output), load_views(views).test)
     reports = []
-    fitted = inkwalk.fit(views, output, **job, progress=reports.append)
+    fitted = inkwalk.fit_splats(views, output, **job, progress=reports.append)
     assert (reports[0].steps, fitted.steps) == (step + 1, 600)
     assert 14 < so_far < fitted.test_psnr
 
@@ -165,19 +165,19 @@ def test_ctrl_c_in_the_command_leaves_both_files(views, tmp_path):
 
 
 def test_seconds_end_the_run_before_the_steps_do(views, tmp_path):
-    assert inkwalk.fit(views, tmp_path / "a.ply", seconds=0.5, steps=10**9).steps < 10**9
+    assert inkwalk.fit_splats(views, tmp_path / "a.ply", seconds=0.5, steps=10**9).steps < 10**9
 
 
 def test_a_foreign_or_broken_checkpoint_is_refused_and_kept(views, tmp_path):
     output = tmp_path / "a.glb"
     with pytest.raises(KeyboardInterrupt):
-        inkwalk.fit(views, output, steps=50, max_splats=200, progress=stop_at(5))
+        inkwalk.fit_splats(views, output, steps=50, max_splats=200, progress=stop_at(5))
     with pytest.raises(inkwalk.InkwalkError, match="another binding"):
-        inkwalk.fit(views, output, steps=50, binding="shell")
+        inkwalk.fit_splats(views, output, steps=50, binding="shell")
     whole = checkpoint_of(output).read_bytes()
     checkpoint_of(output).write_bytes(whole[:2000])
     with pytest.raises(inkwalk.InkwalkError, match="not a whole checkpoint"):
-        inkwalk.fit(views, output, steps=50)
+        inkwalk.fit_splats(views, output, steps=50)
     assert checkpoint_of(output).read_bytes() == whole[:2000]
 
 
@@ -196,5 +196,5 @@ def test_a_foreign_or_broken_checkpoint_is_refused_and_kept(views, tmp_path):
 def test_bad_requests_are_refused_before_training(views, tmp_path, name, options, message):
     (tmp_path / "mine.ply").write_text("someone's work")
     with pytest.raises(inkwalk.InkwalkError, match=message):
-        inkwalk.fit(views, tmp_path / name, **options)
+        inkwalk.fit_splats(views, tmp_path / name, **options)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["someone's work"]

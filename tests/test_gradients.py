@@ -87,7 +87,9 @@ def plain_loss(x, y):
     return 0.8 * (x - y).abs().mean() + 0.2 * (1 - (lightness * structure).mean())
 
 
-@pytest.mark.parametrize(("size", "masked"), [((37, 21), False), ((64, 33), True), ((5, 3), False), ((101, 60), False)])
+@pytest.mark.parametrize(
+    ("size", "masked"), [((37, 21), False), ((64, 33), True), ((5, 3), False), ((101, 60), False)]
+)
 def test_the_loss_is_l1_and_ssim(size, masked):
     rng, (width, height) = np.random.default_rng(0), size
     camera = Camera.looking_at((0, 0, 3), (0, 0, 0), size)
@@ -97,7 +99,9 @@ def test_the_loss_is_l1_and_ssim(size, masked):
     )
     planes, background = rng.random(planes_shape(camera), np.float32), rng.random(3)
     if size[0] > 100:
-        blank = np.pad(np.zeros((9, 30), bool), ((25, height - 34), (40, width - 70)), constant_values=1)
+        blank = np.pad(
+            np.zeros((9, 30), bool), ((25, height - 34), (40, width - 70)), constant_values=1
+        )
         view.picture[blank, 3], planes[:, :height, :width][:, blank] = 0, [[0], [0], [0], [0], [1]]
     loss, error, gradient = compare(planes, view, background)
 

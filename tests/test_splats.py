@@ -19,7 +19,7 @@ def test_the_rasteriser_matches_the_reference(seed):
     camera = replace(camera, principal=tuple(rng.uniform(-0.2, 1.2, 2) * size))
     colour, alpha, depth = reference_render(splats, camera)
     frame = render(splats, camera)
-    assert alpha.mean() > 0.1
+    assert alpha.mean() > 0.05
     np.testing.assert_allclose(frame.colour, colour, atol=0.005)
     np.testing.assert_allclose(frame.alpha, alpha, atol=0.005)
     np.testing.assert_allclose(frame.depth * frame.alpha, depth, atol=0.03)

@@ -8,15 +8,41 @@ from inkwalk.errors import InkwalkError
 if TYPE_CHECKING:
     from inkwalk.app.server import play
     from inkwalk.book.store import load_book
+    from inkwalk.pipeline.animate import animate
     from inkwalk.pipeline.convert import convert
+    from inkwalk.pipeline.fit import fit_splats
     from inkwalk.pipeline.make import make
+    from inkwalk.pipeline.paint import paint
     from inkwalk.pipeline.read import read
     from inkwalk.pipeline.redraw import redraw
     from inkwalk.pipeline.render import render
+    from inkwalk.pipeline.swap import swap
+    from inkwalk.pipeline.unpack import unpack
+    from inkwalk.splats.differentiable import rasterise
 
-__all__ = ["InkwalkError", "convert", "load_book", "make", "play", "read", "redraw", "render"]
+__all__ = [
+    "InkwalkError",
+    "animate",
+    "convert",
+    "fit_splats",
+    "load_book",
+    "make",
+    "paint",
+    "play",
+    "rasterise",
+    "read",
+    "redraw",
+    "render",
+    "swap",
+    "unpack",
+]
 
-_HOMES = {"play": "app.server", "load_book": "book.store"}
+_HOMES = {
+    "play": "app.server",
+    "load_book": "book.store",
+    "fit_splats": "pipeline.fit",
+    "rasterise": "splats.differentiable",
+}
 
 
 def __getattr__(name: str) -> object:

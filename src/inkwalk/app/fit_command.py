@@ -66,7 +66,7 @@ def fit(
                     console.print(f"{now.share:4.0%} {line}")
 
         try:
-            fitted = fitting.fit(
+            fitted = fitting.fit_splats(
                 views,
                 output,
                 seconds=seconds,
@@ -78,7 +78,8 @@ def fit(
         except KeyboardInterrupt:
             if logged_at is not None:
                 console.print(
-                    f"Stopped. {output} holds the best so far; the same command goes on from {checkpoint}."
+                    f"Stopped. {output} holds the best so far;"
+                    f" the same command goes on from {checkpoint}."
                 )
             raise
     for note in fitted.notes:
@@ -87,5 +88,6 @@ def fit(
     if fitted.test_psnr is not None:
         scores += f", {fitted.test_psnr:.2f} dB on test views"
     print(
-        f"Made {output}: {fitted.splats:,} splats, {fitted.steps:,} steps in {fitted.seconds:.1f} s; PSNR {scores}."
+        f"Made {output}: {fitted.splats:,} splats,"
+        f" {fitted.steps:,} steps in {fitted.seconds:.1f} s; PSNR {scores}."
     )

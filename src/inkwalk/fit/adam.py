@@ -61,8 +61,6 @@ class Rates(NamedTuple):
     harmonics: float
     fading: float
     """Taken from the logit of opacity at each showing, so that what is not needed goes."""
-    dulling: float
-    """The share of the harmonics that is lost at each showing: few views cannot pin them down."""
 
 
 def descend(
@@ -80,7 +78,7 @@ def descend(
         gradients.shown,
         gradients.rows,
         by_column,
-        np.array([camera.eye, (pixel, 0, 0), rates[5:]], _f32),
+        np.array([camera.eye, (pixel, rates.harmonics, rates.fading)], _f32),
         in_world.means,
         splats.means,
         splats.axes,
@@ -169,8 +167,8 @@ def _descend(
             colours[i, channel] = max(
                 colours[i, channel] + rows[row, _COLOUR + channel], MIN_ALPHA / _2
             )
-        odds = opacity * _growth(rows[row, _OPACITY] - setting[2, 1])
+        odds = opacity * _growth(rows[row, _OPACITY] - setting[1, 2])
         opacities[i] = min(odds / (odds + _1 - opacity), MAX_OPACITY)
         if harmonics.shape[1]:
-            size = -setting[2, 0] * np.sqrt(squares_settled / moments[i, _SQUARES + _SHEEN])
-            add_along(harmonics, i, direction, times(d_colour, size), _1 - setting[2, 2])
+            size = -setting[1, 1] * np.sqrt(squares_settled / moments[i, _SQUARES + _SHEEN])
+            add_along(harmonics, i, direction, times(d_colour, size))

@@ -14,10 +14,10 @@ from inkwalk.splats.drawing import Gradients
 from inkwalk.splats.projection import D_AXES, D_MEAN
 from inkwalk.splats.triples import column_at, dot, dots, set_triple, triple_at
 
-HOME_WEIGHT, SURFACE_WEIGHT = 0.02, 0.002
+HOME_WEIGHT, SURFACE_WEIGHT = 0.03, 0.002
 """Of the mean squared distance, in edges, outside the home triangle and off the surface."""
 BOUND = 3.0
-"""The first splats fade out, at this many standard deviations, where 3DGM's start puts their ends."""
+"""The first splats end, at this many standard deviations, on their corner and the centroid."""
 FIRST_OPACITY = 0.5
 FLAT = 1e-3
 """The thickness of a splat that lies in its face, in edges."""

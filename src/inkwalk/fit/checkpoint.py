@@ -55,7 +55,8 @@ def load_checkpoint(job: int, path: Path) -> State:
         with np.load(path) as saved:
             if saved["job"] != job:
                 raise InkwalkError(
-                    f"{path} is from other views or another binding; delete it, or choose another output."
+                    f"{path} is from other views or another binding;"
+                    " delete it, or choose another output."
                 )
             splats = Gaussians(*(saved[part.name] for part in fields(Gaussians)))
             cloud = Cloud(splats, saved["homes"], saved["moments"], saved["record"])

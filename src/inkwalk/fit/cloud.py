@@ -22,7 +22,7 @@ class Cloud:
     moments: Float[Array, "splats 32"]
     """Adam's running means, then its running squares."""
     record: Float[Array, "splats 3"]
-    """Since the last growth: the summed pull, the times shown, and a pixel's size when last shown."""
+    """The summed pull and the showings since the last growth, and a pixel's latest size."""
 
     @classmethod
     def fresh(cls, splats: Gaussians, homes: Array | None = None) -> "Cloud":

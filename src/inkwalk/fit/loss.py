@@ -34,7 +34,9 @@ _RING = 16
 _X, _Y, _COUNTS, _MEANS, _SLOPES, _SPARE, _PLANES = 0, 1, 2, 3, 7, 10, 14
 
 
-def compare(planes: Planes, view: View, background: Float[Array, "3"]) -> tuple[float, float, Planes]:
+def compare(
+    planes: Planes, view: View, background: Float[Array, "3"]
+) -> tuple[float, float, Planes]:
     """The loss, the mean squared error and the loss's gradient, with both over `background`."""
     pixels = view.picture.view(np.uint32)[..., 0]
     top, bottom, left, right = _busy_box(planes, pixels)
@@ -63,20 +65,48 @@ def _busy_box(planes: Array, pixels: Array) -> tuple[int, int, int, int]:
         return 0, 0, 0, 0
     margin = 2 * REACH
     left = max(columns[0] - margin, 0) // LANES * LANES
-    return max(rows[0] - margin, 0), min(rows[-1] + margin + 1, height), left, min(columns[-1] + margin + 1, width)
+    return (
+        max(rows[0] - margin, 0),
+        min(rows[-1] + margin + 1, height),
+        left,
+        min(columns[-1] + margin + 1, width),
+    )
 
 
 @njit(cache=True, parallel=True)
 def _compare(
-    planes: Array, pixels: Array, ignored: Array | None, background: Array, box: Array, strips: Array, sums: Array, gradient: Array
+    planes: Array,
+    pixels: Array,
+    ignored: Array | None,
+    background: Array,
+    box: Array,
+    strips: Array,
+    sums: Array,
+    gradient: Array,
 ) -> None:
     for strip in prange(len(sums)):
-        _compare_strip(planes, pixels, ignored, background, box, strips[strip : strip + 2], sums[strip], gradient)
+        _compare_strip(
+            planes,
+            pixels,
+            ignored,
+            background,
+            box,
+            strips[strip : strip + 2],
+            sums[strip],
+            gradient,
+        )
 
 
 @njit(cache=True)
 def _compare_strip(
-    planes: Array, pixels: Array, ignored: Array | None, background: Array, box: Array, strip: Array, sums: Array, gradient: Array
+    planes: Array,
+    pixels: Array,
+    ignored: Array | None,
+    background: Array,
+    box: Array,
+    strip: Array,
+    sums: Array,
+    gradient: Array,
 ) -> None:
     (top, bottom, left, right), (first, end) = box, strip
     ring = np.zeros((_RING, _PLANES, -((left - right) // LANES) * LANES + 2 * LANES), _f32)
@@ -86,7 +116,9 @@ def _compare_strip(
         behind = background[channel]
         for row in range(first - 2 * REACH, end + 2 * REACH):
             if top <= row < bottom:
-                _lay_out(planes, pixels, ignored, channel, behind, row, left, right, ring[row % _RING])
+                _lay_out(
+                    planes, pixels, ignored, channel, behind, row, left, right, ring[row % _RING]
+                )
                 _blur_means(ring, row)
             else:
                 ring[row % _RING, _MEANS:_SLOPES] = 0
@@ -103,9 +135,21 @@ def _compare_strip(
 
 @njit(cache=True, fastmath=True)
 def _lay_out(
-    planes: Array, pixels: Array, ignored: Array | None, channel: int, behind: Any, row: int, left: int, right: int, slot: Array
+    planes: Array,
+    pixels: Array,
+    ignored: Array | None,
+    channel: int,
+    behind: Any,
+    row: int,
+    left: int,
+    right: int,
+    slot: Array,
 ) -> None:
-    colour, clear, rgba = planes[channel][row][left:], planes[4][row][left:], pixels[row][left:right]
+    colour, clear, rgba = (
+        planes[channel][row][left:],
+        planes[4][row][left:],
+        pixels[row][left:right],
+    )
     drawn, wanted, counts = slot[_X][LANES:], slot[_Y][LANES:], slot[_COUNTS][LANES:]
     mask, level_scale = 255 << 8 * channel, _f32(1 / (255 << 8 * channel))
     for x in range(len(rgba)):
@@ -182,7 +226,11 @@ def _blur_slopes(ring: Array, row: int, inside: Array) -> Any:
         scale = counted / (energy * variance)
         ssim = agreement * covariance * scale
         unlikeness += counted - ssim
-        store(ring, a + column, 2 * scale * (y * (covariance - agreement) + x * ssim * (energy - variance)))
+        store(
+            ring,
+            a + column,
+            2 * scale * (y * (covariance - agreement) + x * ssim * (energy - variance)),
+        )
         store(ring, b + column, -2 * ssim * energy * scale)
         store(ring, c + column, 2 * agreement * scale)
     for k, source in enumerate((a, b, c)):
@@ -191,7 +239,9 @@ def _blur_slopes(ring: Array, row: int, inside: Array) -> Any:
 
 
 @njit(cache=True)
-def _gradient(ring: Array, row: int, behind: Any, values: int, sums: Array, slopes: Array, by_clear: Array) -> None:
+def _gradient(
+    ring: Array, row: int, behind: Any, values: int, sums: Array, slopes: Array, by_clear: Array
+) -> None:
     a, b, c, _ = _blur_all_down(ring, row, _SLOPES, 3)
     drawn, wanted, counts = _at(ring, row, _X), _at(ring, row, _Y), _at(ring, row, _COUNTS)
     by_distance, by_likeness = _f32((1 - SSIM_SHARE) / values), _f32(SSIM_SHARE / values)

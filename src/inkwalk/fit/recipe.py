@@ -5,18 +5,21 @@ from dataclasses import dataclass
 from inkwalk.fit.adam import Rates
 from inkwalk.splats.harmonics import COEFFICIENTS_BY_DEGREE
 
+FIRST_RATES = Rates(
+    move=0.3, stretch=0.04, turn=0.04, colour=0.01, opacity=0.1, harmonics=0.012, fading=2e-3
+)
+LAST_RATES = Rates(
+    move=0.008, stretch=0.008, turn=0.008, colour=0.001, opacity=0.04, harmonics=0.003, fading=3e-4
+)
+
 
 @dataclass(frozen=True)
 class Recipe:
-    first_rates: Rates = Rates(
-        move=0.4, stretch=0.02, turn=0.02, colour=0.01, opacity=0.05, harmonics=0.004, fading=1e-9, dulling=1e-9
-    )
-    last_rates: Rates = Rates(
-        move=0.01, stretch=0.003, turn=0.003, colour=0.001, opacity=0.02, harmonics=0.001, fading=1e-9, dulling=1e-9
-    )
+    first_rates: Rates = FIRST_RATES
+    last_rates: Rates = LAST_RATES
     degree_every: float = 0.1
     coarsest_pixels: int = 140 * 140
-    doubling_every: float = 0.1
+    doubling_every: float = 0.15
     """Pictures start coarse and double their pixels this often, or faster if they are large."""
     full_size_by: float = 0.7
 
@@ -29,11 +32,11 @@ class Recipe:
     """Showings added to each splat's own, so that one rare view does not make it grow."""
     smallest_split: float = 0.5
     """In pixels. Smaller splats are cloned."""
-    split_opacity: float = 0.8
+    split_opacity: float = 0.9
     faintest: float = 0.02
     resets: tuple[float, ...] = (0.2,)
     reset_opacity: float = 0.1
-    fewest_steps_to_reset: int = 2000
+    fewest_steps_to_reset: int = 1500
     """A shorter run has no time to recover."""
 
     def rates(self, progress: float) -> Rates:

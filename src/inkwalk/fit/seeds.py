@@ -12,6 +12,8 @@ from inkwalk.splats import Gaussians, unit
 from inkwalk.splats.triples import Triple, column_at, combine, mix, plus, times, triple_at
 
 FIRST_OPACITY = 0.3
+MOST_PROBED = 40_000
+"""Beyond this, growth adds splats more cheaply than searching does."""
 PROBE_PIXELS = 200 * 200
 """Pictures are searched at about this size."""
 HULL_STEPS, STEREO_STEPS = 256, 96
@@ -51,7 +53,7 @@ def seed_splats(
     """Up to `count` round splats, each as wide as the gaps between them."""
     # Points from structure from motion miss whatever is plain, so rays add the rest.
     chosen = random.permutation(len(points))[: count * 3 // 4]
-    found, found_colours = _probe(views, count - len(chosen), distance, random)
+    found, found_colours = _probe(views, min(count - len(chosen), MOST_PROBED), distance, random)
     means, colours = np.vstack([points[chosen], found]), np.vstack([colours[chosen], found_colours])
     gaps = KDTree(means).query(means, [2, 3, 4], workers=-1)[0].mean(axis=1)
     ranges = KDTree([view.camera.eye for view in views]).query(means)[0]
@@ -120,7 +122,11 @@ def _projection(view: View, size: tuple[int, int]) -> Array:
 
 @njit(cache=True, forceinline=True)
 def _projected(projections: Array, view: int, place: Triple, is_point: float) -> Triple:
-    linear = column_at(projections, view, 0), column_at(projections, view, 1), column_at(projections, view, 2)
+    linear = (
+        column_at(projections, view, 0),
+        column_at(projections, view, 1),
+        column_at(projections, view, 2),
+    )
     return plus(combine(linear, place), column_at(projections, view, 3), is_point)
 
 
@@ -134,7 +140,9 @@ def _pixel(pictures: Array, projected: Triple) -> tuple[int, int]:
 
 
 @njit(cache=True, parallel=True)
-def _enter_hull(eyes: Array, rays: Array, depths: Array, projections: Array, pictures: Array, found: Array) -> None:
+def _enter_hull(
+    eyes: Array, rays: Array, depths: Array, projections: Array, pictures: Array, found: Array
+) -> None:
     """The first depth, if any, that no view shows to be empty and that most views have in sight."""
     for ray in prange(len(rays)):
         witness = 0
@@ -154,11 +162,13 @@ def _enter_hull(eyes: Array, rays: Array, depths: Array, projections: Array, pic
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")
-def _add_mismatches(pictures: Array, view: int, colour: Array, start: Triple, step: Triple, costs: Array) -> None:
+def _add_mismatches(
+    pictures: Array, view: int, colour: Array, start: Triple, step: Triple, costs: Array
+) -> None:
     """How unlike `colour` a view is, along a line in it."""
     for k in range(len(costs)):
         row, column = _pixel(pictures, plus(start, step, k))
-        cost = 0
+        cost = np.int32(0)
         for channel in range(4):
             cost += abs(np.int32(colour[channel]) - np.int32(pictures[view, row, column, channel]))
         costs[k] += min(cost, MISMATCH) if row >= 0 else MISMATCH * 2 // 3
@@ -166,7 +176,15 @@ def _add_mismatches(pictures: Array, view: int, colour: Array, start: Triple, st
 
 @njit(cache=True, parallel=True)
 def _agree(
-    eyes: Array, rays: Array, from_pixels: Array, owners: Array, others: Array, near: Array, far: Array, projections: Array, pictures: Array
+    eyes: Array,
+    rays: Array,
+    from_pixels: Array,
+    owners: Array,
+    others: Array,
+    near: Array,
+    far: Array,
+    projections: Array,
+    pictures: Array,
 ) -> Array:
     """The depth at which a small patch looks most alike in the neighbouring views."""
     found = np.empty(len(rays))
@@ -175,7 +193,9 @@ def _agree(
         # Even steps of nearness are even steps along a straight line in every other view.
         first, step = 1 / near[ray], (1 / far[ray] - 1 / near[ray]) / STEREO_STEPS
         for across, down in PATCH:
-            aside = mix(column_at(from_pixels, own, 0), across, column_at(from_pixels, own, 1), down)
+            aside = mix(
+                column_at(from_pixels, own, 0), across, column_at(from_pixels, own, 1), down
+            )
             through = plus(triple_at(rays, ray, 0), aside, 1.0)
             y, x = _pixel(pictures, _projected(projections, own, through, 0.0))
             for view in others[own][: NEIGHBOURS if y >= 0 else 0]:

@@ -25,15 +25,17 @@ from inkwalk.splats import Gaussians
 DISTANCE = 4.0
 """The scene is scaled to lie this far from the cameras, well clear of the near plane."""
 SPLATS_PER_ROOT_STEP = 1000
+"""The default budget: more splats make each step slower, so it grows slowly with the steps."""
 STEPS_PER_CORE_SECOND = 20
-SEEDED = 0.25
+SEEDED = 0.3
 """The share of the budget that training starts with."""
 GUIDE_SHARE, GUIDE_BUDGET = 0.06, 0.3
 """Of the time and of the splats, for the free fit that a proxy is made from."""
 LATEST_BINDING = 0.3
 """However long the proxy takes, the rest of the allowance is left to train on it."""
 SPLATS_PER_FACE = 10
-SCORED_VIEWS, SCORE_EVERY = 4, 0.05
+SCORED_VIEWS, SCORE_EVERY = 4, 250
+"""The best result is chosen on this many training views, every so many steps."""
 
 
 class Trainer:
@@ -66,6 +68,9 @@ class Trainer:
                         )
                     )
                 )
+        if settings.max_splats and len(state.cloud) > settings.max_splats:
+            most_opaque = np.argsort(-state.cloud.splats.opacities)[: settings.max_splats]
+            state.cloud = state.cloud.taken(np.sort(most_opaque))
         self.state = state
         self._binding = self._binding_of(state)
 
@@ -90,15 +95,22 @@ class Trainer:
         if isinstance(best, Shell):
             vertices, height = best.proxy.vertices / self._scale, best.proxy.height / self._scale
             return replace(best, proxy=replace(best.proxy, vertices=vertices, height=height))
-        return replace(best, means=best.means / self._scale, axes=best.axes / self._scale)
+        return _resized(best, 1 / self._scale)
+
+    def psnr(self, splats: Gaussians, views: list[View]) -> float:
+        """Of splats and views in their own units, however small those are."""
+        return mean_psnr(
+            _resized(splats, self._scale), [_scaled(view, self._scale) for view in views]
+        )
 
     def _train(
         self, start: float, end: float, budget: int, recipe: Recipe
     ) -> Iterator[FitProgress]:
         state, step = self.state, Stepper(self._random)
         pixels = int(np.mean([view.picture[..., 0].size for view in self._views]))
-        halvings, views, order, error = 0, self._views, [], np.nan
-        before = grown_at = scored_at = (state.share - start) / (end - start)
+        halvings, views, error = 0, self._views, np.nan
+        order: list[int] = []
+        before = grown_at = (state.share - start) / (end - start)
         steps_since_growth = 0
         while (share := self._clock.share) < end:
             progress = (share - start) / (end - start)
@@ -113,9 +125,8 @@ class Trainer:
                     state.cloud, count, recipe, steps_since_growth >= 2 * len(views)
                 )
                 grown_at, steps_since_growth = progress, 0
-            if progress >= scored_at + SCORE_EVERY:
+            if state.steps % SCORE_EVERY == SCORE_EVERY - 1:
                 self._score()
-                scored_at = progress
             if recipe.resets_between(before, progress, self._likely_steps):
                 state.cloud.splats.opacities.clip(
                     None, recipe.reset_opacity, out=state.cloud.splats.opacities
@@ -164,6 +175,10 @@ class Trainer:
         if score > self._best[0]:
             splats = deepcopy(cloud.splats)
             self._best = score, splats if proxy is None else Shell(proxy, cloud.homes, splats)
+
+
+def _resized(splats: Gaussians, scale: float) -> Gaussians:
+    return replace(splats, means=splats.means * scale, axes=splats.axes * scale)
 
 
 def _scaled(view: View, scale: float) -> View:

@@ -24,6 +24,9 @@ LOOKING_DOWN = 0.25
 MIN_CONSENSUS = 0.1
 """Cameras whose tops average to less than this were rolled at random, and say nothing."""
 
+ONE_SIDED = 0.6
+"""The mean of the cameras' level headings is this long when they span about half a circle."""
+
 
 def world_from_source(
     source_from_cameras: Float[Array, "cameras 4 4"],
@@ -37,11 +40,18 @@ def world_from_source(
     rough_up = (tops + LOOKING_DOWN * backs).mean(axis=0)
     up = _square_to(rights, unit(rough_up))
     if claims_z_up and (up[2] > AGREEMENT or np.linalg.norm(rough_up) < MIN_CONSENSUS):
-        return Y_UP_FROM_Z_UP.copy()
+        return _facing_front(Y_UP_FROM_Z_UP, backs)
     nearest = max(CUSTOMARY_TURNS, key=lambda turn: float(turn[1] @ up))
     leaning = nearest @ up
     axis = unit(np.cross(leaning, [0, 1, 0]))
-    return np.asarray(cv2.Rodrigues(axis * math.acos(min(1, leaning[1])))[0] @ nearest)
+    return _facing_front(cv2.Rodrigues(axis * math.acos(min(1, leaning[1])))[0] @ nearest, backs)
+
+
+def _facing_front(upright: Float[Array, "3 3"], backs: Array) -> Float[Array, "3 3"]:
+    """Turned about the vertical so that a subject seen from one side faces +Z."""
+    x, _, z = upright @ backs.mean(axis=0)
+    yaw = math.atan2(x, z) if math.hypot(x, z) > ONE_SIDED else 0.0
+    return np.asarray(cv2.Rodrigues(np.array([0, -yaw, 0]))[0] @ upright)
 
 
 def _square_to(rights: Float[Array, "cameras 3"], rough_up: Vector) -> Vector:

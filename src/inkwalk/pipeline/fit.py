@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
+from inkwalk.errors import InkwalkError
 from inkwalk.fit.checkpoint import fingerprint, load_checkpoint, save_checkpoint
 from inkwalk.fit.load import load_views
-from inkwalk.fit.scores import mean_psnr
 from inkwalk.fit.settings import Binding, FitProgress, Settings
 from inkwalk.fit.trainer import Trainer
 from inkwalk.fit.views import Views
@@ -41,7 +41,7 @@ def checkpoint_of(output: Path) -> Path:
     return output.with_name(f"{output.name}.checkpoint")
 
 
-def fit(
+def fit_splats(
     views: str | PathLike[str],
     output: str | PathLike[str],
     *,
@@ -80,14 +80,22 @@ def fit(
                 save_checkpoint(trainer.state, job, checkpoint)
                 saved_at = time.monotonic()
         trained_for = trainer.seconds
-        # Should the output prove unwritable, the work is still there.
         save_checkpoint(trainer.state, job, checkpoint)
-        splats, notes = _save(trainer.best(), loaded, output)
+        try:
+            splats, notes = _save(trainer.best(), loaded, output)
+        except InkwalkError as error:
+            kept = f"Rename {checkpoint} to match the new name, and the training is not repeated."
+            raise InkwalkError(f"{error} {kept}") from error
         checkpoint.unlink()
     sample = loaded.train[:: 1 + len(loaded.train) // 12]
-    test_psnr = mean_psnr(splats, loaded.test) if loaded.test else None
+    test_psnr = trainer.psnr(splats, loaded.test) if loaded.test else None
     return Fitted(
-        len(splats), trainer.state.steps, trained_for, mean_psnr(splats, sample), test_psnr, notes
+        len(splats),
+        trainer.state.steps,
+        trained_for,
+        trainer.psnr(splats, sample),
+        test_psnr,
+        notes,
     )
 
 

@@ -1,6 +1,6 @@
 """Blending ellipses front to back within tiles, and the gradients of that.
 
-A tile is 8 × 8 blocks of 4 × 4 pixels, so one 64-bit mask names any set of its blocks. A splat
+A tile is 8 by 8 blocks of 4 by 4 pixels, so one 64-bit mask names any set of its blocks. A splat
 visits only those that it touches and that still let light through. The masks are kept, and the
 backward pass visits the same blocks in the same order.
 """
@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 from numba import njit, prange
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from inkwalk.arrays import Array
 from inkwalk.splats.lanes import (
@@ -21,6 +20,7 @@ from inkwalk.splats.lanes import (
     largest,
     lesser,
     load,
+    lowest_bit,
     root,
     scatter,
     span_bits,
@@ -56,8 +56,8 @@ SPENT = _f32(2e-3)
 PLANES = 5
 """Of a picture: premultiplied red, green, blue and depth, and how much light is let through."""
 
-# A tile's state is kept by half blocks of 4 × 2 pixels, each with these lanes. The backward pass
-# keeps the gradients of the first four there, and in _BEHIND what the splats to come add to the loss.
+# A tile's state is kept by half blocks of 4 by 2 pixels, each with these lanes. The backward pass
+# keeps gradients in the first four, and in _BEHIND what the splats to come add to the loss.
 _RED, _GREEN, _BLUE, _DEPTH, _CLEAR, _BEHIND, _COLUMN, _ROW, _HALF = range(0, 9 * LANES, LANES)
 _HALVES = TILE * TILE // LANES
 _ROW_TOPS = np.arange(0, TILE, 4, dtype=_f32)
@@ -81,7 +81,7 @@ def _new_state() -> Array:
 
 
 @njit(cache=True, fastmath=True, forceinline=True, error_model="numpy")
-def _footprint(ellipses: Array, i: int, left: Any, top: Any) -> int:
+def _footprint(ellipses: Array, i: int, left: Any, top: Any) -> Any:
     """The blocks that an ellipse touches, from its extent in each row of blocks."""
     x, y, limit = ellipses[i, X] - left, ellipses[i, Y] - top, ellipses[i, LIMIT]
     across, shear, down = triple_at(ellipses, i, ACROSS)
@@ -97,7 +97,7 @@ def _footprint(ellipses: Array, i: int, left: Any, top: Any) -> int:
     first = (x + _f32(1)) * _f32(0.25) - (root(absolute(room_left)) + at_left * shear) * blocks
     end = (x + _f32(4)) * _f32(0.25) + (root(absolute(room_right)) - at_right * shear) * blocks
     end = where_less(0, room_right, lesser(greater(end, 0), 8))
-    return span_bits(lesser(greater(first, 0), 8), end)  # type: ignore[no-any-return]
+    return span_bits(lesser(greater(first, 0), 8), end)
 
 
 @njit(cache=True, fastmath=True, forceinline=True)
@@ -148,7 +148,7 @@ def _blend_tile(
         shape = _shape(ellipses, i, _f32(left), _f32(top))
         (red, green, blue), depth = triple_at(ellipses, i, RED), ellipses[i, DEPTH]
         while blocks:
-            block = trailing_zeros(blocks)
+            block = lowest_bit(blocks)
             blocks &= blocks - 1
             clearest = spread(0)
             for half in range(2):
@@ -245,7 +245,7 @@ def _blend_tile_backward(
         d_red = d_green = d_blue = d_depth = sum_g = unrest = spread(0)
         sum_p = sum_q = sum_pp = sum_pq = sum_qq = spread(0)
         while blocks:
-            block = trailing_zeros(blocks)
+            block = lowest_bit(blocks)
             blocks &= blocks - 1
             for half in range(2):
                 at = (2 * block + half) * _HALF

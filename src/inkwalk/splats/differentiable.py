@@ -37,7 +37,8 @@ def rasterise(
     if means.is_cuda:
         planes, _ = planes_by_gsplat(parts, camera)
     else:
-        planes = _OnCpu.apply(camera, *parts)[:, : camera.size[1], : camera.size[0]]
+        padded = _OnCpu.apply(camera, *parts)  # type: ignore[no-untyped-call]
+        planes = padded[:, : camera.size[1], : camera.size[0]]
     return planes[:3].permute(1, 2, 0), 1 - planes[4], planes[3]
 
 

@@ -102,13 +102,13 @@ def slope_along(harmonics: Array, i: int, direction: Triple, colour: Triple) -> 
 
 
 @njit(cache=True, fastmath=True, forceinline=True)
-def add_along(harmonics: Array, i: int, direction: Triple, colour: Triple, kept: Any) -> None:
-    """Scales splat i by `kept` and adds the basis times `colour`, which is one view's gradient."""
+def add_along(harmonics: Array, i: int, direction: Triple, colour: Triple) -> None:
+    """Adds the basis times `colour` to splat i: the form that its gradient from one view takes."""
     basis = basis_along(direction)
     for k in range(len(basis)):
         if k < harmonics.shape[1]:
             for channel in range(3):
-                harmonics[i, k, channel] = harmonics[i, k, channel] * kept + basis[k] * colour[channel]
+                harmonics[i, k, channel] += basis[k] * colour[channel]
 
 
 def turn_harmonics(

@@ -24,10 +24,13 @@ _FOUR = ir.VectorType(ir.FloatType(), 4)
 _INTS = ir.VectorType(ir.IntType(32), LANES)
 _FAST = ("contract", "reassoc", "nsz", "arcp")
 
+_compiled: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
+"""Callers leave out the first parameter, which Numba's own annotations do not allow for."""
+
 
 class _LanesType(types.Type):
     def __init__(self) -> None:
-        super().__init__("Lanes")
+        types.Type.__init__(self, "Lanes")
 
 
 _lanes = _LanesType()
@@ -137,7 +140,7 @@ def _is_plain(array: Any) -> bool:
     return bool(array.dtype == types.float32 and array.layout == "C")
 
 
-@intrinsic
+@_compiled
 def load(_: Any, array: Any, index: Any) -> Any:
     """load(array, index): eight values from a flat index on. Bounds are not checked."""
 
@@ -147,7 +150,7 @@ def load(_: Any, array: Any, index: Any) -> Any:
     return (_lanes(array, types.intp), emit) if _is_plain(array) else None
 
 
-@intrinsic
+@_compiled
 def store(_: Any, array: Any, index: Any, values: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         builder.store(arguments[2], _address(context, builder, signature, arguments), align=4)
@@ -163,7 +166,7 @@ def _two_rows(context: Any, builder: Any, signature: Any, arguments: Any) -> lis
     ]
 
 
-@intrinsic
+@_compiled
 def gather(_: Any, array: Any, index: Any, stride: Any) -> Any:
     """gather(array, index, stride): four values from `index` on, and four a stride further."""
 
@@ -176,7 +179,7 @@ def gather(_: Any, array: Any, index: Any, stride: Any) -> Any:
     return (_lanes(array, types.intp, types.intp), emit) if _is_plain(array) else None
 
 
-@intrinsic
+@_compiled
 def scatter(_: Any, array: Any, index: Any, stride: Any, values: Any) -> Any:
     """The opposite of `gather`."""
 
@@ -190,7 +193,17 @@ def scatter(_: Any, array: Any, index: Any, stride: Any, values: Any) -> Any:
     return (types.void(array, types.intp, types.intp, _lanes), emit) if _is_plain(array) else None
 
 
-@intrinsic
+@_compiled
+def lowest_bit(_: Any, bits: Any) -> Any:
+    """The position of the lowest bit that is set."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(1))
+
+    return types.int64(types.int64), emit
+
+
+@_compiled
 def take_ticket(_: Any, counter: Any) -> Any:
     """Counts `counter[0]` up atomically and returns what it was, so threads can share a queue."""
 

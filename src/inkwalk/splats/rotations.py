@@ -7,6 +7,7 @@ from jaxtyping import Float
 from numba import njit, prange
 
 from inkwalk.arrays import Array
+from inkwalk.splats.triples import Triple, cross, dot, mix
 
 SWEEPS = 6
 """Jacobi's method converges quadratically; three vectors need four sweeps at worst."""
@@ -37,56 +38,38 @@ def scales_and_quats(
     return scales, quats_wxyz
 
 
-Triple = tuple[float, float, float]
-
-
-@njit(cache=True)
-def _dot(a: Triple, b: Triple) -> float:
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-
-
-@njit(cache=True)
-def _mix(a: Triple, p: float, b: Triple, q: float) -> Triple:
-    return a[0] * p + b[0] * q, a[1] * p + b[1] * q, a[2] * p + b[2] * q
-
-
-@njit(cache=True)
-def _cross(a: Triple, b: Triple) -> Triple:
-    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
-
-
 @njit(cache=True)
 def _orthogonalise(a: Triple, b: Triple) -> tuple[Triple, Triple]:
     """Turns two axes within their plane, which leaves the covariance as it is."""
-    aa, bb, ab = _dot(a, a), _dot(b, b), _dot(a, b)
+    aa, bb, ab = dot(a, a), dot(b, b), dot(a, b)
     if ab * ab <= 1e-11 * aa * bb:
         return a, b
     ratio = (bb - aa) / (2 * ab)
     tan = math.copysign(1.0, ratio) / (abs(ratio) + math.sqrt(1 + ratio * ratio))
     cos = 1 / math.sqrt(1 + tan * tan)
-    return _mix(a, cos, b, -cos * tan), _mix(a, cos * tan, b, cos)
+    return mix(a, cos, b, -cos * tan), mix(a, cos * tan, b, cos)
 
 
 @njit(cache=True)
 def _direction(wanted: Triple, normal: Triple) -> Triple:
     """`wanted` as a unit vector square to `normal`, or any such vector where it has no length."""
-    along = _mix(wanted, 1.0, normal, -_dot(wanted, normal))
-    if _dot(along, along) < 1e-36:
+    along = mix(wanted, 1.0, normal, -dot(wanted, normal))
+    if dot(along, along) < 1e-36:
         spare = (1.0, 0.0, 0.0) if abs(normal[0]) < 0.7 else (0.0, 1.0, 0.0)
-        along = _mix(spare, 1.0, normal, -_dot(spare, normal))
-    return _mix(along, 1 / math.sqrt(_dot(along, along)), along, 0.0)
+        along = mix(spare, 1.0, normal, -dot(spare, normal))
+    return mix(along, 1 / math.sqrt(dot(along, along)), along, 0.0)
 
 
 @njit(cache=True)
 def _frame(longest: Triple, second: Triple) -> tuple[Triple, Triple, Triple]:
     first = _direction(longest, (0.0, 0.0, 0.0))
     other = _direction(second, first)
-    return first, other, _cross(first, other)
+    return first, other, cross(first, other)
 
 
 @njit(cache=True)
 def _swapped(frame: tuple[Triple, Triple, Triple]) -> tuple[Triple, Triple, Triple]:
-    return frame[1], frame[0], _cross(frame[1], frame[0])
+    return frame[1], frame[0], cross(frame[1], frame[0])
 
 
 @njit(cache=True)
@@ -119,7 +102,7 @@ def _decompose(axes: Array, scales: Array, quats_wxyz: Array) -> None:
             x, y = _orthogonalise(x, y)
             y, z = _orthogonalise(y, z)
             z, x = _orthogonalise(z, x)
-        xx, yy, zz = _dot(x, x), _dot(y, y), _dot(z, z)
+        xx, yy, zz = dot(x, x), dot(y, y), dot(z, z)
         scales[i, 0], scales[i, 1], scales[i, 2] = math.sqrt(xx), math.sqrt(yy), math.sqrt(zz)
         # The shortest axis may be pure rounding, so the other two set the frame.
         if zz <= xx and zz <= yy:
