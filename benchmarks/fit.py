@@ -31,6 +31,7 @@ from inkwalk.splats.files import load_capture
 
 SPLATS = 40_000
 PEER_STEPS = 1000
+RACE_SECONDS = (2, 3, 5, 8, 15, 30)
 PEER_BACKGROUND = (0.613, 0.0101, 0.3984)
 """OpenSplat draws over this colour, so its pictures are laid over it too."""
 
@@ -109,57 +110,48 @@ def enlarged(view: View, factor: float) -> View:
     )
 
 
+def time_fit(source: Path, views: Views, output: Path, *options: object) -> tuple[float, float]:
+    """The whole command's seconds, and its score."""
+    seconds, memory, lines = run(
+        sys.executable, "-m", "inkwalk", "fit", source, "-o", output, *options
+    )
+    psnr = mean_psnr(load_splats(output), views.test)
+    print("fit", *options, f": {psnr:.2f} dB; {seconds:.1f} s in all; {memory:.2f} GB")
+    print(f"    {lines[-1][1]}", end="")
+    return seconds, psnr
+
+
+def report_growth(splats: Gaussians, views: list[View], usual: float) -> None:
+    tenfold = splats[np.arange(len(splats)).repeat(10)]
+    scatter = np.random.default_rng(0).normal(size=(len(tenfold), 3, 1))
+    tenfold = replace(tenfold, means=tenfold.means + (tenfold.axes @ scatter)[..., 0])
+    larger = [enlarged(view, 10**0.5) for view in views]
+    for name, step in ("splats", time_step(tenfold, views)), ("pixels", time_step(splats, larger)):
+        print(f"Ten times the {name}: {step * 1000:.1f} ms a step, {step / usual:.1f}x")
+
+
 def main(source: Path, out: Path, opensplat: Path | None, seconds: float) -> None:
     views = load_views(source)
     out.mkdir(parents=True)
+    # A child's peak memory starts from its parent's, so the commands run before this one grows.
+    time_fit(source, views, out / "warm.glb", "--steps", 100, "--binding", "shell")
+    time_fit(source, views, out / "free.ply", "--seconds", seconds)
+    time_fit(source, views, out / "shell.glb", "--seconds", seconds, "--binding", "shell")
+    time_fit(source, views, out / "step.ply", "--steps", PEER_STEPS, "--max-splats", SPLATS)
+    races = {s: time_fit(source, views, out / f"{s}.ply", "--seconds", s) for s in RACE_SECONDS}
 
-    def fit(name: str, *options: object) -> tuple[Gaussians, float, float]:
-        wall, memory, lines = run(
-            sys.executable, "-m", "inkwalk", "fit", source, "-o", out / name, *options
-        )
-        splats = load_splats(out / name)
-        psnr = mean_psnr(splats, views.test)
-        print(
-            f"fit {' '.join(map(str, options))}: {psnr:.2f} dB; {wall:.1f} s in all; {memory:.2f} GB"
-        )
-        print(f"    {lines[-1][1]}", end="", flush=True)
-        return splats, wall, psnr
-
-    fit("warm.glb", "--steps", 100, "--binding", "shell")
-    trained, _, _ = fit("step.ply", "--steps", PEER_STEPS, "--max-splats", SPLATS)
-    distance = viewing_distance(views.train)
-    start = seed_splats(
-        views.train, views.points, views.point_colours, SPLATS, distance, np.random.default_rng(0)
-    )
+    distance, random = viewing_distance(views.train), np.random.default_rng(0)
+    start = seed_splats(views.train, views.points, views.point_colours, SPLATS, distance, random)
+    trained = load_splats(out / "step.ply")
     steps = {"first": time_step(start, views.train), "trained": time_step(trained, views.train)}
-    tenfold = trained[np.arange(len(trained)).repeat(10)]
-    scatter = np.random.default_rng(0).normal(size=(len(tenfold), 3, 1))
-    tenfold = replace(tenfold, means=tenfold.means + (tenfold.axes @ scatter)[..., 0])
-    steps["ten times the splats"] = time_step(tenfold, views.train)
-    steps["ten times the pixels"] = time_step(
-        trained, [enlarged(v, 10**0.5) for v in views.train[:20]]
-    )
     for name, step in steps.items():
-        print(f"Step, {name}: {step * 1000:.1f} ms, {step / steps['trained']:.1f}x the trained one")
-
+        print(f"A step on the {name} splats: {step * 1000:.1f} ms")
     if opensplat:
         peer_step, peer_seconds, peer_psnr = time_peer(opensplat, views, start, out / "peer")
-        print(
-            *(
-                f"Step, {name}: {peer_step / steps[name]:.0f}x faster"
-                for name in ("first", "trained")
-            ),
-            sep="\n",
-        )
-        for allowed in (1, 2, 3, 4, 6, 8, 12, 16, 24, 32):
-            _, wall, psnr = fit(f"race_{allowed}.ply", "--seconds", allowed)
-            if psnr >= peer_psnr:
-                print(
-                    f"To OpenSplat's score, command against command: {peer_seconds / wall:.0f}x faster"
-                )
-                break
-    fit("free.ply", "--seconds", seconds)
-    fit("shell.glb", "--seconds", seconds, "--binding", "shell")
+        print(f"A step is {peer_step / max(steps.values()):.0f}x faster, by our slower figure")
+        matched = min((wall for wall, psnr in races.values() if psnr >= peer_psnr), default=np.inf)
+        print(f"Its score is reached {peer_seconds / matched:.0f}x faster, command against command")
+    report_growth(trained, views.train, steps["trained"])
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ _compiled: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
 
 class _LanesType(types.Type):
     def __init__(self) -> None:
-        types.Type.__init__(self, "Lanes")
+        super().__init__("Lanes")  # type: ignore[no-untyped-call]
 
 
 _lanes = _LanesType()
