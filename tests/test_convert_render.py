@@ -113,6 +113,16 @@ def test_a_view_is_filled_by_the_subject_despite_a_stray(angles):
     assert np.ptp(pixels, axis=0).max() > 80
 
 
+@pytest.mark.parametrize("has_sky", [False, True])
+def test_an_object_is_framed_whole_despite_a_patch_of_fine_splats(has_sky):
+    directions = unit(np.random.default_rng(0).normal(size=(6000, 3)))
+    body = discs(directions[:2000] * [3, 1, 1], directions[:2000], 0.06, np.ones(3))
+    patch = discs(directions * 0.1 + [1, 1, 0], directions, 0.005, np.ones(3))
+    sky = discs(directions[:200] * 80, directions[:200], 20.0, np.ones(3))
+    sides = np.ptp(bulk_of(concatenate([body, patch, *[sky] * has_sky])), axis=0)
+    assert sides == pytest.approx([6, 2, 2], rel=0.15)
+
+
 def test_a_scene_s_subject_is_seen_through_its_near_wall():
     directions = unit(np.random.default_rng(0).normal(size=(3000, 3)))
     subject = discs(directions, directions, 0.06, np.array([1.0, 0, 0]))

@@ -2,6 +2,7 @@ import json
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -23,7 +24,7 @@ def ball(centre, radius, count):
     return discs(normals * radius + centre, normals, 4 * radius / count**0.5, colours)
 
 
-def write_views(folder, room=False, metre=1.0):
+def write_views(folder, room=False, metre=1.0, backdrop=None, offset=0.0):
     """A small ball on a large one, in NeRF's layout. In a room, no pixel is transparent."""
     scene = concatenate(
         [
@@ -41,11 +42,10 @@ def write_views(folder, room=False, metre=1.0):
             eye = 4 * unit(np.array([np.sin(around), rng.uniform(-0.3, 0.7), np.cos(around)]))
             camera = Camera.looking_at(eye, (0, 0.2, 0), (64, 64), 40)
             frame = render(scene, camera)
-            Image.fromarray(frame.over(0) if room else frame.rgba()).save(
-                folder / split / f"r_{index}.png"
-            )
+            picture = frame.over(backdrop or 0) if room or backdrop else frame.rgba()
+            Image.fromarray(picture).save(folder / split / f"r_{index}.png")
             pose = Z_UP_FROM_Y_UP @ camera.world_from_camera
-            pose[:3, 3] *= metre
+            pose[:3, 3] = pose[:3, 3] * metre + offset
             frames.append({"file_path": f"./{split}/r_{index}", "transform_matrix": pose.tolist()})
         description = {"camera_angle_x": np.radians(40), "frames": frames}
         (folder / f"transforms_{split}.json").write_text(json.dumps(description))
@@ -105,6 +105,50 @@ def test_bound_splats_stay_at_home(views, tmp_path, binding, least_psnr, most_ou
     assert (
         np.quantile(np.abs(shell.splats.means[:, 2]), 0.9) * shell.proxy.height < 0.2 * most_outside
     )
+
+
+@pytest.mark.parametrize("backdrop", [(255, 255, 255), (0, 0, 0)])
+def test_a_plain_backdrop_is_kept_far_from_the_object(tmp_path, backdrop):
+    folder = write_views(tmp_path, backdrop=backdrop)
+    inkwalk.fit_splats(folder, tmp_path / "a.ply", steps=500, max_splats=3000)
+    splats, tests = load_splats(tmp_path / "a.ply"), load_views(folder).test
+    assert len(splats) <= 3000
+    assert mean_psnr(splats, tests) > 31
+    assert render(splats, tests[0].camera).alpha.min() > 0.99
+    distances = np.linalg.norm(splats.means, axis=1)
+    assert ((distances < 1.6) | (distances > 30)).mean() > 0.99
+
+
+@pytest.mark.parametrize(
+    ("name", "metre", "binding"), [("a.glb", 1.0, "shell"), ("a.spz", 300.0, "free")]
+)
+def test_a_file_that_cannot_hold_the_backdrop_says_so(tmp_path, name, metre, binding):
+    folder = write_views(tmp_path, metre=metre, backdrop=(255, 255, 255))
+    fitted = inkwalk.fit_splats(
+        folder, tmp_path / name, steps=400, max_splats=2000, binding=binding
+    )
+    assert any("backdrop is left out" in note for note in fitted.notes)
+    assert fitted.test_psnr > 26
+
+
+def test_a_scene_has_no_hole_just_beyond_its_pictures(tmp_path):
+    folder = write_views(tmp_path, room=True)
+    inkwalk.fit_splats(folder, tmp_path / "a.ply", steps=100, max_splats=1000)
+    camera = load_views(folder).test[0].camera
+    wider = replace(camera, focal=camera.focal / 2)
+    assert render(load_splats(tmp_path / "a.ply"), wider).alpha.min() > 0.9
+
+
+def test_a_scene_far_from_the_origin_trains_unless_no_file_could_hold_it(tmp_path):
+    job = {"output": tmp_path / "a.ply", "steps": 500, "max_splats": 3000}
+    assert inkwalk.fit_splats(write_views(tmp_path / "far", offset=5e4), **job).test_psnr > 31
+    with pytest.raises(inkwalk.InkwalkError, match="from the origin"):
+        inkwalk.fit_splats(write_views(tmp_path / "surveyed", offset=4e6), **job)
+
+
+def test_the_smallest_budget_still_gets_a_proxy(views, tmp_path):
+    inkwalk.fit_splats(views, tmp_path / "a.glb", steps=60, max_splats=100, binding="shell")
+    assert 0 < len(load_model(tmp_path / "a.glb").shell.splats) <= 100
 
 
 def test_test_frames_have_no_part_in_the_result(views, tmp_path):

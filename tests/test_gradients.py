@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from random_splats import random_splats
 from reference_rasteriser import reference_rasterise
 
 from inkwalk.fit import bindings
@@ -12,8 +13,8 @@ from inkwalk.fit.views import View
 from inkwalk.rig.shell import Proxy
 from inkwalk.splats import Camera, Gaussians, unit
 from inkwalk.splats.differentiable import rasterise
-from inkwalk.splats.drawing import Gradients, planes_shape
-from inkwalk.splats.projection import GRADIENT
+from inkwalk.splats.drawing import Drawing, Gradients, planes_shape, project_in_order
+from inkwalk.splats.projection import GRADIENT, TILE, lens_of
 
 DEVICES = [
     "cpu",
@@ -162,3 +163,18 @@ def test_shell_gradients_are_those_of_the_six_mapped_points_and_both_penalties()
     ).backward()
     assert_alike(rows[:, :3], means.grad, 1e-4)
     assert_alike(rows[:, 3:12], axes.grad.mT.flatten(1), 1e-4)
+
+
+@pytest.mark.parametrize("size", [(1, 1), (33, 3), (97, 31)])
+@pytest.mark.parametrize("count", [0, 1, 300])
+def test_absurd_splats_stay_within_the_unchecked_kernels_arrays(size, count):
+    rng, splats = np.random.default_rng(0), random_splats(0, count, 15)
+    for values in vars(splats).values():
+        spoiled = rng.random(values.shape) < 0.04
+        values[spoiled] = rng.choice([np.nan, np.inf, -np.inf, 1e38, -1e19, 0], spoiled.sum())
+    camera = Camera.looking_at((0, 0, 3), (0, 0, 0), size)
+    boxes = project_in_order(splats, lens_of(camera))[1]
+    assert (boxes[:, :2] <= boxes[:, 2:]).all()
+    assert (boxes[:, 2:] <= np.divide(planes_shape(camera)[:0:-1], TILE)).all()
+    drawing = Drawing(splats, camera)
+    assert (drawing.backward(np.ones_like(drawing.planes)).shown < count).all()

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
@@ -21,14 +21,11 @@ from inkwalk.app.tables import harmonic_planes, splat_planes
 from inkwalk.arrays import Array
 from inkwalk.book.store import is_book
 from inkwalk.errors import InkwalkError
-from inkwalk.pipeline.figures import Figure, open_figure, posed
-from inkwalk.pipeline.framing import bulk_of
-from inkwalk.rig.gltf import encode_hero
-from inkwalk.rig.hero import Hero
-from inkwalk.rig.model import Model
-from inkwalk.rig.model_file import encode_model
 from inkwalk.schema.api import Exhibit
 from inkwalk.splats import Gaussians, sog
+
+if TYPE_CHECKING:
+    from inkwalk.pipeline.figures import Figure
 
 BYTES = "application/octet-stream"
 PAGES = ("PNG", "JPEG", "WEBP")
@@ -56,6 +53,9 @@ def open_exhibit(path: Path | None, axes: str | None) -> Shown | None:
         if axes is not None:
             raise InkwalkError("Only a splat file has axes to set. Leave out --axes.")
         return None
+    # The shelf starts sooner without the model formats.
+    from inkwalk.pipeline.figures import open_figure
+
     try:
         figure = open_figure(path, axes)
     except InkwalkError as error:
@@ -76,7 +76,14 @@ def _is_for_shelf(path: Path) -> bool:
     return False
 
 
-def _shown(figure: Figure, name: str) -> Shown:
+def _shown(figure: "Figure", name: str) -> Shown:
+    from inkwalk.pipeline.figures import posed
+    from inkwalk.pipeline.framing import bulk_of
+    from inkwalk.rig.gltf import encode_hero
+    from inkwalk.rig.hero import Hero
+    from inkwalk.rig.model import Model
+    from inkwalk.rig.model_file import encode_model
+
     at_rest = posed(figure, None, 0)
     bulk = bulk_of(at_rest)
     outline = np.array([bulk[(bulk @ way).argmax()] for way in WAYS_OUT], np.float64)

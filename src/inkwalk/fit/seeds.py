@@ -7,6 +7,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from inkwalk.arrays import Array
+from inkwalk.fit.backdrop import Backdrop, keyed_out
 from inkwalk.fit.views import View
 from inkwalk.splats import Gaussians, unit
 from inkwalk.splats.triples import Triple, column_at, combine, mix, plus, times, triple_at
@@ -49,11 +50,13 @@ def seed_splats(
     count: int,
     distance: float,
     random: np.random.Generator,
+    backdrop: Backdrop | None = None,
 ) -> Gaussians:
     """Up to `count` round splats, each as wide as the gaps between them."""
     # Points from structure from motion miss whatever is plain, so rays add the rest.
     chosen = random.permutation(len(points))[: count * 3 // 4]
-    found, found_colours = _probe(views, min(count - len(chosen), MOST_PROBED), distance, random)
+    rays = min(count - len(chosen), MOST_PROBED)
+    found, found_colours = _probe(views, backdrop, rays, distance, random)
     means, colours = np.vstack([points[chosen], found]), np.vstack([colours[chosen], found_colours])
     gaps = KDTree(means).query(means, [2, 3, 4], workers=-1)[0].mean(axis=1)
     ranges = KDTree([view.camera.eye for view in views]).query(means)[0]
@@ -64,7 +67,11 @@ def seed_splats(
 
 
 def _probe(
-    views: list[View], count: int, distance: float, random: np.random.Generator
+    views: list[View],
+    backdrop: Backdrop | None,
+    count: int,
+    distance: float,
+    random: np.random.Generator,
 ) -> tuple[Array, Array]:
     """Points along the rays of random opaque pixels, and the pixels' colours."""
     width, height = views[0].camera.size
@@ -73,6 +80,8 @@ def _probe(
     pictures = np.array(
         [Image.fromarray(v.picture).resize(size, Image.Resampling.BOX) for v in views]
     )
+    if backdrop is not None:
+        pictures = np.array([keyed_out(picture, backdrop) for picture in pictures])
     projections = np.array([_projection(view, size) for view in views])
     tried = SURPLUS * count
     solid = np.flatnonzero(pictures[..., 3] >= pictures[..., 3].max() / 2)

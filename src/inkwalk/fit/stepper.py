@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from inkwalk.arrays import Vector
 from inkwalk.fit.adam import Rates, descend
 from inkwalk.fit.bindings import Free
 from inkwalk.fit.cloud import Cloud
@@ -18,8 +19,8 @@ from inkwalk.splats.drawing import Drawing
 
 
 class Stepper:
-    def __init__(self, random: np.random.Generator) -> None:
-        self._random, self._draw = random, _best_drawing()
+    def __init__(self, random: np.random.Generator, backdrop: Vector | None = None) -> None:
+        self._random, self._backdrop, self._draw = random, backdrop, _best_drawing()
 
     def __call__(
         self, cloud: Cloud, binding: Free, view: View, focal: float, rates: Rates
@@ -28,7 +29,8 @@ class Stepper:
         splats = binding.in_world(cloud)
         drawing = self._draw(splats, view.camera)
         # A changing background makes alpha part of the loss.
-        _, error, d_planes = compare(drawing.planes, view, self._random.random(3))
+        behind = self._random.random(3) if self._backdrop is None else self._backdrop
+        _, error, d_planes = compare(drawing.planes, view, behind)
         gradients = drawing.backward(d_planes, with_depth=False)
         binding.pull_back(cloud, gradients)
         descend(cloud, splats, gradients, rates, view.camera, 1 / (focal * binding.unit))

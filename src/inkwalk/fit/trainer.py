@@ -8,22 +8,24 @@ import numba
 import numpy as np
 from numba.core import event
 
+from inkwalk.arrays import Array
+from inkwalk.fit.backdrop import plain_backdrop
 from inkwalk.fit.bindings import Free, InShell, OnFaces
 from inkwalk.fit.checkpoint import State
 from inkwalk.fit.clock import Clock
 from inkwalk.fit.cloud import Cloud
+from inkwalk.fit.dome import DOME_SPLATS, wants_dome
 from inkwalk.fit.growth import regrown
 from inkwalk.fit.recipe import Recipe
 from inkwalk.fit.scores import decibels, mean_psnr
-from inkwalk.fit.seeds import seed_splats, viewing_distance
+from inkwalk.fit.seeds import seed_splats
 from inkwalk.fit.settings import MOST_SPLATS, FitProgress, Settings
+from inkwalk.fit.stage import DISTANCE, Stage
 from inkwalk.fit.stepper import Stepper, coarser
 from inkwalk.fit.views import View, Views
 from inkwalk.rig.shell import Shell
 from inkwalk.splats import Gaussians
 
-DISTANCE = 4.0
-"""The scene is scaled to lie this far from the cameras, well clear of the near plane."""
 SPLATS_PER_ROOT_STEP = 1000
 """The default budget: more splats make each step slower, so it grows slowly with the steps."""
 STEPS_PER_CORE_SECOND = 20
@@ -31,9 +33,11 @@ SEEDED = 0.3
 """The share of the budget that training starts with."""
 GUIDE_SHARE, GUIDE_BUDGET = 0.06, 0.3
 """Of the time and of the splats, for the free fit that a proxy is made from."""
+SMALLEST_GUIDE = 1000
+"""Splats. Fewer show no surface, so a smaller budget holds only once they are bound."""
 LATEST_BINDING = 0.3
 """However long the proxy takes, the rest of the allowance is left to train on it."""
-SPLATS_PER_FACE = 10
+SPLATS_PER_FACE, FEWEST_FACES = 10, 100
 SCORED_VIEWS, SCORE_EVERY = 4, 250
 """The best result is chosen on this many training views, every so many steps."""
 
@@ -49,28 +53,30 @@ class Trainer:
         self._settings, self._recipe = settings, recipe or Recipe()
         self._clock = Clock(settings, state.share if state else 0.0)
         self._random = np.random.default_rng(state.steps if state else 0)
-        self._scale = DISTANCE / viewing_distance(views.train)
-        self._views = [_scaled(view, self._scale) for view in views.train]
+        self._stage = Stage.of(views.train)
+        self._views = [self._stage.view(view) for view in views.train]
+        backdrop = plain_backdrop(self._views)
+        self.backdrop = None if backdrop is None else backdrop[:3] / 255
         by_time = (settings.seconds or np.inf) * STEPS_PER_CORE_SECOND * numba.get_num_threads()
         self._likely_steps = min(by_time, settings.steps or np.inf)
         self._budget = settings.max_splats or min(
             int(SPLATS_PER_ROOT_STEP * self._likely_steps**0.5), MOST_SPLATS
         )
+        is_free = settings.binding == "free"
+        self.has_dome = is_free and wants_dome(views.train, self._budget)
+        self._budget -= DOME_SPLATS * self.has_dome
+        self._guide_budget = max(int(GUIDE_BUDGET * self._budget), SMALLEST_GUIDE)
         self._best: tuple[float, Gaussians | Shell | None] = (-np.inf, None)
         if state is None:
-            count = int(SEEDED * self._budget)
+            count = int(SEEDED * self._budget) if is_free else self._guide_budget
+            points, colours = self._stage.points(views.points), views.point_colours
             with event.install_listener("numba:compile", self._clock):
-                points = views.points * self._scale
-                state = State(
-                    Cloud.fresh(
-                        seed_splats(
-                            self._views, points, views.point_colours, count, DISTANCE, self._random
-                        )
-                    )
+                seeds = seed_splats(
+                    self._views, points, colours, count, DISTANCE, self._random, backdrop
                 )
-        if settings.max_splats and len(state.cloud) > settings.max_splats:
-            most_opaque = np.argsort(-state.cloud.splats.opacities)[: settings.max_splats]
-            state.cloud = state.cloud.taken(np.sort(most_opaque))
+            state = State(Cloud.fresh(seeds))
+        if settings.max_splats and (is_free or state.proxy):
+            state.cloud = state.cloud.taken(_most_opaque(state.cloud.splats, self._budget))
         self.state = state
         self._binding = self._binding_of(state)
 
@@ -83,7 +89,7 @@ class Trainer:
         with event.install_listener("numba:compile", self._clock):
             if self._settings.binding != "free" and self.state.proxy is None:
                 brief = replace(self._recipe, degree_every=np.inf, resets=())
-                yield from self._train(0.0, GUIDE_SHARE, int(GUIDE_BUDGET * self._budget), brief)
+                yield from self._train(0.0, GUIDE_SHARE, self._guide_budget, brief)
                 self._bind()
             yield from self._train(self.state.bound_at, 1.0, self._budget, self._recipe)
 
@@ -92,21 +98,19 @@ class Trainer:
         self._score()
         best = self._best[1]
         assert best is not None
-        if isinstance(best, Shell):
-            vertices, height = best.proxy.vertices / self._scale, best.proxy.height / self._scale
-            return replace(best, proxy=replace(best.proxy, vertices=vertices, height=height))
-        return _resized(best, 1 / self._scale)
+        if self._settings.max_splats and isinstance(best, Gaussians):
+            best = best[_most_opaque(best, self._budget)]
+        return self._stage.restored(best)
 
     def psnr(self, splats: Gaussians, views: list[View]) -> float:
         """Of splats and views in their own units, however small those are."""
-        return mean_psnr(
-            _resized(splats, self._scale), [_scaled(view, self._scale) for view in views]
-        )
+        staged = [self._stage.view(view) for view in views]
+        return mean_psnr(self._stage.splats(splats), staged, self.backdrop)
 
     def _train(
         self, start: float, end: float, budget: int, recipe: Recipe
     ) -> Iterator[FitProgress]:
-        state, step = self.state, Stepper(self._random)
+        state, step = self.state, Stepper(self._random, self.backdrop)
         pixels = int(np.mean([view.picture[..., 0].size for view in self._views]))
         halvings, views, error = 0, self._views, np.nan
         order: list[int] = []
@@ -148,7 +152,8 @@ class Trainer:
 
         state, guide = self.state, self.state.cloud.splats
         cameras = [view.camera for view in self._views]
-        state.proxy = make_proxy(guide, cameras, self._budget // SPLATS_PER_FACE)
+        faces = max(self._budget // SPLATS_PER_FACE, FEWEST_FACES)
+        state.proxy = make_proxy(guide, cameras, faces)
         self._binding = binding = self._binding_of(state)
         assert isinstance(binding, InShell)
         cloud = binding.start(guide, self._random)
@@ -171,17 +176,11 @@ class Trainer:
     def _score(self) -> None:
         cloud, proxy = self.state.cloud, self.state.proxy
         spaced = self._views[:: -(-len(self._views) // SCORED_VIEWS)]
-        score = mean_psnr(self._binding.in_world(cloud), spaced)
+        score = mean_psnr(self._binding.in_world(cloud), spaced, self.backdrop)
         if score > self._best[0]:
             splats = deepcopy(cloud.splats)
             self._best = score, splats if proxy is None else Shell(proxy, cloud.homes, splats)
 
 
-def _resized(splats: Gaussians, scale: float) -> Gaussians:
-    return replace(splats, means=splats.means * scale, axes=splats.axes * scale)
-
-
-def _scaled(view: View, scale: float) -> View:
-    pose = view.camera.world_from_camera.copy()
-    pose[:3, 3] *= scale
-    return replace(view, camera=replace(view.camera, world_from_camera=pose))
+def _most_opaque(splats: Gaussians, count: int) -> Array:
+    return np.sort(np.argsort(-splats.opacities)[:count])

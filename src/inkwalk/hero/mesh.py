@@ -10,6 +10,7 @@ from scipy.sparse.linalg import splu
 from skimage.measure import marching_cubes
 
 from inkwalk.arrays import Array, Vector
+from inkwalk.rig.triangles import area_vectors, edge_keys, relaxed
 from inkwalk.splats import unit
 
 RELAXATIONS = 6
@@ -27,9 +28,7 @@ class Topology:
     @cached_property
     def _edges(self) -> tuple[Int[Array, "edges 2"], Int[Array, "faces 3"]]:
         """The distinct edges, and which of them follows each corner of each face."""
-        starts, ends = self.faces.astype(np.int64), np.roll(self.faces, -1, axis=1)
-        keys = np.minimum(starts, ends) * self.size + np.maximum(starts, ends)
-        distinct, index = np.unique(keys.ravel(), return_inverse=True)
+        distinct, index = np.unique(edge_keys(self.faces, self.size), return_inverse=True)
         return np.column_stack(np.divmod(distinct, self.size)), index.reshape(-1, 3)
 
     @cached_property
@@ -55,9 +54,7 @@ class Topology:
 
     def relax(self, vertices: Float[Array, "vertices 3"]) -> Float[Array, "vertices 3"]:
         """Smoother and more evenly spaced, without shrinking."""
-        for step in (0.9, -0.85) * RELAXATIONS:
-            vertices = vertices + step * (self.blur(vertices, 1) - vertices)
-        return vertices
+        return relaxed(vertices, self._averaging.dot, (0.9, -0.85) * RELAXATIONS)
 
     def membrane(
         self, targets: Float[Array, "vertices ..."], pulls: Float[Array, " vertices"]
@@ -71,8 +68,7 @@ class Topology:
         return np.asarray(factors.solve((targets.T * pulls).T))
 
     def normals(self, vertices: Float[Array, "vertices 3"]) -> Float[Array, "vertices 3"]:
-        a, b, c = (vertices[corner] for corner in self.faces.T)
-        of_faces = np.cross(b - a, c - a)
+        of_faces = area_vectors(vertices[self.faces])
         sums = [np.bincount(self.faces.ravel(), np.repeat(n, 3), self.size) for n in of_faces.T]
         return unit(np.column_stack(sums))
 

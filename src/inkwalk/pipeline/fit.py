@@ -9,8 +9,11 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
+
 from inkwalk.errors import InkwalkError
 from inkwalk.fit.checkpoint import fingerprint, load_checkpoint, save_checkpoint
+from inkwalk.fit.dome import dome_behind
 from inkwalk.fit.load import load_views
 from inkwalk.fit.settings import Binding, FitProgress, Settings
 from inkwalk.fit.trainer import Trainer
@@ -19,7 +22,7 @@ from inkwalk.pipeline.outputs import check_replaceable
 from inkwalk.rig.model import Model
 from inkwalk.rig.model_file import save_model
 from inkwalk.rig.shell import Shell
-from inkwalk.splats import Gaussians
+from inkwalk.splats import Gaussians, concatenate, spz
 from inkwalk.splats.files import Capture, check_format, losses_in, save_capture
 
 CHECKPOINT_SECONDS = 30
@@ -74,7 +77,7 @@ def fit_splats(
                     raise KeyboardInterrupt
             except BaseException:
                 save_checkpoint(trainer.state, job, checkpoint)
-                _save(trainer.best(), loaded, output)
+                _save(trainer, loaded, output)
                 raise
             if time.monotonic() - saved_at > CHECKPOINT_SECONDS:
                 save_checkpoint(trainer.state, job, checkpoint)
@@ -82,7 +85,7 @@ def fit_splats(
         trained_for = trainer.seconds
         save_checkpoint(trainer.state, job, checkpoint)
         try:
-            splats, notes = _save(trainer.best(), loaded, output)
+            splats, notes = _save(trainer, loaded, output)
         except InkwalkError as error:
             kept = f"Rename {checkpoint} to match the new name, and the training is not repeated."
             raise InkwalkError(f"{error} {kept}") from error
@@ -99,16 +102,24 @@ def fit_splats(
     )
 
 
-def _save(result: Gaussians | Shell, views: Views, output: Path) -> tuple[Gaussians, list[str]]:
+def _save(trainer: Trainer, views: Views, output: Path) -> tuple[Gaussians, list[str]]:
     """Returns the splats in the world, and a sentence for each thing that the file leaves out."""
+    result, suffix = trainer.best(), output.suffix.lower()
     splats = result.in_world() if isinstance(result, Shell) else result
-    if isinstance(result, Shell) and output.suffix.lower() == ".glb":
-        save_model(Model(result, world_from_source=views.world_from_source), output)
-        return splats, []
+    dome = dome_behind(splats, views.train, trainer.backdrop) if trainer.has_dome else None
+    notes = []
+    if dome and (suffix != ".spz" or np.linalg.norm(dome.axes, axis=1).max() < spz.SCALES[-1]):
+        splats = concatenate([splats, dome])
+    elif trainer.backdrop is not None:
+        notes.append("The pictures' plain backdrop is left out. PSNR is over its colour.")
+    if isinstance(result, Shell):
+        if suffix == ".glb":
+            save_model(Model(result, world_from_source=views.world_from_source), output)
+            return splats, notes
+        notes.append("Only a .glb keeps the proxy; this file holds plain splats.")
     capture = Capture(splats, views.world_from_source)
     save_capture(capture, output)
-    unbound = ["Only a .glb keeps the proxy; this file holds plain splats."]
-    return splats, losses_in(capture, output) + unbound * isinstance(result, Shell)
+    return splats, losses_in(capture, output) + notes
 
 
 @contextmanager

@@ -24,6 +24,14 @@ USUAL_OBJECT = 2
 """In the same measure, what is framed when there are such splats."""
 COARSE_BACKDROP = 3
 """In a scene, the outer splats are this many times the size of the inner; in an object, alike."""
+EVEN_BODY = 1.6
+"""Round a patch of fine splats, an object's far splats are at most this many times its near."""
+HOLLOW = 0.65
+"""The near parts of a room round a subject are at least this share as distant as its far."""
+LEAST_BODY = 0.1
+"""Of the splats. Fewer than this round a dense patch are strays."""
+EMPTY_GAP = 8
+"""A jump in distance by this factor, with nothing between, parts a subject from its sky."""
 SUBJECT_SHARE = 0.75
 """Of a scene's finest splats. The rest are detail in its surroundings."""
 VIEWING_DISTANCE = 5.0
@@ -34,7 +42,7 @@ def bulk_of(splats: Gaussians) -> Float[Array, "points 3"]:
     """Points that outline the subject, without strays or a distant backdrop."""
     sample = splats[:: len(splats) // SAMPLE + 1]
     sample = sample[sample.opacities >= np.median(sample.opacities) / 2]
-    sample = _subject(sample)
+    sample = _subject(_within_gap(sample))
     directions = np.random.default_rng(0).standard_normal((OUTLINE_POINTS, 3), np.float32)
     outermost = sample.means[(directions @ (sample.means - sample.means[0]).T).argmax(axis=1)]
     # A few large splats reach well beyond their centres.
@@ -85,10 +93,20 @@ def draw_each(splats: Gaussians, cameras: Sequence[Camera]) -> Iterator[Frame]:
         yield render(scaled, replace(camera, world_from_camera=world_from_camera))
 
 
+def _within_gap(splats: Gaussians) -> Gaussians:
+    distances = _distances(splats)
+    outer = np.sort(distances)[len(distances) * 3 // 4 :]
+    gaps = np.flatnonzero((outer[1:] > EMPTY_GAP * outer[:-1]) & (outer[:-1] > 0))
+    return splats[distances <= outer[gaps[0]]] if len(gaps) else splats
+
+
 def _subject(splats: Gaussians) -> Gaussians:
     distances, sizes = _distances(splats), _sizes(splats)
     typical, outer, farthest = np.quantile(distances, [0.5, 0.9, 1 - STRAYS], method="higher")
     if farthest <= LONGEST_OBJECT * typical:
+        return splats[distances <= farthest]
+    around = (distances > USUAL_OBJECT * typical) & (distances <= farthest)
+    if _is_body(distances[around], sizes[around], typical, len(splats)):
         return splats[distances <= farthest]
     inner_size = np.median(sizes[distances <= typical])
     if np.median(sizes[distances >= outer]) <= COARSE_BACKDROP * inner_size:
@@ -97,6 +115,16 @@ def _subject(splats: Gaussians) -> Gaussians:
     finest = splats[sizes <= inner_size]
     distances = _distances(finest)
     return finest[distances <= np.quantile(distances, SUBJECT_SHARE)]
+
+
+def _is_body(distances: Array, sizes: Array, typical: float, total: int) -> bool:
+    """Whether what lies round a dense patch is the rest of an object, not strays or a scene."""
+    if len(distances) < LEAST_BODY * total:
+        return False
+    near, middling, far = np.quantile(distances, [0.2, 0.8, 0.98])
+    growth = np.median(sizes[distances >= middling]) / np.median(sizes[distances <= near])
+    adjoins = near < HOLLOW * middling
+    return bool(adjoins and growth <= EVEN_BODY and LONGEST_OBJECT * typical < far <= 2 * middling)
 
 
 def _distances(splats: Gaussians) -> Float[Array, " splats"]:

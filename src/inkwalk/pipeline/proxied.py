@@ -10,6 +10,7 @@ from inkwalk.rig.attach import attach
 from inkwalk.rig.model import Model
 from inkwalk.splats import Camera, Gaussians
 from inkwalk.splats.files import Capture
+from inkwalk.splats.gaussians import even_directions
 
 FACES = 6000
 CAMERAS = 48
@@ -18,7 +19,6 @@ DISTANCE = 3.0
 """In radii, from which the field of view just holds the capture."""
 FIELD_OF_VIEW = 44.0
 FEWEST_SPLATS = 100
-GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
 def as_model(figure: Model | Capture) -> Model:
@@ -45,7 +45,5 @@ def as_model(figure: Model | Capture) -> Model:
 
 
 def _cameras_around() -> list[Camera]:
-    heights = 1 - (2 * np.arange(CAMERAS) + 1) / CAMERAS
-    angles, rings = GOLDEN_ANGLE * np.arange(CAMERAS), np.sqrt(1 - heights**2)
-    eyes = DISTANCE * np.column_stack([rings * np.cos(angles), heights, rings * np.sin(angles)])
+    eyes = DISTANCE * even_directions(CAMERAS)
     return [Camera.looking_at(eye, (0, 0, 0), (PIXELS, PIXELS), FIELD_OF_VIEW) for eye in eyes]

@@ -1,5 +1,7 @@
 """Measures of a proxy's triangles, and points within them."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 from jaxtyping import Float, Int
 
@@ -10,6 +12,19 @@ from inkwalk.rig.shell import Proxy
 def area_vectors(corners: Float[Array, "faces 3 3"]) -> Float[Array, "faces 3"]:
     """Along each triangle's normal, and as long as its area."""
     return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) / 2
+
+
+def edge_keys(faces: Int[Array, "faces 3"], vertices: int) -> Int[Array, " edges"]:
+    """A number for the edge that leaves each corner, the same whichever way it runs."""
+    starts, ends = faces.astype(np.int64), np.roll(faces, -1, axis=1)
+    return np.ravel(np.minimum(starts, ends) * vertices + np.maximum(starts, ends))
+
+
+def relaxed(vertices: Array, around: Callable[[Array], Array], steps: Sequence[float]) -> Array:
+    """Taubin's smoothing: steps towards and away from the neighbours, which hardly shrink."""
+    for step in steps:
+        vertices = vertices + step * (around(vertices) - vertices)
+    return vertices
 
 
 def world_areas(proxy: Proxy) -> Float[Array, " faces"]:

@@ -107,6 +107,13 @@ def discs(
     return patches(means, along, np.cross(normals, along), colours, opacities)
 
 
+def even_directions(count: int) -> Float[Array, "count 3"]:
+    """A spiral from top to bottom that turns by the golden angle."""
+    heights = 1 - (2 * np.arange(count) + 1) / count
+    angles, rings = np.pi * (3 - np.sqrt(5)) * np.arange(count), np.sqrt(1 - heights**2)
+    return np.column_stack([rings * np.cos(angles), heights, rings * np.sin(angles)])
+
+
 def unit(vectors: Float[Array, "*batch 3"]) -> Float[Array, "*batch 3"]:
     """Vectors scaled to length one; zero vectors stay zero."""
     scaled: Array = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-20)

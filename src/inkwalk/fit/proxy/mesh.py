@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from inkwalk.arrays import Array
-from inkwalk.rig.triangles import area_vectors
+from inkwalk.rig.triangles import area_vectors, edge_keys, relaxed
 from inkwalk.splats import unit
 
 TAUBIN_STEPS = (0.6, -0.6) * 3
@@ -36,7 +36,7 @@ class Mesh:
     def twins(self) -> Int[Array, "faces 3"]:
         """Edge 3f + k leaves corner k of face f. This is the edge that runs back, or -1."""
         starts, ends = self.edges.T
-        keys = np.minimum(starts, ends) * len(self.vertices) + np.maximum(starts, ends)
+        keys = edge_keys(self.faces, len(self.vertices))
         order = np.argsort(keys)
         equal = np.pad(np.diff(keys[order]) == 0, 1)
         pairs = np.flatnonzero(equal[1:-1] & ~equal[:-2] & ~equal[2:])
@@ -95,10 +95,7 @@ class Mesh:
 
     def smoothed(self) -> "Mesh":
         """Without the steps and slivers of marching cubes, and hardly shrunk."""
-        vertices = self.vertices
-        for step in TAUBIN_STEPS:
-            vertices = vertices + step * (self.around(vertices) - vertices)
-        return Mesh(vertices, self.faces)
+        return Mesh(relaxed(self.vertices, self.around, TAUBIN_STEPS), self.faces)
 
     def with_normals(self) -> tuple["Mesh", Float[Array, "vertices 3"]]:
         """Fins and slivers allow no shell. They are smoothed away, or failing that left out."""
