@@ -67,7 +67,7 @@ def score_pictures(book: Path, pictures: Path) -> list[str]:
     similarity = structural_similarity(opened.page[window], panel, channel_axis=2, full=True)[1]
     untouched = all(np.array_equal(opened.page[w], ending[w]) for w in windows[: played + 1])
     frame = measure_frame(opened.page, reading.panels[played])
-    drawn = np.all([side.depths >= len(side.bands) for side in frame], axis=0)
+    drawn = ~np.any([side.covered for side in frame], axis=0)
     scores = [similarity[scenery[window] & where].mean() for where in (True, drawn)]
     return [*(f"{s:.3f}" for s in scores), f"{(around[..., 3] >= 250).mean():.4f}", str(untouched)]
 

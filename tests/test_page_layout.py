@@ -67,9 +67,23 @@ def test_an_added_strip_reads_the_way_the_page_does(direction, sign):
 def test_a_frame_is_ruled_as_printed_and_an_open_panel_gets_none():
     page, blank = page_of([INSET]), np.full((100, 140, 3), NEW, np.uint8)
     ruled = rule_frame(blank, measure_frame(page, panel_of(INSET)))
-    assert [tuple(pixel) for pixel in ruled[50, :5]] == [(0, 0, 0)] * 3 + [NEW] * 2
+    assert ruled[50, :3].max() < 40
+    assert (ruled[50, 3:5] == NEW).all()
     borderless = panel_of([(70, 70), (190, 70), (190, 150), (70, 150)])
     assert (rule_frame(blank[:80, :120], measure_frame(page, borderless)) == NEW).all()
+
+
+def test_a_frame_scanned_askew_is_followed_and_no_art_is_copied():
+    large = Image.new("RGB", (800, 1600), WHITE)
+    corners = [(40, 20), (780, 20), (764, 1580), (24, 1580)]
+    ImageDraw.Draw(large).polygon(corners, fill=OLD, outline="black", width=8)
+    page = np.array(large.reduce(4))
+    upright = panel_of([(6, 5), (195, 5), (195, 395), (6, 395)])
+    printed = page[5:395, 6:195].copy()
+    page[200:210, 11:30] = NEW
+    ruled = rule_frame(np.full_like(printed, OLD), measure_frame(page, upright))
+    assert np.abs(ruled.astype(int) - printed)[10:-10, :6].mean() < 12
+    assert ruled[200:205, 6:20, 2].max() < 100
 
 
 def test_lettering_stays_in_its_area_and_off_a_face():

@@ -3,51 +3,112 @@
 from dataclasses import dataclass
 
 import numpy as np
-from jaxtyping import Float, Int
+from jaxtyping import Float
 
-from inkwalk.arrays import Array, Rgb
+from inkwalk.arrays import Array, Mask, Rgb
+from inkwalk.ink.rasters import sample
 from inkwalk.schema import Panel
 
 REACH = 0.025
 """A frame lies within this share of the panel's size from its polygon."""
-LEAST_REACH = 5
+LEAST_REACH = 8
+OUTSET = 2
+"""Pixels outside the polygon at which the gutter is taken to be clean."""
+BAND = 0.25
+"""In pixels, so that a slanted line is smooth."""
 LINE_CONTRAST = 35
-"""Grey levels by which a ruled line is darker than the drawing inside it."""
+"""Grey levels by which a ruled line is darker than the gutter or the drawing."""
+UNBROKEN = 0.7
+"""The share of a side that its line must run along. Drawn things seldom do."""
+THIN_LINE = 2.0
+"""The width in pixels of a line whose inner edge is lost in dark art."""
+MARGIN_GREY = 235
+STRETCHES = 8
+"""A scanned frame is askew and bowed, so each stretch of a side finds its own line."""
+ALONG = (np.arange(24 * STRETCHES) + 0.5) / (24 * STRETCHES)
+# In pixels, and least first, so that a tie leaves the line on its polygon.
+SKEWS = np.array(sorted(np.arange(-8, 8.1, 0.5), key=abs))
+BOWS = np.array(sorted(np.arange(-1.5, 1.6, 0.125), key=abs))
 
 
 @dataclass(frozen=True)
 class Side:
-    depths: Int[Array, "height width"]
-    """Each pixel's distance in from this side. Those outside it count as 0."""
-    bands: Float[Array, "depths 3"]
-    """The colour at each depth, through the gutter and the line. None for an open side."""
+    """One cross-section of gutter and line, drawn all along a side."""
+
+    depths: Float[Array, "height width"]
+    """Each pixel's distance in from the gutter."""
+    bands: Float[Array, "bands 3"]
+    """The colour at every `BAND` of depth, through the gutter and the line. Empty if open."""
+
+    @property
+    def covered(self) -> Mask:
+        return self.depths.clip(0) < BAND * len(self.bands)
 
 
 def measure_frame(page: Rgb, panel: Panel) -> list[Side]:
     x, y, width, height = panel.box
-    printed = page[y : y + height, x : x + width]
     reach = max(LEAST_REACH, round(REACH * min(width, height)))
-    corners = np.array(panel.polygon) - (x, y)
-    rows, columns = np.indices((height, width)) + 0.5
+    corners = np.array(panel.polygon, float)
+    pixels = np.indices((width, height)).T + np.array([x + 0.5, y + 0.5])
+    stops = np.arange(BAND / 2, OUTSET + reach, BAND)
     sides = []
     for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
-        normal = (end - start)[::-1] * (-1, 1) / max(np.linalg.norm(end - start), 1e-6)
+        length = float(np.linalg.norm(end - start))
+        if length < 3 * reach:
+            continue  # A clipped corner, which its neighbours' lines run through.
+        normal = (end - start)[::-1] * (-1, 1) / length
         normal *= np.sign(normal @ (corners.mean(axis=0) - start))
-        depths = (
-            ((columns - start[0]) * normal[0] + (rows - start[1]) * normal[1]).clip(0).astype(int)
-        )
-        rings = [printed[depths == depth] for depth in range(reach + 1)]
-        bands = np.array([np.median(ring, axis=0) if len(ring) else [255] * 3 for ring in rings])
-        greys = bands.mean(axis=1)
-        line = np.flatnonzero(greys < greys[-1] - LINE_CONTRAST)
-        sides.append(Side(depths, bands[: line.max(initial=-1) + 1]))
+        origin = start - OUTSET * normal
+        grid = origin + ALONG[:, None, None] * (end - start) + stops[:, None] * normal
+        drifts = _drifts(page, grid, normal)
+        strip = _straightened(page, grid, normal, drifts)
+        along = (pixels - start) @ (end - start) / length**2
+        depths = (pixels - origin) @ normal - np.interp(along, ALONG, drifts)
+        sides.append(Side(depths, np.median(strip, axis=0)[: _frame_bands(strip)]))
     return sides
 
 
 def rule_frame(picture: Rgb, frame: list[Side]) -> Rgb:
-    """Straight bands of flat colour along each ruled side; nothing of the drawing is copied."""
-    ruled = picture.copy()
+    """Bands of flat colour along each ruled side; nothing of the drawing is copied."""
+    ruled, shallowest = picture.copy(), np.full(picture.shape[:2], np.inf)
     for side in frame:
-        within = side.depths < len(side.bands)
-        ruled[within] = side.bands[side.depths[within]]
+        within = side.covered & (side.depths < shallowest)
+        ruled[within] = side.bands[(side.depths[within] / BAND).clip(0).astype(int)]
+        shallowest[within] = side.depths[within]
     return ruled
+
+
+def _straightened(page: Rgb, grid: Array, normal: Array, drifts: Array) -> Array:
+    """The page along a side, a cross-section to a row, each begun `drifts` further in."""
+    points = grid + drifts[:, None, None] * normal
+    return sample(page, points.reshape(-1, 2)).reshape(*grid.shape[:2], 3)
+
+
+def _drifts(page: Rgb, grid: Array, normal: Array) -> Array:
+    """How much deeper than usual the line lies at each of `ALONG`."""
+
+    def sharpness(drifts: Array) -> float:
+        section = _straightened(page, grid, normal, drifts).mean(axis=(0, 2))
+        return float(np.square(np.diff(section)).sum())
+
+    drifts: Array = max(SKEWS[:, None] * (ALONG - 0.5), key=sharpness)
+    strip = _straightened(page, grid, normal, drifts)
+    framing = grid[:, : max(1, _frame_bands(strip))]
+    usual = np.median(strip, axis=0)[: framing.shape[1]]
+    misfits = [
+        np.abs(_straightened(page, framing, normal, drifts + bow) - usual).reshape(STRETCHES, -1)
+        for bow in BOWS
+    ]
+    bows = BOWS[np.sum(misfits, axis=2).argmin(axis=0)]
+    return np.asarray(drifts + np.interp(ALONG * STRETCHES, np.arange(STRETCHES) + 0.5, bows))
+
+
+def _frame_bands(strip: Array) -> int:
+    """How many bands reach through the first line, or else through a blank margin."""
+    shares = [0.05, 1 - UNBROKEN, 0.5, UNBROKEN]
+    darkest, darker, usual, lighter = np.quantile(strip.mean(axis=2), shares, axis=0)
+    if (line := lighter < usual[-1] - LINE_CONTRAST).any():
+        return int(line.argmax() + line[line.argmax() :].argmin())
+    if (inked := lighter < np.maximum.accumulate(darker) - LINE_CONTRAST).any():
+        return int(inked.argmax() + THIN_LINE / BAND)
+    return int(np.logical_and.accumulate(darkest > MARGIN_GREY).sum())
