@@ -9,10 +9,12 @@ import pytest
 from skimage.metrics import structural_similarity
 
 from inkwalk.comic.scene_types import Cutout, LayoutClass, Scene
-from inkwalk.splats import Camera, load_splats, render, render_around, save_splats
+from inkwalk.splats import Camera, discs, load_splats, render, render_around, save_splats
 from inkwalk.world.background import along_rows
 from inkwalk.world.build import build_world
+from inkwalk.world.leftovers import short_ends
 from inkwalk.world.penwork import lift_lines
+from inkwalk.world.polish import polish
 from inkwalk.world.sheet import world_views
 from inkwalk.world.walking import free_spots
 
@@ -186,3 +188,27 @@ def test_a_road_runs_on_through_a_hole():
     mended = along_rows(image, hole, ~hole)
     assert near(mended[35:55, 80:], (200, 130, 130)).all()
     assert (mended[65:, 80:] == 90).all()
+
+
+def test_a_balloons_tail_is_a_scrap_but_a_line_that_runs_to_the_frame_is_not():
+    balloon, tail, line = np.zeros((3, 100, 100), bool)
+    balloon[20:50, 15:60], tail[50:60, 40], line[30, :15] = True, True, True
+    assert np.array_equal(short_ends(tail | line, balloon, np.ones_like(line), halo=4), tail)
+
+
+def test_polishing_brings_free_splats_nearer_the_print_and_leaves_the_others():
+    rng = np.random.default_rng(0)
+    camera = Camera.looking_at((0, 0, 3), (0, 0, 0), (64, 64))
+    places = np.vstack([rng.uniform(-1, 1, (400, 3)) * (1, 1, 0.1), [0, 0, 9]])
+    true = discs(places, np.array([0, 0, 1.0]), 0.05, rng.random((401, 3)))
+    printed = render(true, camera).over((255, 255, 255)) / 255
+    start = replace(true, means=true.means + np.float32([0.02, 0, 0]))
+    free = np.arange(401) >= 20
+    polished = polish(start, camera, printed, np.ones((64, 64), bool), free)
+    before, after = (
+        np.abs(render(splats, camera).over((255, 255, 255)) / 255 - printed).mean()
+        for splats in (start, polished)
+    )
+    assert after < 0.7 * before
+    assert np.array_equal(polished.means[:20], start.means[:20])
+    assert np.array_equal(polished.means[-1], start.means[-1])

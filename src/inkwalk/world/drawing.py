@@ -100,7 +100,7 @@ def prepare_drawing(scene: Scene) -> Drawing:
             found = connected_to(limbs, grow(cutout.mask, 2))
             cutouts[index] = replace(cutout, mask=cutout.mask | grow(found, 1))
             marks, limbs = marks & ~found, limbs & ~found
-    scraps = short_ends(marks, erased, halo)
+    scraps = short_ends(marks, erased, inside, halo)
     if hero:
         loose = (classes[hero.kind] > 2 * LIMB_CHANCE) & grow(hero.mask, 8 * halo)
         loose &= ~grow(union([c.mask for c in cutouts], np.zeros_like(loose)), 2 * halo)

@@ -33,6 +33,8 @@ SINK = 1.4
 HORIZON = 70.0
 CARRY = (5.0, 1.2)
 """Metres over which the drawn colours give way to the usual one: sideways, and forwards."""
+INKED = (0.75, 0.45)
+"""Shares of the ground's lightness between which a colour becomes a shadow, which soon ends."""
 
 
 def drawn_ground(site: Site, background: Background, budget: int, care: Array) -> Gaussians:
@@ -100,11 +102,14 @@ def ground_colours(site: Site, background: Background, points: Points) -> Tints:
 
     depths = (-points[:, 1]).clip(view.ground_depth(view.size[1]), view.wall_depth(0.0))
     sideways = (np.abs(points[:, 0]) - depths * view.size[0] / 2 / view.focal).clip(0)
-    carry = CARRY[0] if site.setting == "landscape" and not style.monochrome else CARRY[1] / 2
-    away = np.hypot(sideways / carry, (points[:, 1] + depths) / CARRY[1])
     pixels = view.project(on_ground(np.column_stack([points[:, 0], -depths]))) * small / view.size
     softer = cv2.blur(blur(broad, 1), (small[0] // 3 + 1, 1))
-    drawn = mix(sample(broad, pixels), sample(softer, pixels), ramp(away, 0, 0.2)[:, None])
+    softened = sample(softer, pixels)
+    carry = CARRY[0] if site.setting == "landscape" and not style.monochrome else CARRY[1] / 2
+    inked = ramp(lightness(softened) / max(lightness(style.ground), 0.01), *INKED)
+    fading = (1 - inked) / carry + inked * 2 / CARRY[1]
+    away = np.hypot(sideways * fading, (points[:, 1] + depths) / CARRY[1])
+    drawn = mix(sample(broad, pixels), softened, ramp(away, 0, 0.2)[:, None])
     return np.asarray(mix(drawn, usual, ramp(away, 0, 1)[:, None]).clip(0, 1))
 
 

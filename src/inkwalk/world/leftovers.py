@@ -36,9 +36,10 @@ def lone_marks(image: Rgb, known: Mask, halo: float) -> Mask:
     return np.asarray(marks & ~connected_to(marks, ~calm))
 
 
-def short_ends(marks: Mask, erased: Mask, halo: float) -> Mask:
-    """The marks that stick a little way out of `erased`, and end."""
-    going_on = connected_to(marks, ~grow(erased, SCRAP_REACH * halo))
+def short_ends(marks: Mask, erased: Mask, inside: Mask, halo: float) -> Mask:
+    """The marks that stick a little way out of `erased`, and end before the frame."""
+    at_frame = grow(~np.pad(inside, 1), 2)[1:-1, 1:-1]
+    going_on = connected_to(marks, at_frame | ~grow(erased, SCRAP_REACH * halo))
     return np.asarray(connected_to(marks, grow(erased, 2)) & ~going_on)
 
 

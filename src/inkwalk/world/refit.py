@@ -21,6 +21,7 @@ from inkwalk.ink.rasters import (
 from inkwalk.splats import Camera, Gaussians, concatenate
 from inkwalk.splats.drawing import project_in_order
 from inkwalk.splats.projection import ACROSS, DOWN, OPACITY, SHEAR, X, Y, lens_of
+from inkwalk.world.polish import polish
 from inkwalk.world.tone import carried_on, specks
 
 LIKENESS = 0.945
@@ -31,6 +32,8 @@ MOST_ROUNDS = 32
 MOST_PIXELS = 1_500_000
 DAMPING = 0.03
 """Splats that barely show change little, or they would print what hides them."""
+FREE_LEEWAY = 0.05
+"""Only splats whose colour may change this much may also be moved and reshaped."""
 MOST_SHIFT = 1.8
 SHIFT_BLUR = 2.5
 """In the page's pixels: enough that lines are moved, not bent."""
@@ -48,7 +51,7 @@ def refit(
 ) -> Gaussians:
     """Least squares on the colours of whatever shows in the `judged` pixels of `printed`.
 
-    Up to `budget` specks are added for its `tone`.
+    Up to `budget` specks are added for its `tone`. If that is not enough, splats are polished.
     """
     camera = camera.scaled(min(1.0, float(np.sqrt(MOST_PIXELS / judged.size))))
     target = resize(as_picture(printed), camera.size)
@@ -60,7 +63,7 @@ def refit(
         seen, depths = _surfaces(splats, camera)
         tone = carried_on(resize(tone, camera.size), seen, judged)
         splats = concatenate([splats, specks(tone, seen, depths, camera, budget)])
-    splats = replace(splats, means=np.rint(splats.means / POSITION_STEP) * POSITION_STEP)
+    splats = _as_saved(splats)
     blend = _blend_matrix(splats, camera)
     cover = np.maximum(blend @ np.ones(len(splats), np.float32), 1e-3)[:, None]
     counted = judged.reshape(-1, 1).astype(np.float32)
@@ -72,14 +75,19 @@ def refit(
     for turn in range(min(MOST_ROUNDS, PIXEL_ROUNDS // judged.size + 2)):
         seen = (blend @ colours / cover).reshape(target.shape)
         if likeness(seen, target, core) >= LIKENESS:
-            break
+            return replace(splats, colours=colours)
         change = steps * (blend.T @ ((target - seen).reshape(-1, 3) * counted))
         momentum = min(0.8, turn / 3) * (colours - previous)
         colours, previous = (
             (colours + min(1.3, 0.7 + 0.3 * turn) * change + momentum).clip(low, high),
             colours,
         )
-    return replace(splats, colours=colours)
+    free = leeway[:, 0] > FREE_LEEWAY
+    return _as_saved(polish(replace(splats, colours=colours), camera, target, judged, free))
+
+
+def _as_saved(splats: Gaussians) -> Gaussians:
+    return replace(splats, means=np.rint(splats.means / POSITION_STEP) * POSITION_STEP)
 
 
 def _surfaces(splats: Gaussians, camera: Camera) -> tuple[Picture, Array]:

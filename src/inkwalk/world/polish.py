@@ -1,0 +1,45 @@
+"""A few steps of training against the print, for what recolouring alone cannot match."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from inkwalk.arrays import Mask
+from inkwalk.fit.adam import Rates, descend
+from inkwalk.fit.cloud import Cloud
+from inkwalk.fit.loss import compare
+from inkwalk.fit.views import View
+from inkwalk.ink.rasters import Picture
+from inkwalk.splats import Camera, Gaussians, concatenate
+from inkwalk.splats.drawing import Drawing, Gradients, project_in_order
+from inkwalk.splats.projection import lens_of
+
+WORK = 8_000_000
+"""Steps times the pixels and splats in view."""
+MOST_STEPS = 16
+FIRST_RATES = Rates(
+    move=0.05, stretch=0.04, turn=0.02, colour=0.01, opacity=0, harmonics=0, fading=0
+)
+"""One view cannot tell depth, so in all a splat may move only about half a printed pixel."""
+SLOWING = 0.8
+
+
+def polish(
+    splats: Gaussians, camera: Camera, target: Picture, judged: Mask, free: Mask
+) -> Gaussians:
+    """Moves, reshapes and recolours the `free` splats. The result is in another order."""
+    in_view = np.zeros(len(splats), bool)
+    in_view[project_in_order(splats, lens_of(camera))[2]] = True
+    cloud, free = Cloud.fresh(splats[in_view]), free[in_view]
+    opaque = np.dstack([target, np.ones_like(judged)])
+    view = View("panel", camera, (255 * opaque + 0.5).astype(np.uint8), ignored=~judged)
+    steps = min(MOST_STEPS, WORK // (judged.size + len(cloud)))
+    for step in range(steps):
+        drawing = Drawing(cloud.splats, camera)
+        slopes = drawing.backward(compare(drawing.planes, view, np.ones(3))[2], with_depth=False)
+        moving = free[slopes.shown]
+        allowed = Gradients(slopes.shown[moving], slopes.rows[moving])
+        rates = Rates(*(rate * (1 - SLOWING * step / steps) for rate in FIRST_RATES))
+        descend(cloud, cloud.splats, allowed, rates, camera, 1 / camera.focal)
+    polished = replace(cloud.splats, colours=cloud.splats.colours.clip(0, 1))
+    return concatenate([polished, splats[~in_view]])
