@@ -10,7 +10,7 @@ from inkwalk.comic import masks
 from inkwalk.comic.objects import FIGURES, SMALLEST, THINGS, chance_within, figure_kind
 from inkwalk.comic.scene_types import Cutout
 from inkwalk.comic.survey import Survey
-from inkwalk.ink.rasters import grow, shrink
+from inkwalk.ink.rasters import connected_to, grow, shrink
 from inkwalk.vision import sam
 from inkwalk.vision.layout import stretch
 
@@ -25,6 +25,8 @@ LIMB = 0.3  # A leftover below this share of a figure it touches is that figure'
 WHEEL = 0.1  # The same for things.
 FIGURE_PURITY = 0.68  # A doubtful figure becomes a thing, so that nobody talks to a weed.
 GROUND_BELOW = 0.25
+KNEE = 0.7  # Of a person's height, from the top.
+TOUCHING = 5  # Pixels: the ink line between two masks belongs to neither.
 
 
 def with_leftovers(cutouts: list[Cutout], survey: Survey) -> list[Cutout]:
@@ -39,12 +41,29 @@ def with_leftovers(cutouts: list[Cutout], survey: Survey) -> list[Cutout]:
                 continue
             free &= ~mask
             if (owner := _owner(mask, cutouts, is_thing=family == THINGS)) is not None:
-                cutouts[owner] = replace(cutouts[owner], mask=cutouts[owner].mask | mask)
+                body = cutouts[owner].mask
+                # Pieces that do not reach the body are scenery, and would be painted out with it.
+                limb = mask & connected_to(grow(mask, TOUCHING), body)
+                cutouts[owner] = replace(cutouts[owner], mask=body | limb)
             elif family == FIGURES and chance[mask].mean() > FIGURE_PURITY:
                 cutouts.append(Cutout(figure_kind(mask, survey.layout), mask))
             elif _stands(mask, survey):
                 cutouts.append(Cutout("thing", mask))
     return cutouts
+
+
+def without_stray_legs(cutouts: list[Cutout], hero: Cutout) -> list[Cutout]:
+    """A "person" that hangs from the hero's knees is a shoe or a broom: nobody to talk to."""
+    if hero.kind != "person" or not hero.mask.any():
+        return cutouts
+    _, top, _, height = masks.box_of(hero.mask)
+    around, knees = grow(hero.mask, TOUCHING), round(top + KNEE * height)
+    return [
+        Cutout("thing", cutout.mask)
+        if cutout.kind == "person" and cutout.mask[around].any() and not cutout.mask[:knees].any()
+        else cutout
+        for cutout in cutouts
+    ]
 
 
 def _likely_areas(chance: Array, bridged: bool) -> list[Mask]:
@@ -80,7 +99,7 @@ def _stands(mask: Mask, survey: Survey) -> bool:
 
 
 def _owner(limb: Mask, cutouts: list[Cutout], is_thing: bool) -> int | None:
-    around = grow(limb, 5)
+    around = grow(limb, TOUCHING)
     contacts = [
         (around & cutout.mask).sum()
         * (

@@ -5,7 +5,7 @@ import numpy as np
 
 from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.comic import masks
-from inkwalk.comic.leftovers import with_leftovers
+from inkwalk.comic.leftovers import with_leftovers, without_stray_legs
 from inkwalk.comic.objects import FIGURES, THINGS, find_objects
 from inkwalk.comic.scene_types import Cutout, Scene
 from inkwalk.comic.seats import with_seat
@@ -42,7 +42,7 @@ def study_panel(page: Rgb, reading: PageReading, panel_index: int, hero: int | N
     cutouts = with_leftovers(heroes + found, survey)
     heroes, others = cutouts[: len(heroes)], cutouts[len(heroes) :]
     for sitter in heroes:
-        others = with_seat(others, sitter.mask, survey)
+        others = without_stray_legs(with_seat(others, sitter.mask, survey), sitter)
     others += [Cutout("balloon", mask) for mask in survey.balloons]
     taken = np.zeros(image.shape[:2], bool)
     heroes, others = _at_size_of(heroes, taken), _at_size_of(others, taken)
