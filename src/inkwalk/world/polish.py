@@ -12,7 +12,7 @@ from inkwalk.fit.views import View
 from inkwalk.ink.rasters import Picture
 from inkwalk.splats import Camera, Gaussians, concatenate
 from inkwalk.splats.drawing import Drawing, Gradients, project_in_order
-from inkwalk.splats.projection import lens_of
+from inkwalk.splats.projection import D_MEAN, lens_of
 
 WORK = 8_000_000
 """Steps times the pixels and splats in view."""
@@ -20,7 +20,7 @@ MOST_STEPS = 16
 FIRST_RATES = Rates(
     move=0.05, stretch=0.04, turn=0.02, colour=0.01, opacity=0, harmonics=0, fading=0
 )
-"""One view cannot tell depth, so in all a splat may move only about half a printed pixel."""
+"""In all a splat moves about half a printed pixel at most, so lines stay whole from close by."""
 SLOWING = 0.8
 
 
@@ -39,6 +39,8 @@ def polish(
         slopes = drawing.backward(compare(drawing.planes, view, np.ones(3))[2], with_depth=False)
         moving = free[slopes.shown]
         allowed = Gradients(slopes.shown[moving], slopes.rows[moving])
+        # The panel's camera looks along z, and a change of depth would shuffle the splats' order.
+        allowed.rows[:, D_MEAN + 2] = 0
         rates = Rates(*(rate * (1 - SLOWING * step / steps) for rate in FIRST_RATES))
         descend(cloud, cloud.splats, allowed, rates, camera, 1 / camera.focal)
     polished = replace(cloud.splats, colours=cloud.splats.colours.clip(0, 1))
