@@ -3,17 +3,23 @@ import signal
 import subprocess
 import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from PIL import Image
 
 import inkwalk
+from inkwalk.fit import clock, stepper
 from inkwalk.fit.load import load_views
+from inkwalk.fit.recipe import Recipe
 from inkwalk.fit.scores import mean_psnr
+from inkwalk.fit.settings import Settings
+from inkwalk.fit.trainer import Trainer
 from inkwalk.pipeline.fit import checkpoint_of
 from inkwalk.rig.model_file import load_model
 from inkwalk.splats import Camera, concatenate, discs, load_splats, render, unit
+from inkwalk.splats.drawing import Drawing
 
 Z_UP_FROM_Y_UP = np.array([[1, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1.0]])
 
@@ -210,6 +216,21 @@ def test_ctrl_c_in_the_command_leaves_both_files(views, tmp_path):
 
 def test_seconds_end_the_run_before_the_steps_do(views, tmp_path):
     assert inkwalk.fit_splats(views, tmp_path / "a.ply", seconds=0.5, steps=10**9).steps < 10**9
+
+
+@pytest.mark.parametrize(("seconds", "last_side"), [(1.0, 22), (None, 64)])
+def test_large_pictures_stay_coarse_when_time_is_short(views, monkeypatch, seconds, last_side):
+    sides = []
+
+    def drawing(splats, camera):
+        sides.append(camera.size[0])
+        return Drawing(splats, camera)
+
+    monkeypatch.setattr(stepper, "Drawing", drawing)
+    monkeypatch.setattr(clock, "time", SimpleNamespace(perf_counter=lambda: 0.01 * len(sides)))
+    recipe = Recipe(coarsest_pixels=256, large_pixels=1000)
+    list(Trainer(load_views(views), Settings(seconds, 100, 500), recipe=recipe).run())
+    assert (sides[0], sides[-1]) == (16, last_side)
 
 
 def test_a_foreign_or_broken_checkpoint_is_refused_and_kept(views, tmp_path):

@@ -1,10 +1,13 @@
 """How far through its allowance of time or steps a fit is."""
 
+import math
 import time
 
 from numba.core import event
 
 from inkwalk.fit.settings import Settings
+
+PACE_WEIGHT = 0.1
 
 
 class Clock(event.Listener):
@@ -13,7 +16,20 @@ class Clock(event.Listener):
     def __init__(self, settings: Settings, share: float) -> None:
         self._settings, self._first_share = settings, share
         self._began, self._compiling, self._stopped = time.perf_counter(), 0, 0.0
-        self.steps = 0
+        self.steps, self._ticked, self._pace = 0, 0.0, 0.0
+
+    def tick(self) -> None:
+        """Counts a step."""
+        now = self.seconds
+        self._pace += PACE_WEIGHT * (max(0.0, now - self._ticked) - self._pace)
+        self.steps, self._ticked = self.steps + 1, now
+
+    @property
+    def steps_in_time(self) -> float:
+        """How many more the seconds allow, at the recent pace."""
+        if not self._settings.seconds or not self._pace:
+            return math.inf
+        return ((1 - self._first_share) * self._settings.seconds - self.seconds) / self._pace
 
     @property
     def seconds(self) -> float:

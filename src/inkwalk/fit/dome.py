@@ -19,8 +19,8 @@ SPACING = (4 * np.pi / DOME_SPLATS) ** 0.5
 """Between the dome's splats, in radians."""
 LEAST_RADIUS = 10
 """In viewing distances. A nearer dome would shift as the camera moves."""
-CLEARANCE = 1.5
-"""Times the distance of the farthest splat, which the dome must not hide."""
+CLEARANCE = 3
+"""Times the distance of the farthest splat. Sorting is by depth, which is less off to the side."""
 SAMPLES, BLENDED = 12, 16
 """Pixels taken each way in a picture, and how many of them colour one splat."""
 

@@ -22,6 +22,9 @@ class Recipe:
     doubling_every: float = 0.15
     """Pictures start coarse and double their pixels this often, or faster if they are large."""
     full_size_by: float = 0.7
+    large_pixels: int = 300_000
+    fewest_large_steps: int = 300
+    """Pictures stay below a large size if the time left holds fewer steps at it."""
 
     growth_ends: float = 0.6
     growth_every: float = 0.02
@@ -51,6 +54,10 @@ class Recipe:
         most = (pixels // self.coarsest_pixels).bit_length() - 1
         every = min(self.doubling_every, self.full_size_by / max(most, 1))
         return max(0, most - int(progress / every))
+
+    def affords(self, pixels: int, steps_left: float) -> bool:
+        """Whether to double pictures to `pixels`, given the steps left at their present size."""
+        return pixels < self.large_pixels or steps_left / 2 >= self.fewest_large_steps
 
     def grows(self, progress: float, progress_since: float, steps_since: int) -> bool:
         due = progress_since >= self.growth_every and steps_since >= self.fewest_steps_between

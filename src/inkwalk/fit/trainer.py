@@ -88,7 +88,10 @@ class Trainer:
         """Trains, pausing after each step. `state` and `best` may be read in any pause."""
         with event.install_listener("numba:compile", self._clock):
             if self._settings.binding != "free" and self.state.proxy is None:
-                brief = replace(self._recipe, degree_every=np.inf, resets=())
+                steps = int(self._recipe.fewest_large_steps / GUIDE_SHARE)
+                brief = replace(
+                    self._recipe, degree_every=np.inf, resets=(), fewest_large_steps=steps
+                )
                 yield from self._train(0.0, GUIDE_SHARE, self._guide_budget, brief)
                 self._bind()
             yield from self._train(self.state.bound_at, 1.0, self._budget, self._recipe)
@@ -112,21 +115,24 @@ class Trainer:
     ) -> Iterator[FitProgress]:
         state, step = self.state, Stepper(self._random, self.backdrop)
         pixels = int(np.mean([view.picture[..., 0].size for view in self._views]))
-        halvings, views, error = 0, self._views, np.nan
-        order: list[int] = []
         before = grown_at = (state.share - start) / (end - start)
+        halvings, error = recipe.halvings(before, pixels), np.nan
+        # Resized when first shown, since a short run on many pictures never shows most.
+        resized: dict[int, View] = {}
+        order: list[int] = []
         steps_since_growth = 0
         while (share := self._clock.share) < end:
             progress = (share - start) / (end - start)
-            if halvings != recipe.halvings(progress, pixels):
-                halvings = recipe.halvings(progress, pixels)
-                views = [coarser(view, halvings) for view in self._views]
+            if halvings > recipe.halvings(progress, pixels) and recipe.affords(
+                pixels >> halvings - 1, self._clock.steps_in_time
+            ):
+                halvings, resized = halvings - 1, {}
             self._add_harmonics(recipe.coefficients(progress))
             if recipe.grows(progress, progress - grown_at, steps_since_growth):
                 count = recipe.count(progress, grown_at, len(state.cloud), budget)
                 # Two shuffled rounds' worth of steps have surely taken in every view.
                 state.cloud = regrown(
-                    state.cloud, count, recipe, steps_since_growth >= 2 * len(views)
+                    state.cloud, count, recipe, steps_since_growth >= 2 * len(self._views)
                 )
                 grown_at, steps_since_growth = progress, 0
             if state.steps % SCORE_EVERY == SCORE_EVERY - 1:
@@ -136,13 +142,15 @@ class Trainer:
                     None, recipe.reset_opacity, out=state.cloud.splats.opacities
                 )
 
-            order = order or self._random.permutation(len(views)).tolist()
+            order = order or self._random.permutation(len(self._views)).tolist()
             index = order.pop()
+            if index not in resized:
+                resized[index] = coarser(self._views[index], halvings)
             focal = self._views[index].camera.focal
-            latest = step(state.cloud, self._binding, views[index], focal, recipe.rates(progress))
+            latest = step(state.cloud, self._binding, resized[index], focal, recipe.rates(progress))
             error = latest if np.isnan(error) else 0.95 * error + 0.05 * latest
             before, steps_since_growth = progress, steps_since_growth + 1
-            self._clock.steps += 1
+            self._clock.tick()
             state.share, state.steps = self._clock.share, state.steps + 1
             yield FitProgress(state.share, state.steps, len(state.cloud), decibels(error))
 

@@ -106,9 +106,8 @@ def _save(trainer: Trainer, views: Views, output: Path) -> tuple[Gaussians, list
     """Returns the splats in the world, and a sentence for each thing that the file leaves out."""
     result, suffix = trainer.best(), output.suffix.lower()
     splats = result.in_world() if isinstance(result, Shell) else result
-    dome = dome_behind(splats, views.train, trainer.backdrop) if trainer.has_dome else None
     notes = []
-    if dome and (suffix != ".spz" or np.linalg.norm(dome.axes, axis=1).max() < spz.SCALES[-1]):
+    if dome := _dome(trainer, splats, views, suffix):
         splats = concatenate([splats, dome])
     elif trainer.backdrop is not None:
         notes.append("The pictures' plain backdrop is left out. PSNR is over its colour.")
@@ -120,6 +119,15 @@ def _save(trainer: Trainer, views: Views, output: Path) -> tuple[Gaussians, list
     capture = Capture(splats, views.world_from_source)
     save_capture(capture, output)
     return splats, losses_in(capture, output) + notes
+
+
+def _dome(trainer: Trainer, splats: Gaussians, views: Views, suffix: str) -> Gaussians | None:
+    """One that an SPZ cannot hold would stop a conversion, which only a backdrop is worth."""
+    if not trainer.has_dome:
+        return None
+    dome = dome_behind(splats, views.train, trainer.backdrop)
+    fits_spz = np.linalg.norm(dome.axes, axis=1).max() < spz.SCALES[-1]
+    return dome if fits_spz or (trainer.backdrop is not None and suffix != ".spz") else None
 
 
 @contextmanager
