@@ -37,7 +37,7 @@ SMALLEST_GUIDE = 1000
 """Splats. Fewer show no surface, so a smaller budget holds only once they are bound."""
 LATEST_BINDING = 0.3
 """However long the proxy takes, the rest of the allowance is left to train on it."""
-SPLATS_PER_FACE, FEWEST_FACES = 10, 100
+SPLATS_PER_FACE, FEWEST_FACES, MOST_FACES = 10, 100, 40_000
 SCORED_VIEWS, SCORE_EVERY = 4, 250
 """The best result is chosen on this many training views, every so many steps."""
 
@@ -160,7 +160,7 @@ class Trainer:
 
         state, guide = self.state, self.state.cloud.splats
         cameras = [view.camera for view in self._views]
-        faces = max(self._budget // SPLATS_PER_FACE, FEWEST_FACES)
+        faces = min(max(self._budget // SPLATS_PER_FACE, FEWEST_FACES), MOST_FACES)
         state.proxy = make_proxy(guide, cameras, faces)
         self._binding = binding = self._binding_of(state)
         assert isinstance(binding, InShell)

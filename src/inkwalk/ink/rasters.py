@@ -83,13 +83,6 @@ def mottle(points: Points, size: float, seed: int) -> Float[Array, " points"]:
     return np.asarray(np.sin(points @ waves + rng.uniform(0, 7, 12)).sum(1) / np.sqrt(6))
 
 
-def over_sphere(count: int) -> Positions:
-    """Evenly spread directions, from straight down to straight up."""
-    rise = np.linspace(-1, 1, count)
-    angles, level = np.arange(count) * np.pi * (3 - np.sqrt(5)), np.sqrt(1 - rise**2)
-    return np.column_stack([level * np.sin(angles), rise, -level * np.cos(angles)])
-
-
 def connected_to(mask: Mask, seeds: Mask) -> Mask:
     """The parts of `mask` that hold a seed."""
     count, labels = cv2.connectedComponents(mask.astype(np.uint8))

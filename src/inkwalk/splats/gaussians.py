@@ -108,10 +108,10 @@ def discs(
 
 
 def even_directions(count: int) -> Float[Array, "count 3"]:
-    """A spiral from top to bottom that turns by the golden angle."""
-    heights = 1 - (2 * np.arange(count) + 1) / count
-    angles, rings = np.pi * (3 - np.sqrt(5)) * np.arange(count), np.sqrt(1 - heights**2)
-    return np.column_stack([rings * np.cos(angles), heights, rings * np.sin(angles)])
+    """A spiral from straight down to straight up that turns by the golden angle."""
+    rise = np.linspace(-1, 1, count)
+    angles, level = np.arange(count) * np.pi * (3 - np.sqrt(5)), np.sqrt(1 - rise**2)
+    return np.column_stack([level * np.sin(angles), rise, -level * np.cos(angles)])
 
 
 def unit(vectors: Float[Array, "*batch 3"]) -> Float[Array, "*batch 3"]:

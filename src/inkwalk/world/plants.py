@@ -3,8 +3,9 @@
 import numpy as np
 
 from inkwalk.arrays import Array
-from inkwalk.ink.rasters import Positions, mix, over_sphere, sample
+from inkwalk.ink.rasters import Positions, mix, sample
 from inkwalk.splats import Gaussians, concatenate, discs, patches, unit
+from inkwalk.splats.gaussians import even_directions
 from inkwalk.world import sprites
 from inkwalk.world.props import LIGHT, Prop, block, card, drum, ink_path
 from inkwalk.world.sketch import strokes
@@ -41,7 +42,7 @@ def _crown(
     """Leaves over dark cores. `mounds` are the centres and radii of balls of foliage."""
     parts = []
     for centre, radius in mounds:
-        outwards = over_sphere(round(LEAF_COVER * 4 * np.pi * (radius / length) ** 2))
+        outwards = even_directions(round(LEAF_COVER * 4 * np.pi * (radius / length) ** 2))
         roots = centre + radius * outwards * rng.uniform(0.85, 1.0, (len(outwards), 1))
         buried = [np.linalg.norm(roots - other, axis=1) < 0.8 * size for other, size in mounds]
         shown = ~np.any(buried, axis=0) & (roots[:, 1] > 0.08)
@@ -52,7 +53,7 @@ def _crown(
         colours = sample(style.leaves[None], np.column_stack([light, np.zeros(len(light))]))
         across = unit(np.cross(heading, outwards))
         parts.append(_leaves(roots, heading * length, across * 0.27 * length, colours, style))
-        core = over_sphere(400)
+        core = even_directions(400)
         dark = style.shade(style.leaves[0], 0.15)[None]
         skin = discs(centre + 0.78 * radius * core, core, 0.1 * radius, dark)
         parts.append(skin[skin.means[:, 1] > 0])

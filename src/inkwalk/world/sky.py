@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from inkwalk.ink.rasters import mix, over_sphere, ramp, sample
+from inkwalk.ink.rasters import mix, ramp, sample
 from inkwalk.splats import Gaussians, discs
+from inkwalk.splats.gaussians import even_directions
 from inkwalk.world.background import Background
 from inkwalk.world.site import Site
 
@@ -14,7 +15,7 @@ SPLATS = 5000
 def dome(site: Site, background: Background) -> Gaussians:
     """The sky's colour above, row for row as drawn, and the ground's below."""
     view, style = site.view, site.style
-    rays = over_sphere(SPLATS)
+    rays = even_directions(SPLATS)
     rise, level = rays[:, 1], np.linalg.norm(rays[:, ::2], axis=1)
     means = RADIUS * rays + [0, view.eye_height, 0]
     colours = np.broadcast_to(style.wall if site.setting == "room" else style.sky, means.shape)
