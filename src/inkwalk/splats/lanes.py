@@ -30,7 +30,7 @@ _compiled: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
 
 class _LanesType(types.Type):
     def __init__(self) -> None:
-        super().__init__("Lanes")  # type: ignore[no-untyped-call]
+        super().__init__("Lanes")
 
 
 _lanes = _LanesType()
@@ -39,7 +39,7 @@ _lanes = _LanesType()
 @register_model(_LanesType)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, _FLOATS)
+        super().__init__(manager, numba_type, _FLOATS)  # type: ignore[no-untyped-call]
 
 
 def _as_lanes(context: Any, builder: Any, value: Any, numba_type: Any) -> Any:
