@@ -1,13 +1,12 @@
 /** Fetching the files of a book or an exhibit. */
 import { SplatFileType, SplatMesh } from "@sparkjsdev/spark";
+import { reach } from "./reach";
 
 export async function fetchBytes(url: URL): Promise<ArrayBuffer> {
-  const response = await fetch(url).catch(() => undefined);
-  if (!response?.ok) {
+  const response = await reach(url);
+  if (!response.ok) {
     const name = url.pathname.split("/").at(-1);
-    throw new Error(
-      `Could not load ${name}. Check that Inkwalk is running and its files are whole.`,
-    );
+    throw new Error(`Could not load ${name}. Check that its file is there and whole.`);
   }
   return response.arrayBuffer();
 }

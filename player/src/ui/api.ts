@@ -1,13 +1,12 @@
 /** The server's API. Every failure is an Error whose message is fit to show. */
+import { reach } from "../game/reach";
 import type { Choices, Cover, Exhibit, Refusal, Snapshot, Volume } from "../schema";
 
 const BOOKS = "api/books";
 const EXHIBIT = "api/exhibit";
 
 async function call(url: string, init?: RequestInit): Promise<Response> {
-  const response = await fetch(url, init).catch(() => {
-    throw new Error("Inkwalk is not answering. Start it again, then reload this page.");
-  });
+  const response = await reach(url, init);
   if (response.ok) return response;
   const refusal: Refusal = await response.json().catch(() => ({
     detail: "Something went wrong in Inkwalk. Its terminal has the details.",
