@@ -8,17 +8,16 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 from typer import Argument, Option
 
 import inkwalk
 from inkwalk.app import fit_command, model_commands
+from inkwalk.app.terminal import stderr
 from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.progress import Listener
 from inkwalk.schema import Direction, PageReading, Point, Progress
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 Comic = Annotated[Path, Argument(metavar="COMIC", help="A PNG, JPEG or WebP page.")]
 Port = Annotated[int | None, Option(min=0, max=65535, help="8765, or any free port, unless given.")]

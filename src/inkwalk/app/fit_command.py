@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from typer import Argument, Option
 
+from inkwalk.app.terminal import stderr
 from inkwalk.fit.settings import DEFAULT_SECONDS, Binding, FitProgress
 
 LOG_SECONDS = 10
@@ -36,7 +36,6 @@ def fit(
     """Train splats on posed pictures. After Ctrl-C, the same command goes on from there."""
     from inkwalk.pipeline import fit as fitting
 
-    console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     checkpoint = fitting.checkpoint_of(output)
     columns = (
         BarColumn(20),
@@ -47,10 +46,10 @@ def fit(
     logged_at = None
     with Progress(
         *columns,
-        console=console,
+        console=stderr,
         transient=True,
         refresh_per_second=4,
-        disable=not console.is_terminal,
+        disable=not stderr.is_terminal,
     ) as bar:
         task = bar.add_task("Starting; a first run also compiles", total=1)
 
@@ -59,11 +58,11 @@ def fit(
             line = f"{now.psnr:.1f} dB PSNR, {now.splats:,} splats, step {now.steps:,}"
             bar.update(task, completed=now.share, description=line)
             if logged_at is None and now.steps > 1:
-                console.print(f"Going on from {checkpoint}.")
+                stderr.print(f"Going on from {checkpoint}.")
             if logged_at is None or time.monotonic() - logged_at > LOG_SECONDS:
                 logged_at = time.monotonic()
-                if not console.is_terminal:
-                    console.print(f"{now.share:4.0%} {line}")
+                if not stderr.is_terminal:
+                    stderr.print(f"{now.share:4.0%} {line}")
 
         try:
             fitted = fitting.fit_splats(
@@ -77,13 +76,13 @@ def fit(
             )
         except KeyboardInterrupt:
             if logged_at is not None:
-                console.print(
+                stderr.print(
                     f"Stopped. {output} holds the best so far;"
                     f" the same command goes on from {checkpoint}."
                 )
             raise
     for note in fitted.notes:
-        console.print(note)
+        stderr.print(note)
     scores = f"{fitted.train_psnr:.2f} dB on training views"
     if fitted.test_psnr is not None:
         scores += f", {fitted.test_psnr:.2f} dB on test views"

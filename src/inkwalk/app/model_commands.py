@@ -5,12 +5,10 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 from typer import Argument, Option
 
+from inkwalk.app.terminal import stderr
 from inkwalk.errors import InkwalkError
-
-stderr = Console(stderr=True)
 
 ModelFile = Annotated[
     Path, Argument(metavar="MODEL", help="From `fit --binding shell`, or `animate`.")

@@ -8,7 +8,8 @@ from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array
 from inkwalk.fit.cloud import Cloud
-from inkwalk.rig.shell import LIFT_U, LIFT_V, Proxy, shell_frame, through_prisms
+from inkwalk.rig.shell import LIFT_U, LIFT_V, Proxy, Shell, shell_frame
+from inkwalk.rig.triangles import side_lines
 from inkwalk.splats import Gaussians, unit
 from inkwalk.splats.drawing import Gradients
 from inkwalk.splats.projection import D_AXES, D_MEAN
@@ -26,7 +27,6 @@ FLAT = 1e-3
 class Free:
     unit = 1.0
     """The length in the world of one unit of the splats' own space."""
-    proxy: Proxy | None = None
 
     def in_world(self, cloud: Cloud) -> Gaussians:
         return cloud.splats
@@ -41,19 +41,13 @@ class Free:
 class InShell(Free):
     """3DGM: splats in a proxy's texture space, drawn back to their triangles by two penalties."""
 
-    proxy: Proxy
-
     def __init__(self, proxy: Proxy) -> None:
-        self.proxy, self.unit, self._prisms = proxy, proxy.height, proxy.prisms()
+        self.proxy, self.unit = proxy, proxy.height
         corners = proxy.uvs[proxy.faces].astype(np.float64)
         sides = np.roll(corners, -1, axis=1) - corners
         self._centroids = corners.mean(axis=1)
         self._edges = np.linalg.norm(sides, axis=2).mean(axis=1)
-        outward = unit(sides[..., ::-1] * [1, -1])
-        outward *= np.sign((outward * (corners - self._centroids[:, None])).sum(2))[..., None]
-        # For each side, a line whose value at (u, v, 1) is the distance beyond it, in edges.
-        fences = np.dstack([outward, -(outward * corners).sum(2)]) / self._edges[:, None, None]
-        self._fences = fences.astype(np.float32)
+        self._fences = (side_lines(corners) / self._edges[:, None, None]).astype(np.float32)
 
     def start(self, guide: Gaussians, random: np.random.Generator) -> Cloud:
         """Three splats a triangle, each from a corner to the centroid, coloured like `guide`."""
@@ -78,12 +72,14 @@ class InShell(Free):
         return random.uniform(0, np.pi, count), np.array([1.0, 1.0])
 
     def in_world(self, cloud: Cloud) -> Gaussians:
-        return through_prisms(self._prisms, cloud.homes, cloud.splats)
+        return Shell(self.proxy, cloud.homes, cloud.splats).in_world()
 
     def pull_back(self, cloud: Cloud, gradients: Gradients) -> None:
         weights = np.array([HOME_WEIGHT, SURFACE_WEIGHT], np.float32) / len(cloud)
         places = cloud.homes, cloud.splats.means, cloud.splats.axes
-        _pull_back(gradients.shown, self._prisms, self._fences, weights, *places, gradients.rows)
+        _pull_back(
+            gradients.shown, self.proxy.prisms, self._fences, weights, *places, gradients.rows
+        )
 
 
 class OnFaces(InShell):

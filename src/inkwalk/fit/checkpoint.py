@@ -43,7 +43,7 @@ def fingerprint(views: list[View], binding: str) -> int:
 def save_checkpoint(state: State, job: int, path: Path) -> None:
     arrays: dict[str, Any] = {"job": job, "counts": [state.share, state.steps, state.bound_at]}
     for part in (state.cloud, state.cloud.splats, state.proxy):
-        arrays |= {} if part is None else vars(part)
+        arrays |= {} if part is None else {f.name: getattr(part, f.name) for f in fields(part)}
     del arrays["splats"]
     content = BytesIO()
     np.savez(content, **arrays)

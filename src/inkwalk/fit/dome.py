@@ -48,9 +48,7 @@ def _as_seen(directions: Float[Array, "splats 3"], views: list[View]) -> tuple[A
     for view in views:
         camera = view.camera
         pixels = (shares * np.subtract(camera.size, 1)).astype(np.intp)
-        slopes = (pixels - camera.principal) * [1, -1] / camera.focal
-        local = np.column_stack([slopes, -np.ones(len(pixels))])
-        rays.append(unit(local @ camera.world_from_camera[:3, :3].T))
+        rays.append(unit(camera.rays(pixels)))
         colours.append(view.picture[pixels[:, 1], pixels[:, 0], :3] / 255)
     gaps, nearest = KDTree(np.vstack(rays)).query(directions, BLENDED)
     beside = gaps[:, 0] < 2 * SPACING

@@ -16,10 +16,10 @@ def cuda_is_ready() -> bool:
 
 
 class CudaDrawing:
-    def __init__(self, splats: Gaussians, camera: Camera, device: str = "cuda") -> None:
+    def __init__(self, splats: Gaussians, camera: Camera) -> None:
         arrays = splats.means, splats.axes, splats.colours, splats.opacities
-        self._parts = [torch.tensor(values, device=device, requires_grad=True) for values in arrays]
-        harmonics = torch.tensor(splats.harmonics, device=device)
+        self._parts = [torch.tensor(values, device="cuda", requires_grad=True) for values in arrays]
+        harmonics = torch.tensor(splats.harmonics, device="cuda")
         self._drawn, self._centres = planes_by_gsplat([*self._parts, harmonics], camera)
         self._window = np.s_[:, : camera.size[1], : camera.size[0]]
         self.planes: Planes = np.zeros(planes_shape(camera), np.float32)

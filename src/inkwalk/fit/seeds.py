@@ -122,11 +122,8 @@ def _neighbours(eyes: Array, headings: Array) -> Array:
 
 def _projection(view: View, size: tuple[int, int]) -> Array:
     """From the world to depth times (x, y, 1), in the picture resized to `size`."""
-    camera = view.camera
-    (x, y), focal = camera.principal, camera.focal
-    lens = np.array([[focal, 0, -x], [0, -focal, -y], [0, 0, -1]])
-    resizing = np.diag([*np.divide(size, camera.size), 1])
-    return np.asarray(resizing @ lens @ np.linalg.inv(camera.world_from_camera)[:3])
+    resizing = np.diag([*np.divide(size, view.camera.size), 1])
+    return np.asarray(resizing @ view.camera.pixels_from_world)
 
 
 @njit(cache=True, forceinline=True)

@@ -36,7 +36,7 @@ class Fitted:
     seconds: float
     train_psnr: float
     test_psnr: float | None
-    """Over black, and None where the views have no test frames."""
+    """Over black or the plain backdrop, and None where the views have no test frames."""
     notes: list[str]
 
 

@@ -41,9 +41,8 @@ GOOD_ENOUGH = 0.15
 
 def attach(splats: Gaussians, proxy: Proxy) -> Shell:
     """Each splat goes to a near triangle that it lies over, and whose map does not fold there."""
-    count, prisms = len(splats), proxy.prisms().astype(np.float64)
-    corners = proxy.uvs[proxy.faces].astype(np.float64)
-    edges_from_uv = np.linalg.inv(corners[:, 1:] - corners[:, :1])
+    count, prisms = len(splats), proxy.prisms.astype(np.float64)
+    edges_from_uv = proxy.edges_from_uv
     points, faces = spread_points(proxy, POINTS_A_FACE * len(proxy.faces))
     tree = KDTree(points)
     homes, uvws, flaws = np.zeros(count, np.int32), np.zeros((count, 3)), np.full(count, np.inf)

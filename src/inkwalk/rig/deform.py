@@ -23,7 +23,7 @@ def deform_shell(shell: Shell, proxy: Proxy) -> Shell:
 
 def triangle_frames(proxy: Proxy) -> Float[Array, "faces 3 3"]:
     """The rotation nearest to each triangle's map from (u, v) to the world."""
-    prisms = proxy.prisms()
+    prisms = proxy.prisms
     along_u, along_v = prisms[:, POINT_U:POINT_V], prisms[:, POINT_V:LIFT]
     normals = unit(np.cross(along_u, along_v))
     tangents = unit(along_u + np.cross(along_v, normals))

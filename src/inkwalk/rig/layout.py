@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array, Rgba
 from inkwalk.rig.shell import Proxy
-from inkwalk.rig.triangles import uv_areas
+from inkwalk.rig.triangles import side_lines
 
 SUBPIXEL_BITS = 4
 
@@ -27,10 +27,7 @@ def locate(proxy: Proxy, uvs: Float[Array, "points 2"]) -> tuple[Array, Float[Ar
     # One more cell all round finds the points that lie just outside.
     lows = (corners.min(axis=1) * side - 1).clip(0, side - 1).astype(np.intp)
     highs = (corners.max(axis=1) * side + 1).clip(0, side - 1).astype(np.intp)
-    edges = np.roll(corners, -1, axis=1) - corners
-    outwards = edges[..., ::-1] * [1, -1] / np.linalg.norm(edges, axis=2, keepdims=True)
-    outwards *= np.sign(uv_areas(corners))[:, None, None]
-    lines = np.dstack([outwards, -np.vecdot(outwards, corners)])
+    lines = side_lines(corners)
     faces, gaps = np.zeros(len(uvs), np.int32), np.full(len(uvs), np.inf)
     _claim(lines, lows, highs, side, starts, order, uvs.astype(np.float64), faces, gaps)
     if len(lost := np.flatnonzero(np.isinf(gaps))):

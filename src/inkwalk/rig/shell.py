@@ -5,6 +5,7 @@ in its home triangle are b lies at Σ b (vertex + w · height · normal).
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from jaxtyping import Float, Int
@@ -39,14 +40,19 @@ class Proxy:
     height: float
     """The length in the world of one unit of w: about that of one unit of u or v."""
 
+    @cached_property
+    def edges_from_uv(self) -> Float[Array, "faces 2 2"]:
+        """Takes a row (u, v) from a triangle's first corner to the shares of its other two."""
+        uvs = self.uvs[self.faces].astype(np.float64)
+        return np.linalg.inv(uvs[:, 1:] - uvs[:, :1])
+
+    @cached_property
     def prisms(self) -> Float[Array, "faces 20"]:
         """The shell map over each triangle, in the columns named above."""
-        uvs = self.uvs[self.faces].astype(np.float64)
-        edges_from_uv = np.linalg.inv(uvs[:, 1:] - uvs[:, :1])
-        parts = [uvs[:, 0]]
+        parts = [self.uvs[self.faces[:, 0]]]
         for values in (self.vertices, self.normals * self.height):
             corners = values[self.faces]
-            slopes = edges_from_uv @ (corners[:, 1:] - corners[:, :1])
+            slopes = self.edges_from_uv @ (corners[:, 1:] - corners[:, :1])
             parts += [corners[:, 0], slopes.reshape(-1, 6)]
         return np.hstack(parts).astype(np.float32)
 
@@ -60,13 +66,9 @@ class Shell:
     """Means and axes in (u, v, w). Harmonics are in the world's directions, with `proxy` as is."""
 
     def in_world(self) -> Gaussians:
-        return through_prisms(self.proxy.prisms(), self.homes, self.splats)
-
-
-def through_prisms(prisms: Array, homes: Array, splats: Gaussians) -> Gaussians:
-    means, axes = np.empty_like(splats.means), np.empty_like(splats.axes)
-    shell_map(prisms, homes, splats.means, splats.axes, means, axes)
-    return replace(splats, means=means, axes=axes)
+        means, axes = np.empty_like(self.splats.means), np.empty_like(self.splats.axes)
+        shell_map(self.proxy.prisms, self.homes, self.splats.means, self.splats.axes, means, axes)
+        return replace(self.splats, means=means, axes=axes)
 
 
 @njit(cache=True, fastmath=True, forceinline=True)

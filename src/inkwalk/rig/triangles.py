@@ -36,13 +36,20 @@ def uv_areas(corners: Float[Array, "faces 3 2"]) -> Float[Array, " faces"]:
     return np.asarray(np.linalg.det((corners[:, 1:] - corners[:, :1]).astype(np.float64)) / 2)
 
 
+def side_lines(corners: Float[Array, "faces 3 2"]) -> Float[Array, "faces 3 3"]:
+    """For each side, a line whose value at (u, v, 1) is the distance beyond it."""
+    sides = np.roll(corners, -1, axis=1) - corners
+    outwards = sides[..., ::-1] * [1, -1] / np.linalg.norm(sides, axis=2, keepdims=True)
+    outwards *= np.sign(uv_areas(corners))[:, None, None]
+    return np.dstack([outwards, -np.vecdot(outwards, corners)])
+
+
 def barycentrics(
     proxy: Proxy, faces: Int[Array, " points"], uvs: Float[Array, "points 2"]
 ) -> Float[Array, "points 3"]:
     """Of each point in its own triangle. They are negative beyond its edges."""
-    corners = proxy.uvs[proxy.faces].astype(np.float64)
-    edges_from_uv = np.linalg.inv(corners[:, 1:] - corners[:, :1])
-    later = np.einsum("pi,pij->pj", uvs - corners[faces, 0], edges_from_uv[faces])
+    firsts = proxy.uvs[proxy.faces[faces, 0]].astype(np.float64)
+    later = np.einsum("pi,pij->pj", uvs - firsts, proxy.edges_from_uv[faces])
     return np.column_stack([1 - later.sum(axis=1), later])
 
 

@@ -46,6 +46,19 @@ class Camera:
     def eye(self) -> Vector:
         return self.world_from_camera[:3, 3]
 
+    @property
+    def pixels_from_world(self) -> Float[Array, "3 4"]:
+        """Takes a point to its depth times (x, y, 1)."""
+        (x, y), focal = self.principal, self.focal
+        lens = np.array([[focal, 0, -x], [0, -focal, -y], [0, 0, -1]])
+        return np.asarray(lens @ np.linalg.inv(self.world_from_camera)[:3])
+
+    def rays(self, pixels: Float[Array, "points 2"]) -> Float[Array, "points 3"]:
+        """From the eye through each pixel, one unit deep."""
+        slopes = (pixels - self.principal) * [1, -1] / self.focal
+        local = np.column_stack([slopes, -np.ones(len(pixels))])
+        return np.asarray(local @ self.world_from_camera[:3, :3].T)
+
     def scaled(self, factor: float) -> "Camera":
         """The same view with `factor` times as many pixels each way."""
         return replace(

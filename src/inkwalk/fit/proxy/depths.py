@@ -52,10 +52,8 @@ def seen_points(maps: list[DepthMap]) -> Float[Array, "points 3"]:
     for view in maps:
         camera, depths = view.camera, view.depths[::2, ::2]
         rows, columns = np.nonzero(np.isfinite(depths))
-        x, y = 2 * columns + 0.5 - camera.principal[0], camera.principal[1] - 2 * rows - 0.5
-        rays = np.column_stack([x / camera.focal, y / camera.focal, -np.ones_like(x)])
-        local = rays * depths[rows, columns, None]
-        parts.append(local @ camera.world_from_camera[:3, :3].T + camera.eye)
+        rays = camera.rays(2 * np.column_stack([columns, rows]) + 0.5)
+        parts.append(camera.eye + rays * depths[rows, columns, None])
     points = np.concatenate(parts)
     if len(points) < MIN_POINTS:
         raise no_surface()

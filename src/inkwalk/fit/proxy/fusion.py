@@ -150,7 +150,7 @@ def _signed_distances(
     maps: list[DepthMap], space: Space, grid: Grid, near: Bool[Array, "x y z"], doubt: float
 ) -> Float[Array, "x y z"]:
     """From -1 in what is solid or hidden to 1 in the open. NaN outside every picture."""
-    pixels_from_world = np.array([_projection(view) for view in maps])
+    pixels_from_world = np.array([view.camera.pixels_from_world for view in maps])
     sizes = np.array([view.camera.size for view in maps])
     depths = np.empty((len(maps), *sizes.max(axis=0)[::-1]), np.float32)
     for layer, view, (width, height) in zip(depths, maps, sizes, strict=True):
@@ -170,12 +170,6 @@ def _signed_distances(
     field: Array = rough[np.ix_(*(np.arange(side) // BLOCK for side in grid.shape))]
     field[near] = voted(np.argwhere(near))
     return field
-
-
-def _projection(view: DepthMap) -> Float[Array, "3 4"]:
-    focal, (across, down) = view.camera.focal, view.camera.principal
-    lens = np.array([[focal, 0, -across], [0, -focal, -down], [0, 0, -1]])
-    return np.asarray(lens @ np.linalg.inv(view.camera.world_from_camera)[:3])
 
 
 @njit(cache=True, parallel=True, fastmath={"contract", "arcp"})
