@@ -1,34 +1,75 @@
 """Reading a picture file into upright sRGB pixels, or saying why it cannot be used."""
 
 import io
+import math
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import cv2
 import numpy as np
+import pi_heif
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
-from inkwalk.arrays import Rgb
+from inkwalk.arrays import Rgb, Rgba
 from inkwalk.errors import InkwalkError
 
 MAX_MEGAPIXELS = 100
 MIN_SIDE = 64  # Below this not even one figure can be made out.
-FORMATS = ("PNG", "JPEG", "MPO", "WEBP")  # MPO is the JPEG that many phones save.
+FORMATS = ("PNG", "JPEG", "MPO", "WEBP", "HEIF")  # MPO is the JPEG that many phones save.
+LONGEST_PICTURE = 3000  # A figure a third as long as this already has all that a hero can hold.
 
 BLANK_TEST_SIDE = 512  # Shrinking to this averages grain away and keeps a pen line.
 MARK_CONTRAST = 16  # Levels by which a mark differs from the paper around it; grain stays under.
 MIN_MARKED_SHARE = 0.001  # Dust and a page number cover less of a page than this.
 SCAN_EDGE_SHARE = 0.03  # The rim of a scan, where the sheet's edge casts a shadow.
 
-_CURE = "Save the page as PNG, JPEG or WebP"
+_CURE = "Save it as PNG, JPEG, WebP or HEIC"
+
+pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A picture of a character, upright and with its transparency."""
+
+    pixels: Rgba
+    size: tuple[int, int]
+    """The width and height in the file, where a pixel of ours is `step` pixels each way."""
+    step: int = 1
+
+    @cached_property
+    def on_paper(self) -> Rgb:
+        return np.array(_on_white(Image.fromarray(self.pixels)))
 
 
 def load_page(path: Path) -> Rgb:
-    """The picture in a PNG, JPEG or WebP file, whatever the file's name, as a viewer shows it."""
+    """The picture in a file, whatever the file's name, as a viewer shows it."""
+    with _decoding(path) as image:
+        page = np.array(_on_white(_in_srgb(image)))
+    if is_blank(page):
+        raise InkwalkError(f"{path.name} is a blank page. Choose a page with a drawing on it.")
+    return page
+
+
+def load_picture(path: Path) -> Picture:
+    """Like `load_page`, but a large photo is reduced, and transparency is kept."""
+    with _decoding(path) as image:
+        step = math.ceil(max(image.size) / LONGEST_PICTURE)
+        return Picture(np.array(_in_srgb(image, step).convert("RGBA")), image.size, step)
+
+
+@contextmanager
+def _decoding(path: Path) -> Iterator[Image.Image]:
+    """The file's picture, upright. What goes wrong with it in the block is put into words."""
     try:
         with _open_header(path) as image:
             _check_header(image, path)
-            page = np.array(_flatten(ImageOps.exif_transpose(image)))
+            ImageOps.exif_transpose(image, in_place=True)
+            yield image
     except FileNotFoundError as error:
         raise InkwalkError(f"{path} does not exist. Check the path.") from error
     except PermissionError as error:
@@ -37,13 +78,16 @@ def load_page(path: Path) -> Rgb:
         raise InkwalkError(f"{path.name} is not an image, or is damaged. {_CURE}.") from error
     except Image.DecompressionBombError as error:
         raise _too_large(path) from error
-    except (OSError, SyntaxError, ValueError) as error:  # Pillow's decoders raise all three.
+    except (
+        OSError,
+        SyntaxError,
+        ValueError,
+        EOFError,
+        RuntimeError,
+    ) as error:  # Decoders raise all.
         raise InkwalkError(
             f"{path.name} is truncated or damaged. Download or save it again."
         ) from error
-    if _is_blank(page):
-        raise InkwalkError(f"{path.name} is a blank page. Choose a page with a drawing on it.")
-    return page
 
 
 def _open_header(path: Path) -> Image.Image:
@@ -74,29 +118,37 @@ def _too_large(path: Path) -> InkwalkError:
     )
 
 
-def _flatten(image: Image.Image) -> Image.Image:
-    """Eight-bit sRGB, with anything transparent laid over white paper."""
+def _in_srgb(image: Image.Image, step: int = 1) -> Image.Image:
+    """Eight-bit RGB, or RGBA if it has transparency, and `step` times smaller."""
     profile = image.info.get("icc_profile")
     if image.mode == "I;16":  # Pillow's own conversion clips at 255 instead of scaling.
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    if image.mode not in ("RGB", "CMYK", "L"):
+        image = image.convert("RGBA")
+    elif image.mode not in ("RGB", "CMYK", "L"):
         image = image.convert("RGB")
-    return _apply_profile(image, profile) if profile else image.convert("RGB")
+    image = image.reduce(step)
+    mode = "RGBA" if image.mode == "RGBA" else "RGB"
+    return _apply_profile(image, profile, mode) if profile else image.convert(mode)
 
 
-def _apply_profile(image: Image.Image, profile: bytes) -> Image.Image:
+def _on_white(image: Image.Image) -> Image.Image:
+    if image.mode == "RGB":
+        return image
+    return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+
+
+def _apply_profile(image: Image.Image, profile: bytes, mode: str) -> Image.Image:
     try:
         to_srgb = ImageCms.buildTransform(
-            io.BytesIO(profile), ImageCms.createProfile("sRGB"), image.mode, "RGB"
+            io.BytesIO(profile), ImageCms.createProfile("sRGB"), image.mode, mode
         )
     except ImageCms.PyCMSError:  # Viewers too ignore a profile that does not fit its picture.
-        return image.convert("RGB")
+        return image.convert(mode)
     return to_srgb.apply(image)
 
 
-def _is_blank(page: Rgb) -> bool:
+def is_blank(page: Rgb) -> bool:
     """Whether nothing stands out from the paper, however tinted, grainy or unevenly lit."""
     scale = min(1.0, BLANK_TEST_SIDE / min(page.shape[:2]))
     small = cv2.resize(page, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
