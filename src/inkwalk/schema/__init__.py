@@ -2,6 +2,7 @@
 
 from inkwalk.schema.base import Box, Colour, Model, Point, Stance, Vec3
 from inkwalk.schema.book import Adventure, Book, CastHero, Ending, Page, World
+from inkwalk.schema.motion import ClipExtras, Grip, Posture
 from inkwalk.schema.place import Palette, PanelCamera, Place, SceneKind, Thing, WalkMap
 from inkwalk.schema.progress import Progress, Step
 from inkwalk.schema.reading import (
@@ -25,12 +26,14 @@ __all__ = [
     "Box",
     "CastHero",
     "Character",
+    "ClipExtras",
     "Colour",
     "Deed",
     "Direction",
     "Edge",
     "Ending",
     "Graph",
+    "Grip",
     "Line",
     "Model",
     "Page",
@@ -40,6 +43,7 @@ __all__ = [
     "PanelCamera",
     "Place",
     "Point",
+    "Posture",
     "Progress",
     "Prop",
     "PropState",
