@@ -9,9 +9,10 @@ from drawn_fit import COAT, HAIR, PATCH, SHIRT, SKIN, TROUSERS, drawn_fit
 from scipy import ndimage
 
 from inkwalk.hero.body import rotation_matrices
-from inkwalk.hero.lift import lift_fit
+from inkwalk.hero.lift import lift_fits
 from inkwalk.hero.sheet import PAPER, hero_view, hero_views
-from inkwalk.rig.skinning import blend_bones, bones_at, move_points
+from inkwalk.rig.clip import move_points
+from inkwalk.rig.skinning import blend_bones, bones_at
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +22,7 @@ def fits():
 
 @pytest.fixture(scope="module")
 def heroes(fits):
-    return {kind: lift_fit(fit) for kind, fit in fits.items()}
+    return {kind: lift_fits([fit]) for kind, fit in fits.items()}
 
 
 def coat(hero):
@@ -84,7 +85,7 @@ def test_as_drawn_has_the_drawings_silhouette(heroes, fits, kind):
 def test_as_drawn_stands_level_though_the_picture_looks_down(fits):
     fit = fits["quadruped"]
     from_above = rotation_matrices(np.array([0.5, 0, 0])) @ fit.view.camera_from_body
-    hero = lift_fit(replace(fit, view=replace(fit.view, camera_from_body=from_above)))
+    hero = lift_fits([replace(fit, view=replace(fit.view, camera_from_body=from_above))])
     joints = move_points(bones_at(hero, "as_drawn", 0), hero.skeleton.rest_positions)
     assert np.ptp(joints[["paw" in name for name in hero.skeleton.names], 1]) < 0.02
 
@@ -129,7 +130,7 @@ def test_a_person_whose_face_is_hidden_is_given_one(fits):
     cutout = fits["biped"].cutout.copy()
     x, y, radius = fits["biped"].head_circle
     cv2.circle(cutout, (round(x), round(y)), round(radius), (*HAIR, 255), -1)
-    hero = lift_fit(replace(fits["biped"], cutout=cutout, landmarks={}))
+    hero = lift_fits([replace(fits["biped"], cutout=cutout, landmarks={})])
     assert len(dark_spots(hero_view(hero, "idle", 0, 0, close_up=True))) == 2
 
 
@@ -138,7 +139,7 @@ def test_a_fit_that_misses_its_picture_still_gives_a_figure(fits, kind):
     fit = fits[kind]
     sliver = np.full((40, 3, 4), 255, np.uint8)
     odds = np.zeros((40, 3, len(fit.body.parts)), np.float32)
-    hero = lift_fit(replace(fit, cutout=sliver, part_odds=odds, landmarks={}, seen=frozenset()))
+    hero = lift_fits([replace(fit, cutout=sliver, part_odds=odds, landmarks={}, seen=frozenset())])
     assert np.isfinite(hero.splats.means).all()
     assert np.isfinite(hero.splats.colours).all()
     assert len(hero.splats) > 10_000

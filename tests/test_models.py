@@ -23,8 +23,8 @@ from inkwalk.pipeline.unpack import unpack
 from inkwalk.rig.attach import attach, rehome_strays
 from inkwalk.rig.bounds import bounds_from, means_and_axes
 from inkwalk.rig.chain import Chain, centre_chain, weigh_chain
+from inkwalk.rig.clip import Clip
 from inkwalk.rig.colours import face_on_colours
-from inkwalk.rig.hero import Clip
 from inkwalk.rig.mesh_file import encode_obj
 from inkwalk.rig.mince import mince
 from inkwalk.rig.model import Model, Rig, pose_model

@@ -10,8 +10,9 @@ from bead_figure import bead_figure
 from inkwalk.motion.actions import bake, bake_actions
 from inkwalk.motion.anatomy import Anatomy
 from inkwalk.motion.notation import Action, Hold
+from inkwalk.rig.clip import move_points
 from inkwalk.rig.hero import Skin
-from inkwalk.rig.skinning import blend_bones, bones_at, move_points
+from inkwalk.rig.skinning import blend_bones, bones_at
 
 A_POSE = {"leftUpperArm": (0, 0, 0.85)}
 BODIES = {

@@ -10,8 +10,9 @@ from bead_figure import bead_figure
 
 from inkwalk.errors import InkwalkError
 from inkwalk.motion.actions import bake_actions
+from inkwalk.rig.clip import Clip
 from inkwalk.rig.gltf import encode_hero, load_hero, save_hero
-from inkwalk.rig.hero import Clip, Hero, Mesh
+from inkwalk.rig.hero import Hero, Mesh
 from inkwalk.rig.skeleton import Skeleton
 from inkwalk.rig.skinning import pose_hero, quantise_skin
 from inkwalk.rig.stretch import cover_stretch

@@ -15,10 +15,11 @@ from running_server import running_server
 
 from inkwalk.pipeline.animate import animate
 from inkwalk.pipeline.framing import draw_each
+from inkwalk.rig.clip import move_points
 from inkwalk.rig.gltf import load_hero, save_hero
 from inkwalk.rig.model import pose_model
 from inkwalk.rig.model_file import load_model, save_model
-from inkwalk.rig.skinning import blend_bones, bones_at, move_points
+from inkwalk.rig.skinning import blend_bones, bones_at
 from inkwalk.splats import Camera, concatenate, load_splats, save_splats
 from inkwalk.splats.harmonics import harmonic_basis
 

@@ -6,8 +6,9 @@ import numpy as np
 from browser.yard import served_yard, step_in
 
 from inkwalk.book.store import load_book
+from inkwalk.rig.clip import move_points
 from inkwalk.rig.gltf import load_hero
-from inkwalk.rig.skinning import blend_bones, bones_at, move_points, pose_hero
+from inkwalk.rig.skinning import blend_bones, bones_at, pose_hero
 from inkwalk.schema import Stance
 from inkwalk.splats.camera import world_from_stance
 

@@ -10,7 +10,8 @@ from scipy.spatial import KDTree
 from inkwalk.arrays import Array, Vector
 from inkwalk.hero.body import Posed, body_model
 from inkwalk.hero.companion_face import INK, SPLASH, paint_face
-from inkwalk.hero.dress import Painted, dress
+from inkwalk.hero.dress import dress
+from inkwalk.hero.figurine import Figurine, Painted
 from inkwalk.hero.mesh import contour, mix
 from inkwalk.hero.surface import (
     BEAD_DENSITY,
@@ -22,6 +23,7 @@ from inkwalk.hero.surface import (
 )
 from inkwalk.ink.rasters import ramp
 from inkwalk.rig.hero import Hero
+from inkwalk.rig.skeleton import Skeleton
 from inkwalk.splats import unit
 
 HEIGHT = 0.62
@@ -97,7 +99,9 @@ def make_companion() -> Hero:
     colours = paint_face(surface, standing, _coat(surface, standing))
     on_face = surface.share("head") * (surface.normals[:, 2] > -0.2)
     dog = Painted(surface, colours, 1 + FACE_ATTENTION * on_face)
-    return dress([dog, *_collar_and_bell(surface, standing)], body, standing, HEIGHT, INK)
+    skeleton = Skeleton(body.joint_names, body.parents, standing.joint_positions)
+    pieces = [dog, *_collar_and_bell(surface, standing)]
+    return dress(Figurine(body.kind, skeleton, pieces, HEIGHT, INK))
 
 
 def _joint(surface: BodySurface, posed: Posed, name: str) -> Vector:

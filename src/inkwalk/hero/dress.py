@@ -1,18 +1,18 @@
 """From painted, skinned surfaces to a hero: splats, ink outline, stand-in mesh and clips."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
 from jaxtyping import Float, Int
 
 from inkwalk.arrays import Array, Vector
-from inkwalk.hero.body import Body, Posed
+from inkwalk.hero.figurine import Figurine, Painted
+from inkwalk.hero.placing import on_the_ground, with_sitting
+from inkwalk.hero.stand_in import stand_in
 from inkwalk.hero.surface import Surface
 from inkwalk.ink.rasters import ramp
 from inkwalk.motion.actions import bake_actions
-from inkwalk.rig.hero import Hero, Mesh
-from inkwalk.rig.skeleton import Skeleton
+from inkwalk.rig.hero import Hero
 from inkwalk.rig.skinning import quantise_skin
 from inkwalk.rig.stretch import cover_stretch
 from inkwalk.splats import Gaussians, concatenate, unit
@@ -33,65 +33,39 @@ SHADE = 0.12
 """How much darker an underside is. It makes flat colour read as solid from any direction."""
 
 
-@dataclass(frozen=True)
-class Painted:
-    surface: Surface
-    colours: Float[Array, "fine 3"]
-    """sRGB from 0 to 1, at the points of `surface.topology.refine`."""
-    attention: Float[Array, " vertices"] | float = 1.0
-    """How much detail matters here; a face has several times that of a coat."""
+def dress(figurine: Figurine) -> Hero:
+    figurine = on_the_ground(figurine)
+    pieces, ink, tufts = figurine.pieces, figurine.ink, figurine.tufts
+    mesh = stand_in(pieces)
+    loose = [] if tufts is None else [(tufts.splats, tufts.weights)]
+    outlines, normals = [], np.zeros((0, 3))
+    if ink is not None:
+        width = OUTLINE_WIDTH * float(np.ptp(mesh.vertices, axis=0).max())
+        outlines = [(_outline(each.surface, width, ink), each.surface.weights) for each in pieces]
+        normals = np.concatenate([piece.surface.normals for piece in pieces])
+    coats = _coats(pieces, SPLAT_BUDGET - sum(len(cloud) for cloud, _ in loose + outlines))
+    clouds, weights = zip(*coats, *loose, *outlines, strict=True)
+    splats, skin = concatenate(clouds), quantise_skin(np.concatenate(weights))
+    normals = np.pad(normals.astype(np.float32), ((len(splats) - len(normals), 0), (0, 0)))
+    body, skeleton = figurine.body, figurine.skeleton
+    clips = bake_actions(skeleton, body, mesh)
+    hero = cover_stretch(Hero(body, skeleton, splats, skin, normals, mesh, clips))
+    return hero if figurine.sitting is None else with_sitting(hero, figurine.sitting)
 
 
-def dress(
-    pieces: Sequence[Painted], body: Body, standing: Posed, height: float, ink: Vector
-) -> Hero:
-    """A hero from pieces that lie round the body `standing`, outlined in the colour `ink`.
-
-    `height` is in metres, to the top of the head.
-    """
-    pieces, skeleton = _on_the_ground(pieces, body, standing, height)
-    corners = np.concatenate([piece.surface.vertices for piece in pieces])
-    width = OUTLINE_WIDTH * float(np.ptp(corners, axis=0).max())
-    splits = max(0, int((SPLAT_BUDGET - 2 * len(corners)) / SPLATS_PER_SPLIT))
+def _coats(
+    pieces: Sequence[Painted], budget: int
+) -> list[tuple[Gaussians, Float[Array, "splats joints"]]]:
+    """Splats for each piece, smallest where colour changes most."""
+    corners = sum(piece.surface.topology.size for piece in pieces)
+    splits = max(0, int((budget - corners) / SPLATS_PER_SPLIT))
     urges = [_urges_to_split(piece) for piece in pieces]
     ranked = np.sort(np.concatenate([urge for pair in urges for urge in pair]))[::-1]
     threshold = ranked[min(splits, len(ranked) - 1)]
-
-    coats = [
+    return [
         _coat(piece, _leaves(piece.surface, first > threshold, second > threshold))
         for piece, (first, second) in zip(pieces, urges, strict=True)
     ]
-    outlines = [_outline(piece.surface, width, ink) for piece in pieces]
-    splats = concatenate([cloud for cloud, _ in coats] + outlines)
-    mesh = _stand_in(pieces)
-    weights = [weights for _, weights in coats] + [piece.surface.weights for piece in pieces]
-    normals = np.zeros((len(splats), 3), np.float32)
-    normals[-len(corners) :] = np.concatenate([piece.surface.normals for piece in pieces])
-    skin = quantise_skin(np.concatenate(weights))
-    clips = bake_actions(skeleton, body.kind, mesh)
-    return cover_stretch(Hero(body.kind, skeleton, splats, skin, normals, mesh, clips))
-
-
-def _on_the_ground(
-    pieces: Sequence[Painted], body: Body, standing: Posed, height: float
-) -> tuple[list[Painted], Skeleton]:
-    corners = np.concatenate([piece.surface.vertices for piece in pieces])
-    joints = np.concatenate([piece.surface.weights.argmax(axis=1) for piece in pieces])
-    feet = [body.joint_names.index(foot) for foot in body.template.feet]
-    # A long tail or hem may hang lower than the soles.
-    soles = corners[np.isin(joints, feet), 1].min(initial=standing.joint_positions[feet, 1].min())
-    crown = corners[joints == body.joint_names.index("head"), 1].max(initial=0)
-    origin = np.array([0, soles, standing.joint_positions[feet, 2].mean()])
-    scale = height / (crown - soles)
-
-    def placed(surface: Surface) -> Surface:
-        vertices = np.maximum((surface.vertices - origin) * scale, [-np.inf, 0, -np.inf])
-        return replace(surface, vertices=vertices)
-
-    return (
-        [replace(piece, surface=placed(piece.surface)) for piece in pieces],
-        Skeleton(body.joint_names, body.parents, (standing.joint_positions - origin) * scale),
-    )
 
 
 def _urges_to_split(piece: Painted) -> tuple[Float[Array, " faces"], Float[Array, " halved"]]:
@@ -189,16 +163,3 @@ def _outline(surface: Surface, width: float, ink: Vector) -> Gaussians:
     means = surface.vertices + width * surface.normals
     shell = _covering_axes(means, surface.topology.faces)
     return Gaussians(means, shell, np.tile(ink, (len(means), 1)), np.ones(len(means)))
-
-
-def _stand_in(pieces: Sequence[Painted]) -> Mesh:
-    surfaces = [piece.surface for piece in pieces]
-    starts = np.cumsum([0] + [surface.topology.size for surface in surfaces])
-    faces = [s.topology.faces + start for s, start in zip(surfaces, starts, strict=False)]
-    colours = [piece.colours[: piece.surface.topology.size] for piece in pieces]
-    return Mesh(
-        np.concatenate([surface.vertices for surface in surfaces]).astype(np.float32),
-        np.concatenate(faces).astype(np.uint32),
-        np.clip(np.concatenate(colours), 0, 1).astype(np.float32),
-        quantise_skin(np.concatenate([surface.weights for surface in surfaces])),
-    )

@@ -10,8 +10,7 @@ from scipy.sparse.linalg import splu
 from skimage.measure import marching_cubes
 
 from inkwalk.arrays import Array, Vector
-from inkwalk.rig.triangles import area_vectors, edge_keys, relaxed
-from inkwalk.splats import unit
+from inkwalk.rig.triangles import edge_keys, relaxed, vertex_normals
 
 RELAXATIONS = 6
 """Enough Taubin passes to even out the slivers and steps that marching cubes leaves."""
@@ -68,9 +67,7 @@ class Topology:
         return np.asarray(factors.solve((targets.T * pulls).T))
 
     def normals(self, vertices: Float[Array, "vertices 3"]) -> Float[Array, "vertices 3"]:
-        of_faces = area_vectors(vertices[self.faces])
-        sums = [np.bincount(self.faces.ravel(), np.repeat(n, 3), self.size) for n in of_faces.T]
-        return unit(np.column_stack(sums))
+        return vertex_normals(vertices, self.faces)
 
     @cached_property
     def split(self) -> tuple["Topology", sparse.csr_array]:

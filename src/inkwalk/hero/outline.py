@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 from inkwalk.arrays import Array
 from inkwalk.hero.drawing import Drawing, distance_inside, sample
 from inkwalk.hero.surface import BodySurface
-from inkwalk.rig.skinning import Bones
+from inkwalk.rig.clip import Bones
 from inkwalk.splats import unit
 
 RIM_FACING = 0.3
@@ -37,9 +37,9 @@ class _Gaps:
     lengths: Float[Array, " gaps"]
 
 
-def pushed_to_outline(
+def meet_outline(
     surface: BodySurface, to_drawn: Bones, drawing: Drawing, shown: Bool[Array, " vertices"]
-) -> BodySurface:
+) -> tuple[BodySurface, Bones]:
     """The surface, swollen or shrunk alike on both sides so that its rim meets the outline."""
     topology, kind = surface.topology, surface.body.kind
     directions = unit(topology.blur(surface.normals, 6))
@@ -58,7 +58,7 @@ def pushed_to_outline(
         )
         offsets = topology.blur(offsets.clip(least, most), 3)
         pushed = replace(surface, vertices=surface.vertices + offsets[:, None] * directions)
-    return pushed
+    return pushed, to_drawn
 
 
 def places_in_drawing(

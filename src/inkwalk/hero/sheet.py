@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from inkwalk.arrays import Array, Rgb
+from inkwalk.rig.clip import move_points
 from inkwalk.rig.hero import Hero
-from inkwalk.rig.skinning import blend_bones, bones_at, move_points, skin_hero
+from inkwalk.rig.skinning import blend_bones, bones_at, skin_hero
 from inkwalk.splats import Camera, render
 
 VIEW_SIZE = (320, 400)

@@ -1,6 +1,7 @@
 """Which parts of a fitted surface the picture shows."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -12,7 +13,7 @@ from inkwalk.hero.outline import places_in_drawing
 from inkwalk.hero.regions import REGIONS
 from inkwalk.hero.surface import BodySurface
 from inkwalk.ink.rasters import ramp
-from inkwalk.rig.skinning import Bones
+from inkwalk.rig.clip import Bones
 
 FACING = {"quadruped": (0.15, 0.4), "biped": (0.3, 0.55)}
 """Where the surface turns further from the viewer than this, the drawing would be smeared."""
@@ -20,13 +21,25 @@ AGREEMENT = (0.3, 0.5)
 """How likely a pixel must be to show the right part."""
 TURNED_HEAD = 0.3
 """The sine of the angle beyond which a head's near half stands for both."""
+FINEST = 700.0
+"""Pixels to the template's unit beyond which a picture has more detail than splats can hold."""
+FIRST_PICTURE = 1.3
+"""Another picture must be this much better: the hero is compared with its first."""
+DECISIVENESS = 12
+"""Two pictures never agree exactly, so they are blended only along a narrow seam."""
+LEAST_OVERLAP = 40
+"""Vertices. Fewer say nothing about exposure."""
+EXPOSURES = (0.55, 1.8)
 
 
 @dataclass(frozen=True)
 class Sight:
     """What the picture says about each vertex."""
 
+    drawing: Drawing
     places: Float[Array, "vertices 3"]
+    normals: Float[Array, "vertices 3"]
+    """In the picture's camera."""
     front: Float[Array, " vertices"]
     """How far it is in plain view."""
     back: Float[Array, " vertices"]
@@ -64,7 +77,9 @@ def look_at(
     width = 2 * surface.thickness * drawing.pixels_per_unit
     two_faced = shares @ [region.two_faced for region in regions]
     return Sight(
+        drawing,
         places,
+        drawn.normals,
         front=in_view
         * ramp(facing, *FACING[kind])
         * ramp(overshadowed, 24, 14)
@@ -75,6 +90,38 @@ def look_at(
         * ramp(behind, 1.5 * width + 6, 1.2 * width),
         glimpsed=in_view * facing.clip(0),
     )
+
+
+def preferences(sights: Sequence[Sight]) -> Float[Array, "pictures vertices"]:
+    """How far each picture is the one to paint each vertex from. The first wins a tie."""
+    merits = np.array(
+        [
+            (sight.front + 0.05 * sight.back + 1e-3)
+            * (np.abs(sight.normals[:, 2]) + 0.3)
+            * min(sight.drawing.fit.view.pixels_per_unit, FINEST)
+            for sight in sights
+        ]
+    )
+    merits[0] *= FIRST_PICTURE
+    claims = (merits / merits.max(axis=0)) ** DECISIVENESS
+    return np.asarray(claims / claims.sum(axis=0))
+
+
+def exposed_alike(surface: BodySurface, sights: Sequence[Sight]) -> list[Sight]:
+    """Later pictures made as light and as warm as the first, where both show the same places."""
+    first, matched = sights[0], [sights[0]]
+    wanted = sample(first.drawing.flat, first.places)
+    for sight in sights[1:]:
+        colours = sample(sight.drawing.flat, sight.places)
+        ratios = np.concatenate(
+            [
+                ((wanted + 0.05) / (colours[same] + 0.05))[first.front * sight.front[same] > 0.5]
+                for same in (slice(None), surface.twins)
+            ]
+        )
+        gain = np.median(ratios, axis=0) if len(ratios) > LEAST_OVERLAP else np.ones(3)
+        matched.append(replace(sight, drawing=sight.drawing.exposed(gain.clip(*EXPOSURES))))
+    return matched
 
 
 def _near_half_of_head(surface: BodySurface, to_drawn: Bones) -> Float[Array, " vertices"]:

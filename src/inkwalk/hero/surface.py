@@ -14,7 +14,7 @@ from inkwalk.arrays import Array, Vector
 from inkwalk.hero.body import Body, Posed
 from inkwalk.hero.mesh import Topology, contour
 from inkwalk.ink.rasters import ramp
-from inkwalk.rig.skinning import Bones, move_points
+from inkwalk.rig.clip import Bones, move_points
 from inkwalk.splats import unit
 
 MIRROR = np.array([-1.0, 1.0, 1.0])

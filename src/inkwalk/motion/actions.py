@@ -1,10 +1,7 @@
 """Bakes the written actions into clips for one body."""
 
 import numpy as np
-from jaxtyping import Float
-from scipy.spatial.transform import Rotation
 
-from inkwalk.arrays import Array
 from inkwalk.motion.anatomy import Anatomy
 from inkwalk.motion.arms import Arm
 from inkwalk.motion.biped import BIPED_ACTIONS
@@ -14,7 +11,8 @@ from inkwalk.motion.notation import Action, Controls
 from inkwalk.motion.posing import Posing, Z
 from inkwalk.motion.quadruped import QUADRUPED_ACTIONS
 from inkwalk.motion.trunk import pose_trunk_and_legs
-from inkwalk.rig.hero import Clip, Mesh
+from inkwalk.rig.clip import Clip, quaternions
+from inkwalk.rig.hero import Mesh
 from inkwalk.rig.skeleton import Skeleton
 from inkwalk.schema import BodyKind
 
@@ -50,7 +48,7 @@ def bake(action: Action, anatomy: Anatomy) -> Clip:
     travel = action.stride * anatomy.leg_length
     return Clip(
         fps=posing.fps,
-        rotations_xyzw=_quaternions(posing.local),
+        rotations_xyzw=quaternions(posing.local),
         root_positions=(posing.root + travel * controls.time[:, None] * Z).astype(np.float32),
         loop=action.loop,
         speed=travel / seconds,
@@ -67,12 +65,3 @@ def _pose(posing: Posing, key_frame: int) -> None:
         arm.pose()
     pose_ears(posing)
     pose_tail(posing)
-
-
-def _quaternions(rotations: Float[Array, "frames joints 3 3"]) -> Float[Array, "frames joints 4"]:
-    """Each on the same side as the one before, for viewers that do not take the short way."""
-    quats = Rotation.from_matrix(rotations.reshape(-1, 3, 3), assume_valid=True).as_quat()
-    quats = quats.reshape(*rotations.shape[:2], 4)
-    flips = np.where((quats[1:] * quats[:-1]).sum(axis=-1, keepdims=True) < 0, -1, 1)
-    quats[1:] *= np.cumprod(flips, axis=0)
-    return np.asarray(quats, dtype=np.float32)

@@ -19,7 +19,7 @@ from inkwalk.motion.posing import (
     pitch_of,
     rotate,
 )
-from inkwalk.rig.skinning import move_points
+from inkwalk.rig.clip import move_points
 from inkwalk.splats import unit
 
 

@@ -8,7 +8,7 @@ from jaxtyping import Float
 from inkwalk.arrays import Array
 from inkwalk.motion.anatomy import Anatomy, Points
 from inkwalk.motion.notation import Controls, Track
-from inkwalk.rig.skinning import forward_kinematics, move_points
+from inkwalk.rig.clip import forward_kinematics, move_points
 from inkwalk.splats import unit
 
 Rotations = Float[Array, "frames 3 3"]

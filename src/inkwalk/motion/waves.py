@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 from inkwalk.arrays import Array
 from inkwalk.errors import InkwalkError
 from inkwalk.motion.actions import FRAMES_A_SECOND
-from inkwalk.rig.hero import Clip
+from inkwalk.rig.clip import Clip
 from inkwalk.rig.skeleton import Skeleton
 
 FRAMES_A_CYCLE = 32

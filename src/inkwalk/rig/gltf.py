@@ -8,7 +8,6 @@ import numpy as np
 import pygltflib as gl
 from PIL import Image
 
-from inkwalk.arrays import Array
 from inkwalk.errors import InkwalkError
 from inkwalk.rig.glb_parts import (
     joint_nodes,
@@ -23,8 +22,9 @@ from inkwalk.rig.glb_parts import (
     unpack_skin,
 )
 from inkwalk.rig.hero import Hero, Mesh
+from inkwalk.rig.source import SourceExtras
+from inkwalk.rig.triangles import vertex_normals
 from inkwalk.schema import BodyKind, Model
-from inkwalk.splats import unit
 from inkwalk.splats.accessors import (
     DAMAGE,
     Packer,
@@ -43,6 +43,8 @@ FIGURE_MESH, SPLAT_MESH = 0, 1
 class HeroExtras(Model):
     version: Literal[1] = 1
     body: BodyKind
+    name: str | None = None
+    source: SourceExtras | None = None
 
 
 def save_hero(hero: Hero, path: Path) -> None:
@@ -57,11 +59,15 @@ def encode_hero(hero: Hero) -> bytes:
         gl.Node(name="figure", mesh=FIGURE_MESH, skin=0),
         gl.Node(name="splats", mesh=SPLAT_MESH, skin=0),
     ]
-    document = new_document(HeroExtras(body=hero.body), nodes, [gl.Scene(nodes=[0, joints])])
+    source = SourceExtras.of(hero.source) if hero.source else None
+    extras = HeroExtras(body=hero.body, name=hero.name, source=source)
+    document = new_document(extras, nodes, [gl.Scene(nodes=[0, joints])])
     packer = Packer(document)
     document.skins = [pack_skeleton(packer, hero.skeleton)]
     document.meshes = [_pack_mesh(packer, hero.mesh), _pack_splats(packer, hero)]
-    document.animations = [pack_clip(packer, name, clip) for name, clip in hero.clips.items()]
+    document.animations = [
+        pack_clip(packer, hero.skeleton, name, clip) for name, clip in hero.clips.items()
+    ]
     if hero.cutout is not None:
         png = io.BytesIO()
         # Transparent pixels may still hold the page around the figure.
@@ -86,7 +92,7 @@ def load_hero(path: Path) -> Hero:
 def _pack_mesh(packer: Packer, mesh: Mesh) -> gl.Mesh:
     attributes = {
         "POSITION": packer.attribute(mesh.vertices, bounds=True),
-        "NORMAL": packer.attribute(_vertex_normals(mesh)),
+        "NORMAL": packer.attribute(vertex_normals(mesh.vertices, mesh.faces)),
         "COLOR_0": packer.attribute(linear_from_srgb(mesh.colours), np.uint16),
         **pack_skin(packer, mesh.skin),
     }
@@ -103,7 +109,7 @@ def _pack_splats(packer: Packer, hero: Hero) -> gl.Mesh:
 
 
 def _unpack_hero(document: gl.GLTF2) -> Hero:
-    body = HeroExtras.model_validate(document.extras["inkwalk"]).body
+    extras = HeroExtras.model_validate(document.extras["inkwalk"])
     skeleton = unpack_skeleton(document)
     joints = len(skeleton.names)
     figure, points = (
@@ -118,19 +124,14 @@ def _unpack_hero(document: gl.GLTF2) -> Hero:
         unpack_skin(figure, joints),
     )
     splats = unpack_splats(points)
-    clips = {each.name: unpack_clip(document, each, joints) for each in document.animations}
+    clips = {each.name: unpack_clip(document, each, skeleton) for each in document.animations}
     cutout = None
     if document.images:
         png = io.BytesIO(read_view(document, document.images[0].bufferView))
         cutout = np.array(Image.open(png, formats=["PNG"]).convert("RGBA"))
     skin = unpack_skin(points, joints)
-    return Hero(body, skeleton, splats, skin, points[OUTLINE_NORMAL], mesh, clips, cutout)
-
-
-def _vertex_normals(mesh: Mesh) -> Array:
-    a, b, c = np.moveaxis(mesh.vertices[mesh.faces], 1, 0)
-    sums = np.zeros(mesh.vertices.shape)
-    np.add.at(sums, mesh.faces, np.cross(b - a, c - a)[:, None])
-    # glTF wants unit normals even where there is no surface to take one from.
-    sums[~sums.any(axis=1), 1] = 1
-    return unit(sums)
+    source = extras.source.source() if extras.source else None
+    normals = points[OUTLINE_NORMAL]
+    return Hero(
+        extras.body, skeleton, splats, skin, normals, mesh, clips, cutout, source, extras.name
+    )

@@ -6,28 +6,14 @@ import numpy as np
 from jaxtyping import Float, UInt, UInt8, UInt32
 
 from inkwalk.arrays import Array, Rgba
+from inkwalk.rig.clip import Clip
 from inkwalk.rig.skeleton import Skeleton
+from inkwalk.rig.source import Source
 from inkwalk.schema import BodyKind
 from inkwalk.splats import Gaussians
 
 OUTLINE_DEPTH = 0.75
 """An outline splat shows where -OUTLINE_DEPTH < normal · direction to the eye < 0."""
-
-
-@dataclass(frozen=True)
-class Clip:
-    """Evenly spaced poses. A looping clip's last frame repeats its first, but for travel."""
-
-    fps: float
-    rotations_xyzw: Float[Array, "frames joints 4"]
-    """Each joint relative to its parent."""
-    root_positions: Float[Array, "frames 3"]
-    """Where the root joint is, travel included."""
-    loop: bool
-    speed: float = 0.0
-    """A gait's travel along +Z, in metres a second."""
-    contact: float = 0.0
-    """The second that best shows the action, and at which it takes effect."""
 
 
 @dataclass(frozen=True)
@@ -67,3 +53,5 @@ class Hero:
     clips: dict[str, Clip]
     cutout: Rgba | None = None
     """The drawing that it was lifted from, transparent outside the figure."""
+    source: Source | None = None
+    name: str | None = None

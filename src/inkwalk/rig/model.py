@@ -7,11 +7,12 @@ from jaxtyping import Float
 
 from inkwalk.arrays import Array
 from inkwalk.errors import InkwalkError
+from inkwalk.rig.clip import Bones, Clip, clip_bones, move_points
 from inkwalk.rig.deform import deform_shell
-from inkwalk.rig.hero import Clip, Skin
+from inkwalk.rig.hero import Skin
 from inkwalk.rig.shell import Proxy, Shell
 from inkwalk.rig.skeleton import Skeleton
-from inkwalk.rig.skinning import Bones, blend_bones, forward_kinematics, move_points, sample_clip
+from inkwalk.rig.skinning import blend_bones
 from inkwalk.splats import Gaussians, unit
 
 PROXY_WEIGHT = np.uint16
@@ -44,7 +45,7 @@ def pose_model(model: Model, action: str | None, seconds: float) -> Gaussians:
     if action not in rig.clips:
         known = ", ".join(rig.clips)
         raise InkwalkError(f"This model has no action '{action}'. Choose one of: {known}.")
-    bones = forward_kinematics(rig.skeleton, *sample_clip(rig.clips[action], seconds))
+    bones = clip_bones(rig.skeleton, rig.clips[action], seconds)
     return deform_shell(model.shell, skin_proxy(model.shell.proxy, rig.skin, bones)).in_world()
 
 

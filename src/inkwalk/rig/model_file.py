@@ -72,7 +72,9 @@ def encode_model(model: Model) -> bytes:
     document.meshes = [_pack_proxy(packer, model), _pack_splats(packer, shell)]
     if rig:
         document.skins = [glb_parts.pack_skeleton(packer, rig.skeleton)]
-        document.animations = [glb_parts.pack_clip(packer, *each) for each in rig.clips.items()]
+        document.animations = [
+            glb_parts.pack_clip(packer, rig.skeleton, *each) for each in rig.clips.items()
+        ]
     return packer.finish()
 
 
@@ -131,7 +133,7 @@ def _unpack_model(document: gl.GLTF2, extras: ModelExtras) -> Model:
     if document.skins:
         skeleton = glb_parts.unpack_skeleton(document)
         joints = len(skeleton.names)
-        clips = {a.name: glb_parts.unpack_clip(document, a, joints) for a in document.animations}
+        clips = {a.name: glb_parts.unpack_clip(document, a, skeleton) for a in document.animations}
         rig = Rig(skeleton, glb_parts.unpack_skin(vertices, joints, PROXY_WEIGHT), clips)
     recorded = (document.asset.extras or {}).get(SOURCE_KEY)
     turn = None if recorded is None else checked_rotation(recorded)

@@ -1,17 +1,13 @@
-"""Posing: a clip at a time, forward kinematics, and linear blend skinning."""
+"""Posing a hero by linear blend skinning."""
 
 import numpy as np
 from jaxtyping import Float
-from scipy.spatial.transform import Rotation
 
 from inkwalk.arrays import Array, Transform, Vector
 from inkwalk.errors import InkwalkError
-from inkwalk.rig.hero import OUTLINE_DEPTH, Clip, Hero, Skin
-from inkwalk.rig.skeleton import Skeleton
+from inkwalk.rig.clip import Bones, clip_bones, move_points
+from inkwalk.rig.hero import OUTLINE_DEPTH, Hero, Skin
 from inkwalk.splats import Gaussians, unit
-
-Bones = Float[Array, "*frames joints 3 4"]
-"""For each joint, the map from the rest pose to a pose."""
 
 
 def pose_hero(
@@ -44,7 +40,7 @@ def bones_at(hero: Hero, action: str, seconds: float) -> Bones:
     if action not in hero.clips:
         known = ", ".join(hero.clips)
         raise InkwalkError(f"This hero has no action '{action}'. Choose one of: {known}.")
-    return forward_kinematics(hero.skeleton, *sample_clip(hero.clips[action], seconds))
+    return clip_bones(hero.skeleton, hero.clips[action], seconds)
 
 
 def skin_hero(hero: Hero, bones: Bones, eye: Vector) -> Gaussians:
@@ -58,50 +54,11 @@ def skin_hero(hero: Hero, bones: Bones, eye: Vector) -> Gaussians:
     return Gaussians(means, axes, hero.splats.colours, hero.splats.opacities)[shows]
 
 
-def sample_clip(clip: Clip, seconds: float) -> tuple[Float[Array, "joints 3 3"], Vector]:
-    """Joint rotations and the root's position, in place. Loops repeat; other clips hold."""
-    last = len(clip.root_positions) - 1
-    frame = seconds * clip.fps
-    frame = frame % last if clip.loop and last else min(max(frame, 0.0), last)
-    before = int(frame)
-    after, share = min(before + 1, last), frame - before
-    start, end = (Rotation.from_quat(clip.rotations_xyzw[i]) for i in (before, after))
-    rotations = start * Rotation.from_rotvec(share * (start.inv() * end).as_rotvec())
-    root = (1 - share) * clip.root_positions[before] + share * clip.root_positions[after]
-    return rotations.as_matrix(), root - [0, 0, clip.speed * frame / clip.fps]
-
-
-def forward_kinematics(
-    skeleton: Skeleton,
-    rotations: Float[Array, "*frames joints 3 3"],
-    root_positions: Float[Array, "*frames 3"],
-) -> Bones:
-    """Bones from each joint's rotation relative to its parent."""
-    bones = np.empty((*rotations.shape[:-1], 4))
-    for joint, parent in enumerate(skeleton.parents):
-        rest, rotation = skeleton.rest_positions[joint], rotations[..., joint, :, :]
-        position = root_positions
-        if parent >= 0:
-            position = move_points(bones[..., parent, :, :], rest)
-            rotation = bones[..., parent, :, :3] @ rotation
-        bones[..., joint, :, :3] = rotation
-        bones[..., joint, :, 3] = position - rotation @ rest
-    return bones
-
-
 def blend_bones(bones: Bones, skin: Skin) -> Float[Array, "*frames points 3 4"]:
     """Each point's map from rest to posed."""
     weights = skin.shares.astype(bones.dtype)
     maps: Array = np.einsum("pk,...pkij->...pij", weights, bones[..., skin.joints, :, :])
     return maps
-
-
-def move_points(
-    maps: Float[Array, "*batch 3 4"], points: Float[Array, "*#batch 3"]
-) -> Float[Array, "*batch 3"]:
-    """Each point under its own map. Bones and rest positions give the posed joints."""
-    moved: Array = np.einsum("...ij,...j->...i", maps[..., :3], points) + maps[..., 3]
-    return moved
 
 
 def quantise_skin(

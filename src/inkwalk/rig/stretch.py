@@ -11,8 +11,9 @@ from jaxtyping import Float, Int
 from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array
+from inkwalk.rig.clip import move_points
 from inkwalk.rig.hero import Hero
-from inkwalk.rig.skinning import blend_bones, bones_at, move_points
+from inkwalk.rig.skinning import blend_bones, bones_at
 from inkwalk.splats import unit
 
 TOLERATED = 1.2

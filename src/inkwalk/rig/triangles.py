@@ -7,11 +7,22 @@ from jaxtyping import Float, Int
 
 from inkwalk.arrays import Array
 from inkwalk.rig.shell import Proxy
+from inkwalk.splats import unit
 
 
 def area_vectors(corners: Float[Array, "faces 3 3"]) -> Float[Array, "faces 3"]:
     """Along each triangle's normal, and as long as its area."""
     return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) / 2
+
+
+def vertex_normals(
+    vertices: Float[Array, "vertices 3"], faces: Int[Array, "faces 3"]
+) -> Float[Array, "vertices 3"]:
+    """Of unit length, even where there is no surface to take one from."""
+    of_faces, corners = area_vectors(vertices[faces]), faces.ravel().astype(np.intp)
+    sums = np.column_stack([np.bincount(corners, n.repeat(3), len(vertices)) for n in of_faces.T])
+    sums[~sums.any(axis=1), 1] = 1
+    return unit(sums)
 
 
 def edge_keys(faces: Int[Array, "faces 3"], vertices: int) -> Int[Array, " edges"]:

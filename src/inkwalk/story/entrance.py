@@ -8,8 +8,9 @@ from jaxtyping import Float
 from scipy.optimize import least_squares
 
 from inkwalk.arrays import Array
+from inkwalk.rig.clip import move_points
 from inkwalk.rig.hero import Hero
-from inkwalk.rig.skinning import move_points, posed_vertices
+from inkwalk.rig.skinning import posed_vertices
 from inkwalk.schema import Box, Place, Stance
 from inkwalk.splats import Camera, world_from_stance
 

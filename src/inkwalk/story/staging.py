@@ -7,8 +7,9 @@ import numpy as np
 from jaxtyping import Bool, Float
 
 from inkwalk.arrays import Array, Vector
+from inkwalk.rig.clip import move_points
 from inkwalk.rig.hero import Hero
-from inkwalk.rig.skinning import move_points, posed_vertices
+from inkwalk.rig.skinning import posed_vertices
 from inkwalk.schema import Box, Place, Stance, Thing, Vec3
 from inkwalk.splats import Camera, world_from_stance
 from inkwalk.story.beats import Beat, Framing

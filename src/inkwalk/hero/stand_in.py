@@ -1,0 +1,35 @@
+"""The light mesh that stands in for a hero's splats."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from inkwalk.fit.proxy.mesh import Mesh as Triangles
+from inkwalk.fit.proxy.simplify import simplify
+from inkwalk.hero.figurine import Painted
+from inkwalk.rig.hero import Mesh
+from inkwalk.rig.skinning import quantise_skin
+
+FACES = 12_000
+"""Enough to show a face in a viewer that draws no splats, in about 0.3 MB."""
+
+
+def stand_in(pieces: Sequence[Painted]) -> Mesh:
+    surfaces = [piece.surface for piece in pieces]
+    sizes = [surface.topology.size for surface in surfaces]
+    starts = np.cumsum([0, *sizes[:-1]])
+    vertices = np.concatenate([surface.vertices for surface in surfaces])
+    faces = np.concatenate([s.topology.faces + at for s, at in zip(surfaces, starts, strict=True)])
+    attention = np.concatenate(
+        [np.broadcast_to(piece.attention, size) for piece, size in zip(pieces, sizes, strict=True)]
+    )
+    light = simplify(Triangles(vertices, faces), attention**-0.5, FACES)
+    nearest = KDTree(vertices).query(light.vertices)[1]
+    colours = np.concatenate([p.colours[:size] for p, size in zip(pieces, sizes, strict=True)])
+    return Mesh(
+        np.maximum(light.vertices, [-np.inf, 0, -np.inf]).astype(np.float32),
+        light.faces.astype(np.uint32),
+        colours[nearest].clip(0, 1).astype(np.float32),
+        quantise_skin(np.concatenate([surface.weights for surface in surfaces])[nearest]),
+    )

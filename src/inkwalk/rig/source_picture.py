@@ -1,0 +1,43 @@
+"""A hero as its source picture shows it: in that pose, under that light, from that camera."""
+
+import cv2
+import numpy as np
+from jaxtyping import Float
+from scipy.spatial import KDTree
+
+from inkwalk.arrays import Array, Rgba
+from inkwalk.rig.hero import Hero
+from inkwalk.rig.skinning import bones_at, posed_vertices, skin_hero
+from inkwalk.rig.source import AS_DRAWN, Source
+from inkwalk.rig.triangles import vertex_normals
+from inkwalk.splats import Frame, Gaussians, render, unit
+
+NEIGHBOURS = 4
+
+
+def draw_source(hero: Hero, source: Source) -> Rgba:
+    """At the size of the source picture, and transparent around the hero."""
+    left, top, width, height = source.box_xywh
+    frame = render(lit_splats(hero, source), source.drawing_camera)
+    method = cv2.INTER_AREA if width < frame.alpha.shape[1] else cv2.INTER_CUBIC
+    colour, alpha = (
+        cv2.resize(plane, (width, height), interpolation=method)
+        for plane in (frame.colour, frame.alpha)
+    )
+    shift = np.array([[1.0, 0, left], [0, 1, top]])
+    cutout = Frame(colour, alpha, alpha).rgba()
+    return cv2.warpAffine(cutout, shift, source.picture_size, flags=cv2.INTER_NEAREST)
+
+
+def lit_splats(hero: Hero, source: Source) -> Gaussians:
+    splats = skin_hero(hero, bones_at(hero, AS_DRAWN, 0), source.camera.eye)
+    gains = source.gains(normals_as_drawn(hero, splats.means))
+    return Gaussians(splats.means, splats.axes, splats.colours * gains, splats.opacities)
+
+
+def normals_as_drawn(hero: Hero, points: Float[Array, "points 3"]) -> Float[Array, "points 3"]:
+    """Which way the mesh faces near these points of the drawn pose."""
+    vertices = posed_vertices(hero, AS_DRAWN, 0)
+    gaps, nearest = KDTree(vertices).query(points, NEIGHBOURS)
+    normals = vertex_normals(vertices, hero.mesh.faces)[nearest]
+    return unit((normals / (gaps[..., None] + 1e-6)).sum(axis=1))
