@@ -4,15 +4,16 @@ import io
 from pathlib import Path
 
 import numpy as np
-import pygltflib as gl
 import trimesh
 from jaxtyping import Float, Int
 
 from inkwalk.arrays import Array
 from inkwalk.errors import InkwalkError
+from inkwalk.rig.asset_file import open_gltf
+from inkwalk.rig.asset_parts import placed, read_parts
 from inkwalk.rig.glb_parts import read_file
 from inkwalk.rig.shell import Proxy
-from inkwalk.splats.accessors import DAMAGE, GLB_MAGIC, open_glb
+from inkwalk.splats.accessors import DAMAGE, GLB_MAGIC
 
 OBJ_HEADER = "The proxy of an Inkwalk model"
 
@@ -23,26 +24,20 @@ def load_mesh(
     """The vertices, UVs and triangles of all the unwrapped meshes in an OBJ or a GLB."""
     content = read_file(path)
     try:
-        if content.startswith(GLB_MAGIC):
-            scene = trimesh.load_scene(_with_materials(content), "glb", process=False)
-        else:
-            text = io.StringIO(content.decode("utf-8-sig", "replace"))
-            scene = trimesh.load_scene(text, "obj", process=False, skip_materials=True)
-        meshes = [part for part in scene.dump() if isinstance(part, trimesh.Trimesh)]
+        meshes = _in_glb(content, path) if content.startswith(GLB_MAGIC) else _in_obj(content)
     except DAMAGE as error:
         raise InkwalkError(f"{path} is not a whole OBJ or GLB file. Export it again.") from error
     if not meshes:
         raise InkwalkError(f"{path} holds no triangles. Choose a mesh in an OBJ or GLB file.")
-    unwrapped = [(m, uv) for m in meshes if (uv := getattr(m.visual, "uv", None)) is not None]
+    unwrapped = [(points, uv, faces) for points, uv, faces in meshes if uv is not None]
     if not unwrapped:
         raise InkwalkError(f"{path} has no UVs. Export it with its texture coordinates.")
-    firsts = np.cumsum([0, *(len(mesh.vertices) for mesh, _ in unwrapped)])
-    vertices = np.vstack([mesh.vertices for mesh, _ in unwrapped])
-    uvs = np.vstack([uv for _, uv in unwrapped])
+    firsts = np.cumsum([0, *(len(points) for points, _, _ in unwrapped)])
+    vertices = np.vstack([points for points, _, _ in unwrapped])
+    uvs = np.vstack([uv for _, uv, _ in unwrapped])
     if not (np.isfinite(vertices).all() and np.isfinite(uvs).all()):
         raise InkwalkError(f"{path} holds numbers that are not finite. Export it again.")
-    faces = np.vstack([mesh.faces + firsts[i] for i, (mesh, _) in enumerate(unwrapped)])
-    return vertices, _flip_v(uvs), faces
+    return vertices, uvs, np.vstack([f + firsts[i] for i, (_, _, f) in enumerate(unwrapped)])
 
 
 def encode_obj(proxy: Proxy) -> bytes:
@@ -56,18 +51,26 @@ def encode_obj(proxy: Proxy) -> bytes:
     return text.getvalue()
 
 
-def _with_materials(content: bytes) -> io.BytesIO:
-    """trimesh drops the UVs of a primitive that has no material."""
-    document = open_glb(content)
-    document.materials = [gl.Material(name="plain")]
-    for mesh in document.meshes:
-        for primitive in mesh.primitives:
-            primitive.material = 0
-    if document.scenes and "inkwalk" in (document.extras or {}):
-        document.scene = 0  # A model's proxy, where the default may be its splats.
-    return io.BytesIO(b"".join(document.save_to_bytes()))
+def _in_glb(content: bytes, path: Path) -> list[tuple[Array, Array | None, Array]]:
+    document = open_gltf(content, path.parent)
+    parts = read_parts(document)
+    return [
+        (vertices, part.attributes.get("TEXCOORD_0"), part.faces)
+        for part, vertices in zip(parts, placed(document, parts), strict=True)
+    ]
+
+
+def _in_obj(content: bytes) -> list[tuple[Array, Array | None, Array]]:
+    text = io.StringIO(content.decode("utf-8-sig", "replace"))
+    scene = trimesh.load_scene(text, "obj", process=False, skip_materials=True)
+    meshes = [part for part in scene.dump() if isinstance(part, trimesh.Trimesh)]
+    uvs = [getattr(mesh.visual, "uv", None) for mesh in meshes]
+    return [
+        (mesh.vertices, None if uv is None else _flip_v(uv), mesh.faces)
+        for mesh, uv in zip(meshes, uvs, strict=True)
+    ]
 
 
 def _flip_v(uvs: Float[Array, "vertices 2"]) -> Float[Array, "vertices 2"]:
-    """OBJ and trimesh count v up the picture."""
+    """OBJ counts v up the picture."""
     return np.asarray(uvs * [1, -1] + [0, 1])

@@ -1,14 +1,14 @@
 """Arrays into and out of a GLB's binary chunk."""
 
 import struct
-import warnings
 
 import numpy as np
 import pygltflib as gl
 from numpy.typing import DTypeLike
 
 from inkwalk.arrays import Array
-from inkwalk.splats.stored import UnreadableError
+from inkwalk.splats.gltf_json import parse_document
+from inkwalk.splats.stored import UnreadableError, is_plausible
 
 DTYPES: dict[int, np.dtype] = {
     gl.BYTE: np.dtype("i1"),
@@ -22,6 +22,7 @@ WIDTHS = {gl.SCALAR: 1, gl.VEC2: 2, gl.VEC3: 3, gl.VEC4: 4, gl.MAT4: 16}
 ALIGNMENT = 4
 """glTF starts each buffer view, and each vertex within one, on a multiple of this."""
 GLB_MAGIC = b"glTF"
+HEADER_BYTES, CHUNK = 12, struct.Struct("<I4s")
 PLAINLY = "export it as one GLB, without compression"
 
 DAMAGE = (
@@ -102,9 +103,15 @@ def open_glb(content: bytes) -> gl.GLTF2:
         raise UnreadableError("it is not binary glTF 2")
     if length > len(content):
         raise UnreadableError(f"it is cut short, at {len(content):,} of {length:,} bytes")
-    # The library warns of chunks that it does not know, which glTF tells readers to skip.
-    with warnings.catch_warnings(action="ignore"):
-        return gl.GLTF2.load_from_bytes(content)
+    chunks: dict[bytes, memoryview] = {}
+    start = HEADER_BYTES
+    while start + CHUNK.size <= length and len(chunks) < 2:
+        size, kind = CHUNK.unpack_from(content, start)
+        start += CHUNK.size + size
+        chunks[kind] = memoryview(content)[start - size : start]
+    document = parse_document(bytes(chunks[b"JSON"]))
+    document.set_binary_blob(chunks.get(b"BIN\0", b""))
+    return document
 
 
 def read_view(document: gl.GLTF2, index: int) -> memoryview:
@@ -128,19 +135,34 @@ def read_accessor(document: gl.GLTF2, index: int) -> Array:
 def read_rows(document: gl.GLTF2, index: int) -> Array:
     """As `read_accessor`, but unchecked, and read-only where that saves a copy."""
     accessor = document.accessors[index]
-    if accessor.sparse is not None or accessor.bufferView is None:
-        raise UnreadableError("its data is sparse, or compressed in an unknown way", PLAINLY)
-    dtype, width = DTYPES[accessor.componentType], WIDTHS[accessor.type]
-    stride = document.bufferViews[accessor.bufferView].byteStride or width * dtype.itemsize
-    data = read_view(document, accessor.bufferView)
-    if accessor.byteOffset + (accessor.count - 1) * stride + width * dtype.itemsize > len(data):
+    dtype, shape = DTYPES[accessor.componentType], (accessor.count, WIDTHS[accessor.type])
+    if accessor.bufferView is not None:
+        rows = _strided(document, accessor, dtype, shape)
+    elif not is_plausible(shape[0] * shape[1] * dtype.itemsize, len(document.binary_blob())):
         raise UnreadableError(f"it claims {accessor.count:,} points, more than it holds")
-    rows: Array = np.ndarray(
-        (accessor.count, width), dtype, data, accessor.byteOffset, (stride, dtype.itemsize)
-    )
+    elif accessor.sparse is None and document.extensionsRequired:
+        raise UnreadableError("its data is compressed in an unknown way", PLAINLY)
+    else:
+        rows = np.zeros(shape, dtype)
+    if (sparse := accessor.sparse) is not None:
+        index_type = DTYPES[sparse.indices.componentType]
+        changed = _strided(document, sparse.indices, index_type, (sparse.count, 1))[:, 0]
+        rows = rows.copy()
+        rows[changed] = _strided(document, sparse.values, dtype, (sparse.count, shape[1]))
     if accessor.normalized:
         rows = np.maximum(rows / np.iinfo(dtype).max, -1).astype(np.float32)
     return rows
+
+
+def _strided(
+    document: gl.GLTF2, place: gl.Accessor, dtype: np.dtype, shape: tuple[int, int]
+) -> Array:
+    count, width = shape
+    stride = document.bufferViews[place.bufferView].byteStride or width * dtype.itemsize
+    data = read_view(document, place.bufferView)
+    if stride < 0 or place.byteOffset + (count - 1) * stride + width * dtype.itemsize > len(data):
+        raise UnreadableError(f"it claims {count:,} points, more than it holds")
+    return np.ndarray(shape, dtype, data, place.byteOffset, (stride, dtype.itemsize))
 
 
 def attribute_indices(primitive: gl.Primitive) -> dict[str, int]:

@@ -22,7 +22,7 @@ from inkwalk.splats.khr import (
     pack_splats,
     unpack_splats,
 )
-from inkwalk.splats.rotations import axes_from
+from inkwalk.splats.nodes import root_nodes, scene_nodes, walk
 from inkwalk.splats.spz import decode_spz
 from inkwalk.splats.srgb import srgb_from_linear
 from inkwalk.splats.stored import MOST_COEFFICIENTS, Stored, UnreadableError, check_claim
@@ -50,10 +50,8 @@ def encode_glb(splats: Gaussians, world_from_source: Array | None = None) -> byt
 def decode_glb(content: bytes) -> Stored:
     """The splats of the default scene; if it has none, those of every node."""
     document = open_glb(content)
-    children = {child for node in document.nodes for child in node.children or []}
-    roots = [index for index in range(len(document.nodes)) if index not in children]
-    shown = document.scenes[document.scene or 0].nodes or [] if document.scenes else []
-    placed = list(_placed(document, shown)) or list(_placed(document, roots))
+    placed = list(_placed(document, scene_nodes(document)))
+    placed = placed or list(_placed(document, root_nodes(document)))
     if not placed:
         raise UnreadableError(f"it holds no splats ({SPLATTING})", "choose a GLB that does")
 
@@ -73,29 +71,12 @@ def decode_glb(content: bytes) -> Stored:
 
 
 def _placed(document: gl.GLTF2, roots: list[int]) -> Iterator[tuple[gl.Primitive, Transform]]:
-    waiting, seen = [(root, np.eye(4)) for root in reversed(roots)], set()
-    while waiting:
-        index, world_from_parent = waiting.pop()
-        if index in seen:
-            raise UnreadableError("its nodes do not form a tree")
-        seen.add(index)
+    for index, _, world_from_node in walk(document, roots):
         node = document.nodes[index]
-        world_from_node = world_from_parent @ _parent_from_node(node)
-        waiting += [(child, world_from_node) for child in reversed(node.children or [])]
         for primitive in [] if node.mesh is None else document.meshes[node.mesh].primitives:
             if SPLATTING in (primitive.extensions or {}):
                 # glTF ignores the transform of a skinned node.
                 yield primitive, world_from_node if node.skin is None else np.eye(4)
-
-
-def _parent_from_node(node: gl.Node) -> Transform:
-    if node.matrix:
-        return np.array(node.matrix, np.float64).reshape(4, 4).T
-    transform = np.eye(4)
-    quats_wxyz = np.roll([node.rotation or [0, 0, 0, 1]], 1, axis=1)
-    transform[:3, :3] = axes_from(np.array([node.scale or [1, 1, 1]]), quats_wxyz)[0]
-    transform[:3, 3] = node.translation or [0, 0, 0]
-    return transform
 
 
 def _stored(document: gl.GLTF2, primitive: gl.Primitive) -> Stored:

@@ -1,0 +1,29 @@
+"""Skins from any number of weighted joints to a point."""
+
+import numpy as np
+from jaxtyping import Float, Int
+
+from inkwalk.arrays import Array
+from inkwalk.rig.hero import Skin
+from inkwalk.rig.skinning import quantise_skin
+
+
+def strongest(joints: Int[Array, "points some"], weights: Float[Array, "points some"]) -> Skin:
+    """The four joints of each point that weigh most. A joint may be named more than once."""
+    order = np.argsort(joints, axis=1, kind="stable")
+    joints = np.take_along_axis(joints, order, axis=1)
+    weights = np.take_along_axis(weights, order, axis=1).astype(np.float32)
+    for column in range(1, joints.shape[1]):
+        repeated = weights[:, column - 1] * (joints[:, column] == joints[:, column - 1])
+        weights[:, column] += repeated
+        weights[:, column - 1] -= repeated
+    columns = quantise_skin(weights)
+    chosen = np.take_along_axis(joints, columns.joints.astype(np.intp), axis=1)
+    return Skin(np.where(columns.weights > 0, chosen, 0).astype(np.uint8), columns.weights)
+
+
+def blended(skin: Skin, points: Int[Array, "new some"], shares: Float[Array, "new some"]) -> Skin:
+    """The skin of new points, each a mixture of some old ones."""
+    weights = skin.weights[points] * shares[..., None].astype(np.float32)
+    width = 4 * points.shape[1]
+    return strongest(skin.joints[points].reshape(-1, width), weights.reshape(-1, width))
