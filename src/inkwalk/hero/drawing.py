@@ -1,5 +1,6 @@
 """A cut-out prepared for painting from: its colours, its ink, and where its outline runs."""
 
+from copy import copy
 from functools import cached_property
 
 import cv2
@@ -7,9 +8,10 @@ import numpy as np
 from jaxtyping import Float
 from scipy import ndimage
 
-from inkwalk.arrays import Array, Mask, Vector
+from inkwalk.arrays import Array, Mask, Rgb, Vector
 from inkwalk.hero.fitted import Fit
-from inkwalk.ink.rasters import ramp
+from inkwalk.hero.medium import is_photo
+from inkwalk.ink.rasters import ramp, shrink
 from inkwalk.ink.restore import restore
 
 MAP_SIDE = 448
@@ -17,6 +19,8 @@ MAP_SIDE = 448
 BORDER = 8
 COLOUR_DETAIL = 2
 """Colours are kept this many times finer than the maps: as fine as the smallest splats."""
+FRINGE = 2.0
+"""This far into a photograph's figure, the background still shows through hair and blur."""
 LINE_CONTRAST = 35
 """Grey levels by which a thin stroke is darker than what lies either side of it."""
 STROKE_CONTRAST = (0.05, 0.2)
@@ -47,18 +51,32 @@ class Drawing:
         self.zoom = MAP_SIDE / max(height, width)
         self.pixels_per_unit = fit.view.pixels_per_unit * self.zoom
         self._size = (max(1, round(width * self.zoom)), max(1, round(height * self.zoom)))
+        self.photo = is_photo(fit.cutout)
         inside = fit.cutout[..., 3] > 127
-        nearest = ndimage.distance_transform_edt(
-            ~inside, return_distances=False, return_indices=True
-        )
-        crisp = restore(fit.cutout[*nearest, :3], self.zoom * COLOUR_DETAIL).astype(np.float32)
-        self.colours = _reinked(self._framed(crisp / 255, COLOUR_DETAIL), self.zoom)
-        self.small = self._framed(crisp / 255)
         self.mask: Mask = self._framed(inside.astype(np.float32), edge=cv2.BORDER_CONSTANT) > 0.5
+        if self.photo:
+            core = shrink(inside, max(FRINGE / self.zoom, 1))
+            whole = _run_outwards(fit.cutout[..., :3], core if core.any() else inside)
+            self.colours = self._framed(whole, COLOUR_DETAIL).astype(np.float32) / 255
+            self.small = self._framed(whole).astype(np.float32) / 255
+        else:
+            whole = _run_outwards(fit.cutout[..., :3], inside)
+            crisp = restore(whole, self.zoom * COLOUR_DETAIL).astype(np.float32)
+            self.colours = _reinked(self._framed(crisp / 255, COLOUR_DETAIL), self.zoom)
+            self.small = self._framed(crisp / 255)
         odds = np.moveaxis(fit.part_odds.astype(np.float32), 2, 0)
         self._odds = np.array([self._framed(part) for part in odds])
-        if fit.body.kind == "quadruped" and len(self.landmarks("eye")) == 2:
+        if not self.photo and fit.body.kind == "quadruped" and len(self.landmarks("eye")) == 2:
             self.colours = self._with_calm_face()
+
+    def exposed(self, gain: Vector) -> "Drawing":
+        """The same picture with each channel multiplied."""
+        other = copy(self)
+        other.colours, other.small, other.flat = (
+            np.clip(picture * gain, 0, 1, dtype=np.float32)
+            for picture in (self.colours, self.small, self.flat)
+        )
+        return other
 
     def pixels(self, in_camera: Float[Array, "*points 3"]) -> Float[Array, "*points 3"]:
         """Column, row and nearness of points in the fit's camera space."""
@@ -106,6 +124,8 @@ class Drawing:
     @cached_property
     def within_outline(self) -> Float[Array, "height width"]:
         """One inside the drawn outline. On a solid, the outline would be a stripe down its side."""
+        if self.photo:
+            return ramp(self.depth_inside, FRINGE / 2, 2 * FRINGE)
         width = self.outline_width
         outline = ndimage.binary_dilation(self.lines & (self.depth_inside <= width + 1))
         clear = ~outline & (self.depth_inside >= max(width - 1, 2))
@@ -132,12 +152,18 @@ class Drawing:
 
     def _framed(self, image: Array, detail: int = 1, edge: int = cv2.BORDER_REPLICATE) -> Array:
         size = (self._size[0] * detail, self._size[1] * detail)
+        # Only bytes are clipped, so only they can be enlarged by a filter that overshoots.
+        enlarging = cv2.INTER_CUBIC if image.dtype == np.uint8 else cv2.INTER_LINEAR
         shrinks = size[0] < image.shape[1]
-        scaled = cv2.resize(
-            image, size, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR
-        )
+        scaled = cv2.resize(image, size, interpolation=cv2.INTER_AREA if shrinks else enlarging)
         border = BORDER * detail
         return cv2.copyMakeBorder(scaled, border, border, border, border, edge)
+
+
+def _run_outwards(colours: Rgb, known: Mask) -> Rgb:
+    """Each unknown pixel takes the colour of the nearest known one."""
+    nearest = ndimage.distance_transform_edt(~known, return_distances=False, return_indices=True)
+    return np.asarray(colours[*nearest])
 
 
 def _reinked(

@@ -1,5 +1,6 @@
 """Colour on every side of a body, from the one side that is drawn."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -21,7 +22,7 @@ from inkwalk.hero.drawing import SAME_COLOUR, Drawing, colour_gap, commonest_col
 from inkwalk.hero.mesh import mix
 from inkwalk.hero.regions import REGIONS, Region
 from inkwalk.hero.seams import seams
-from inkwalk.hero.sight import Sight
+from inkwalk.hero.sight import Sight, exposed_alike, preferences
 from inkwalk.hero.surface import BodySurface
 from inkwalk.ink.rasters import ramp
 
@@ -49,16 +50,24 @@ def paint_body(
     surface: BodySurface,
     built: Posed,
     shares: Float[Array, "vertices regions"],
-    sight: Sight,
-    drawing: Drawing,
+    sights: Sequence[Sight],
     stock: dict[str, Vector],
+    *old: object,
 ) -> Float[Array, "fine 3"]:
     """Seen colour over mirrored colour over a fill. `stock` has colours for unseen regions."""
+    if old:
+        sights, stock = [sights], old[0]
     topology, twins = surface.topology, surface.twins
-    coats, expected, belongs = _coats(surface, built, shares, sight, drawing, stock)
-    front, back = sight.front * belongs, sight.back * belongs
-    trust = front * sample(drawing.within_outline, sight.places)
-    seen = sample(drawing.flat, sight.places) * trust[:, None]
+    sights = exposed_alike(surface, sights)
+    chosen = preferences(sights)
+    # The picture that shows most of the body tells what the rest of it wears.
+    fullest = max(sights, key=lambda sight: float(sight.glimpsed.sum()))
+    drawing = fullest.drawing
+    coats, expected = _coats(surface, built, shares, fullest, drawing, stock)
+    sights = [_without_strays(surface, shares, sight, coats, expected) for sight in sights]
+    trusts = chosen * [s.front * sample(s.drawing.within_outline, s.places) for s in sights]
+    trust = trusts.sum(axis=0)
+    seen = np.einsum("pv,pvc->vc", trusts, [sample(s.drawing.flat, s.places) for s in sights])
     pulls = trust + trust[twins] + BAND_PULL
     targets = (seen + seen[twins] + BAND_PULL * expected) / pulls[:, None]
     colours = topology.refine(topology.membrane(targets, pulls))
@@ -71,17 +80,42 @@ def paint_body(
     if surface.body.kind == "biped":
         colours = mix(colours, drawing.ink, seams(surface, built, fine_shares, coats))
 
-    own, mirrored = (
-        (drawing.colour_at(places), sample(drawing.within_outline, places))
-        for places in (topology.refine(sight.places), topology.refine(sight.places[twins]))
-    )
+    own = [
+        (sight.drawing.colour_at(places), sample(sight.drawing.within_outline, places))
+        for sight in sights
+        for places in [topology.refine(sight.places)]
+    ]
+    mirrored = [
+        (sight.drawing.colour_at(places), sample(sight.drawing.within_outline, places))
+        for sight in sights
+        for places in [topology.refine(sight.places[twins])]
+    ]
+    front, back = (np.array([getattr(s, side) for s in sights]) for side in ("front", "back"))
     # A lapel or a row of buttons belongs on one side only.
-    across = front[twins] * _typical(surface, shares, 0.6)
-    layers = ((back[twins], mirrored), (back, own), (across, mirrored), (front, own))
-    for trust, (drawn, clear) in layers:
-        cover = ramp(topology.refine(topology.blur(trust, 2)), *TRUSTED[surface.body.kind]) * clear
-        colours = mix(colours, drawn, cover)
-    return colours
+    across = front[:, twins] * _typical(surface, shares, 0.6)
+    for trusts, shares_of_pictures, layers in (
+        (back[:, twins], chosen[:, twins], mirrored),
+        (back, chosen, own),
+        (across, chosen[:, twins], mirrored),
+        (front, chosen, own),
+    ):
+        under = colours
+        for trust, share, (drawn, clear) in zip(trusts, shares_of_pictures, layers, strict=True):
+            cover = ramp(topology.refine(topology.blur(trust, 2)), *TRUSTED[surface.body.kind])
+            colours = colours + (drawn - under) * (cover * clear * topology.refine(share))[:, None]
+    return np.asarray(colours, np.float32)
+
+
+def _without_strays(
+    surface: BodySurface, shares: Array, sight: Sight, coats: list[Coat], expected: Array
+) -> Sight:
+    """Blind to pixels on a person's limbs that are not their cloth."""
+    flat, belongs = sample(sight.drawing.flat, sight.places), np.ones(len(expected))
+    for index, (region, coat) in enumerate(zip(REGIONS[surface.body.kind], coats, strict=True)):
+        if surface.body.kind == "biped" and region.two_faced:
+            its = shares.argmax(axis=1) == index
+            belongs[its] = coat.wears(flat[its], expected[its])
+    return replace(sight, front=sight.front * belongs, back=sight.back * belongs)
 
 
 def _coats(
@@ -91,8 +125,8 @@ def _coats(
     sight: Sight,
     drawing: Drawing,
     stock: dict[str, Vector],
-) -> tuple[list[Coat], Float[Array, "vertices 3"], Float[Array, " vertices"]]:
-    """Each region's coat, each vertex's flat colour, and whether its pixel agrees with that."""
+) -> tuple[list[Coat], Float[Array, "vertices 3"]]:
+    """Each region's coat, and each vertex's flat colour."""
     regions = REGIONS[surface.body.kind]
     colours, flat = drawing.colour_at(sight.places), sample(drawing.flat, sight.places)
     trust = sight.front * sample(drawing.within_outline, sight.places)
@@ -100,7 +134,7 @@ def _coats(
     evidence *= 1 + JACKET_BIAS * shares[:, 0] * _like_sleeves(drawing, flat)
     evidence *= _usual_on_sleeves(drawing, flat, surface.share("arm"))
     coats = {name: Coat(colour[None]) for name, colour in stock.items()}
-    expected, belongs = np.zeros_like(colours), np.ones(len(colours))
+    expected = np.zeros_like(colours)
     for index, region in enumerate(regions):
         its = shares.argmax(axis=1) == index
         coat = coats[region.like].plain()
@@ -112,9 +146,7 @@ def _coats(
             along = _along(surface, built, region)[its]
             doubt = BAND_DOUBT[surface.body.kind]
             expected[its] = bands(coat.palette, flat[its], evidence[its], along, doubt)
-        if surface.body.kind == "biped" and region.two_faced:
-            belongs[its] = coat.wears(flat[its], expected[its])
-    return [coats[region.name] for region in regions], expected, belongs
+    return [coats[region.name] for region in regions], expected
 
 
 def _coat_of(

@@ -1,0 +1,47 @@
+"""Whether a picture is a photograph or a drawing."""
+
+import cv2
+import numpy as np
+
+from inkwalk.arrays import Array, Mask, Rgba
+from inkwalk.ink.rasters import blur, lightness, resize, shrink
+
+SIDE = 320
+"""Every length in pixels here is at this longer side."""
+STROKE = np.ones((7, 7), np.uint8)
+FAINTEST_LINE = ((0.0, 0.06), (0.125, 0.28))
+"""By the depth of the shading, how dark thin marks must be to be lines, and not hair or folds."""
+FLAT = 0.006
+"""The depth of shading below which a figure is filled with flat colour."""
+
+
+def is_photo(cutout: Rgba) -> bool:
+    """True for a photograph or a shaded render. A drawing has lines where those have shading."""
+    scale = SIDE / max(cutout.shape[:2])
+    size = (max(1, round(cutout.shape[1] * scale)), max(1, round(cutout.shape[0] * scale)))
+    small = resize(cutout, size) / 255
+    inside = small[..., 3] > 0.5
+    core = shrink(inside, 2)
+    if not core.any():
+        return False
+    grey = lightness(small[..., :3]) * inside
+    unlined = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, STROKE)
+    lines = np.percentile((unlined - grey)[inside], 95)
+    shading = np.median(
+        np.abs(blur_within(unlined, core, 3) - blur_within(unlined, core, 10))[core]
+    )
+    outlined = shading < FLAT and _is_outlined(grey, inside, core)
+    return bool(lines < np.interp(shading, *FAINTEST_LINE) and not outlined)
+
+
+def blur_within(values: Array, known: Mask | Array, sigma: float) -> Array:
+    """A blur that takes nothing from where `known` is zero."""
+    weights = known.reshape(known.shape + (1,) * (values.ndim - 2))
+    return np.asarray(
+        blur(values * weights, sigma) / (blur(known, sigma) + 1e-6).reshape(weights.shape)
+    )
+
+
+def _is_outlined(grey: Array, inside: Mask, core: Mask) -> bool:
+    darker = (cv2.dilate(grey, STROKE) - grey)[inside & ~core]
+    return bool(darker.size and np.median(darker) > FAINTEST_LINE[1][0])
