@@ -8,18 +8,21 @@ const SH_DEGREE_0 = 0.28209479;
 /** A scale that was rounded to zero has no logarithm. */
 const THINNEST_METRES = 1e-5;
 
-export interface HeroFile extends Omit<FigureFile, "parser"> {
+export interface HeroFile extends FigureFile {
   splats: ExtSplats;
   joints: BufferAttribute;
   weights: BufferAttribute;
   outlineNormals: BufferAttribute;
+  /** Ten faces for each splat, if the splats follow the mesh and not the joints. */
+  ties?: Uint16Array;
   /** Of the splats at rest. */
   bounds: Box3;
   skeleton: Skeleton;
 }
 
 export async function loadHeroFile(url: URL): Promise<HeroFile> {
-  const { parser, mesh, skeleton, clips } = await loadFigureFile(url);
+  const figure = await loadFigureFile(url);
+  const { parser, skeleton } = figure;
   if (!skeleton) throw new Error("This hero has no skeleton. Make it again.");
   const { attributes } = parser.json.meshes[SPLAT_MESH].primitives[0];
   const read = (name: string): Promise<BufferAttribute> =>
@@ -30,15 +33,16 @@ export async function loadHeroFile(url: URL): Promise<HeroFile> {
       read(`KHR_gaussian_splatting:${name}`),
     ),
   );
+  const { tether } = parser.json.extras.inkwalk;
   return {
+    ...figure,
     splats: packSplats({ centres, rotations, scales, opacities, colours }),
     joints: await read("JOINTS_0"),
     weights: await read("WEIGHTS_0"),
     outlineNormals: await read("_OUTLINE_NORMAL"),
     bounds: new Box3().setFromBufferAttribute(centres),
-    mesh,
+    ties: tether == null ? undefined : (await parser.getDependency("accessor", tether)).array,
     skeleton,
-    clips,
   };
 }
 

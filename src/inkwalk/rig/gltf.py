@@ -1,13 +1,16 @@
 """The hero file: one GLB, laid out as in docs/hero-file.md."""
 
 import io
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 import pygltflib as gl
 from PIL import Image
+from pydantic import NonNegativeInt
 
+from inkwalk.arrays import Array
 from inkwalk.errors import InkwalkError
 from inkwalk.rig.glb_parts import (
     joint_nodes,
@@ -21,8 +24,9 @@ from inkwalk.rig.glb_parts import (
     unpack_skeleton,
     unpack_skin,
 )
-from inkwalk.rig.hero import Hero, Mesh
+from inkwalk.rig.hero import Hero, Mesh, Tether
 from inkwalk.rig.source import SourceExtras
+from inkwalk.rig.tether import TIES
 from inkwalk.rig.triangles import vertex_normals
 from inkwalk.schema import BodyKind, Model
 from inkwalk.splats.accessors import (
@@ -45,6 +49,8 @@ class HeroExtras(Model):
     body: BodyKind
     name: str | None = None
     source: SourceExtras | None = None
+    tether: NonNegativeInt | None = None
+    """The accessor of each splat's ten faces."""
 
 
 def save_hero(hero: Hero, path: Path) -> None:
@@ -68,6 +74,8 @@ def encode_hero(hero: Hero) -> bytes:
     document.animations = [
         pack_clip(packer, hero.skeleton, name, clip) for name, clip in hero.clips.items()
     ]
+    if hero.tether is not None:
+        document.extras["inkwalk"]["tether"] = packer.accessor(hero.tether.ravel(), np.uint16)
     if hero.cutout is not None:
         png = io.BytesIO()
         # Transparent pixels may still hold the page around the figure.
@@ -132,6 +140,15 @@ def _unpack_hero(document: gl.GLTF2) -> Hero:
     skin = unpack_skin(points, joints)
     source = extras.source.source() if extras.source else None
     normals = points[OUTLINE_NORMAL]
-    return Hero(
+    hero = Hero(
         extras.body, skeleton, splats, skin, normals, mesh, clips, cutout, source, extras.name
     )
+    if extras.tether is None:
+        return hero
+    return replace(hero, tether=_checked_tether(read_accessor(document, extras.tether), hero))
+
+
+def _checked_tether(faces: Array, hero: Hero) -> Tether:
+    if faces.dtype != np.uint16 or faces.max() >= len(hero.mesh.faces):
+        raise ValueError("a splat is tied to a face that does not exist")
+    return faces.reshape(len(hero.splats), TIES)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from jaxtyping import Float, UInt, UInt8, UInt32
+from jaxtyping import Float, UInt, UInt8, UInt16, UInt32
 
 from inkwalk.arrays import Array, Rgba
 from inkwalk.rig.clip import Clip
@@ -14,6 +14,9 @@ from inkwalk.splats import Gaussians
 
 OUTLINE_DEPTH = 0.75
 """An outline splat shows where -OUTLINE_DEPTH < normal · direction to the eye < 0."""
+
+Tether = UInt16[Array, "splats 10"]
+"""For each splat, the faces that it follows, nearest first."""
 
 
 @dataclass(frozen=True)
@@ -55,3 +58,5 @@ class Hero:
     """The drawing that it was lifted from, transparent outside the figure."""
     source: Source | None = None
     name: str | None = None
+    tether: Tether | None = None
+    """With one, the splats follow the skinned mesh, and `skin` is only for other readers."""

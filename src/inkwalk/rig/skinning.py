@@ -1,4 +1,4 @@
-"""Posing a hero by linear blend skinning."""
+"""Posing a hero by linear blend skinning, of its splats or of the mesh that they follow."""
 
 import numpy as np
 from jaxtyping import Float
@@ -6,7 +6,8 @@ from jaxtyping import Float
 from inkwalk.arrays import Array, Transform, Vector
 from inkwalk.errors import InkwalkError
 from inkwalk.rig.clip import Bones, clip_bones, move_points
-from inkwalk.rig.hero import OUTLINE_DEPTH, Hero, Skin
+from inkwalk.rig.hero import OUTLINE_DEPTH, Hero, Mesh, Skin, Tether
+from inkwalk.rig.tether import Maps, follow_faces
 from inkwalk.splats import Gaussians, unit
 
 
@@ -21,18 +22,19 @@ def pose_hero(
 
 def pose_body(hero: Hero, action: str | None, seconds: float) -> Gaussians:
     """The hero's splats without the outline, at a moment of an action or at rest."""
-    splats = hero.splats
-    if action is not None:
-        maps = blend_bones(bones_at(hero, action, seconds), hero.skin)
-        means, axes = move_points(maps, splats.means), maps[..., :3] @ splats.axes
-        splats = Gaussians(means, axes, splats.colours, splats.opacities)
+    splats = (
+        hero.splats if action is None else move_splats(hero, bones_at(hero, action, seconds))[0]
+    )
     return splats[np.flatnonzero(~hero.outline_normals.any(axis=1))]
 
 
 def posed_vertices(hero: Hero, action: str, seconds: float) -> Float[Array, "vertices 3"]:
     """The hero's light mesh at a moment of an action, in place."""
-    maps = blend_bones(bones_at(hero, action, seconds), hero.mesh.skin)
-    return move_points(maps, hero.mesh.vertices)
+    return skin_mesh(hero.mesh, bones_at(hero, action, seconds))
+
+
+def skin_mesh(mesh: Mesh, bones: Bones) -> Float[Array, "vertices 3"]:
+    return move_points(blend_bones(bones, mesh.skin), mesh.vertices)
 
 
 def bones_at(hero: Hero, action: str, seconds: float) -> Bones:
@@ -45,13 +47,28 @@ def bones_at(hero: Hero, action: str, seconds: float) -> Bones:
 
 def skin_hero(hero: Hero, bones: Bones, eye: Vector) -> Gaussians:
     """The hero's splats moved by `bones`, less the outline splats that do not show from `eye`."""
-    maps = blend_bones(bones.astype(np.float32), hero.skin)
-    means = move_points(maps, hero.splats.means)
-    normals = unit(np.einsum("sij,sj->si", maps[..., :3], hero.outline_normals))
-    facing = np.einsum("si,si->s", normals, unit(eye - means))
-    shows = ~hero.outline_normals.any(axis=1) | ((facing > -OUTLINE_DEPTH) & (facing < 0))
-    axes = maps[..., :3] @ hero.splats.axes
-    return Gaussians(means, axes, hero.splats.colours, hero.splats.opacities)[shows]
+    splats, normals = move_splats(hero, bones)
+    facing = np.einsum("si,si->s", normals, unit(eye - splats.means))
+    return splats[~hero.outline_normals.any(axis=1) | ((facing > -OUTLINE_DEPTH) & (facing < 0))]
+
+
+def move_splats(hero: Hero, bones: Bones) -> tuple[Gaussians, Float[Array, "splats 3"]]:
+    """All of the hero's splats moved by `bones`, and their outline normals."""
+    splats = hero.splats
+    if hero.tether is None:
+        of_centres = blend_bones(bones.astype(np.float32), hero.skin)
+        of_axes = of_centres[..., :3]
+    else:
+        of_centres, of_axes = tether_maps(splats.means, hero.tether, hero.mesh, bones)
+    means = move_points(of_centres, splats.means)
+    normals = unit(np.einsum("sij,sj->si", of_axes, hero.outline_normals))
+    return Gaussians(means, of_axes @ splats.axes, splats.colours, splats.opacities), normals
+
+
+def tether_maps(points: Float[Array, "splats 3"], tether: Tether, mesh: Mesh, bones: Bones) -> Maps:
+    """The root's scale is taken for that of the whole."""
+    size = float(np.linalg.norm(bones[0, :, 0]))
+    return follow_faces(points, tether, mesh.faces, mesh.vertices, skin_mesh(mesh, bones), size)
 
 
 def blend_bones(bones: Bones, skin: Skin) -> Float[Array, "*frames points 3 4"]:
