@@ -1,6 +1,7 @@
 """From painted, skinned surfaces to a hero: splats, ink outline, stand-in mesh and clips."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from jaxtyping import Float, Int
@@ -17,8 +18,8 @@ from inkwalk.rig.skinning import quantise_skin
 from inkwalk.rig.stretch import cover_stretch
 from inkwalk.splats import Gaussians, concatenate, unit
 
-SPLAT_BUDGET = 70_000
-"""Outline included: what a laptop's browser skins and sorts each frame beside a world."""
+SPLAT_BUDGET = 59_000
+"""Outline included. With the mesh, the clips and the cut-out, that fills a file of 5 MB."""
 SPLATS_PER_SPLIT = 1.8
 """Cutting a face in four adds 1.5 vertices inside a detailed patch, and more along its edge."""
 INVISIBLE_CONTRAST = 0.012
@@ -34,6 +35,17 @@ SHADE = 0.12
 
 
 def dress(figurine: Figurine) -> Hero:
+    return animated(as_splats(figurine, SPLAT_BUDGET))
+
+
+def animated(hero: Hero) -> Hero:
+    """With every action of its body."""
+    actions = bake_actions(hero.skeleton, hero.body, hero.mesh)
+    return replace(cover_stretch(replace(hero, clips=actions)), clips=actions | hero.clips)
+
+
+def as_splats(figurine: Figurine, budget: int) -> Hero:
+    """A hero of about so many splats, with no clip but `as_drawn`."""
     figurine = on_the_ground(figurine)
     pieces, ink, tufts = figurine.pieces, figurine.ink, figurine.tufts
     mesh = stand_in(pieces)
@@ -43,13 +55,11 @@ def dress(figurine: Figurine) -> Hero:
         width = OUTLINE_WIDTH * float(np.ptp(mesh.vertices, axis=0).max())
         outlines = [(_outline(each.surface, width, ink), each.surface.weights) for each in pieces]
         normals = np.concatenate([piece.surface.normals for piece in pieces])
-    coats = _coats(pieces, SPLAT_BUDGET - sum(len(cloud) for cloud, _ in loose + outlines))
+    coats = _coats(pieces, budget - sum(len(cloud) for cloud, _ in loose + outlines))
     clouds, weights = zip(*coats, *loose, *outlines, strict=True)
     splats, skin = concatenate(clouds), quantise_skin(np.concatenate(weights))
     normals = np.pad(normals.astype(np.float32), ((len(splats) - len(normals), 0), (0, 0)))
-    body, skeleton = figurine.body, figurine.skeleton
-    clips = bake_actions(skeleton, body, mesh)
-    hero = cover_stretch(Hero(body, skeleton, splats, skin, normals, mesh, clips))
+    hero = Hero(figurine.body, figurine.skeleton, splats, skin, normals, mesh, clips={})
     return hero if figurine.sitting is None else with_sitting(hero, figurine.sitting)
 
 

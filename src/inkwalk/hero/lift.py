@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from inkwalk.arrays import Rgba
 from inkwalk.hero.animal import sculpt_animal
-from inkwalk.hero.dress import dress
 from inkwalk.hero.figurine import Figurine
 from inkwalk.hero.fit import fit_body
 from inkwalk.hero.fitted import Fit
+from inkwalk.hero.likeness.match import dress_to_match
 from inkwalk.hero.person import sculpt_person
 from inkwalk.rig.hero import Hero
 from inkwalk.schema import BodyKind
@@ -20,7 +20,7 @@ def lift_hero(cutout: Rgba, body: BodyKind) -> Hero:
 
 def lift_fits(fits: Sequence[Fit]) -> Hero:
     """The hero for a body that is already laid over its pictures. The first is its source."""
-    return dress(sculpt(fits))
+    return dress_to_match(sculpt(fits))
 
 
 def sculpt(fits: Sequence[Fit]) -> Figurine:

@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 
 from inkwalk.hero.figurine import Figurine, Sitting
 from inkwalk.hero.surface import Surface
-from inkwalk.rig.clip import clip_from_bones, move_points
+from inkwalk.rig.clip import Bones, clip_from_bones, composed, move_points
 from inkwalk.rig.hero import Hero
 from inkwalk.rig.skinning import blend_bones
 from inkwalk.rig.source import AS_DRAWN, EVEN_LIGHT, Source
@@ -18,8 +18,8 @@ from inkwalk.splats import Camera
 FOOT = re.compile("paw|foot|toes", re.IGNORECASE)
 FAR = 1000.0
 """In metres. From here a pinhole camera sees what the fit's orthographic one does."""
-LARGEST_CUTOUT = 680
-"""Pixels along its longer side. More would not show in the splats, and would swell the file."""
+MOST_PIXELS = 170_000
+"""Of the figure in its stored cut-out. More would not show in the splats, and would swell the file."""
 
 
 def on_the_ground(figurine: Figurine) -> Figurine:
@@ -63,25 +63,31 @@ def on_the_ground(figurine: Figurine) -> Figurine:
 def with_sitting(hero: Hero, sitting: Sitting) -> Hero:
     """Adds the cut-out, the clip `as_drawn`, and the camera that sees one as the other.
 
-    The clip is level and stands on y = 0, so that a world's camera can look down on it anew.
+    The clip is level, so that a world's camera can look down on it anew.
     """
     view, (height, width) = sitting.view, sitting.cutout.shape[:2]
     up = view.camera_from_body[:, 1]
     level = Rotation.align_vectors([up[0], up[1] + 1e-6, 0], up)[0].as_matrix()
-    bones = level @ sitting.bones
-    points = move_points(blend_bones(bones, hero.mesh.skin), hero.mesh.vertices)
-    shift = -(points.min(axis=0) + points.max(axis=0)) / 2
-    shift[1] = -points[:, 1].min()
-    bones[..., 3] += shift
-    clip = clip_from_bones(hero.skeleton, bones[None], fps=1.0, loop=False)
-
     world_from_camera = np.eye(4)
-    world_from_camera[:3] = np.column_stack([level, shift + FAR * level[:, 2]])
+    world_from_camera[:3] = np.column_stack([level, FAR * level[:, 2]])
     x, y = (view.root_xy + 0.5).tolist()
     camera = Camera((width, height), view.pixels_per_unit * FAR, (x, y), world_from_camera)
     cutout = sitting.cutout
-    if max(width, height) > LARGEST_CUTOUT:
-        camera = camera.scaled(LARGEST_CUTOUT / max(width, height))
-        cutout = cv2.resize(cutout, np.maximum(camera.size, 1), interpolation=cv2.INTER_AREA)
+    if (area := np.count_nonzero(cutout[..., 3])) > MOST_PIXELS:
+        camera = camera.scaled((MOST_PIXELS / area) ** 0.5)
+        cutout = cv2.resize(cutout, camera.size, interpolation=cv2.INTER_AREA)
     source = Source(camera, (width, height), (0, 0, width, height), EVEN_LIGHT)
-    return replace(hero, clips={**hero.clips, AS_DRAWN: clip}, cutout=cutout, source=source)
+    return with_drawn_pose(replace(hero, cutout=cutout), level @ sitting.bones, source)
+
+
+def with_drawn_pose(hero: Hero, bones: Bones, source: Source) -> Hero:
+    """Makes `bones` the clip `as_drawn`, moved with its camera to stand at the origin."""
+    points = move_points(blend_bones(bones, hero.mesh.skin), hero.mesh.vertices)
+    shift = np.eye(4)
+    shift[:3, 3] = -(points.min(axis=0) + points.max(axis=0)) / 2
+    shift[1, 3] = -points[:, 1].min()
+    clip = clip_from_bones(hero.skeleton, composed(shift[:3], bones)[None], fps=1.0, loop=False)
+    camera = replace(source.camera, world_from_camera=shift @ source.camera.world_from_camera)
+    return replace(
+        hero, clips={**hero.clips, AS_DRAWN: clip}, source=replace(source, camera=camera)
+    )

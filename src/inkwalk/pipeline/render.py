@@ -13,6 +13,7 @@ from inkwalk.pipeline.figures import Figure, open_figure, posed
 from inkwalk.pipeline.outputs import check_writable
 from inkwalk.pipeline.pictures import check_our_picture, save_gif, save_png
 from inkwalk.rig.hero import Hero
+from inkwalk.rig.source_picture import draw_source
 from inkwalk.splats import sog
 
 
@@ -27,6 +28,7 @@ def render(
     """Draws a book, a hero, a model or any splat file into `folder`; returns the files.
 
     There is always `sheet.png`. A book also gives `panel.png`, `around.png` and `ending.png`.
+    A hero made from a picture gives `source.png`, which lies exactly over that picture.
     `cameras`, such as a transforms.json, adds an RGBA picture for each frame, and `action` a GIF.
     """
     thing, folder = Path(thing), Path(folder)
@@ -41,22 +43,28 @@ def render(
     figure = open_figure(thing, axes)
     sheet = folder / "sheet.png"
     check_our_picture(sheet)
+    laid_over = folder / "source.png"
+    if isinstance(figure, Hero) and figure.source:
+        check_our_picture(laid_over)
     source = None if isinstance(figure, Hero) else figure.world_from_source
     by_file = {} if cameras is None else cameras_by_file(Path(cameras), source, folder)
     for path in by_file:
         check_our_picture(path)
-    films = [] if action is None else [_save_film(figure, action, folder)]
+    extras = [] if action is None else [_save_film(figure, action, folder)]
 
     at_rest = posed(figure, None, 0)
     rows = [save_camera_pictures(at_rest, by_file)] if by_file else []
     if isinstance(figure, Hero):
         rows += in_rows(hero_views(figure), PER_ROW)
+        if figure.source:
+            save_png(draw_source(figure, figure.source), laid_over)
+            extras.append(laid_over)
     elif by_file:
         rows += orbit_views(at_rest, count=PER_ROW)
     else:
         rows += orbit_views(at_rest) + action_views(figure)
     save_png(contact_sheet(rows), sheet)
-    return [*by_file, *films, sheet]
+    return [*by_file, *extras, sheet]
 
 
 def _render_book(book: Path, folder: Path, action: str | None) -> list[Path]:
@@ -68,10 +76,10 @@ def _render_book(book: Path, folder: Path, action: str | None) -> list[Path]:
     paths = {name: folder / f"{name}.png" for name in BOOK_PICTURES}
     for path in paths.values():
         check_our_picture(path)
-    films = [] if action is None else [_save_film(opened.hero, action, folder)]
+    extras = [] if action is None else [_save_film(opened.hero, action, folder)]
     for name, picture in book_pictures(opened).items():
         save_png(picture, paths[name])
-    return [*films, *paths.values()]
+    return [*extras, *paths.values()]
 
 
 def _save_film(figure: Figure, action: str, folder: Path) -> Path:

@@ -1,0 +1,59 @@
+"""Where a drawn hero still differs from its picture, of the differences that it should learn."""
+
+import cv2
+import numpy as np
+from jaxtyping import Float
+
+from inkwalk.arrays import Array
+from inkwalk.hero.drawing import distance_inside
+from inkwalk.splats import Frame
+from inkwalk.splats.drawing import Planes
+
+OVERHANG = 2.0
+"""Pixels. A body further outside its picture is hidden there, and must not waste away."""
+GOOD_ENOUGH = 0.045
+"""The error, as a root mean square over a few pixels, below which splats keep their shapes."""
+FACE_CARE = 2.0
+OTHER_THING = {True: 0.22, False: 0.4}
+"""A patch that differs this much from the paint is a prop, or a limb that the fit misplaced."""
+PATCH = 0.012
+"""The radius of such a patch, as a share of the picture."""
+
+
+class Errors:
+    def __init__(
+        self,
+        goal: Float[Array, "height width 4"],
+        painted: Frame,
+        face: Float[Array, "height width"],
+        inked: bool,
+    ) -> None:
+        self.goal, self.care = goal, 1 + (FACE_CARE - 1) * face
+        unlike = (painted.colour - painted.alpha[..., None] * goal[..., :3]) * goal[..., 3:]
+        unlike = np.abs(cv2.GaussianBlur(unlike, (0, 0), PATCH * max(face.shape))).max(axis=2)
+        judged = distance_inside(goal[..., 3] < 0.5) <= OVERHANG
+        own = (unlike < OTHER_THING[inked]) | (face > 0.5)
+        self.weights = (judged & own).astype(np.float32)
+        self._colour = np.ascontiguousarray(goal[..., :3].transpose(2, 0, 1))
+        self._clear = 1 - goal[..., 3]
+
+    def slopes(self, planes: Planes) -> Planes:
+        """Of the squared error in colour and in cover."""
+        height, width = self._clear.shape
+        slopes = np.zeros_like(planes)
+        drawn, changes = planes[:, :height, :width], slopes[:, :height, :width]
+        # Over the goal's own colours, so that a pixel's colour is judged apart from its cover.
+        np.multiply(self._colour, drawn[4] - 1, out=changes[:3])
+        changes[:3] += drawn[:3]
+        changes[:3] *= self.weights
+        changes[4] = np.einsum("chw,chw->hw", changes[:3], self._colour)
+        changes[4] += 0.3 * self.weights * (drawn[4] - self._clear)
+        return slopes
+
+    def excess(self, planes: Planes) -> Float[Array, "height width"]:
+        """The mean squared error around each pixel, less what is good enough."""
+        height, width = self._clear.shape
+        colours = self.slopes(planes)[:3, :height, :width]
+        bare = self.weights * (planes[4, :height, :width] - self._clear).clip(0)
+        squares = np.einsum("chw,chw->hw", colours, colours) / 3 + 0.1 * bare**2
+        return np.asarray(cv2.GaussianBlur(squares, (0, 0), 1.2) * self.care**2 - GOOD_ENOUGH**2)

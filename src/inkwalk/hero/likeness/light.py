@@ -1,0 +1,34 @@
+"""The light that makes a hero's own colours look like its photograph."""
+
+from dataclasses import replace
+
+import numpy as np
+from jaxtyping import Float
+
+from inkwalk.arrays import Array
+from inkwalk.rig.source import EVEN_LIGHT, LIGHT_TERMS, light_terms
+from inkwalk.splats import Camera, Gaussians, render, unit
+
+EVENNESS = 0.002
+"""How strongly the light is drawn to an even one, where no surface faces its way."""
+STRAY = 0.1
+"""A pixel this far off is a cast shadow or a marking, and counts half."""
+
+
+def fit_light(
+    splats: Gaussians, normals: Float[Array, "splats 3"], camera: Camera, goal: Array
+) -> Float[Array, "9 3"]:
+    paint = render(splats, camera)
+    facings = render(replace(splats, colours=(normals + 1) / 2), camera)
+    both = (paint.alpha > 0.95) & (goal[..., 3] > 0.95)
+    terms = light_terms(unit(2 * facings.colour[both][::5] - 1))
+    light = EVEN_LIGHT.copy()
+    for channel in range(3):
+        rows, wanted = terms * paint.colour[both][::5, [channel]], goal[both][::5, channel]
+        hold = EVENNESS * (len(rows) + 1) * np.eye(LIGHT_TERMS)
+        for _ in range(2):
+            weighted = rows.T / (1 + ((rows @ light[:, channel] - wanted) / STRAY) ** 2)
+            light[:, channel] = np.linalg.solve(
+                weighted @ rows + hold, weighted @ wanted + hold @ EVEN_LIGHT[:, channel]
+            )
+    return light

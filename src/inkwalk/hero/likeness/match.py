@@ -1,0 +1,46 @@
+"""From a figurine to a hero that, posed as in its picture, looks like that picture."""
+
+from dataclasses import replace
+
+from inkwalk.arrays import Array
+from inkwalk.hero.dress import SPLAT_BUDGET, animated, as_splats
+from inkwalk.hero.figurine import Figurine
+from inkwalk.hero.likeness.details import with_details
+from inkwalk.hero.likeness.errors import Errors
+from inkwalk.hero.likeness.goal import goal_of
+from inkwalk.hero.likeness.light import fit_light
+from inkwalk.hero.likeness.polish import polish
+from inkwalk.hero.likeness.register import register
+from inkwalk.hero.likeness.sitter import seat, stand_up, studio_camera
+from inkwalk.rig.hero import Hero
+from inkwalk.splats import render
+
+DETAILS = 10_000
+"""Of the splat budget, kept for what the picture has and the painted surface lacks."""
+STEPS = (8, 12, 20)
+"""Of polishing. Details are added between one run and the next."""
+
+
+def dress_to_match(figurine: Figurine) -> Hero:
+    hero, inked = as_splats(figurine, SPLAT_BUDGET - DETAILS), figurine.ink is not None
+    if hero.source is None or hero.cutout is None:
+        return animated(hero)
+    goal = goal_of(hero.cutout, hero.source.drawing_camera.size, inked)
+    return _polished(animated(register(hero, hero.source, goal)), goal, inked)
+
+
+def _polished(hero: Hero, goal: Array, inked: bool) -> Hero:
+    source = hero.source
+    assert source is not None
+    camera, sitter = studio_camera(source), seat(hero, source, goal)
+    if not inked:
+        normals = sitter.normals @ source.camera.world_from_camera[:3, :3].T
+        source = replace(source, light=fit_light(sitter.splats, normals, camera, goal))
+        sitter = seat(hero, source, goal)
+    room = (SPLAT_BUDGET - len(hero.splats)) // (len(STEPS) - 1)
+    face = render(replace(sitter.splats, colours=sitter.on_face[:, None].repeat(3, axis=1)), camera)
+    errors = Errors(goal, render(sitter.splats, camera), face.colour[..., 0], inked)
+    sitter = polish(sitter, camera, errors, STEPS[0])
+    for steps in STEPS[1:]:
+        sitter = polish(with_details(sitter, camera, errors, max(room, 0)), camera, errors, steps)
+    return replace(stand_up(hero, source, sitter), source=source)
