@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from inkwalk.app.server import play
     from inkwalk.book.store import load_book
     from inkwalk.pipeline.animate import animate
+    from inkwalk.pipeline.bind import bind
     from inkwalk.pipeline.convert import convert
     from inkwalk.pipeline.fit import fit_splats
     from inkwalk.pipeline.make import make
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 __all__ = [
     "InkwalkError",
     "animate",
+    "bind",
     "convert",
     "fit_splats",
     "load_book",

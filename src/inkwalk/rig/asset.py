@@ -72,9 +72,10 @@ def _read(document: gl.GLTF2, folder: Path) -> Asset:
     if not parts:
         raise UnreadableError("it holds no triangles", "choose a file with a mesh")
     if any(part.skin is not None for part in parts):
-        parts, places, rig = read_rig(document, parts)
+        parts, rig = read_rig(document, parts)
     else:
-        places = placed(document, parts)
+        parts = placed(document, parts)
+    places = [part.vertices for part in parts]
     vertices = np.vstack(places)
     if not 0 < np.ptp(vertices, axis=0).max() < np.finfo(np.float32).max:
         raise UnreadableError("its mesh has no size, or one that is not finite")

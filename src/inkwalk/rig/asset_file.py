@@ -97,7 +97,7 @@ def _decode_meshopt(buffers: list[memoryview], packed: dict[str, Any]) -> bytes:
 
 
 def _decode_draco(packer: Packer, primitive: gl.Primitive) -> None:
-    document, packed = packer.document, primitive.extensions[DRACO]
+    document, packed = packer.document, primitive.extensions.pop(DRACO)
     try:
         mesh = DracoPy.decode(bytes(read_view(document, packed["bufferView"])))
     except (DracoPy.FileTypeException, RuntimeError) as error:

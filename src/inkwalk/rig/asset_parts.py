@@ -1,12 +1,13 @@
 """The triangles that a glTF shows, one primitive at a time and as they are stored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pygltflib as gl
 from jaxtyping import Float, Int
 
-from inkwalk.arrays import Array
+from inkwalk.arrays import Array, Transform
+from inkwalk.rig.clip import move_points
 from inkwalk.splats.accessors import attribute_indices, read_accessor, read_attributes
 from inkwalk.splats.nodes import root_nodes, scene_nodes, walk
 from inkwalk.splats.stored import UnreadableError, is_plausible
@@ -27,6 +28,11 @@ class Part:
     @property
     def vertices(self) -> Float[Array, "vertices 3"]:
         return self.attributes["POSITION"]
+
+    def at(self, vertices: Float[Array, "vertices 3"], placing: Transform) -> "Part":
+        """Moved by something like `placing`, and not inside out if that is a mirror."""
+        faces = self.faces[:, ::-1] if np.linalg.det(placing) < 0 else self.faces
+        return replace(self, faces=faces, attributes={**self.attributes, "POSITION": vertices})
 
     @property
     def influences(self) -> tuple[Int[Array, "vertices some"], Float[Array, "vertices some"]]:
@@ -51,10 +57,10 @@ def read_parts(document: gl.GLTF2) -> list[Part]:
     return [part for part in parts if len(part.faces)]
 
 
-def placed(document: gl.GLTF2, parts: list[Part]) -> list[Float[Array, "vertices 3"]]:
-    """Each part's vertices where its node puts them."""
+def placed(document: gl.GLTF2, parts: list[Part]) -> list[Part]:
+    """Each part where its node puts it."""
     world = {node: place for node, _, place in walk(document, root_nodes(document))}
-    return [part.vertices @ world[part.node][:3, :3].T + world[part.node][:3, 3] for part in parts]
+    return [p.at(move_points(world[p.node][:3], p.vertices), world[p.node]) for p in parts]
 
 
 def _shown(document: gl.GLTF2, roots: list[int]) -> list[tuple[int, gl.Primitive]]:

@@ -40,8 +40,8 @@ class Rig:
     """The pose in which a viewer shows it while no clip plays. Usually that is the rest pose."""
 
 
-def read_rig(document: gl.GLTF2, parts: list[Part]) -> tuple[list[Part], list[Array], Rig]:
-    """The parts that belong to the figure, their vertices at rest, and what moves them.
+def read_rig(document: gl.GLTF2, parts: list[Part]) -> tuple[list[Part], Rig]:
+    """The parts that belong to the figure, at rest, and what moves them.
 
     The rest pose is the one in which the skin was bound, since only from there do four weights
     give exactly a viewer's poses.
@@ -57,7 +57,7 @@ def read_rig(document: gl.GLTF2, parts: list[Part]) -> tuple[list[Part], list[Ar
     for hold in holds:
         np.add.at(loads, hold.nodes[hold.joints], hold.weights)
     rest = _bind_pose(tree, sorted(holds, key=lambda hold: -len(hold.joints)), loads)
-    vertices = [hold.place(part.vertices, rest) for hold, part in zip(holds, parts, strict=True)]
+    parts = [hold.place(part, rest) for hold, part in zip(holds, parts, strict=True)]
 
     nodes = _joints(tree, jointed | set(np.flatnonzero(loads).tolist()), loads)
     joint_of = np.zeros(len(tree.parents), np.intp)
@@ -76,7 +76,7 @@ def read_rig(document: gl.GLTF2, parts: list[Part]) -> tuple[list[Part], list[Ar
         bones = (tree.posed(animation)[:, nodes] @ unrest)[..., :3, :]
         loop = _closes(skeleton, bones, loads[nodes] > 0)
         clips[name] = clip_from_bones(skeleton, bones, animation.fps, loop)
-    return parts, vertices, Rig(skeleton, skin, clips, (tree.world[nodes] @ unrest)[:, :3])
+    return parts, Rig(skeleton, skin, clips, (tree.world[nodes] @ unrest)[:, :3])
 
 
 class _Tree:
@@ -114,10 +114,10 @@ class _Hold:
     joints: Int[Array, "vertices some"]
     weights: Float[Array, "vertices some"]
 
-    def place(self, vertices: Array, world: Float[Array, "nodes 4 4"]) -> Array:
-        maps = (world[self.nodes] @ self.node_from_mesh)[:, :3]
-        moved = [move_points(maps[joints], vertices) for joints in self.joints.T]
-        return np.asarray(np.einsum("vk,kvi->vi", self.weights, moved))
+    def place(self, part: Part, world: Float[Array, "nodes 4 4"]) -> Part:
+        maps = world[self.nodes] @ self.node_from_mesh
+        moved = [move_points(maps[joints, :3], part.vertices) for joints in self.joints.T]
+        return part.at(np.einsum("vk,kvi->vi", self.weights, moved), maps[self.joints[0, 0]])
 
 
 def _hold(tree: _Tree, part: Part, moving: set[int]) -> _Hold:

@@ -2,6 +2,7 @@
 
 import numpy as np
 from jaxtyping import Float, Int
+from scipy import sparse
 
 from inkwalk.arrays import Array
 from inkwalk.rig.hero import Skin
@@ -27,3 +28,19 @@ def blended(skin: Skin, points: Int[Array, "new some"], shares: Float[Array, "ne
     weights = skin.weights[points] * shares[..., None].astype(np.float32)
     width = 4 * points.shape[1]
     return strongest(skin.joints[points].reshape(-1, width), weights.reshape(-1, width))
+
+
+def weight_matrix(skin: Skin, joints: int) -> sparse.csr_array:
+    """A row for each point and a column for each joint, to be mixed by other matrices."""
+    rows, columns = np.nonzero(skin.weights)
+    entries = skin.shares[rows, columns].astype(np.float32), (rows, skin.joints[rows, columns])
+    return sparse.csr_array(entries, (len(skin.joints), joints))
+
+
+def skin_of(weights: sparse.csr_array) -> Skin:
+    """The way back from `weight_matrix`."""
+    counts = np.diff(weights.indptr)
+    filled = np.arange(counts.max()) < counts[:, None]
+    joints, shares = np.zeros(filled.shape, np.intp), np.zeros(filled.shape, np.float32)
+    joints[filled], shares[filled] = weights.indices, weights.data
+    return strongest(joints, shares)

@@ -53,11 +53,8 @@ def encode_obj(proxy: Proxy) -> bytes:
 
 def _in_glb(content: bytes, path: Path) -> list[tuple[Array, Array | None, Array]]:
     document = open_gltf(content, path.parent)
-    parts = read_parts(document)
-    return [
-        (vertices, part.attributes.get("TEXCOORD_0"), part.faces)
-        for part, vertices in zip(parts, placed(document, parts), strict=True)
-    ]
+    parts = placed(document, read_parts(document))
+    return [(part.vertices, part.attributes.get("TEXCOORD_0"), part.faces) for part in parts]
 
 
 def _in_obj(content: bytes) -> list[tuple[Array, Array | None, Array]]:

@@ -1,0 +1,1 @@
+"""A rig and an appearance that were made apart, joined into a hero."""

@@ -1,0 +1,81 @@
+"""The shape of a cloud of points, whatever its density and whatever floats around it."""
+
+import numpy as np
+from jaxtyping import Bool, Float, Int
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
+
+from inkwalk.arrays import Array
+from inkwalk.splats.gaussians import even_directions
+
+Points = Float[Array, "points 3"]
+
+MOST_POINTS = 20_000
+NEIGHBOURS = 6
+LONELY = 3.5
+"""A floater's neighbours are this much further off than those of most points."""
+NEARBY = 0.25
+"""How far beyond the largest clump's box another may lie and still be a part of the figure."""
+CELLS_PER_RADIUS = 22
+LOOKS = 20
+
+
+def outer_shell(points: Points) -> Int[Array, " some"]:
+    """Evenly spread points of the figure's outside: no floaters, and nothing from within."""
+    chosen = np.random.default_rng(0).permutation(len(points))[:MOST_POINTS]
+    chosen = chosen[_gathered(points[chosen])]
+    # The size is measured twice, since a finely made face would shrink the first measure.
+    for _ in range(2):
+        cell = max(radius_of(points[chosen]), 1e-30) / CELLS_PER_RADIUS
+        chosen = chosen[voxels(points[chosen], cell)[0]]
+    return np.asarray(chosen[_outermost(points[chosen], 2 * cell)])
+
+
+def radius_of(points: Points) -> float:
+    """The root mean square distance from their middle."""
+    return float(np.sqrt(points.var(axis=0, dtype=np.float64).sum()))
+
+
+def voxels(points: Array, cell: float) -> tuple[Int[Array, " voxels"], Int[Array, " points"]]:
+    """The first point in each occupied voxel, and the voxel of each point."""
+    places = ((points - points.min(axis=0)) / cell).clip(0, 2**20).astype(np.int64)
+    keys = places @ 2 ** (21 * np.arange(points.shape[1]))
+    _, firsts, of_points = np.unique(keys, return_index=True, return_inverse=True)
+    return firsts, of_points
+
+
+def clumps(points: Points, reach: float) -> Int[Array, " points"]:
+    """A number for each point, shared by those that steps of about `reach` connect."""
+    firsts, of_points = voxels(points, reach / 2)
+    pairs = KDTree(points[firsts]).query_pairs(reach, output_type="ndarray")
+    graph = sparse.coo_array((np.ones(len(pairs)), tuple(pairs.T)), (len(firsts),) * 2)
+    return np.asarray(connected_components(graph, directed=False)[1][of_points])
+
+
+def elbow_room(points: Points) -> Float[Array, " points"]:
+    """The distance within which each has a few neighbours."""
+    return np.asarray(KDTree(points).query(points, [NEIGHBOURS + 1])[0][:, 0])
+
+
+def _gathered(points: Points) -> Int[Array, " some"]:
+    room = elbow_room(points)
+    reach = max(LONELY * float(np.quantile(room, 0.75)), 1e-30)
+    kept = np.flatnonzero(room <= reach)
+    labels = clumps(points[kept], reach)
+    largest = points[kept[labels == np.bincount(labels).argmax()]]
+    margin = NEARBY * np.ptp(largest, axis=0).max()
+    low, high = largest.min(axis=0) - margin, largest.max(axis=0) + margin
+    inside = ((points[kept] >= low) & (points[kept] <= high)).all(axis=1)
+    return np.asarray(kept[np.isin(labels, labels[inside])])
+
+
+def _outermost(points: Points, cell: float) -> Bool[Array, " points"]:
+    outer = np.zeros(len(points), bool)
+    for direction in even_directions(LOOKS):
+        local = points @ np.linalg.svd(direction[None])[2].T
+        depths, (firsts, pixels) = points @ direction, voxels(local[:, 1:], cell)
+        nearest = np.full(len(firsts), np.inf)
+        np.minimum.at(nearest, pixels, depths)
+        outer |= depths <= nearest[pixels] + cell
+    return outer
