@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from inkwalk.errors import InkwalkError
-from inkwalk.hero.sheet import hero_views
+from inkwalk.hero.sheet import hero_inspection
 from inkwalk.pipeline.camera_pictures import cameras_by_file, save_camera_pictures
 from inkwalk.pipeline.contact_sheet import contact_sheet, in_rows
 from inkwalk.pipeline.figure_views import PER_ROW, action_views, film, orbit_views
@@ -55,7 +55,7 @@ def render(
     at_rest = posed(figure, None, 0)
     rows = [save_camera_pictures(at_rest, by_file)] if by_file else []
     if isinstance(figure, Hero):
-        rows += in_rows(hero_views(figure), PER_ROW)
+        rows += in_rows(hero_inspection(figure), PER_ROW)
         if figure.source:
             save_png(draw_source(figure, figure.source), laid_over)
             extras.append(laid_over)

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 from jaxtyping import Float
+from PIL import Image
 from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array, Rgba
@@ -18,15 +19,19 @@ NEIGHBOURS = 4
 def draw_source(hero: Hero, source: Source) -> Rgba:
     """At the size of the source picture, and transparent around the hero."""
     left, top, width, height = source.box_xywh
+    picture = Image.new("RGBA", source.picture_size)
+    picture.paste(Image.fromarray(draw_cutout(hero, source, (width, height))), (left, top))
+    return np.array(picture)
+
+
+def draw_cutout(hero: Hero, source: Source, size: tuple[int, int]) -> Rgba:
+    """The part of the source picture that the cut-out covers, at any size."""
     frame = render(lit_splats(hero, source), source.drawing_camera)
-    method = cv2.INTER_AREA if width < frame.alpha.shape[1] else cv2.INTER_CUBIC
+    method = cv2.INTER_AREA if size[0] < frame.alpha.shape[1] else cv2.INTER_CUBIC
     colour, alpha = (
-        cv2.resize(plane, (width, height), interpolation=method)
-        for plane in (frame.colour, frame.alpha)
+        cv2.resize(plane, size, interpolation=method) for plane in (frame.colour, frame.alpha)
     )
-    shift = np.array([[1.0, 0, left], [0, 1, top]])
-    cutout = Frame(colour, alpha, alpha).rgba()
-    return cv2.warpAffine(cutout, shift, source.picture_size, flags=cv2.INTER_NEAREST)
+    return Frame(colour, alpha, alpha).rgba()
 
 
 def lit_splats(hero: Hero, source: Source) -> Gaussians:
