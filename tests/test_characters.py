@@ -70,7 +70,7 @@ def test_the_scene_separates_hero_child_balloon_ground_and_sky(page, reading):
 
 
 def test_a_cutout_is_the_figure_alone_at_the_size_it_was_drawn(page, reading):
-    cutout = cut_out(page, reading, reading.characters[0].appearances[1])
+    cutout = cut_out(page, reading, reading.characters[0].appearances[1]).pixels
     figure = cutout[cutout[..., 3] == 255].astype(int)
     assert 1 < cutout.shape[1] / DOG_BOXES[1][2] < 1.3
     assert 0.15 < len(figure) / cutout[..., 3].size < 0.5

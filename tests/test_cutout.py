@@ -29,9 +29,10 @@ def reading_of(page, *outlines):
 def alpha_on_page(page, outline, faces=()):
     """The cut-out's mask. Each page here is the figure's box and its margin, or less."""
     reading = reading_of(page, outline)
-    cutout = cut_out(page, reading, reading.characters[0].appearances[0], faces)
-    assert np.array_equal(cutout[..., :3], page)
-    return cutout[..., 3] > 127
+    cutout = cut_out(page, reading, reading.characters[0].appearances[0], faces).pixels
+    mask = cutout[..., 3] > 127
+    assert np.array_equal(cutout[mask, :3], page[mask])
+    return mask
 
 
 def test_a_stick_figure_is_cut_out_without_the_paper_between_its_limbs():

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from inkwalk.arrays import Mask, Rgb
+from inkwalk.arrays import Rgb
 from inkwalk.comic import cast, masks
 from inkwalk.comic.objects import FIGURES, Found, figure_kind, find_objects
 from inkwalk.comic.setting import setting_appeal
@@ -61,21 +61,20 @@ def character_at(page: Rgb, reading: PageReading, xy: Point) -> int:
     ]
     if hits:
         return min(hits)[1]
-    # An inset follows the panel it lies on, so the last panel under the click is the one on top.
-    for index, panel in reversed(list(enumerate(reading.panels))):
-        if _contains(panel.polygon, xy):
-            survey = survey_panel(page, reading.panels, index, CLOSE)
-            mask = _clicked_mask(survey, xy)
-            if mask is not None:
-                return _adopt(
-                    reading,
-                    Found(figure_kind(mask, survey.layout), mask, merit=1, quality=1),
-                    survey,
-                    index,
-                )
+    index = panel_at(reading, xy)
+    if index is not None:
+        survey = survey_panel(page, reading.panels, index, CLOSE)
+        if found := clicked_figure(survey, xy):
+            return _adopt(reading, found, survey, index)
     raise InkwalkError(
         f"No character is drawn at {xy[0]:.0f},{xy[1]:.0f}. Choose a point on a character's body."
     )
+
+
+def panel_at(reading: PageReading, xy: Point) -> int | None:
+    # An inset follows the panel it lies on, so the last panel under the click is the one on top.
+    under = [index for index, panel in enumerate(reading.panels) if _contains(panel.polygon, xy)]
+    return max(under, default=None)
 
 
 def _contains(polygon: list[Point], xy: Point) -> bool:
@@ -85,7 +84,7 @@ def _contains(polygon: list[Point], xy: Point) -> bool:
     )
 
 
-def _clicked_mask(survey: Survey, xy: Point) -> Mask | None:
+def clicked_figure(survey: Survey, xy: Point) -> Found | None:
     """The largest object at the click. Things count: a talking teapot may be a hero."""
     x, y = survey.window.from_page(xy)
     proposal = sam.segment(survey.embedding, [sam.Prompt(inside=[(x, y)])])[0]
@@ -100,7 +99,10 @@ def _clicked_mask(survey: Survey, xy: Point) -> Mask | None:
         if CLICKED_SHARES[0] < (mask & survey.free).mean() < CLICKED_SHARES[1]
         and chance[mask].mean() > LEAST_CLICKED_CHANCE
     ]
-    return max(objects, key=lambda mask: (chance[mask] - LEAST_CLICKED_CHANCE).sum(), default=None)
+    if not objects:
+        return None
+    best = max(objects, key=lambda mask: (chance[mask] - LEAST_CLICKED_CHANCE).sum())
+    return Found(figure_kind(best, survey.layout), best, merit=1, quality=1)
 
 
 def _adopt(reading: PageReading, found: Found, survey: Survey, panel_index: int) -> int:

@@ -27,6 +27,8 @@ BLANK_GREY = 205
 STROKE_PIXELS = 13  # Wider than any pen line.
 STROKE_CONTRAST = 60
 STROKE_REACH = 50
+FRAME_FULLNESS = 0.97  # Of its convex hull, that a rounded rectangle or an oval fills.
+BODY_THICKNESS = 0.42  # Of the front animal's. What is thinner is only its own far legs.
 CLEAR_PAPER = 0.015  # Share of other ink round a stroke.
 
 
@@ -59,6 +61,15 @@ def share_in(mask: Mask, other: Mask) -> float:
     return int(np.count_nonzero(mask & other)) / max(int(np.count_nonzero(mask)), 1)
 
 
+def stands_before(one: Mask, herd: Mask) -> bool:
+    """Whether `one` is most of `herd`, and the rest is thick enough to be another body."""
+    return bool(
+        share_in(one, herd) > 0.9
+        and 0.5 < share_in(herd, one) < 0.85
+        and depth(herd & ~one).max() > BODY_THICKNESS * depth(one).max()
+    )
+
+
 def resized(mask: Mask, shape: tuple[int, ...]) -> Mask:
     return stretch(mask, shape) > 0.5
 
@@ -69,6 +80,20 @@ def label(mask: Mask) -> tuple[Array, Array]:
     areas = np.bincount(pieces.ravel(), minlength=count)
     areas[0] = 0
     return pieces, areas
+
+
+def pieces_of(mask: Mask, least_share: float) -> list[Mask]:
+    """The pieces that cover at least this share of the picture, the largest first."""
+    pieces, areas = label(grow(mask, 1))
+    order = np.argsort(-areas)[: np.count_nonzero(areas >= max(least_share * mask.size, 1))]
+    return [mask & (pieces == number) for number in order]
+
+
+def is_frame(mask: Mask) -> bool:
+    """Whether this is the shape of a picture, such as a panel or a round portrait."""
+    hull = cv2.convexHull(cv2.findNonZero(mask.astype(np.uint8)))
+    within = cv2.fillConvexPoly(np.zeros(mask.shape, np.uint8), hull, (1,))
+    return share_in(within > 0, mask) > FRAME_FULLNESS
 
 
 def mean_by_piece(values: Array, pieces: Array, areas: Array) -> Array:
@@ -85,6 +110,11 @@ def filled(mask: Mask) -> Mask:
 def without_specks(mask: Mask, share: float = SPECK) -> Mask:
     pieces, areas = label(grow(mask, 1))
     return np.asarray(mask & (areas >= max(share * areas.max(), 1))[pieces])
+
+
+def without_pinholes(mask: Mask) -> Mask:
+    holes, areas = label(filled(mask) & ~mask)
+    return np.asarray(mask | ((areas > 0) & (areas < PINHOLE * mask.sum()))[holes])
 
 
 def solid(logits: Float[Array, "height width"], image: Rgb) -> Mask:

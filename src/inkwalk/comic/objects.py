@@ -53,7 +53,6 @@ POSSIBLE = 0.4
 POSSIBLE_IF_CRISP = 0.12  # The head overlooks thin far legs that SAM is certain of.
 CRISP = 0.9
 LEAST_MERIT = 0.25
-BODY_THICKNESS = 0.42  # Of the front animal's. What is thinner is only its own far legs.
 CLEARLY_BETTER = 0.04
 SURE_QUALITY = 0.75  # SAM's own estimate of a mask's overlap with the truth.
 MOST_GROWTH = 1.2
@@ -143,9 +142,7 @@ def _singles_out(one: Mask, herd: Found, quality: float) -> bool:
     return (
         herd.kind == "animal"
         and quality > herd.quality + CLEARLY_BETTER
-        and masks.share_in(one, herd.mask) > 0.9
-        and 0.55 < masks.share_in(herd.mask, one) < 0.85
-        and masks.depth(herd.mask & ~one).max() > BODY_THICKNESS * masks.depth(one).max()
+        and masks.stands_before(one, herd.mask)
     )
 
 

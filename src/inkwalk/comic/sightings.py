@@ -53,7 +53,7 @@ def sight(found: Found, survey: Survey, panel_index: int) -> Sighting:
             panel=panel_index, box=box, outline=outline, wholeness=round(float(wholeness), 3)
         ),
         is_animal=found.kind == "animal",
-        prominence=_prominence(found),
+        prominence=prominence(found),
         looks=np.average(survey.layout.looks, axis=(0, 1), weights=weights),
         colours=_colours(survey.window.image, found.mask),
     )
@@ -69,7 +69,7 @@ def _uncut(mask: Mask, free: Mask) -> float:
     return 1 - 0.6 * min(1, masks.share_in(rim, beyond) / CUT_SHARE)
 
 
-def _prominence(found: Found) -> float:
+def prominence(found: Found) -> float:
     left, _, right, bottom = masks.corners_of(found.mask)
     height, width = found.mask.shape
     size = min(1, found.mask.mean() / 0.12) ** 0.5

@@ -21,6 +21,9 @@ LARGEST_SCRAP = 0.12  # Of the mask. A larger open cell is a white coat, loosely
 WIDEST_STICK = 24  # Pixels.
 LEAST_STICKS = 0.4  # Share of a stick figure's height at which it is nothing but strokes.
 IN_ONE_PIECE = 0.97  # The broken lines round a white coat fall apart without their paper.
+PANEL_FULLNESS = 0.88  # No figure fills so much of its own box.
+TIE = 0.06  # Readings whose merit is this near the best one's are as good.
+FUR_LOGIT = -0.5  # SAM doubts wisps, and draws its line a little inside a coat.
 LEAST_OWN_SHARE = 0.3  # Of a crowd's mask. Less is only the head.
 
 
@@ -36,6 +39,27 @@ def retrace_tightly(image: Rgb, embedding: sam.Embedding, rough: Mask, others: M
     mask, logits = _traced(image, embedding, rough, others)
     mask = masks.with_loose_ink(_without_doubtful_additions(mask, rough, logits), image)
     return _without_open_paper(mask, image)
+
+
+def trace_photo(embedding: sam.Embedding, box: masks.Corners, rough: Mask, others: Mask) -> Mask:
+    """The figure that fills the box. The best readings vote, as each drops some paw or ear."""
+    inside = masks.inner_points(rough, 3)
+    prompts = [sam.Prompt(box), sam.Prompt(box, inside), sam.Prompt(None, inside)]
+    readings = [
+        (proposal.logits(index), proposal.quality[index])
+        for proposal in sam.segment(embedding, prompts)
+        for index in range(len(proposal.quality))
+    ]
+
+    def merit(mask: Mask, quality: float) -> float:
+        fills = masks.box_overlap(masks.corners_of(masks.without_specks(mask)), box)
+        return float(quality + fills + masks.share_in(rough, mask) - masks.share_in(mask, others))
+
+    merits = np.array([merit(logits > 0, quality) for logits, quality in readings])
+    best = np.flatnonzero(merits > merits.max() - TIE)
+    logits = np.mean([readings[index][0] for index in best], axis=0)
+    mask = masks.without_specks((logits > FUR_LOGIT) & ~shrink(others, NEAR_ROUGH))
+    return masks.without_pinholes(mask) if mask.any() else rough
 
 
 def _traced(image: Rgb, embedding: sam.Embedding, rough: Mask, others: Mask) -> tuple[Mask, Array]:
@@ -98,6 +122,26 @@ def single_out(embedding: sam.Embedding, crowd: Mask, faces: list[Point]) -> Mas
     own = crowd & (claims[0] >= np.max(claims[1:], axis=0))
     own = masks.without_specks(grow(shrink(own, NEAR_ROUGH), NEAR_ROUGH), share=1)
     return masks.filled(own) if masks.share_in(crowd, own) > LEAST_OWN_SHARE else crowd
+
+
+def foremost(embedding: sam.Embedding, rough: Mask, is_animal: bool) -> Mask:
+    """`rough`, or what stands in front if it is a herd or has taken in its whole panel."""
+    is_panel = rough.sum() > PANEL_FULLNESS * np.prod(masks.box_of(rough)[2:])
+    if not (is_animal or is_panel):
+        return rough
+    points = [sam.Prompt(inside=[point]) for point in masks.inner_points(rough, 2)]
+    readings = [
+        (masks.without_specks(proposal.logits(index) > 0), proposal.quality[index])
+        for proposal in sam.segment(embedding, [*points, sam.Prompt(masks.corners_of(rough))])
+        for index in range(len(proposal.quality))
+    ]
+    _, whole_quality = max(readings, key=lambda one: masks.overlap(one[0], rough))
+    fronts = [
+        (mask, quality)
+        for mask, quality in readings
+        if masks.stands_before(mask, rough) and (is_panel or quality > whole_quality)
+    ]
+    return masks.filled(max(fronts, key=lambda one: one[1])[0]) if fronts else rough
 
 
 def _claim(embedding: sam.Embedding, crowd: Mask, face: Point, rivals: list[Point]) -> Array:

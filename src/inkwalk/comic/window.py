@@ -28,6 +28,10 @@ class Window:
     def from_page(self, points: ArrayLike) -> Float[Array, "... 2"]:
         return np.asarray((np.asarray(points, float) - self.box[:2]) * self._scale)
 
+    def to_page(self, point: Point) -> Point:
+        x, y = (np.asarray(point) / self._scale + self.box[:2]).tolist()
+        return x, y
+
     def mask_of(self, polygon: list[Point]) -> Mask:
         mask = np.zeros(self.image.shape[:2], np.uint8)
         points = (self.from_page(polygon) - 0.5) * 2**SUBPIXEL_BITS

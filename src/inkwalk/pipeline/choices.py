@@ -22,6 +22,8 @@ MOST_VIEWS_TRIED = 8
 class View:
     panel: int
     cutout: Rgba
+    box: Box
+    """Where the cut-out lies on the page."""
     body: BodyKind
 
 
@@ -53,7 +55,7 @@ def hero_box(reading: PageReading, panel: int) -> Box | None:
     return next(((x - left, y - top, width, height) for x, y, width, height in boxes), None)
 
 
-def best_view(page: Rgb, reading: PageReading, character: Character, played: int) -> View:
+def best_view(page: Rgb, reading: PageReading, character: Character, played: int | None) -> View:
     """The drawing that shows most of the character's face and body."""
     from inkwalk.comic.cutout import cut_out, cut_out_roughly
     from inkwalk.hero.views import find_faces, likeliest_body, rate_view
@@ -69,7 +71,9 @@ def best_view(page: Rgb, reading: PageReading, character: Character, played: int
     best = max(wholest[:MOST_VIEWS_TRIED], key=merit)
     faces = find_faces(cut_out_roughly(page, reading, best), character.body)
     cutout = cut_out(page, reading, best, faces)
-    return View(best.panel, cutout, likeliest_body(cutout, character.body))
+    return View(
+        best.panel, cutout.pixels, cutout.box, likeliest_body(cutout.pixels, character.body)
+    )
 
 
 def _hero_appearances(reading: PageReading) -> list[Appearance]:
