@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from inkwalk.pipeline.bind import bind
     from inkwalk.pipeline.convert import convert
     from inkwalk.pipeline.fit import fit_splats
+    from inkwalk.pipeline.hero import make_hero
     from inkwalk.pipeline.make import make
     from inkwalk.pipeline.paint import paint
     from inkwalk.pipeline.read import read
@@ -29,6 +30,7 @@ __all__ = [
     "fit_splats",
     "load_book",
     "make",
+    "make_hero",
     "paint",
     "play",
     "rasterise",
@@ -43,6 +45,7 @@ _HOMES = {
     "play": "app.server",
     "load_book": "book.store",
     "fit_splats": "pipeline.fit",
+    "make_hero": "pipeline.hero",
     "rasterise": "splats.differentiable",
 }
 

@@ -1,9 +1,6 @@
 """The command line."""
 
 import sys
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -11,15 +8,14 @@ import typer
 from typer import Argument, Option
 
 import inkwalk
-from inkwalk.app import fit_command, model_commands
-from inkwalk.app.terminal import stderr
+from inkwalk.app import fit_command, hero_command, model_commands
+from inkwalk.app.terminal import parse_point, showing_steps, stderr
 from inkwalk.errors import InkwalkError
-from inkwalk.pipeline.progress import Listener
-from inkwalk.schema import Direction, PageReading, Point, Progress
+from inkwalk.schema import Direction, PageReading
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
-Comic = Annotated[Path, Argument(metavar="COMIC", help="A PNG, JPEG or WebP page.")]
+Comic = Annotated[Path, Argument(metavar="COMIC", help="A PNG, JPEG, WebP or HEIC page.")]
 Port = Annotated[int | None, Option(min=0, max=65535, help="8765, or any free port, unless given.")]
 NoOpen = Annotated[bool, Option("--no-open", help="Print the address; do not open a browser.")]
 ReadingOrder = Annotated[Direction | None, Option(help="The reading order; guessed unless given.")]
@@ -59,7 +55,7 @@ def read(
     as_json: Annotated[bool, Option("--json", help="Print all that was found.")] = False,
 ) -> None:
     """Report a page's panels, balloons, characters and hero."""
-    with _progress() as progress:
+    with showing_steps("Opening the page") as progress:
         reading = inkwalk.read(
             comic, direction=direction, panels_only=panels_only, progress=progress
         )
@@ -72,16 +68,22 @@ def make(
     output: Annotated[Path, Option("-o", "--output", metavar="BOOK", help="The book's folder.")],
     panel: Annotated[int | None, Option(min=1, help="The panel to step into, from 1.")] = None,
     hero_at: Annotated[str | None, Option(metavar="X,Y", help="A pixel on the hero.")] = None,
+    hero: Annotated[
+        Path | None, Option(metavar="HERO.glb", help="Your own hero, to play the drawn one's part.")
+    ] = None,
+    drawn_hero: Annotated[bool, Option("--drawn-hero", help="Undo --hero.")] = False,
     direction: ReadingOrder = None,
 ) -> None:
     """Make a playable book from a page."""
-    point = None if hero_at is None else _parse_point(hero_at)
-    with _progress() as progress:
+    point = parse_point(hero_at, "--hero-at")
+    with showing_steps("Opening the page") as progress:
         book = inkwalk.make(
             comic,
             output,
             panel=None if panel is None else panel - 1,
             hero_at=point,
+            hero=hero,
+            drawn_hero=drawn_hero,
             direction=direction,
             progress=progress,
         )
@@ -136,6 +138,7 @@ def convert(
     print(*converted.paths, sep="\n")
 
 
+hero_command.register(app)
 fit_command.register(app)
 model_commands.register(app)
 
@@ -156,31 +159,6 @@ def main() -> None:
 def _fail(message: str, status: int) -> None:
     stderr.print(f"inkwalk: {message}")
     sys.exit(status)
-
-
-def _parse_point(text: str) -> Point:
-    try:
-        x, y = map(float, text.split(","))
-    except ValueError:
-        raise InkwalkError(
-            f"--hero-at takes X,Y in pixels, such as 120,340, not {text!r}."
-        ) from None
-    return x, y
-
-
-@contextmanager
-def _progress() -> Iterator[Listener]:
-    began = time.monotonic()
-    with stderr.status("Opening the page") as status:
-
-        def show(progress: Progress) -> None:
-            nonlocal began
-            status.update(progress.label)
-            if progress.done:
-                stderr.print(f"{progress.label} ({time.monotonic() - began:.1f} s)")
-                began = time.monotonic()
-
-        yield show
 
 
 def _describe(page: PageReading, panels_only: bool) -> str:

@@ -1,5 +1,49 @@
 """Where commands report progress and problems. File names in it stay plain text."""
 
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
 from rich.console import Console
 
+from inkwalk.errors import InkwalkError
+from inkwalk.schema import Point, Progress
+from inkwalk.schema.progress import HeroProgress
+
+LOGGED_SHARE = 0.1
+"""How much of a long step passes between lines, where there is no terminal to redraw in."""
+
 stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+@contextmanager
+def showing_steps(first: str) -> Iterator[Callable[[Progress | HeroProgress], None]]:
+    """A listener that names the running step, and prints how long each took."""
+    began, logged = time.monotonic(), 0.0
+    with stderr.status(first) as status:
+
+        def show(progress: Progress | HeroProgress) -> None:
+            nonlocal began, logged
+            share = progress.share if isinstance(progress, HeroProgress) else None
+            line = progress.label if share is None else f"{progress.label}: {share:.0%}"
+            status.update(line)
+            if progress.done:
+                stderr.print(f"{line} ({time.monotonic() - began:.1f} s)")
+                began = time.monotonic()
+            elif share and share >= logged + LOGGED_SHARE and not stderr.is_terminal:
+                stderr.print(line)
+                logged = share
+
+        yield show
+
+
+def parse_point(text: str | None, option: str) -> Point | None:
+    if text is None:
+        return None
+    try:
+        x, y = map(float, text.split(","))
+    except ValueError:
+        raise InkwalkError(
+            f"{option} takes X,Y in pixels, such as 120,340, not {text!r}."
+        ) from None
+    return x, y

@@ -29,6 +29,14 @@ class Cutout:
     box: Box
     """Where it lies on the page. It has the page's own pixels, unless that would be too many."""
 
+    def from_page(self, point: Point) -> Point:
+        """As a column and a row, which count from the first pixel's centre."""
+        x, y = (Window(self.pixels, self.box).from_page(point) - 0.5).tolist()
+        return x, y
+
+    def to_page(self, point: Point) -> Point:
+        return Window(self.pixels, self.box).to_page((point[0] + 0.5, point[1] + 0.5))
+
 
 def cut_out(
     page: Rgb, reading: PageReading, appearance: Appearance, faces: Sequence[Point] = ()

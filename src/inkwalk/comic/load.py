@@ -16,6 +16,7 @@ from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from inkwalk.arrays import Rgb, Rgba
 from inkwalk.errors import InkwalkError
+from inkwalk.schema import Point
 
 MAX_MEGAPIXELS = 100
 MIN_SIDE = 64  # Below this not even one figure can be made out.
@@ -50,7 +51,7 @@ def load_page(path: Path) -> Rgb:
     """The picture in a file, whatever the file's name, as a viewer shows it."""
     with _decoding(path) as image:
         page = np.array(_on_white(_in_srgb(image)))
-    if is_blank(page):
+    if _is_blank(page):
         raise InkwalkError(f"{path.name} is a blank page. Choose a page with a drawing on it.")
     return page
 
@@ -59,7 +60,18 @@ def load_picture(path: Path) -> Picture:
     """Like `load_page`, but a large photo is reduced, and transparency is kept."""
     with _decoding(path) as image:
         step = math.ceil(max(image.size) / LONGEST_PICTURE)
-        return Picture(np.array(_in_srgb(image, step).convert("RGBA")), image.size, step)
+        picture = Picture(np.array(_in_srgb(image, step).convert("RGBA")), image.size, step)
+    if _is_blank(picture.on_paper) and _is_blank(picture.pixels[..., [3, 3, 3]]):
+        raise InkwalkError(f"{path.name} is blank. Choose a picture with a figure in it.")
+    return picture
+
+
+def check_point(size: tuple[int, int], point: Point | None, what: str) -> None:
+    width, height = size
+    if point is not None and not (0 <= point[0] < width and 0 <= point[1] < height):
+        raise InkwalkError(
+            f"The point {point[0]:g},{point[1]:g} is off the {what}, which is {width}x{height}."
+        )
 
 
 @contextmanager
@@ -148,7 +160,7 @@ def _apply_profile(image: Image.Image, profile: bytes, mode: str) -> Image.Image
     return to_srgb.apply(image)
 
 
-def is_blank(page: Rgb) -> bool:
+def _is_blank(page: Rgb) -> bool:
     """Whether nothing stands out from the paper, however tinted, grainy or unevenly lit."""
     scale = min(1.0, BLANK_TEST_SIDE / min(page.shape[:2]))
     small = cv2.resize(page, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)

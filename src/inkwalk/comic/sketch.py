@@ -7,7 +7,7 @@ import numpy as np
 
 from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.comic import masks
-from inkwalk.ink.rasters import blur, connected_to, grow, shrink, strongest
+from inkwalk.ink.rasters import blur, connected_to, grow, strongest
 from inkwalk.vision import sam
 
 RIM = 0.04  # Of the picture's shorter side. The ground is learnt there.

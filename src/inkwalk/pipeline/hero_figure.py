@@ -6,7 +6,7 @@ from inkwalk.arrays import Rgb
 from inkwalk.comic.alone import Choice, cut_out_opaque, cut_out_sketch
 from inkwalk.comic.characters import find_cast, panel_at
 from inkwalk.comic.cutout import Cutout, cut_out, cut_out_photo, cut_out_roughly
-from inkwalk.comic.load import Picture, is_blank
+from inkwalk.comic.load import Picture
 from inkwalk.comic.panels import find_panels
 from inkwalk.comic.spotting import Spotted, spot_figure
 from inkwalk.errors import InkwalkError
@@ -32,24 +32,9 @@ class Figure:
 
 def find_figure(picture: Picture, at: Point | None, name: str) -> Figure:
     """The figure at a point, or the most prominent. `name` is what errors call the picture."""
-    page = picture.on_paper
-    if alone := cut_out_opaque(picture, at):
-        return _unnamed(alone)
-    if not is_blank(page):
-        panels, direction = find_panels(page, "ltr")
-        reading = PageReading(
-            size=(page.shape[1], page.shape[0]), direction=direction, panels=panels
-        )
-        if len(panels) == 1 and (alone := cut_out_sketch(page, at)):
-            return _unnamed(alone)
-        if len(panels) > 1 and at is None:
-            figure = _hero_of_page(page, reading)
-        else:
-            panel = 0 if at is None else panel_at(reading, at)
-            spotted = None if panel is None else spot_figure(page, reading, panel, at)
-            figure = spotted and _traced(page, spotted)
-        if figure:
-            return figure
+    figure = _search(picture, at)
+    if figure is not None:
+        return figure
     if at is not None:
         x, y = (round(value * picture.step) for value in at)
         raise InkwalkError(f"No figure is at {x},{y} in {name}. Choose a point on its body.")
@@ -57,6 +42,21 @@ def find_figure(picture: Picture, at: Point | None, name: str) -> Figure:
         f"No animal, person or character was found in {name}."
         " Choose a picture that shows one clearly, or point at it."
     )
+
+
+def _search(picture: Picture, at: Point | None) -> Figure | None:
+    if alone := cut_out_opaque(picture, at):
+        return _unnamed(alone)
+    page = picture.on_paper
+    panels, direction = find_panels(page, "ltr")
+    reading = PageReading(size=(page.shape[1], page.shape[0]), direction=direction, panels=panels)
+    if len(panels) == 1 and (alone := cut_out_sketch(page, at)):
+        return _unnamed(alone)
+    if len(panels) > 1 and at is None:
+        return _hero_of_page(page, reading)
+    panel = 0 if at is None else panel_at(reading, at)
+    spotted = None if panel is None else spot_figure(page, reading, panel, at)
+    return None if spotted is None else _traced(page, spotted)
 
 
 def _unnamed(alone: Choice) -> Figure:

@@ -1,23 +1,29 @@
 """From a comic page to a playable book. What the folder's book already has is reused."""
 
-from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
 from inkwalk.arrays import Rgb
 from inkwalk.book.store import Draft, book_to_replace, is_as_written, title_of
-from inkwalk.comic.load import load_page
+from inkwalk.comic.load import check_point, load_page
 from inkwalk.errors import InkwalkError
-from inkwalk.pipeline.choices import best_panel, best_view, check_panel, hero_box
+from inkwalk.pipeline.casting import (
+    Player,
+    drawn_player,
+    guest_player,
+    on_stage,
+    returning_guest,
+    stored_player,
+)
+from inkwalk.pipeline.choices import best_panel, check_panel, hero_box
 from inkwalk.pipeline.opened import encode_png
 from inkwalk.pipeline.progress import Listener, Reporter
 from inkwalk.pipeline.read import read_cast, read_panels
-from inkwalk.rig.gltf import encode_hero, load_hero
+from inkwalk.rig.gltf import load_hero
 from inkwalk.rig.hero import Hero
 from inkwalk.schema import (
     Adventure,
     Book,
-    CastHero,
     Direction,
     Graph,
     Page,
@@ -27,20 +33,13 @@ from inkwalk.schema import (
     World,
 )
 from inkwalk.splats.spz import encode_spz
-from inkwalk.story.entrance import plan_entrance
 from inkwalk.story.graph import compile_story
+from inkwalk.story.naming import story_by_name
 from inkwalk.story.props import build_prop
 from inkwalk.story.quest import write_quest
 from inkwalk.story.source import load_story, story_to_toml
 
 COMPANION_NOTE = "No character was found on this page, so Inky, our own dog, comes along."
-
-
-@dataclass(frozen=True)
-class Lifted:
-    hero: Hero
-    file: str
-    source_panel: int | None
 
 
 def make(
@@ -49,6 +48,8 @@ def make(
     *,
     panel: int | None = None,
     hero_at: Point | None = None,
+    hero: str | PathLike[str] | Hero | None = None,
+    drawn_hero: bool = False,
     direction: Direction | None = None,
     title: str | None = None,
     reading: PageReading | None = None,
@@ -59,12 +60,14 @@ def make(
     `panel`, counted from 0, is the panel to step into, and `hero_at` is a point on the hero in
     the page's pixels. Both are guessed unless given. Where `book` already holds this page, its
     earlier choices and its endings stay, and only what a new choice affects is made again.
+    `hero`, a hero or its file, plays the drawn hero's part until `drawn_hero` gives it back.
     A `reading` of the page, from `read` or corrected, saves reading it again.
     """
     page, draft, reporter = load_page(Path(comic)), Draft(Path(book)), Reporter(progress)
-    _check_point(page, hero_at)
+    check_point((page.shape[1], page.shape[0]), hero_at, "page")
     page_file = draft.add("page", ".png", encode_png(page))
     former = _former_book(draft.folder, page_file)
+    guest = _guest(hero, drawn_hero, former, draft)
     known = former.pages[0].reading if former else None
     if reading is None and known and direction in (None, known.direction):
         reading = known
@@ -85,7 +88,7 @@ def make(
     reporter.panel = panel
 
     with reporter.step("hero"):
-        lifted = _lift(page, reading, panel, draft, earlier)
+        player = guest or _lift(page, reading, panel, draft, earlier)
     if earlier and not (
         earlier.panel == panel and draft.has(earlier.world.splats, earlier.world.collider)
     ):
@@ -93,19 +96,9 @@ def make(
     with reporter.step("world"):
         world = earlier.world if earlier else _build_world(page, reading, panel, draft)
     with reporter.step("story"):
-        story, graph = _tell(world.place, lifted.hero, draft, earlier)
+        story, graph = _tell(world.place, player.hero, draft, former if earlier else None)
     with reporter.step("save"):
-        drawing, lifted_here = hero_box(reading, panel), lifted.source_panel == panel
-        entrance = plan_entrance(lifted.hero, world.place, drawing, lifted_here)
-        hero = CastHero(
-            file=lifted.file,
-            body=lifted.hero.body,
-            character=reading.hero,
-            source_panel=lifted.source_panel,
-            start=entrance.start,
-            scale=entrance.scale,
-            as_drawn=entrance.as_drawn,
-        )
+        cast = on_stage(player, reading, panel, world.place)
         # Read again, since an ending may have been drawn in the meantime.
         former = _former_book(draft.folder, page_file)
         return draft.commit(
@@ -113,20 +106,23 @@ def make(
                 title=title or (former.title if former else title_of(Path(comic))),
                 pages=[Page(file=page_file, reading=reading)],
                 adventure=Adventure(
-                    page=0, panel=panel, hero=hero, world=world, story=story, graph=graph
+                    page=0, panel=panel, hero=cast, world=world, story=story, graph=graph
                 ),
                 endings=former.endings if former else [],
-                notes=[COMPANION_NOTE] if reading.hero is None else [],
+                notes=[COMPANION_NOTE] if reading.hero is None and not guest else [],
             )
         )
 
 
-def _check_point(page: Rgb, point: Point | None) -> None:
-    height, width = page.shape[:2]
-    if point is not None and not (0 <= point[0] < width and 0 <= point[1] < height):
-        raise InkwalkError(
-            f"The point {point[0]:g},{point[1]:g} is off the page, which is {width}x{height}."
-        )
+def _guest(
+    hero: str | PathLike[str] | Hero | None, drawn_hero: bool, former: Book | None, draft: Draft
+) -> Player | None:
+    if hero is None:
+        stays = former and former.adventure.hero.guest and not drawn_hero
+        return returning_guest(draft, former.adventure.hero) if former and stays else None
+    if drawn_hero:
+        raise InkwalkError("A book has one hero; leave out either --hero or --drawn-hero.")
+    return guest_player(hero if isinstance(hero, Hero) else load_hero(Path(hero)), draft)
 
 
 def _former_book(folder: Path, page_file: str) -> Book | None:
@@ -169,24 +165,10 @@ def _read(
 
 def _lift(
     page: Rgb, reading: PageReading, panel: int, draft: Draft, earlier: Adventure | None
-) -> Lifted:
-    if earlier and draft.has(earlier.hero.file):
-        return Lifted(
-            load_hero(draft.folder / earlier.hero.file),
-            earlier.hero.file,
-            earlier.hero.source_panel,
-        )
-    if reading.hero is None:
-        from inkwalk.hero.companion import make_companion
-
-        hero, source_panel = make_companion(), None
-    else:
-        from inkwalk.hero.lift import lift_hero
-
-        character = reading.characters[reading.hero]
-        view = best_view(page, reading, character, panel)
-        hero, source_panel = lift_hero(view.cutout, view.body), view.panel
-    return Lifted(hero, draft.add("hero", ".glb", encode_hero(hero)), source_panel)
+) -> Player:
+    if earlier and not earlier.hero.guest and draft.has(earlier.hero.file):
+        return stored_player(draft.folder, earlier.hero)
+    return drawn_player(page, reading, panel, draft)
 
 
 def _build_world(page: Rgb, reading: PageReading, panel: int, draft: Draft) -> World:
@@ -203,10 +185,11 @@ def _build_world(page: Rgb, reading: PageReading, panel: int, draft: Draft) -> W
     )
 
 
-def _tell(place: Place, hero: Hero, draft: Draft, earlier: Adventure | None) -> tuple[str, Graph]:
+def _tell(place: Place, hero: Hero, draft: Draft, former: Book | None) -> tuple[str, Graph]:
     """The story's file and its graph. A stored story is compiled with the author's edits."""
-    if earlier and draft.has(earlier.story):
-        file, story = earlier.story, load_story(draft.folder / earlier.story)
+    if former and _story_stays(former, hero, draft):
+        file = former.adventure.story
+        story = load_story(draft.folder / file)
     else:
         story = write_quest(place, hero.body)
         file = draft.add("story", ".toml", story_to_toml(story))
@@ -214,4 +197,11 @@ def _tell(place: Place, hero: Hero, draft: Draft, earlier: Adventure | None) -> 
         name: draft.add(prop.model, ".spz", encode_spz(build_prop(prop.model, place.palette)))
         for name, prop in story.props.items()
     }
-    return file, compile_story(story, prop_files, hero.clips.keys())
+    return file, compile_story(story_by_name(story, hero.name), prop_files, hero.clips.keys())
+
+
+def _story_stays(book: Book, hero: Hero, draft: Draft) -> bool:
+    """Our own story suits one kind of body. An author's stays, whoever plays it."""
+    story = book.adventure.story
+    suits = book.adventure.hero.body == hero.body
+    return draft.has(story) and (suits or not is_as_written(draft.folder, book, story))

@@ -27,6 +27,9 @@ class CastHero(Model):
     """From the hero file's size to its size in this world."""
     as_drawn: bool
     """Whether the clip `as_drawn`, at `start`, lines up with the played panel."""
+    guest: bool = False
+    """Whether it was cast from a hero file, in place of `character`."""
+    name: str | None = None
 
 
 class World(Model):

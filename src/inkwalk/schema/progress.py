@@ -19,3 +19,16 @@ class Progress(Model):
     """What is known of the page so far."""
     panel: int | None = None
     """The panel being made into a world, once it is chosen."""
+
+
+HeroStep = Literal["figure", "fit", "lift", "refine"]
+
+
+class HeroProgress(Model):
+    """Sent when a step starts, when it is done, and all through `refine`."""
+
+    step: HeroStep
+    done: bool
+    label: str
+    share: float | None = None
+    """How much of the step is done, where that is known."""

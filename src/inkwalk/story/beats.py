@@ -5,6 +5,7 @@ from itertools import cycle, islice
 from typing import Literal
 
 from inkwalk.schema import Adventure, Edge, Graph, Line, Snapshot, Spot, State, Vec3
+from inkwalk.story.naming import by_name
 from inkwalk.story.playthrough import Moment, replay
 
 Framing = Literal["wide", "medium", "low", "face", "detail"]
@@ -16,6 +17,9 @@ TRICK_CAPTIONS = {
     "jump": "Our hero leapt for the fun of it!",
     "dig": "There was nothing here but a good hole.",
     "pick_up": "Nothing here. But it was worth a look.",
+    "carry": "Fetch! And back it came, every time.",
+    "catch": "Fetch! What a catch!",
+    "run": "Fetch! Our hero was off like a shot.",
 }
 HURRYING = ("There was no time to lose.", "Off they went!", "Back they raced!", "And on they went.")
 WONDERING = (
@@ -86,7 +90,7 @@ def plan_beats(adventure: Adventure, snapshot: Snapshot, count: int) -> list[Bea
     last_words = next((beat for beat in reversed(beats) if beat.line), None)
     if last_words and last_words not in told and last_words.spot == finale.spot:
         told[-1] = replace(finale, framing="medium", line=last_words.line)
-    return told
+    return [replace(beat, caption=by_name(beat.caption, adventure.hero.name)) for beat in told]
 
 
 def _step_beats(

@@ -1,0 +1,112 @@
+"""The steps from pictures to a hero, which the command and the web page share.
+
+Each imports what it needs as it runs: the models take seconds to import.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from inkwalk.comic.load import Picture
+from inkwalk.errors import InkwalkError
+from inkwalk.rig.hero import Hero
+from inkwalk.schema import BodyKind, Box, Point
+from inkwalk.schema.progress import HeroProgress, HeroStep
+from inkwalk.schema.studio import PlacedJoint
+
+if TYPE_CHECKING:
+    from inkwalk.comic.cutout import Cutout
+    from inkwalk.hero.fitted import Fit
+    from inkwalk.hero.full import Scores
+    from inkwalk.pipeline.hero_figure import Figure
+
+HeroListener = Callable[[HeroProgress], None]
+"""Raising from a listener stops the work, and leaves nothing behind."""
+Preset = Literal["default", "paper"]
+
+MOST_PICTURES = 6
+LABELS: dict[HeroStep, str] = {
+    "figure": "Cutting out the figure",
+    "fit": "Finding its bones",
+    "lift": "Standing it up",
+    "refine": "Refining it from every side",
+}
+
+
+@dataclass(frozen=True)
+class HeroSteps:
+    """Points are in the pixels of `Picture.pixels`."""
+
+    listener: HeroListener | None = None
+
+    def find(self, picture: Picture, at: Point | None, name: str) -> "Figure":
+        with self._step("figure"):
+            from inkwalk.pipeline.hero_figure import find_figure
+
+            return find_figure(picture, at, name)
+
+    def fit(
+        self, cutouts: Sequence["Cutout"], body: BodyKind, pins: Mapping[str, Point]
+    ) -> list["Fit"]:
+        """One body, laid over each cut-out. `pins` hold joints to points of the first picture."""
+        with self._step("fit"):
+            from inkwalk.hero.fit import fit_together
+
+            inside = {joint: cutouts[0].from_page(at) for joint, at in pins.items()}
+            return fit_together([cutout.pixels for cutout in cutouts], body, inside)
+
+    def lift(self, fits: Sequence["Fit"], size: tuple[int, int], box: Box, step: int) -> Hero:
+        """The first cut-out lay in `box` of a picture of `size`, once that was `step` times less."""
+        with self._step("lift"):
+            from inkwalk.hero.lift import lift_fits
+
+            x, y, width, height = (step * length for length in box)
+            return placed(lift_fits(fits), size, (x, y, width, height))
+
+    def refine(
+        self,
+        hero: Hero,
+        reference: Path | None = None,
+        preset: Preset = "default",
+        coat: bool = True,
+    ) -> tuple[Hero, "Scores"]:
+        with self._step("refine"):
+            from inkwalk.hero.full import refine
+
+            return refine(
+                hero, reference, preset, coat, lambda share: self._send("refine", False, share)
+            )
+
+    @contextmanager
+    def _step(self, step: HeroStep) -> Iterator[None]:
+        self._send(step, done=False)
+        yield
+        self._send(step, done=True)
+
+    def _send(self, step: HeroStep, done: bool, share: float | None = None) -> None:
+        if self.listener:
+            self.listener(HeroProgress(step=step, done=done, label=LABELS[step], share=share))
+
+
+def placed(hero: Hero, picture_size: tuple[int, int], box: Box) -> Hero:
+    """The hero, knowing where in its picture its cut-out lay."""
+    return replace(hero, source=hero.source and hero.source.placed(picture_size, box))
+
+
+def joints_of(fit: "Fit", cutout: "Cutout") -> list[PlacedJoint]:
+    """The fitted skeleton, over the picture that the cut-out is from."""
+    pixels = fit.joint_pixels()
+    parents = np.asarray(fit.body.parents).tolist()
+    return [
+        PlacedJoint(name=name, parent=parent, at=cutout.to_page(pixels[name]))
+        for name, parent in zip(fit.body.joint_names, parents, strict=True)
+    ]
+
+
+def check_picture_count(count: int) -> None:
+    if not 1 <= count <= MOST_PICTURES:
+        raise InkwalkError(f"A hero is made of 1 to {MOST_PICTURES} pictures; keep the best ones.")
