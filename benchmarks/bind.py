@@ -120,7 +120,8 @@ def trial(path: Path, number: int, options: argparse.Namespace, folder: Path) ->
         errors.append(distances(points, truth.vertices(index, moment), asset.faces) / length)
     errors = 100 * np.concatenate(errors)
     print(
-        f"{path.name:30} {cloud.suffix:6} mean {errors.mean():.3f}%  99th {np.quantile(errors, 0.99):.2f}%"
+        f"{path.name:30} {cloud.suffix:6} mean {errors.mean():.3f}%"
+        f"  99th {np.quantile(errors, 0.99):.2f}%"
         f"  worst {errors.max():.2f}%  {seconds:4.1f} s  {output.stat().st_size / 1e6:.2f} MB"
         f"  {len(hero.clips)} clips  {len(bound.accessories)} accessories"
     )

@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 from inkwalk.arrays import Array
 from inkwalk.hero.bind.accessories import FREE
 from inkwalk.hero.bind.finish import FACE_ATTENTION, attention_of
-from inkwalk.hero.bind.merge import exposure, merge
+from inkwalk.hero.bind.merge import merge
 from inkwalk.hero.bind.placing import Placed
 from inkwalk.hero.bind.standing import Standing
 from inkwalk.rig.clip import Bones
@@ -41,7 +41,7 @@ def attach(
         pivots = weights @ standing.rig.skeleton.rest_positions
         # Off the surface, its normal says nothing of a splat's own.
         bends = normals * (gaps < LOOSE[0] * standing.size)[:, None]
-        splats, merging = merge(splats, count, bends, pivots, attention, exposure(splats))
+        splats, merging = merge(splats, count, bends, pivots, attention)
         weights, normals, gaps = merging @ weights, unit(merging @ normals), merging @ gaps
         rigid = merging @ rigid.astype(np.float32) > 0.5
         weights = _pinning(weights, np.where(rigid, weights.argmax(axis=1), FREE))

@@ -7,7 +7,7 @@ from inkwalk.arrays import Array
 from inkwalk.errors import InkwalkError
 from inkwalk.hero.bind.clouds import radius_of
 from inkwalk.hero.bind.finish import attention_of
-from inkwalk.hero.bind.merge import exposure, merge
+from inkwalk.hero.bind.merge import TILING, merge
 from inkwalk.hero.bind.samples import sample_surface
 from inkwalk.hero.bind.standing import Standing
 from inkwalk.rig.hero import Skin
@@ -39,9 +39,7 @@ def coat(standing: Standing, count: int) -> tuple[Gaussians, Skin]:
     fine = patches(of_vertices @ asset.vertices, along, across, colours, paint[:, 3])
     weights = of_vertices @ standing.weights
     pivots = weights @ standing.rig.skeleton.rest_positions
-    splats, merging = merge(
-        fine, count, normals, pivots, attention_of(standing, weights), exposure(fine)
-    )
+    splats, merging = merge(fine, count, normals, pivots, attention_of(standing, weights), [TILING])
     return splats, skin_of(merging @ weights)
 
 

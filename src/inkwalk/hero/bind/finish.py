@@ -42,7 +42,7 @@ def finish(standing: Standing, splats: Gaussians, skin: Skin) -> Hero:
 
 
 def _closed(hero: Hero) -> Hero:
-    """Splats that follow one joint, such as a hat's, never part, whatever the mesh near them does."""
+    """Splats that follow one joint, such as a hat's, never part, whatever the mesh does."""
     rigid = hero.skin.shares.max(axis=1) == 1
     axes = np.where(rigid[:, None, None], hero.splats.axes, cover_stretch(hero).splats.axes)
     return replace(hero, splats=replace(hero.splats, axes=axes))

@@ -1,5 +1,7 @@
 """Fewer splats that look the same: neighbours are merged, least where there is most to see."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from jaxtyping import Float, Int
 from scipy import sparse
@@ -7,13 +9,14 @@ from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array
 from inkwalk.hero.bind.cells import divide
-from inkwalk.splats import Camera, Gaussians
-from inkwalk.splats.drawing import Drawing
-from inkwalk.splats.gaussians import even_directions
-from inkwalk.splats.projection import D_COLOUR
+from inkwalk.splats import Camera, Gaussians, render, unit
 
-WIDENING = 5.1
+TILING = 5.1
 """A square of side s has a variance of s²/12, and splats s apart close at (0.65 s)²."""
+WIDENINGS = (TILING, 3.4, 2.0, 1.0)
+"""A thin skin of splats needs the most to stay closed. A trained, layered one needs none."""
+TOLERANCE = 1.6
+"""The wider is chosen at up to this many times the error: gaps open in poses and from close by."""
 PLAIN = 0.035
 """The change of colour across a splat that matters as much as its mere size."""
 BEND, PARTING = 0.12, 0.05
@@ -23,9 +26,7 @@ CRISPNESS = 0.5
 STUBBINESS = 0.06
 """The cost of a step along an edge, for that across it. With none, creases grow needles."""
 NEIGHBOURS = 9
-VIEWS, VIEW_SIDE = 8, 256
-UNSEEN = 0.02
-"""The weight of a splat that no view shows, as a pose may yet uncover it."""
+VIEWS, VIEW_SIDE = np.array([[2, 0.6, 1], [-1, 0.3, -1]]), 640
 MOST_OPACITY = 0.995
 
 
@@ -35,7 +36,7 @@ def merge(
     normals: Float[Array, "splats 3"],
     pivots: Float[Array, "splats 3"],
     attention: Float[Array, " splats"],
-    seen: Float[Array, " splats"],
+    widenings: Sequence[float] = WIDENINGS,
 ) -> tuple[Gaussians, sparse.csr_array]:
     """At most `count` splats, and the matrix that takes any values of the old ones to the new.
 
@@ -48,49 +49,45 @@ def merge(
     masses = areas * splats.opacities + 1e-20
     looks = np.column_stack([splats.colours.clip(0, 1), BEND * normals])
     # A first, even division finds the scale of the splats, and where the edges run at that scale.
-    even = divide(splats.means, masses * seen, np.eye(3), looks[:, :0], count // 2 + 1)
-    metrics, spacing = _metrics(_averaging(even, masses * seen), splats.means, looks)
+    even = divide(splats.means, masses, np.eye(3), looks[:, :0], count // 2 + 1)
+    metrics, spacing = _metrics(_averaging(even, masses), splats.means, looks)
     traits = np.column_stack([looks, PARTING / spacing * pivots])
-    cells = divide(splats.means, masses * seen * attention, metrics[even], traits, count)
+    cells = divide(splats.means, masses * attention, metrics[even], traits, count)
+    averaging = _averaging(cells, masses)
 
-    by_mass, by_sight = _averaging(cells, masses), _averaging(cells, masses * seen)
-    means = by_sight @ splats.means
-    offsets = splats.means - means[cells]
-    spread = (by_mass @ (offsets[:, :, None] * offsets[:, None]).reshape(-1, 9)).reshape(-1, 3, 3)
-    variances, ways = np.linalg.eigh(spread)
-    # Widened along the surface only, so that the figure does not swell.
-    spread = ways * (variances.clip(0) * [1, WIDENING, WIDENING])[:, None] @ ways.mT
-    merged = spread + (by_mass @ covariances.reshape(-1, 9)).reshape(-1, 3, 3)
-    variances, ways = np.linalg.eigh(merged)
+    def mean(values: Array) -> Array:
+        flat = averaging @ values.reshape(len(values), -1)
+        return np.asarray(flat.reshape(len(flat), *values.shape[1:]))
+
+    means, colours, harmonics = mean(splats.means), mean(splats.colours), mean(splats.harmonics)
+    offsets, own = splats.means - means[cells], mean(covariances)
+    spreads, ways = np.linalg.eigh(mean(offsets[:, :, None] * offsets[:, None]))
     depths = np.bincount(cells, -np.log1p(-splats.opacities.clip(0, MOST_OPACITY)) * areas)
-    harmonics = by_sight @ splats.harmonics.reshape(len(splats), -1)
-    return Gaussians(
-        means,
-        ways * np.sqrt(variances.clip(0))[:, None],
-        by_sight @ splats.colours,
-        -np.expm1(-depths / _areas(merged)),
-        harmonics.reshape(len(means), -1, 3),
-    ), by_mass
+
+    def widened(factor: float) -> Gaussians:
+        """Along the surface only, so that the figure does not swell."""
+        merged = own + ways * (spreads.clip(0) * [1, factor, factor])[:, None] @ ways.mT
+        variances, frames = np.linalg.eigh(merged)
+        axes = frames * np.sqrt(variances.clip(0))[:, None]
+        return Gaussians(means, axes, colours, -np.expm1(-depths / _areas(merged)), harmonics)
+
+    return _truest([widened(factor) for factor in widenings], splats), averaging
 
 
-def exposure(splats: Gaussians) -> Float[Array, " splats"]:
-    """How much of each splat shows from outside, from about 1 down to `UNSEEN`."""
-    low, high = splats.means.min(axis=0), splats.means.max(axis=0)
-    centre = (low + high) / 2
-    radius = np.linalg.norm(splats.means - centre, axis=1).max()
-    plain = Gaussians(splats.means, splats.axes, np.ones_like(splats.colours), splats.opacities)
-    given = np.zeros(len(splats), np.float32)
-    for direction in even_directions(VIEWS):
-        camera = Camera.looking_at(centre + 4 * radius * direction, centre, (VIEW_SIDE,) * 2, 29)
-        drawing = Drawing(plain, camera)
-        redder = np.zeros_like(drawing.planes)
-        redder[0] = 1
-        gradients = drawing.backward(redder, with_depth=False)
-        given[gradients.shown] += gradients.rows[:, D_COLOUR]
-    # The rasteriser blurs every splat by about half a pixel.
-    blur = (radius / VIEW_SIDE) ** 2 * np.eye(3, dtype=np.float32)
-    shares = given / (_areas(splats.axes @ splats.axes.mT + blur) * splats.opacities + 1e-20)
-    return np.asarray((shares / (np.quantile(shares, 0.7) + 1e-20)).clip(UNSEEN, 1))
+def _truest(choices: list[Gaussians], original: Gaussians) -> Gaussians:
+    """The first that looks nearly as much like the original as any does."""
+    if len(choices) == 1:
+        return choices[0]
+    centre = (original.means.min(axis=0) + original.means.max(axis=0)) / 2
+    radius = np.linalg.norm(original.means - centre, axis=1).max()
+    errors = np.zeros(len(choices))
+    for way in VIEWS:
+        camera = Camera.looking_at(centre + 4 * radius * unit(way), centre, (VIEW_SIDE,) * 2, 25)
+        truth = render(original, camera)
+        for index, frame in enumerate(render(choice, camera) for choice in choices):
+            errors[index] += np.square(frame.colour - truth.colour).mean()
+            errors[index] += np.square(frame.alpha - truth.alpha).mean()
+    return choices[int(np.argmax(errors <= TOLERANCE * errors.min()))]
 
 
 def _areas(covariances: Float[Array, "splats 3 3"]) -> Float[Array, " splats"]:

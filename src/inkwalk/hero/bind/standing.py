@@ -1,5 +1,6 @@
 """A foreign rig in a hero's space: upright, facing +Z, on the ground, in metres, with our names."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,10 +14,12 @@ from inkwalk.motion.mapping import Identity, identify
 from inkwalk.rig.asset import Asset, Rig, load_asset
 from inkwalk.rig.asset_motion import distinct
 from inkwalk.rig.clip import Clip, clip_bones, composed, move_points
-from inkwalk.rig.hero import Mesh, Skin
+from inkwalk.rig.gltf import load_hero
+from inkwalk.rig.hero import Hero, Mesh, Skin
 from inkwalk.rig.influences import weight_matrix
 from inkwalk.rig.skeleton import Skeleton
 from inkwalk.rig.skinning import blend_bones
+from inkwalk.rig.source import AS_DRAWN
 from inkwalk.schema import BodyKind
 
 PLAUSIBLE = {"biped": (0.5, 2.5), "quadruped": (0.2, 2.5)}
@@ -61,6 +64,8 @@ def stand_up(path: Path) -> Standing:
             f"{path} has no skin: nothing ties its mesh to a skeleton."
             " Export it with its armature and skin weights."
         )
+    with suppress(InkwalkError):
+        return _as_made(asset, load_hero(path))
     grey = np.full(asset.vertices.shape, 0.5)
     mesh = Mesh(asset.vertices, asset.faces.astype(np.uint32), grey, rig.skin)
     try:
@@ -86,6 +91,13 @@ def stand_up(path: Path) -> Standing:
         composed(placing, composed(rig.shown, back)),
     )
     return Standing(asset, _grounded(rig, asset.vertices), identity.body, unmapped)
+
+
+def _as_made(asset: Asset, hero: Hero) -> Standing:
+    """A hero stands already, and its clips know their speeds and contacts."""
+    clips = {name: clip for name, clip in hero.clips.items() if name != AS_DRAWN}
+    rest = np.tile(np.eye(3, 4), (len(hero.skeleton.names), 1, 1))
+    return Standing(asset, Rig(hero.skeleton, hero.mesh.skin, clips, rest), hero.body, None)
 
 
 def _as_it_is(asset: Asset, skeleton: Skeleton) -> Identity:
