@@ -1,33 +1,27 @@
-"""What baking needs to know about one body: its limbs, its size and where its flesh ends."""
+"""What baking needs to know about one body: its limbs, its size and where it holds things."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from jaxtyping import Float
 
-from inkwalk.arrays import Array, Vector
-from inkwalk.rig import skeleton as names
+from inkwalk.arrays import Vector
+from inkwalk.motion import roles
+from inkwalk.motion.flesh import Flesh
+from inkwalk.motion.turns import LEVEL, Y, cross, length
 from inkwalk.rig.hero import Mesh
 from inkwalk.rig.skeleton import SIDES, Skeleton
 from inkwalk.schema import BodyKind
+from inkwalk.splats import unit
 
-Points = Float[Array, "points 3"]
+BALL_RADIUS = 0.035
+"""In metres: the height of the grip when it takes a toy from the ground."""
 
-OUTWARD = {"left": 1.0, "right": -1.0}
-"""Along X."""
+LIPS = 0.12
+"""The front share of a muzzle, in which a toy is taken."""
 
-SEAT_DEPTH = 0.3
-"""In leg lengths below the hip joints. What hangs lower is a skirt, and is not sat on."""
-
-PROBES = np.array(
-    [
-        (sideways, np.cos(pitch), np.sin(pitch))
-        for sideways in (-2, -0.5, 0, 0.5, 2)
-        for pitch in np.radians(np.arange(0, 360, 10))
-    ]
-)
-"""A part's outermost vertices in these directions stand in for all of it."""
+SPRING = 0.85
+"""Of the length of its back: however short its legs, an animal leaps as if they were this long."""
 
 
 @dataclass(frozen=True)
@@ -38,57 +32,105 @@ class Limb:
     outward: float
     girdle: str
     """The part of the trunk that it hangs from: `hips` or `chest`."""
+    blade: int | None
+    toes: int | None
+    home: Vector
+    """Where its last joint is when the figure stands."""
 
 
 class Anatomy:
+    """The skeleton's root is `hips`, and it has every joint in `roles.required`."""
+
     def __init__(self, skeleton: Skeleton, body: BodyKind, mesh: Mesh) -> None:
-        self.skeleton = skeleton
-        self.body = body
+        self.skeleton, self.body = skeleton, body
         self.rest = skeleton.rest_positions.astype(np.float64)
-        self.joint = {name: index for index, name in enumerate(skeleton.names)}
-        self._vertices = mesh.vertices.astype(np.float64)
-        strongest = mesh.skin.weights.argmax(axis=1, keepdims=True)
-        self._owners = np.take_along_axis(mesh.skin.joints, strongest, axis=1)[:, 0]
-        if body == "quadruped":
-            self.legs = self._pair("hind", names.QUADRUPED_HIND_LEGS, "hips")
-            self.legs += self._pair("fore", names.QUADRUPED_FORELEGS, "chest")
-            self.arms = []
-        else:
-            self.legs = self._pair("foot", names.BIPED_LEGS, "hips")
-            self.arms = self._pair("arm", names.BIPED_ARMS, "chest")
-        self.tail = [index for name, index in self.joint.items() if name.startswith("tail_")]
-        self.ears = {s: self.joint[n] for s, n in names.QUADRUPED_EARS.items() if n in self.joint}
-        self.girdles = {
-            leg.girdle: [other.joints[0] for other in self.legs if other.girdle == leg.girdle]
-            for leg in self.legs
+        self.flesh = Flesh(skeleton, mesh)
+        known = roles.ancestry(body)
+        self.joint = {name: index for index, name in enumerate(skeleton.names) if name in known}
+        self.below: list[list[int]] = [[] for _ in skeleton.names]
+        """Each joint's descendants."""
+        self._riders = [[index] for index in range(len(self.rest))]
+        for index in range(len(self.rest) - 1, 0, -1):
+            parent = skeleton.parents[index]
+            self.below[parent] += [index, *self.below[index]]
+            if skeleton.names[index] not in known:
+                self._riders[parent] += self._riders[index]
+
+        self.back, self.neck = self._present(roles.BACK[body]), self._present(roles.NECK)
+        self.tail = self._present(roles.TAIL)
+        self.ears = {side: ear for side in SIDES if (ear := self._present(roles.EARS[side]))}
+        self.skull = self.riding(self._present(("head", "jaw")))
+        lower, upper = map(self._pair, roles.LIMBS[body], ("hips", "chest"))
+        self.legs, self.arms = (lower + upper, []) if body == "quadruped" else (lower, upper)
+        self.girdles: dict[str, Vector] = {
+            pair[0].girdle: self.rest[[limb.joints[0] for limb in pair]].mean(axis=0)
+            for pair in (lower, upper)
+            if pair is not self.arms
         }
-        """The tops of the legs that carry each end of the trunk."""
-        self.leg_length = float(np.mean([self.rest[leg.joints[0], 1] for leg in self.legs]))
+        """Between the tops of the legs that carry each end of the trunk."""
+        places = list(self.girdles.values())
+        self.leg_length = float(np.mean(places, axis=0)[1])
         """Measured to the ground. Actions give distances in this unit."""
-        self.flesh = [self._outermost(joint) for joint in range(len(self.rest))]
-        """For each joint, a few rest vertices that bound what it carries."""
+        self.spring = max(self.leg_length, SPRING * float(length(places[-1] - places[0])))
+        self.mouth = self._mouth()
+        self.thickness = {joint: self._thickness(joint) for joint in self.joint.values()}
+        """The radius of the flesh around each bone."""
+
+    def riding(self, joints: Iterable[int]) -> tuple[int, ...]:
+        """These joints, and those without a role that move with them."""
+        return tuple(rider for joint in joints for rider in self._riders[joint])
 
     def tip(self, joint: int) -> Vector:
-        """The far end of what a joint carries, at rest."""
-        children = np.flatnonzero(self.skeleton.parents == joint)
-        beyond_middle = 2 * self.flesh[joint].mean(axis=0) - self.rest[joint]
-        tip: Vector = self.rest[children[0]] if len(children) else beyond_middle
+        """The far end of what a joint and its descendants carry, at rest."""
+        offsets = self.flesh.of([joint, *self.below[joint]]) - self.rest[joint]
+        along = unit(offsets.mean(axis=0))
+        tip: Vector = self.rest[joint] + along * (offsets @ along).max()
         return tip
 
-    def _pair(self, part: str, joints: Mapping[str, Sequence[str]], girdle: str) -> list[Limb]:
-        return [
-            Limb(
-                f"{side}_{part}", tuple(self.joint[n] for n in joints[side]), OUTWARD[side], girdle
-            )
-            for side in SIDES
-        ]
+    def grip(self) -> tuple[int, Vector]:
+        """The joint that holds a toy, and the toy's middle at rest."""
+        if not self.arms:
+            return self.joint["head"], self.mouth
+        return self.arms[-1].joints[-1], self.fingers(self.arms[-1])
 
-    def _outermost(self, joint: int) -> Points:
-        points = self._vertices[self._owners == joint]
-        if self.skeleton.names[joint] in ("hips", "spine"):
-            hip_height = self.rest[self.girdles["hips"][0], 1]
-            depth = SEAT_DEPTH * self.leg_length if self.body == "biped" else hip_height
-            points = points[points[:, 1] > hip_height - depth]
-        points = np.vstack([points, self.rest[joint]])
-        outermost: Points = points[np.unique((PROBES @ points.T).argmax(axis=1))]
-        return outermost
+    def fingers(self, arm: Limb) -> Vector:
+        """Near enough to the fingertips that they stay above the ground around a ball."""
+        wrist = self.rest[arm.joints[-1]]
+        hand = self.tip(arm.joints[-1]) - wrist
+        held: Vector = wrist + unit(hand) * max(length(hand) - 0.8 * BALL_RADIUS, length(hand) / 2)
+        return held
+
+    def _thickness(self, joint: int) -> float:
+        offsets = self.flesh.of(self._riders[joint]) - self.rest[joint]
+        beyond = [other for other in self.below[joint] if other in self.joint.values()]
+        end = self.rest[min(beyond)] if beyond else self.tip(joint)
+        return float(np.quantile(length(cross(offsets, unit(end - self.rest[joint]))), 0.8))
+
+    def _mouth(self) -> Vector:
+        head = self.flesh.of(self.skull)
+        jaw = self.flesh.of(self.riding(self._present(["jaw"]) or self.skull[:1]))
+        # A jaw that carries nothing says nothing about where the mouth is.
+        flesh = jaw if len(jaw) > len(self.skull) else head
+        lips = flesh[flesh[:, 2] >= flesh[:, 2].max() - LIPS * np.ptp(head[:, 2])]
+        height = np.quantile(lips[:, 1], 0.8 if len(flesh) < len(head) else 0.2)
+        mouth: Vector = lips.mean(axis=0) * LEVEL + height * Y
+        return mouth
+
+    def _present(self, names: Iterable[str]) -> tuple[int, ...]:
+        return tuple(self.joint[name] for name in names if name in self.joint)
+
+    def _pair(self, part: str, girdle: str) -> list[Limb]:
+        limbs = []
+        for side in SIDES:
+            joints = self._present(roles.LIMBS[self.body][part][side])
+            blade, toes = (
+                self.joint.get(table.get(part, "").format(side))
+                for table in (roles.BLADES, roles.TOES)
+            )
+            outward, home = roles.OUTWARD[side], self.rest[joints[-1]].copy()
+            if part == "foot":
+                # People are often modelled astride, and do not stand so.
+                top = self.rest[joints[0]]
+                home[0] -= outward * max(outward * (home[0] - top[0]) - 0.03 * top[1], 0)
+            limbs.append(Limb(f"{side}_{part}", joints, outward, girdle, blade, toes, home))
+        return limbs

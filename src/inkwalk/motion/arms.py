@@ -1,11 +1,14 @@
-"""Arms: they swing by angles, and reach for the ground or a knee."""
+"""Arms: they swing by angles, and reach for places on the body or the ground."""
+
+from collections.abc import Callable
 
 import numpy as np
 
-from inkwalk.motion.anatomy import Anatomy, Limb
+from inkwalk.motion.anatomy import BALL_RADIUS, Anatomy, Limb
 from inkwalk.motion.hinge import Hinge
 from inkwalk.motion.notation import Track
-from inkwalk.motion.posing import Path, Posing, X, Y, Z, about, between, length, rotate
+from inkwalk.motion.posing import Posing
+from inkwalk.motion.turns import Path, X, Y, Z, about, between, length, rotate
 
 HANG_RANGE = np.radians([6, 40])
 """How far from the body a resting arm hangs: never glued to it, never held out like a wing."""
@@ -14,6 +17,12 @@ RELAXED_ELBOW = np.radians(14)
 
 KNEE_THICKNESS = 0.09
 """In leg lengths: how far above the joint a wrist rests."""
+
+TOY_AHEAD = 0.4
+"""In leg lengths: where a toy is picked up."""
+
+ROUNDS = 4
+"""Fingers are brought to a place by moving the wrist, which turns the hand a little."""
 
 
 class Arm:
@@ -26,43 +35,73 @@ class Arm:
         upper, lower = np.diff(self.rest, axis=0)
         self.hinge = Hinge(-Y * length(upper), -Y * length(lower), bend=-1)
         self.straighten = [between(upper, -Y), between(lower, -Y)]
-        self.hang = _hang(anatomy, limb, self.hinge.reach)
-        outward, up, forward = (posing.controls.amount(limb.part, axis) for axis in "xyz")
-        hand_length = length(anatomy.flesh[limb.joints[-1]] - self.rest[-1]).max()
-        self.spot = np.column_stack([limb.outward * outward, up, forward]) * anatomy.leg_length
-        self.spot += [self.rest[0, 0], hand_length, 0]
-        self.to_spot = posing.controls.amount(limb.part, "reach")
+        self.hang = hang(anatomy, limb)
+        self.hand = anatomy.fingers(limb) - self.rest[-1]
+        if (shrug := self._amount("shrug")).any():
+            posing.shifts[limb.joints[0]] = np.outer(shrug * self.hinge.reach, Y)
 
     def shortfall(self) -> Track:
-        """How far the body must sink for the hand to get where it is reaching."""
-        span = self.spot - self.posing.position(self.limb.joints[0])
-        shortfall = self.hinge.shortfall(span)[self.to_spot.argmax()]
-        gradually: Track = max(float(shortfall), 0.0) * self.to_spot
+        """How far the body must sink for the hand to get to the ground."""
+        weight = self._amount("reach")
+        span = self._toy() - self.posing.position(self.limb.joints[0])
+        # Counting on less than the whole hand leaves the elbow a little bent.
+        span *= 1 - 0.8 * length(self.hand) / length(span)[:, None]
+        gradually: Track = max(self.hinge.shortfall(span)[weight.argmax()], 0.0) * weight
         return gradually
 
     def pose(self) -> None:
-        """The legs come first, since a hand may rest on a knee."""
+        """The legs and head come first, since a hand may rest on them."""
         posing, limb = self.posing, self.limb
-        swing, spread, twist, elbow, wrist = (
-            posing.controls.angle(limb.part, verb)
-            for verb in ("swing", "spread", "twist", "elbow", "wrist")
-        )
         upper = (
-            posing.rotation(posing.anatomy.joint["chest"])
-            @ about(X, -swing)
-            @ about(Z, limb.outward * (self.hang + spread))
-            @ about(Y, limb.outward * twist)
+            posing.above(limb.joints[0])
+            @ about(X, -self._angle("swing"))
+            @ about(Z, limb.outward * (self.hang + self._angle("spread")))
+            @ about(Y, limb.outward * self._angle("twist"))
         )
-        forearm = rotate(about(X, -RELAXED_ELBOW - elbow), self.hinge.lower)
-        span = rotate(upper, self.hinge.upper + forearm)
-        shoulder = posing.position(limb.joints[0])
-        to_knee = posing.controls.amount(limb.part, "knee")
-        for weight, target in ((self.to_spot, self.spot), (to_knee, self._knee())):
-            span += weight[:, None] * (target - shoulder - span)
-        upper, lower = self.hinge.solve(span, rotate(upper, X))
-        hand = lower @ about(X, -wrist)
+        forearm = rotate(about(X, -RELAXED_ELBOW - self._angle("elbow")), self.hinge.lower)
+        wrist = posing.position(limb.joints[0]) + rotate(upper, self.hinge.upper + forearm)
+        axis = rotate(upper, X)
+        wrist = self._towards(wrist, {"to": self._before_chest, "knee": self._knee})
+        self._bend(wrist, axis)
+        touched = {"reach": self._toy, "mouth": self._mouth, "temple": self._temple}
+        aimed = wrist
+        for _ in range(ROUNDS if any(self._amount(verb).any() for verb in touched) else 0):
+            hand = rotate(posing.rotation(limb.joints[-1]), self.hand)
+            aimed = self._towards(wrist + hand, touched) - hand
+            self._bend(aimed, axis)
+        for _ in range(ROUNDS):
+            if not (depth := posing.depth(posing.anatomy.riding(limb.joints[1:]))).any():
+                break
+            aimed = aimed + np.outer(posing.soften(depth), Y)
+            self._bend(aimed, axis)
+
+    def _bend(self, wrist: Path, axis: Path) -> None:
+        posing, limb = self.posing, self.limb
+        upper, lower = self.hinge.solve(wrist - posing.position(limb.joints[0]), axis)
+        hand = lower @ about(Y, limb.outward * self._angle("palm"))
+        hand = hand @ about(X, -self._angle("wrist")) @ about(Z, limb.outward * self._angle("cock"))
         first, second = self.straighten
         posing.orient(limb.joints, [upper @ first, lower @ second, hand @ second])
+
+    def _towards(self, start: Path, places: dict[str, Callable[[], Path]]) -> Path:
+        moved = start.copy()
+        for verb, place in places.items():
+            if (weight := self._amount(verb)).any():
+                moved += weight[:, None] * (place() - start)
+        return moved
+
+    def _toy(self) -> Path:
+        anatomy = self.posing.anatomy
+        across = (anatomy.rest[0, 0] + self.rest[0, 0]) / 2
+        return np.array([across, BALL_RADIUS, anatomy.rest[0, 2] + TOY_AHEAD * anatomy.leg_length])
+
+    def _before_chest(self) -> Path:
+        """`in` is a share of the way to where the hands meet; `up` and `ahead` are arm lengths."""
+        anatomy, limb = self.posing.anatomy, self.limb
+        meeting = anatomy.rest[0, 0] + limb.outward * anatomy.thickness[limb.joints[-1]]
+        sizes = [meeting - self.rest[0, 0], self.hinge.reach, self.hinge.reach]
+        offset = np.column_stack([self._amount(verb) for verb in ("in", "up", "ahead")]) * sizes
+        return self.posing.carried(anatomy.back[-1], self.rest[0] + offset)
 
     def _knee(self) -> Path:
         anatomy = self.posing.anatomy
@@ -70,15 +109,30 @@ class Arm:
         above: Path = self.posing.position(leg.joints[1]) + Y * KNEE_THICKNESS * anatomy.leg_length
         return above
 
+    def _mouth(self) -> Path:
+        anatomy = self.posing.anatomy
+        return self.posing.carried(anatomy.joint["head"], anatomy.mouth + Z * length(self.hand) / 3)
 
-def _hang(anatomy: Anatomy, limb: Limb, reach: float) -> float:
+    def _temple(self) -> Path:
+        anatomy = self.posing.anatomy
+        head = anatomy.flesh.outline(anatomy.skull)
+        outermost = head[(head @ [self.limb.outward, 0.7, 0]).argmax()]
+        return self.posing.carried(anatomy.joint["head"], outermost)
+
+    def _amount(self, verb: str) -> Track:
+        return self.posing.controls.amount(self.limb.part, verb)
+
+    def _angle(self, verb: str) -> Track:
+        return self.posing.controls.angle(self.limb.part, verb)
+
+
+def hang(anatomy: Anatomy, limb: Limb) -> float:
     """The least angle from upright at which the forearm clears the belly, hips and skirt."""
     shoulder, elbow, wrist = anatomy.rest[list(limb.joints)]
-    beside = [anatomy.joint["hips"], anatomy.joint["spine"], *anatomy.girdles["hips"]]
-    body = np.vstack([anatomy.flesh[joint] for joint in beside])
-    from_bone = np.cross(anatomy.flesh[limb.joints[1]] - elbow, wrist - elbow)
-    thickness = np.median(length(from_bone)) / length(wrist - elbow)
-    out = limb.outward * (body[:, 0] - shoulder[0]) + thickness
+    reach = length(elbow - shoulder) + length(wrist - elbow)
+    beside = [0, anatomy.joint["spine"], *(leg.joints[0] for leg in anatomy.legs)]
+    body = anatomy.flesh.outline(anatomy.riding(beside))
+    out = limb.outward * (body[:, 0] - shoulder[0]) + anatomy.thickness[limb.joints[1]]
     down = shoulder[1] - body[:, 1]
     passed = (down > reach / 2) & (np.hypot(out, down) < 1.2 * reach)
     return float(np.arctan2(out, down)[passed].max(initial=0).clip(*HANG_RANGE))

@@ -6,8 +6,7 @@ import numpy as np
 
 from inkwalk.arrays import Vector
 from inkwalk.motion.notation import Track
-from inkwalk.motion.posing import Path, Rotations, X, about, length, pitch_of, rotate
-from inkwalk.splats import unit
+from inkwalk.motion.turns import Path, Rotations, X, about, frames_along, length, pitch_of, rotate
 
 STRAIGHTEST = 0.996
 """Of a limb's full length. Nearer to straight, a knee snaps at the least change of reach."""
@@ -38,7 +37,7 @@ class Hinge:
         cosine = in_plane / (np.hypot(*upper[1:]) * np.hypot(*lower[1:]))
         angle = self.bend * np.arccos(cosine.clip(np.cos(TIGHTEST), 1))
         fold = about(X, angle - (pitch_of(lower) - pitch_of(upper)))
-        swing = _frames(span, axis) @ _frames(upper + rotate(fold, lower), X).mT
+        swing = frames_along(span, axis) @ frames_along(upper + rotate(fold, lower), X).mT
         return [swing, swing @ fold]
 
     def shortfall(self, span: Path) -> Track:
@@ -46,9 +45,3 @@ class Hinge:
         level = span[:, 0] ** 2 + span[:, 2] ** 2
         shortfall: Track = -span[:, 1] - np.sqrt(np.maximum(self.reach**2 - level, 0))
         return shortfall
-
-
-def _frames(along: Path, side: Path) -> Rotations:
-    first = unit(along)
-    second = unit(np.cross(first, side))
-    return np.stack([first, second, np.cross(first, second)], axis=-1)

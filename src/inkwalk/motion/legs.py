@@ -1,79 +1,146 @@
-"""Legs: where each foot is, and the joint angles that put it there."""
+"""Legs: the joint angles that put a foot on its place, or hold it free beside the body."""
 
 import numpy as np
 
 from inkwalk.motion.anatomy import Limb
+from inkwalk.motion.feet import Foot
 from inkwalk.motion.hinge import Hinge
 from inkwalk.motion.notation import Track
-from inkwalk.motion.posing import Path, Posing, Rotations, X, Y, about, length, pitch_of, rotate
+from inkwalk.motion.posing import Posing
+from inkwalk.motion.turns import (
+    Path,
+    Rotations,
+    X,
+    Y,
+    Z,
+    about,
+    length,
+    part_way,
+    pitch_of,
+    rotate,
+)
 
 HOCK_GIVE = np.radians(95)
 """A hock closes with its knee: this far, were the leg squashed to nothing."""
 
-FLAT_HOCK = np.radians(-84)
-"""The pitch of a hind foot that lies along the ground, its hock just clear."""
+BLADE_SHARE = 0.5
+"""A shoulder blade swings with its leg, by this share of the angle."""
+BLADE_SLIDE = 0.09
+"""In leg lengths: the furthest that it moves the shoulder."""
 
-ROLL_ANGLES = np.radians(np.linspace(-120, 120, 121))
+FAR = 1e3
+"""In metres: the slack of a leg that is not planted."""
 
 
 class Leg:
-    """One leg through one action."""
+    """One leg through one action. The trunk is roughly in place already."""
 
     def __init__(self, posing: Posing, limb: Limb) -> None:
-        self.posing, self.limb = posing, limb
-        self.rest = posing.anatomy.rest[list(limb.joints)]
+        self.posing, self.limb, self.foot = posing, limb, Foot(posing, limb)
+        anatomy = posing.anatomy
+        self.rest = anatomy.rest[list(limb.joints)]
         upper, lower = np.diff(self.rest[:3], axis=0)
         self.hinge = Hinge(upper, lower, 1 if limb.girdle == "hips" else -1)
-        self.pitch = posing.controls.angle(limb.part, "pitch")
-        outward, up, forward = (posing.controls.amount(limb.part, axis) for axis in "xyz")
-        offset = np.column_stack([limb.outward * outward, np.maximum(up, 0), forward])
-        self.planted = up < 1e-6
-        self.foot = self.rest[-1] + offset * posing.anatomy.leg_length + self._roll()
-
-    def step_under(self, frame: int) -> None:
-        """Follows `under`, which moves a foot as far as the top of its leg has moved by `frame`."""
-        moved = self.posing.position(self.limb.joints[0])[frame, 2] - self.rest[0, 2]
-        self.foot[:, 2] += moved * self.posing.controls.amount(self.limb.part, "under")
+        self.girdle = anatomy.joint[limb.girdle]
+        self.end = anatomy.riding([*limb.joints[2:], *([limb.toes] if limb.toes else [])])
+        """The flesh that is lifted, rather than the trunk, when it meets the ground."""
+        self.lifted = np.zeros(posing.frames)
+        self.splay = limb.outward * self._angle("splay")
+        self.held = rotate(
+            about(X, -self._angle("swing")) @ about(Z, limb.outward * self._angle("spread")),
+            (limb.home - self.rest[0]) * (1 - self._amount("tuck"))[:, None],
+        )
+        """From the top of the leg to a free foot, in the girdle's space."""
+        self.frame = self.foot.heading
+        """Whose Y and Z the leg bends in."""
+        if self.foot.free.any():
+            self.frame = part_way(self.frame, posing.rotation(self.girdle), self.foot.free)
+        self._slide_blade()
 
     def shortfall(self) -> Track:
         """How far the body must sink for this foot to stay planted."""
-        shortfall: Track = self.hinge.shortfall(self._span()[0]) * self.planted
-        return shortfall
+        return np.where(self.foot.planted, self.hinge.shortfall(self._span()[0]), -FAR)
 
     def pose(self) -> None:
-        span, pastern = self._span()
-        splay = self.limb.outward * self.posing.controls.angle(self.limb.part, "splay")
-        bones = self.hinge.solve(span, rotate(about(Y, splay), X))
-        self.posing.orient(self.limb.joints, [*bones, *pastern, about(X, self.pitch)])
+        for _ in range(2):
+            self._bend()
+            depth = self.posing.depth(self.end)
+            if not depth.any():
+                return
+            self.lifted += depth
+        self._bend()
 
-    def _span(self) -> tuple[Path, list[Rotations]]:
-        """From the top of the leg to the end of its hinge, and the rotation of any bone below."""
-        whole = self.foot - self.posing.position(self.limb.joints[0])
+    def _bend(self) -> None:
+        foot = self.foot
+        span, pastern, carried = self._span()
+        bones = self.hinge.solve(span, rotate(self.frame @ about(Y, self.splay), X))
+        if not pastern:
+            carried = pitch_of(np.vecmat(rotate(bones[1], self.hinge.lower), self.frame))
+            carried = np.unwrap(carried) - pitch_of(self.hinge.lower)
+        sole = self.frame @ about(X, foot.pitch + foot.free * carried)
+        self.posing.orient(self.limb.joints, [*bones, *pastern, sole])
+        bent = self._angle("curl") - foot.toes_flat
+        if self.limb.toes is not None:
+            self.posing.set_local(self.limb.toes, about(X, bent))
+
+    def _whole(self) -> Path:
+        """From the top of the leg to the foot."""
+        posing = self.posing
+        top = posing.position(self.limb.joints[0])
+        whole = self.foot.place - top
+        if self.foot.free.any():
+            held = rotate(posing.rotation(self.girdle), self.held)
+            held += self._amount("neck")[:, None] * (self._beside_neck() - top - held)
+            whole += self.foot.free[:, None] * (held - whole)
+        whole[:, 1] += self.lifted
+        return whole
+
+    def _span(self) -> tuple[Path, list[Rotations], Track]:
+        """From the top of the leg to the end of its hinge, and any bone below with its pitch."""
+        whole = self._whole()
         if len(self.rest) == 3:
-            return whole, []
-        pastern = about(X, self._pastern_pitch(whole))
-        return whole - rotate(pastern, self.rest[3] - self.rest[2]), [pastern]
+            return whole, [], np.zeros(len(whole))
+        own, at_rest = np.vecmat(whole, self.frame), self.rest[3] - self.rest[0]
+        swung = pitch_of(own) - pitch_of(at_rest)
+        pitch, flat = self._pastern_pitch(own, swung), self._amount("flat")
+        lean = np.arcsin(own[:, 0] / length(own)) - np.arcsin(at_rest[0] / length(at_rest))
+        pastern = self.frame @ about(X, swung) @ about(Z, lean * (1 - flat))
+        pastern = pastern @ about(X, pitch - swung)
+        return whole - rotate(pastern, self.rest[3] - self.rest[2]), [pastern], pitch
 
-    def _pastern_pitch(self, whole: Path) -> Track:
+    def _pastern_pitch(self, whole: Path, swung: Track) -> Track:
         """The bone between wrist or hock and paw swings with the leg, unless told otherwise."""
-        controls, at_rest = self.posing.controls, self.rest[3] - self.rest[0]
-        pitch: Track = pitch_of(whole) - pitch_of(at_rest) + controls.angle(self.limb.part, "fold")
+        pitch: Track = swung + self._angle("fold")
         if self.limb.girdle == "hips":
-            pitch -= HOCK_GIVE * (1 - length(whole) / length(at_rest))
-        flat = FLAT_HOCK - pitch_of(self.rest[3] - self.rest[2])
-        pitch += controls.amount(self.limb.part, "flat") * (flat - pitch)
-        above_ground: Track = np.maximum(pitch, flat)
+            squashed = 1 - length(whole) / length(self.rest[3] - self.rest[0])
+            pitch -= HOCK_GIVE * squashed.clip(min=-0.2)
+        bone = self.rest[3] - self.rest[2]
+        # Lying along the ground, its upper end rests on its own thickness.
+        rise = self.posing.anatomy.thickness[self.limb.joints[2]] - self.rest[3, 1]
+        flat = -np.arccos(np.clip(rise / length(bone), 0.05, 0.7)) - pitch_of(bone)
+        pitch += self._amount("flat") * (flat - pitch)
+        above_ground: Track = np.maximum(pitch, flat - np.pi * self.foot.free)
         return above_ground
 
-    def _roll(self) -> Path:
-        """How a pitched foot's joint moves as the sole rolls on the ground without slipping."""
-        sole = self.posing.anatomy.flesh[self.limb.joints[-1]] - self.rest[-1]
-        heights = -(about(X, ROLL_ANGLES)[:, 1] @ sole.T).min(axis=1)
-        # A wheel advances by its radius for each radian.
-        advances = (np.cumsum(heights) - heights / 2) * (ROLL_ANGLES[1] - ROLL_ANGLES[0])
-        level = len(ROLL_ANGLES) // 2
-        up, forward = (
-            np.interp(self.pitch, ROLL_ANGLES, table - table[level])
-            for table in (heights, advances)
-        )
-        return np.column_stack([np.zeros_like(up), up, forward])
+    def _slide_blade(self) -> None:
+        posing, blade = self.posing, self.limb.blade
+        if blade is None:
+            return
+        own = np.vecmat(self._whole(), posing.rotation(self.girdle))
+        swung = own[:, 2] - (self.limb.home - self.rest[0])[2]
+        size = max(float(length(self.rest[0] - posing.anatomy.rest[blade])), 1e-6)
+        most = min(BLADE_SLIDE * posing.anatomy.leg_length / size, 0.45)
+        wanted = -BLADE_SHARE * swung / posing.anatomy.leg_length
+        posing.set_local(blade, about(X, most * np.tanh(wanted / most)))
+
+    def _beside_neck(self) -> Path:
+        anatomy = self.posing.anatomy
+        neck = anatomy.neck[0]
+        side = self.limb.outward * 1.3 * anatomy.thickness[neck] * X
+        return self.posing.carried(neck, anatomy.rest[neck] + side)
+
+    def _amount(self, verb: str) -> Track:
+        return self.posing.controls.amount(self.limb.part, verb)
+
+    def _angle(self, verb: str) -> Track:
+        return self.posing.controls.angle(self.limb.part, verb)

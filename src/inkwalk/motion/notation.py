@@ -14,6 +14,7 @@ import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array
+from inkwalk.schema import Posture
 
 Pose = Mapping[str, float]
 """Values for some controls. The others are zero."""
@@ -56,6 +57,23 @@ class Keys:
         arrivals = [ease((time - start) / (end - start)) for start, end in pairwise(self.poses)]
         weights = -np.diff([np.ones_like(time), *arrivals, np.zeros_like(time)], axis=0)
         return list(zip(self.poses.values(), weights, strict=True))
+
+
+@dataclass(frozen=True)
+class Glide:
+    """Goes to a pose at a steady rate, as a body in the air or on a circle does, and stays."""
+
+    pose: Pose
+    start: float
+    end: float
+    ramp: float
+    """The share of that time spent gathering speed, and again losing it."""
+
+    def weighted_poses(self, time: Track) -> Sequence[tuple[Pose, Track]]:
+        shares = np.linspace(0, 1, 201)
+        speeds = ease(shares / self.ramp) * ease((1 - shares) / self.ramp)
+        gone = np.cumsum(speeds) / speeds.sum()
+        return [(self.pose, np.interp(time, self.start + shares * (self.end - self.start), gone))]
 
 
 @dataclass(frozen=True)
@@ -109,8 +127,8 @@ class Step:
     def weighted_poses(self, time: Track) -> Sequence[tuple[Pose, Track]]:
         share = (time - self.start) / (self.end - self.start)
         return [
-            (_of(self.foot, self.by), ease(share)),
-            (_of(self.foot, self.lifted), _arch(share)),
+            (of(self.foot, self.by), ease(share)),
+            (of(self.foot, self.lifted), _arch(share)),
         ]
 
 
@@ -126,18 +144,49 @@ class Footfalls:
     lift: float
     through: Mapping[float, Pose]
     """Verbs of a foot through its own cycle, from landing at 0 to landing at 1."""
+    turn: float = 0.0
+    """Degrees to the left in one cycle."""
 
     def weighted_poses(self, time: Track) -> Sequence[tuple[Pose, Track]]:
         weighted: list[tuple[Pose, Track]] = []
+        travel = {"z": self.stride, "around": self.turn}
         for foot, landing in self.landings.items():
             cycle = (time - landing) % 1
             swing = (cycle - self.duty) / (1 - self.duty)
             weighted += [
-                (_of(foot, {"z": self.stride}), self.duty / 2 - cycle + ease(swing)),
-                (_of(foot, {"y": self.lift}), _arch(swing)),
-                *((_of(foot, p), w) for p, w in Keys(self.through).weighted_poses(cycle)),
+                (of(foot, travel), self.duty / 2 - cycle + ease(swing)),
+                (of(foot, {"y": self.lift}), _arch(swing)),
+                *((of(foot, p), w) for p, w in Keys(self.through).weighted_poses(cycle)),
             ]
         return weighted
+
+
+@dataclass(frozen=True)
+class Within:
+    """Plays other layers between two times: backwards, if `start` is the later."""
+
+    start: float
+    end: float
+    layers: Sequence[Layer]
+
+    def weighted_poses(self, time: Track) -> Sequence[tuple[Pose, Track]]:
+        own = np.clip((time - self.start) / (self.end - self.start), 0, 1)
+        return [each for layer in self.layers for each in layer.weighted_poses(own)]
+
+
+@dataclass(frozen=True)
+class Recorded:
+    """Controls given frame by frame, as a capture gives them."""
+
+    tracks: Mapping[str, Track]
+    stride: float = 0.0
+    turn: float = 0.0
+
+    def weighted_poses(self, time: Track) -> Sequence[tuple[Pose, Track]]:
+        return [
+            ({control: 1.0}, np.interp(time, np.linspace(0, 1, len(track)), track))
+            for control, track in self.tracks.items()
+        ]
 
 
 @dataclass(frozen=True)
@@ -148,11 +197,17 @@ class Action:
     contact: float = 0.0
     """The time that best shows the action, and at which it takes effect."""
     loop: bool = False
+    starts: Posture = "stand"
+    ends: Posture = "stand"
+    travels: bool = False
+    """Whether it is played once and leaves the figure further on."""
+    grips: bool = False
+    """Whether a toy is held in it."""
 
     @property
-    def stride(self) -> float:
-        """How far it travels, in leg lengths."""
-        return next((each.stride for each in self.layers if isinstance(each, Footfalls)), 0.0)
+    def gait(self) -> Footfalls | Recorded | None:
+        """The layer that says how far a loop travels and turns."""
+        return next((each for each in self.layers if isinstance(each, Footfalls | Recorded)), None)
 
 
 class Controls:
@@ -161,31 +216,52 @@ class Controls:
     def __init__(self, action: Action, time: Track) -> None:
         self.time = time
         self._tracks: dict[str, Track] = defaultdict(lambda: np.zeros_like(time))
+        self.unread: set[str] = set()
+        """What the action names and nothing has asked for: a misspelling, once baking is over."""
         for layer in action.layers:
             for pose, weight in layer.weighted_poses(time):
-                for control, value in pose.items():
-                    self._tracks[control] += value * weight
-        self.unread = set(self._tracks)
-        """What the action names and nothing has asked for: a misspelling, once baking is over."""
+                self.add(pose, weight)
+
+    def add(self, pose: Pose, weight: Track) -> None:
+        for control, value in pose.items():
+            self._tracks[control] += value * weight
+        self.unread.update(pose)
 
     def amount(self, part: str, verb: str) -> Track:
         """A part with a side also does whatever its pair is told: `left_ear` obeys `ear`."""
-        names = {f"{name}.{verb}" for name in (part, part.rpartition("_")[2])}
+        names = {f"{name}.{verb}" for name in (part, part.rpartition("_")[2])} & self._tracks.keys()
         self.unread -= names
-        return sum((self._tracks[name] for name in names), np.zeros_like(self.time))
+        return sum((self._tracks[name] for name in names), np.zeros(len(self.time)))
 
     def angle(self, part: str, verb: str) -> Track:
         radians: Track = np.radians(self.amount(part, verb))
         return radians
 
 
+def held(pose: Pose, start: float, arrived: float, leaving: float, end: float) -> Keys:
+    """Eases into a pose, stays, and eases out."""
+    return Keys({start: REST, arrived: pose, leaving: pose, end: REST})
+
+
+def paces(foot: str, start: float, end: float, count: int, lifted: Pose) -> list[Step]:
+    """Even steps, each up for a little less than half its time, to alternate with another foot."""
+    each = (end - start) / count
+    starts = start + each * np.arange(count)
+    return [Step(foot, at, at + 0.48 * each, REST, lifted) for at in starts.tolist()]
+
+
+def change(start: Pose, end: Pose) -> Pose:
+    """What must be added to one pose to make another."""
+    return {name: end.get(name, 0) - start.get(name, 0) for name in {**start, **end}}
+
+
 def in_turn(pair: str, verbs: Pose) -> Pose:
     """The left of a pair does this and the right does the opposite."""
     opposite = {verb: -value for verb, value in verbs.items()}
-    return {**_of(f"left_{pair}", verbs), **_of(f"right_{pair}", opposite)}
+    return {**of(f"left_{pair}", verbs), **of(f"right_{pair}", opposite)}
 
 
-def _of(part: str, verbs: Pose) -> Pose:
+def of(part: str, verbs: Pose) -> Pose:
     return {f"{part}.{verb}": value for verb, value in verbs.items()}
 
 

@@ -1,109 +1,141 @@
-"""A skeleton being posed in every frame of a clip at once, and the rotations to do it with."""
+"""A skeleton being posed in every frame of a clip at once."""
 
 from collections.abc import Iterable
 
 import numpy as np
 from jaxtyping import Float
 
-from inkwalk.arrays import Array
-from inkwalk.motion.anatomy import Anatomy, Points
+from inkwalk.arrays import Array, Vector
+from inkwalk.motion.anatomy import Anatomy
+from inkwalk.motion.flesh import Points
 from inkwalk.motion.notation import Controls, Track
-from inkwalk.rig.clip import forward_kinematics, move_points
-from inkwalk.splats import unit
-
-Rotations = Float[Array, "frames 3 3"]
-Path = Float[Array, "frames 3"]
-
-X, Y, Z = np.eye(3)
+from inkwalk.motion.turns import STILL, Path, Rotations, X, Y, Z, about, rotate
 
 SOFTENING_FRAMES = 4
 """A correction starts this many frames before it is needed, so that it comes without a jolt."""
 
+TOUCHING = 0.004
+"""In leg lengths. Flesh may press this far into the ground before anything is moved for it."""
+
+LIFT_ANGLES = np.radians(np.linspace(0, 120, 41))
+
 
 class Posing:
-    """Starts at rest. Positions are in place: a gait's ground moves backwards."""
+    """Starts at rest. Positions are in place: a gait's ground moves backwards.
+
+    Joints are placed only when asked for, since most steps of baking move and read a few.
+    """
 
     def __init__(self, anatomy: Anatomy, controls: Controls, loop: bool, fps: float) -> None:
         self.anatomy, self.controls, self.loop, self.fps = anatomy, controls, loop, fps
         self.frames = len(controls.time)
-        self.local = np.tile(np.eye(3), (self.frames, len(anatomy.rest), 1, 1))
+        self.softening = SOFTENING_FRAMES
+        self.local = np.tile(STILL, (len(anatomy.rest), self.frames, 1, 1))
         self.root = np.tile(anatomy.rest[0], (self.frames, 1))
-        self.update()
+        self.shifts: dict[int, Path] = {}
+        self._placed: dict[int, tuple[Rotations, Path]] = {}
 
-    def update(self) -> None:
-        """Brings `bones` in line with `local` and `root`."""
-        self.bones = forward_kinematics(self.anatomy.skeleton, self.local, self.root)
+    def set_local(self, joint: int, rotations: Rotations) -> None:
+        self.local[joint] = rotations
+        for moved in (joint, *self.anatomy.below[joint]):
+            self._placed.pop(moved, None)
 
-    def position(self, joint: int) -> Path:
-        return move_points(self.bones[:, joint], self.anatomy.rest[joint])
+    def set_root(self, positions: Path) -> None:
+        self.root = positions
+        self._placed.clear()
+
+    def orient(self, joints: Iterable[int], rotations: Iterable[Rotations]) -> None:
+        """Gives joints, parents first, rotations in the figure's space."""
+        for joint, rotation in zip(joints, rotations, strict=True):
+            self.set_local(joint, self.above(joint).mT @ rotation)
+
+    def swing(self, joint: int, rotations: Rotations) -> None:
+        """Turns a joint further, in the figure's space."""
+        self.orient([joint], [rotations @ self.rotation(joint)])
 
     def rotation(self, joint: int) -> Rotations:
-        return self.bones[:, joint, :, :3]
+        return self._place(joint)[0]
 
-    def carried(self, joint: int, points: Points) -> Float[Array, "frames points 3"]:
-        """Rest points moved by a joint."""
-        moved: Array = points @ self.rotation(joint).mT + self.bones[:, joint, None, :, 3]
-        return moved
+    def above(self, joint: int) -> Rotations:
+        return self.rotation(int(self.anatomy.skeleton.parents[joint]))
 
-    def lowest(self, joints: Iterable[int]) -> Track:
+    def position(self, joint: int) -> Path:
+        return self._place(joint)[1]
+
+    def carried(self, joint: int, point: Vector) -> Path:
+        """A rest point moved by a joint."""
+        rotation, position = self._place(joint)
+        return position + rotate(rotation, point - self.anatomy.rest[joint])
+
+    def lowest(self, joints: tuple[int, ...]) -> Track:
         """The height of the lowest flesh on these joints."""
-        flesh = np.hstack([self.carried(joint, self.anatomy.flesh[joint]) for joint in joints])
-        heights: Track = flesh[..., 1].min(axis=1)
+        probes = self.anatomy.flesh.probes(joints)
+        rows = [part for r, p in map(self._place, probes.joints) for part in (r[:, 1], p[:, 1:2])]
+        heights: Track = (np.concatenate(rows, axis=1) @ probes.spread).min(axis=1)
         return heights
 
-    def orient(self, chain: tuple[int, ...], rotations: list[Rotations]) -> None:
-        """Sets a chain of joints to rotations given in the figure's space. `update` comes after."""
-        above = self.rotation(self.anatomy.skeleton.parents[chain[0]])
-        for joint, rotation in zip(chain, rotations, strict=True):
-            self.local[:, joint] = above.mT @ rotation
-            above = rotation
+    def depth(self, joints: tuple[int, ...]) -> Track:
+        """How far this flesh is in the ground, if that is more than touching it."""
+        depth: Track = np.maximum(-self.lowest(joints) - TOUCHING * self.anatomy.leg_length, 0)
+        return depth
+
+    def lift_for(
+        self, joint: int, points: Points, away: Path, floor: Track | float = 0.0
+    ) -> Track | None:
+        """The least turn of a joint, from `away` upwards, that brings its points above `floor`."""
+        rotation, pivot = self._place(joint)
+        offsets = (points - self.anatomy.rest[joint]).T
+        heights, needed = rotation[:, 1] @ offsets, floor - pivot[:, 1]
+        low = heights.min(axis=1) < needed
+        if not low.any():
+            return None
+        reaches = np.vecmat(away[low], rotation[low]) @ offsets
+        turned = np.column_stack([np.cos(LIFT_ANGLES), np.sin(LIFT_ANGLES)])
+        lowest = (turned @ np.stack([heights[low], reaches], axis=1)).min(axis=2)
+        # Where nothing clears, the best angle will have to do.
+        enough = np.minimum(needed[low], lowest.max(axis=1))
+        after = (lowest >= enough[:, None]).argmax(axis=1)
+        short, clear = (lowest[np.arange(len(after)), i] for i in (np.maximum(after - 1, 0), after))
+        spare = (clear - enough) / np.maximum(clear - short, 1e-12)
+        angles = np.zeros(self.frames)
+        angles[low] = LIFT_ANGLES[after] - spare * LIFT_ANGLES[1]
+        return self.soften(angles)
 
     def turn(self, part: str, share: float = 1.0) -> Rotations:
-        """A share of the pitch, roll and yaw that the action gives a part."""
-        pitch, roll, yaw = (share * self.controls.angle(part, v) for v in ("pitch", "roll", "yaw"))
-        around: Array = about(Y, yaw) @ about(X, pitch) @ about(Z, roll)
-        return around
+        """A share of the roll, pitch and yaw that the action gives a part, in that order."""
+        turned = STILL
+        for verb, axis in (("yaw", Y), ("pitch", X), ("roll", Z)):
+            if (angles := self.controls.angle(part, verb)).any():
+                turned = turned @ about(axis, share * angles)
+        return np.broadcast_to(turned, (self.frames, 3, 3))
 
-    def history(self, values: Array, before: int, after: int = 0) -> Array:
+    def history(self, values: Array, before: int, after: int = 0) -> Float[Array, "frames ..."]:
         """For each frame, the values in the frames around it, along a new last axis."""
         frames = np.arange(self.frames)[:, None] + np.arange(-before, after + 1)
         last = self.frames - 1
         return np.moveaxis(values[frames % last if self.loop else frames.clip(0, last)], 1, -1)
 
+    def delayed(self, values: Track, seconds: float) -> Track:
+        frames = np.arange(self.frames)
+        period = self.frames - 1 if self.loop else None
+        return np.interp(frames - seconds * self.fps, frames, values, period=period)
+
     def soften(self, needed: Track) -> Track:
         """A smooth track that is never less than `needed`, nor than zero."""
-        reach = SOFTENING_FRAMES
+        reach = self.softening
         peaks = self.history(np.maximum(needed, 0), reach, reach).max(axis=-1)
         window = np.hanning(2 * reach + 3)[1:-1]
         softened: Track = self.history(peaks, reach, reach) @ window / window.sum()
         return softened
 
-
-def about(axis: Float[Array, "*#frames 3"], angles: Float[Array, "*#frames"] | float) -> Rotations:
-    """Rotations about a unit axis."""
-    cross = np.cross(np.eye(3), axis[..., None, :])
-    angle = np.asarray(angles)[..., None, None]
-    rotations: Rotations = np.eye(3) + np.sin(angle) * cross + (1 - np.cos(angle)) * cross @ cross
-    return rotations
-
-
-def between(start: Float[Array, "*#frames 3"], end: Float[Array, "*#frames 3"]) -> Rotations:
-    """The least rotations that turn one direction into another."""
-    axis = np.cross(start, end)
-    return about(unit(axis), np.arctan2(length(axis), (start * end).sum(axis=-1)))
-
-
-def rotate(rotations: Rotations, vectors: Float[Array, "*#frames 3"]) -> Path:
-    rotated: Path = np.einsum("...ij,...j->...i", rotations, vectors)
-    return rotated
-
-
-def pitch_of(vectors: Float[Array, "*frames 3"]) -> Float[Array, "*frames"]:
-    """The turn about X from straight down: backwards is positive."""
-    pitch: Array = np.arctan2(-vectors[..., 2], -vectors[..., 1])
-    return pitch
-
-
-def length(vectors: Float[Array, "*frames 3"]) -> Float[Array, "*frames"]:
-    lengths: Array = np.linalg.norm(vectors, axis=-1)
-    return lengths
+    def _place(self, joint: int) -> tuple[Rotations, Path]:
+        if joint not in self._placed:
+            rotation, position = self.local[joint], self.root
+            if joint:
+                parent = int(self.anatomy.skeleton.parents[joint])
+                position = self.carried(
+                    parent, self.anatomy.rest[joint] + self.shifts.get(joint, 0)
+                )
+                rotation = self.rotation(parent) @ rotation
+            self._placed[joint] = rotation, position
+        return self._placed[joint]

@@ -7,117 +7,120 @@ import numpy as np
 from inkwalk.motion.arms import Arm
 from inkwalk.motion.legs import Leg
 from inkwalk.motion.notation import Track
-from inkwalk.motion.posing import Path, Posing, X, about, length
+from inkwalk.motion.posing import Posing
+from inkwalk.motion.turns import LEVEL, Path, X, Y, Z, about, length, rotate, yaw_of
 
-Rises = dict[str, Track]
-"""How far each girdle is above its rest height, in metres."""
-
-STEEPEST_BACK = np.radians(60)
+STEEPEST_BACK = np.radians(58)
 """A short, long-legged animal sits perched on its hind legs rather than lean further."""
-
-CARRIED = {"hips": ("hips",), "chest": ("spine", "chest")}
-"""The flesh that meets the ground when each girdle comes down."""
 
 ROUNDS = 3
 """Height, tilt and clearance depend on one another, but weakly."""
 
 
-def pose_trunk_and_legs(
-    posing: Posing, legs: Sequence[Leg], arms: Sequence[Arm], key_frame: int
-) -> None:
-    anatomy = posing.anatomy
-    for name in ("spine", "chest"):
-        posing.local[:, anatomy.joint[name]] = posing.turn("spine", 1 / 2)
-    posing.local[:, 0] = posing.turn("hips")
-    posing.update()
+class Trunk:
+    """Starts as the action asks. With two girdles, it tilts to bring each to its height."""
 
-    rises = {girdle: np.zeros(posing.frames) for girdle in anatomy.girdles}
-    for _ in range(ROUNDS):
-        rises = {girdle: _wanted_rise(posing, girdle, rise) for girdle, rise in rises.items()}
-        _place(posing, rises)
-    if "chest" in rises:
-        rises["hips"] += _perch(posing, rises)
-        _place(posing, rises)
-    for leg in legs:
-        leg.step_under(key_frame)
-    _sink(posing, rises, legs, arms)
-    # Sinking tilts the trunk, which moves the tops of the legs a little.
-    _sink(posing, rises, legs, arms=())
-    _pose_legs(posing, legs)
-    # A person's thighs may be a skirt, which should not hold them off the ground.
-    if anatomy.body == "quadruped":
-        _rise_on_haunches(posing, rises, legs)
+    def __init__(self, posing: Posing) -> None:
+        self.posing = posing
+        anatomy, controls = posing.anatomy, posing.controls
+        self.flesh = {"hips": anatomy.riding([0]), "chest": anatomy.riding(anatomy.back)}
+        """What meets the ground when each girdle comes down."""
+        if "chest" not in anatomy.girdles:
+            self.flesh = {"hips": self.flesh["hips"] + self.flesh["chest"]}
+        self._bend()
+        self.rises = {girdle: np.zeros(posing.frames) for girdle in anatomy.girdles}
+        """How far each girdle is above its rest height, in metres."""
+        self._place()
+        wanted = {girdle: controls.amount(girdle, "y") for girdle in self.rises}
+        for _ in range(ROUNDS if min(y.min() for y in wanted.values()) < -0.2 else 1):
+            for girdle, y in wanted.items():
+                # Downwards, `y` is a share of the way to the ground.
+                room = posing.lowest(self.flesh[girdle]) - self.rises[girdle]
+                self.rises[girdle] = y * np.where(y > 0, anatomy.spring, room)
+                self.rises[girdle] += controls.amount(girdle, "rise") * anatomy.leg_length
+            self._place()
 
+    def sink(self, legs: Sequence[Leg], arms: Sequence[Arm]) -> None:
+        """Lowers each girdle until planted feet and reaching hands get to the ground."""
+        needs = {
+            girdle: np.max([self._shortfall(legs, girdle), *(a.shortfall() for a in arms)], axis=0)
+            for girdle in self.rises
+        }
+        if max(need.max() for need in needs.values()) > 0:
+            for girdle, need in needs.items():
+                room = np.maximum(self.posing.lowest(self.flesh[girdle]), 0)
+                self.rises[girdle] -= np.minimum(self.posing.soften(need), room)
+            self._place()
 
-def _sink(posing: Posing, rises: Rises, legs: Sequence[Leg], arms: Sequence[Arm]) -> None:
-    """Lowers each girdle until planted feet and reaching hands get to the ground."""
-    for girdle in rises:
-        needs = [leg.shortfall() for leg in legs if leg.limb.girdle == girdle]
-        needs += [arm.shortfall() for arm in arms]
-        needed = posing.soften(np.max(needs, axis=0))
-        rises[girdle] -= np.minimum(needed, _clearance(posing, girdle))
-    _place(posing, rises)
+    def rise_clear(self, legs: Sequence[Leg]) -> bool:
+        """Lifts each girdle, as far as planted feet allow, off whatever is folded beneath it."""
+        posing, anatomy = self.posing, self.posing.anatomy
+        depths = {}
+        for girdle, own in self.flesh.items():
+            limbs = [leg.limb for leg in legs if leg.limb.girdle == girdle]
+            folded = [j for limb in limbs for j in (limb.blade, *limb.joints[:2]) if j is not None]
+            folded += anatomy.tail[:1] if girdle == "hips" else ()
+            depths[girdle] = posing.depth(own + anatomy.riding(folded))
+        head = posing.depth(anatomy.skull + anatomy.riding(anatomy.neck))
+        front = list(depths)[-1]
+        depths[front] = np.maximum(depths[front], head)
+        if not any(depth.any() for depth in depths.values()):
+            return False
+        for girdle, depth in depths.items():
+            slack = np.maximum(-self._shortfall(legs, girdle), 0)
+            self.rises[girdle] += np.minimum(posing.soften(depth), slack)
+        self._place()
+        return True
 
+    def _shortfall(self, legs: Sequence[Leg], girdle: str) -> Track:
+        most: Track = np.max([leg.shortfall() for leg in legs if leg.limb.girdle == girdle], axis=0)
+        return most
 
-def _rise_on_haunches(posing: Posing, rises: Rises, legs: Sequence[Leg]) -> None:
-    """Lifts each girdle until the thighs or elbows folded beneath it are above the ground."""
-    for girdle in rises:
-        folded = [j for leg in legs if leg.limb.girdle == girdle for j in leg.limb.joints[:2]]
-        rises[girdle] += posing.soften(-posing.lowest(folded))
-    _place(posing, rises)
-    _pose_legs(posing, legs)
+    def _bend(self) -> None:
+        """Curves the back, and finds the turn that then lays it level and straight ahead."""
+        posing, anatomy = self.posing, self.posing.anatomy
+        bend = posing.turn("spine", 1 / len(anatomy.back))
+        for joint in anatomy.back:
+            posing.set_local(joint, bend)
+        self._level = posing.turn("hips")
+        posing.set_local(0, self._level)
+        if "chest" in anatomy.girdles:
+            chord = self._girdle("chest") - self._girdle("hips")
+            askew = yaw_of(chord) - yaw_of(anatomy.girdles["chest"] - anatomy.girdles["hips"])
+            self._length = length(chord)
+            slope = np.arcsin(chord[:, 1] / self._length)
+            self._level = about(X, slope) @ about(Y, -askew) @ self._level
+        self._level = about(Z, posing.controls.angle("body", "roll")) @ self._level
+        self._heading = about(Y, posing.controls.angle("body", "yaw"))
 
+    def _place(self) -> None:
+        posing, anatomy = self.posing, self.posing.anatomy
+        controls, girdles = posing.controls, anatomy.girdles
+        pitch = controls.angle("body", "pitch")
+        middle = np.mean(list(girdles.values()), axis=0) * LEVEL
+        shift = np.column_stack([controls.amount("body", axis) for axis in "xz"])
+        hips = rotate(self._heading, middle) + anatomy.leg_length * shift @ [X, Z]
+        if "chest" in girdles:
+            slope = self._slope()
+            half = self._length[:, None] / 2 * Z
+            # A flip turns about the middle of the back; rearing turns about the hips.
+            hips += np.outer(self._length / 2 * np.sin(slope), Y)
+            hips -= rotate(self._heading @ about(X, pitch - slope), half)
+            pitch = pitch - slope - controls.amount("body", "upright") * (np.pi / 2 - slope)
+        hips[:, 1] += girdles["hips"][1] + self.rises["hips"]
+        turned = self._heading @ about(X, pitch) @ self._level
+        posing.set_local(0, turned)
+        posing.set_root(hips - rotate(turned, girdles["hips"] - anatomy.rest[0]))
 
-def _pose_legs(posing: Posing, legs: Sequence[Leg]) -> None:
-    for leg in legs:
-        leg.pose()
-    posing.update()
+    def _slope(self) -> Track:
+        """Of the back. Where that would be too steep, the lower end gives back some of its drop."""
+        girdles, rises = self.posing.anatomy.girdles, self.rises
+        steepest = np.sin(STEEPEST_BACK) * self._length
+        climb = girdles["chest"][1] - girdles["hips"][1] + rises["chest"] - rises["hips"]
+        rises["hips"] = rises["hips"] + np.clip(climb - steepest, 0, np.maximum(-rises["hips"], 0))
+        slope: Track = np.arcsin(np.clip(climb, -steepest, steepest) / self._length)
+        return slope
 
-
-def _wanted_rise(posing: Posing, girdle: str, rise: Track) -> Track:
-    """Upwards `y` counts leg lengths; downwards it is a share of the way to the ground."""
-    y = posing.controls.amount(girdle, "y")
-    wanted: Track = y * np.where(
-        y > 0, posing.anatomy.leg_length, _clearance(posing, girdle) - rise
-    )
-    return wanted
-
-
-def _perch(posing: Posing, rises: Rises) -> Track:
-    """How much of their drop the hips must give back for the forelegs to stay straight."""
-    chest_at_rest = posing.anatomy.rest[posing.anatomy.girdles["chest"][0], 1]
-    dragged_down = chest_at_rest + rises["chest"] - _girdle(posing, "chest")[:, 1]
-    given_back: Track = np.minimum(posing.soften(dragged_down), np.maximum(-rises["hips"], 0))
-    return given_back
-
-
-def _clearance(posing: Posing, girdle: str) -> Track:
-    return posing.lowest(posing.anatomy.joint[name] for name in CARRIED[girdle])
-
-
-def _place(posing: Posing, rises: Rises) -> None:
-    """Moves the trunk as a whole. With two girdles it tilts to bring each to its height."""
-    anatomy = posing.anatomy
-    at_rest = {girdle: anatomy.rest[tops].mean(axis=0) for girdle, tops in anatomy.girdles.items()}
-    if "chest" in rises:
-        back = _girdle(posing, "chest") - _girdle(posing, "hips")
-        climb = at_rest["chest"][1] - at_rest["hips"][1] + rises["chest"] - rises["hips"]
-        steepest = np.sin(STEEPEST_BACK)
-        slope = np.arcsin((climb / length(back * [0, 1, 1])).clip(-steepest, steepest))
-        posing.local[:, 0] = (
-            about(X, np.arctan2(back[:, 1], back[:, 2]) - slope) @ posing.local[:, 0]
-        )
-        posing.update()
-    moved = {girdle: _girdle(posing, girdle) - at_rest[girdle] for girdle in rises}
-    x, z = (anatomy.leg_length * posing.controls.amount("body", axis) for axis in "xz")
-    centre = np.mean(list(moved.values()), axis=0)
-    shift = np.column_stack(
-        [x - centre[:, 0], rises["hips"] - moved["hips"][:, 1], z - centre[:, 2]]
-    )
-    posing.root += shift
-    posing.bones[..., 3] += shift[:, None]
-
-
-def _girdle(posing: Posing, girdle: str) -> Path:
-    middle: Path = np.mean([posing.position(top) for top in posing.anatomy.girdles[girdle]], axis=0)
-    return middle
+    def _girdle(self, name: str) -> Path:
+        anatomy = self.posing.anatomy
+        return self.posing.carried(anatomy.joint[name], anatomy.girdles[name])

@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 
 from inkwalk.arrays import Array
 from inkwalk.errors import InkwalkError
-from inkwalk.motion.actions import FRAMES_A_SECOND
+from inkwalk.motion.baking import FRAMES_A_SECOND
 from inkwalk.rig.clip import Clip
 from inkwalk.rig.skeleton import Skeleton
 

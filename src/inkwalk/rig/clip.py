@@ -1,6 +1,6 @@
 """Clips: evenly spaced poses of a skeleton, and the bones that they give."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from jaxtyping import Float
@@ -8,6 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from inkwalk.arrays import Array, Vector
 from inkwalk.rig.skeleton import Skeleton
+from inkwalk.schema import Grip, Posture
 
 Bones = Float[Array, "*frames joints 3 4"]
 """For each joint, the map from the rest pose to a pose."""
@@ -34,11 +35,31 @@ class Clip:
     """How far each joint is from its resting place on its parent. The root's is unused."""
     scales: Float[Array, "frames joints"] | None = None
     """Each joint's size relative to its parent's."""
+    turn: float = 0.0
+    """A gait's turn about +Y through the figure's origin, in radians a second."""
+    starts: Posture = "stand"
+    ends: Posture = "stand"
+    planted: dict[str, list[tuple[float, float]]] = field(default_factory=dict)
+    """For each foot joint, the spans of seconds in which it keeps its place on the ground."""
+    grip: Grip | None = None
+
+    @property
+    def seconds(self) -> float:
+        return (len(self.root_positions) - 1) / self.fps
 
 
 def clip_bones(skeleton: Skeleton, clip: Clip, seconds: float) -> Bones:
     """The bones at a moment of a clip, without a gait's travel."""
     return forward_kinematics(skeleton, *sample_clip(clip, seconds))
+
+
+def frame_bones(skeleton: Skeleton, clip: Clip) -> Float[Array, "frames joints 3 4"]:
+    """The bones in every frame of a clip, travel included."""
+    turns = Rotation.from_quat(clip.rotations_xyzw.reshape(-1, 4)).as_matrix()
+    turns = turns.reshape(*clip.rotations_xyzw.shape[:2], 3, 3)
+    if clip.scales is not None:
+        turns *= clip.scales[..., None, None]
+    return forward_kinematics(skeleton, turns, clip.root_positions, clip.shifts)
 
 
 def sample_clip(

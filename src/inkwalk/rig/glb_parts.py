@@ -1,26 +1,21 @@
-"""The parts of a GLB that hero and model files share: joints, skins, triangles and clips."""
+"""The parts of a GLB that hero and model files share: joints, skins and triangles."""
 
 from pathlib import Path
 
 import numpy as np
 import pygltflib as gl
-from pydantic import NonNegativeFloat
 
 from inkwalk.arrays import Array
 from inkwalk.errors import InkwalkError
 from inkwalk.rig.clip import Clip
+from inkwalk.rig.clip_file import pack_clips
+from inkwalk.rig.clip_file import unpack_clip as unpack_clip
 from inkwalk.rig.hero import Skin
 from inkwalk.rig.skeleton import Skeleton
 from inkwalk.schema import Model
 from inkwalk.splats.accessors import Packer, read_accessor
 from inkwalk.splats.capture import MAKER
 from inkwalk.splats.khr import SPLATTING
-
-
-class ClipExtras(Model):
-    loop: bool
-    speed: float
-    contact: NonNegativeFloat
 
 
 def read_file(path: Path) -> bytes:
@@ -42,13 +37,8 @@ def new_document(extras: Model, nodes: list[gl.Node], scenes: list[gl.Scene]) ->
     )
 
 
-def _offsets(skeleton: Skeleton) -> Array:
-    rest, parents = skeleton.rest_positions, skeleton.parents
-    return np.vstack([rest[0], rest[1:] - rest[parents[1:]]])
-
-
 def joint_nodes(skeleton: Skeleton) -> list[gl.Node]:
-    offsets, parents = _offsets(skeleton), skeleton.parents
+    offsets, parents = skeleton.offsets, skeleton.parents
     return [
         gl.Node(
             name=name,
@@ -80,30 +70,6 @@ def pack_triangles(packer: Packer, faces: Array, attributes: dict[str, int]) -> 
     return gl.Primitive(attributes=gl.Attributes(**attributes), indices=indices, material=0)
 
 
-def pack_clip(packer: Packer, skeleton: Skeleton, name: str, clip: Clip) -> gl.Animation:
-    frames, joints = clip.rotations_xyzw.shape[:2]
-    times = packer.accessor(np.arange(frames) / clip.fps, bounds=True)
-    tracks = [(0, "translation", clip.root_positions)]
-    tracks += [(joint, "rotation", clip.rotations_xyzw[:, joint]) for joint in range(joints)]
-    if clip.shifts is not None:
-        places = _offsets(skeleton) + clip.shifts
-        tracks += [(joint, "translation", places[:, joint]) for joint in range(1, joints)]
-    if clip.scales is not None:
-        tracks += [(joint, "scale", clip.scales[:, [joint] * 3]) for joint in range(joints)]
-    return gl.Animation(
-        name=name,
-        samplers=[
-            gl.AnimationSampler(input=times, output=packer.accessor(values))
-            for _, _, values in tracks
-        ],
-        channels=[
-            gl.AnimationChannel(sampler=i, target=gl.AnimationChannelTarget(node=node, path=path))
-            for i, (node, path, _) in enumerate(tracks)
-        ],
-        extras=ClipExtras(loop=clip.loop, speed=clip.speed, contact=clip.contact).model_dump(),
-    )
-
-
 def unpack_skeleton(document: gl.GLTF2) -> Skeleton:
     skin = document.skins[0]
     nodes = document.nodes[: len(skin.joints)]
@@ -125,28 +91,5 @@ def unpack_skin(
     return skin
 
 
-def unpack_clip(document: gl.GLTF2, animation: gl.Animation, skeleton: Skeleton) -> Clip:
-    extras = ClipExtras.model_validate(animation.extras)
-    outputs = {
-        (channel.target.node, channel.target.path): animation.samplers[channel.sampler].output
-        for channel in animation.channels
-    }
-    times = read_accessor(document, animation.samplers[0].input)[:, 0]
-
-    def tracks(path: str) -> Array:
-        joints = range(len(skeleton.names))
-        return np.stack([read_accessor(document, outputs[joint, path]) for joint in joints], 1)
-
-    return Clip(
-        # A still pose is the same at any rate.
-        fps=(len(times) - 1) / float(times[-1]) if len(times) > 1 else 1.0,
-        rotations_xyzw=tracks("rotation"),
-        root_positions=read_accessor(document, outputs[0, "translation"]),
-        loop=extras.loop,
-        speed=extras.speed,
-        contact=extras.contact,
-        shifts=tracks("translation") - _offsets(skeleton)
-        if (1, "translation") in outputs
-        else None,
-        scales=tracks("scale")[..., 0] if (0, "scale") in outputs else None,
-    )
+def pack_clip(packer: Packer, skeleton: Skeleton, name: str, clip: Clip) -> gl.Animation:
+    return pack_clips(packer, skeleton, {name: clip})[0]

@@ -13,6 +13,7 @@ from inkwalk.arrays import Array
 from inkwalk.errors import InkwalkError
 from inkwalk.rig import glb_parts
 from inkwalk.rig.bounds import Bounds, bounds_from, means_and_axes
+from inkwalk.rig.clip_file import pack_clips, unpack_clip
 from inkwalk.rig.colours import vertex_colours
 from inkwalk.rig.model import PROXY_WEIGHT, Model, Rig
 from inkwalk.rig.shell import Proxy, Shell
@@ -72,9 +73,7 @@ def encode_model(model: Model) -> bytes:
     document.meshes = [_pack_proxy(packer, model), _pack_splats(packer, shell)]
     if rig:
         document.skins = [glb_parts.pack_skeleton(packer, rig.skeleton)]
-        document.animations = [
-            glb_parts.pack_clip(packer, rig.skeleton, *each) for each in rig.clips.items()
-        ]
+        document.animations = pack_clips(packer, rig.skeleton, rig.clips, exact=True)
     return packer.finish()
 
 
@@ -133,7 +132,7 @@ def _unpack_model(document: gl.GLTF2, extras: ModelExtras) -> Model:
     if document.skins:
         skeleton = glb_parts.unpack_skeleton(document)
         joints = len(skeleton.names)
-        clips = {a.name: glb_parts.unpack_clip(document, a, skeleton) for a in document.animations}
+        clips = {a.name: unpack_clip(document, a, skeleton) for a in document.animations}
         rig = Rig(skeleton, glb_parts.unpack_skin(vertices, joints, PROXY_WEIGHT), clips)
     recorded = (document.asset.extras or {}).get(SOURCE_KEY)
     turn = None if recorded is None else checked_rotation(recorded)

@@ -5,6 +5,7 @@ A figure faces +Z, so its left is +X.
 
 from dataclasses import dataclass
 
+import numpy as np
 from jaxtyping import Float, Int
 
 from inkwalk.arrays import Array
@@ -36,3 +37,9 @@ class Skeleton:
     parents: Int[Array, " joints"]
     rest_positions: Float[Array, "joints 3"]
     """In the figure's own space, not relative to the parent."""
+
+    @property
+    def offsets(self) -> Float[Array, "joints 3"]:
+        """Each joint from its parent, and the root from the origin."""
+        rest = self.rest_positions
+        return np.vstack([rest[0], rest[1:] - rest[self.parents[1:]]])

@@ -1,0 +1,98 @@
+"""Where a foot is on the ground, and how it rolls there."""
+
+import numpy as np
+from jaxtyping import Bool, Int
+
+from inkwalk.arrays import Array
+from inkwalk.motion.anatomy import Limb
+from inkwalk.motion.notation import Track, ease
+from inkwalk.motion.posing import Posing
+from inkwalk.motion.turns import LEVEL, Path, X, Y, about, rotate
+
+ROLL_ANGLES = np.radians(np.linspace(-120, 120, 121))
+_ROLLED_UP = about(X, ROLL_ANGLES)[:, 1]
+
+SCUFF_ROOM = 0.08
+"""In leg lengths. A foot on its way to or from being free is lifted this far, so never dragged."""
+
+TOES_LET_GO = 0.06
+"""In leg lengths: the height by which toes that lay flat have come into line with the foot."""
+
+
+class Foot:
+    """One foot through one action, were it never free."""
+
+    def __init__(self, posing: Posing, limb: Limb) -> None:
+        self.posing, self.limb = posing, limb
+        controls, anatomy = posing.controls, posing.anatomy
+        self.pitch = controls.angle(limb.part, "pitch")
+        self.free = controls.amount(limb.part, "free").clip(0, 1)
+        outward, up, forward = (controls.amount(limb.part, axis) for axis in "xyz")
+        up = np.maximum(up, 0) + SCUFF_ROOM * np.sqrt(4 * self.free * (1 - self.free))
+        self.planted = (up < 1e-6) & (self.free < 1e-6)
+        self.toes_flat = (1 - ease(up / TOES_LET_GO)) * (1 - self.free) * np.maximum(self.pitch, 0)
+        """How far the toes are bent back."""
+
+        home, heading = self._home()
+        around = controls.angle(limb.part, "around")
+        offset = np.column_stack([limb.outward * outward, up, forward]) * anatomy.leg_length
+        self.heading = about(Y, heading + around + controls.angle(limb.part, "yaw"))
+        stood = rotate(about(Y, around), home + rotate(about(Y, heading), offset))
+        self.place = stood + rotate(self.heading, self._roll())
+
+    def _home(self) -> tuple[Path, Track]:
+        """Follows `under`: each step lands where the foot would stand beneath the body."""
+        posing, limb = self.posing, self.limb
+        under = posing.controls.amount(limb.part, "under")
+        if not under.any():
+            return limb.home, under
+        girdle = posing.anatomy.girdles[limb.girdle]
+        heading = posing.controls.angle("body", "yaw")
+        if len(posing.anatomy.girdles) > 1:
+            heading += posing.controls.angle("spine", "yaw") / (2 if limb.girdle == "chest" else -2)
+        beneath = posing.carried(posing.anatomy.joint[limb.girdle], girdle)
+        beneath = beneath + rotate(about(Y, heading), limb.home - girdle)
+        moved = np.column_stack([(beneath - limb.home) * LEVEL, heading])
+        stood = under[:, None] * (moved[0] if posing.loop else _stepwise(moved, self.planted))
+        return limb.home + stood[:, :3], stood[:, 3]
+
+    def _roll(self) -> Path:
+        """How a pitched foot's joint moves, on its toes or as its sole rolls without slipping."""
+        anatomy, limb = self.posing.anatomy, self.limb
+        ankle = limb.joints[-1]
+        if not self.pitch.any():
+            return np.zeros(3)
+        sole = anatomy.flesh.outline([ankle, *anatomy.below[ankle]]) - anatomy.rest[ankle]
+        heights = -(_ROLLED_UP @ sole.T).min(axis=1)
+        # A wheel advances by its radius for each radian.
+        advances = (np.cumsum(heights) - heights / 2) * (ROLL_ANGLES[1] - ROLL_ANGLES[0])
+        rolled = self.pitch if limb.toes is None else np.minimum(self.pitch, 0)
+        level = len(ROLL_ANGLES) // 2
+        up, forward = (np.interp(rolled, ROLL_ANGLES, t - t[level]) for t in (heights, advances))
+        moved = np.column_stack([np.zeros_like(up), up, forward])
+        if limb.toes is not None:
+            arch = anatomy.rest[ankle] - anatomy.rest[limb.toes]
+            moved += rotate(about(X, self.pitch - rolled), arch) - arch
+        return moved
+
+
+def spans(chosen: Bool[Array, " frames"]) -> Int[Array, "spans 2"]:
+    """The first and last frame of each run of chosen frames."""
+    edges = np.flatnonzero(np.diff(chosen, prepend=False, append=False))
+    firsts_and_lasts: Array = edges.reshape(-1, 2) - [0, 1]
+    return firsts_and_lasts
+
+
+def _stepwise(values: Array, planted: Bool[Array, " frames"]) -> Array:
+    """Holds one value through each stance, and eases to the next in between."""
+    stances = spans(planted)
+    if not len(stances):
+        return values
+    # The first and last stances are those of the postures at the clip's ends.
+    chosen = stances.sum(axis=1) // 2
+    chosen[stances[:, 1] == len(values) - 1] = -1
+    chosen[stances[:, 0] == 0] = 0
+    swings = stances.ravel()[1:-1].reshape(-1, 2)
+    shares = ease((np.arange(len(values))[:, None] - swings[:, 0]) / np.diff(swings)[:, 0])
+    stepped: Array = values[chosen[0]] + shares @ np.diff(values[chosen], axis=0)
+    return stepped

@@ -1,0 +1,116 @@
+"""Reads BVH motion captures, in the file's own units and axes."""
+
+import codecs
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from inkwalk.arrays import Array
+from inkwalk.errors import InkwalkError
+from inkwalk.rig.clip import Clip, quaternions
+from inkwalk.rig.glb_parts import read_file
+from inkwalk.rig.skeleton import Skeleton
+
+_STATEMENT = re.compile(
+    r"\b(?P<kind>ROOT|JOINT|End\s+Site)\b(?P<name>[^{}]*)\{"
+    r"|\bOFFSET(?P<offset>(?:\s+[^\s{}]+){3})"
+    r"|\bCHANNELS\s+(?P<count>\d+)(?P<channels>(?:\s+[XYZ](?:position|rotation|scale))*)"
+    r"|\}",
+    re.IGNORECASE,
+)
+_MOTION = re.compile(r"\bMOTION\s+Frames\s*:\s*(\d+)\s+Frame\s*Time\s*:\s*(\S+)", re.IGNORECASE)
+
+
+@dataclass
+class _Joint:
+    name: str
+    parent: int
+    offset: Array = field(default_factory=lambda: np.zeros(3))
+    channels: list[str] = field(default_factory=list)
+
+
+def load_bvh(path: Path) -> tuple[Skeleton, Clip]:
+    """An end site becomes a joint, named after its parent with `_end`."""
+    data = read_file(path)
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return _parse(data.decode("utf-16" if wide else "utf-8-sig", "replace"))
+    except ValueError as error:
+        raise InkwalkError(f"Cannot read {path} as BVH: {error}. Export it again.") from error
+
+
+def _parse(text: str) -> tuple[Skeleton, Clip]:
+    if not text.lstrip()[:9].upper() == "HIERARCHY":
+        raise ValueError("it does not start with HIERARCHY")
+    if not (motion := _MOTION.search(text)):
+        raise ValueError("it is cut short, or has no MOTION with Frames and Frame Time")
+    joints = _joints(text[: motion.start()])
+    frames, (frame_time,) = int(motion[1]), _numbers(motion[2])
+    if frames < 2 or frame_time <= 0:
+        raise ValueError("it needs two frames or more, and a Frame Time above zero")
+    values, width = _numbers(text[motion.end() :]), sum(len(j.channels) for j in joints)
+    if not width or (len(values) > frames * width and len(values) % width):
+        raise ValueError(f"its frames do not have the {width} numbers that its joints call for")
+    if len(values) < frames * width:
+        raise ValueError(f"it is cut short, at {len(values) // width:,} of {frames:,} frames")
+    columns = iter(values[: frames * width].reshape(frames, width).T)
+
+    offsets = np.array([joint.offset for joint in joints])
+    places = np.tile(offsets, (frames, 1, 1))
+    rotations = np.tile(np.eye(3), (frames, len(joints), 1, 1))
+    rest = offsets.copy()
+    for index, joint in enumerate(joints):
+        rest[index] += rest[joint.parent] if index else 0
+        for channel, column in zip(joint.channels, columns, strict=False):
+            if channel.endswith("POSITION"):
+                places[:, index, "XYZ".index(channel[0])] = column
+            elif channel.endswith("ROTATION"):
+                turn = Rotation.from_euler(channel[0], column[:, None], degrees=True)
+                rotations[:, index] @= turn.as_matrix()
+    parents = np.array([joint.parent for joint in joints])
+    skeleton = Skeleton(tuple(joint.name for joint in joints), parents, rest)
+    clip = Clip(
+        1 / frame_time, quaternions(rotations), places[:, 0], False, shifts=places - offsets
+    )
+    return skeleton, clip
+
+
+def _joints(hierarchy: str) -> list[_Joint]:
+    joints: list[_Joint] = []
+    opened: list[int] = []
+    for statement in _STATEMENT.finditer(hierarchy):
+        if statement["kind"] and joints and not opened:
+            raise ValueError("it holds more than one skeleton")
+        if not opened and (statement["kind"] or "").upper() != "ROOT":
+            raise ValueError("its braces do not match")
+        if statement["kind"]:
+            ends = statement["kind"].upper().startswith("END")
+            name = f"{joints[opened[-1]].name}_end" if ends else statement["name"].strip()
+            joints.append(_Joint(name, opened[-1] if opened else -1))
+            opened.append(len(joints) - 1)
+        elif statement["offset"]:
+            joints[opened[-1]].offset = _numbers(statement["offset"])
+        elif statement["count"]:
+            joint = joints[opened[-1]]
+            joint.channels = statement["channels"].upper().split()
+            if len(joint.channels) != int(statement["count"]):
+                raise ValueError(f"the channels of {joint.name} are not positions and rotations")
+        else:
+            opened.pop()
+    if opened or not joints:
+        raise ValueError("its braces do not match")
+    return joints
+
+
+def _numbers(text: str) -> Array:
+    """Some exporters write decimal commas."""
+    try:
+        numbers = np.array(text.replace(",", ".").split(), np.float64)
+    except ValueError:
+        raise ValueError("it has text where a number belongs, or is cut short in one") from None
+    if not np.isfinite(numbers).all():
+        raise ValueError("it holds a number that is not finite")
+    return numbers
