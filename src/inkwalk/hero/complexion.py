@@ -18,8 +18,6 @@ LEAST_HAT_ODDS = 0.3
 """A dark hat and hair are easily confused, and hair is the commoner guess."""
 LEAST_HAIR = 0.06
 """A head with a smaller share of hair is bald."""
-SMALLEST_LUMP = 0.7
-"""In head radii."""
 LEAST_FACE = 0.2
 """Of the head. A bowed or averted one shows less."""
 FAINTEST_FACE = 0.05
@@ -80,24 +78,15 @@ def is_legible(drawing: Drawing, centre: Centre, radius: float, skin: Vector) ->
     return drawn_radius > SMALL_FACE or bool(drawn_radius > SMALLEST_FACE and marked < MOST_MARKED)
 
 
-def head_mask(
-    drawing: Drawing, centre: Centre, radius: float, chins: list[Array], legible: bool
-) -> Mask:
+def head_mask(drawing: Drawing, centre: Centre, radius: float, chins: list[Array]) -> Mask:
     """Face, hair and hat, less whatever only touches them: a raised arm, a scrap of background."""
     gaps = _gaps(drawing, centre, radius)
     headlike = drawing.odds("face", "hair", "hat") > 0.5
     face = (drawing.odds("face") > 0.5) & (gaps < FACE_REACH) | _jaw(gaps, centre, radius, chins)
     worn = _hair(drawing, gaps, radius) | (drawing.odds("hat") > LEAST_HAT_ODDS)
-    kept = headlike & (worn | (gaps < SKULL_REACH)) & (gaps < FURTHEST_HAIR) | face & legible
+    kept = headlike & (worn | (gaps < SKULL_REACH)) & (gaps < FURTHEST_HAIR) | face
     pieces = ndimage.label(drawing.mask & kept | (gaps < 0.92))[0]
     return np.asarray(ndimage.binary_fill_holes(pieces == pieces.flat[gaps.argmin()]))
-
-
-def rounded(head: Mask, drawing: Drawing, centre: Centre, radius: float) -> Mask:
-    """The head less its lumps, which on a tiny or blank one are slips of the tracing."""
-    smooth = cv2.morphologyEx(head.astype(np.uint8), cv2.MORPH_OPEN, disc(SMALLEST_LUMP * radius))
-    worn = drawing.odds("hat") > LEAST_HAT_ODDS
-    return np.asarray((smooth > 0) | head & (worn | (_gaps(drawing, centre, radius) < 0.92)))
 
 
 def _hair(drawing: Drawing, gaps: Array, radius: float) -> Mask:

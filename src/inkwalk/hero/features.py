@@ -9,20 +9,19 @@ from inkwalk.hero.mesh import mix
 from inkwalk.ink.rasters import ramp
 
 WHITE = np.array([0.97, 0.96, 0.93])
-EYE_GAP = 0.35
-"""From the midline, in head radii."""
 
 
 def plain_face(
     colours: Float[Array, "points 3"],
     across: Array,
     up: Array,
+    eye_gap: float,
     depth: float,
     hair: Vector,
     ink: Vector,
 ) -> Float[Array, "points 3"]:
     """A calm face. Places are in head radii from between the eyes, `depth` above the chin."""
-    x, line = np.abs(across) - EYE_GAP, darkened(ink, 0.12)
+    x, line = np.abs(across) - eye_gap, darkened(ink, 0.12)
     lid = up - 0.085 + 3.4 * (x - 0.01) ** 2
     opening = ramp(lid, 0.01, -0.01) * ramp(up + 0.085 - 3 * x**2, -0.01, 0.01)
     brow = stroke(up - 0.24 + 1.1 * (x - 0.03) ** 2, 0.022) * ramp(np.abs(x - 0.01), 0.19, 0.13)
@@ -47,8 +46,8 @@ def nose_and_mouth_lines(across: Array, up: Array, depth: float) -> Array:
 
 def ear_lines(forward: Array, up: Array) -> Array:
     """How much ink an ear puts at places in head radii from its middle."""
-    rim = stroke(np.hypot(forward / 0.65, up) - 0.21, 0.02) * ramp(forward, 0.09, 0.04)
-    fold = stroke(np.hypot(forward / 0.65, up - 0.02) - 0.1, 0.015) * ramp(forward - up, 0.03, 0)
+    rim = stroke(np.hypot(forward / 0.65, up) - 0.18, 0.02) * ramp(forward, 0.09, 0.04)
+    fold = stroke(np.hypot(forward / 0.65, up - 0.02) - 0.085, 0.015) * ramp(forward - up, 0.03, 0)
     return np.asarray(np.maximum(rim, 0.7 * fold))
 
 

@@ -11,15 +11,16 @@ from scipy.spatial.transform import Rotation
 
 from inkwalk.arrays import Array, Mask, Vector
 from inkwalk.hero.complexion import (
+    FURTHEST_HAIR,
     blank_colour,
     has_strange_face,
     head_mask,
     is_legible,
-    rounded,
     skin_and_hair,
 )
-from inkwalk.hero.drawing import Drawing, sample
-from inkwalk.ink.rasters import ramp
+from inkwalk.hero.drawing import Drawing, distance_inside, sample
+from inkwalk.hero.eyes import with_twin
+from inkwalk.ink.rasters import blur, ramp
 
 SURE_FACE = 0.35
 """The confidence of the surer eye, below which the face is hidden or turned away."""
@@ -27,25 +28,35 @@ SURE_SECOND_EYE = 0.55
 """Of the first eye's confidence. Less is often an ear."""
 EYES_APART = (0.3, 1.15)
 """In head radii. Sightings further apart are an eye and an ear."""
-PROFILE_NOSE = 0.95
-"""A nose this far from the middle, with only one eye behind it, is a profile's."""
-UNDONE_YAW = 0.85
-MOST_UNDONE = 0.5
-"""Artists draw a turned face flatter than it would be: turned right back, it would be distorted."""
-CHEEK_ROOM = 0.17
-"""The far side of a turned face is drawn in by this share, off the rim where it would smear."""
+CHIN_AHEAD = 0.75
+"""As a share of how far ahead the eyes are."""
+SHORTEST_FACE, BOW = 0.42, 0.6
+"""Eyes nearer the chin than this many head radii belong to a head that is bowed by this angle."""
+TURNED_AWAY = 2.1
+"""A head that shows no face is turned at least this far."""
+BOLDNESS = ((16, 40), (0.25, 1))
+"""By the head's radius in the picture's own pixels."""
+PLAN_STEP = 1 / 24
+PLAN_REACH = FURTHEST_HAIR + 0.125
+_STEPS = np.arange(-PLAN_REACH, PLAN_REACH + PLAN_STEP / 2, PLAN_STEP)
+PLAN = np.stack(np.meshgrid(_STEPS, _STEPS), axis=-1)
+"""The upright points at which a head's outline is measured. Rows run upwards."""
 
 
 @dataclass(frozen=True)
 class HeadView:
-    """How a head lies in the drawing."""
+    """How a head lies in its drawing. Features are upright points, and may be missing."""
 
+    drawing: Drawing
     centre: Float[Array, "2"]
     radius: float
     roll: float
     yaw: float
-    in_profile: bool
+    nod: float
+    """About the picture's horizontal: positive when the head is seen from above."""
     eyes: Float[Array, "found 2"]
+    noses: Float[Array, "found 2"]
+    chins: Float[Array, "found 2"]
     mask: Mask
     skin: Vector
     hair: Vector
@@ -54,46 +65,51 @@ class HeadView:
     """Whether the drawn face still reads as a face when it is life size."""
 
     @property
+    def upright_from_head(self) -> Float[Array, "3 3"]:
+        return np.asarray(Rotation.from_euler("yx", [self.yaw, self.nod]).as_matrix(), np.float32)
+
+    @property
     def camera_from_head(self) -> Float[Array, "3 3"]:
-        return np.asarray(Rotation.from_euler("yz", [self.yaw, self.roll]).as_matrix())
+        return np.asarray(Rotation.from_euler("z", self.roll).as_matrix() @ self.upright_from_head)
 
     @property
     def blank(self) -> bool:
         """Whether it is drawn as an empty circle."""
         return self.legible and not self.shows_face
 
-    @property
-    def eye_level(self) -> float:
-        return float(self.upright(self.eyes)[:, 1].mean()) if len(self.eyes) else -0.1
-
     def places(self, points: Float[Array, "points 3"]) -> Float[Array, "points 3"]:
         """Column, row and nearness of points in head space."""
-        in_camera = points @ self.camera_from_head.T * self.radius * [1, -1, 1]
-        return np.asarray(in_camera + np.append(self.centre, 0), np.float32)
-
-    def sources(self, points: Float[Array, "points 3"]) -> Float[Array, "points 3"]:
-        """Like `places`, for taking colour."""
-        across = np.array([np.cos(self.yaw), 0, np.sin(self.yaw)])
-        far = np.maximum(points @ across * np.sign(self.yaw), 0) * np.sign(self.yaw)
-        on_face = ramp(points[:, 1], 0.9, 0.4) * ramp(np.abs(far), 1.25, 1.0)
-        room = CHEEK_ROOM * ramp(abs(self.yaw), 0.05, 0.35) * (self.legible and not self.in_profile)
-        return self.places(points + (room * far * on_face)[:, None] * across)
+        to_map = self.camera_from_head.T * self.radius * [1, -1, 1]
+        return np.asarray(points @ to_map + np.append(self.centre, 0), np.float32)
 
     def upright(self, places: Float[Array, "*points 2"]) -> Float[Array, "*points 2"]:
         """Pixels as distances right and up from the centre, in head radii, with roll undone."""
-        return np.asarray((places - self.centre) @ self._plan_axes.T / self.radius)
+        return np.asarray((places - self.centre) @ _axes(self.roll).T / self.radius)
 
     def from_upright(self, points: Float[Array, "points 2"]) -> Float[Array, "points 2"]:
-        return np.asarray(self.centre + self.radius * points @ self._plan_axes)
+        return np.asarray(self.centre + self.radius * points @ _axes(self.roll))
 
-    def plan(self, image: Array, points: Float[Array, "*points 2"]) -> Float[Array, "*points"]:
-        """An image's values at upright points."""
-        return sample(image, self.from_upright(points.reshape(-1, 2))).reshape(points.shape[:-1])
+    def colour_at(self, places: Float[Array, "points _"]) -> Float[Array, "points 3"]:
+        """Strokes are made bolder only on a face large enough that they will not run together."""
+        soft, bold = sample(self.drawing.small, places), self.drawing.colour_at(places)
+        boldness = np.interp(self.radius / self.drawing.zoom, *BOLDNESS)
+        return np.asarray(soft + boldness * (bold - soft), np.float32)
 
-    @property
-    def _plan_axes(self) -> Float[Array, "2 2"]:
-        cos, sin = np.cos(self.roll), np.sin(self.roll)
-        return np.array([[cos, -sin], [-sin, -cos]])
+    def plan(self, image: Array) -> Array:
+        """One of the drawing's maps at the points of `PLAN`."""
+        values = sample(image, self.from_upright(PLAN.reshape(-1, 2)))
+        return values.reshape(*PLAN.shape[:2], *image.shape[2:])
+
+
+def on_plan(plan: Array, points: Float[Array, "points _"]) -> Array:
+    """A plan's values at upright points."""
+    return sample(plan, (points[:, :2] + PLAN_REACH) / PLAN_STEP)
+
+
+def plan_depth(mask: Mask) -> Float[Array, "rows columns"]:
+    """Distances in head radii to the edge of a plan's mask, negative outside it."""
+    depth = np.where(mask, distance_inside(mask) - 0.5, 0.5 - distance_inside(~mask))
+    return blur(np.clip(depth * PLAN_STEP, -2, 2), 0.8)
 
 
 def view_head(drawing: Drawing) -> HeadView:
@@ -102,37 +118,50 @@ def view_head(drawing: Drawing) -> HeadView:
     noses, chins = (
         _within(drawing.landmarks(name), centre, 1.9 * radius) for name in ("nose", "chin")
     )
-    eyes = _eyes(drawing, centre, radius, noses)
     roll, yaw = _fitted_turn(drawing)
-    roll = _roll(drawing, centre, radius, eyes, roll)
-    in_profile, jaw = False, []
-    if len(eyes):
-        right, down = np.array([[np.cos(roll), -np.sin(roll)], [np.sin(roll), np.cos(roll)]])
-        eyes_aside, noses_aside = ((marks - centre) @ right / radius for marks in (eyes, noses))
-        yaw, in_profile = _yaw(eyes_aside, noses_aside)
-        under_eyes = eyes.mean(axis=0) + radius * (0.75 * down - 0.4 * eyes_aside.mean() * right)
-        jaw = [*chins, *(noses + 0.35 * radius * down), under_eyes]
+    eyes = _eyes(drawing, centre, radius, noses, roll / 2)
+    roll = _roll(drawing, centre, radius, eyes, chins, roll)
     shows_face = len(eyes) > 0 or has_strange_face(drawing, centre, radius)
-    if shows_face and not len(eyes):
-        yaw = float(np.clip(yaw, -MOST_UNDONE, MOST_UNDONE))
     skin, hair = skin_and_hair(drawing, centre, radius, shows_face)
     legible = shows_face and is_legible(drawing, centre, radius, skin)
+    marks = [(found - centre) @ _axes(roll).T / radius for found in (eyes, noses, chins)]
+    bowed = _is_bowed(marks[0], marks[2])
     if (blank := blank_colour(drawing, centre, radius)) is not None:
-        skin, hair, legible, eyes, jaw, yaw = blank, blank, True, eyes[:0], [], 0.0
-        in_profile = shows_face = False
-    mask = head_mask(drawing, centre, radius, jaw, legible)
-    if blank is not None or not legible:
-        mask = rounded(mask, drawing, centre, radius)
+        skin, hair, yaw, legible, shows_face, bowed = blank, blank, 0.0, True, False, False
+    elif not shows_face:
+        yaw = float(np.copysign(max(abs(yaw), TURNED_AWAY), yaw))
+    if not shows_face or not len(eyes):
+        marks = [found[:0] for found in marks]
+    jaw = np.vstack([marks[2], marks[1] - [0, 0.25]]) * radius @ _axes(roll) + centre
+    mask = head_mask(drawing, centre, radius, list(jaw))
+    if bowed:
+        marks, yaw, legible = [found[:0] for found in marks], yaw / 2, False
+    eyes, noses, chins = marks
+    turn = (roll, yaw, BOW * bowed)
     return HeadView(
-        centre, radius, roll, yaw, in_profile, eyes, mask, skin, hair, shows_face, legible
+        drawing, centre, radius, *turn, eyes, noses, chins, mask, skin, hair, shows_face, legible
     )
+
+
+def _axes(roll: float) -> Float[Array, "2 2"]:
+    """The head's right and up, in the picture."""
+    cos, sin = np.cos(roll), np.sin(roll)
+    return np.array([[cos, -sin], [-sin, -cos]])
+
+
+def _is_bowed(eyes: Array, chins: Array) -> bool:
+    if not len(eyes) or eyes[:, 1].mean() > -0.55:
+        return False
+    return bool(eyes[:, 1].mean() - np.append(chins[:, 1], -1.05)[0] < SHORTEST_FACE)
 
 
 def _within(marks: Float[Array, "found 2"], centre: Array, reach: float) -> Float[Array, "near 2"]:
     return np.asarray(marks[np.linalg.norm(marks - centre, axis=1) < reach])
 
 
-def _eyes(drawing: Drawing, centre: Array, radius: float, noses: Array) -> Float[Array, "found 2"]:
+def _eyes(
+    drawing: Drawing, centre: Array, radius: float, noses: Array, roll: float
+) -> Float[Array, "found 2"]:
     surest = drawing.fit.landmarks.get("eye", np.empty((0, 3)))[:, 2].max(initial=0)
     if drawing.fit.from_behind or surest < SURE_FACE:
         return np.empty((0, 2))
@@ -142,7 +171,7 @@ def _eyes(drawing: Drawing, centre: Array, radius: float, noses: Array) -> Float
         and not EYES_APART[0] < np.linalg.norm(eyes[0] - eyes[1]) / radius < EYES_APART[1]
     ):
         return eyes[[np.linalg.norm(eyes - noses[0], axis=1).argmin() if len(noses) else 0]]
-    return eyes
+    return with_twin(drawing, eyes, radius, roll, EYES_APART) if len(eyes) == 1 else eyes
 
 
 def _fitted_turn(drawing: Drawing) -> tuple[float, float]:
@@ -153,7 +182,9 @@ def _fitted_turn(drawing: Drawing) -> tuple[float, float]:
     return roll, float(np.arctan2(turn[:2, 2] @ [np.cos(roll), np.sin(roll)], turn[2, 2]))
 
 
-def _roll(drawing: Drawing, centre: Array, radius: float, eyes: Array, fitted: float) -> float:
+def _roll(
+    drawing: Drawing, centre: Array, radius: float, eyes: Array, chins: Array, fitted: float
+) -> float:
     """Two eyes show which way is up, and so does a hat. Otherwise the fit is half believed."""
     rows, columns = np.indices(drawing.mask.shape)
     near = drawing.mask & (np.hypot(columns - centre[0], rows - centre[1]) < 2 * radius)
@@ -161,20 +192,14 @@ def _roll(drawing: Drawing, centre: Array, radius: float, eyes: Array, fitted: f
     roll, leeway = 0.5 * float(np.clip(fitted, -1, 1)), 0.5
     if min(hat.sum(), face.sum()) > 0.5 * radius**2:
         up, left = np.argwhere(face).mean(axis=0) - np.argwhere(hat).mean(axis=0)
-        roll, leeway = float(np.clip(np.arctan2(left, up), -0.7, 0.7)), 0.2
+        roll, leeway = 0.7 * float(np.clip(np.arctan2(left, up), -0.7, 0.7)), 0.3
     if len(eyes) < 2:
         return roll
     right, down = np.subtract(*eyes[np.argsort(-eyes[:, 0])])
-    return roll + 0.75 * float(np.clip(np.arctan2(-down, right) - roll, -leeway, leeway))
-
-
-def _yaw(eyes: Float[Array, " eyes"], noses: Float[Array, " noses"]) -> tuple[float, bool]:
-    """The turn, and whether it is a profile, from how far aside the features are."""
-    nose = noses[0] if len(noses) else eyes.mean()
-    side = np.sign(nose)
-    one_eye = len(eyes) == 1
-    if one_eye and abs(nose) > PROFILE_NOSE and abs(nose) >= (eyes * side).max():
-        return float(side * np.pi / 2), True
-    middle = nose if one_eye else (eyes.mean() + nose) / 2
-    yaw = UNDONE_YAW * np.arcsin(np.clip(middle, -1, 1))
-    return float(np.clip(yaw, -MOST_UNDONE, MOST_UNDONE)), False
+    level = np.arctan2(-down, right)
+    # The eyes of a turned head slant when it nods, but its chin stays under them.
+    aside = (eyes.mean(axis=0) - centre) @ _axes(roll)[0]
+    turned = ramp(abs(aside) / radius, 0.1, 0.4)
+    between = eyes.mean(axis=0) + (CHIN_AHEAD - 1) * aside * _axes(roll)[0]
+    plumb = np.arctan2(*(chins[0] - between)) if len(chins) else (roll + level) / 2
+    return roll + float(np.clip(level + 0.45 * turned * (plumb - level) - roll, -leeway, leeway))

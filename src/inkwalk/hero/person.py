@@ -1,25 +1,33 @@
 """From fitted pictures to a painted person."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from inkwalk.arrays import Array, Vector
 from inkwalk.hero.body import Pose, Posed
-from inkwalk.hero.drawing import Drawing
+from inkwalk.hero.drawing import LUMA, Drawing, commonest_colour
 from inkwalk.hero.figurine import Figurine, Painted, Sitting
 from inkwalk.hero.fitted import Fit
-from inkwalk.hero.head import shape_head
-from inkwalk.hero.head_view import HeadView, view_head
-from inkwalk.hero.painting import FACE_ATTENTION, shape_and_paint
-from inkwalk.hero.portrait import paint_head
+from inkwalk.hero.hands import hand_colour, hands
+from inkwalk.hero.head import Likeness, shape_head, study_head
+from inkwalk.hero.head_view import HeadView
+from inkwalk.hero.outline import meet_outline
+from inkwalk.hero.paint import paint_body
+from inkwalk.hero.portrait import clearest_face, paint_head
+from inkwalk.hero.regions import region_shares
+from inkwalk.hero.sight import look_at
 from inkwalk.hero.surface import BEAD_DENSITY, BodySurface, Surface, body_surface, bones_between
-from inkwalk.rig.clip import composed, move_points
+from inkwalk.ink.rasters import ramp
+from inkwalk.rig.clip import Bones, composed
 from inkwalk.rig.skeleton import Skeleton
 
 HEIGHT_BY_HEADS = ((3.0, 7.0), (1.15, 1.68))
 """A person three heads tall is a child; at seven heads, an adult."""
-PERSON_VERTICES = 12_000
-"""The head is a mesh of its own."""
+PERSON_VERTICES = 9_000
+"""Head and hands are meshes of their own."""
+FACE_ATTENTION = 3.0
 STICK = 0.033
 """The radius, in the template's units, below which a limb is a line."""
 NARROWEST_HANDS, NARROWEST_HIPS = 0.2, 0.07
@@ -31,51 +39,92 @@ CHIN_ABOVE_JOINT = (-0.045, -0.01)
 
 
 def sculpt_person(fits: Sequence[Fit]) -> Figurine:
-    drawing = Drawing(fits[0])
-    fit, body = drawing.fit, drawing.fit.body
-    view = view_head(drawing)
-    stride = 0.06 if fit.has("skirt") else 0.16
+    """The fits share one shape. The figure sits for the first."""
+    drawings = [Drawing(fit) for fit in fits]
+    fit, drawing, body = fits[0], drawings[0], fits[0].body
+    likenesses = [study_head(each) for each in drawings]
+    face = clearest_face(likenesses).view
+    skirted = any(each.has("skirt") for each in fits)
+    stride = 0.06 if skirted else 0.16
     apart = body.angles({"leftUpperArm": (0, 0, 0.85), "leftUpperLeg": (0, 0, stride)})
     built = body.pose(fit.shape, apart, density=BEAD_DENSITY)
     surface = body_surface(
-        body, built, PERSON_VERTICES, ["face", *([] if fit.has("skirt") else ["skirt"])]
+        body, built, PERSON_VERTICES, ["face", "hand", *["skirt"] * (not skirted)]
     )
     # A stick figure's neck and hands are strokes like the rest of it.
-    skin = drawing.ink if view.blank and np.median(surface.thickness) < STICK else view.skin
-    surface, colours, _, to_drawn = shape_and_paint(surface, built, drawing, {"skin": skin})
+    skin = drawing.ink if face.blank and np.median(surface.thickness) < STICK else face.skin
+    surface, colours, to_drawn = _clothed(_neck_follows_head(surface, built), built, drawings, skin)
     standing = body.pose(fit.shape, _limbs_clear(fit, surface, built))
-    surface = surface.moved(bones_between(built, standing))
+    gloves = hand_colour(drawing, skin)
+    pieces = [
+        Painted(surface, colours),
+        *hands(body, built, gloves, 0.6 * gloves if drawing.photo else drawing.ink),
+    ]
+    to_standing = bones_between(built, standing)
+    pieces = [replace(piece, surface=piece.surface.moved(to_standing)) for piece in pieces]
 
-    head, height = _head_on(standing, view, drawing)
+    head, head_bone, height = _head_on(standing, likenesses)
+    bones = composed(to_drawn, bones_between(standing, built))
+    bones[body.joint_names.index("head")] = head_bone
     skeleton = Skeleton(body.joint_names, body.parents, standing.joint_positions)
-    bones, joint = (
-        composed(to_drawn, bones_between(standing, built)),
-        body.joint_names.index("head"),
-    )
-    place = move_points(bones[joint], standing.joint_positions[joint])
-    turn = view.camera_from_head @ standing.joint_rotations[joint].T
-    bones[joint] = np.column_stack([turn, place - turn @ standing.joint_positions[joint]])
-    sitting = Sitting(fit.cutout, fit.view, bones)
-    pieces = [Painted(surface, colours), head]
-    return Figurine(body.kind, skeleton, pieces, height, drawing.ink, sitting)
+    ink, sitting = None if drawing.photo else drawing.ink, Sitting(fit.cutout, fit.view, bones)
+    return Figurine(body.kind, skeleton, [*pieces, head], height, ink, sitting)
 
 
-def _head_on(standing: Posed, view: HeadView, drawing: Drawing) -> tuple[Painted, float]:
-    """The painted head on the body's neck, and the height in metres that its size suggests."""
-    body, head = drawing.fit.body, shape_head(view, drawing)
+def _clothed(
+    surface: BodySurface, built: Posed, drawings: Sequence[Drawing], skin: Vector
+) -> tuple[BodySurface, Array, Bones]:
+    """The body shaped to its first picture and painted from all, and its bones in the first."""
+    first = drawings[0]
+    poses = [bones_between(built, each.fit.posed()) for each in drawings]
+    # Where a picture lacks a limb, its place there is only a guess.
+    shown = [surface.share(*{"arm", "leg", "foot"} - d.fit.seen) < 0.5 for d in drawings]
+    surface, poses[0] = meet_outline(surface, poses[0], first, shown[0])
+    shares = region_shares(surface, built)
+    sights = [look_at(surface, shares, *each) for each in zip(poses, drawings, shown, strict=True)]
+    top = commonest_colour(first.flat[first.mask], first.odds("torso")[first.mask])
+    # Invented trousers take a hint of the top's hue, and a tone that tells them from it.
+    tone = top @ LUMA
+    trousers = (0.25 if tone > 0.33 else 0.45) + 0.2 * (top - tone)
+    stock = {"figure": top, "trousers": trousers, "shoes": first.ink + 0.04, "skin": skin}
+    return surface, paint_body(surface, built, shares, sights, stock), poses[0]
+
+
+def _neck_follows_head(surface: BodySurface, built: Posed) -> BodySurface:
+    neck, head = (surface.body.joint_names.index(name) for name in ("neck", "head"))
+    low, high = built.joint_positions[[neck, head], 1]
+    follows = (surface.share("neck") * ramp(surface.vertices[:, 1], low, high + 0.02))[:, None]
+    carried = np.eye(len(surface.body.joints))[head]
+    return replace(surface, weights=surface.weights + follows * (carried - surface.weights))
+
+
+def _head_on(standing: Posed, likenesses: Sequence[Likeness]) -> tuple[Painted, Array, float]:
+    """The painted head on the neck, its bone in the sitting, and the height that it suggests."""
+    view, chin, head = likenesses[0].view, likenesses[0].skull.chin, shape_head(likenesses[0])
+    drawing, body = view.drawing, view.drawing.fit.body
     joint = body.joint_names.index("head")
     neck_height = standing.joint_positions[joint, 1] - standing.floor
     radius = max(view.radius / drawing.pixels_per_unit, SMALLEST_HEAD * neck_height)
     drawn_joint = view.upright(drawing.pixels(drawing.fit.posed().joint_positions[joint])[:2])
-    chin = np.clip((head.chin - drawn_joint[1]) * radius, *CHIN_ABOVE_JOINT)
-    centre = standing.joint_positions[joint] + [0, chin - head.chin * radius, 0.1 * radius]
+    lift = np.clip((chin - drawn_joint[1]) * radius, *CHIN_ABOVE_JOINT)
+    centre = standing.joint_positions[joint] + [0, lift - chin * radius, 0.1 * radius]
     weights = np.tile(np.eye(len(body.joints))[joint], (head.topology.size, 1))
     skull = Surface(head.vertices * radius + centre, head.topology, weights)
 
     bareheaded = centre[1] + radius - standing.floor
-    stature = np.interp(bareheaded / (radius * (1 - head.chin)), *HEIGHT_BY_HEADS)
+    stature = np.interp(bareheaded / (radius * (1 - chin)), *HEIGHT_BY_HEADS)
     height = float(stature * (skull.vertices[:, 1].max() - standing.floor) / bareheaded)
-    return Painted(skull, paint_head(head, view, drawing), FACE_ATTENTION), height
+    painted = Painted(skull, paint_head(head, likenesses), FACE_ATTENTION)
+    return painted, _head_bone(view, centre, radius), height
+
+
+def _head_bone(view: HeadView, centre: Vector, radius: float) -> Array:
+    """Carries a head of this centre and radius on to the drawn one."""
+    drawing, fit = view.drawing, view.drawing.fit
+    turn = view.camera_from_head * view.radius / drawing.pixels_per_unit / radius
+    across, down = (view.centre - drawing.to_map(fit.view.root_xy)) / drawing.pixels_per_unit
+    place = np.array([across, -down, fit.posed().centres[fit.body.skull, 2]])
+    return np.column_stack([turn, place - turn @ centre])
 
 
 def _limbs_clear(fit: Fit, surface: BodySurface, built: Posed) -> Pose:

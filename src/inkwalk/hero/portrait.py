@@ -1,188 +1,200 @@
 """Painting a person's head: the drawn face in front, and skin, hair and hat all round."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from jaxtyping import Float
+from scipy import ndimage
 
 from inkwalk.arrays import Array, Vector
 from inkwalk.hero.coat import OTHER_COLOUR, bands, flat_colours
-from inkwalk.hero.drawing import (
-    LUMA,
-    Drawing,
-    colour_gap,
-    distance_inside,
-    nearest_depths,
-    sample,
-)
+from inkwalk.hero.drawing import colour_gap, darkened, distance_inside, nearest_depths, sample
 from inkwalk.hero.features import ear_lines, nose_and_mouth_lines, oval, plain_face
-from inkwalk.hero.head import Head
-from inkwalk.hero.head_view import HeadView
+from inkwalk.hero.head import Head, Likeness, ear_place
 from inkwalk.hero.mesh import mix
+from inkwalk.hero.skull import PROFILE, Skull
+from inkwalk.hero.strands import combed, tips
+from inkwalk.hero.surface import MIRROR
 from inkwalk.ink.rasters import ramp
 from inkwalk.splats import unit
 
-FACING = (0.25, 0.4)
-HAIRLINE = ((0.0, 0.85, 1.2, 1.4, 1.75, 2.0, np.pi), (0.56, 0.5, 0.2, -0.1, 0.0, -0.6, -0.85))
-"""The usual hairline: radians round from the nose, and its height there."""
-HAIRLINE_PULL = 0.03
-EYE_BEARING = 0.44
-"""Radians from the nose to an eye."""
-FURTHEST_EYE = 0.8
-"""In head radii. An eye sighted further out is one that the outline cuts."""
-EYE_PATCH = 0.34
-"""The radius, in head radii, that holds an eye and its brow."""
+FACING = (0.28, 0.42)
+"""Where the head turns further from the viewer than this, the drawing would be smeared."""
+FAR_EYE_FACING = 0.5
+"""A far eye that faces the viewer less is too squeezed to use: the near eye stands for both."""
+BETTER_FACE = 1.5
+"""Another picture gives the face if it shows it this much more clearly than the first."""
+RIM = 0.13
+LOCK_TIPS = 0.045
 
 
 @dataclass(frozen=True)
 class _Seen:
-    """What the drawing shows at the fine points of the head."""
+    """What one picture shows at the fine points of the head."""
 
     colours: Float[Array, "fine 3"]
     flat: Float[Array, "fine 3"]
     trust: Float[Array, " fine"]
-    hair: Float[Array, " fine"]
-    """The odds of hair or hat."""
 
 
-def paint_head(head: Head, view: HeadView, drawing: Drawing) -> Float[Array, "fine 3"]:
-    points, hat = head.topology.refine(head.vertices), head.topology.refine(head.hat)
-    seen = _both_halves(head, points, view, drawing)
-    skin, hair = view.skin, view.hair
-    hairiness = _hairiness(seen, skin, hair)
-    # Where the face is too small to read, so is the hairline round it.
-    hairy = _hairline(head, hairiness, seen.trust * view.legible)
+def clearest_face(likenesses: Sequence[Likeness]) -> Likeness:
+    def clarity(likeness: Likeness) -> float:
+        view = likeness.view
+        pixels = min(view.radius / view.drawing.zoom, 60)
+        seen = view.shows_face * (0.3 + view.legible) * (1 + len(view.eyes))
+        merit = pixels * seen * (1.3 + np.cos(view.yaw))
+        return float(merit * (BETTER_FACE if likeness is likenesses[0] else 1))
 
-    colours = np.tile(skin, (len(points), 1))
-    if not view.legible or (view.shows_face and abs(view.yaw) < 0.3):  # Else the ear is drawn.
-        lines = ear_lines(points[:, 2] + 0.02, points[:, 1] - view.eye_level + 0.2)
-        colours = mix(colours, drawing.ink, lines * (np.abs(points[:, 0]) > 0.5))
-    if colour_gap(hair, skin) > OTHER_COLOUR / 2:
-        colours = mix(colours, _hair(head, points, seen, hair), ramp(hairy, 0.46, 0.54))
-        colours = mix(colours, drawing.ink, 0.6 * ramp(np.abs(hairy - 0.5), 0.05, 0.02))
-    worn = hat > 0.02
-    if (seen.trust * hat).sum() > 30:
-        evidence = (seen.trust * hat)[worn]
-        palette = flat_colours(seen.colours[worn], seen.flat[worn], evidence)
-        rings = bands(palette, seen.flat[worn], evidence, points[worn, 1])
-        colours[worn] = mix(colours[worn], rings, ramp(hat[worn], 0.4, 0.6))
-    if not view.legible:
-        like_hair = ramp(colour_gap(seen.flat, hair), OTHER_COLOUR, OTHER_COLOUR / 2)
-        kept = np.maximum(ramp(hairy, 0.5, 0.7) * like_hair * (not view.shows_face), hat)
-        return _with_plain_face(
-            mix(colours, seen.colours, seen.trust * kept), points, hat, head, view, drawing
-        )
-    if view.blank:  # All there is to copy is its outline.
-        return colours
-    colours = mix(colours, seen.colours, seen.trust)
-    return _profile_from_front(colours, points, head, view, drawing) if view.in_profile else colours
+    return max(likenesses, key=clarity)
 
 
-def _profile_from_front(
-    colours: Array, points: Array, head: Head, view: HeadView, drawing: Drawing
-) -> Array:
-    """The drawn eye, moved round to where it shows from the front, and a mouth under it."""
-    x, y, z = points.T
-    side, eye = np.sign(view.yaw), view.upright(view.eyes[0])
-    eye[0] = np.clip(eye[0], -FURTHEST_EYE, FURTHEST_EYE)
-    up, bearing = y - eye[1], np.abs(np.arctan2(x, z))
-    front = ramp(bearing, 1.5, 1.3) * ramp(np.hypot(x, z), 1.4, 1.25)
-    drawn_at = ramp(np.hypot(np.maximum(side * eye[0] - z, 0), up), EYE_PATCH, 0.9 * EYE_PATCH)
-    colours = mix(colours, view.skin, drawn_at * front)
-    offsets = np.column_stack([side * (EYE_BEARING - bearing), up])
-    patch = ramp(np.linalg.norm(offsets, axis=1), EYE_PATCH, 0.85 * EYE_PATCH) * front
-    # Where the outline cuts the eye off, its other half completes it.
-    cut_off = view.plan(drawing.depth_inside, eye + offsets) < drawing.outline_width
-    offsets[cut_off, 0] *= -1
-    colours = mix(colours, drawing.colour_at(view.from_upright(eye + offsets)), patch)
-    colours = mix(colours, drawing.ink, oval(offsets[:, 0], up, 0.045, 0.055))
-    lines = nose_and_mouth_lines(x, up, min(eye[1] - head.chin, 1.1))
-    return mix(colours, drawing.ink, lines * (z > 0))
+def paint_head(head: Head, likenesses: Sequence[Likeness]) -> Float[Array, "fine 3"]:
+    """The head has the shape of the first likeness."""
+    topology, first, face = head.topology, likenesses[0], clearest_face(likenesses)
+    points, hat, hair = (topology.refine(each) for each in (head.vertices, head.hat, head.hair))
+    normals = unit(topology.refine(topology.blur(topology.normals(head.vertices), 5)))
+    sights = [_both_halves(points, normals, first.skull, each) for each in likenesses]
+    colours = _plain_head(head, points, hair, first, face, sights[0])
+    colours = _with_hat(colours, points, hat, sights[0][0])
+    on_face = ramp(np.abs(np.arctan2(points[:, 0], points[:, 2])), 1.5, 1.3) * (1 - hat)
+    for half in (1, 0):
+        for likeness, halves in zip(likenesses[::-1], sights[::-1], strict=True):
+            gives_face = likeness is face or (not likeness.view.shows_face and half == 0)
+            trust = halves[half].trust * (1 if gives_face else 1 - on_face * face.view.shows_face)
+            if not (likeness.view.legible or likeness.view.drawing.photo):
+                trust = trust * (1 - _features_cover(points, first.skull) * (1 - hat))
+            colours = mix(colours, halves[half].colours, trust * (not likeness.view.blank))
+    return _with_missing_features(colours, points, hat, first.skull, face)
 
 
-def _with_plain_face(
-    colours: Array, points: Array, hat: Array, head: Head, view: HeadView, drawing: Drawing
-) -> Array:
-    x, y, z = points.T
-    level = float(np.clip(view.eye_level, -0.35, -0.05))
-    front = (z > 0.1) * (1 - hat)
-    reach = np.hypot(x / 0.7, np.maximum(y - level + 0.15, 0) / 0.42)
-    colours = mix(colours, view.skin, ramp(reach, 1.03, 0.97) * front * (y > head.chin))
-    face = plain_face(colours, x, y - level, min(level - head.chin, 1), view.hair, drawing.ink)
-    return mix(colours, face, front)
+def _plain_head(
+    head: Head, points: Array, hair: Array, first: Likeness, face: Likeness, seen: Sequence[_Seen]
+) -> Float[Array, "fine 3"]:
+    """Skin with ears, and hair, before any picture is laid over them."""
+    view, ear = face.view, ear_place(first.skull)
+    tone = first.view.hair if first.plan.hair.any() else view.hair
+    line = 0.6 * view.skin if view.drawing.photo else view.drawing.ink
+    colours = _wash(head, seen, view.skin, head.hair < 0)
+    if (first.plan.hair | first.plan.hat).any():
+        lines = ear_lines(points[:, 2] - ear[2], points[:, 1] - ear[1])
+        colours = mix(colours, line, lines * (np.abs(points[:, 0]) > 0.7 * ear[0]))
+    hair = hair + LOCK_TIPS * tips(points)
+    colours = mix(colours, combed(points, first, tone), ramp(hair, -0.008, 0.008))
+    edge = ramp(np.abs(hair), 0.022, 0.008) * first.plan.hair.any() * (not view.drawing.photo)
+    return mix(colours, line, 0.7 * edge)
 
 
-def _both_halves(head: Head, points: Array, view: HeadView, drawing: Drawing) -> _Seen:
-    """Each point's own pixel, or else its mirror image's."""
-    topology = head.topology
-    normals = unit(topology.refine(topology.blur(topology.normals(head.vertices), 2)))
-    depths = nearest_depths(view.places(points), drawing.mask.shape, view.radius / 30)
-    flip = np.array([-1, 1, 1], np.float32)
-    own = _look(points, normals, view, drawing, depths)
-    other = _look(points * flip, normals * flip, view, drawing, depths)
-    first, second = own.trust, other.trust
-    if view.in_profile:
-        near = ramp(-points[:, 0] * np.sign(view.yaw), -0.04, 0.04)
-        first, second = first * near, second * (1 - near)
-    elif view.shows_face:
-        # Both eyes are drawn already; a mirrored one would be a third.
-        among_features = ramp(np.abs(np.arctan2(points[:, 0], points[:, 2])), 1.2, 1.0)
-        second = second * (1 - among_features * ramp(other.hair, 0.7, 0.4))
-    trust = first + (1 - first) * second
-    share = (trust - first) / (trust + 1e-6)
-    return _Seen(
-        mix(own.colours, other.colours, share),
-        mix(own.flat, other.flat, share),
-        trust,
-        own.hair + share * (other.hair - own.hair),
-    )
-
-
-def _look(points: Array, normals: Array, view: HeadView, drawing: Drawing, depths: Array) -> _Seen:
-    places, sources = view.places(points), view.sources(points)
-    facing = normals @ view.camera_from_head[2].astype(np.float32)
-    in_front = ramp(np.abs(sample(depths, places) - places[:, 2]) / view.radius, 0.45, 0.3)
-    on_head = ramp(sample(distance_inside(view.mask), sources), 0.5, 2)
-    clear = sample(drawing.within_outline, sources)
-    off_edge = ramp(sample(drawing.depth_inside, sources) - drawing.outline_width, -0.5, 1)
-    for eye in view.eyes:  # An eye that touches the outline is not peeled off with it.
-        close = ramp(np.linalg.norm(sources[:, :2] - eye, axis=1) / view.radius, 0.3, 0.22)
-        clear = np.maximum(clear, close * off_edge)
-    return _Seen(
-        drawing.colour_at(sources),
-        sample(drawing.flat, sources),
-        ramp(facing, *FACING) * clear * in_front * on_head,
-        sample(drawing.odds("hair", "hat"), sources),
-    )
-
-
-def _hairiness(seen: _Seen, skin: Vector, hair: Vector) -> Float[Array, " points"]:
-    contrast = float(colour_gap(hair, skin))
-    if contrast < OTHER_COLOUR:
-        return seen.hair
-    towards_hair = (seen.flat - skin) @ (hair - skin) / contrast**2
-    return np.asarray(ramp(towards_hair, 0.3, 0.7) * ramp(seen.hair, 0.05, 0.3))
-
-
-def _hairline(head: Head, hairiness: Array, trust: Array) -> Float[Array, " fine"]:
-    """Over a half where there is hair: the drawn hairline, carried on round the head."""
-    topology, corners = head.topology, head.vertices
-    around = np.abs(np.arctan2(corners[:, 0], corners[:, 2]))
-    usual = ramp(corners[:, 1] - np.interp(around, *HAIRLINE), -0.1, 0.1)
-    usual[(np.linalg.norm(corners, axis=1) > 1.35) & (around > 1)] = 1
-    pulls = trust[: topology.size] + HAIRLINE_PULL
-    known = (trust * hairiness)[: topology.size]
-    return topology.refine(topology.membrane((known + HAIRLINE_PULL * usual) / pulls, pulls))
-
-
-def _hair(head: Head, points: Array, seen: _Seen, hair: Vector) -> Float[Array, "fine 3"]:
-    """The drawn shades of the hair carried on round the head, combed into strands."""
+def _wash(head: Head, seen: Sequence[_Seen], colour: Vector, where: Array) -> Array:
+    """The drawn shades of a colour, carried on round the head."""
     count = head.topology.size
-    flat = seen.flat[:count]
-    pulls = seen.trust[:count] * seen.hair[:count] * (colour_gap(flat, hair) < OTHER_COLOUR)
-    targets = (flat * pulls[:, None] + 0.003 * hair) / (pulls + 0.003)[:, None]
-    wash = head.topology.refine(head.topology.membrane(targets, pulls + 0.003))
-    turn, height = np.arctan2(points[:, 0], 0.15 - points[:, 2]), points[:, 1]
-    strands = ramp(np.sin(17 * turn + 1.3 * np.sin(5 * turn + 2 * height)), 0.86, 0.98)
-    strands *= ramp(np.sin(7.3 * turn + 3.5 * height), -0.6, 0) * ramp(height, 1.05, 0.8)
-    return mix(wash, wash * 0.6 if hair @ LUMA > 0.24 else wash + 0.18, strands)
+    pulls, totals = np.full(count, 0.004), np.tile(0.004 * colour, (count, 1))
+    for half in seen:
+        flat = half.flat[:count]
+        pull = half.trust[:count] * where * (colour_gap(flat, colour) < OTHER_COLOUR)
+        pulls, totals = pulls + pull, totals + flat * pull[:, None]
+    return head.topology.refine(head.topology.membrane(totals / pulls[:, None], pulls))
+
+
+def _with_hat(colours: Array, points: Array, hat: Array, seen: _Seen) -> Array:
+    """Its bands run all round."""
+    worn, evidence = hat > 0.02, seen.trust * hat
+    if evidence.sum() < 30:
+        return colours
+    palette = flat_colours(seen.colours[worn], seen.flat[worn], evidence[worn])
+    rings = bands(palette, seen.flat[worn], evidence[worn], points[worn, 1])
+    colours[worn] = mix(colours[worn], rings, ramp(hat[worn], 0.4, 0.6))
+    return colours
+
+
+def _features_cover(points: Array, skull: Skull) -> Array:
+    """One from the brows to the chin."""
+    x, y, z = points.T
+    reach = np.hypot(x / (skull.eye_gap + 0.33), (y - skull.eye_level + 0.1).clip(0) / 0.36)
+    return np.asarray(ramp(reach, 1.05, 0.9) * ramp(z, 0, 0.2) * (y > skull.chin))
+
+
+def _with_missing_features(
+    colours: Array, points: Array, hat: Array, skull: Skull, face: Likeness
+) -> Array:
+    view, (x, y, z) = face.view, points.T
+    front, up = (z > 0.1) * (1 - hat), y - skull.eye_level
+    if view.blank:
+        return colours
+    if view.legible or (view.drawing.photo and len(view.eyes)):
+        pupils = oval(np.abs(x) - skull.eye_gap, up, 0.05, 0.06)
+        lines = np.maximum(nose_and_mouth_lines(x, up, skull.face_length), pupils)
+        return mix(
+            colours, darkened(view.drawing.ink, 0.12), lines * front * (abs(view.yaw) > PROFILE)
+        )
+    colours = mix(colours, view.skin, _features_cover(points, skull) * front * ramp(up, 0.2, 0.15))
+    plain = plain_face(
+        colours, x, up, max(skull.eye_gap, 0.31), skull.face_length, view.hair, view.drawing.ink
+    )
+    return mix(colours, plain, front)
+
+
+def _both_halves(
+    points: Array, normals: Array, shape: Skull, likeness: Likeness
+) -> tuple[_Seen, _Seen]:
+    """Each point's own pixel, and its mirror image's."""
+    view, skull = likeness.view, likeness.skull
+    points = _refitted(points, shape, skull)
+    depths = nearest_depths(view.places(points), view.mask.shape, view.radius / 30)
+    flip = MIRROR.astype(np.float32)
+    return (
+        _look(points, normals, likeness, depths),
+        _look(points * flip, normals * flip, likeness, depths),
+    )
+
+
+def _refitted(points: Array, old: Skull, new: Skull) -> Array:
+    """Points of one skull on another, with eyes, nose and chin kept in their places."""
+    if old is new:
+        return points
+    old_levels, new_levels = (
+        np.array(
+            [each.chin - 2, each.chin, each.nose_level, each.eye_level, each.crown, each.crown + 2]
+        )
+        for each in (old, new)
+    )
+    old_across, new_across = (
+        np.array([0, each.eye_gap, width := each.ring(each.eye_level)[0], width + 3])
+        for each in (old, new)
+    )
+    old_eye, new_eye = (each.on_face(each.eye_gap, each.eye_level)[2] for each in (old, new))
+    x, y, z = points.T
+    across = np.sign(x) * np.interp(np.abs(x), old_across, new_across)
+    return np.column_stack([across, np.interp(y, old_levels, new_levels), z * new_eye / old_eye])
+
+
+def _look(points: Array, normals: Array, likeness: Likeness, depths: Array) -> _Seen:
+    view, drawing = likeness.view, likeness.view.drawing
+    places = view.places(points)
+    facing = normals @ view.upright_from_head[2]
+    in_front = ramp((sample(depths, places) - places[:, 2]) / view.radius, 0.3, 0.18)
+    on_head = ramp(sample(distance_inside(view.mask), places), 0.5, 1.5)
+    # A loose tracing leaves the outline further in than the body's, so lines near the edge go too.
+    rim = ndimage.binary_dilation(drawing.lines & (drawing.depth_inside < RIM * view.radius))
+    clear = sample(drawing.within_outline * ramp(distance_inside(~rim), 0.3, 1.5), places)
+    off_edge = ramp(sample(drawing.depth_inside, places) - drawing.outline_width, 0.5, 2)
+    for eye in view.from_upright(view.eyes):  # One that touches the outline is not peeled off.
+        close = ramp(np.linalg.norm(places[:, :2] - eye, axis=1) / view.radius, 0.3, 0.22)
+        clear = np.maximum(clear, close * off_edge)
+    trust = ramp(facing, *FACING) * clear * in_front * on_head * _unsqueezed(points, likeness)
+    return _Seen(view.colour_at(places), sample(drawing.flat, places), trust)
+
+
+def _unsqueezed(points: Array, likeness: Likeness) -> Array:
+    """Zero on the far half of a face that is turned too far for its eye to be of use."""
+    view, skull = likeness.view, likeness.skull
+    far = np.sign(view.yaw)
+    inner, outer = (
+        skull.on_face(far * (skull.eye_gap + d), skull.eye_level) for d in (-0.15, 0.15)
+    )
+    squeezed = abs(unit(outer - inner) @ view.upright_from_head[0]) < FAR_EYE_FACING
+    if not (squeezed and view.shows_face):
+        return np.ones(len(points))
+    # Nose and mouth are kept whole, as they are not drawn symmetric.
+    at_eyes = ramp(np.abs(points[:, 1] - skull.eye_level - 0.07), 0.36, 0.28)
+    return 1 - ramp(far * points[:, 0], 0, 0.06) * np.maximum(at_eyes, abs(view.yaw) > PROFILE)

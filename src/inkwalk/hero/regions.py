@@ -45,7 +45,6 @@ REGIONS = {
         Region("torso", {"torso": 1, "skirt": 0.8, "leg": 0.4, "arm": 0.35}, "figure", banded=True),
         Region("neck", {}, "skin"),
         Region("arm", {"arm": 1, "torso": 0.35, "hand": 0.3}, "torso", True, True, False),
-        Region("hand", {}, "skin"),
         Region("skirt", {"skirt": 1, "torso": 0.8, "leg": 0.35}, "torso", True, True),
         Region("leg", {"leg": 1, "torso": 0.6, "foot": 0.6, "skirt": 0.3}, "trousers", True, True),
         Region("foot", {"foot": 1, "leg": 0.5}, "shoes", True, marked=False),

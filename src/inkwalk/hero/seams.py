@@ -21,28 +21,14 @@ def seams(
 ) -> Float[Array, " fine"]:
     """How much ink lies on each fine point. `shares` and `coats` go by region."""
     index = {region.name: i for i, region in enumerate(REGIONS["biped"])}
-    ends = shares[:, [index["neck"], index["hand"], index["foot"]]].sum(axis=1)
-    lines = np.maximum(ramp(np.abs(ends - 0.5), 0.11, 0.05), _fingers(surface, built))
+    ends = shares[:, [index["neck"], index["foot"]]].sum(axis=1)
+    lines = ramp(np.abs(ends - 0.5), 0.11, 0.05)
     lower = index["skirt" if shares[:, index["skirt"]].any() else "leg"]
     top, bottom = coats[index["torso"]].palette[0], coats[lower].palette[0]
     if lower == index["leg"] or colour_gap(top, bottom) > OTHER_COLOUR / 2:  # Else it is a dress.
         on_trunk = shares[:, index["torso"]] + shares[:, lower] > 0.5
         lines = np.maximum(lines, _line(surface.fine_points[:, 1] - WAIST_HEIGHT) * on_trunk)
     return np.asarray(SEAM_INK * lines)
-
-
-def _fingers(surface: BodySurface, built: Posed) -> Float[Array, " fine"]:
-    """Three strokes that part the end of each mitten into fingers."""
-    body = surface.body
-    palm = np.flatnonzero(built.beads.chains == [c.name for c in body.chains].index("left_palm"))[
-        -1
-    ]
-    folded = np.column_stack([np.abs(surface.fine_points[:, 0]), surface.fine_points[:, 1:]])
-    _, up, across = ((folded - built.centres[palm]) @ built.rotations[palm]).T
-    width = built.radii[palm, 2]
-    gaps = np.minimum(np.abs(across), np.abs(np.abs(across) - 0.48 * width))
-    on_palm = surface.topology.refine(surface.share("left_palm", "right_palm")) > 0.5
-    return np.asarray(_line(1.5 * gaps) * ramp(up, 0.1 * width, -0.15 * width) * on_palm)
 
 
 def _line(offsets: Array) -> Array:
