@@ -4,22 +4,22 @@ import numpy as np
 
 from inkwalk.arrays import Array
 from inkwalk.hero.body import Body, Pose, body_model
+from inkwalk.hero.breeds import SPREAD_EARS
 from training.parts.drawing import INK, PAPER, Example, Look, finish, flat_colour
 from training.parts.puppet import Dice, Puppet, Surface
 
-SPREAD_EARS = {"left_ear": (0, 0.8, -1.4)}
 COATS = ((190, 150, 105), (225, 220, 205), (130, 85, 55), (55, 45, 40), (140, 135, 130))
 
 
 def draw_animal(dice: Dice, close_up: bool) -> Example:
     body = body_model("quadruped")
-    breed = dice.pick(dog=0.5, cat=0.17, hoofed=0.12, heavy=0.08, cartoon=0.13)
+    breed = dice.pick(dog=0.5, cat=0.17, calf=0.12, bear=0.08, cartoon=0.13)
     posture = dice.pick(stand=0.58, sit=0.26, lie=0.16)
     shape = body.shape(**body.template.builds[breed]) + dice.rng.normal(0, 0.6 * body.shape_spread)
     side = 1 if dice.chance(0.5) else -1
     yaw = side * (dice.near(1.4, 0.35) if dice.chance(0.55) else dice(0, 2.5))
     pose = _pose(dice, body, posture, breed, yaw)
-    tailless = ("tail_1", "tail_2", "tail_3") if dice.chance(0.12) else ()
+    tailless = tuple(f"tail_{n}" for n in range(1, 7)) if dice.chance(0.12) else ()
     puppet = Puppet(body, shape, pose, yaw, dice, tailless)
     if tailless:
         puppet.landmarks["tail_tip"] = np.empty((0, 3))
@@ -60,11 +60,11 @@ def _pose(dice: Dice, body: Body, posture: str, breed: str, yaw: float) -> Pose:
 
 
 def _add_horns_or_trunk(dice: Dice, puppet: Puppet, breed: str) -> None:
-    if breed == "hoofed" and dice.chance(0.4):
+    if breed == "calf" and dice.chance(0.4):
         for x in (1, -1):
             horn = ((0.5 * x, 0.8, 0.2), 0.16), ((x, 1.3, 0.2), 0.12), ((0.9 * x, 1.9, 0.4), 0.04)
             puppet.add_to_head("horn", "head", *horn)
-    if breed == "heavy" and dice.chance(0.5):
+    if breed == "bear" and dice.chance(0.5):
         tip = (dice(-0.5, 0.5), -dice(2.5, 4), dice(1.6, 3))
         puppet.add_to_head("trunk", "head", ((0, 0, 1.4), 0.6), ((0, -1, 2.3), 0.42), (tip, 0.22))
 

@@ -5,11 +5,11 @@ Shapes and poses may carry leading batch axes.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Protocol, Self, TypeVar
 
 import numpy as np
-from jaxtyping import Float, Int
+from jaxtyping import Bool, Float, Int
 
 from inkwalk.arrays import Array
 from inkwalk.hero.biped import BIPED
@@ -87,6 +87,8 @@ class Body:
         self.landmarks = _both_sides(template.landmarks)
         self.joint_names = tuple(joint.name for joint in self.joints)
         self.shape_names = tuple(template.shape_spread)
+        self.posture_names, self.build_names = tuple(template.postures), tuple(template.builds)
+        self.build_shapes = np.array([self.shape(**build) for build in template.builds.values()])
         self.shape_spread = np.array(list(template.shape_spread.values()))
         self.freedom = np.array([joint.freedom for joint in self.joints])
         self.parents = np.array(
@@ -118,11 +120,23 @@ class Body:
             pose[self.joint_names.index(name)] = angles
         return pose
 
-    def posture(self, name: str) -> Pose:
-        pose: Pose = self.rest_pose + self.angles(self.template.postures[name])
+    def carriage(self, build: str) -> Pose:
+        """The rest pose of a build. For any other name, the template's."""
+        return self.angles({**self.template.rest, **self.template.carriages.get(build, {})})
+
+    def posture(self, name: str, build: str = "") -> Pose:
+        pose: Pose = self.carriage(build) + self.angles(self.template.postures[name])
         return pose
 
-    @property
+    @cached_property
+    def lineage(self) -> Bool[Array, "joints joints"]:
+        """True where the column is the row's joint or one above it."""
+        lineage = np.eye(len(self.joints), dtype=bool)
+        for joint, parent in enumerate(self.parents[1:], start=1):
+            lineage[joint] |= lineage[parent]
+        return lineage
+
+    @cached_property
     def twins(self) -> Int[Array, " joints"]:
         """Each joint's mirror image, which on the midline is itself."""
         return np.array([self.joint_names.index(twin_name(name)) for name in self.joint_names])

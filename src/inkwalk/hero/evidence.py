@@ -38,6 +38,7 @@ class Evidence:
     head_circle: Float[Array, "3"]
     posture_odds: dict[str, float]
     facing: Float[Array, "2 2"]
+    species_odds: dict[str, float]
 
 
 def working_copy(cutout: Rgba) -> Rgba:
@@ -79,6 +80,7 @@ def gather_evidence(cutout: Rgba, body: Body) -> Evidence:
         head_circle=_head_circle(mask, body, anatomy),
         posture_odds=anatomy.posture_odds,
         facing=anatomy.facing,
+        species_odds={"dog": 1, "cat": 0.1, "hoofed": 0.1, "pig": 0.05, "heavy": 0.05},
     )
 
 

@@ -1,49 +1,132 @@
 """From a cutout to a posed body: many rough starts, of which ever fewer are refined."""
 
-from itertools import product
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
-from jaxtyping import Int
 
 from inkwalk.arrays import Array, Rgba
-from inkwalk.hero.body import MIRROR_ANGLES, Body, Pose, Shape, body_model
+from inkwalk.errors import InkwalkError
+from inkwalk.hero.body import Body, Shape, body_model
 from inkwalk.hero.evidence import Evidence, gather_evidence, working_copy
 from inkwalk.hero.fitted import Fit, View
-from inkwalk.hero.guess import LOG_SCALE, ROLL, SHIFT_X, SHIFT_Y, Guesses, Rows, pack, unpack
-from inkwalk.hero.solver import Candidates, Stage, improve
+from inkwalk.hero.guess import VIEW, Guesses, shape_of
+from inkwalk.hero.prior import Candidates, Prior
+from inkwalk.hero.solver import Stage, improve, picture_cost
+from inkwalk.hero.starts import first_guesses, with_leaps
 from inkwalk.hero.targets import Targets
 from inkwalk.schema import BodyKind
+from inkwalk.vision.models import PictureCache
 
-STARTS = 27
-START_YAWS = (0.0, -0.5, 0.5)
-LIKELY_POSTURE = 0.12
-USUAL_ELEVATION = 0.12
 ROUGH = Stage(steps=12, points=56, outline_weight=8, tolerance=0.05)
 RETRY = Stage(steps=9, points=84, outline_weight=16, tolerance=0.03)
-FINE = Stage(steps=16, points=280, outline_weight=26, tolerance=0.025)
-RETRY_ROUNDS = (4, 3, 2)  # How many of the best candidates each round starts from.
-RETRIES = 20
+FINE = Stage(steps=18, points=280, outline_weight=26, tolerance=0.025)
+RETRY_ROUNDS = (6, 4, 2)  # How many of the best candidates each round starts from.
 FINALISTS = 3
+FIRST_PICTURE_SAY = 2.0  # The hero is shown beside its first picture, and must match that best.
+
+Pins = Mapping[str, tuple[float, float]]
+"""For a joint's name, the pixel of the cutout where it must lie."""
 
 
-def fit_body(cutout: Rgba, body: BodyKind) -> Fit:
-    """The template of this kind that best explains the cutout, whose alpha is the figure."""
+@dataclass(frozen=True)
+class _Search:
+    targets: Targets
+    ranked: Candidates
+
+
+_searches: PictureCache[_Search] = PictureCache(capacity=6)
+
+
+def fit_body(cutout: Rgba, body: BodyKind, pins: Pins | None = None) -> Fit:
+    """The template of this kind that best explains the cutout, whose alpha is the figure.
+
+    The last few cutouts are remembered, so that a fit with other `pins` is quick.
+    """
+    return fit_together([cutout], body, pins)[0]
+
+
+def fit_together(cutouts: Sequence[Rgba], body: BodyKind, pins: Pins | None = None) -> list[Fit]:
+    """A fit for each picture of one character, all of one shape. `pins` are for the first."""
     model = body_model(body)
-    evidence = gather_evidence(working_copy(cutout), model)
-    targets = Targets(model, evidence)
-    rng = np.random.default_rng(0)
-    candidates = improve(_starts(targets, rng), targets, ROUGH, rng)
-    for parents in RETRY_ROUNDS:
-        candidates = improve(
-            _with_limbs_moved(candidates, parents, model, rng), targets, RETRY, rng
-        )
-    best = improve(candidates[np.arange(FINALISTS)], targets, FINE, rng)[np.arange(1)]
-    return _in_cutout(best, targets, cutout)
+    _check(pins or {}, model)
+    searches = [_search(cutout, model) for cutout in cutouts]
+    if pins:
+        searches[0] = _pinned(searches[0], pins, cutouts[0])
+    if len(searches) > 1:
+        searches = _of_one_shape(searches)
+    return [_in_cutout(search, cutout) for search, cutout in zip(searches, cutouts, strict=True)]
 
 
-def _in_cutout(best: Candidates, targets: Targets, cutout: Rgba) -> Fit:
-    """The fit in the pixels of the cutout, rather than of its working copy."""
+def _check(pins: Pins, body: Body) -> None:
+    for name, xy in pins.items():
+        if name not in body.joint_names:
+            known = ", ".join(body.joint_names)
+            raise InkwalkError(f"A {body.kind} has no joint {name!r}. Its joints are {known}.")
+        if not np.isfinite(xy).all():
+            raise InkwalkError(f"The joint {name} is pinned to no place. Give it an x and a y.")
+
+
+def _search(cutout: Rgba, body: Body) -> _Search:
+    copy = working_copy(cutout)
+    return _searches.get(copy, body.kind, lambda: search_body(gather_evidence(copy, body), body))
+
+
+def search_body(evidence: Evidence, body: Body) -> _Search:
+    targets, rng = Targets(body, evidence), np.random.default_rng(0)
+    ranked = improve(first_guesses(targets, rng), targets, ROUGH, rng)
+    return _refined(ranked, targets, RETRY_ROUNDS, rng)
+
+
+def _refined(
+    ranked: Candidates, targets: Targets, rounds: Sequence[int], rng: np.random.Generator
+) -> _Search:
+    for parents in rounds:
+        ranked = improve(with_leaps(ranked, parents, targets, rng), targets, RETRY, rng)
+    return _Search(targets, improve(ranked[np.arange(FINALISTS)], targets, FINE, rng))
+
+
+def _pinned(search: _Search, pins: Pins, cutout: Rgba) -> _Search:
+    evidence = search.targets.evidence
+    shrink = np.divide(evidence.mask.shape[::-1], cutout.shape[1::-1])
+    places = {name: (np.add(xy, 0.5)) * shrink - 0.5 for name, xy in pins.items()}
+    targets = Targets(search.targets.body, evidence, places)
+    return _refined(search.ranked, targets, (1,), np.random.default_rng(0))
+
+
+def _of_one_shape(searches: list[_Search]) -> list[_Search]:
+    """Each picture has its say in a proportion as far as it shows it: a close-up, in the head's."""
+    body, rng = searches[0].targets.body, np.random.default_rng(0)
+    bests = [search.ranked[np.arange(1)] for search in searches]
+    says = np.stack([_shape_curvature(search, rng) for search in searches])
+    says[0] *= FIRST_PICTURE_SAY
+    shapes = np.concatenate([shape_of(body, best.rows) for best in bests])
+    shape: Shape = np.linalg.solve(says.sum(0), np.einsum("pij,pj->i", says, shapes))
+    build = bests[int(np.argmax([search.targets.has_legs for search in searches]))].builds
+    for best in bests:
+        shape_of(body, best.rows)[:], best.builds[:] = shape, build
+    stages = (replace(RETRY, holds_shape=True), replace(FINE, holds_shape=True))
+    for stage in stages:
+        bests = [improve(b, s.targets, stage, rng) for b, s in zip(bests, searches, strict=True)]
+    for best in bests:
+        shape_of(body, best.rows)[:] = shape
+    return [_Search(search.targets, best) for search, best in zip(searches, bests, strict=True)]
+
+
+def _shape_curvature(search: _Search, rng: np.random.Generator) -> Array:
+    """How steeply the cost rises as the shape changes, with pose and view free to follow."""
+    targets, best = search.targets, search.ranked[np.arange(1)]
+    points = targets.sample(FINE.points, rng)
+    curvature = picture_cost(best.rows, targets, points, FINE)[2][0]
+    curvature = curvature + Prior(best, targets).cost(best.rows)[2][0] + np.eye(len(curvature))
+    shape = slice(-len(targets.body.shape_names) - VIEW, -VIEW)
+    return np.linalg.inv(np.linalg.inv(curvature)[shape, shape])
+
+
+def _in_cutout(search: _Search, cutout: Rgba) -> Fit:
+    """The best fit, in the pixels of the cutout rather than of its working copy."""
+    targets, best = search.targets, search.ranked[np.arange(1)]
     body, evidence = targets.body, targets.evidence
     guess = Guesses(body, best.rows)
     zoom = max(cutout.shape[:2]) / max(evidence.mask.shape)
@@ -58,109 +141,11 @@ def _in_cutout(best: Candidates, targets: Targets, cutout: Rgba) -> Fit:
         cutout=cutout,
         shape=guess.shape[0],
         pose=guess.pose[0],
-        posture=list(body.template.postures)[best.postures[0]],
+        posture=body.posture_names[best.postures[0]],
         view=View(guess.turn[0], guess.scale.item() * targets.unit * zoom, root_xy),
         part_odds=cv2.resize(evidence.part_odds, cutout.shape[1::-1]),
         landmarks={name: moved(found, 1) for name, found in evidence.landmarks.items()},
         seen=evidence.seen,
         head_circle=moved(evidence.head_circle, zoom),
+        build=body.build_names[best.builds[0]],
     )
-
-
-def _starts(targets: Targets, rng: np.random.Generator) -> Candidates:
-    body, evidence = targets.body, targets.evidence
-    names = list(body.template.postures)
-    odds = [evidence.posture_odds[name] for name in names]
-    likely = [i for i, chance in enumerate(odds) if chance > LIKELY_POSTURE * max(odds)]
-    kinds = list(product(START_YAWS, likely if targets.has_legs else [0]))
-    turns, postures = np.array([kinds[i % len(kinds)] for i in range(STARTS)]).T
-    postures = postures.astype(int)
-    view = np.zeros((STARTS, 6))
-    view[:, 0], view[:, 1] = np.arctan2(*evidence.facing[0]) + turns, USUAL_ELEVATION
-    poses = np.stack([_in_some_variant(body, body.posture(names[i]), rng) for i in postures])
-    usual = pack(poses, np.stack([_some_build(body, rng) for _ in poses]), view)
-    rows = usual.copy()
-    unpack(body, rows)[0][len(kinds) :] += rng.normal(
-        0, 0.6 * body.freedom, poses[len(kinds) :].shape
-    )
-    if body.template.round_head:
-        rows[1::2, ROLL] = _lean(evidence)
-    _place(rows, targets, by_head=rng.random(STARTS) < (0.3 if targets.has_legs else 0.8))
-    return Candidates(rows, usual, postures)
-
-
-def _lean(evidence: Evidence) -> float:
-    """The roll that puts an upright body's head where it is drawn."""
-    across, down = evidence.head_circle[:2] - np.argwhere(evidence.mask).mean(0)[::-1]
-    return float(np.arctan2(-across, -down))
-
-
-def _some_build(body: Body, rng: np.random.Generator) -> Shape:
-    builds = list(body.template.builds.values())
-    return body.shape(**builds[0 if rng.random() < 0.3 else rng.integers(len(builds))])
-
-
-def _in_some_variant(body: Body, pose: Pose, rng: np.random.Generator) -> Pose:
-    variants = list(body.template.variants.values())
-    if not variants:
-        return pose
-    varied = body.angles(dict.fromkeys(variants[0], (1, 1, 1))) != 0
-    choices = [body.rest_pose, *map(body.angles, variants)]
-    return np.where(varied, choices[rng.integers(len(choices))], pose)
-
-
-def _place(rows: Rows, targets: Targets, by_head: Array) -> None:
-    """Scales and shifts each guess on to the whole figure, or on to its head."""
-    body, evidence = targets.body, targets.evidence
-    guesses = Guesses(body, rows)
-    areas = np.prod(guesses.radii, axis=-1) ** 0.5 * targets.active
-    shares = (areas / areas.sum(1, keepdims=True))[..., None]
-    middles = (guesses.centres[..., :2] * shares).sum(1)
-    spans = np.sqrt(((guesses.centres[..., :2] - middles[:, None]) ** 2 * shares).sum((1, 2)))
-    pixels = targets.from_pixels(np.argwhere(evidence.mask)[:, ::-1])
-    span = max(np.sqrt(pixels.var(0).sum()), 0.1)
-    skull = body.skull
-    head_scales = evidence.head_circle[2] / targets.unit / guesses.radii[:, skull, 0]
-    scales = np.where(by_head, 0.8 * head_scales, span / (spans + 0.03))
-    anchors = np.where(by_head[:, None], guesses.centres[:, skull, :2], middles)
-    goals = np.where(
-        by_head[:, None], targets.from_pixels(evidence.head_circle[:2]), pixels.mean(0)
-    )
-    rows[:, [SHIFT_X, SHIFT_Y]] = goals - scales[:, None] * anchors
-    rows[:, LOG_SCALE] = np.log(scales)
-
-
-def _with_limbs_moved(
-    ranked: Candidates, parents: int, body: Body, rng: np.random.Generator
-) -> Candidates:
-    """The best few, and copies with limbs swapped or thrown elsewhere: small steps do neither."""
-    children = ranked[np.arange(RETRIES) % parents]
-    poses, usual = (unpack(body, rows)[0][parents:] for rows in (children.rows, children.usual))
-    shapes, builds = (unpack(body, rows)[1] for rows in (children.rows, children.usual))
-    for child in range(parents, RETRIES, 3):
-        build = _some_build(body, rng)
-        shapes[child] += (build - builds[child]) / 3
-        builds[child] = build
-    limbs = _limbs(body)
-    for pose, expected in zip(poses, usual, strict=True):
-        varied = _in_some_variant(body, expected, rng)
-        pose[varied != expected] = varied[varied != expected]
-        expected[:] = varied
-        for limb in (limbs[i] for i in rng.choice(len(limbs), 2, replace=False)):
-            twins = body.twins[limb]
-            if body.template.usual_yaw and twins[0] != limb[0] and rng.random() < 0.6:
-                pose[[*limb, *twins]] = pose[[*twins, *limb]] * MIRROR_ANGLES
-            else:
-                pose[limb] = expected[limb] + rng.normal(0, body.freedom[limb])
-    return children
-
-
-def _limbs(body: Body) -> list[Int[Array, " joints"]]:
-    """Each run of joints that leaves the trunk, but for the neck."""
-    trunk = body.joint_names.index("head") + 1
-    runs: list[list[int]] = []
-    for joint in range(trunk, len(body.joints)):
-        if body.parents[joint] < trunk:
-            runs.append([])
-        runs[-1].append(joint)
-    return [np.array(run) for run in runs if len(run) > 1]

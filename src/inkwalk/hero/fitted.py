@@ -44,6 +44,8 @@ class Fit:
     """The parts that the picture shows. The others have the template's proportions."""
     head_circle: Float[Array, "3"]
     """The largest circle (x, y, radius) in the head."""
+    build: str = ""
+    """The template's typical shape that this one is nearest to, such as "cat"."""
 
     def has(self, part: str) -> bool:
         """False for an optional part, such as a skirt, that this body is without."""
@@ -52,6 +54,15 @@ class Fit:
     def posed(self, density: int = 1) -> Posed:
         """The body as drawn, in camera space."""
         return self.body.pose(self.shape, self.pose, self.view.camera_from_body, density)
+
+    def joint_pixels(self) -> dict[str, tuple[float, float]]:
+        pixels = self.view.pixels(self.posed().joint_positions).tolist()
+        return {name: (x, y) for name, (x, y, _) in zip(self.body.joint_names, pixels, strict=True)}
+
+    @property
+    def species(self) -> str:
+        """ "dog", "cat", "hoofed", "pig" or "heavy"; empty for a person."""
+        return self.body.template.species.get(self.build, "")
 
     @property
     def from_behind(self) -> bool:
@@ -67,12 +78,12 @@ class Fit:
         hidden = ~np.isin(np.array(body.parts)[body.beads.parts], [*self.seen, "torso"])
         untold = (body.twins == np.arange(len(keeps))) & (
             np.isin(np.arange(len(keeps)), body.beads.joints[hidden])
-            | (self.posture != next(iter(body.template.postures)))
+            | (self.posture != body.posture_names[0])
         )
-        drawn = (self.pose - body.posture(self.posture)) * keeps[:, None]
-        change = np.where(untold[:, None], body.angles(body.template.stock), drawn)
+        drawn = (self.pose - body.posture(self.posture, self.build)) * keeps[:, None]
+        change = np.where(untold[:, None], 0, drawn)
         change = (change + change[body.twins] * MIRROR_ANGLES) / 2
         # However the neck is carried, the eyes look ahead.
         change[body.joint_names.index("head")] -= change[body.joint_names.index("neck")]
-        standing: Array = body.rest_pose + change
+        standing: Array = body.carriage(self.build) + change
         return standing

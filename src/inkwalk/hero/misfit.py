@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numba
 import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array
-from inkwalk.hero.guess import LOG_SCALE, VIEW, Guesses, Slopes, unpack
+from inkwalk.hero.guess import LOG_SCALE, VIEW, Guesses, Slopes, shape_of
 from inkwalk.hero.targets import Points, Targets
 
 RIM_DIRECTIONS = 12
@@ -15,6 +16,7 @@ SPILL_WEIGHT = 0.6
 HOME_WEIGHT = 0.1
 LANDMARK_TOLERANCE = 0.05
 LANDMARK_WEIGHT = 1.3
+PIN_WEIGHT = 1500.0
 FACING_WEIGHT = 2.0
 FEET_TOLERANCE = 0.07
 FEET_GAP = 0.1  # Left and right feet that are closer than this, sideways, have crossed.
@@ -34,20 +36,8 @@ class Misfit:
 
 def uncovered(guesses: Guesses, points: Points, weight: float, tolerance: float) -> Misfit:
     """How far each point is from the nearest ellipse that may explain it."""
-    spreads = guesses.spreads.astype(np.float32)
-    xx, yy, xy = spreads[..., 0, 0], spreads[..., 1, 1], spreads[..., 0, 1]
-    inverse = np.stack([yy, -xy, -xy, xx], -1) / np.maximum(xx * yy - xy * xy, 1e-14)[..., None]
-    centres = guesses.centres.astype(np.float32)
-    dx, dy = (points.xy[:, None, i].astype(np.float32) - centres[:, None, :, i] for i in (0, 1))
-    a, b, c = (inverse[:, None, :, i] for i in (0, 1, 3))
-    stretch = np.maximum((a * dx + 2 * b * dy) * dx + c * dy * dy, 1e-12)
-    gaps = np.sqrt(dx * dx + dy * dy) * (1 - 1 / np.sqrt(stretch))
-    beads = np.where(points.allowed, gaps, np.inf).argmin(-1)
-
-    each = guesses.each
-    away = points.xy - guesses.centres[each, beads, :2]
-    normals = np.einsum("gpij,gpj->gpi", inverse[each, beads].reshape(*beads.shape, 2, 2), away)
-    normals /= np.linalg.norm(normals, axis=-1, keepdims=True) + 1e-12
+    beads, normals = _nearest(guesses.centres, guesses.spreads, points.xy, points.allowed)
+    away = points.xy - guesses.centres[guesses.each, beads, :2]
     rims = guesses.rim(beads, normals)
     errors = np.einsum("gpi,gpi->gp", away - rims[..., :2], normals)
     counts = points.on_outline | (errors > 0)
@@ -90,7 +80,7 @@ def astray(guesses: Guesses, targets: Targets, weight: float, tolerance: float) 
 
 def off_landmarks(guesses: Guesses, targets: Targets, tolerance: float) -> Iterator[Misfit]:
     """Sightings do not tell left from right, so each guess pairs them the cheaper way."""
-    body = guesses.body
+    body, tolerance = guesses.body, max(LANDMARK_TOLERANCE, 2 * tolerance)
     pairings, places, weights = [], [], []
     for mark in body.template.landmarks:
         found = targets.evidence.landmarks[mark.name]
@@ -114,6 +104,17 @@ def off_landmarks(guesses: Guesses, targets: Targets, tolerance: float) -> Itera
         yield _paired(errors, slopes, np.concatenate(weights), tolerance)
 
 
+def off_pins(guesses: Guesses, targets: Targets, weight: float) -> Iterator[Misfit]:
+    """The user is right, however far away: the tolerance is the whole figure."""
+    if not targets.pins:
+        return
+    joints = np.array([guesses.body.joint_names.index(name) for name in targets.pins])
+    errors = guesses.joints[:, joints, :2] - targets.from_pixels(np.array([*targets.pins.values()]))
+    directions = _x_then_y(len(errors), len(joints))
+    slopes = guesses.joint_slopes(np.repeat(joints, 2), 0 * directions, directions)
+    yield _paired(errors, slopes, np.full(len(joints), PIN_WEIGHT * weight), 1.0)
+
+
 def off_head_circle(guesses: Guesses, targets: Targets) -> Iterator[Misfit]:
     body, count = guesses.body, len(guesses.rows)
     if not body.template.round_head:
@@ -124,8 +125,8 @@ def off_head_circle(guesses: Guesses, targets: Targets) -> Iterator[Misfit]:
     directions = _x_then_y(count, 1)
     slopes = guesses.bead_slopes(np.array([skull, skull]), 0 * directions, directions)
     yield _paired(errors, slopes, np.array([4.0]), 0.05)
-    growth = np.zeros((count, 1, guesses.rows.shape[1]), np.float32)
-    unpack(body, growth)[1][:], growth[..., LOG_SCALE] = body.beads.radii.growth[skull, 0], 1
+    growth = np.zeros_like(slopes[:, :1])
+    shape_of(body, growth)[:], growth[..., LOG_SCALE] = body.beads.radii.growth[skull, 0], 1
     yield Misfit(np.log(guesses.radii[:, [skull], 0] * targets.unit / circle[2]), growth, 25.0, 0.5)
 
 
@@ -137,9 +138,10 @@ def off_facing(guesses: Guesses, targets: Targets) -> Misfit:
     # The trunk's own heading is the view's yaw; a seated animal's spine points at the sky.
     forward = np.stack([guesses.turn[..., 2], guesses.joint_rotations[:, joints[-1], :, 2]], axis=1)
     directions = np.tile(np.eye(3)[::2], (len(forward), 2, 1))
-    torques = np.cross(np.repeat(forward, 2, axis=1), directions)
-    slopes = guesses.turning_slopes(joints, torques, 0 * torques)
-    slopes[:, :2, :-VIEW] = 0
+    arms = np.repeat(forward, 2, axis=1)
+    slopes = guesses.joint_slopes(joints, arms, directions)
+    slopes -= guesses.joint_slopes(joints, 0 * arms, directions)
+    slopes[:, :2, :-VIEW] = slopes[..., LOG_SCALE] = 0
     errors = forward[..., ::2] - facing / sureness
     return _paired(errors, slopes, FACING_WEIGHT * sureness[:, 0] ** 2, 0.6)
 
@@ -152,7 +154,7 @@ def off_the_ground(guesses: Guesses, weight: float) -> Iterator[Misfit]:
 
     def along(axis: int) -> tuple[Array, Slopes]:
         directions = np.broadcast_to(guesses.turn[:, None, :, axis], points.shape) / guesses.scale
-        slopes = guesses.joint_slopes(feet, points, directions)
+        slopes = guesses.joint_slopes(feet, 0 * points, directions)
         slopes[..., -VIEW:] = 0
         return np.einsum("gpi,gpi->gp", points, directions), slopes
 
@@ -163,6 +165,28 @@ def off_the_ground(guesses: Guesses, weight: float) -> Iterator[Misfit]:
     overlap = np.maximum(FEET_GAP - sideways[:, ::2] + sideways[:, 1::2], 0)
     crossing = (slopes[:, 1::2] - slopes[:, ::2]) * (overlap > 0)[..., None]
     yield Misfit(overlap, crossing, 20 * weight, 3 * FEET_GAP)
+
+
+@numba.njit(cache=True, fastmath=True)
+def _nearest(centres: Array, spreads: Array, points: Array, allowed: Array) -> tuple[Array, Array]:
+    """For each guess and point, the nearest allowed ellipse, and its normal towards the point."""
+    beads = np.zeros((len(centres), len(points)), np.int64)
+    normals = np.zeros((len(centres), len(points), 2))
+    for g in range(len(centres)):
+        xx, yy, xy = spreads[g, :, 0, 0], spreads[g, :, 1, 1], spreads[g, :, 0, 1]
+        area = np.maximum(xx * yy - xy * xy, 1e-14)
+        a, b, c = yy / area, -xy / area, xx / area
+        for p in range(len(points)):
+            least = 1e9
+            for e in range(len(a)):
+                if not allowed[p, e]:
+                    continue
+                dx, dy = points[p, 0] - centres[g, e, 0], points[p, 1] - centres[g, e, 1]
+                nx, ny = a[e] * dx + b[e] * dy, b[e] * dx + c[e] * dy
+                gap = np.sqrt(dx * dx + dy * dy) * (1 - 1 / np.sqrt(nx * dx + ny * dy + 1e-12))
+                if gap < least:
+                    least, beads[g, p], normals[g, p, 0], normals[g, p, 1] = gap, e, nx, ny
+    return beads, normals / (np.hypot(normals[..., :1], normals[..., 1:]) + 1e-12)
 
 
 def _paired(errors: Array, slopes: Slopes, weights: Array, tolerance: float) -> Misfit:

@@ -3,6 +3,7 @@
 Coordinates here have +Y up and are in figure units, so that one set of tolerances fits all sizes.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import cv2
@@ -23,6 +24,7 @@ MAYBE_PART = 0.3
 OUTLINE_WEIGHT = 1.0
 INTERIOR_WEIGHT = 0.4
 PART_WEIGHT = 0.28
+UNCOMMON_BUILD = 0.3  # Against the first of its species.
 
 
 @dataclass(frozen=True)
@@ -35,9 +37,19 @@ class Points:
     allowed: Bool[Array, "points beads"]
 
 
+def _build_odds(body: Body, evidence: Evidence) -> Float[Array, " builds"]:
+    species = [body.template.species.get(name, "") for name in body.build_names]
+    odds = [
+        evidence.species_odds.get(name, 1) * (UNCOMMON_BUILD if name in species[:index] else 1)
+        for index, name in enumerate(species)
+    ]
+    return np.array(odds)
+
+
 class Targets:
-    def __init__(self, body: Body, evidence: Evidence) -> None:
-        self.body, self.evidence = body, evidence
+    def __init__(self, body: Body, evidence: Evidence, pins: Mapping[str, Array] = {}) -> None:
+        self.body, self.evidence, self.pins = body, evidence, pins
+        self.build_odds = _build_odds(body, evidence)
         mask = evidence.mask
         self.has_legs = not evidence.seen.isdisjoint(body.template.leg_parts)
         self.unit = float(np.sqrt(mask.sum() * (1 if self.has_legs else HALF_LENGTH_AREA)))

@@ -52,7 +52,7 @@ class Joint:
     parent: str | None
     offset: Sized
     freedom: Triple
-    """How far each angle usually strays from its posture."""
+    """How far each angle usually strays from its posture. A fit leaves those at zero alone."""
     pitch_range: tuple[float, float] = ANY_ANGLE
     roll_range: tuple[float, float] = ANY_ANGLE
     keeps: float = 0.0
@@ -135,10 +135,12 @@ class Template:
     """Typical shapes. The first is the commonest."""
     shape_ranges: Mapping[str, tuple[float, float]]
     """Beyond these a body looks wrong once it stands, however well it fits its picture."""
+    species: Mapping[str, str] = field(default_factory=dict)
+    """For a build, its species. A body may lie anywhere between the builds of one."""
+    carriages: Mapping[str, Angles] = field(default_factory=dict)
+    """For a build, the angles that it has in place of `rest`."""
     variants: Mapping[str, Angles] = field(default_factory=dict)
-    """Other ways than `rest` to carry some joints, each as likely in any posture."""
-    stock: Angles = field(default_factory=dict)
-    """A pleasant change to `rest`, for joints whose standing pose the picture does not tell."""
+    """Ways to carry some joints that any build may have instead of its own."""
     hidden_by_folding: tuple[str, ...] = ()
     """Shape parameters that stay average or less in a folded body, whose limbs merge."""
     optional_parts: Mapping[str, float] = field(default_factory=dict)

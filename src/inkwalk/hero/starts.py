@@ -1,0 +1,126 @@
+"""Where a fit starts, and the leaps by which it gets out of a wrong start."""
+
+from itertools import product
+
+import numpy as np
+from jaxtyping import Int
+
+from inkwalk.arrays import Array
+from inkwalk.hero.body import MIRROR_ANGLES, Body, Pose
+from inkwalk.hero.evidence import Evidence
+from inkwalk.hero.guess import LOG_SCALE, ROLL, SHIFT_X, SHIFT_Y, Guesses, Rows, pack, unpack
+from inkwalk.hero.prior import Candidates
+from inkwalk.hero.targets import Targets
+
+STARTS = 36
+START_YAWS = (0.0, -0.5, 0.5)
+LIKELY_POSTURE = 0.12
+USUAL_ELEVATION = 0.12
+RETRIES = 24
+OTHER_VARIANT = 0.4
+
+
+def first_guesses(targets: Targets, rng: np.random.Generator) -> Candidates:
+    body, evidence = targets.body, targets.evidence
+    odds = [evidence.posture_odds[name] for name in body.posture_names]
+    likely = [i for i, chance in enumerate(odds) if chance > LIKELY_POSTURE * max(odds)]
+    kinds = list(product(START_YAWS, likely if targets.has_legs else [0]))
+    turns, postures = np.array([kinds[i % len(kinds)] for i in range(STARTS)]).T
+    postures, builds = postures.astype(int), _some_builds(targets, STARTS, rng)
+    view = np.zeros((STARTS, 6))
+    view[:, 0], view[:, 1] = np.arctan2(*evidence.facing[0]) + turns, USUAL_ELEVATION
+    poses = np.stack([_usual_pose(body, *kind, rng) for kind in zip(postures, builds, strict=True)])
+    usual = pack(poses, body.build_shapes[builds], view)
+    rows = usual.copy()
+    shaken = unpack(body, rows)[0][len(kinds) :]
+    shaken += rng.normal(0, 0.5 * body.freedom, shaken.shape)
+    if body.template.round_head:
+        rows[1::2, ROLL] = _lean(evidence)
+    _place(rows, targets, by_head=rng.random(STARTS) < (0.3 if targets.has_legs else 0.8))
+    return Candidates(rows, usual, postures, builds)
+
+
+def with_leaps(
+    ranked: Candidates, parents: int, targets: Targets, rng: np.random.Generator
+) -> Candidates:
+    """The best few, and copies of another build or with limbs moved: small steps do neither."""
+    body, children = targets.body, ranked[np.arange(RETRIES) % parents]
+    (poses, shapes), (usual_poses, usual_shapes) = (
+        unpack(body, rows) for rows in (children.rows, children.usual)
+    )
+    limbs = _limbs(body)
+    for child, build in enumerate(_some_builds(targets, RETRIES - parents, rng), start=parents):
+        pose, expected = poses[child], usual_poses[child]
+        rebuilt = rng.random() < 0.4
+        if rebuilt:
+            children.builds[child] = build
+            shapes[child] += (body.build_shapes[build] - usual_shapes[child]) / 3
+            usual_shapes[child] = body.build_shapes[build]
+        varied = _usual_pose(body, children.postures[child], children.builds[child], rng)
+        changed = _varying(body) & (varied != expected)
+        pose[changed], expected[:] = varied[changed], varied
+        for limb in (limbs[i] for i in rng.choice(len(limbs), 0 if rebuilt else 2, replace=False)):
+            twins = body.twins[limb]
+            if body.template.usual_yaw and twins[0] != limb[0] and rng.random() < 0.6:
+                pose[[*limb, *twins]] = pose[[*twins, *limb]] * MIRROR_ANGLES
+            else:
+                pose[limb] = expected[limb] + rng.normal(0, body.freedom[limb])
+    return children
+
+
+def _lean(evidence: Evidence) -> float:
+    """The roll that puts an upright body's head where it is drawn."""
+    across, down = evidence.head_circle[:2] - np.argwhere(evidence.mask).mean(0)[::-1]
+    return float(np.arctan2(-across, -down))
+
+
+def _some_builds(targets: Targets, count: int, rng: np.random.Generator) -> Int[Array, " count"]:
+    """Each as often as it is likely, in any order."""
+    shares = np.cumsum(targets.build_odds) / targets.build_odds.sum()
+    return rng.permutation(np.searchsorted(shares, (np.arange(count) + rng.random()) / count))
+
+
+def _usual_pose(body: Body, posture: int, build: int, rng: np.random.Generator) -> Pose:
+    pose = body.posture(body.posture_names[posture], body.build_names[build])
+    variants = list(body.template.variants.values())
+    if not variants or rng.random() > OTHER_VARIANT:
+        return pose
+    return np.where(_varying(body), body.angles(variants[rng.integers(len(variants))]), pose)
+
+
+def _varying(body: Body) -> Array:
+    """The angles that the variants are about."""
+    names = [name for variant in body.template.variants.values() for name in variant]
+    varying: Array = body.angles(dict.fromkeys(names, (1, 1, 1))) != 0
+    return varying
+
+
+def _place(rows: Rows, targets: Targets, by_head: Array) -> None:
+    """Scales and shifts each guess on to the whole figure, or on to its head."""
+    body, evidence = targets.body, targets.evidence
+    guesses = Guesses(body, rows)
+    areas = np.prod(guesses.radii, axis=-1) ** 0.5 * targets.active
+    shares = (areas / areas.sum(1, keepdims=True))[..., None]
+    middles = (guesses.centres[..., :2] * shares).sum(1)
+    spans = np.sqrt(((guesses.centres[..., :2] - middles[:, None]) ** 2 * shares).sum((1, 2)))
+    pixels = targets.from_pixels(np.argwhere(evidence.mask)[:, ::-1])
+    span = max(np.sqrt(pixels.var(0).sum()), 0.1)
+    skull = body.skull
+    head_scales = evidence.head_circle[2] / targets.unit / guesses.radii[:, skull, 0]
+    scales = np.where(by_head, 0.8 * head_scales, span / (spans + 0.03))
+    anchors = np.where(by_head[:, None], guesses.centres[:, skull, :2], middles)
+    goals = np.where(
+        by_head[:, None], targets.from_pixels(evidence.head_circle[:2]), pixels.mean(0)
+    )
+    rows[:, [SHIFT_X, SHIFT_Y]] = goals - scales[:, None] * anchors
+    rows[:, LOG_SCALE] = np.log(scales)
+
+
+def _limbs(body: Body) -> list[Int[Array, " joints"]]:
+    """The joints of each arm, leg and tail."""
+    trunk = body.lineage[body.joint_names.index("head")]
+    runs = [
+        np.flatnonzero(body.lineage[:, root])
+        for root in np.flatnonzero(~trunk & trunk[body.parents])
+    ]
+    return [run for run in runs if len(run) > 2]
