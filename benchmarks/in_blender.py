@@ -1,4 +1,4 @@
-"""Run by Blender for `hero_file.py`: imports a hero, and saves its mesh at a moment of each clip."""
+"""Run by Blender for `hero_file.py`: imports a hero, and saves its mesh once in each clip."""
 
 import json
 import sys

@@ -11,7 +11,7 @@ from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array
 from inkwalk.errors import InkwalkError
-from inkwalk.hero.bind.clouds import clumps
+from inkwalk.hero.bind.clouds import clumps, quick_tree
 from inkwalk.hero.bind.placing import Placed
 from inkwalk.hero.bind.standing import Standing
 
@@ -85,7 +85,7 @@ def find(placed: Placed, standing: Standing) -> list[tuple[str, Int[Array, " som
         return []
     reach = max(2 * clear, 3 * placed.surface.spacing * np.sqrt(weights.shape[0] / len(gaps)))
     labels = clumps(splats.means[off], reach)
-    skin_tree = KDTree(splats.means[skin], balanced_tree=False, compact_nodes=False)
+    skin_tree = quick_tree(splats.means[skin])
     found: list[Array] = []
     for label in np.flatnonzero(np.bincount(labels) >= LEAST_SPLATS):
         part = off[labels == label]

@@ -13,8 +13,9 @@ Points = Float[Array, "points 3"]
 
 MOST_POINTS = 20_000
 NEIGHBOURS = 6
-LONELY = 3.5
-"""A floater's neighbours are this much further off than those of most points."""
+THINNING = 4
+LONELY = 2.0
+"""A floater's neighbours are this much further off than those of most points, once thinned."""
 NEARBY = 0.25
 """How far beyond the largest clump's box another may lie and still be a part of the figure."""
 CELLS_PER_RADIUS = 22
@@ -25,7 +26,7 @@ def outer_shell(points: Points) -> Int[Array, " some"]:
     """Evenly spread points of the figure's outside: no floaters, and nothing from within."""
     chosen = np.random.default_rng(0).permutation(len(points))[:MOST_POINTS]
     chosen = chosen[_gathered(points[chosen])]
-    # The size is measured twice, since a finely made face would shrink the first measure.
+    # Twice, since crowded parts shrink the first measure of its size.
     for _ in range(2):
         cell = max(radius_of(points[chosen]), 1e-30) / CELLS_PER_RADIUS
         chosen = chosen[voxels(points[chosen], cell)[0]]
@@ -53,14 +54,22 @@ def clumps(points: Points, reach: float) -> Int[Array, " points"]:
     return np.asarray(connected_components(graph, directed=False)[1][of_points])
 
 
-def elbow_room(points: Points) -> Float[Array, " points"]:
-    """The distance within which each has a few neighbours."""
-    return np.asarray(KDTree(points).query(points, [NEIGHBOURS + 1])[0][:, 0])
+def elbow_room(points: Points, among: KDTree) -> Float[Array, " points"]:
+    """The distance within which each has a few neighbours besides itself."""
+    return np.asarray(among.query(points, [NEIGHBOURS + 1])[0][:, 0])
+
+
+def quick_tree(points: Points) -> KDTree:
+    return KDTree(points, balanced_tree=False, compact_nodes=False)
 
 
 def _gathered(points: Points) -> Int[Array, " some"]:
-    room = elbow_room(points)
-    reach = max(LONELY * float(np.quantile(room, 0.75)), 1e-30)
+    room = elbow_room(points, KDTree(points))
+    # Thinned first, or the spacing of a finely made face would make floaters of the whole body.
+    cell, even = max(float(np.median(room)), 1e-6 * radius_of(points), 1e-30), points
+    while len(even) > len(points) / THINNING + NEIGHBOURS:
+        even, cell = even[voxels(even, cell)[0]], 1.3 * cell
+    reach = LONELY * float(np.quantile(elbow_room(even, KDTree(even)), 0.6))
     kept = np.flatnonzero(room <= reach)
     labels = clumps(points[kept], reach)
     largest = points[kept[labels == np.bincount(labels).argmax()]]

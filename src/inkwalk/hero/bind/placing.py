@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array
 from inkwalk.hero.bind.align import align, settle
-from inkwalk.hero.bind.clouds import Points, clumps, elbow_room, outer_shell, radius_of
+from inkwalk.hero.bind.clouds import Points, clumps, elbow_room, outer_shell, quick_tree, radius_of
 from inkwalk.hero.bind.samples import sample_surface
 from inkwalk.hero.bind.standing import Standing
 from inkwalk.hero.bind.warp import warped
@@ -52,7 +52,7 @@ class Surface:
 
     @cached_property
     def tree(self) -> KDTree:
-        return KDTree(self.points, balanced_tree=False, compact_nodes=False)
+        return quick_tree(self.points)
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,10 @@ def _belonging(
     spacing = surface.spacing * np.sqrt(SAMPLES / len(splats))
     reach = max(ALOFT * size, 3 * spacing)
     if len(aloft):
-        kept[aloft] = elbow_room(splats.means[aloft]) < reach
+        points, everything = splats.means[aloft], quick_tree(splats.means)
+        usual = np.median(elbow_room(splats.means[:: len(splats) // 1000 + 1], everything))
+        embedded = elbow_room(points, everything) < 2 * usual
+        kept[aloft] = embedded | (elbow_room(points, KDTree(points)) < reach)
         aloft = aloft[kept[aloft]]
     if len(aloft):
         labels = clumps(splats.means[aloft], reach)
