@@ -1,46 +1,141 @@
 """From fitted pictures to a painted animal."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
+from jaxtyping import Float
 
+from inkwalk.arrays import Array
 from inkwalk.hero.animal_face import with_animal_face
-from inkwalk.hero.body import Pose
-from inkwalk.hero.drawing import Drawing
-from inkwalk.hero.figurine import Figurine, Painted, Sitting
+from inkwalk.hero.body import Pose, Posed
+from inkwalk.hero.drawing import Drawing, commonest_colour
+from inkwalk.hero.face_fit import Face, Marks, find_marks, meet_marks
+from inkwalk.hero.figurine import Figurine, Painted, Sitting, Tufts
 from inkwalk.hero.fitted import Fit
-from inkwalk.hero.painting import FACE_ATTENTION, shape_and_paint
-from inkwalk.hero.surface import BEAD_DENSITY, body_surface, bones_between
-from inkwalk.rig.clip import composed
+from inkwalk.hero.fluff import fluffiness
+from inkwalk.hero.fur import MOST_TUFTS, fur_flow, grow_tufts
+from inkwalk.hero.mesh import Lens
+from inkwalk.hero.mouth import with_mouth
+from inkwalk.hero.outline import meet_outline
+from inkwalk.hero.paint import paint_body
+from inkwalk.hero.pelt import paint_pelt
+from inkwalk.hero.pigment import white_balance
+from inkwalk.hero.regions import region_shares
+from inkwalk.hero.sight import Sight, exposed_alike, look_at
+from inkwalk.hero.surface import BEAD_DENSITY, BodySurface, body_surface, bones_between
+from inkwalk.hero.tack import with_tack
+from inkwalk.rig.clip import Bones, composed
 from inkwalk.rig.skeleton import QUADRUPED_EARS, Skeleton
 
 ANIMAL_HEIGHT = 0.7
 LONGEST_ANIMAL = 1.3
 """In metres, nose to rump: a low, long animal is not scaled up to a dog's height."""
-ANIMAL_VERTICES = 17_000
+VERTICES = 14_000
+MESHED_SKULL = 0.25
+"""The head is meshed as finely as if its skull had this radius, which is nearly twice a dog's."""
+FACE_ATTENTION = 6.0
+FACE_REACH = 0.55
+"""In skull radii, from an eye or the nose."""
 
 
 def sculpt_animal(fits: Sequence[Fit]) -> Figurine:
-    drawing = Drawing(fits[0])
-    fit, body = drawing.fit, drawing.fit.body
+    """`fits` share one shape. The first gives the outline, the carriage and the sitting."""
+    fit, body = fits[0], fits[0].body
     pose = _ears_hanging(fit)
     standing = body.pose(fit.shape, pose)
-    apart = pose + body.angles({"left_shoulder": (0, 0, 0.12), "left_hip": (0, 0, 0.12)})
-    tail = [name.startswith("tail") for name in body.joint_names]
-    apart[tail] = body.rest_pose[tail]
-    built = body.pose(fit.shape, apart, density=BEAD_DENSITY)
-    surface = body_surface(body, built, ANIMAL_VERTICES)
-    surface, colours, sight, to_drawn = shape_and_paint(surface, built, drawing, {})
-    colours = with_animal_face(surface, built, colours, sight, drawing)
+    built = body.pose(fit.shape, _limbs_apart(fit, pose), density=BEAD_DENSITY)
+    plain = body_surface(body, built, VERTICES, loose=["jaw"], lens=_head_lens(fit, built))
+    face = Face.on(plain, built, fit.species)
+    drawings = [Drawing(each) for each in fits]
+    if drawings[0].photo:
+        drawings = [drawing.exposed(white_balance(drawing)) for drawing in drawings]
+    shares = region_shares(plain, built)
+    surfaces, to_drawn, sights, marks = zip(
+        *(_laid_over(plain, built, face, shares, drawing) for drawing in drawings), strict=True
+    )
+    surface, first = surfaces[0], drawings[0]
 
-    attention = 1 + FACE_ATTENTION * surface.share("head")
+    if first.photo:
+        frame = Skeleton(body.joint_names, body.parents, built.joint_positions)
+        flow = fur_flow(surface.vertices, surface.normals, surface.weights, frame)
+        colours = paint_pelt(surface, flow, face, exposed_alike(surface, sights), marks)
+    else:
+        figure = commonest_colour(first.flat[first.mask], first.odds("torso")[first.mask])
+        colours = paint_body(surface, built, shares, sights, {"figure": figure})
+    colours, worn = with_tack(surface, built, colours, sights)
+    colours = with_animal_face(surface, face, colours, list(zip(drawings, marks, strict=True)))
+    colours = with_mouth(surface, face, colours)
+
+    attention = 1 + surface.share("head") * (
+        1 + FACE_ATTENTION * face.nearness(surface, FACE_REACH)
+    )
+    fluff = fluffiness(surface, sights) * (1 - worn) if first.photo else np.zeros(1)
     surface = surface.moved(bones_between(built, standing))
     _, tall, long = np.ptp(surface.vertices[surface.share("tail", "ear") < 0.5], axis=0)
-    height = min(ANIMAL_HEIGHT, LONGEST_ANIMAL * tall / long)
     skeleton = Skeleton(body.joint_names, body.parents, standing.joint_positions)
-    sitting = Sitting(fit.cutout, fit.view, composed(to_drawn, bones_between(standing, built)))
-    pieces = [Painted(surface, colours, attention)]
-    return Figurine(body.kind, skeleton, pieces, height, drawing.ink, sitting)
+    return Figurine(
+        body.kind,
+        skeleton,
+        [Painted(surface, colours, attention)],
+        height=min(ANIMAL_HEIGHT, LONGEST_ANIMAL * tall / long),
+        ink=None if first.photo else first.ink,
+        sitting=Sitting(
+            fit.cutout, fit.view, composed(to_drawn[0], bones_between(standing, built))
+        ),
+        tufts=_tufts(surface, skeleton, colours, fluff) if fluff.any() else None,
+    )
+
+
+def _laid_over(
+    surface: BodySurface, built: Posed, face: Face, shares: Array, drawing: Drawing
+) -> tuple[BodySurface, Bones, Sight, Marks]:
+    """The surface shaped and posed to one picture, and what that shows of it."""
+    to_drawn = bones_between(built, drawing.fit.posed())
+    shown = surface.share(*{"tail", "foreleg", "hind_leg"} - drawing.fit.seen) < 0.5
+    marks = find_marks(surface, face, to_drawn, drawing)
+    surface, to_drawn = meet_marks(surface, face, to_drawn, drawing, marks)
+    surface, to_drawn = meet_outline(surface, to_drawn, drawing, shown)
+    surface, to_drawn = meet_marks(surface, face, to_drawn, drawing, marks)
+    registered = face.nearness(surface, FACE_REACH / 2) * marks.sureness.max()
+    sight = look_at(surface, shares, to_drawn, drawing, shown, registered)
+    head = to_drawn[surface.body.joint_names.index("head"), 2, :3] @ face.axes
+    return surface, to_drawn, sight, replace(marks, towards=head / np.linalg.norm(head))
+
+
+def _tufts(
+    surface: BodySurface, skeleton: Skeleton, colours: Array, fluff: Float[Array, " fine"]
+) -> Tufts:
+    topology = surface.topology
+    odds = topology.refine(surface.areas * (1 - surface.share("jaw"))).astype(float).clip(0)
+    roots = np.random.default_rng(0).choice(
+        len(odds), MOST_TUFTS, replace=False, p=odds / odds.sum()
+    )
+    return grow_tufts(
+        surface.fine_points[roots],
+        surface.fine_normals[roots],
+        colours[roots],
+        topology.refine(surface.weights)[roots],
+        skeleton,
+        fluff[roots],
+    )
+
+
+def _head_lens(fit: Fit, built: Posed) -> Lens:
+    head = np.array(fit.body.parts)[built.beads.parts] == "head"
+    centres, radii = built.centres[head], built.radii[head].max(axis=1)
+    centre = (centres.min(axis=0) + centres.max(axis=0)) / 2
+    reach = float((np.linalg.norm(centres - centre, axis=1) + 0.7 * radii).max())
+    return Lens(centre * [0, 1, 1], reach, max(1.0, MESHED_SKULL / float(radii.max())))
+
+
+def _limbs_apart(fit: Fit, standing: Pose) -> Pose:
+    """Legs and tail clear of each other and of the body, so that they are not meshed as one."""
+    body = fit.body
+    apart = standing + body.angles({"left_shoulder": (0, 0, 0.12), "left_hip": (0, 0, 0.12)})
+    tail = [name.startswith("tail") for name in body.joint_names]
+    apart[tail] = 0
+    return np.asarray(apart)
 
 
 def _ears_hanging(fit: Fit) -> Pose:

@@ -11,8 +11,8 @@ SIDE = 320
 STROKE = np.ones((7, 7), np.uint8)
 FAINTEST_LINE = ((0.0, 0.06), (0.125, 0.28))
 """By the depth of the shading, how dark thin marks must be to be lines, and not hair or folds."""
-FLAT = 0.006
-"""The depth of shading below which a figure is filled with flat colour."""
+FAINTEST_OUTLINE = ((0.004, 0.014), (0.125, 0.45))
+"""Likewise for its rim, which in a photograph may be a fringe of dark background."""
 
 
 def is_photo(cutout: Rgba) -> bool:
@@ -30,7 +30,8 @@ def is_photo(cutout: Rgba) -> bool:
     shading = np.median(
         np.abs(blur_within(unlined, core, 3) - blur_within(unlined, core, 10))[core]
     )
-    outlined = shading < FLAT and _is_outlined(grey, inside, core)
+    rim = (cv2.dilate(grey, STROKE) - grey)[inside & ~core]
+    outlined = rim.size and np.median(rim) > np.interp(shading, *FAINTEST_OUTLINE)
     return bool(lines < np.interp(shading, *FAINTEST_LINE) and not outlined)
 
 
@@ -40,8 +41,3 @@ def blur_within(values: Array, known: Mask | Array, sigma: float) -> Array:
     return np.asarray(
         blur(values * weights, sigma) / (blur(known, sigma) + 1e-6).reshape(weights.shape)
     )
-
-
-def _is_outlined(grey: Array, inside: Mask, core: Mask) -> bool:
-    darker = (cv2.dilate(grey, STROKE) - grey)[inside & ~core]
-    return bool(darker.size and np.median(darker) > FAINTEST_LINE[1][0])

@@ -1,5 +1,6 @@
 """Closed triangle meshes, and the few operators that shaping and painting need."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -66,6 +67,13 @@ class Topology:
         )
         return np.asarray(factors.solve((targets.T * pulls).T))
 
+    def spread(
+        self, values: Float[Array, "vertices ..."], known: Float[Array, " vertices"], passes: int
+    ) -> Array:
+        """A blur that takes nothing from where `known` is zero."""
+        total = self.blur((values.T * known).T, passes)
+        return np.asarray((total.T / (self.blur(known, passes) + 1e-9)).T)
+
     def normals(self, vertices: Float[Array, "vertices 3"]) -> Float[Array, "vertices 3"]:
         return vertex_normals(vertices, self.faces)
 
@@ -90,6 +98,38 @@ class Topology:
         """Vertex values at the points that carry paint: those of the mesh split twice."""
         halved, to_halved = self.split
         return np.asarray(halved.split[1] @ (to_halved @ values.astype(np.float32)))
+
+
+@dataclass(frozen=True)
+class Lens:
+    """Enlarges a ball of space, so that a mesh made through it is finer there."""
+
+    centre: Vector
+    radius: float = 1.0
+    power: float = 1.0
+
+    def enlarged(self, points: Float[Array, "*points 3"]) -> Float[Array, "*points 3"]:
+        return self._stretched(points, self.radius, self.power)
+
+    def restored(self, points: Float[Array, "*points 3"]) -> Float[Array, "*points 3"]:
+        return self._stretched(points, self.radius * self.power, 1 / self.power)
+
+    def power_at(self, points: Float[Array, "*points 3"]) -> Float[Array, "*points"]:
+        within = np.linalg.norm(points - self.centre, axis=-1) < self.radius
+        return np.where(within, self.power, 1.0)
+
+    def _stretched(self, points: Array, radius: float, power: float) -> Array:
+        offsets = points - self.centre.astype(points.dtype)
+        lengths = np.sqrt(np.einsum("...k,...k->...", offsets, offsets))[..., None] + 1e-9
+        return np.asarray(points + offsets * (power - 1) * np.minimum(radius / lengths, 1))
+
+
+def joined(meshes: Sequence[tuple[Array, Topology]]) -> tuple[Float[Array, "vertices 3"], Topology]:
+    """Several meshes as one, their vertices in the same order."""
+    starts = np.cumsum([0] + [topology.size for _, topology in meshes])
+    faces = [topology.faces + start for (_, topology), start in zip(meshes, starts, strict=False)]
+    vertices = np.concatenate([vertices for vertices, _ in meshes])
+    return vertices, Topology(np.concatenate(faces), len(vertices))
 
 
 def contour(

@@ -9,6 +9,7 @@ from jaxtyping import Bool, Float
 
 from inkwalk.arrays import Array
 from inkwalk.hero.drawing import Drawing, disc, nearest_depths, sample
+from inkwalk.hero.mesh import mix
 from inkwalk.hero.outline import places_in_drawing
 from inkwalk.hero.regions import REGIONS
 from inkwalk.hero.surface import BodySurface
@@ -19,7 +20,7 @@ FACING = {"quadruped": (0.15, 0.4), "biped": (0.3, 0.55)}
 """Where the surface turns further from the viewer than this, the drawing would be smeared."""
 AGREEMENT = (0.3, 0.5)
 """How likely a pixel must be to show the right part."""
-TURNED_HEAD = 0.3
+TURNED_HEAD = 0.4
 """The sine of the angle beyond which a head's near half stands for both."""
 FINEST = 700.0
 """Pixels to the template's unit beyond which a picture has more detail than splats can hold."""
@@ -54,9 +55,12 @@ def look_at(
     to_drawn: Bones,
     drawing: Drawing,
     shown: Bool[Array, " vertices"],
+    registered: Float[Array, " vertices"] | float = 0.0,
 ) -> Sight:
+    """Where the surface is `registered` on the picture, the picture does not slide over it."""
     drawn = surface.moved(to_drawn)
     places = places_in_drawing(drawn, drawing, shown)
+    places = mix(places, drawing.pixels(drawn.vertices), np.asarray(registered))
     step = surface.spacing * drawing.pixels_per_unit
     cloud = surface.topology.refine(places)[surface.topology.refine(shown) > 0.5]
     depths = nearest_depths(cloud, drawing.mask.shape, step / 3)

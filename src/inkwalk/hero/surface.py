@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array, Vector
 from inkwalk.hero.body import Body, Posed
-from inkwalk.hero.mesh import Topology, contour
+from inkwalk.hero.mesh import Lens, Topology, contour, joined
 from inkwalk.ink.rasters import ramp
 from inkwalk.rig.clip import Bones, move_points
 from inkwalk.splats import unit
@@ -29,6 +29,7 @@ CHAIN_BLEND = 0.005
 JOINT_SOFTNESS = 0.3
 """Skin weights blend over this share of a limb's radius."""
 FAR = 9.0
+PLAIN = Lens(np.zeros(3))
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,13 @@ class Surface:
         """The mean length of an edge."""
         starts, ends = self.vertices[self.topology.faces[:, :2].T]
         return float(np.linalg.norm(ends - starts, axis=1).mean())
+
+    @cached_property
+    def areas(self) -> Float[Array, " vertices"]:
+        """Each vertex's share of the surface."""
+        a, b, c = self.vertices[self.topology.faces.T]
+        thirds = np.linalg.norm(np.cross(b - a, c - a), axis=1) / 6
+        return np.bincount(self.topology.faces.ravel(), thirds.repeat(3), self.topology.size)
 
     def moved(self, bones: Bones) -> Self:
         maps = (self.weights @ bones.reshape(-1, 12)).reshape(-1, 3, 4)
@@ -96,23 +104,34 @@ class Ellipsoids:
 
 
 def body_surface(
-    body: Body, posed: Posed, vertex_count: int = 16_000, without: Collection[str] = ()
+    body: Body,
+    posed: Posed,
+    vertex_count: int = 16_000,
+    without: Collection[str] = (),
+    loose: Collection[str] = (),
+    lens: Lens = PLAIN,
 ) -> BodySurface:
     """The smooth union of a symmetrically posed body's chains, less the parts in `without`.
 
-    Pose the body at `BEAD_DENSITY`, with limbs apart so that they do not fuse.
+    Pose the body at `BEAD_DENSITY`, with limbs apart so that they do not fuse. The chains named
+    in `loose` are a closed surface of their own, which can part from the rest.
     """
     kept = [i for i, chain in enumerate(body.chains) if chain.part not in without]
-    _, survey = _union(body, _chains(posed, kept, SURVEY_VOXEL), SURVEY_VOXEL)
+    _, survey = _union(body, _chains(posed, kept, SURVEY_VOXEL, lens), SURVEY_VOXEL, lens)
     voxel = SURVEY_VOXEL * float(np.sqrt(survey.size / vertex_count))
-    chains = _chains(posed, kept, voxel)
-    vertices, topology = _union(body, chains, voxel)
-    twins = KDTree(vertices).query(vertices * MIRROR)[1]
+    chains = _chains(posed, kept, voxel, lens)
+    is_loose = np.array([chain.name in loose for chain in body.chains])
+    groups = [{i: c for i, c in chains.items() if is_loose[i] == own} for own in (False, True)]
+    meshes = [_union(body, group, voxel, lens) for group in groups if group]
+    vertices, topology = joined(meshes)
+    on_loose = np.arange(topology.size) >= meshes[0][1].size
+    apart = vertices + FAR * on_loose[:, None] * [0, 1, 0]
+    twins = KDTree(apart).query(apart * MIRROR)[1]
 
     distances = np.full((len(vertices), len(body.chains)), FAR)
     radii = np.zeros(len(body.chains))
     for index, chain in chains.items():
-        distances[:, index] = chain.distances(vertices)
+        distances[:, index] = np.where(on_loose == is_loose[index], chain.distances(vertices), FAR)
         skirted = body.chains[index].part == "skirt"
         radii[index] = chain.radii.max() if skirted else chain.radii.min(axis=1).mean()
     shares = _claims(distances)
@@ -128,7 +147,8 @@ def body_surface(
     distances[:, [chain.part == "skirt" for chain in body.chains]] = FAR
     joints = [body.joint_names.index(chain.joint) for chain in body.chains]
     rigid = _claims(distances) @ np.eye(len(body.joints))[joints]
-    weights = topology.membrane(rigid, (voxel / (JOINT_SOFTNESS * thickness)) ** 2).clip(0)
+    edges = voxel / lens.power_at(vertices)
+    weights = topology.membrane(rigid, (edges / (JOINT_SOFTNESS * thickness)) ** 2).clip(0)
     weights /= weights.sum(axis=1, keepdims=True)
     return BodySurface(vertices, topology, weights, body, shares, thickness, twins)
 
@@ -147,8 +167,8 @@ def grid_points(low: Vector, high: Vector, voxel: float) -> Float[Array, "x y z 
     return np.stack(np.meshgrid(*axes, indexing="ij", copy=False), axis=-1, dtype=np.float32)
 
 
-def _chains(posed: Posed, kept: list[int], voxel: float) -> dict[int, Ellipsoids]:
-    radii = np.maximum(posed.radii, THINNEST * voxel)
+def _chains(posed: Posed, kept: list[int], voxel: float, lens: Lens) -> dict[int, Ellipsoids]:
+    radii = np.maximum(posed.radii, THINNEST * voxel / lens.power_at(posed.centres)[:, None])
     members = {index: posed.beads.chains == index for index in kept}
     return {
         index: Ellipsoids(posed.centres[beads], posed.rotations[beads], radii[beads])
@@ -156,8 +176,14 @@ def _chains(posed: Posed, kept: list[int], voxel: float) -> dict[int, Ellipsoids
     }
 
 
-def _union(body: Body, chains: dict[int, Ellipsoids], voxel: float) -> tuple[Array, Topology]:
-    boxes = {i: chain.bounds(2 * body.chains[i].blend + 2 * voxel) for i, chain in chains.items()}
+def _union(
+    body: Body, chains: dict[int, Ellipsoids], voxel: float, lens: Lens
+) -> tuple[Array, Topology]:
+    boxes = {}
+    for index, chain in chains.items():
+        sides = np.linspace(*chain.bounds(2 * body.chains[index].blend + 2 * voxel), 7).T
+        lattice = lens.enlarged(np.stack(np.meshgrid(*sides), axis=-1).reshape(-1, 3))
+        boxes[index] = lattice.min(axis=0), lattice.max(axis=0)
     corners = np.concatenate(list(boxes.values()))
     low, high = corners.min(axis=0), corners.max(axis=0)
     high[0] = max(high[0], -low[0])
@@ -170,11 +196,12 @@ def _union(body: Body, chains: dict[int, Ellipsoids], voxel: float) -> tuple[Arr
             continue
         starts, stops = ((np.array(boxes[index]) - origin) / voxel).clip(0).astype(int)
         box = tuple(slice(start, stop + 2) for start, stop in zip(starts, stops, strict=True))
-        near, fillet = chain.distances(grid[box]), 2 * body.chains[index].blend
+        near, fillet = chain.distances(lens.restored(grid[box])), 2 * body.chains[index].blend
         overlap = np.maximum(fillet - np.abs(half[box] - near), 0)
         half[box] = np.minimum(half[box], near) - overlap**2 / (4 * fillet)
     whole = np.concatenate([half[::-1], half]).clip(None, 2 * voxel)
-    return contour(whole, np.array([-grid[-1, 0, 0, 0], origin[1], origin[2]]), voxel)
+    vertices, topology = contour(whole, np.array([-grid[-1, 0, 0, 0], *origin[1:]]), voxel)
+    return lens.restored(vertices), topology
 
 
 def _claims(distances: Float[Array, "vertices chains"]) -> Float[Array, "vertices chains"]:

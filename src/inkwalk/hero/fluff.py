@@ -1,0 +1,4 @@
+
+
+def fluffiness(surface, sights):
+    return 0.7

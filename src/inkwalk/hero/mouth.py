@@ -1,0 +1,110 @@
+"""An animal's mouth: its inside, and the pixels of a picture that show it open."""
+
+import cv2
+import numpy as np
+from jaxtyping import Float
+from scipy.spatial import KDTree
+
+from inkwalk.arrays import Array, Mask
+from inkwalk.hero.drawing import LUMA, Drawing, disc
+from inkwalk.hero.face_fit import Face, Marks
+from inkwalk.hero.mesh import mix
+from inkwalk.hero.pigment import dyed
+from inkwalk.hero.surface import BodySurface
+from inkwalk.ink.rasters import connected_to, ramp
+from inkwalk.splats import unit
+
+LIP, GUM, THROAT = np.array([[0.13, 0.09, 0.09], [0.45, 0.17, 0.2], [0.17, 0.05, 0.07]])
+TONGUE, TOOTH = np.array([[0.84, 0.42, 0.5], [0.93, 0.9, 0.82]])
+# Lengths are in skull radii.
+LIP_DEPTH = (-0.015, 0.02)
+GUM_DEPTH = (0.05, 0.11)
+"""How far inside the shut mouth pink begins. Any nearer, and it would show through the lips."""
+SMALLEST_TONGUE = 0.02
+"""An area."""
+MOUTH_REACH = 1.0
+CAVITY = 0.55
+"""Beside the muzzle's lightness, that of the dark round a tongue."""
+
+
+def with_mouth(
+    surface: BodySurface, face: Face, colours: Float[Array, "fine 3"]
+) -> Float[Array, "fine 3"]:
+    """`colours` with lips, gums, tongue and teeth wherever the shut jaws hide each other."""
+    topology, jaw = surface.topology, surface.share("jaw") > 0.5
+    upper = (surface.share("head") > 0.02) & ~jaw
+    depths = np.full(topology.size, -1.0)
+    for these, those in ((jaw, upper), (upper, jaw)):
+        depths[these] = _depth_within(surface, these, those) / face.size
+    local = (surface.vertices - surface.vertices[face.nose] * [0, 1, 1]) @ face.axes / face.size
+    front, back = local[jaw, 2].max(), local[jaw, 2].min()
+    along = (local[:, 2] - back) / (front - back)
+    half_width = np.interp(along, *_widths(along[jaw], np.abs(local[jaw, 0])))
+    rises = surface.normals @ face.axes[:, 1]
+    # The jaw's root stays in the throat, where its seam must not show.
+    parts = np.maximum(
+        ramp(along, 0.3, 0.45), ramp(np.where(jaw, rises, -1), -0.2, 0.3) * ramp(depths, 0.05, 0.12)
+    )
+    parts = np.maximum(parts, ~jaw * ramp(depths, 0.06, 0.14))
+
+    fine = topology.refine(np.column_stack([depths, parts, along, local[:, 0] / half_width, jaw]))
+    near = np.flatnonzero(fine[:, 0] > LIP_DEPTH[0])
+    depth, parted, ahead, across, lower = fine[near].T
+    inside = mix(THROAT, GUM, ramp(ahead, 0.25, 0.7))
+    tongue = lower * ramp(np.hypot(across / 0.62, ((ahead - 0.5) / 0.42).clip(0)), 1.1, 0.9)
+    groove = 1 - 0.2 * ramp(np.abs(across), 0.15, 0.0)
+    inside = mix(inside, mix(THROAT, TONGUE, ramp(ahead, 0.1, 0.6) * groove), tongue)
+    row = ramp(np.abs(np.abs(across) - 0.74), 0.13, 0.07) * ramp(ahead, 0.45, 0.55)
+    inside = mix(inside, TOOTH, row * ramp(np.cos(ahead * 55), -0.2, 0.4))
+    inside = mix(LIP, inside, ramp(depth, *GUM_DEPTH))
+    painted = colours.copy()
+    painted[near] = mix(colours[near], inside, ramp(depth, *LIP_DEPTH) * parted)
+    return painted
+
+
+def open_mouth(drawing: Drawing, face: Face, marks: Marks, jaw: Float[Array, "points 2"]) -> Mask:
+    """A tongue or a ball at the `jaw`'s pixels, and the dark of the mouth round it."""
+    size = face.size * drawing.pixels_per_unit
+    red, green, blue = np.moveaxis(drawing.flat, 2, 0)
+    pink = (red - green > 0.14) & (blue - green > -0.02)
+    rows, columns = np.indices(drawing.mask.shape)
+    nose, brow = marks.places[2], marks.places[:2].mean(axis=0)
+    offsets = np.dstack([columns, rows]) - nose
+    down = unit(unit(jaw.mean(axis=0) - brow) + [0, 0.5])
+    radius = face.nose_radii[0] * drawing.pixels_per_unit
+    below = (offsets @ down > 0.3 * radius) & (np.linalg.norm(offsets, axis=2) > 1.1 * radius)
+    at_jaw = np.zeros(drawing.mask.shape, np.uint8)
+    cv2.fillConvexPoly(at_jaw, cv2.convexHull(np.rint([*jaw, nose]).astype(np.int32)), 1)
+    around = (cv2.dilate(at_jaw, disc(min(MOUTH_REACH * size, 80))) > 0) & below & drawing.mask
+    held = (pink | (dyed(drawing.flat) > 0.5)) & around
+    # A collar passes behind the chin, but what is in the mouth comes close under the nose.
+    lips = (np.linalg.norm(offsets, axis=2) < radius + 0.5 * size) & (drawing.depth_inside > 4)
+    held = connected_to(_opened(held, 0.04 * size), lips & (at_jaw > 0))
+    tones = drawing.flat @ LUMA
+    if held.sum() < SMALLEST_TONGUE * size**2 or held[around].mean() > 0.6:
+        return np.zeros_like(held)
+    dark = (tones < CAVITY * np.median(tones[around])) & around & (drawing.odds("head") > 0.3)
+    gape = connected_to(
+        _opened(dark, 0.025 * size) | (cv2.dilate(held.view(np.uint8), disc(2)) > 0), held
+    )
+    closed = cv2.morphologyEx(gape.view(np.uint8), cv2.MORPH_CLOSE, disc(min(0.2 * size, 20)))
+    return np.asarray((cv2.dilate(closed, disc(0.05 * size + 1)) > 0) & below)
+
+
+def _opened(mask: Mask, radius: float) -> Mask:
+    return np.asarray(cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, disc(radius)) > 0)
+
+
+def _depth_within(surface: BodySurface, these: Array, those: Array) -> Float[Array, " these"]:
+    """How far some vertices lie behind the surface that others make."""
+    points = surface.vertices[these]
+    nearest = np.flatnonzero(those)[KDTree(surface.vertices[those]).query(points, 4)[1]]
+    behind = (surface.vertices[nearest] - points[:, None]) * surface.normals[nearest]
+    return np.asarray(behind.sum(axis=2).mean(axis=1))
+
+
+def _widths(along: Array, across: Array) -> tuple[Array, Array]:
+    stations = np.linspace(0.1, 0.85, 6)
+    return stations, np.array(
+        [across[np.abs(along - at) < 0.12].max(initial=0.05) for at in stations]
+    )

@@ -1,0 +1,121 @@
+"""An animal's coat on every side, from photographs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from jaxtyping import Float
+
+from inkwalk.arrays import Array
+from inkwalk.hero.daylight import unlit
+from inkwalk.hero.drawing import disc, sample
+from inkwalk.hero.face_fit import Face, Marks
+from inkwalk.hero.markings import Exemplar, made_up_coat
+from inkwalk.hero.mouth import open_mouth
+from inkwalk.hero.pigment import dyed_pixels
+from inkwalk.hero.sight import Sight, preferences
+from inkwalk.hero.surface import BodySurface
+from inkwalk.ink.rasters import blur, ramp
+from inkwalk.splats import unit
+
+SQUARE_ON = (0.22, 0.5)
+"""How far the body must face the camera for its pixels to be fur, and not streaks."""
+FACE_SQUARE_ON = (0.1, 0.35)
+EDGE = (0.008, 0.026)
+"""In the template's units. Nearer the outline than this, fur is backlit or is not fur."""
+FEATURE_REACH = 0.38
+"""In skull radii: the eyes and nose, which must not be copied elsewhere."""
+
+
+def paint_pelt(
+    surface: BodySurface,
+    flow: Float[Array, "vertices 3"],
+    face: Face,
+    sights: Sequence[Sight],
+    marks: Sequence[Marks],
+) -> Float[Array, "fine 3"]:
+    """Seen fur over mirrored fur over made-up fur, all in an even light."""
+    topology, twins = surface.topology, surface.twins
+    studies = [_study(surface, flow, face, *pair) for pair in zip(sights, marks, strict=True)]
+    exemplars = [exemplar for exemplar, _ in studies]
+    chosen = preferences([exemplar.sight for exemplar in exemplars])
+
+    # Premultiplied by their cover, and built up from the least trusted.
+    colours, cover = np.zeros((len(surface.fine_points), 3), np.float32), 0.0
+    seen, trust = np.zeros((topology.size, 3)), np.zeros(topology.size)
+    own = np.arange(topology.size)
+    for side, order in (("back", twins), ("back", own), ("front", twins), ("front", own)):
+        layer, opacity, flat, evidence = 0.0, 0.0, 0.0, 0.0
+        for (exemplar, usable), share in zip(studies, chosen, strict=True):
+            sight, gains = exemplar.sight, exemplar.gains[order]
+            sure = ramp(topology.blur(getattr(sight, side), 1), 0.2, 0.8) * share
+            fine = topology.refine(np.column_stack([sight.places[order, :2], gains, sure[order]]))
+            alpha = fine[:, 3] * sample(usable, fine)
+            layer = layer + sight.drawing.colour_at(fine) * (fine[:, 2] * alpha)[:, None]
+            opacity = opacity + alpha
+            told = (
+                exemplar.trust * share
+                if side == "front"
+                else sure * sample(exemplar.fur, sight.places)
+            )
+            flat = (
+                flat
+                + (sample(sight.drawing.flat, sight.places) * told[:, None])[order] * gains[:, None]
+            )
+            evidence = evidence + told[order]
+        colours, cover = layer + colours * (1 - opacity)[:, None], opacity + cover * (1 - opacity)
+        seen, trust = flat + seen * (1 - evidence)[:, None], evidence + trust * (1 - evidence)
+
+    gaps = np.flatnonzero(cover < 0.99)
+    made_up = made_up_coat(surface, flow, exemplars, seen / (trust[:, None] + 1e-9), trust, gaps)
+    colours[gaps] += made_up * (1 - cover[gaps, None])
+    return colours.clip(0, 1)
+
+
+def _study(
+    surface: BodySurface, flow: Array, face: Face, sight: Sight, marks: Marks
+) -> tuple[Exemplar, Float[Array, "height width"]]:
+    """A photograph's plain fur, and the pixels that may be painted where they fall."""
+    drawing, head = sight.drawing, surface.share("head")
+    depth = drawing.depth_inside / drawing.pixels_per_unit
+    on_face = ramp(drawing.odds("head", "ear"), 0.3, 0.7)
+    clear = drawing.within_outline * ramp(depth * (1 + 1.5 * on_face), *EDGE)
+    mouth = open_mouth(drawing, face, marks, sight.places[surface.share("jaw") > 0.5, :2])
+    clear *= 1 - blur(mouth, 1.0)
+    dye = blur(cv2.dilate(dyed_pixels(drawing), disc(2)), 1.0)
+    rows, columns = np.indices(depth.shape)
+    features = np.zeros(depth.shape)
+    for x, y in marks.places[marks.sureness > 0]:
+        reach = FEATURE_REACH * face.size * drawing.pixels_per_unit
+        features = np.maximum(features, ramp(np.hypot(columns - x, rows - y), reach, 0.7 * reach))
+    fur = clear * (1 - dye) * (1 - features)
+    # Only the trunk wears anything. Elsewhere, such colours are grass or a lead.
+    worn = np.maximum(ramp(drawing.odds("torso"), 0.2, 0.5), features)
+    usable = clear * (1 - dye * (1 - worn))
+
+    trust = sight.front * sample(fur, sight.places)
+    gains, shadow = unlit(surface, sight, trust)
+    low, high = (
+        body + head * (face - body) for body, face in zip(SQUARE_ON, FACE_SQUARE_ON, strict=True)
+    )
+    square_on = ramp(np.abs(sight.normals[:, 2]), low, high)
+    # The back of a pricked ear is nothing like its inside.
+    two_faced = 1 - surface.share("ear")
+    sight = replace(
+        sight,
+        front=sight.front * square_on * (1 - shadow),
+        back=sight.back * square_on * (1 - shadow) * two_faced,
+    )
+    exemplar = Exemplar(
+        sight, trust * (1 - shadow), gains, fur.astype(np.float32), _lie(surface, flow, sight)
+    )
+    return exemplar, usable.astype(np.float32)
+
+
+def _lie(surface: BodySurface, flow: Array, sight: Sight) -> Float[Array, "vertices 2"]:
+    """`flow` as the picture shows it."""
+    starts, ends = surface.topology.neighbours.nonzero()
+    ahead = np.sum((surface.vertices[ends] - surface.vertices[starts]) * flow[starts], axis=1)
+    steps = (sight.places[ends, :2] - sight.places[starts, :2]).T * ahead
+    return unit(np.column_stack([np.bincount(starts, step) for step in steps]) + 1e-9)
