@@ -12,15 +12,14 @@ from pydantic import NonNegativeInt
 
 from inkwalk.arrays import Array
 from inkwalk.errors import InkwalkError
+from inkwalk.rig.clip_file import pack_clips, unpack_clip
 from inkwalk.rig.glb_parts import (
     joint_nodes,
     new_document,
-    pack_clip,
     pack_skeleton,
     pack_skin,
     pack_triangles,
     read_file,
-    unpack_clip,
     unpack_skeleton,
     unpack_skin,
 )
@@ -71,9 +70,7 @@ def encode_hero(hero: Hero) -> bytes:
     packer = Packer(document)
     document.skins = [pack_skeleton(packer, hero.skeleton)]
     document.meshes = [_pack_mesh(packer, hero.mesh), _pack_splats(packer, hero)]
-    document.animations = [
-        pack_clip(packer, hero.skeleton, name, clip) for name, clip in hero.clips.items()
-    ]
+    document.animations = pack_clips(packer, hero.skeleton, hero.clips)
     if hero.tether is not None:
         document.extras["inkwalk"]["tether"] = packer.accessor(hero.tether.ravel(), np.uint16)
     if hero.cutout is not None:
