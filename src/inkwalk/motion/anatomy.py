@@ -11,7 +11,7 @@ from inkwalk.motion.flesh import Flesh
 from inkwalk.motion.turns import LEVEL, Y, cross, length
 from inkwalk.rig.hero import Mesh
 from inkwalk.rig.skeleton import SIDES, Skeleton
-from inkwalk.schema import BodyKind
+from inkwalk.schema import BodyKind, Grip
 from inkwalk.splats import unit
 
 BALL_RADIUS = 0.035
@@ -87,11 +87,12 @@ class Anatomy:
         tip: Vector = self.rest[joint] + along * (offsets @ along).max()
         return tip
 
-    def grip(self) -> tuple[int, Vector]:
-        """The joint that holds a toy, and the toy's middle at rest."""
-        if not self.arms:
-            return self.joint["head"], self.mouth
-        return self.arms[-1].joints[-1], self.fingers(self.arms[-1])
+    @property
+    def grip(self) -> Grip:
+        """In the mouth, or in the right hand."""
+        joint = self.arms[-1].joints[-1] if self.arms else self.joint["head"]
+        x, y, z = (self.fingers(self.arms[-1]) if self.arms else self.mouth).round(4).tolist()
+        return Grip(joint=self.skeleton.names[joint], position=(x, y, z))
 
     def fingers(self, arm: Limb) -> Vector:
         """Near enough to the fingertips that they stay above the ground around a ball."""

@@ -16,7 +16,6 @@ from inkwalk.motion.quadruped.fetching import BITING
 from inkwalk.motion.trunk import Trunk
 from inkwalk.motion.turns import X, Y, Z, about, rotate
 from inkwalk.rig.clip import Clip, quaternions
-from inkwalk.schema import Grip
 
 USUAL_LEG = {"quadruped": 0.5, "biped": 0.8}
 """In metres, for the bodies that the actions are timed for: a retriever and an adult."""
@@ -72,7 +71,7 @@ def bake(action: Action, anatomy: Anatomy, stoop: Pose = REST) -> Clip:
             ]
             for leg in legs
         },
-        grip=_grip(anatomy) if action.grips else None,
+        grip=anatomy.grip if action.grips else None,
     )
     if posing.shifts:
         shifts = np.zeros((posing.frames, *anatomy.rest.shape), np.float32)
@@ -97,7 +96,7 @@ def stoop_of(anatomy: Anatomy) -> Pose:
     posing = Posing(anatomy, Controls(tried, effort), loop=False, fps=1.0)
     posing.softening = 0
     _pose_body(posing)
-    heights = np.minimum.accumulate(posing.carried(*anatomy.grip())[:, 1])
+    heights = np.minimum.accumulate(posing.carried(anatomy.joint["head"], anatomy.mouth)[:, 1])
     # A mouth that cannot get there stops where more effort gains next to nothing.
     goal = max(BALL_RADIUS, heights[-1] + 0.002 * anatomy.leg_length)
     enough = np.interp(-goal, -heights, effort)
@@ -127,9 +126,3 @@ def _pose_body(posing: Posing) -> list[Leg]:
     for arm in arms:
         arm.pose()
     return legs
-
-
-def _grip(anatomy: Anatomy) -> Grip:
-    joint, position = anatomy.grip()
-    x, y, z = position.round(4).tolist()
-    return Grip(joint=anatomy.skeleton.names[joint], position=(x, y, z))

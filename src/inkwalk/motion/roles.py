@@ -22,6 +22,20 @@ LIMBS = {
 BLADES = {"fore": "{}_scapula", "arm": "{}Shoulder"}
 TOES = {"hind": "{}_hind_toes", "fore": "{}_front_toes", "foot": "{}Toes"}
 
+PROPORTIONS = {
+    "hind": (1.0, 0.65, 0.32, 0.08),
+    "fore": (1.0, 0.62, 0.21, 0.06),
+    "foot": (1.0, 0.54, 0.1),
+    "arm": (1.0, 0.6, 0.25),
+}
+"""How much of a limb usually lies beyond each of its joints."""
+
+
+def essential(body: BodyKind) -> list[str]:
+    """From these, the other required joints can be made."""
+    tops = [name for pair in LIMBS[body].values() for side in SIDES for name in pair[side][:2]]
+    return ["hips", "chest", "head", *tops]
+
 
 def required(body: BodyKind) -> list[str]:
     """Actions use the other joints where a skeleton has them."""
