@@ -8,6 +8,7 @@ from scipy import ndimage
 from inkwalk.arrays import Array, Mask, Vector
 from inkwalk.hero.coat import OTHER_COLOUR, flat_colours
 from inkwalk.hero.drawing import LUMA, Drawing, colour_gap, commonest_colour, disc
+from inkwalk.hero.fitted import Fit
 from inkwalk.ink.rasters import ramp
 
 Centre = Float[Array, "2"]
@@ -20,6 +21,8 @@ LEAST_HAIR = 0.06
 """A head with a smaller share of hair is bald."""
 LEAST_FACE = 0.2
 """Of the head. A bowed or averted one shows less."""
+SURE_FACE = 0.35
+"""The confidence of the surer eye, below which the face is hidden or turned away."""
 FAINTEST_FACE = 0.05
 """The spread of its tones."""
 PALE_SKIN = np.array([0.96, 0.84, 0.74])
@@ -44,7 +47,9 @@ def skin_and_hair(
         skin = mean + (mode - mean) * ramp(likeness, 0.15, 0.35)
     else:
         colourful = np.ptp(drawing.small[drawing.mask], axis=1).mean() > 0.05
-        skin = PALE_SKIN if colourful else np.full(3, 0.96)
+        # A panel's coloured light falls on the face too.
+        tint = drawing.small[drawing.mask].mean(axis=0) + 0.05
+        skin = PALE_SKIN * (tint / tint.max()) ** 0.35 if colourful else np.full(3, 0.96)
     # Close-cropped dark hair is as thin as a line, so the outline counts a little.
     hairy = np.maximum(bare, drawing.mask[near] / 3) * ramp(drawing.odds("hair")[near], 0.4, 0.7)
     if shows_face and hairy.sum() < LEAST_HAIR * bare.sum():
@@ -61,6 +66,16 @@ def has_strange_face(drawing: Drawing, centre: Centre, radius: float) -> bool:
     return bool(
         large and share > LEAST_FACE and marks > FAINTEST_FACE and not drawing.fit.from_behind
     )
+
+
+def is_turned_away(fit: Fit) -> bool:
+    """Whether the head is all hair, with no sure eye in it."""
+    x, y, radius = fit.head_circle
+    rows, columns = np.indices(fit.cutout.shape[:2])
+    head = (np.hypot(columns - x, rows - y) < SKULL_REACH * radius) & (fit.cutout[..., 3] > 127)
+    face = fit.part_odds[head, fit.body.parts.index("face")].sum() / max(head.sum(), 1)
+    surest = fit.landmarks.get("eye", np.empty((0, 3)))[:, 2].max(initial=0)
+    return bool(head.any() and face < LEAST_FACE and surest < SURE_FACE)
 
 
 def blank_colour(drawing: Drawing, centre: Centre, radius: float) -> Vector | None:

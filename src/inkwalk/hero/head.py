@@ -13,7 +13,8 @@ from inkwalk.hero.head_plan import HeadPlan, plan_head
 from inkwalk.hero.head_view import PLAN_STEP, HeadView, on_plan, plan_depth, view_head
 from inkwalk.hero.headgear import bumps, hair_cover, hat_discs, mane
 from inkwalk.hero.mesh import Topology, contour
-from inkwalk.hero.skull import HAIR_THICKNESS, NOSE_LENGTH, Skull, fit_skull
+from inkwalk.hero.skull import HAIR_THICKNESS, NOSE_LENGTH, Skull
+from inkwalk.hero.skull_fit import fit_skull
 from inkwalk.hero.surface import Ellipsoids, grid_points
 from inkwalk.ink.rasters import ramp
 

@@ -47,7 +47,10 @@ def plan_head(view: HeadView) -> HeadPlan:
     skin = bare & ~hair
     if hair.any():  # A glint in the hair is not skin.
         skin = bare & grow(connected_to(opened(skin, 0.08), _lower_face(view)), 0.08 / PLAN_STEP)
-    return HeadPlan(outline, skin, bare & ~skin, hat, outline | (view.plan(drawing.mask) > 0.5))
+    # What is neither, below the skull, is a collar.
+    hair = bare & ~skin & (hair | (up > -0.5))
+    outline = skin | hair | hat | middle
+    return HeadPlan(outline, skin, hair, hat, outline | (view.plan(drawing.mask) > 0.5))
 
 
 def opened(mask: Mask, radius: float) -> Mask:
@@ -63,6 +66,7 @@ def _hairiness(view: HeadView) -> Array:
     contrast = float(colour_gap(view.hair, view.skin))
     towards_hair = (view.plan(view.drawing.flat) - view.skin) @ (view.hair - view.skin)
     by_colour = ramp(towards_hair / (contrast**2 + 1e-6), 0.25, 0.75) - 0.5
+    by_colour = np.minimum(by_colour, ramp(hair, 0.1, 0.4) / 2)
     return blur(odds + 2 * COLOUR_SAY * by_colour * ramp(contrast, 0.5 * OTHER_COLOUR, 0.3), 1.5)
 
 

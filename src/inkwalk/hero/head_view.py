@@ -12,25 +12,25 @@ from scipy.spatial.transform import Rotation
 from inkwalk.arrays import Array, Mask, Vector
 from inkwalk.hero.complexion import (
     FURTHEST_HAIR,
+    SURE_FACE,
     blank_colour,
     has_strange_face,
     head_mask,
     is_legible,
+    is_turned_away,
     skin_and_hair,
 )
 from inkwalk.hero.drawing import Drawing, distance_inside, sample
 from inkwalk.hero.eyes import with_twin
 from inkwalk.ink.rasters import blur, ramp
 
-SURE_FACE = 0.35
-"""The confidence of the surer eye, below which the face is hidden or turned away."""
-SURE_SECOND_EYE = 0.55
-"""Of the first eye's confidence. Less is often an ear."""
-EYES_APART = (0.3, 1.15)
+SURE_SECOND_EYE, EARS_BEYOND = 0.55, 0.45
+"""Of the first eye's confidence. Less is often an ear, if it is also this many radii aside."""
+EYES_APART = (0.3, 1.2)
 """In head radii. Sightings further apart are an eye and an ear."""
 CHIN_AHEAD = 0.75
 """As a share of how far ahead the eyes are."""
-SHORTEST_FACE, BOW = 0.42, 0.6
+SHORTEST_FACE, BOW = 0.42, 0.8
 """Eyes nearer the chin than this many head radii belong to a head that is bowed by this angle."""
 TURNED_AWAY = 2.1
 """A head that shows no face is turned at least this far."""
@@ -128,7 +128,7 @@ def view_head(drawing: Drawing) -> HeadView:
     bowed = _is_bowed(marks[0], marks[2])
     if (blank := blank_colour(drawing, centre, radius)) is not None:
         skin, hair, yaw, legible, shows_face, bowed = blank, blank, 0.0, True, False, False
-    elif not shows_face:
+    elif not shows_face and is_turned_away(drawing.fit):
         yaw = float(np.copysign(max(abs(yaw), TURNED_AWAY), yaw))
     if not shows_face or not len(eyes):
         marks = [found[:0] for found in marks]
@@ -165,12 +165,15 @@ def _eyes(
     surest = drawing.fit.landmarks.get("eye", np.empty((0, 3)))[:, 2].max(initial=0)
     if drawing.fit.from_behind or surest < SURE_FACE:
         return np.empty((0, 2))
-    eyes = _within(drawing.landmarks("eye", SURE_SECOND_EYE * surest), centre, 1.4 * radius)
-    if (
-        len(eyes) == 2
-        and not EYES_APART[0] < np.linalg.norm(eyes[0] - eyes[1]) / radius < EYES_APART[1]
-    ):
-        return eyes[[np.linalg.norm(eyes - noses[0], axis=1).argmin() if len(noses) else 0]]
+    eyes = _within(drawing.landmarks("eye"), centre, 1.4 * radius)
+    if len(eyes) == 2 and abs(eyes[1, 0] - centre[0]) > EARS_BEYOND * radius:
+        eyes = eyes[: len(drawing.landmarks("eye", SURE_SECOND_EYE * surest))]
+    if len(eyes) == 2:
+        across, up = np.abs(_axes(roll) @ (eyes[0] - eyes[1])) / radius
+        if up > across:
+            eyes = eyes[:1]
+        elif not EYES_APART[0] < np.hypot(across, up) < EYES_APART[1]:
+            eyes = eyes[[np.linalg.norm(eyes - noses[0], axis=1).argmin() if len(noses) else 0]]
     return with_twin(drawing, eyes, radius, roll, EYES_APART) if len(eyes) == 1 else eyes
 
 
@@ -202,4 +205,6 @@ def _roll(
     turned = ramp(abs(aside) / radius, 0.1, 0.4)
     between = eyes.mean(axis=0) + (CHIN_AHEAD - 1) * aside * _axes(roll)[0]
     plumb = np.arctan2(*(chins[0] - between)) if len(chins) else (roll + level) / 2
-    return roll + float(np.clip(level + 0.45 * turned * (plumb - level) - roll, -leeway, leeway))
+    return roll + float(
+        np.clip(level + 0.5 * turned * np.clip(plumb - level, -0.3, 0.3) - roll, -leeway, leeway)
+    )

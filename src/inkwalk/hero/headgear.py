@@ -82,8 +82,11 @@ def bumps(view: HeadView, plan: HeadPlan, skull: Skull) -> Ellipsoids | None:
         return None
     x, y, radii = x[chosen], y[chosen], radii[chosen]
     sin, cos = np.sin(view.yaw), np.cos(view.yaw)
-    # Ahead of a turned face it lies on the midline, and otherwise beside the head.
-    z = np.where(x * sin > 0.5 * np.abs(x), x * cos / (sin + 1e-9), -0.3 * np.abs(sin * cos))
+    # A nose lies on the midline, and anything else beside the head.
+    by_nose = (np.hypot(x - view.noses[:, :1], y - view.noses[:, 1:]) < 0.45).any(axis=0)
+    z = np.where(
+        by_nose & (x * sin > 0.7 * np.abs(x)), x * cos / (sin + 1e-9), 0.3 * np.sign(x) * sin * cos
+    )
     centres = np.column_stack([x, y, z.clip(-1, 1)]) @ view.upright_from_head
     return _upright_ellipsoids(centres, np.tile(radii[:, None], 3))
 

@@ -19,15 +19,16 @@ from inkwalk.hero.coat import (
     patterned_area,
 )
 from inkwalk.hero.drawing import SAME_COLOUR, Drawing, colour_gap, commonest_colour, sample
-from inkwalk.hero.mesh import mix
 from inkwalk.hero.regions import REGIONS, Region
-from inkwalk.hero.seams import seams
+from inkwalk.hero.seams import with_seams
 from inkwalk.hero.sight import Sight, exposed_alike, preferences
 from inkwalk.hero.surface import BodySurface
 from inkwalk.ink.rasters import ramp
 
 LEAST_SEEN = 0.015
 """A region with less of its surface in sight than this borrows its colour."""
+LEAST_TRUNK = 0.08
+"""A smaller glimpse of a person's trunk is a collar or a shirt front."""
 PATTERNED, PATTERNED_SLEEVE = 0.48, 0.25
 """The share that must show a pattern: of a garment, and of the sleeve of a patterned top."""
 GARMENT = 0.2
@@ -52,11 +53,8 @@ def paint_body(
     shares: Float[Array, "vertices regions"],
     sights: Sequence[Sight],
     stock: dict[str, Vector],
-    *old: object,
 ) -> Float[Array, "fine 3"]:
     """Seen colour over mirrored colour over a fill. `stock` has colours for unseen regions."""
-    if old:
-        sights, stock = [sights], old[0]
     topology, twins = surface.topology, surface.twins
     sights = exposed_alike(surface, sights)
     chosen = preferences(sights)
@@ -78,7 +76,7 @@ def paint_body(
         its = owners == index
         colours[its] = coat.over(colours[its], drawing, points[its], surface.fine_normals[its])
     if surface.body.kind == "biped":
-        colours = mix(colours, drawing.ink, seams(surface, built, fine_shares, coats))
+        colours = with_seams(colours, surface, built, fine_shares, coats, drawing)
 
     own = [
         (sight.drawing.colour_at(places), sample(sight.drawing.within_outline, places))
@@ -132,13 +130,16 @@ def _coats(
     trust = sight.front * sample(drawing.within_outline, sight.places)
     evidence = (trust + 0.05) * sight.glimpsed * _typical(surface, shares, 0.75)
     evidence *= 1 + JACKET_BIAS * shares[:, 0] * _like_sleeves(drawing, flat)
+    if surface.body.kind == "biped":  # Close hatching is more ink than cloth.
+        evidence *= 1 - 0.8 * sample(drawing.lines, sight.places)
     evidence *= _usual_on_sleeves(drawing, flat, surface.share("arm"))
     coats = {name: Coat(colour[None]) for name, colour in stock.items()}
     expected = np.zeros_like(colours)
     for index, region in enumerate(regions):
         its = shares.argmax(axis=1) == index
         coat = coats[region.like].plain()
-        if sight.glimpsed[its].sum() > LEAST_SEEN * its.sum():
+        trunk = surface.body.kind == "biped" and region.name == "torso"
+        if sight.glimpsed[its].sum() > (LEAST_TRUNK if trunk else LEAST_SEEN) * its.sum():
             coat = _coat_of(region, coat, colours[its], flat[its], evidence[its], drawing)
         coats[region.name] = coat
         expected[its] = coat.palette[0]

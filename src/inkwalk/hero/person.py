@@ -6,40 +6,58 @@ from dataclasses import replace
 import numpy as np
 
 from inkwalk.arrays import Array, Vector
-from inkwalk.hero.body import Pose, Posed
-from inkwalk.hero.drawing import LUMA, Drawing, commonest_colour
+from inkwalk.hero.body import MIRROR_ANGLES, Pose, Posed
+from inkwalk.hero.coat import OTHER_COLOUR
+from inkwalk.hero.complexion import is_turned_away
+from inkwalk.hero.drawing import LUMA, Drawing, colour_gap, commonest_colour
 from inkwalk.hero.figurine import Figurine, Painted, Sitting
 from inkwalk.hero.fitted import Fit
 from inkwalk.hero.hands import hand_colour, hands
-from inkwalk.hero.head import Likeness, shape_head, study_head
+from inkwalk.hero.head import Head, Likeness, shape_head, study_head
 from inkwalk.hero.head_view import HeadView
 from inkwalk.hero.outline import meet_outline
+from inkwalk.hero.pack import find_pack
 from inkwalk.hero.paint import paint_body
 from inkwalk.hero.portrait import clearest_face, paint_head
 from inkwalk.hero.regions import region_shares
 from inkwalk.hero.sight import look_at
-from inkwalk.hero.surface import BEAD_DENSITY, BodySurface, Surface, body_surface, bones_between
+from inkwalk.hero.surface import (
+    BEAD_DENSITY,
+    MIRROR,
+    BodySurface,
+    Surface,
+    body_surface,
+    bones_between,
+)
+from inkwalk.hero.tailoring import with_pack, with_sharp_hem, with_sloping_shoulders
 from inkwalk.ink.rasters import ramp
 from inkwalk.rig.clip import Bones, composed
 from inkwalk.rig.skeleton import Skeleton
+from inkwalk.splats import unit
 
 HEIGHT_BY_HEADS = ((3.0, 7.0), (1.15, 1.68))
 """A person three heads tall is a child; at seven heads, an adult."""
 PERSON_VERTICES = 9_000
 """Head and hands are meshes of their own."""
-FACE_ATTENTION = 3.0
+FACE_ATTENTION = 4.0
+FACING_VIEWER = 0.5
+SAME_HUE = 0.88
+STRONG_HUE = 0.2
+"""The spread of a colour's channels over their sum. Bare skin has less."""
 STICK = 0.033
 """The radius, in the template's units, below which a limb is a line."""
 NARROWEST_HANDS, NARROWEST_HIPS = 0.2, 0.07
 """From the midline. A thinner body holds its limbs out, or they would merge into one stroke."""
 SMALLEST_HEAD = 0.072
 """Its radius over the height of the neck. Tall figures are drawn with less, but look pinheaded."""
+SHORTEST_NECK = 0.015
 CHIN_ABOVE_JOINT = (-0.045, -0.01)
 """The range for the chin's height over the head joint: no gap, and no sinking into the chest."""
 
 
 def sculpt_person(fits: Sequence[Fit]) -> Figurine:
     """The fits share one shape. The figure sits for the first."""
+    fits = [_facing_as_its_head(fit) for fit in fits]
     drawings = [Drawing(fit) for fit in fits]
     fit, drawing, body = fits[0], drawings[0], fits[0].body
     likenesses = [study_head(each) for each in drawings]
@@ -53,15 +71,15 @@ def sculpt_person(fits: Sequence[Fit]) -> Figurine:
     )
     # A stick figure's neck and hands are strokes like the rest of it.
     skin = drawing.ink if face.blank and np.median(surface.thickness) < STICK else face.skin
-    surface, colours, to_drawn = _clothed(_neck_follows_head(surface, built), built, drawings, skin)
+    surface = _neck_follows_head(with_sharp_hem(surface), built)
+    surface, colours, to_drawn = _clothed(surface, built, drawings, skin)
     standing = body.pose(fit.shape, _limbs_clear(fit, surface, built))
-    gloves = hand_colour(drawing, skin)
-    pieces = [
-        Painted(surface, colours),
-        *hands(body, built, gloves, 0.6 * gloves if drawing.photo else drawing.ink),
-    ]
+    pieces = _accessories(Painted(surface, colours), surface, built, drawings, skin)
     to_standing = bones_between(built, standing)
     pieces = [replace(piece, surface=piece.surface.moved(to_standing)) for piece in pieces]
+    pieces[0] = replace(
+        pieces[0], surface=with_sloping_shoulders(surface.moved(to_standing), standing)
+    )
 
     head, head_bone, height = _head_on(standing, likenesses)
     bones = composed(to_drawn, bones_between(standing, built))
@@ -69,6 +87,28 @@ def sculpt_person(fits: Sequence[Fit]) -> Figurine:
     skeleton = Skeleton(body.joint_names, body.parents, standing.joint_positions)
     ink, sitting = None if drawing.photo else drawing.ink, Sitting(fit.cutout, fit.view, bones)
     return Figurine(body.kind, skeleton, [*pieces, head], height, ink, sitting)
+
+
+def _facing_as_its_head(fit: Fit) -> Fit:
+    """A body seen from behind has the outline of one seen from the front, but it has no face."""
+    if fit.view.camera_from_body[2, 2] < FACING_VIEWER or not is_turned_away(fit):
+        return fit
+    turn = np.diag([1, 1, -1]) @ fit.view.camera_from_body @ np.diag(MIRROR)
+    # Its limbs swap sides, and keep their places in the picture.
+    pose = fit.pose[fit.body.twins] * MIRROR_ANGLES
+    return replace(fit, pose=pose, view=replace(fit.view, camera_from_body=turn))
+
+
+def _accessories(
+    figure: Painted, surface: BodySurface, built: Posed, drawings: Sequence[Drawing], skin: Vector
+) -> list[Painted]:
+    """The body with its hands, and its pack if any picture shows one."""
+    first, pieces = drawings[0], [figure]
+    gloves = hand_colour(first, skin)
+    for fit in (each.fit for each in drawings):
+        if (cloth := find_pack(fit.cutout, fit.part_odds, fit.body.parts)).any():
+            pieces = with_pack(figure, surface, built, fit, cloth, first.ink)
+    return pieces + hands(surface.body, built, gloves, 0.6 * gloves if first.photo else first.ink)
 
 
 def _clothed(
@@ -82,12 +122,24 @@ def _clothed(
     surface, poses[0] = meet_outline(surface, poses[0], first, shown[0])
     shares = region_shares(surface, built)
     sights = [look_at(surface, shares, *each) for each in zip(poses, drawings, shown, strict=True)]
-    top = commonest_colour(first.flat[first.mask], first.odds("torso")[first.mask])
+    flat = first.flat[first.mask]
+    # Folded arms hide most of a trunk, but they wear the same cloth unless they are bare.
+    sleeves = first.odds("arm")[first.mask] * (colour_gap(flat, skin) > OTHER_COLOUR)
+    top = commonest_colour(flat, first.odds("torso")[first.mask] + sleeves / 2)
     # Invented trousers take a hint of the top's hue, and a tone that tells them from it.
     tone = top @ LUMA
     trousers = (0.25 if tone > 0.33 else 0.45) + 0.2 * (top - tone)
     stock = {"figure": top, "trousers": trousers, "shoes": first.ink + 0.04, "skin": skin}
+    if _is_one_material(top, skin):
+        stock |= {"trousers": top, "shoes": 0.6 * top}
     return surface, paint_body(surface, built, shares, sights, stock), poses[0]
+
+
+def _is_one_material(top: Vector, skin: Vector) -> bool:
+    """Whether trunk and face share a strong hue, as on a robot or a creature without clothes."""
+    hues = np.array([colour / (colour.sum() + 0.1) for colour in (top, skin)])
+    first, second = unit(hues - hues.mean(axis=1, keepdims=True))
+    return bool(np.ptp(hues, axis=1).min() > STRONG_HUE and first @ second > SAME_HUE)
 
 
 def _neck_follows_head(surface: BodySurface, built: Posed) -> BodySurface:
@@ -107,6 +159,8 @@ def _head_on(standing: Posed, likenesses: Sequence[Likeness]) -> tuple[Painted, 
     radius = max(view.radius / drawing.pixels_per_unit, SMALLEST_HEAD * neck_height)
     drawn_joint = view.upright(drawing.pixels(drawing.fit.posed().joint_positions[joint])[:2])
     lift = np.clip((chin - drawn_joint[1]) * radius, *CHIN_ABOVE_JOINT)
+    collar = standing.joint_positions[body.parents[joint], 1] - standing.joint_positions[joint, 1]
+    lift = max(lift, collar + SHORTEST_NECK)
     centre = standing.joint_positions[joint] + [0, lift - chin * radius, 0.1 * radius]
     weights = np.tile(np.eye(len(body.joints))[joint], (head.topology.size, 1))
     skull = Surface(head.vertices * radius + centre, head.topology, weights)
@@ -114,8 +168,14 @@ def _head_on(standing: Posed, likenesses: Sequence[Likeness]) -> tuple[Painted, 
     bareheaded = centre[1] + radius - standing.floor
     stature = np.interp(bareheaded / (radius * (1 - chin)), *HEIGHT_BY_HEADS)
     height = float(stature * (skull.vertices[:, 1].max() - standing.floor) / bareheaded)
-    painted = Painted(skull, paint_head(head, likenesses), FACE_ATTENTION)
+    painted = Painted(skull, paint_head(head, likenesses), _attention(head))
     return painted, _head_bone(view, centre, radius), height
+
+
+def _attention(head: Head) -> Array:
+    """The face comes first, then the hair round it, and last the strands that are made up."""
+    ahead = ramp(head.vertices[:, 2], -0.1, 0.4)
+    return np.asarray(1 + ahead * (1 + FACE_ATTENTION * ramp(head.hair, 0.2, 0) * (1 - head.hat)))
 
 
 def _head_bone(view: HeadView, centre: Vector, radius: float) -> Array:

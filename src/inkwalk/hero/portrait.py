@@ -13,7 +13,8 @@ from inkwalk.hero.drawing import colour_gap, darkened, distance_inside, nearest_
 from inkwalk.hero.features import ear_lines, nose_and_mouth_lines, oval, plain_face
 from inkwalk.hero.head import Head, Likeness, ear_place
 from inkwalk.hero.mesh import mix
-from inkwalk.hero.skull import PROFILE, Skull
+from inkwalk.hero.skull import Skull
+from inkwalk.hero.skull_fit import PROFILE
 from inkwalk.hero.strands import combed, tips
 from inkwalk.hero.surface import MIRROR
 from inkwalk.ink.rasters import ramp
@@ -23,6 +24,7 @@ FACING = (0.28, 0.42)
 """Where the head turns further from the viewer than this, the drawing would be smeared."""
 FAR_EYE_FACING = 0.5
 """A far eye that faces the viewer less is too squeezed to use: the near eye stands for both."""
+FURTHEST_EYE = 0.82
 BETTER_FACE = 1.5
 """Another picture gives the face if it shows it this much more clearly than the first."""
 RIM = 0.13
@@ -53,7 +55,12 @@ def paint_head(head: Head, likenesses: Sequence[Likeness]) -> Float[Array, "fine
     """The head has the shape of the first likeness."""
     topology, first, face = head.topology, likenesses[0], clearest_face(likenesses)
     points, hat, hair = (topology.refine(each) for each in (head.vertices, head.hat, head.hair))
-    normals = unit(topology.refine(topology.blur(topology.normals(head.vertices), 5)))
+    # Rounded, or each crease beside a nose or under a fringe would take another picture's paint.
+    rounding = 2 * ramp(np.linalg.norm(head.vertices, axis=1), 1.5, 1.2) * (1 - head.hat)
+    normals = topology.blur(topology.normals(head.vertices), 5) + rounding[:, None] * unit(
+        head.vertices
+    )
+    normals = unit(topology.refine(normals))
     sights = [_both_halves(points, normals, first.skull, each) for each in likenesses]
     colours = _plain_head(head, points, hair, first, face, sights[0])
     colours = _with_hat(colours, points, hat, sights[0][0])
@@ -193,6 +200,9 @@ def _unsqueezed(points: Array, likeness: Likeness) -> Array:
         skull.on_face(far * (skull.eye_gap + d), skull.eye_level) for d in (-0.15, 0.15)
     )
     squeezed = abs(unit(outer - inner) @ view.upright_from_head[0]) < FAR_EYE_FACING
+    squeezed |= abs(view.yaw) > 0.45 and view.eyes[:, 0].dot(far).max(initial=0) > FURTHEST_EYE
+    if len(view.eyes) == 2 and far * (view.eyes[0, 0] - view.eyes[1, 0]) > 0:
+        squeezed = False  # The far eye is the plainer one.
     if not (squeezed and view.shows_face):
         return np.ones(len(points))
     # Nose and mouth are kept whole, as they are not drawn symmetric.

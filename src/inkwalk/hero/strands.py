@@ -13,7 +13,7 @@ from inkwalk.ink.rasters import ramp
 
 GRAINS = ((150, 1.4, 1.0), (50, 0.9, 0.5))
 """Of the streaks: how many go round the head, how many along a radian, and their strength."""
-GLOSS = (0.85, 0.3, 1.2)
+GLOSS = (0.85, 0.3, 2.2)
 """Light streaks gather in a ring: its distance from the whorl, its width and its strength."""
 WHORL = 0.25
 """How far behind the top of the head the hair parts."""
