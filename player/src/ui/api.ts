@@ -5,7 +5,7 @@ import type { Choices, Cover, Exhibit, Refusal, Snapshot, Volume } from "../sche
 const BOOKS = "api/books";
 const EXHIBIT = "api/exhibit";
 
-async function call(url: string, init?: RequestInit): Promise<Response> {
+export async function call(url: string, init?: RequestInit): Promise<Response> {
   const response = await reach(url, init);
   if (response.ok) return response;
   const refusal: Refusal = await response.json().catch(() => ({
@@ -14,9 +14,14 @@ async function call(url: string, init?: RequestInit): Promise<Response> {
   throw new Error(refusal.detail);
 }
 
-async function post(url: string, body: Choices | Snapshot): Promise<Volume> {
+export async function postJson<Answer>(url: string, body: unknown): Promise<Answer> {
   const headers = { "Content-Type": "application/json" };
   return (await call(url, { method: "POST", headers, body: JSON.stringify(body) })).json();
+}
+
+export async function postFile<Answer>(url: string, file: File): Promise<Answer> {
+  const query = new URLSearchParams({ name: file.name });
+  return (await call(`${url}?${query}`, { method: "POST", body: file })).json();
 }
 
 function bookUrl(id: string): string {
@@ -42,9 +47,8 @@ export async function getBook(id: string): Promise<Volume> {
   return (await call(bookUrl(id))).json();
 }
 
-export async function uploadPage(file: File): Promise<Volume> {
-  const query = new URLSearchParams({ name: file.name });
-  return (await call(`${BOOKS}?${query}`, { method: "POST", body: file })).json();
+export function uploadPage(file: File): Promise<Volume> {
+  return postFile(BOOKS, file);
 }
 
 export async function removeBook(id: string): Promise<void> {
@@ -52,9 +56,9 @@ export async function removeBook(id: string): Promise<void> {
 }
 
 export function makeBook(id: string, choices: Partial<Choices>): Promise<Volume> {
-  return post(`${bookUrl(id)}/make`, { panel: null, hero_at: null, ...choices });
+  return postJson(`${bookUrl(id)}/make`, choices);
 }
 
 export function redrawEnding(id: string, snapshot: Snapshot): Promise<Volume> {
-  return post(`${bookUrl(id)}/endings`, snapshot);
+  return postJson(`${bookUrl(id)}/endings`, snapshot);
 }

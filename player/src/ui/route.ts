@@ -1,14 +1,15 @@
-/** The open book is kept in the address, so that a reload or the Back button does what it should. */
-const BOOK = "#/book/";
+/** What is open is kept in the address, so that a reload or the Back button does what it should. */
+const PREFIXES = { book: "#/book/", hero: "#/hero/", playground: "#/playground/" };
 
 export const SHELF_ADDRESS = "#/";
 export const EXHIBIT_ADDRESS = "#/exhibit";
 
-export function addressOf(bookId: string): string {
-  return BOOK + encodeURIComponent(bookId);
-}
+export const addressOf = (bookId: string) => PREFIXES.book + encodeURIComponent(bookId);
+export const studioOf = (heroId: string) => PREFIXES.hero + encodeURIComponent(heroId);
+export const playgroundOf = (heroId: string) => PREFIXES.playground + encodeURIComponent(heroId);
 
-export function bookInAddress(): string | null {
-  const { hash } = location;
-  return hash.startsWith(BOOK) ? decodeURIComponent(hash.slice(BOOK.length)) : null;
+/** The id that the address names, if it is this kind of address. */
+export function inAddress(kind: keyof typeof PREFIXES): string | null {
+  const [{ hash }, prefix] = [location, PREFIXES[kind]];
+  return hash.startsWith(prefix) ? decodeURIComponent(hash.slice(prefix.length)) : null;
 }

@@ -3,17 +3,19 @@ import "./styles/shelf.css";
 import type { Cover } from "../schema";
 import { coverUrl, listBooks, removeBook } from "./api";
 import { art, button, html, setChildren, whenChanged } from "./dom";
+import { listHeroes } from "./hero-api";
 import { tellProblem } from "./notice";
 import { addressOf } from "./route";
 import { masthead, strip } from "./splash";
+import { STAMPS, Troupe } from "./troupe";
 import { webGl2Warning } from "./webgl";
 
 const POLL_MILLISECONDS = 1500;
-const STAMPS = { unmade: "Unread", busy: "In the works", damaged: "Damaged", ready: null };
 const BAND_COLOURS = ["red", "blue", "green", "night"];
 
 export class Shelf {
   private readonly rack = html("ul", { class: "rack" });
+  private readonly troupe = new Troupe(() => this.refresh());
   readonly element = html(
     "main",
     { class: "shelf" },
@@ -21,6 +23,7 @@ export class Shelf {
     webGl2Warning(),
     strip(),
     html("section", { class: "bookcase" }, html("h2", {}, "Your shelf"), this.rack),
+    this.troupe.element,
   );
   private timer?: number;
 
@@ -36,10 +39,14 @@ export class Shelf {
 
   private async refresh(): Promise<void> {
     try {
-      const covers = await listBooks();
+      const [covers, heroes] = await Promise.all([listBooks(), listHeroes()]);
+      this.troupe.show(heroes);
       this.show(covers);
       clearTimeout(this.timer);
-      if (this.element.isConnected && covers.some(({ state }) => state === "busy")) {
+      if (
+        this.element.isConnected &&
+        [...covers, ...heroes].some(({ state }) => state === "busy")
+      ) {
         this.timer = setTimeout(() => this.refresh(), POLL_MILLISECONDS);
       }
     } catch (error) {

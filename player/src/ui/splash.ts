@@ -7,7 +7,7 @@ import pen from "./art/pen.svg";
 import redrawn from "./art/redrawn.svg";
 import world from "./art/world.svg";
 import { art, html } from "./dom";
-import { pagePicker } from "./intake";
+import { picker, takePage } from "./intake";
 
 export function masthead(): HTMLElement {
   return html(
@@ -24,7 +24,7 @@ export function strip(): HTMLElement {
   const dropPlace = html(
     "label",
     { class: "frame drop-place rays" },
-    pagePicker(),
+    picker("Choose a comic page", takePage),
     caption("It all began with one page…"),
     art(page, "drop-page"),
     art(blot, "drop-blot"),
@@ -37,7 +37,7 @@ export function strip(): HTMLElement {
       "or paste one, or",
       html("span", { class: "action" }, "Choose a file"),
     ),
-    html("small", {}, "PNG, JPEG or WebP"),
+    html("small", {}, "PNG, JPEG, WebP or HEIC"),
   );
   return html(
     "section",

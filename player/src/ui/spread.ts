@@ -18,6 +18,7 @@ import { Versions } from "./versions";
 import { hasWebGl2 } from "./webgl";
 
 const HINT = "Click a panel to play there, or a character to make them the hero.";
+const GUEST_HINT = "Click a panel to play there, or a character for your hero to replace.";
 const PICKING_HINT = "Click whoever should be the hero, outlined or not.";
 
 export class Spread {
@@ -51,6 +52,7 @@ export class Spread {
       pageSize: size,
       rectOf: (box) => this.sheet.rectOf(box),
       chooseHero,
+      chooseGuest: (guest) => this.remake({ guest }),
       togglePicking: () => this.setPicking(!this.picking),
     });
     page.alt = "The page as it was drawn";
@@ -84,16 +86,19 @@ export class Spread {
   private render(): void {
     if (this.playing || this.leaving.signal.aborted) return;
     const { id } = this.volume;
-    const { work, reading, panel, book, heroFile } = situationOf(this.volume);
+    const { work, reading, panel, book, heroFile, hasGuest } = situationOf(this.volume);
     if (reading) this.marks.show(reading, panel, this.picking);
     this.marks.element.classList.toggle("is-reading", !!work && !reading?.characters.length);
     this.marks.element.classList.toggle("is-settled", !!book);
     const heroUrl = heroFile && fileUrl(id, heroFile);
-    this.starring.show(reading, heroUrl, { picking: this.picking, still: !!this.redrawing });
+    const name = (heroFile && this.volume.book?.adventure.hero.name) || null;
+    const still = this.redrawing !== null;
+    this.starring.show(reading, heroUrl, { picking: this.picking, still, hasGuest, name });
+    const hint = hasGuest ? GUEST_HINT : HINT;
     this.starring.element.inert = this.redrawing !== null;
     if (this.redrawing || !reading) this.versions.show(0, null, "");
     else if (this.picking) this.versions.show(0, null, PICKING_HINT);
-    else this.versions.show(this.volume.book?.endings.length ?? 0, this.shownEnding, HINT);
+    else this.versions.show(this.volume.book?.endings.length ?? 0, this.shownEnding, hint);
     if (work?.kind === "make") this.steps.show(work);
     const undrawn = book ? this.undrawn.waitingIn(book) : undefined;
     this.showNext(work?.kind === "make", this.redrawing !== null, book, this.shownEnding, undrawn);

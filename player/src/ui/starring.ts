@@ -3,9 +3,9 @@ import { prefersStillness } from "../game/easing";
 import type { Appearance, PageReading } from "../schema";
 import { cutout } from "./cutout";
 import { button, html, setChildren, whenChanged } from "./dom";
-import { tellProblem } from "./notice";
+import { Guests } from "./guests";
 import { type Box, type Point, pointOn, wholest } from "./outlines";
-import { hasWebGl2 } from "./webgl";
+import { solidOn } from "./solid";
 
 const MOST_PORTRAITS = 5;
 const LIFT_MILLISECONDS = 1500;
@@ -15,7 +15,15 @@ export interface StarringOptions {
   pageSize: Point;
   rectOf(box: Box): DOMRect;
   chooseHero(at: Point): void;
+  chooseGuest(guest: string): void;
   togglePicking(): void;
+}
+
+interface Billing {
+  picking: boolean;
+  still: boolean;
+  hasGuest: boolean;
+  name: string | null;
 }
 
 export class Starring {
@@ -24,14 +32,17 @@ export class Starring {
   private readonly portraits = html("div", { class: "portraits" });
   private readonly pick = button({ class: "action plain" }, () => this.options.togglePicking());
   private readonly cast = html("div", { class: "cast" }, this.portraits, this.pick);
+  private readonly guests = new Guests((guest) => this.options.chooseGuest(guest));
+  private readonly billing = html("h2", { class: "caption" });
+  private readonly showSolid = solidOn(this.podium);
   readonly element = html(
     "section",
     { class: "frame starring" },
-    html("h2", { class: "caption" }, "Starring"),
+    this.billing,
     this.podium,
     this.cast,
+    this.guests.element,
   );
-  private turntable?: { container: HTMLElement; shown: Promise<{ dispose(): void } | undefined> };
 
   constructor(private readonly options: StarringOptions) {}
 
@@ -42,13 +53,15 @@ export class Starring {
   show(
     reading: PageReading | null,
     heroUrl: string | null,
-    { picking, still }: { picking: boolean; still: boolean },
+    { picking, still, hasGuest, name }: Billing,
   ): void {
     const hero = reading?.characters[reading.hero ?? -1];
-    this.showStandee(hero ? wholest(hero) : null, heroUrl === null);
+    this.showStandee(hero && !hasGuest ? wholest(hero) : null, heroUrl === null);
     this.showSolid(still ? null : heroUrl);
     const others = reading?.characters.filter((character) => character !== hero) ?? [];
     this.showPortraits(others.slice(0, MOST_PORTRAITS).map(wholest));
+    this.billing.textContent = name ? `Starring ${name}` : "Starring";
+    this.guests.show(hasGuest);
     this.cast.inert = reading === null;
     this.pick.textContent = picking ? "Never mind" : "Pick another hero";
     this.pick.ariaPressed = `${picking}`;
@@ -79,16 +92,6 @@ export class Starring {
     this.standee.animate({ transform, easing: "ease-in-out" }, LIFT_MILLISECONDS);
   }
 
-  private readonly showSolid = whenChanged((url: string | null) => {
-    this.turntable?.container.remove();
-    void this.turntable?.shown.then((hero) => hero?.dispose());
-    this.turntable = undefined;
-    if (url === null || !hasWebGl2()) return;
-    const container = html("div", { class: "turntable", role: "img", "aria-label": "The hero" });
-    this.podium.append(container);
-    this.turntable = { container, shown: spin(container, url) };
-  });
-
   private readonly showPortraits = whenChanged((figures: Appearance[]) => {
     const { pageUrl, pageSize, chooseHero } = this.options;
     const portraits = figures.map((figure, index) => {
@@ -100,16 +103,4 @@ export class Starring {
     });
     setChildren(this.portraits, ...portraits);
   });
-}
-
-async function spin(container: HTMLElement, url: string) {
-  try {
-    const { showHero } = await import("../game");
-    if (!container.isConnected) return;
-    const hero = await showHero({ container, url });
-    container.classList.add("is-ready");
-    return hero;
-  } catch (error) {
-    if (container.isConnected) tellProblem(error);
-  }
 }

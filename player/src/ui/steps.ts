@@ -3,7 +3,9 @@ import type { Job, PageReading, Progress } from "../schema";
 import { html, svg } from "./dom";
 
 /** In order, each with its name and an icon in a square of 40. */
-const STEPS: Record<Progress["step"], [string, string]> = {
+export type StepIcons<Step extends string = string> = Record<Step, [string, string]>;
+
+const STEPS: StepIcons<Progress["step"]> = {
   panels: ["Panels", "M6 6h28v11H6zM6 21h14l-3 13H6zM24 21h10v13H21z"],
   characters: ["Cast", "M20 6a14 14 0 1 0 .1 0zM15 16v3M25 16v3M13 24q7 7 14 0"],
   hero: ["Hero", "M20 4l5 10 11 2-8 8 2 11-10-5-10 5 2-11-8-8 11-2z"],
@@ -23,10 +25,26 @@ function findings({ panels, balloons, characters }: PageReading, withCast: boole
   return `Found ${found}, ${counted(balloons.length, "balloon")} and ${cast}.`;
 }
 
+export class StepRow {
+  readonly element = html("ol");
+
+  constructor(steps: StepIcons) {
+    for (const [name, d] of Object.values(steps)) {
+      const icon = svg("svg", { viewBox: "0 0 40 40" }, svg("path", { d }));
+      this.element.append(html("li", {}, icon, name));
+    }
+  }
+
+  show(finished: number): void {
+    for (const [index, cell] of [...this.element.children].entries()) {
+      cell.classList.toggle("is-done", index < finished);
+      cell.ariaCurrent = index === finished ? "step" : null;
+    }
+  }
+}
+
 export class Steps {
-  private readonly cells = Object.values(STEPS).map(([name, d]) =>
-    html("li", {}, svg("svg", { viewBox: "0 0 40 40" }, svg("path", { d })), name),
-  );
+  private readonly row = new StepRow(STEPS);
   private readonly label = html("h2", { role: "status" });
   private readonly found = html("p");
   readonly element = html(
@@ -34,17 +52,14 @@ export class Steps {
     { class: "frame card steps" },
     html("span", { class: "caption" }, "Meanwhile, at the drawing board…"),
     this.label,
-    html("ol", {}, ...this.cells),
+    this.row.element,
     this.found,
   );
 
   show({ state, progress }: Job): void {
     const current = progress ? Object.keys(STEPS).indexOf(progress.step) : -1;
     const finished = progress?.done ? current + 1 : current;
-    for (const [index, cell] of this.cells.entries()) {
-      cell.classList.toggle("is-done", index < finished);
-      cell.ariaCurrent = index === finished ? "step" : null;
-    }
+    this.row.show(finished);
     const idle = state === "waiting" ? "Clearing the desk" : "Sharpening the pencils";
     const label = `${progress?.label ?? idle}…`;
     if (this.label.textContent !== label) this.label.textContent = label;

@@ -10,15 +10,21 @@ from queue import SimpleQueue
 
 from inkwalk.app.shelf import Shelf
 from inkwalk.errors import InkwalkError
+from inkwalk.pipeline.hero_steps import HeroListener
 from inkwalk.schema import PageReading, Progress, Snapshot
 from inkwalk.schema.api import Choices, Job
+from inkwalk.schema.progress import HeroProgress
+from inkwalk.schema.studio import Quality
 
 logger = logging.getLogger(__name__)
 
 TRIPPED = {
     "make": "Inkwalk tripped over this page. Try another panel; the terminal has details.",
     "redraw": "Inkwalk tripped over this ending. Try drawing it again; the terminal has details.",
+    "hero": "Inkwalk tripped over this figure. Undo, or try another; the terminal has details.",
+    "refine": "Inkwalk tripped while refining. The quick hero stays; the terminal has details.",
 }
+DRAWN = "drawn"
 
 
 class CancelledError(Exception):
@@ -53,7 +59,7 @@ class Jobs:
 
     def warm_up(self) -> None:
         """Imports PyTorch and the models' code while the person is still choosing a page."""
-        self._queue.put(partial(import_module, "inkwalk.comic.characters"))
+        self._queue.put(partial(import_module, "inkwalk.pipeline.hero_figure"))
 
     def latest(self, book_id: str) -> Job | None:
         bench = self._benches.get(book_id)
@@ -77,6 +83,18 @@ class Jobs:
             return self._submit(
                 book_id, Job(kind="redraw"), partial(self._redraw, book_id, snapshot)
             )
+
+    def make_hero(self, key: str, quality: Quality, work: Callable[[HeroListener], None]) -> None:
+        """Replaces any unfinished work under the same key."""
+        job = Job(kind="refine" if quality == "full" else "hero")
+
+        def report(progress: HeroProgress) -> None:
+            if self._benches[key].job is not job:
+                raise CancelledError
+            job.hero_progress = progress
+
+        with self._lock:
+            self._submit(key, job, partial(work, report))
 
     def cancel(self, book_id: str) -> None:
         if bench := self._benches.get(book_id):
@@ -102,11 +120,14 @@ class Jobs:
                 raise CancelledError
             job.progress = progress
 
+        guest = job.choices.guest
         make(
             self._shelf.page(book_id),
             self._shelf.folder(book_id),
             panel=job.choices.panel,
             hero_at=job.choices.hero_at,
+            hero=self._shelf.heroes.hero(guest) if guest and guest != DRAWN else None,
+            drawn_hero=guest == DRAWN,
             title=self._shelf.title(book_id),
             reading=bench.reading if is_new else None,
             progress=report,
@@ -133,7 +154,7 @@ def _run(bench: _Bench, job: Job, work: Callable[[], None]) -> None:
     try:
         work()
     except CancelledError:
-        return
+        job.state = "done"
     except (InkwalkError, OSError) as error:
         job.error, job.state = str(error), "failed"
     except Exception:

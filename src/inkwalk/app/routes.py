@@ -2,6 +2,8 @@
 
 import io
 import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -47,11 +49,7 @@ def list_books(shelf: TheShelf, jobs: TheJobs) -> list[Cover]:
 @router.post("")
 async def upload_page(name: str, request: Request, shelf: TheShelf, jobs: TheJobs) -> Volume:
     """Shelves the picture in the request's body. It becomes a book on `make`."""
-    with TemporaryDirectory() as folder:
-        picture = Path(folder) / _file_name(name)
-        with picture.open("wb") as file:
-            async for chunk in request.stream():
-                file.write(chunk)
+    async with uploaded(request, name) as picture:
         book_id = await run_in_threadpool(shelf.add_page, picture)
     return get_book(book_id, shelf, jobs)
 
@@ -97,6 +95,17 @@ def get_file(book_id: str, name: str, shelf: TheShelf) -> Response:
     return FileResponse(shelf.file(book_id, name), headers=INERT)
 
 
+@asynccontextmanager
+async def uploaded(request: Request, name: str) -> AsyncIterator[Path]:
+    """The request's body as a file of that name, alone in a folder that lasts for the block."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / file_name(name)
+        with path.open("wb") as file:
+            async for chunk in request.stream():
+                file.write(chunk)
+        yield path
+
+
 def _volume(book_id: str, shelf: Shelf, job: Job | None) -> Volume:
     """The book is read after its job, so a job that is done always comes with its result."""
     return Volume(id=book_id, title=shelf.title(book_id), book=shelf.book(book_id), job=job)
@@ -137,7 +146,7 @@ def _cover_picture(page: Path, middle: float) -> bytes:
     return encoded.getvalue()
 
 
-def _file_name(given: str) -> str:
+def file_name(given: str) -> str:
     """The uploaded file's name, made safe for any file system; messages and titles quote it."""
     name = Path(re.sub(r'[\x00-\x1f/\\:*?"<>|]', " ", given).strip(". ") or "page")
     suffix = name.suffix[: len(".jpeg")]

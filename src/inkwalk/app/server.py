@@ -13,11 +13,12 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 
-from inkwalk.app import exhibit
+from inkwalk.app import exhibit, hero_routes
 from inkwalk.app.guard import HOST, guard, refusal
+from inkwalk.app.hero_shelf import NotOnShelfError
 from inkwalk.app.jobs import Jobs
 from inkwalk.app.routes import router
-from inkwalk.app.shelf import NotOnShelfError, Shelf, default_folder
+from inkwalk.app.shelf import Shelf, default_folder
 from inkwalk.errors import InkwalkError
 
 USUAL_PORT = 8765
@@ -71,6 +72,7 @@ def create_app(shelf: Shelf, jobs: Jobs, shown: exhibit.Shown | None = None) -> 
     app.state.shelf, app.state.jobs, app.state.shown = shelf, jobs, shown
     app.middleware("http")(guard)
     app.include_router(router)
+    app.include_router(hero_routes.router)
     app.include_router(exhibit.router)
     app.mount("/", StaticFiles(directory=PLAYER, html=True, check_dir=False))
 

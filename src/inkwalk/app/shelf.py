@@ -11,17 +11,12 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 from platformdirs import user_data_path
 
+from inkwalk.app.hero_shelf import HeroShelf, NotOnShelfError
 from inkwalk.book.store import is_book, load_book, title_of
 from inkwalk.comic.load import load_page
-from inkwalk.errors import InkwalkError
 from inkwalk.schema import Book
 
 WAITING = ".waiting.png"  # Never a name that a person's own picture has: these get deleted.
-
-
-class NotOnShelfError(InkwalkError):
-    def __init__(self) -> None:
-        super().__init__("That is not on the shelf. Choose a book from the shelf, or drop a page.")
 
 
 def default_folder() -> Path:
@@ -35,6 +30,7 @@ class Shelf:
         folder.mkdir(parents=True, exist_ok=True)
         self._root = folder.resolve()
         self._borrowed: dict[str, Path] = {}
+        self.heroes = HeroShelf(self._root)
 
     def ids(self) -> list[str]:
         """Most recently changed first."""

@@ -1,7 +1,6 @@
 """Reading a picture file into upright sRGB pixels, or saying why it cannot be used."""
 
 import io
-import math
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,7 +20,7 @@ from inkwalk.schema import Point
 MAX_MEGAPIXELS = 100
 MIN_SIDE = 64  # Below this not even one figure can be made out.
 FORMATS = ("PNG", "JPEG", "MPO", "WEBP", "HEIF")  # MPO is the JPEG that many phones save.
-LONGEST_PICTURE = 3000  # A figure a third as long as this already has all that a hero can hold.
+AMPLE_SIDE = 1500  # A picture whose shorter side is this long has all the detail a hero can hold.
 
 BLANK_TEST_SIDE = 512  # Shrinking to this averages grain away and keeps a pen line.
 MARK_CONTRAST = 16  # Levels by which a mark differs from the paper around it; grain stays under.
@@ -59,7 +58,7 @@ def load_page(path: Path) -> Rgb:
 def load_picture(path: Path) -> Picture:
     """Like `load_page`, but a large photo is reduced, and transparency is kept."""
     with _decoding(path) as image:
-        step = math.ceil(max(image.size) / LONGEST_PICTURE)
+        step = max(1, min(image.size) // AMPLE_SIDE)
         picture = Picture(np.array(_in_srgb(image, step).convert("RGBA")), image.size, step)
     if _is_blank(picture.on_paper) and _is_blank(picture.pixels[..., [3, 3, 3]]):
         raise InkwalkError(f"{path.name} is blank. Choose a picture with a figure in it.")

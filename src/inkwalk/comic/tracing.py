@@ -4,7 +4,7 @@ import numpy as np
 
 from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.comic import masks
-from inkwalk.ink.rasters import grow, shrink
+from inkwalk.ink.rasters import connected_to, grow, shrink
 from inkwalk.schema import Point
 from inkwalk.vision import sam
 
@@ -22,6 +22,7 @@ WIDEST_STICK = 24  # Pixels.
 LEAST_STICKS = 0.4  # Share of a stick figure's height at which it is nothing but strokes.
 IN_ONE_PIECE = 0.97  # The broken lines round a white coat fall apart without their paper.
 PANEL_FULLNESS = 0.88  # No figure fills so much of its own box.
+HEAD_SHARE = 0.25  # Of a figure's height.
 TIE = 0.06  # Readings whose merit is this near the best one's are as good.
 FUR_LOGIT = -0.5  # SAM doubts wisps, and draws its line a little inside a coat.
 LEAST_OWN_SHARE = 0.3  # Of a crowd's mask. Less is only the head.
@@ -38,7 +39,8 @@ def retrace_tightly(image: Rgb, embedding: sam.Embedding, rough: Mask, others: M
         return rough
     mask, logits = _traced(image, embedding, rough, others)
     mask = masks.with_loose_ink(_without_doubtful_additions(mask, rough, logits), image)
-    return _without_open_paper(mask, image)
+    trimmed = _without_halo(_without_open_paper(mask, image), image)
+    return np.asarray(trimmed | (_face_paper(trimmed, image) & (mask | rough)))
 
 
 def trace_photo(embedding: sam.Embedding, box: masks.Corners, rough: Mask, others: Mask) -> Mask:
@@ -90,7 +92,7 @@ def _without_doubtful_additions(mask: Mask, rough: Mask, logits: Array) -> Mask:
 
 def _without_open_paper(mask: Mask, image: Rgb) -> Mask:
     """Less the paper that no line closes off: scraps of it, or all of it round a stick figure."""
-    paper = image.min(axis=2) > masks.BLANK_GREY
+    paper = _is_paper(image)
     cells, areas = masks.label(paper & shrink(mask, PAPER_RIM))
     edges = (cells > 0) & ~shrink(cells > 0, 1)
     open_edges = edges & shrink(paper, PAPER_RIM)
@@ -101,6 +103,27 @@ def _without_open_paper(mask: Mask, image: Rgb) -> Mask:
         return np.asarray(strokes)
     scraps = (opening > OPEN * length) & (areas < LARGEST_SCRAP * mask.sum())
     return np.asarray(mask & ~(paper & grow(scraps[cells], PAPER_RIM + 1)))
+
+
+def _face_paper(mask: Mask, image: Rgb) -> Mask:
+    """What the top of the figure all but surrounds. A face is drawn with the fewest lines."""
+    _, top, _, height = masks.box_of(mask)
+    within = shrink(masks.filled(grow(mask, NEAR_ROUGH)), NEAR_ROUGH) & ~mask
+    pieces, areas = masks.label(within)
+    high = np.indices(mask.shape)[0] < top + HEAD_SHARE * height
+    is_face = masks.mean_by_piece(high & _is_paper(image), pieces, areas) > 0.3
+    return np.asarray((is_face & (areas > NEAR_ROUGH**2))[pieces])
+
+
+def _without_halo(mask: Mask, image: Rgb) -> Mask:
+    """Less the strip of bare paper outside the figure's ink."""
+    paper = _is_paper(image)
+    strip = paper & ~shrink(mask, PAPER_RIM) & grow(mask & ~paper, PAPER_RIM)
+    return np.asarray(mask & ~connected_to(strip, strip & ~mask))
+
+
+def _is_paper(image: Rgb) -> Mask:
+    return np.asarray(image.min(axis=2) > masks.BLANK_GREY)
 
 
 def _is_stick_figure(mask: Mask) -> bool:

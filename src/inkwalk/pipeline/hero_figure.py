@@ -9,7 +9,6 @@ from inkwalk.comic.cutout import Cutout, cut_out, cut_out_photo, cut_out_roughly
 from inkwalk.comic.load import Picture
 from inkwalk.comic.panels import find_panels
 from inkwalk.comic.spotting import Spotted, spot_figure
-from inkwalk.errors import InkwalkError
 from inkwalk.hero.evidence import working_copy
 from inkwalk.hero.medium import is_photo
 from inkwalk.hero.views import find_faces, likeliest_body
@@ -30,21 +29,8 @@ class Figure:
     """A point on each other figure that might have been meant."""
 
 
-def find_figure(picture: Picture, at: Point | None, name: str) -> Figure:
-    """The figure at a point, or the most prominent. `name` is what errors call the picture."""
-    figure = _search(picture, at)
-    if figure is not None:
-        return figure
-    if at is not None:
-        x, y = (round(value * picture.step) for value in at)
-        raise InkwalkError(f"No figure is at {x},{y} in {name}. Choose a point on its body.")
-    raise InkwalkError(
-        f"No animal, person or character was found in {name}."
-        " Choose a picture that shows one clearly, or point at it."
-    )
-
-
-def _search(picture: Picture, at: Point | None) -> Figure | None:
+def find_figure(picture: Picture, at: Point | None) -> Figure | None:
+    """The figure at a point, or the most prominent. None if there is none."""
     if alone := cut_out_opaque(picture, at):
         return _unnamed(alone)
     page = picture.on_paper

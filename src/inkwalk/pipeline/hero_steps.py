@@ -9,8 +9,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-import numpy as np
-
 from inkwalk.comic.load import Picture
 from inkwalk.errors import InkwalkError
 from inkwalk.rig.hero import Hero
@@ -37,6 +35,10 @@ LABELS: dict[HeroStep, str] = {
 }
 
 
+class NoFigureError(InkwalkError):
+    """The picture shows nobody, or nobody where it was pointed at."""
+
+
 @dataclass(frozen=True)
 class HeroSteps:
     """Points are in the pixels of `Picture.pixels`."""
@@ -47,7 +49,10 @@ class HeroSteps:
         with self._step("figure"):
             from inkwalk.pipeline.hero_figure import find_figure
 
-            return find_figure(picture, at, name)
+            figure = find_figure(picture, at)
+            if figure is None:
+                raise _no_figure(name, at, picture.step)
+            return figure
 
     def fit(
         self, cutouts: Sequence["Cutout"], body: BodyKind, pins: Mapping[str, Point]
@@ -60,7 +65,7 @@ class HeroSteps:
             return fit_together([cutout.pixels for cutout in cutouts], body, inside)
 
     def lift(self, fits: Sequence["Fit"], size: tuple[int, int], box: Box, step: int) -> Hero:
-        """The first cut-out lay in `box` of a picture of `size`, once that was `step` times less."""
+        """`box` is the first cut-out's, in its picture of `size` reduced `step` times."""
         with self._step("lift"):
             from inkwalk.hero.lift import lift_fits
 
@@ -92,6 +97,16 @@ class HeroSteps:
             self.listener(HeroProgress(step=step, done=done, label=LABELS[step], share=share))
 
 
+def _no_figure(name: str, at: Point | None, step: int) -> NoFigureError:
+    if at is None:
+        return NoFigureError(
+            f"No animal, person or character was found in {name}."
+            " Choose a picture that shows one clearly, or point at it."
+        )
+    x, y = (round(value * step) for value in at)
+    return NoFigureError(f"No figure is at {x},{y} in {name}. Choose a point on its body.")
+
+
 def placed(hero: Hero, picture_size: tuple[int, int], box: Box) -> Hero:
     """The hero, knowing where in its picture its cut-out lay."""
     return replace(hero, source=hero.source and hero.source.placed(picture_size, box))
@@ -100,7 +115,7 @@ def placed(hero: Hero, picture_size: tuple[int, int], box: Box) -> Hero:
 def joints_of(fit: "Fit", cutout: "Cutout") -> list[PlacedJoint]:
     """The fitted skeleton, over the picture that the cut-out is from."""
     pixels = fit.joint_pixels()
-    parents = np.asarray(fit.body.parents).tolist()
+    parents = fit.body.parents.tolist()
     return [
         PlacedJoint(name=name, parent=parent, at=cutout.to_page(pixels[name]))
         for name, parent in zip(fit.body.joint_names, parents, strict=True)

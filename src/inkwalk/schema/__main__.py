@@ -1,12 +1,14 @@
 """Prints the JSON Schema from which the player's TypeScript types are generated."""
 
 import json
-from typing import Any
+from typing import Any, get_args
 
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
 from pydantic_core import CoreSchema, core_schema
 
-from inkwalk.schema.api import Cover, Exhibit, Refusal, Volume
+from inkwalk.schema.api import Cover, Exhibit, HeroCover, Refusal, Studio, Volume
+from inkwalk.schema.motion import ClipExtras
+from inkwalk.schema.studio import Edit
 
 
 class ForTypeScript(GenerateJsonSchema):
@@ -26,7 +28,19 @@ class ForTypeScript(GenerateJsonSchema):
 
 if __name__ == "__main__":
     _, definitions = models_json_schema(
-        [(model, "serialization") for model in (Cover, Exhibit, Refusal, Volume)],
+        [
+            (model, "serialization")
+            for model in (
+                Cover,
+                Exhibit,
+                Refusal,
+                Volume,
+                HeroCover,
+                Studio,
+                ClipExtras,
+                *get_args(Edit),
+            )
+        ],
         title="Inkwalk",
         schema_generator=ForTypeScript,
     )

@@ -6,7 +6,8 @@ from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
 
 from inkwalk.schema.base import Model, Vec3
 from inkwalk.schema.book import Book
-from inkwalk.schema.progress import Progress
+from inkwalk.schema.progress import HeroProgress, Progress
+from inkwalk.schema.studio import HeroProject
 
 
 class Choices(Model):
@@ -15,13 +16,16 @@ class Choices(Model):
     panel: NonNegativeInt | None = None
     hero_at: tuple[NonNegativeInt, NonNegativeInt] | None = None
     """A pixel of the page that lies on the hero."""
+    guest: str | None = None
+    """The id of a hero on the shelf, to play the drawn one's part; or "drawn", to undo that."""
 
 
 class Job(Model):
-    kind: Literal["make", "redraw"]
+    kind: Literal["make", "redraw", "hero", "refine"]
     state: Literal["waiting", "running", "done", "failed"] = "waiting"
     choices: Choices = Choices()
     progress: Progress | None = None
+    hero_progress: HeroProgress | None = None
     error: str | None = None
 
     @property
@@ -46,6 +50,24 @@ class Volume(Model):
     book: Book | None
     job: Job | None
     """The latest since the server started."""
+
+
+class HeroCover(Model):
+    """A hero as the shelf lists it. Its files are under `api/heroes/{id}/files/`."""
+
+    id: str
+    state: Literal["unmade", "busy", "ready", "damaged"]
+    name: str | None = None
+    portrait: str | None = None
+    file: str | None = None
+
+
+class Studio(Model):
+    """A hero taken off the shelf."""
+
+    id: str
+    project: HeroProject
+    job: Job | None
 
 
 class Exhibit(Model):

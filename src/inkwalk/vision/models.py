@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import sys
+import threading
 from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -28,6 +29,8 @@ CONFIG, WEIGHTS = "config.json", "model.safetensors"
 IMAGENET_MEAN = np.array([0.485, 0.456, 0.406], np.float32)
 IMAGENET_STD = np.array([0.229, 0.224, 0.225], np.float32)
 
+_loading = threading.Lock()  # Loading changes PyTorch's defaults, and the server has two threads.
+
 
 def model_folder(name: str) -> Path:
     """The cached folder of a Hugging Face model. Only a missing file touches the network."""
@@ -52,7 +55,8 @@ def load_model(kind: type[Model], folder: Path | None, **options: Any) -> Model:
     """A frozen model, from a folder or from weights in `options`. Callers cache it."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    model: Model = kind.from_pretrained(folder, local_files_only=True, **options)
+    with _loading:
+        model: Model = kind.from_pretrained(folder, local_files_only=True, **options)
     model.requires_grad_(False)
     return model
 
@@ -92,10 +96,12 @@ class PictureCache(Generic[Result]):
 
     def get(self, image: Rgb, setting: Hashable, compute: Callable[[], Result]) -> Result:
         key = (image.shape, hashlib.sha256(image.tobytes()).digest(), setting)
-        result = self._results.pop(key) if key in self._results else compute()
+        result = self._results.pop(key, None)
+        if result is None:
+            result = compute()
         self._results[key] = result
         if len(self._results) > self._capacity:
-            del self._results[next(iter(self._results))]
+            self._results.pop(next(iter(self._results.copy())), None)
         return result
 
 
