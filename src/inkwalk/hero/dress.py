@@ -33,9 +33,12 @@ OUTLINE_WIDTH = 0.0032
 SHADE = 0.12
 """How much darker an underside is. It makes flat colour read as solid from any direction."""
 
+_Coat = tuple[Gaussians, Float[Array, "splats joints"], Float[Array, " splats"]]
+"""Splats, their skin weights, and how firm their paint is."""
+
 
 def dress(figurine: Figurine) -> Hero:
-    return animated(as_splats(figurine, SPLAT_BUDGET))
+    return animated(as_splats(figurine, SPLAT_BUDGET)[0])
 
 
 def animated(hero: Hero) -> Hero:
@@ -44,8 +47,8 @@ def animated(hero: Hero) -> Hero:
     return replace(cover_stretch(replace(hero, clips=actions)), clips=actions | hero.clips)
 
 
-def as_splats(figurine: Figurine, budget: int) -> Hero:
-    """A hero of about so many splats, with no clip but `as_drawn`."""
+def as_splats(figurine: Figurine, budget: int) -> tuple[Hero, Float[Array, " splats"]]:
+    """A hero of about so many splats, with no clip but `as_drawn`, and how firm each splat is."""
     figurine = on_the_ground(figurine)
     pieces, ink, tufts = figurine.pieces, figurine.ink, figurine.tufts
     mesh = stand_in(pieces)
@@ -56,16 +59,17 @@ def as_splats(figurine: Figurine, budget: int) -> Hero:
         outlines = [(_outline(each.surface, width, ink), each.surface.weights) for each in pieces]
         normals = np.concatenate([piece.surface.normals for piece in pieces])
     coats = _coats(pieces, budget - sum(len(cloud) for cloud, _ in loose + outlines))
-    clouds, weights = zip(*coats, *loose, *outlines, strict=True)
+    clouds, weights = zip(*(coat[:2] for coat in coats), *loose, *outlines, strict=True)
     splats, skin = concatenate(clouds), quantise_skin(np.concatenate(weights))
     normals = np.pad(normals.astype(np.float32), ((len(splats) - len(normals), 0), (0, 0)))
     hero = Hero(figurine.body, figurine.skeleton, splats, skin, normals, mesh, clips={})
-    return hero if figurine.sitting is None else with_sitting(hero, figurine.sitting)
+    firm = np.concatenate([firm for _, _, firm in coats])
+    if figurine.sitting:
+        hero = with_sitting(hero, figurine.sitting)
+    return hero, np.pad(firm, (0, len(splats) - len(firm)))
 
 
-def _coats(
-    pieces: Sequence[Painted], budget: int
-) -> list[tuple[Gaussians, Float[Array, "splats joints"]]]:
+def _coats(pieces: Sequence[Painted], budget: int) -> list[_Coat]:
     """Splats for each piece, smallest where colour changes most."""
     corners = sum(piece.surface.topology.size for piece in pieces)
     splits = max(0, int((budget - corners) / SPLATS_PER_SPLIT))
@@ -107,10 +111,8 @@ def _leaves(surface: Surface, split_once: Array, split_twice: Array) -> Int[Arra
     )
 
 
-def _coat(
-    piece: Painted, leaves: Int[Array, "leaves 3"]
-) -> tuple[Gaussians, Float[Array, "splats joints"]]:
-    """One splat at each corner of the leaves, and its skin weights."""
+def _coat(piece: Painted, leaves: Int[Array, "leaves 3"]) -> _Coat:
+    """One splat at each corner of the leaves."""
     surface = piece.surface
     used, faces = np.unique(leaves.ravel(), return_inverse=True)
     means = surface.fine_points[used]
@@ -122,7 +124,8 @@ def _coat(
         np.clip(colours * light[:, None], 0, 1),
         np.ones(len(used)),
     )
-    return splats, surface.topology.refine(surface.weights)[used]
+    firm = np.broadcast_to(piece.firm, len(piece.colours))[used]
+    return splats, surface.topology.refine(surface.weights)[used], firm
 
 
 def _covering_axes(

@@ -21,6 +21,8 @@ class Painted:
     """sRGB from 0 to 1, at the points of `surface.topology.refine`."""
     attention: Float[Array, " vertices"] | float = 1.0
     """How much detail matters here; a face has several times that of a coat."""
+    firm: Float[Array, " fine"] | float = 0.0
+    """One where the paint is better than the picture, as on the redrawn eyes of a tiny face."""
 
 
 @dataclass(frozen=True)

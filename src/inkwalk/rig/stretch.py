@@ -22,12 +22,16 @@ TOLERATED = 1.2
 WIDEST = 3.5
 """Any wider, and the markings on a knee would smear while it stands."""
 
+USUAL = ("walk", "run", "sit", "lie_down", "jump", "pick_up", "cheer", "kneel", "dig", "beg")
+"""A rare contortion is not worth a smear at all other times."""
+
 
 def cover_stretch(hero: Hero) -> Hero:
     """The hero with its splats lengthened the way that its clips pull them apart."""
     mesh = hero.mesh
+    actions = [action for action in hero.clips if action in USUAL] or hero.clips
     edges = np.column_stack([mesh.faces.ravel(), np.roll(mesh.faces, -1, axis=1).ravel()])
-    partings = np.max([_partings(hero, action, edges) for action in hero.clips], axis=0)
+    partings = np.max([_partings(hero, action, edges) for action in actions], axis=0)
     # Each vertex takes its most stretched edge: the last one written.
     order = np.argsort(partings)
     worst = np.zeros(len(mesh.vertices), np.intp)

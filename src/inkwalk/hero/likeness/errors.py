@@ -1,12 +1,15 @@
 """Where a drawn hero still differs from its picture, of the differences that it should learn."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array
 from inkwalk.hero.drawing import distance_inside
-from inkwalk.splats import Frame
+from inkwalk.hero.likeness.sitter import Sitter
+from inkwalk.splats import Camera, render
 from inkwalk.splats.drawing import Planes
 
 OVERHANG = 2.0
@@ -14,26 +17,24 @@ OVERHANG = 2.0
 GOOD_ENOUGH = 0.045
 """The error, as a root mean square over a few pixels, below which splats keep their shapes."""
 FACE_CARE = 2.0
-OTHER_THING = {True: 0.22, False: 0.4}
-"""A patch that differs this much from the paint is a prop, or a limb that the fit misplaced."""
-PATCH = 0.012
-"""The radius of such a patch, as a share of the picture."""
+PIXEL_BLUR = 0.45
+"""In the picture's own pixels. What is finer, it cannot tell, and the paint may keep."""
 
 
 class Errors:
     def __init__(
         self,
         goal: Float[Array, "height width 4"],
-        painted: Frame,
-        face: Float[Array, "height width"],
-        inked: bool,
+        sitter: Sitter,
+        camera: Camera,
+        own_size: tuple[int, int],
     ) -> None:
+        marks = np.column_stack([sitter.on_face, sitter.firm, sitter.firm])
+        face, firm, _ = cv2.split(render(replace(sitter.splats, colours=marks), camera).colour)
         self.goal, self.care = goal, 1 + (FACE_CARE - 1) * face
-        unlike = (painted.colour - painted.alpha[..., None] * goal[..., :3]) * goal[..., 3:]
-        unlike = np.abs(cv2.GaussianBlur(unlike, (0, 0), PATCH * max(face.shape))).max(axis=2)
         judged = distance_inside(goal[..., 3] < 0.5) <= OVERHANG
-        own = (unlike < OTHER_THING[inked]) | (face > 0.5)
-        self.weights = (judged & own).astype(np.float32)
+        self.weights = (judged & (firm < 0.5)).astype(np.float32)
+        self._blur = PIXEL_BLUR * (camera.size[0] / own_size[0] - 1)
         self._colour = np.ascontiguousarray(goal[..., :3].transpose(2, 0, 1))
         self._clear = 1 - goal[..., 3]
 
@@ -46,6 +47,8 @@ class Errors:
         np.multiply(self._colour, drawn[4] - 1, out=changes[:3])
         changes[:3] += drawn[:3]
         changes[:3] *= self.weights
+        for plane in changes[: 3 * (self._blur > 0.3)]:
+            plane[:] = cv2.GaussianBlur(plane, (0, 0), self._blur)
         changes[4] = np.einsum("chw,chw->hw", changes[:3], self._colour)
         changes[4] += 0.3 * self.weights * (drawn[4] - self._clear)
         return slopes

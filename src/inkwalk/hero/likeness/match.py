@@ -13,7 +13,6 @@ from inkwalk.hero.likeness.polish import polish
 from inkwalk.hero.likeness.register import register
 from inkwalk.hero.likeness.sitter import seat, stand_up, studio_camera
 from inkwalk.rig.hero import Hero
-from inkwalk.splats import render
 
 DETAILS = 10_000
 """Of the splat budget, kept for what the picture has and the painted surface lacks."""
@@ -22,24 +21,24 @@ STEPS = (8, 12, 20)
 
 
 def dress_to_match(figurine: Figurine) -> Hero:
-    hero, inked = as_splats(figurine, SPLAT_BUDGET - DETAILS), figurine.ink is not None
+    hero, firm = as_splats(figurine, SPLAT_BUDGET - DETAILS)
+    inked = figurine.ink is not None
     if hero.source is None or hero.cutout is None:
         return animated(hero)
     goal = goal_of(hero.cutout, hero.source.drawing_camera.size, inked)
-    return _polished(animated(register(hero, hero.source, goal)), goal, inked)
+    return _polished(animated(register(hero, hero.source, goal)), firm, goal, inked)
 
 
-def _polished(hero: Hero, goal: Array, inked: bool) -> Hero:
+def _polished(hero: Hero, firm: Array, goal: Array, inked: bool) -> Hero:
     source = hero.source
     assert source is not None
-    camera, sitter = studio_camera(source), seat(hero, source, goal)
+    camera, sitter = studio_camera(source), seat(hero, source, firm, goal)
     if not inked:
         normals = sitter.normals @ source.camera.world_from_camera[:3, :3].T
         source = replace(source, light=fit_light(sitter.splats, normals, camera, goal))
-        sitter = seat(hero, source, goal)
+        sitter = seat(hero, source, firm, goal)
     room = (SPLAT_BUDGET - len(hero.splats)) // (len(STEPS) - 1)
-    face = render(replace(sitter.splats, colours=sitter.on_face[:, None].repeat(3, axis=1)), camera)
-    errors = Errors(goal, render(sitter.splats, camera), face.colour[..., 0], inked)
+    errors = Errors(goal, sitter, camera, source.camera.size)
     sitter = polish(sitter, camera, errors, STEPS[0])
     for steps in STEPS[1:]:
         sitter = polish(with_details(sitter, camera, errors, max(room, 0)), camera, errors, steps)

@@ -10,6 +10,7 @@ from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array
 from inkwalk.hero.likeness.misses import Misses, edge_misses, joined, marking_misses
+from inkwalk.hero.likeness.sitter import face_shares
 from inkwalk.hero.placing import with_drawn_pose
 from inkwalk.rig.clip import Bones, composed, move_points
 from inkwalk.rig.hero import Hero
@@ -23,8 +24,8 @@ POSE_REACHES = (0.09, 0.06, 0.04)
 """Each round's, as a share of the figure's size: the root of its area in the picture, doubled."""
 SHAPE_ROUNDS = ((0.04, 0.022), (0.025, 0.011))
 """Each round's reach, and the width of the bulges that it may make."""
-FURTHEST_PUSH = 0.012
-"""In each round. What lies further out is a fold or a prop, and would stand up as a lump."""
+FURTHEST_PUSH = (0.012, 0.006)
+"""In each round, on the body and on the face. More would stand up as a lump."""
 HOLD_PLACE, HOLD_TURN, HOLD_TOGETHER = 0.05, 0.25, 3.0
 """Against a pixel of edge: a bone's shift, its turn and growth, and a gap at its joint."""
 BONE_LEVER = 0.2
@@ -136,7 +137,8 @@ def _pushed(
     """The hero at rest, bent by one smooth field, so that its pieces stay joined."""
     mesh, splats = hero.mesh, hero.splats
     metres = 1 / pixels_per_metre(camera)
-    lengths = misses.lengths.clip(-FURTHEST_PUSH * size, FURTHEST_PUSH * size) * metres
+    furthest = size * np.interp(face_shares(hero, mesh.skin)[vertices], (0, 1), FURTHEST_PUSH)
+    lengths = misses.lengths.clip(-furthest, furthest) * metres
     pushes = (misses.directions * [1, -1] * lengths[:, None]) @ camera.world_from_camera[:3, :2].T
     maps = blend_bones(bones, mesh.skin)[vertices, :, :3]
     # A blend of opposed bones has no inverse; its transpose pushes less there, as it should.

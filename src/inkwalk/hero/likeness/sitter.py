@@ -2,28 +2,31 @@
 
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 from jaxtyping import Bool, Float, Int
 
 from inkwalk.arrays import Array
-from inkwalk.hero.drawing import distance_inside, sample
+from inkwalk.hero.drawing import LUMA, disc, distance_inside, sample
 from inkwalk.ink.rasters import ramp
 from inkwalk.rig.clip import composed, move_points
 from inkwalk.rig.hero import OUTLINE_DEPTH, Hero, Skin
 from inkwalk.rig.skinning import blend_bones, bones_at
 from inkwalk.rig.source import AS_DRAWN, Source
 from inkwalk.rig.source_picture import normals_as_drawn
-from inkwalk.splats import Camera, Gaussians, concatenate, unit
+from inkwalk.splats import Camera, Frame, Gaussians, concatenate, render, unit
 from inkwalk.splats.drawing import Drawing
 from inkwalk.splats.rotations import axes_from, scales_and_quats
 
-GRAZING = (0.1, 0.4)
+GRAZING = {True: (0.25, 0.55), False: (0.1, 0.4)}
 """Between these cosines the picture goes from smearing a surface to showing it."""
 LEAST_LEEWAY = {True: 0.02, False: 0.1}
 """With and without ink: a smear shows more on flat colour than on fur."""
 INK_LEEWAY = 0.15
-OUTLINE_BAND = (0.006, 0.014)
-"""As a share of the picture: the depth of a drawn outline, which must not stripe the body."""
+DEPTH_STEP = 12.0
+"""In pixels, from one limb to another behind it."""
+WIDEST_OUTLINE = 0.025
+"""As a share of the picture."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class Sitter:
     leeway: Float[Array, " splats"]
     """How far each may change its colour."""
     on_face: Float[Array, " splats"]
+    firm: Float[Array, " splats"]
     known: int
     """The splats from here on are new."""
 
@@ -57,7 +61,12 @@ def studio_camera(source: Source) -> Camera:
     return replace(source.drawing_camera, world_from_camera=world_from_camera)
 
 
-def seat(hero: Hero, source: Source, goal: Array) -> Sitter:
+def face_shares(hero: Hero, skin: Skin) -> Float[Array, " points"]:
+    face = [joint for joint, name in enumerate(hero.skeleton.names) if name in ("head", "jaw")]
+    return np.asarray((skin.shares * np.isin(skin.joints, face)).sum(axis=1))
+
+
+def seat(hero: Hero, source: Source, firm: Float[Array, " splats"], goal: Array) -> Sitter:
     axes, camera = source.camera.world_from_camera[:3, :3], studio_camera(source)
     maps = _maps(hero.skin, hero, source)
     rims = unit(np.matvec(maps[..., :3], hero.outline_normals))
@@ -77,19 +86,45 @@ def seat(hero: Hero, source: Source, goal: Array) -> Sitter:
     splats = replace(
         splats, axes=axes_from(*scales_and_quats(splats.axes)), colours=splats.colours * gains
     )
-    leeway = ramp(normals[:, 2], *GRAZING)
-    if in_outline.any():
-        depths = sample(distance_inside(goal[..., 3] > 0.5), camera.project(splats.means)[0] - 0.5)
-        leeway *= ramp(depths / max(camera.size), *OUTLINE_BAND)
-    face = [joint for joint, name in enumerate(hero.skeleton.names) if name in ("head", "jaw")]
-    on_face = (hero.skin.shares * np.isin(hero.skin.joints, face))[models].sum(axis=1)
+    inked = bool(in_outline.any())
+    leeway = ramp(normals[:, 2], *GRAZING[inked]) * (1 - firm[models])
+    if inked:
+        clear = _clear_of_contours(goal, render(splats, camera), camera)
+        leeway *= sample(clear, camera.project(splats.means)[0] - 0.5)
+    on_face = face_shares(hero, hero.skin)[models]
     movable = (leeway > 0.5) & ~in_outline
-    leeway = np.where(
-        in_outline, INK_LEEWAY, leeway.clip(LEAST_LEEWAY[bool(in_outline.any())])
-    ).astype(np.float32)
+    leeway = np.where(in_outline, INK_LEEWAY, leeway.clip(LEAST_LEEWAY[inked])).astype(np.float32)
     return Sitter(
-        splats, splats, models, normals, gains, rims[models], movable, leeway, on_face, len(models)
+        splats,
+        splats,
+        models,
+        normals,
+        gains,
+        rims[models],
+        movable,
+        leeway,
+        on_face,
+        firm[models],
+        len(models),
     )
+
+
+def _clear_of_contours(goal: Array, frame: Frame, camera: Camera) -> Float[Array, "height width"]:
+    """Zero on the drawn outline and where one limb passes another: those lines are not paint."""
+    depths = distance_inside(goal[..., 3] > 0.5)
+    widest = round(WIDEST_OUTLINE * max(depths.shape))
+    rings = np.minimum(depths, widest).astype(int).ravel()
+    counts = np.bincount(rings, minlength=widest + 1)[1:widest]
+    light = np.bincount(rings, (goal[..., :3] @ LUMA).ravel(), widest + 1)[1:widest]
+    light /= np.maximum(counts, 1)
+    darkest = int(light.argmin())
+    fades = light[darkest:] >= 0.25 * light[darkest] + 0.75 * light[darkest:].max()
+    width = 1 + darkest + int(fades.argmax()) if fades.mean() < 1 else 2
+    steps = (
+        cv2.morphologyEx(frame.depth, cv2.MORPH_GRADIENT, disc(1)) * camera.focal / camera.eye[2]
+    )
+    passing = (steps > DEPTH_STEP) & (cv2.erode(frame.alpha, disc(2)) > 0.5)
+    return ramp(np.minimum(depths, distance_inside(~passing) + width / 2), width - 1, width + 2)
 
 
 def stand_up(hero: Hero, source: Source, sitter: Sitter) -> Hero:
