@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 import inkwalk
-from inkwalk.app import fit_command, hero_command, model_commands
+from inkwalk.app import bind_command, fit_command, hero_command, model_commands
 from inkwalk.app.terminal import parse_point, showing_steps, stderr
 from inkwalk.errors import InkwalkError
 from inkwalk.schema import Direction, PageReading
@@ -140,6 +140,7 @@ def convert(
 
 hero_command.register(app)
 fit_command.register(app)
+bind_command.register(app)
 model_commands.register(app)
 
 

@@ -11,7 +11,7 @@ from inkwalk.splats.gaussians import even_directions
 
 Points = Float[Array, "points 3"]
 
-MOST_POINTS = 20_000
+FEWEST_POINTS, MOST_POINTS = 100, 20_000
 NEIGHBOURS = 6
 THINNING = 4
 LONELY = 2.0
@@ -25,10 +25,13 @@ LOOKS = 20
 def outer_shell(points: Points) -> Int[Array, " some"]:
     """Evenly spread points of the figure's outside: no floaters, and nothing from within."""
     chosen = np.random.default_rng(0).permutation(len(points))[:MOST_POINTS]
+    chosen = chosen[np.sort(np.unique(points[chosen], axis=0, return_index=True)[1])]
+    if len(chosen) < FEWEST_POINTS:
+        return chosen
     chosen = chosen[_gathered(points[chosen])]
     # Twice, since crowded parts shrink the first measure of its size.
     for _ in range(2):
-        cell = max(radius_of(points[chosen]), 1e-30) / CELLS_PER_RADIUS
+        cell = radius_of(points[chosen]) / CELLS_PER_RADIUS
         chosen = chosen[voxels(points[chosen], cell)[0]]
     return np.asarray(chosen[_outermost(points[chosen], 2 * cell)])
 
@@ -40,7 +43,8 @@ def radius_of(points: Points) -> float:
 
 def voxels(points: Array, cell: float) -> tuple[Int[Array, " voxels"], Int[Array, " points"]]:
     """The first point in each occupied voxel, and the voxel of each point."""
-    places = ((points - points.min(axis=0)) / cell).clip(0, 2**20).astype(np.int64)
+    middle = np.median(points[:: len(points) // 100 + 1], axis=0).astype(np.float64)
+    places = ((points - middle) / cell + 2**20).clip(0, 2**21 - 1).astype(np.int64)
     keys = places @ 2 ** (21 * np.arange(points.shape[1]))
     _, firsts, of_points = np.unique(keys, return_index=True, return_inverse=True)
     return firsts, of_points
@@ -66,7 +70,7 @@ def quick_tree(points: Points) -> KDTree:
 def _gathered(points: Points) -> Int[Array, " some"]:
     room = elbow_room(points, KDTree(points))
     # Thinned first, or the spacing of a finely made face would make floaters of the whole body.
-    cell, even = max(float(np.median(room)), 1e-6 * radius_of(points), 1e-30), points
+    cell, even = float(np.median(room)), points
     while len(even) > len(points) / THINNING + NEIGHBOURS:
         even, cell = even[voxels(even, cell)[0]], 1.3 * cell
     reach = LONELY * float(np.quantile(elbow_room(even, KDTree(even)), 0.6))

@@ -66,7 +66,9 @@ class Placed:
 
 
 def place(splats: Gaussians, standing: Standing, upright: bool) -> Placed:
-    solid = np.flatnonzero(splats.opacities >= FAINT * np.quantile(splats.opacities, 0.9))
+    solid = np.flatnonzero(splats.opacities > FAINT * np.quantile(splats.opacities, 0.9))
+    if len(solid) == 0:
+        raise MismatchError
     shell = solid[outer_shell(splats.means[solid])]
     points, colours = splats.means[shell].astype(np.float64), splats.colours[shell].clip(0, 1)
     tries = [
@@ -88,6 +90,8 @@ def place(splats: Gaussians, standing: Standing, upright: bool) -> Placed:
     splats = splats.transformed(placing)
     gaps, spots = surface.tree.query(splats.means, distance_upper_bound=standing.size / 2)
     kept = _belonging(splats, gaps, surface, standing.size)
+    if kept.mean() < 0.5:
+        raise MismatchError
     return Placed(splats[kept], surface, spots[kept], gaps[kept])
 
 
