@@ -13,10 +13,10 @@ from inkwalk.hero.drawing import Drawing, commonest_colour
 from inkwalk.hero.face_fit import Face, Marks, find_marks, meet_marks
 from inkwalk.hero.figurine import Figurine, Painted, Sitting, Tufts
 from inkwalk.hero.fitted import Fit
-from inkwalk.hero.fluff import fluffiness
+from inkwalk.hero.fluff import curliness, fluffiness
 from inkwalk.hero.fur import MOST_TUFTS, fur_flow, grow_tufts
 from inkwalk.hero.mesh import Lens
-from inkwalk.hero.mouth import with_mouth
+from inkwalk.hero.mouth import opened_to_fit, with_flat_jaw, with_mouth
 from inkwalk.hero.outline import meet_outline
 from inkwalk.hero.paint import paint_body
 from inkwalk.hero.pelt import paint_pelt
@@ -47,6 +47,7 @@ def sculpt_animal(fits: Sequence[Fit]) -> Figurine:
     built = body.pose(fit.shape, _limbs_apart(fit, pose), density=BEAD_DENSITY)
     plain = body_surface(body, built, VERTICES, loose=["jaw"], lens=_head_lens(fit, built))
     face = Face.on(plain, built, fit.species)
+    plain = with_flat_jaw(plain, face)
     drawings = [Drawing(each) for each in fits]
     if drawings[0].photo:
         drawings = [drawing.exposed(white_balance(drawing)) for drawing in drawings]
@@ -70,7 +71,7 @@ def sculpt_animal(fits: Sequence[Fit]) -> Figurine:
     attention = 1 + surface.share("head") * (
         1 + FACE_ATTENTION * face.nearness(surface, FACE_REACH)
     )
-    fluff = fluffiness(surface, sights) * (1 - worn) if first.photo else np.zeros(1)
+    fluff = np.mean([fluffiness(each) for each in drawings]) * first.photo * (1 - worn)
     surface = surface.moved(bones_between(built, standing))
     _, tall, long = np.ptp(surface.vertices[surface.share("tail", "ear") < 0.5], axis=0)
     skeleton = Skeleton(body.joint_names, body.parents, standing.joint_positions)
@@ -83,7 +84,7 @@ def sculpt_animal(fits: Sequence[Fit]) -> Figurine:
         sitting=Sitting(
             fit.cutout, fit.view, composed(to_drawn[0], bones_between(standing, built))
         ),
-        tufts=_tufts(surface, skeleton, colours, fluff) if fluff.any() else None,
+        tufts=_tufts(surface, skeleton, colours, fluff, curliness(first)) if fluff.any() else None,
     )
 
 
@@ -97,6 +98,9 @@ def _laid_over(
     surface, to_drawn = meet_marks(surface, face, to_drawn, drawing, marks)
     surface, to_drawn = meet_outline(surface, to_drawn, drawing, shown)
     surface, to_drawn = meet_marks(surface, face, to_drawn, drawing, marks)
+    if drawing.photo:
+        to_drawn, mouth = opened_to_fit(surface, face, to_drawn, drawing, marks)
+        marks = replace(marks, mouth=mouth)
     registered = face.nearness(surface, FACE_REACH / 2) * marks.sureness.max()
     sight = look_at(surface, shares, to_drawn, drawing, shown, registered)
     head = to_drawn[surface.body.joint_names.index("head"), 2, :3] @ face.axes
@@ -104,7 +108,11 @@ def _laid_over(
 
 
 def _tufts(
-    surface: BodySurface, skeleton: Skeleton, colours: Array, fluff: Float[Array, " fine"]
+    surface: BodySurface,
+    skeleton: Skeleton,
+    colours: Array,
+    fluff: Float[Array, " fine"],
+    curl: float,
 ) -> Tufts:
     topology = surface.topology
     odds = topology.refine(surface.areas * (1 - surface.share("jaw"))).astype(float).clip(0)
@@ -118,6 +126,7 @@ def _tufts(
         topology.refine(surface.weights)[roots],
         skeleton,
         fluff[roots],
+        curl,
     )
 
 

@@ -20,7 +20,8 @@ LOPSIDED = (0.45, 0.9)
 """Sides that differ by more than this, in log lightness, are marked differently."""
 SHADOW = (0.72, 0.5)
 """The share of a coat's usual lightness at which a sheltered place is in shadow."""
-SAME_HUE = (0.16, 0.07)
+SAME_HUE = (0.2, 0.13)
+"""Between colours of unit length."""
 GLOSS_KEPT = 0.55
 """Of the broad light and dark on a coat of one strong colour, which is mostly shine and shade."""
 
@@ -39,7 +40,9 @@ def unlit(
     coat = commonest_colour(colours * np.exp(gains)[:, None], body * (colours @ LUMA))
     excess = tones + gains - np.log(coat @ LUMA + 0.04)
     gains += _matted(surface, colours, coat, excess, body)
-    shadow = ramp(np.exp(excess), *SHADOW) * _sheltered(surface, sight)
+    shadow = ramp(np.exp(excess), *SHADOW)
+    shadow *= np.maximum(_sheltered(surface, sight), _self_coloured(colours, coat, shadow * body))
+    shadow *= 1 - surface.share("ear", "muzzle", "nose", "left_lip", "right_lip", "skull")
     return np.exp(gains), np.maximum(shadow, _far_legs(surface, sight, tones + gains))
 
 
@@ -76,9 +79,16 @@ def _matted(
     """Less contrast wherever the coat keeps its hue: markings would change that."""
     hue_gap = np.linalg.norm(unit(colours + 0.01) - unit(coat + 0.01), axis=1)
     coloured = ramp(np.ptp(coat) / (coat.max() + 1e-6), 0.25, 0.45)
-    alike = coloured * ramp(hue_gap, 2 * SAME_HUE[0], SAME_HUE[0])
+    alike = coloured * ramp(hue_gap, 1.6 * SAME_HUE[0], SAME_HUE[1])
     broad = surface.topology.spread(excess.clip(-1.2, 0.5) * alike, known + 0.01, 4)
     return np.asarray((GLOSS_KEPT - 1) * broad * (1 - surface.share("head", "ear")))
+
+
+def _self_coloured(colours: Array, coat: Array, dark: Float[Array, " vertices"]) -> float:
+    """One if the dark parts of a strongly coloured coat are that colour too, and so are shade."""
+    pooled = dark @ colours + 1e-6
+    strength, dark_strength = (np.ptp(colour) / (colour.max() + 1e-6) for colour in (coat, pooled))
+    return float(ramp(strength, 0.35, 0.48) * ramp(dark_strength / (strength + 1e-6), 0.7, 0.9))
 
 
 def _sheltered(surface: BodySurface, sight: Sight) -> Float[Array, " vertices"]:

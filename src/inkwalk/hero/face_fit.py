@@ -8,7 +8,7 @@ from jaxtyping import Float
 from scipy.linalg import block_diag
 from scipy.spatial.transform import Rotation
 
-from inkwalk.arrays import Array, Vector
+from inkwalk.arrays import Array, Mask, Vector
 from inkwalk.hero.body import Posed
 from inkwalk.hero.drawing import LUMA, Drawing
 from inkwalk.hero.medium import blur_within
@@ -48,6 +48,8 @@ class Face:
     nose_radii: Vector
     axes: Float[Array, "3 3"]
     """The head's left, up and ahead, as columns."""
+    hinge: Vector
+    """Of the jaw."""
     feline: bool
 
     @classmethod
@@ -64,7 +66,15 @@ class Face:
             for place in (eye, tip)
         )
         size = float(built.radii[chains == "skull"].mean())
-        return cls((left, int(surface.twins[left])), nose, size, nose_radii, axes, species == "cat")
+        return cls(
+            (left, int(surface.twins[left])),
+            nose,
+            size,
+            nose_radii,
+            axes,
+            built.joint_positions[body.joint_names.index("jaw")],
+            species == "cat",
+        )
 
     def points(self, surface: BodySurface) -> Float[Array, "3 3"]:
         """The left eye, the right eye and the nose."""
@@ -85,6 +95,8 @@ class Marks:
     """Zero for one that is out of sight."""
     towards: Vector
     """The way to the viewer, in the head's axes."""
+    mouth: Mask | bool = False
+    """The pixels of its inside, if it is open."""
 
 
 def find_marks(surface: BodySurface, face: Face, to_drawn: Bones, drawing: Drawing) -> Marks:
@@ -142,7 +154,7 @@ def meet_marks(
     change = doubts @ seen.T @ np.linalg.solve(seen @ doubts @ seen.T + noise, misses.ravel())
 
     turn = Rotation.from_rotvec(change[:3]).as_matrix()
-    carried = [name in ("head", "jaw") or "_ear" in name for name in names]
+    carried = [name in ("head", "jaw", "nose", "chin") or "_ear" in name for name in names]
     bones = to_drawn.copy()
     bones[carried] = turn @ bones[carried]
     bones[carried, :, 3] += pivot - turn @ pivot + change[3:6]

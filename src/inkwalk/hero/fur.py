@@ -12,7 +12,7 @@ from inkwalk.splats import Gaussians, unit
 MOST_TUFTS = 13_000
 DOWN, BACK = np.array([0.0, -1.0, 0.0]), np.array([0.0, 0.0, -1.0])
 LENGTHS = {
-    "tail": 1.5, "ear": 0.6, "jaw": 0.25, "head": 0.45, "neck": 1.2, "paw": 0.2, "toes": 0.1,
+    "tail": 1.5, "ear": 0.6, "jaw": 0.25, "head": 0.6, "neck": 1.2, "paw": 0.2, "toes": 0.1,
     "wrist": 0.3, "hock": 0.35, "elbow": 0.55, "knee": 0.7,
 }  # fmt: skip
 """Of fur on joints with these words in their names, beside that on the back."""
@@ -81,6 +81,7 @@ def grow_tufts(
     weights: Float[Array, "points joints"],
     skeleton: Skeleton,
     fluffiness: Float[Array, " points"] | float,
+    curliness: float = 0.0,
 ) -> Tufts:
     """A strand at each point of a standing animal whose fur is long enough to show.
 
@@ -89,15 +90,15 @@ def grow_tufts(
     rng = np.random.default_rng(0)
     size = _size(points, skeleton)
     lengths = fur_lengths(points, normals, weights, skeleton) * fluffiness * LONGEST * size
-    lengths *= rng.uniform(0.65, 1.25, len(points))
+    lengths *= rng.uniform(0.65, 1.25, len(points)) * (1 - 0.55 * curliness)
     waves = rng.normal(size=(3, 4, 6)) * 2 / (LOCK * size)
     phases = np.einsum("pk,kcw->pcw", points * [1, 0.5, 0.6], waves) + rng.uniform(0, 7, (4, 6))
     whims = 0.8 * np.sin(phases).sum(axis=2) / np.sqrt(3) + 0.6 * rng.normal(size=(len(points), 4))
 
     flow = fur_flow(points, normals, weights, skeleton)
     sideways = np.cross(normals, flow)
-    lift = LIFT * np.exp(0.35 * whims[:, :1])
-    along = unit(flow + lift * normals + UNRULY * whims[:, 1:2] * sideways)
+    lift = LIFT * (1 + curliness) * np.exp(0.35 * whims[:, :1])
+    along = unit(flow + lift * normals + (UNRULY + curliness) * whims[:, 1:2] * sideways)
     across = unit(np.cross(along, normals))
     width = STRAND_WIDTH * size * np.sqrt(lengths / (LONGEST * size)).clip(0.5, 1.1)[:, None]
     axes = [along * lengths[:, None] / 3.4, across * width, np.cross(along, across) * width]
@@ -107,7 +108,7 @@ def grow_tufts(
     splats = Gaussians(
         means, np.stack(axes, axis=2), (colours * shine).clip(0, 1), np.full(len(means), 0.85)
     )
-    shows = (lengths > 3 * STRAND_WIDTH * size) & (means[:, 1] - lengths / 2 > points[:, 1].min())
+    shows = (lengths > 2.5 * STRAND_WIDTH * size) & (means[:, 1] - lengths / 2 > points[:, 1].min())
     return Tufts(splats[shows], weights[shows])
 
 

@@ -3,17 +3,19 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 from jaxtyping import Float, Int
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from inkwalk.arrays import Array
-from inkwalk.hero.drawing import distance_inside, sample
-from inkwalk.hero.medium import blur_within
+from inkwalk.hero.drawing import LUMA, colour_gap, distance_inside, sample
+from inkwalk.hero.mesh import mix
 from inkwalk.hero.sight import Sight
 from inkwalk.hero.surface import BodySurface
-from inkwalk.ink.rasters import ramp
+from inkwalk.ink.inpaint import spread
+from inkwalk.ink.rasters import blur, ramp
 from inkwalk.splats import unit
 
 ZONES = (("muzzle", "left_lip", "right_lip", "nose", "jaw"), ("skull", "left_cheek", "right_cheek"),
@@ -26,7 +28,7 @@ KINSHIP = np.array(
         [1e-5, 0.03, 0.005, 1, 0.3, 0.5, 0.05],
         [1e-5, 0.002, 1e-4, 0.15, 1, 0.5, 0.01],
         [1e-5, 0.002, 1e-4, 0.3, 0.6, 1, 0.05],
-        [1e-5, 0.02, 0.01, 1, 0.05, 0.3, 3],
+        [1e-5, 0.02, 0.3, 1, 0.05, 0.3, 3],
     ],
     np.float32,
 )
@@ -35,6 +37,7 @@ DORSAL_REACH = 0.17
 WITNESSES, SEEDS = 700, 1100
 SAME_FUR = 0.16
 """Colours further apart than this are different markings, and are not averaged."""
+SHADE_OF = 0.13
 PRIOR_PULL = 0.25
 """At a seed. Seen colour runs on for about six edges before the likeliest one takes over."""
 GRAIN = 0.045
@@ -42,6 +45,16 @@ GRAIN = 0.045
 RAGGED = 0.018
 """How far the borders between markings and between patches stray."""
 NEIGHBOURS = 3
+HUE_KEPT = 0.4
+"""Of a small mark's own hue, which on other ground would be a colour that the animal lacks."""
+FACE_MARKS = 0.45
+"""Marks are this faint on the head, where they would be taken for features."""
+HAIR = 0.009
+BOLDEST = (0.16, 1.2)
+"""The strongest mark, in log lightness, on a plain coat and on a spotted one."""
+BLOTCH = 0.07
+SPOTTED = (0.115, 0.18)
+"""How much neighbouring fur on the trunk differs: from shading to patches."""
 
 
 @dataclass(frozen=True)
@@ -57,11 +70,19 @@ class Exemplar:
     """The way that the fur runs in the picture."""
 
     @cached_property
+    def smooth(self) -> Float[Array, "height width 3"]:
+        """The fur without its hairs."""
+        return blur(self.sight.drawing.small, HAIR * self.sight.drawing.pixels_per_unit)
+
+    @cached_property
     def ground(self) -> Float[Array, "height width 3"]:
         """The fur without its small marks."""
         drawing = self.sight.drawing
-        logs = blur_within(np.log(drawing.small + 0.05), self.fur, GRAIN * drawing.pixels_per_unit)
-        return np.asarray(np.exp(logs) - 0.05, np.float32)
+        # A median keeps the borders of large markings, which are not to be copied.
+        reach = min(round(GRAIN * drawing.pixels_per_unit), 60)
+        whole = spread(drawing.small, self.fur > 0.5) if (self.fur > 0.5).any() else drawing.small
+        median = cv2.medianBlur((whole * 255).astype(np.uint8), 2 * reach + 3)
+        return blur(median / 255, 1.0)
 
 
 def dorsality(surface: BodySurface) -> Float[Array, " vertices"]:
@@ -96,18 +117,26 @@ def made_up_coat(
     seeds = _scattered(surface, SEEDS)
     witnesses = rng.choice(topology.size, WITNESSES, p=_odds(trust * surface.areas))
     kinship = _kinship(features[seeds], features[witnesses])
-    likeliest = np.zeros_like(seen)
-    likeliest[seeds] = _likeliest(kinship, topology.spread(seen, trust, 2)[witnesses])
-    pulls = np.zeros(topology.size)
-    pulls[seeds] = PRIOR_PULL * (1 - trust[seeds])
+    colours = topology.spread(seen, trust, 1)[witnesses]
+    likeliest, pulls = np.zeros_like(seen), np.zeros(topology.size)
+    likeliest[seeds], pulls[seeds] = _likeliest(kinship, colours), PRIOR_PULL * (1 - trust[seeds])
     totals = pulls + trust + 1e-9
     ground = topology.membrane(
         (likeliest * pulls[:, None] + seen * trust[:, None]) / totals[:, None], totals
     )
+    trunk = surface.share("torso", "hind_leg", "tail")
+    spotted = _spottedness(features[witnesses], trunk[seeds] @ unit(kinship), colours)
+    tree = KDTree(surface.vertices[seeds])
+    luck = _noise(surface.vertices * [1, 0.7, 1], BLOTCH, rng).sum(axis=1)
+    blotches = _ranked(
+        kinship, colours, tree.query(surface.vertices)[1], 0.5 + 0.38 * np.tanh(luck)
+    )
+    unseen = ramp(topology.blur(trust, 6), 0.5, 0.1)
+    ground = mix(ground, topology.blur(blotches, 1), trunk * unseen * spotted)
 
     points = surface.fine_points[wanted]
-    strayed = points + RAGGED * _noise(points, rng)
-    gaps, nearest = KDTree(surface.vertices[seeds]).query(strayed, NEIGHBOURS)
+    strayed = points + RAGGED * _noise(points, RAGGED, rng)
+    gaps, nearest = tree.query(strayed, NEIGHBOURS)
     patches = _choose_patches(surface, exemplars, features, seeds, ground[seeds], rng)
     frames = np.stack([flow, np.cross(surface.normals, flow)], axis=2)[seeds]
     total, weight = np.zeros((len(points), 3)), np.zeros(len(points))
@@ -116,16 +145,19 @@ def made_up_coat(
         claim = ((gaps[:, 0] + 1e-4) / (gap + 1e-4)) ** 8
         for index, exemplar in enumerate(exemplars):
             its = np.flatnonzero(patches[seed, 0] == index)
-            marks, clean = _marks(exemplar, patches[seed[its], 1], offsets[its])
+            marks, clean = _marks(exemplar, patches[seed[its], 1], offsets[its], spotted)
             total[its] += marks * (claim[its] * clean)[:, None]
             weight[its] += claim[its] * clean
-    marks = total / (weight[:, None] + 1e-3)
-    return np.asarray((topology.refine(ground)[wanted] + 0.05) * np.exp(marks) - 0.05)
+    boldness = 1 - (1 - FACE_MARKS) * topology.refine(surface.share("head", "ear"))[wanted]
+    marks = total * (boldness / (weight + 0.02))[:, None]
+    return np.asarray((topology.refine(ground)[wanted] + 0.1) * np.exp(marks) - 0.1)
 
 
 def _features(surface: BodySurface) -> Float[Array, "vertices 11"]:
     """The place on either side, the dorsality, and the share in each zone."""
     x, y, z = surface.vertices.T
+    # Socks come in sets, so below the elbow it does not matter which leg a place is on.
+    z = z * (1 - surface.share("foreleg", "hind_leg") * ramp(y / y.min(), 0.3, 0.6))
     zones = [surface.share(*zone) for zone in ZONES]
     return np.column_stack([np.abs(x), y, z, dorsality(surface), *zones]).astype(np.float32)
 
@@ -142,7 +174,30 @@ def _likeliest(kinship: Array, colours: Float[Array, "theirs 3"]) -> Float[Array
     alike = np.exp(-cdist(colours, colours, "sqeuclidean") / (2 * SAME_FUR**2))
     support = kinship @ alike
     votes = kinship * (support / support.max(axis=1, keepdims=True)) ** 2
-    return np.asarray(votes @ colours / votes.sum(axis=1, keepdims=True))
+    likeliest = votes @ colours / votes.sum(axis=1, keepdims=True)
+    # A shade of a common colour is probably that colour, in a light that was not taken out.
+    for _ in range(2):
+        votes = np.exp(-cdist(likeliest, colours, "sqeuclidean") / (2 * SHADE_OF**2))
+        votes = votes * (0.1 + np.ptp(colours, axis=1)) + 1e-30  # Sheen only ever greys a colour.
+        likeliest = votes @ colours / votes.sum(axis=1, keepdims=True)
+    return np.asarray(likeliest)
+
+
+def _ranked(
+    kinship: Array, colours: Array, rows: Int[Array, " points"], ranks: Float[Array, " points"]
+) -> Float[Array, "points 3"]:
+    """The colour at a rank of lightness among kindred fur. Ranks that wander make patches."""
+    order = np.argsort(colours @ LUMA)
+    totals = np.cumsum(kinship[:, order], axis=1)
+    rising = totals / totals[:, -1:] + np.arange(len(totals))[:, None]
+    return np.asarray(colours[order][np.searchsorted(rising.ravel(), rows + ranks) % len(order)])
+
+
+def _spottedness(features: Array, weights: Array, colours: Float[Array, "witnesses 3"]) -> float:
+    """One if fur often differs from the fur beside it, and zero if it only shades."""
+    beside = KDTree(features[:, :4]).query(features[:, :4], 12)[1]
+    steps = colour_gap(colours[:, None], colours[beside]).mean(axis=1)
+    return float(ramp(np.average(steps, weights=weights + 1e-12), *SPOTTED))
 
 
 def _choose_patches(
@@ -159,18 +214,23 @@ def _choose_patches(
         sight, drawing = exemplar.sight, exemplar.sight.drawing
         room = sample(distance_inside(exemplar.fur > 0.5), sight.places) / drawing.pixels_per_unit
         square_on = ramp(sight.normals[:, 2], 0.2, 0.7)
-        offers.append(exemplar.trust * square_on * ramp(room, 0, 1.3 * GRAIN) * surface.areas)
+        marked = colour_gap(drawing.small, exemplar.ground) ** 2
+        busy = sample(blur(marked, GRAIN * drawing.pixels_per_unit), sight.places)
+        # An unusually busy patch holds a crease, a whisker or the corner of a marking.
+        usual = np.average(np.sqrt(busy.clip(0)), weights=exemplar.trust + 1e-9) ** 2 + 1e-6
+        plain = ramp(room, 0, 1.3 * GRAIN) / (1 + (busy / usual) ** 3)
+        offers.append(exemplar.trust * square_on * plain * surface.areas)
         colours.append(sample(exemplar.ground, sight.places) * exemplar.gains[:, None])
     offered = rng.choice(np.size(offers), WITNESSES, p=_odds(np.ravel(offers)))
     pictures, vertices = np.divmod(offered, surface.topology.size)
     unlike = cdist(ground, np.array(colours)[pictures, vertices], "sqeuclidean") / SAME_FUR**2
-    merit = np.log(_kinship(features[seeds], features[vertices])) - 2 * unlike
+    merit = 0.5 * np.log(_kinship(features[seeds], features[vertices])) - np.minimum(2 * unlike, 4)
     best = (merit + rng.gumbel(size=merit.shape)).argmax(axis=1)
     return np.column_stack([pictures[best], vertices[best]])
 
 
 def _marks(
-    exemplar: Exemplar, centres: Array, offsets: Array
+    exemplar: Exemplar, centres: Array, offsets: Array, spotted: float
 ) -> tuple[Float[Array, "points 3"], Float[Array, " points"]]:
     """The log of the picture over its ground, at offsets along and across the fur from vertices."""
     drawing, places = exemplar.sight.drawing, exemplar.sight.places[:, :2]
@@ -180,8 +240,16 @@ def _marks(
         places[centres]
         + (offsets[:, :1] * along + offsets[:, 1:] * across) * drawing.pixels_per_unit
     )
-    marks = np.log((drawing.colour_at(pixels) + 0.05) / (sample(exemplar.ground, pixels) + 0.05))
-    return marks, sample(exemplar.fur, pixels)
+    ground = sample(exemplar.ground, pixels)
+    # On a plain coat, all that is larger than hair is shine and shade.
+    under = mix(sample(exemplar.smooth, pixels), ground, np.asarray(0.25 + 0.75 * spotted))
+    marks = np.log((drawing.colour_at(pixels) + 0.1) / (under + 0.1))
+    boldest = BOLDEST[0] + spotted * (BOLDEST[1] - BOLDEST[0])
+    marks = boldest * np.tanh(marks / boldest)
+    tones = (marks @ LUMA)[:, None]
+    strayed = colour_gap(ground, sample(exemplar.ground, places)[centres])
+    clean = sample(exemplar.fur, pixels) * ramp(strayed, 1.5 * SAME_FUR, 0.5 * SAME_FUR)
+    return tones + HUE_KEPT * (marks - tones), clean
 
 
 def _scattered(surface: BodySurface, count: int) -> Int[Array, " seeds"]:
@@ -195,8 +263,8 @@ def _scattered(surface: BodySurface, count: int) -> Int[Array, " seeds"]:
     return order[np.unique(cells, return_index=True)[1]]
 
 
-def _noise(points: Array, rng: np.random.Generator) -> Float[Array, "points 3"]:
-    waves = (rng.normal(size=(3, 9)) * 1.2 / RAGGED).astype(np.float32)
+def _noise(points: Array, size: float, rng: np.random.Generator) -> Float[Array, "points 3"]:
+    waves = (rng.normal(size=(3, 9)) * 1.2 / size).astype(np.float32)
     return np.asarray(np.sin(points @ waves).reshape(-1, 3, 3).sum(axis=2) / 1.7)
 
 

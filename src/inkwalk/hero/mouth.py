@@ -1,9 +1,12 @@
 """An animal's mouth: its inside, and the pixels of a picture that show it open."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 from jaxtyping import Float
 from scipy.spatial import KDTree
+from scipy.spatial.transform import Rotation
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.hero.drawing import LUMA, Drawing, disc
@@ -12,9 +15,10 @@ from inkwalk.hero.mesh import mix
 from inkwalk.hero.pigment import dyed
 from inkwalk.hero.surface import BodySurface
 from inkwalk.ink.rasters import connected_to, ramp
+from inkwalk.rig.clip import Bones, composed, move_points
 from inkwalk.splats import unit
 
-LIP, GUM, THROAT = np.array([[0.13, 0.09, 0.09], [0.45, 0.17, 0.2], [0.17, 0.05, 0.07]])
+LIP, GUM, THROAT = np.array([[0.13, 0.09, 0.09], [0.33, 0.13, 0.16], [0.17, 0.05, 0.07]])
 TONGUE, TOOTH = np.array([[0.84, 0.42, 0.5], [0.93, 0.9, 0.82]])
 # Lengths are in skull radii.
 LIP_DEPTH = (-0.015, 0.02)
@@ -23,6 +27,10 @@ GUM_DEPTH = (0.05, 0.11)
 SMALLEST_TONGUE = 0.02
 """An area."""
 MOUTH_REACH = 1.0
+CHIN = 0.06
+FLOOR = 0.1
+GAPES = np.linspace(0, 0.9, 13)
+"""In radians."""
 CAVITY = 0.55
 """Beside the muzzle's lightness, that of the dark round a tongue."""
 
@@ -54,23 +62,59 @@ def with_mouth(
     tongue = lower * ramp(np.hypot(across / 0.62, ((ahead - 0.5) / 0.42).clip(0)), 1.1, 0.9)
     groove = 1 - 0.2 * ramp(np.abs(across), 0.15, 0.0)
     inside = mix(inside, mix(THROAT, TONGUE, ramp(ahead, 0.1, 0.6) * groove), tongue)
-    row = ramp(np.abs(np.abs(across) - 0.74), 0.13, 0.07) * ramp(ahead, 0.45, 0.55)
-    inside = mix(inside, TOOTH, row * ramp(np.cos(ahead * 55), -0.2, 0.4))
+    rim = np.hypot(across, ((ahead - 0.8) / 0.19).clip(0))
+    row = ramp(np.abs(rim - 0.76), 0.09, 0.04) * ramp(ahead, 0.45, 0.7)
+    inside = mix(inside, TOOTH, row * ramp(np.cos(ahead * 90), -0.9, 0.2))
     inside = mix(LIP, inside, ramp(depth, *GUM_DEPTH))
     painted = colours.copy()
     painted[near] = mix(colours[near], inside, ramp(depth, *LIP_DEPTH) * parted)
     return painted
 
 
-def open_mouth(drawing: Drawing, face: Face, marks: Marks, jaw: Float[Array, "points 2"]) -> Mask:
+def with_flat_jaw(surface: BodySurface, face: Face) -> BodySurface:
+    """The lower jaw cut down to a floor just inside the upper one, so that it opens on a gap."""
+    jaw = surface.share("jaw") > 0.5
+    upper = (surface.share("head") > 0.02) & ~jaw
+    heights, ahead = (surface.vertices @ face.axes[:, 1:]).T
+    # The lip line: where the jaw goes in under the upper lip.
+    at_lips = np.flatnonzero(jaw)[np.abs(_depth_within(surface, jaw, upper)) < 0.04 * face.size]
+    at_lips = at_lips[ahead[at_lips] > np.median(ahead[jaw])]
+    if not len(at_lips):
+        return surface
+    floor = np.percentile(heights[at_lips], 75) + FLOOR * face.size
+    excess = jaw * (heights - floor).clip(0)
+    return replace(surface, vertices=surface.vertices - 0.75 * np.outer(excess, face.axes[:, 1]))
+
+
+def opened_to_fit(
+    surface: BodySurface, face: Face, to_drawn: Bones, drawing: Drawing, marks: Marks
+) -> tuple[Bones, Mask]:
+    """The pixels of an open mouth, and bones that drop the jaw until they lie inside it."""
+    names = surface.body.joint_names
+    jaw, head = names.index("jaw"), to_drawn[names.index("head")]
+    points = surface.vertices[surface.share("jaw") > 0.5]
+    hinge = face.hinge
+    turns = Rotation.from_rotvec(np.outer(GAPES, face.axes[:, 0])).as_matrix()
+    dropped = composed(head, np.dstack([turns, hinge - turns @ hinge]))
+    places = np.array([drawing.pixels(move_points(bone[None], points))[:, :2] for bone in dropped])
+    nose, brow = marks.places[2], marks.places[:2].mean(axis=0)
+    down = unit(unit(places[len(GAPES) // 2].mean(axis=0) - brow) + 0.5 * np.eye(2)[1])
+    mouth = _open_mouth(drawing, face, nose, down, places[: len(GAPES) // 2].reshape(-1, 2))
+    if not (mouth.any() and marks.sureness[2]):
+        return to_drawn, np.zeros_like(mouth)
+    lowest = (np.argwhere(mouth)[:, ::-1] @ down).max() + CHIN * face.size * drawing.pixels_per_unit
+    bones = to_drawn.copy()
+    bones[jaw] = dropped[np.abs((places @ down).max(axis=1) - lowest).argmin()]
+    return bones, mouth
+
+
+def _open_mouth(drawing: Drawing, face: Face, nose: Array, down: Array, jaw: Array) -> Mask:
     """A tongue or a ball at the `jaw`'s pixels, and the dark of the mouth round it."""
     size = face.size * drawing.pixels_per_unit
     red, green, blue = np.moveaxis(drawing.flat, 2, 0)
     pink = (red - green > 0.14) & (blue - green > -0.02)
     rows, columns = np.indices(drawing.mask.shape)
-    nose, brow = marks.places[2], marks.places[:2].mean(axis=0)
     offsets = np.dstack([columns, rows]) - nose
-    down = unit(unit(jaw.mean(axis=0) - brow) + [0, 0.5])
     radius = face.nose_radii[0] * drawing.pixels_per_unit
     below = (offsets @ down > 0.3 * radius) & (np.linalg.norm(offsets, axis=2) > 1.1 * radius)
     at_jaw = np.zeros(drawing.mask.shape, np.uint8)

@@ -12,8 +12,8 @@ from inkwalk.hero.daylight import unlit
 from inkwalk.hero.drawing import disc, sample
 from inkwalk.hero.face_fit import Face, Marks
 from inkwalk.hero.markings import Exemplar, made_up_coat
-from inkwalk.hero.mouth import open_mouth
-from inkwalk.hero.pigment import dyed_pixels
+from inkwalk.hero.mesh import mix
+from inkwalk.hero.pigment import dyed, dyed_pixels, untinted
 from inkwalk.hero.sight import Sight, preferences
 from inkwalk.hero.surface import BodySurface
 from inkwalk.ink.rasters import blur, ramp
@@ -24,6 +24,8 @@ SQUARE_ON = (0.22, 0.5)
 FACE_SQUARE_ON = (0.1, 0.35)
 EDGE = (0.008, 0.026)
 """In the template's units. Nearer the outline than this, fur is backlit or is not fur."""
+SURER_EYE = 0.65
+RELIEF, HOLLOW = 0.13, 0.009
 FEATURE_REACH = 0.38
 """In skull radii: the eyes and nose, which must not be copied elsewhere."""
 
@@ -69,8 +71,12 @@ def paint_pelt(
 
     gaps = np.flatnonzero(cover < 0.99)
     made_up = made_up_coat(surface, flow, exemplars, seen / (trust[:, None] + 1e-9), trust, gaps)
-    colours[gaps] += made_up * (1 - cover[gaps, None])
-    return colours.clip(0, 1)
+    colours[gaps] += made_up * ((1 - cover) * topology.refine(_relief(surface)))[gaps, None]
+    natural = np.mean(
+        dyed(seen[trust > 0.5] / trust[trust > 0.5, None]) if (trust > 0.5).any() else 0
+    )
+    on_eyes = topology.refine(face.nearness(surface, 0.15))
+    return mix(colours, untinted(colours), (1 - on_eyes) * (natural < 0.1)).clip(0, 1)
 
 
 def _study(
@@ -81,9 +87,11 @@ def _study(
     depth = drawing.depth_inside / drawing.pixels_per_unit
     on_face = ramp(drawing.odds("head", "ear"), 0.3, 0.7)
     clear = drawing.within_outline * ramp(depth * (1 + 1.5 * on_face), *EDGE)
-    mouth = open_mouth(drawing, face, marks, sight.places[surface.share("jaw") > 0.5, :2])
-    clear *= 1 - blur(mouth, 1.0)
-    dye = blur(cv2.dilate(dyed_pixels(drawing), disc(2)), 1.0)
+    clear *= 1 - blur(drawing.mask & marks.mouth, 1.0)
+    dye = dyed_pixels(drawing)
+    # Seams, buckles and shadows on what is worn are not fur either.
+    dye = cv2.morphologyEx(dye, cv2.MORPH_CLOSE, disc(min(0.05 * drawing.pixels_per_unit, 20)))
+    dye = blur(cv2.dilate(dye, disc(min(2 + 0.01 * drawing.pixels_per_unit, 8))), 1.0)
     rows, columns = np.indices(depth.shape)
     features = np.zeros(depth.shape)
     for x, y in marks.places[marks.sureness > 0]:
@@ -104,13 +112,32 @@ def _study(
     two_faced = 1 - surface.share("ear")
     sight = replace(
         sight,
-        front=sight.front * square_on * (1 - shadow),
+        front=sight.front * square_on * (1 - shadow) * _surer_side(surface, face, marks),
         back=sight.back * square_on * (1 - shadow) * two_faced,
     )
     exemplar = Exemplar(
         sight, trust * (1 - shadow), gains, fur.astype(np.float32), _lie(surface, flow, sight)
     )
     return exemplar, usable.astype(np.float32)
+
+
+def _surer_side(surface: BodySurface, face: Face, marks: Marks) -> Float[Array, " vertices"]:
+    """Zero round an eye that is much less plain than the other, which then stands for both."""
+    doubtful = int(marks.sureness[:2].argmin())
+    if marks.sureness[doubtful] >= SURER_EYE * marks.sureness[1 - doubtful]:
+        return np.ones(surface.topology.size)
+    its_side = ramp(surface.vertices[:, 0] * (1 - 2 * doubtful) / face.size, 0, 0.12)
+    turned = ramp(abs(marks.towards[0]), 0.1, 0.2) * surface.share("head")
+    return np.asarray(1 - its_side * np.maximum(face.nearness(surface, FEATURE_REACH), turned))
+
+
+def _relief(surface: BodySurface) -> Float[Array, " vertices"]:
+    """The soft shade in hollows and on undersides, without which made-up fur looks flat."""
+    smooth = surface.topology.blur(surface.vertices, 30)
+    hollow = np.sum((smooth - surface.vertices) * surface.normals, axis=1)
+    hollow -= surface.topology.blur(hollow, 60)
+    shade = RELIEF * np.tanh(hollow / HOLLOW) - 0.5 * RELIEF * surface.normals[:, 1]
+    return np.asarray(1 - shade * (1 - surface.share("head", "ear")))
 
 
 def _lie(surface: BodySurface, flow: Array, sight: Sight) -> Float[Array, "vertices 2"]:

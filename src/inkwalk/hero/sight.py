@@ -20,7 +20,7 @@ FACING = {"quadruped": (0.15, 0.4), "biped": (0.3, 0.55)}
 """Where the surface turns further from the viewer than this, the drawing would be smeared."""
 AGREEMENT = (0.3, 0.5)
 """How likely a pixel must be to show the right part."""
-TURNED_HEAD = 0.4
+TURNED_HEAD = 0.3
 """The sine of the angle beyond which a head's near half stands for both."""
 FINEST = 700.0
 """Pixels to the template's unit beyond which a picture has more detail than splats can hold."""

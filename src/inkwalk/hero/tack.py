@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 from jaxtyping import Float
 from scipy import ndimage
 
 from inkwalk.arrays import Array
 from inkwalk.hero.body import Posed
-from inkwalk.hero.drawing import LUMA, colour_gap, commonest_colour, sample
+from inkwalk.hero.drawing import LUMA, colour_gap, commonest_colour, disc, sample
 from inkwalk.hero.mesh import mix
 from inkwalk.hero.pigment import dyed, dyed_pixels
 from inkwalk.hero.sight import Sight
@@ -18,14 +19,14 @@ from inkwalk.ink.rasters import ramp
 CLOTHED = 0.3
 """The share of a trunk that a coat covers, and straps do not."""
 HEM = 0.25
-"""The pull towards bare fur on unseen limbs, and towards cloth between the shoulders and the loins."""
+"""The pull towards bare fur on unseen limbs, and towards cloth on the back."""
 STEP = 0.012
 """In the template's units, along the neck or the trunk."""
 STRAP_STEPS = 3
 SECTORS = 10
 """From the throat to the nape."""
 LEAST_SECTORS = 3
-PLAIN_STRAP = 0.42
+PLAIN_DYE, PLAIN_LEATHER = 0.16, 0.5
 """How much more a strap must stand out than the fur on either side of it."""
 LEATHER_CONTRAST = (0.3, 0.45)
 TILTS = np.linspace(-0.5, 0.5, 7)
@@ -40,30 +41,35 @@ def with_tack(
     sight = max(sights, key=lambda each: float(each.glimpsed @ trunk))
     drawing = sight.drawing
     seen = ramp(sight.glimpsed, 0.05, 0.25) * sample(drawing.within_outline, sight.places)
-    dye = sample(dyed_pixels(drawing), sight.places)
+    dye = sample(cv2.dilate(dyed_pixels(drawing), disc(1)), sight.places)
     flat = sample(drawing.flat, sight.places)
-    shown = np.max([each.front * ramp(each.normals[:, 2], 0.2, 0.45) for each in sights], axis=0)
+    shown = np.max([each.front * ramp(each.normals[:, 2], 0.35, 0.55) for each in sights], axis=0)
     hidden = 1 - topology.refine(np.maximum(shown, shown[twins]))
     worn = np.zeros(len(colours))
     if (dye * seen) @ trunk > CLOTHED * (seen @ trunk) > 0:
-        cloth = commonest_colour(flat, dye * seen * trunk)
+        painted = colours[: topology.size]
+        cloth = np.average(painted, axis=0, weights=dyed(painted) * seen * trunk + 1e-9)
         worn = _garment(surface, seen, dye)
         fur = np.median(colours @ LUMA) + 0.05
         weave = ((colours @ LUMA + 0.05) / fur).clip(0.5, 1.5) ** 0.12
-        colours = mix(
-            colours, cloth * weave[:, None], worn * np.maximum(hidden, 0) * (1 - dyed(colours))
-        )
+        colours = mix(colours, cloth * weave[:, None], worn * hidden)
     else:
         joints = dict(zip(surface.body.joint_names, built.joint_positions, strict=True))
         coat = topology.spread(flat, seen, 25)
         leather = ramp(colour_gap(drawing.colour_at(sight.places), coat), *LEATHER_CONTRAST)
-        for start, end, marked in (
-            (joints["neck"], joints["head"], np.maximum(dye, 0.8 * leather * drawing.photo)),
-            (joints["spine"], joints["neck"] * [1, 0, 1] + joints["spine"] * [0, 1, 0], dye),
+        neck, loins = joints["neck"], joints["spine"]
+        collar = (1.15 * neck - 0.15 * joints["head"], joints["head"])
+        girth = (loins, np.array([0, loins[1], neck[2]]))
+        for ends, marked, plainness in (
+            (collar, leather * drawing.photo, PLAIN_LEATHER),
+            (collar, dye, PLAIN_DYE),
+            (girth, dye, 2 * PLAIN_DYE),
         ):
-            strap, on_it = _strap(surface, start, end, seen * trunk, marked)
+            strap, on_it = _strap(surface, *ends, seen * trunk, marked, plainness)
             if on_it.any():
-                colour = commonest_colour(drawing.colour_at(sight.places), on_it)
+                colour = commonest_colour(
+                    drawing.colour_at(sight.places), on_it * (0.02 + dyed(flat))
+                )
                 edged = colour * (0.7 + 0.3 * ramp(strap, 0.7, 1.0))[:, None]
                 colours = mix(colours, edged, ramp(strap, 0.3, 0.5) * (1 - dyed(colours)))
                 worn = np.maximum(worn, ramp(strap, 0, 0.1))
@@ -81,13 +87,13 @@ def _garment(surface: BodySurface, seen: Array, dye: Array) -> Float[Array, " fi
 
 
 def _strap(
-    surface: BodySurface, start: Array, end: Array, seen: Array, marked: Array
+    surface: BodySurface, start: Array, end: Array, seen: Array, marked: Array, plainness: float
 ) -> tuple[Float[Array, " fine"], Float[Array, " vertices"]]:
     """The plainest ring between two joints, if any: its cover, and the vertices that show it."""
     length = float(np.linalg.norm(end - start))
     pitch = np.arctan2(*(end - start)[1:])
     stations = int(length / STEP) + 1
-    best, found = PLAIN_STRAP, None
+    best, found = 0.0, None
     for tilt in pitch + TILTS:
         axis = np.array([0, np.sin(tilt), np.cos(tilt)])
         offsets = surface.vertices - (start + end) / 2
@@ -108,7 +114,7 @@ def _strap(
         if merits.max() > best:
             best = merits.max()
             found = axis, (start + end) / 2 + axis * (merits.argmax() - stations / 2) * STEP
-    if found is None:
+    if found is None or best < plainness:
         return np.zeros(len(surface.fine_points)), np.zeros(len(seen))
     axis, centre = found
     apart = np.abs((surface.fine_points - centre) @ axis) / (STRAP_STEPS * STEP)
