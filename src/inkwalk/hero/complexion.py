@@ -10,6 +10,7 @@ from inkwalk.hero.coat import OTHER_COLOUR, flat_colours
 from inkwalk.hero.drawing import LUMA, Drawing, colour_gap, commonest_colour, disc
 from inkwalk.hero.fitted import Fit
 from inkwalk.ink.rasters import ramp
+from inkwalk.splats import unit
 
 Centre = Float[Array, "2"]
 
@@ -26,6 +27,10 @@ SURE_FACE = 0.35
 FAINTEST_FACE = 0.05
 """The spread of its tones."""
 PALE_SKIN = np.array([0.96, 0.84, 0.74])
+FLESH = np.array([1.0, -0.35, -0.65])
+"""Its hue, from pink to brown."""
+STRONG_HUE, SAME_HUE = 0.15, 0.85
+"""The spread of a colour's channels over their sum, and the cosine between two hues."""
 SMALLEST_FACE = 13.5
 """A head radius in the cut-out's own pixels, below which eyes and mouth are only smudges."""
 SMALL_FACE, MOST_MARKED = 22.0, 0.5
@@ -56,6 +61,14 @@ def skin_and_hair(
         return skin, skin
     unlike_skin = 0.15 + (colour_gap(flat, skin) > OTHER_COLOUR)
     return skin, commonest_colour(flat, (hairy + 0.01 * bare) * unlike_skin)
+
+
+def is_same_hide(colour: Vector, skin: Vector) -> bool:
+    """Whether it has the hue of a skin that is no person's, as all of a robot or a creature has."""
+    hues = np.array([each / (each.sum() + 0.1) for each in (colour, skin)])
+    first, second = unit(hues - hues.mean(axis=1, keepdims=True))
+    strange = np.ptp(hues, axis=1).min() > STRONG_HUE and second @ unit(FLESH) < SAME_HUE
+    return bool(strange and first @ second > SAME_HUE)
 
 
 def has_strange_face(drawing: Drawing, centre: Centre, radius: float) -> bool:
@@ -90,6 +103,8 @@ def is_legible(drawing: Drawing, centre: Centre, radius: float, skin: Vector) ->
     face = (_gaps(drawing, centre, radius) < 1) & (drawing.odds("face") > 0.6)
     marked = (colour_gap(drawing.small[face], skin) > OTHER_COLOUR).sum() / max(face.sum(), 1)
     drawn_radius = radius / drawing.zoom
+    if drawing.photo:
+        return drawn_radius > SMALLEST_FACE / 2
     return drawn_radius > SMALL_FACE or bool(drawn_radius > SMALLEST_FACE and marked < MOST_MARKED)
 
 

@@ -1,4 +1,4 @@
-"""Finding a second eye where the network saw only one."""
+"""Eyes that are drawn as dots, which the network places loosely and often sees only one of."""
 
 import cv2
 import numpy as np
@@ -7,41 +7,54 @@ from jaxtyping import Float
 from inkwalk.arrays import Array
 from inkwalk.hero.drawing import LUMA, Drawing, sample
 
-STEP = 1 / 30
+STEP = 1 / 40
 """Every length here is in head radii."""
-EYE_REACH = 0.17
-STEEPEST = 0.4
+DOT = 0.07
+"""The blur at which a dot of an eye stands out most."""
+LOOSENESS = 0.16
+STEEPEST = 0.45
 """The slope of the line between two eyes."""
-ALIKE = 0.6
-"""The correlation between an eye and its twin's mirror image."""
+FAINTEST, ALIKE = 0.035, 0.4
+"""A dot's least strength: in itself, and as a share of its twin's."""
 
 
-def with_twin(
+def dotted_eyes(
     drawing: Drawing,
-    eye: Float[Array, "1 2"],
-    radius: float,
-    roll: float,
+    eyes: Float[Array, "found 2"],
+    noses: Float[Array, "found 2"],
+    axes: Float[Array, "2 2"],
     apart: tuple[float, float],
 ) -> Float[Array, "found 2"]:
-    """The eye, and the mark beside it on the face that looks most like it, if any does."""
-    half = round(EYE_REACH / STEP)
-    across, down = np.meshgrid(np.arange(-40, 41) * STEP, np.arange(-18, 19) * STEP)
-    cos, sin = np.cos(roll), np.sin(roll)
-    places = eye + radius * np.column_stack([across.ravel(), down.ravel()]) @ [
-        [cos, -sin],
-        [sin, cos],
-    ]
+    """The eyes moved on to their dots, with the twin of a lone one.
+
+    `axes` are the head's right and up, each a head radius long.
+    """
+    steps = np.arange(-56, 57) * STEP
+    across, up = np.meshgrid(steps, steps)
+    places = eyes[0] + np.column_stack([across.ravel(), up.ravel()]) @ axes
     grey, face, depth = (
-        sample(image, places).reshape(across.shape)
+        sample(image, places)
         for image in (drawing.small @ LUMA, drawing.odds("face"), drawing.depth_inside)
     )
-    row, column = np.array(grey.shape) // 2
-    patch = grey[row - half : row + half + 1, column - half : column + half + 1]
-    padded = np.pad(grey, half, "edge")
-    likeness = cv2.matchTemplate(padded, np.ascontiguousarray(patch[:, ::-1]), cv2.TM_CCOEFF_NORMED)
-    side = (2 * half + 1,) * 2
-    as_bold = cv2.blur(grey**2, side) - cv2.blur(grey, side) ** 2 > 0.3 * patch.var()
-    beside = (np.abs(across) > apart[0]) & (np.abs(across) < apart[1])
-    likeness *= beside & (np.abs(down) < STEEPEST * np.abs(across)) & as_bold
-    likeness *= (face > 0.6) & (depth > EYE_REACH * radius)
-    return np.vstack([eye, places[likeness.argmax()]]) if likeness.max() > ALIKE else eye
+    radius = np.linalg.norm(axes[0])
+    dots = _dots(grey.reshape(across.shape)).ravel() * (face > 0.4) * (depth > 0.1 * radius)
+    near = [dots * (np.linalg.norm(places - eye, axis=1) < LOOSENESS * radius) for eye in eyes]
+    found = [
+        places[n.argmax()] if n.max() > FAINTEST else eye for n, eye in zip(near, eyes, strict=True)
+    ]
+    beside, above = ((places - found[0]) @ axes.T / radius**2).T
+    aside, above = np.abs(beside), np.abs(above)
+    twins = dots * ((aside > apart[0]) & (aside < 0.8 * apart[1]) & (above < STEEPEST * aside))
+    for nose in (noses - found[0]) @ axes[0] / radius**2:  # It lies between the eyes.
+        twins *= np.abs(nose - beside / 2) < aside / 2 + LOOSENESS / 2
+    if len(eyes) == 1 and twins.max() > max(FAINTEST, ALIKE * near[0].max()):
+        found.append(places[twins.argmax()])
+    return np.array(found)
+
+
+def _dots(grey: Array) -> Array:
+    """How much each pixel is the middle of a dark spot: a line curves in only one direction."""
+    sigma = DOT / STEP
+    down, right = np.gradient(cv2.GaussianBlur(grey, (0, 0), sigma))
+    (yy, xy), xx = np.gradient(down), np.gradient(right, axis=1)
+    return np.asarray(sigma**2 * ((xx + yy) / 2 - np.hypot((xx - yy) / 2, xy)))

@@ -8,13 +8,11 @@ from scipy import ndimage
 from scipy.spatial.transform import Rotation
 
 from inkwalk.arrays import Array, Vector
-from inkwalk.hero.drawing import Drawing
-from inkwalk.hero.head_plan import HeadPlan, plan_head
-from inkwalk.hero.head_view import PLAN_STEP, HeadView, on_plan, plan_depth, view_head
+from inkwalk.hero.head_study import HeadStudy
+from inkwalk.hero.head_view import PLAN_STEP, on_plan, plan_depth
 from inkwalk.hero.headgear import bumps, hair_cover, hat_discs, mane
 from inkwalk.hero.mesh import Topology, contour
 from inkwalk.hero.skull import HAIR_THICKNESS, NOSE_LENGTH, Skull
-from inkwalk.hero.skull_fit import fit_skull
 from inkwalk.hero.surface import Ellipsoids, grid_points
 from inkwalk.ink.rasters import ramp
 
@@ -22,17 +20,8 @@ HEAD_VERTICES = 5200
 EAR = (0.075, 0.2, 0.135)
 """Its radii on a face of unit length."""
 EAR_FLARE = 0.55
-MIRRORED_HAIR = 0.45
+MIRRORED_HAIR = 0.3
 """Whatever stands further off the skull is a tail, a bow or a slip, and there is only one."""
-
-
-@dataclass(frozen=True)
-class Likeness:
-    """What one picture says of a head."""
-
-    view: HeadView
-    plan: HeadPlan
-    skull: Skull
 
 
 @dataclass(frozen=True)
@@ -45,13 +34,6 @@ class Head:
     """How much of each vertex is hat."""
 
 
-def study_head(drawing: Drawing) -> Likeness:
-    view = view_head(drawing)
-    plan = plan_head(view)
-    skull, view = fit_skull(view, plan)
-    return Likeness(view, plan, skull)
-
-
 def ear_place(skull: Skull) -> Vector:
     """The middle of the left ear."""
     level = skull.eye_level - 0.12 * skull.face_length
@@ -59,12 +41,12 @@ def ear_place(skull: Skull) -> Vector:
     return np.array([width + 0.01, level, middle - 0.1])
 
 
-def shape_head(likeness: Likeness) -> Head:
-    view, plan, skull = likeness.view, likeness.plan, likeness.skull
+def shape_head(study: HeadStudy) -> Head:
+    view, plan, skull = study.view, study.plan, study.skull
     # A round head's area is four times its outline's, and a voxel face makes 1.6 vertices.
     voxel = float(np.sqrt(1.6 * 4 * plan.outline.sum() * PLAN_STEP**2 / HEAD_VERTICES))
     hair, hat = mane(view, plan, skull), hat_discs(view, plan) if plan.hat.any() else None
-    features = [each for each in (_features(likeness), bumps(view, plan, skull)) if each]
+    features = [each for each in (_features(study), bumps(view, plan, skull)) if each]
     corners = [solid.bounds(3 * voxel) for solid in (hair, hat, *features) if solid]
     box = np.vstack([*corners, [-1.3, skull.chin - 0.2, -1.3], [1.3, skull.crown + 0.25, 1.4]])
     low, high = box.min(axis=0), box.max(axis=0)
@@ -95,9 +77,9 @@ def shape_head(likeness: Likeness) -> Head:
     return Head(vertices, topology, hairy, hatted)
 
 
-def _features(likeness: Likeness) -> Ellipsoids | None:
+def _features(study: HeadStudy) -> Ellipsoids | None:
     """A nose from bridge to tip, and ears unless hair hides them."""
-    view, plan, skull = likeness.view, likeness.plan, likeness.skull
+    view, plan, skull = study.view, study.plan, study.skull
     if view.blank:
         return None
     size = float(np.clip(skull.face_length, 0.65, 1.1))

@@ -7,13 +7,14 @@ import numpy as np
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.hero.coat import OTHER_COLOUR
-from inkwalk.hero.complexion import LEAST_HAIR, LEAST_HAT_ODDS
+from inkwalk.hero.complexion import LEAST_HAIR, LEAST_HAT_ODDS, is_same_hide
 from inkwalk.hero.drawing import colour_gap, disc
 from inkwalk.hero.head_view import PLAN, PLAN_STEP, HeadView
 from inkwalk.ink.rasters import blur, connected_to, grow, ramp
 
 LEAST_HAT = 0.15
 """Of the head's area."""
+BRIM = 0.3
 SURE_HAT = 0.65
 """On a head too small to read, wild hair is often taken for a hat."""
 COLOUR_SAY = 0.35
@@ -40,9 +41,12 @@ def plan_head(view: HeadView) -> HeadPlan:
     hat &= hat.sum() > LEAST_HAT * outline.sum()
     if hat.any() and not view.legible:
         hat &= view.plan(drawing.odds("hat"))[hat].mean() > SURE_HAT
+    # A dark brim is taken for hair, but hair under a hat does not stand out so far.
+    brim = (np.abs(PLAN[..., 0]) > 0.9) & (up > -0.2) & grow(hat, BRIM / PLAN_STEP)
+    hat |= outline & brim & (view.plan(drawing.odds("face")) < 0.5)
     bare = outline & ~hat
     hair = bare & (_hairiness(view) > 0.5) & ~_among_features(view)
-    if view.blank or hair.sum() < LEAST_HAIR * bare.sum():
+    if view.blank or is_same_hide(view.hair, view.skin) or hair.sum() < LEAST_HAIR * bare.sum():
         hair[:] = False
     skin = bare & ~hair
     if hair.any():  # A glint in the hair is not skin.

@@ -12,6 +12,7 @@ from scipy.spatial.transform import Rotation
 from inkwalk.arrays import Array, Mask, Vector
 from inkwalk.hero.complexion import (
     FURTHEST_HAIR,
+    SMALL_FACE,
     SURE_FACE,
     blank_colour,
     has_strange_face,
@@ -21,7 +22,7 @@ from inkwalk.hero.complexion import (
     skin_and_hair,
 )
 from inkwalk.hero.drawing import Drawing, distance_inside, sample
-from inkwalk.hero.eyes import with_twin
+from inkwalk.hero.eyes import dotted_eyes
 from inkwalk.ink.rasters import blur, ramp
 
 SURE_SECOND_EYE, EARS_BEYOND = 0.55, 0.45
@@ -77,6 +78,11 @@ class HeadView:
         """Whether it is drawn as an empty circle."""
         return self.legible and not self.shows_face
 
+    @property
+    def drawn_radius(self) -> float:
+        """In the picture's own pixels."""
+        return self.radius / self.drawing.zoom
+
     def places(self, points: Float[Array, "points 3"]) -> Float[Array, "points 3"]:
         """Column, row and nearness of points in head space."""
         to_map = self.camera_from_head.T * self.radius * [1, -1, 1]
@@ -92,7 +98,7 @@ class HeadView:
     def colour_at(self, places: Float[Array, "points _"]) -> Float[Array, "points 3"]:
         """Strokes are made bolder only on a face large enough that they will not run together."""
         soft, bold = sample(self.drawing.small, places), self.drawing.colour_at(places)
-        boldness = np.interp(self.radius / self.drawing.zoom, *BOLDNESS)
+        boldness = np.interp(self.drawn_radius, *BOLDNESS)
         return np.asarray(soft + boldness * (bold - soft), np.float32)
 
     def plan(self, image: Array) -> Array:
@@ -120,10 +126,12 @@ def view_head(drawing: Drawing) -> HeadView:
     )
     roll, yaw = _fitted_turn(drawing)
     eyes = _eyes(drawing, centre, radius, noses, roll / 2)
-    roll = _roll(drawing, centre, radius, eyes, chins, roll)
     shows_face = len(eyes) > 0 or has_strange_face(drawing, centre, radius)
     skin, hair = skin_and_hair(drawing, centre, radius, shows_face)
     legible = shows_face and is_legible(drawing, centre, radius, skin)
+    if legible and len(eyes) and radius / drawing.zoom < SMALL_FACE:
+        eyes = dotted_eyes(drawing, eyes, noses, radius * _axes(roll / 2), EYES_APART)
+    roll = _roll(drawing, centre, radius, eyes[: 1 + legible], chins, roll)
     marks = [(found - centre) @ _axes(roll).T / radius for found in (eyes, noses, chins)]
     bowed = _is_bowed(marks[0], marks[2])
     if (blank := blank_colour(drawing, centre, radius)) is not None:
@@ -174,7 +182,7 @@ def _eyes(
             eyes = eyes[:1]
         elif not EYES_APART[0] < np.hypot(across, up) < EYES_APART[1]:
             eyes = eyes[[np.linalg.norm(eyes - noses[0], axis=1).argmin() if len(noses) else 0]]
-    return with_twin(drawing, eyes, radius, roll, EYES_APART) if len(eyes) == 1 else eyes
+    return eyes
 
 
 def _fitted_turn(drawing: Drawing) -> tuple[float, float]:
@@ -195,7 +203,7 @@ def _roll(
     roll, leeway = 0.5 * float(np.clip(fitted, -1, 1)), 0.5
     if min(hat.sum(), face.sum()) > 0.5 * radius**2:
         up, left = np.argwhere(face).mean(axis=0) - np.argwhere(hat).mean(axis=0)
-        roll, leeway = 0.7 * float(np.clip(np.arctan2(left, up), -0.7, 0.7)), 0.3
+        roll, leeway = 0.7 * float(np.clip(np.arctan2(left, up), -0.7, 0.7)), 0.2
     if len(eyes) < 2:
         return roll
     right, down = np.subtract(*eyes[np.argsort(-eyes[:, 0])])

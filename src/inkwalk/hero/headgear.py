@@ -50,7 +50,7 @@ def hair_cover(
 
 def mane(view: HeadView, plan: HeadPlan, skull: Skull) -> Ellipsoids:
     """Balls that fill the head's outline. `hair_cover` says which parts of them are hair."""
-    x, y, radii = _inscribed(plan.outline & ~(plan.hat & (PLAN[..., 1] > 0.9)))
+    x, y, radii = _inscribed(plan.outline & ~(plan.hat & (np.linalg.norm(PLAN, axis=2) > 0.85)))
     sin, cos = np.sin(view.yaw), np.cos(view.yaw)
     # What sticks out of a turned head, as a ponytail does, lies on its plane of symmetry.
     slope = ramp(abs(sin), 0.2, 0.4) * np.clip(cos / (sin + 1e-9), -0.9, 0.9)
@@ -92,28 +92,33 @@ def bumps(view: HeadView, plan: HeadPlan, skull: Skull) -> Ellipsoids | None:
 
 
 def hat_discs(view: HeadView, plan: HeadPlan) -> Ellipsoids:
-    """Discs about the axis on which the hat is most compact."""
+    """Discs about the axis on which the hat is most nearly symmetric."""
     points = PLAN[plan.hat]
+    right, up = points.mean(axis=0) - [0, -0.3]
+    lean = np.arctan2(-right, up)
 
-    def rows_at(tilt: float) -> tuple[Array, Array]:
+    def rows_at(tilt: float) -> tuple[Array, Array, Array]:
+        """Each row's level, middle and half width."""
         across = points @ [np.cos(tilt), np.sin(tilt)]
-        return across, np.rint(points @ [-np.sin(tilt), np.cos(tilt)] / PLAN_STEP).astype(int)
+        rows = np.rint(points @ [-np.sin(tilt), np.cos(tilt)] / PLAN_STEP).astype(int)
+        levels, labels = np.unique(rows, return_inverse=True)
+        first, last = (
+            f(across, labels, np.arange(len(levels))) for f in (ndimage.minimum, ndimage.maximum)
+        )
+        return levels * PLAN_STEP, (first + last) / 2, (last - first + PLAN_STEP) / 2
 
-    def box_area(tilt: float) -> float:
-        across, rows = rows_at(tilt)
-        return float(np.ptp(across) * np.ptp(rows) * (1 + 0.3 * abs(tilt)))
+    def lopsidedness(tilt: float) -> float:
+        _, middles, radii = rows_at(tilt)
+        return float(
+            np.abs(middles - np.median(middles)).mean() / radii.mean() + 0.1 * abs(tilt - lean)
+        )
 
-    tilt = min(np.linspace(-0.4, 0.4, 17), key=box_area)
-    across, rows = rows_at(tilt)
-    levels, labels = np.unique(rows, return_inverse=True)
-    first, last = (
-        f(across, labels, np.arange(len(levels))) for f in (ndimage.minimum, ndimage.maximum)
-    )
-    middles = ndimage.gaussian_filter1d((first + last) / 2, 2)
-    radii = np.maximum((last - first) / 2 + PLAN_STEP / 2, THINNEST)
+    tilt = min(lean + np.linspace(-0.35, 0.35, 15), key=lopsidedness)
+    levels, middles, radii = rows_at(tilt)
+    middles, radii = ndimage.gaussian_filter1d(middles, 1.5), np.maximum(radii, THINNEST)
     frame = view.upright_from_head.T @ Rotation.from_euler("z", tilt).as_matrix()
-    centres = np.column_stack([middles, levels * PLAN_STEP, np.zeros(len(levels))]) @ frame.T
-    shapes = np.column_stack([radii, np.full(len(levels), 0.09), radii])
+    centres = np.column_stack([middles, levels, np.zeros(len(levels))]) @ frame.T
+    shapes = np.column_stack([radii, np.full(len(levels), THINNEST), radii])
     return Ellipsoids(centres, np.tile(frame, (len(levels), 1, 1)), shapes)
 
 

@@ -1,4 +1,4 @@
-"""A pack on a person's back: found by its colour, since the network takes it for sleeve or skirt."""
+"""A pack on a person's back: found by its colour, as the network takes it for a sleeve."""
 
 from collections.abc import Sequence
 

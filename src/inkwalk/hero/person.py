@@ -8,17 +8,18 @@ import numpy as np
 from inkwalk.arrays import Array, Vector
 from inkwalk.hero.body import MIRROR_ANGLES, Pose, Posed
 from inkwalk.hero.coat import OTHER_COLOUR
-from inkwalk.hero.complexion import is_turned_away
+from inkwalk.hero.complexion import is_same_hide, is_turned_away
 from inkwalk.hero.drawing import LUMA, Drawing, colour_gap, commonest_colour
 from inkwalk.hero.figurine import Figurine, Painted, Sitting
 from inkwalk.hero.fitted import Fit
 from inkwalk.hero.hands import hand_colour, hands
-from inkwalk.hero.head import Head, Likeness, shape_head, study_head
+from inkwalk.hero.head import Head, shape_head
+from inkwalk.hero.head_study import HeadStudy, clearest_face, study_heads
 from inkwalk.hero.head_view import HeadView
 from inkwalk.hero.outline import meet_outline
 from inkwalk.hero.pack import find_pack
 from inkwalk.hero.paint import paint_body
-from inkwalk.hero.portrait import clearest_face, paint_head
+from inkwalk.hero.portrait import paint_head
 from inkwalk.hero.regions import region_shares
 from inkwalk.hero.sight import look_at
 from inkwalk.hero.surface import (
@@ -33,7 +34,6 @@ from inkwalk.hero.tailoring import with_pack, with_sharp_hem, with_sloping_shoul
 from inkwalk.ink.rasters import ramp
 from inkwalk.rig.clip import Bones, composed
 from inkwalk.rig.skeleton import Skeleton
-from inkwalk.splats import unit
 
 HEIGHT_BY_HEADS = ((3.0, 7.0), (1.15, 1.68))
 """A person three heads tall is a child; at seven heads, an adult."""
@@ -41,9 +41,6 @@ PERSON_VERTICES = 9_000
 """Head and hands are meshes of their own."""
 FACE_ATTENTION = 4.0
 FACING_VIEWER = 0.5
-SAME_HUE = 0.88
-STRONG_HUE = 0.2
-"""The spread of a colour's channels over their sum. Bare skin has less."""
 STICK = 0.033
 """The radius, in the template's units, below which a limb is a line."""
 NARROWEST_HANDS, NARROWEST_HIPS = 0.2, 0.07
@@ -60,8 +57,8 @@ def sculpt_person(fits: Sequence[Fit]) -> Figurine:
     fits = [_facing_as_its_head(fit) for fit in fits]
     drawings = [Drawing(fit) for fit in fits]
     fit, drawing, body = fits[0], drawings[0], fits[0].body
-    likenesses = [study_head(each) for each in drawings]
-    face = clearest_face(likenesses).view
+    studies = study_heads(drawings)
+    face = clearest_face(studies).view
     skirted = any(each.has("skirt") for each in fits)
     stride = 0.06 if skirted else 0.16
     apart = body.angles({"leftUpperArm": (0, 0, 0.85), "leftUpperLeg": (0, 0, stride)})
@@ -72,7 +69,7 @@ def sculpt_person(fits: Sequence[Fit]) -> Figurine:
     # A stick figure's neck and hands are strokes like the rest of it.
     skin = drawing.ink if face.blank and np.median(surface.thickness) < STICK else face.skin
     surface = _neck_follows_head(with_sharp_hem(surface), built)
-    surface, colours, to_drawn = _clothed(surface, built, drawings, skin)
+    surface, colours, to_drawn = _clothed(surface, built, drawings, skin, face.hair)
     standing = body.pose(fit.shape, _limbs_clear(fit, surface, built))
     pieces = _accessories(Painted(surface, colours), surface, built, drawings, skin)
     to_standing = bones_between(built, standing)
@@ -81,7 +78,7 @@ def sculpt_person(fits: Sequence[Fit]) -> Figurine:
         pieces[0], surface=with_sloping_shoulders(surface.moved(to_standing), standing)
     )
 
-    head, head_bone, height = _head_on(standing, likenesses)
+    head, head_bone, height = _head_on(standing, studies)
     bones = composed(to_drawn, bones_between(standing, built))
     bones[body.joint_names.index("head")] = head_bone
     skeleton = Skeleton(body.joint_names, body.parents, standing.joint_positions)
@@ -112,7 +109,7 @@ def _accessories(
 
 
 def _clothed(
-    surface: BodySurface, built: Posed, drawings: Sequence[Drawing], skin: Vector
+    surface: BodySurface, built: Posed, drawings: Sequence[Drawing], skin: Vector, hair: Vector
 ) -> tuple[BodySurface, Array, Bones]:
     """The body shaped to its first picture and painted from all, and its bones in the first."""
     first = drawings[0]
@@ -130,16 +127,9 @@ def _clothed(
     tone = top @ LUMA
     trousers = (0.25 if tone > 0.33 else 0.45) + 0.2 * (top - tone)
     stock = {"figure": top, "trousers": trousers, "shoes": first.ink + 0.04, "skin": skin}
-    if _is_one_material(top, skin):
+    if is_same_hide(top, skin) or is_same_hide(top, hair):
         stock |= {"trousers": top, "shoes": 0.6 * top}
     return surface, paint_body(surface, built, shares, sights, stock), poses[0]
-
-
-def _is_one_material(top: Vector, skin: Vector) -> bool:
-    """Whether trunk and face share a strong hue, as on a robot or a creature without clothes."""
-    hues = np.array([colour / (colour.sum() + 0.1) for colour in (top, skin)])
-    first, second = unit(hues - hues.mean(axis=1, keepdims=True))
-    return bool(np.ptp(hues, axis=1).min() > STRONG_HUE and first @ second > SAME_HUE)
 
 
 def _neck_follows_head(surface: BodySurface, built: Posed) -> BodySurface:
@@ -150,9 +140,11 @@ def _neck_follows_head(surface: BodySurface, built: Posed) -> BodySurface:
     return replace(surface, weights=surface.weights + follows * (carried - surface.weights))
 
 
-def _head_on(standing: Posed, likenesses: Sequence[Likeness]) -> tuple[Painted, Array, float]:
+def _head_on(standing: Posed, studies: Sequence[HeadStudy]) -> tuple[Painted, Array, float]:
     """The painted head on the neck, its bone in the sitting, and the height that it suggests."""
-    view, chin, head = likenesses[0].view, likenesses[0].skull.chin, shape_head(likenesses[0])
+    view = studies[0].view
+    model = studies[0] if view.legible else clearest_face(studies)
+    chin, head = model.skull.chin, shape_head(model)
     drawing, body = view.drawing, view.drawing.fit.body
     joint = body.joint_names.index("head")
     neck_height = standing.joint_positions[joint, 1] - standing.floor
@@ -168,7 +160,8 @@ def _head_on(standing: Posed, likenesses: Sequence[Likeness]) -> tuple[Painted, 
     bareheaded = centre[1] + radius - standing.floor
     stature = np.interp(bareheaded / (radius * (1 - chin)), *HEIGHT_BY_HEADS)
     height = float(stature * (skull.vertices[:, 1].max() - standing.floor) / bareheaded)
-    painted = Painted(skull, paint_head(head, likenesses), _attention(head))
+    colours, firm = paint_head(head, model, studies)
+    painted = Painted(skull, colours, _attention(head), firm)
     return painted, _head_bone(view, centre, radius), height
 
 

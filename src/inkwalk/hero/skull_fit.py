@@ -27,6 +27,8 @@ USUAL_EYE_GAP = 0.46
 """From the midline, as a share of the ring's half width."""
 PROFILE = 1.1
 """Beyond this yaw, nose and mouth are drawn only in the outline."""
+CROPPED_EYES = 0.4
+"""Eyes so high in the head's circle mean that the frame or a balloon cuts off its top."""
 MOST_NOD = 0.2
 FITTED_YAW_DOUBT = 0.45
 SYMMETRY = 14.0
@@ -40,8 +42,10 @@ def fit_skull(view: HeadView, plan: HeadPlan) -> tuple[Skull, HeadView]:
         return _usual_skull(view, plan), view
     core = opened(plan.outline, NOSE_AND_EARS)
     inner, outer = _row_ends(core & opened(plan.skin, 0.22)), _row_ends(core)
-    if not view.shows_face:
+    if not view.legible:
         inner = _row_ends(np.zeros_like(core))
+    if (view.eyes[:, 1] > CROPPED_EYES).any():
+        outer = _row_ends(core | (PLAN[..., 1] > view.eyes[:, 1].mean() + 0.1))
     if not len(view.eyes):
         return _stretched(_usual_skull(view, plan), view.yaw, inner, outer), view
     views = [replace(view, yaw=yaw, nod=_nod(view.eyes, yaw)) for yaw in YAWS]
@@ -110,9 +114,8 @@ def _usual_skull(view: HeadView, plan: HeadPlan) -> Skull:
     top = PLAN[..., 1][plan.outline & (np.abs(PLAN[..., 0]) < 0.4)].max() if bald else 0.88
     crown = max(float(top), eyes + 0.8 * (eyes - chin))  # The panel may cut it off.
     jaw = ((eyes - LEVELS) / (eyes - chin)).clip(0, 1) ** 1.4
-    widths, depths = (
-        size * (1 + jaw * (end - 1)) for size, end in zip((WIDTH, DEPTH), JAW[:2], strict=True)
-    )
+    jaw_end, large = np.array(JAW[:2])[:, None], np.clip(eyes - chin, 1, 1.3)
+    widths, depths = large * np.array([[WIDTH], [DEPTH]]) * (1 + jaw * (jaw_end - 1))
     squareness = float(np.interp(abs(view.yaw) * view.shows_face, *SQUARENESS))
     return Skull(
         widths,

@@ -6,7 +6,7 @@ from scipy import ndimage
 
 from inkwalk.arrays import Array, Vector
 from inkwalk.hero.drawing import LUMA, colour_gap
-from inkwalk.hero.head import Likeness
+from inkwalk.hero.head_study import HeadStudy
 from inkwalk.hero.head_view import PLAN, PLAN_STEP, plan_depth
 from inkwalk.hero.mesh import mix
 from inkwalk.ink.rasters import ramp
@@ -25,16 +25,16 @@ CALM = 0.4
 
 
 def combed(
-    points: Float[Array, "points 3"], likeness: Likeness, hair: Vector
+    points: Float[Array, "points 3"], study: HeadStudy, hair: Vector
 ) -> Float[Array, "points 3"]:
     """Locks that run out from the whorl, streaked with the drawn hair's tones in their shares."""
     turn, down = _from_whorl(points)
-    tones = _tones(likeness, hair)
+    tones = _tones(study, hair)
     streaks = _streaks(turn, down)
     ranks = np.searchsorted(np.sort(streaks[::16]), streaks) / len(streaks[::16])
     colours = tones[np.rint(ranks * (len(tones) - 1)).astype(int)]
     line = 0.55 * hair if hair @ LUMA > 0.24 else hair + 0.16
-    return mix(colours, line, _partings(turn, down) * (0.3 if likeness.view.drawing.photo else 1))
+    return mix(colours, line, _partings(turn, down) * (0.3 if study.view.drawing.photo else 1))
 
 
 def tips(points: Float[Array, "points 3"]) -> Float[Array, " points"]:
@@ -65,9 +65,9 @@ def _partings(turn: Array, down: Array) -> Array:
     return ramp(gaps - width, 0.007, -0.007) * ramp(width, 0, 0.006)
 
 
-def _tones(likeness: Likeness, hair: Vector) -> Float[Array, "tones 3"]:
+def _tones(study: HeadStudy, hair: Vector) -> Float[Array, "tones 3"]:
     """The drawn hair's colours from dark to light, each as often as it is drawn."""
-    view, plan = likeness.view, likeness.plan
+    view, plan = study.view, study.plan
     inner = (plan_depth(plan.hair) > 0.1) & (view.plan(view.drawing.within_outline) > 0.5)
     if inner.sum() * PLAN_STEP**2 < LEAST_SAMPLE:
         return hair[None]
