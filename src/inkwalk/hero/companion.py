@@ -9,6 +9,7 @@ from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array, Vector
 from inkwalk.hero.body import Posed, body_model
+from inkwalk.hero.breeds import tail_curve
 from inkwalk.hero.companion_face import INK, SPLASH, paint_face
 from inkwalk.hero.dress import dress
 from inkwalk.hero.figurine import Figurine, Painted
@@ -37,7 +38,7 @@ PUPPY = {
     "neck_width": -0.2,
     "head": 0.66,
     "skull": 0.24,
-    "muzzle_length": -0.22,
+    "muzzle_length": -0.42,
     "muzzle_width": 0.1,
     "ear_length": 0.45,
     "ear_width": 0.38,
@@ -54,9 +55,7 @@ PUPPY = {
 PERKY = {
     "neck": (-0.35, 0.0, 0.0),
     "head": (0.35, 0.0, 0.0),
-    "tail_1": (0.7, 0.0, 0.0),
-    "tail_2": (0.45, 0.0, 0.0),
-    "tail_3": (0.45, 0.0, 0.0),
+    **tail_curve(0.7, 1.0),
     "left_ear": (0.0, -0.45, -2.62),
 }
 EARS_OUT = {**PERKY, "left_ear": (0.0, -0.45, -2.2)}

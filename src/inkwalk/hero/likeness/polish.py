@@ -15,7 +15,7 @@ from inkwalk.splats import Camera, Gaussians
 from inkwalk.splats.drawing import Drawing, Gradients
 from inkwalk.splats.projection import D_COLOUR, D_MEAN
 
-RATES = Rates(move=0.1, stretch=0.025, turn=0.04, colour=0, opacity=0, harmonics=0, fading=0)
+RATES = Rates(move=0.15, stretch=0.04, turn=0.06, colour=0, opacity=0, harmonics=0, fading=0)
 SLOWING = 0.8
 RECOLOURING = 1.2
 FADING = 0.008
@@ -24,7 +24,7 @@ HALF_SEEN = 0.15
 """Pixels. A splat that shows in fewer than this is slow to take the picture's colour."""
 LEAST_FACING = 0.35
 """A change in the picture is laid on the surface as if that were no steeper than this."""
-SIZES = (0.6, 1.3)
+SIZES = (0.5, 1.3)
 """How far a splat may shrink or grow, before it leaves a gap or shows as a blot."""
 STEPS_BETWEEN_CHECKS = 4
 
