@@ -2,15 +2,19 @@
 import type { SplatMesh } from "@sparkjsdev/spark";
 import type { Adventure } from "../schema";
 import { Figure } from "./figure";
-import { loadSplats } from "./files";
+import { fetchBytes, loadSplats } from "./files";
 import { Prop } from "./props";
 import { eyeHeightFor, Reader } from "./reader";
+import { Solids } from "./solids";
 
 export interface Cast {
   scenery: SplatMesh;
+  /** The book's own hero. */
   figure: Figure;
+  solids: Solids;
   reader: Reader;
   props: Map<string, Prop>;
+  /** All but the hero's. */
   meshes: SplatMesh[];
 }
 
@@ -18,13 +22,10 @@ export async function loadCast({ world, hero, graph }: Adventure, bookUrl: URL):
   const url = (file: string) => new URL(file, bookUrl);
   const placings = Object.values(graph.states).flatMap(({ props }) => props);
   const carried = new Set(placings.filter(({ position }) => !position).map(({ prop }) => prop));
-  const loadingFigure = Figure.load(url(hero.file), hero.scale);
-  const [scenery, figure, reader, ...props] = await Promise.all([
+  const [scenery, figure, solids, ...props] = await Promise.all([
     loadSplats(url(world.splats)),
-    loadingFigure,
-    loadingFigure.then(({ size }) =>
-      Reader.load(url(world.collider), eyeHeightFor(world.place.camera.eye_height, size.y)),
-    ),
+    Figure.load(url(hero.file), hero.scale),
+    fetchBytes(url(world.collider)).then(Solids.parse),
     ...Object.entries(graph.props).map(
       async ([name, { file }]) =>
         [name, new Prop(await loadSplats(url(file)), carried.has(name))] as const,
@@ -33,8 +34,9 @@ export async function loadCast({ world, hero, graph }: Adventure, bookUrl: URL):
   return {
     scenery,
     figure,
-    reader,
+    solids,
+    reader: new Reader(solids, eyeHeightFor(world.place.camera.eye_height, figure.size.y)),
     props: new Map(props),
-    meshes: [figure.mesh, scenery, ...props.map(([, prop]) => prop.mesh)],
+    meshes: [scenery, ...props.map(([, prop]) => prop.mesh)],
   };
 }

@@ -60,6 +60,10 @@ export class Controls {
 
   private keyDown(event: KeyboardEvent): void {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
+    // The inspector's sliders and lists keep their own keys.
+    const { target, code } = event;
+    if (target instanceof HTMLSelectElement) return;
+    if (target instanceof HTMLInputElement && code.startsWith("Arrow")) return;
     this.listener.catchUp(event.timeStamp);
     if (HELD_KEYS.test(event.code)) {
       this.held.add(event.code);

@@ -1,43 +1,79 @@
-/** The hero as it is seen: splats, clips and size. */
+/** The hero as it is seen: as splats, as its mesh, or as a ghost to show its skeleton in. */
 import type { SplatMesh } from "@sparkjsdev/spark";
-import { Vector3 } from "three";
-import { Animator } from "./animator";
+import { DetachedBindMode, Group, Matrix4, MeshBasicMaterial, SkinnedMesh, Vector3 } from "three";
+import { Actor } from "./body/actor";
+import type { Frame, Pose } from "./body/pose";
 import { drawnHeading, type HeroFile, loadHeroFile } from "./hero-file";
 import type { View } from "./lens";
 import { SkinnedSplats } from "./skinning";
 
+export const LOOKS = ["splats", "mesh", "skeleton"] as const;
+export type Look = (typeof LOOKS)[number];
+export type Placing = Pick<Frame, "position" | "rotation">;
+
+/** Splats lie several deep, so each must be very faint for the bones to stand out. */
+const SPLAT_OPACITY = { splats: 1, mesh: 0, skeleton: 0.07 };
+
 export class Figure {
-  readonly animator: Animator;
+  readonly actor: Actor;
   readonly mesh: SplatMesh;
+  readonly standIn = new Group();
   /** Width, height and length when standing, in the world's metres. */
   readonly size: Vector3;
   /** The middle of its body, in its own space. */
   readonly middle: Vector3;
   readonly drawnHeading: number;
-  private readonly skin: SkinnedSplats;
+  look: Look = "splats";
+  readonly skin: SkinnedSplats;
+  private readonly materials = [
+    new MeshBasicMaterial({
+      vertexColors: true,
+      polygonOffset: true,
+      polygonOffsetFactor: 1,
+      polygonOffsetUnits: 1,
+    }),
+    new MeshBasicMaterial({ wireframe: true, color: "#1d1a21", transparent: true, opacity: 0.22 }),
+  ];
 
   static async load(url: URL, scale = 1): Promise<Figure> {
-    return new Figure(await loadHeroFile(url), scale);
+    return new Figure(url, await loadHeroFile(url), scale);
   }
 
-  private constructor(file: HeroFile, scale: number) {
+  private constructor(
+    readonly url: URL,
+    readonly file: HeroFile,
+    scale: number,
+  ) {
+    this.actor = new Actor(file, scale);
     this.skin = new SkinnedSplats(file);
     this.mesh = this.skin.mesh;
-    this.mesh.scale.setScalar(scale);
-    this.animator = new Animator(file.skeleton.bones[0], file.clips, scale);
     this.size = file.bounds.getSize(new Vector3()).multiplyScalar(scale);
     this.drawnHeading = drawnHeading(file);
     this.middle = file.bounds.getCenter(new Vector3());
+    for (const material of this.materials) {
+      const mesh = new SkinnedMesh(file.mesh, material);
+      mesh.bindMode = DetachedBindMode;
+      mesh.bind(file.skeleton, new Matrix4());
+      mesh.frustumCulled = false;
+      this.standIn.add(mesh);
+    }
   }
 
-  show(position: Vector3, yaw: number, view: View): void {
-    this.mesh.position.copy(position);
-    this.mesh.rotation.y = yaw;
-    this.animator.pose();
+  /** By default it is where its actor is, and posed as that is. */
+  show(view: View, placing: Placing = this.actor.pose.root, pose: Pose = this.actor.pose): void {
+    for (const object of [this.mesh, this.standIn]) {
+      object.position.copy(placing.position);
+      object.quaternion.copy(placing.rotation);
+      object.scale.setScalar(this.actor.scale);
+    }
+    this.mesh.opacity = SPLAT_OPACITY[this.look];
+    this.standIn.visible = this.look === "mesh";
+    pose.copyTo(this.file.skeleton.bones);
     this.skin.show(view.eye, view.lens.focal);
   }
 
   dispose(): void {
-    this.skin.dispose();
+    const { mesh, skeleton } = this.file;
+    for (const part of [this.skin, mesh, skeleton, ...this.materials]) part.dispose();
   }
 }

@@ -2,20 +2,23 @@
 import { Vector3 } from "three";
 import type { Adventure, Edge, Snapshot, Spot } from "../schema";
 import type { Cast } from "./cast";
-import { Companion } from "./companion";
 import { turnBetween } from "./easing";
 import { bearing, distance, onGround, stanceOf } from "./ground";
 import type { Hud, Order } from "./hud";
+import { Star } from "./inspector/star";
+import { Companion } from "./mind/companion";
+import { Escort } from "./mind/company";
+import type { Outcome } from "./mind/fetch";
+import { Orders } from "./orders";
 import { Paths } from "./paths";
 import { type Offer, Quest } from "./quest";
 import type { Stride } from "./reader";
+import type { Stage } from "./stage";
 
 const QUEST_KEY = "1";
 const ACT_KEY = "E";
-/** The number keys that are left after the quest's, in the order of the keyboard. */
-const ORDER_KEYS = [..."234567890"];
-/** Clips that the hero chooses for itself. */
-const NOT_TRICKS = new Set(["idle", "walk", "run", "as_drawn"]);
+/** A game of fetch is recorded as the first of these clips that the hero has. */
+const FETCH_CLIPS = { fetched: ["carry", "pick_up", "run"], caught: ["catch", "pick_up", "run"] };
 const CELEBRATIONS = ["cheer", "wag", "jump"];
 /** The last line is heard before the cheering starts. */
 const CELEBRATION_DELAY_SECONDS = 1.2;
@@ -25,10 +28,6 @@ const GAZE_CONE = 0.7;
 /** The gaze goes on settling this long after a walk or a step of the quest, and is then left be. */
 const GAZE_SECONDS = 1;
 
-function spoken(clip: string): string {
-  return clip.replaceAll("_", " ");
-}
-
 function top({ position: [x, y, z], height }: Spot): Vector3 {
   return new Vector3(x, y + height + MARKER_CLEARANCE_METRES, z);
 }
@@ -36,7 +35,8 @@ function top({ position: [x, y, z], height }: Spot): Vector3 {
 export class Game {
   readonly quest: Quest;
   readonly paths: Paths;
-  readonly hero: Companion;
+  readonly star: Star;
+  private readonly fun: Orders;
   private secondsFinished = 0;
   private gazeSecondsLeft = 0;
   private arrived = false;
@@ -46,36 +46,46 @@ export class Game {
     { graph, world, hero }: Adventure,
     private readonly cast: Cast,
     private readonly hud: Hud,
+    stage: Stage,
   ) {
     this.quest = new Quest(graph);
     this.paths = new Paths(world.place.walk_map);
-    const start = { ...onGround(hero.start.position), yaw: hero.start.yaw };
-    const { animator, size } = cast.figure;
-    this.hero = new Companion(start, cast.reader, this.paths, animator, size.y);
+    Object.assign(cast.figure.actor, onGround(hero.start.position), { yaw: hero.start.yaw });
+    this.star = new Star(stage, cast.figure, ({ actor, size }) => {
+      const escort = new Escort(actor, size.y, cast.reader, this.paths);
+      return new Companion(actor, escort, this.paths, cast.solids);
+    });
+    this.fun = new Orders(this.star, cast.reader, {
+      trick: (clip) => this.trick(clip),
+      fetched: (outcome) => this.fetched(outcome),
+    });
     this.placeProps(true);
     hud.pointers.say(graph.opening);
+  }
+
+  get hero(): Companion {
+    return this.star.hero;
   }
 
   get snapshot(): Snapshot {
     return {
       state: this.quest.stateName,
       reader: stanceOf(this.cast.reader),
-      hero: stanceOf(this.hero),
-      hero_action: this.cast.figure.animator.clip,
+      hero: stanceOf(this.hero.actor),
+      hero_action: this.drawable(this.hero.actor.action) ?? "idle",
       deeds: [...this.quest.deeds],
     };
   }
 
   /** Whether anything but the reader is doing more than breathing. */
   get isLively(): boolean {
-    const { props, figure } = this.cast;
-    const propsMove = [...props.values()].some((prop) => prop.isMoving);
-    return this.hero.lively || figure.animator.isFading || propsMove;
+    return this.star.isLively || [...this.cast.props.values()].some((prop) => prop.isMoving);
   }
 
   update(seconds: number, stride: Stride): void {
     this.cast.reader.walk(stride, seconds);
-    this.hero.update(seconds);
+    this.hero.attention.goal = this.quest.marker && top(this.quest.marker);
+    this.star.think(seconds);
     this.guideGaze(seconds);
     if (this.quest.finished) this.secondsFinished += seconds;
     if (this.secondsFinished > CELEBRATION_DELAY_SECONDS && !this.celebrated) this.celebrate();
@@ -91,8 +101,8 @@ export class Game {
       else if (offer) this.askCloser();
       return true;
     }
-    const digit = /^(?:Digit|Numpad)(\d)$/.exec(code)?.[1];
-    const order = this.orders().find(({ key }) => key === digit);
+    const pressed = /^(?:Digit|Numpad|Key)(.)$/.exec(code)?.[1];
+    const order = this.orders().find(({ key }) => key === pressed);
     order?.give();
     return order !== undefined;
   }
@@ -101,16 +111,19 @@ export class Game {
     return this.quest.offer(actor, this.cast.reader);
   }
 
+  /** Any order sets a hero going again that the inspector has stopped. */
   private orders(): Order[] {
-    const { hero } = this;
-    const tricks = [...this.cast.figure.animator.clips.keys()].filter((c) => !NOT_TRICKS.has(c));
-    const orders = [
-      { label: "come", give: () => hero.come() },
-      { label: "stay", give: () => hero.stay() },
-      ...tricks.map((clip) => ({ label: spoken(clip), give: () => this.trick(clip) })),
-    ]
-      .slice(0, ORDER_KEYS.length)
-      .map((order, i): Order => ({ ...order, key: ORDER_KEYS[i], kind: "plain" }));
+    return this.allOrders().map((order) => ({
+      ...order,
+      give: () => {
+        this.star.resume();
+        order.give();
+      },
+    }));
+  }
+
+  private allOrders(): Order[] {
+    const orders = this.fun.list();
     const offer = this.offer("hero");
     if (!offer) return orders;
     const kind = offer.inReach ? "quest" : "distant";
@@ -119,21 +132,38 @@ export class Game {
   }
 
   /** A trick that is just what the quest asks for here counts as that step. */
-  private trick(clip: string): void {
+  trick(clip: string): void {
     const offer = this.offer("hero");
     if (offer?.inReach && offer.edge.action === clip) {
       this.sendHero(offer);
       return;
     }
     this.hero.perform(clip);
-    this.quest.recordTrick(clip, this.cast.reader, this.hero);
+    this.record(clip);
+  }
+
+  private fetched(outcome: Outcome): void {
+    if (outcome === "lost") this.hud.pointers.say("That one is out of reach!");
+    else this.record(...FETCH_CLIPS[outcome]);
+  }
+
+  private record(...clips: string[]): void {
+    const clip = this.drawable(...clips);
+    if (clip) this.quest.recordTrick(clip, this.cast.reader, this.hero.actor);
+  }
+
+  /** The ending is drawn with the book's own hero, whichever has been switched to. */
+  private drawable(...clips: string[]): string | undefined {
+    return clips.find((clip) => this.cast.figure.actor.can(clip));
   }
 
   private sendHero({ edge, spot, inReach }: Offer): void {
     if (!inReach) this.askCloser();
     if (!inReach || this.hero.onErrand) return;
-    const [stand, target] = [onGround(spot.stand), onGround(spot.position)];
-    this.hero.runErrand(stand, target, edge.action, () => this.take(edge));
+    const action = this.hero.actor.can(edge.action) ? edge.action : "idle";
+    this.hero.runErrand(onGround(spot.stand), new Vector3(...spot.position), action, () =>
+      this.take(edge),
+    );
   }
 
   private askCloser(): void {
@@ -141,7 +171,7 @@ export class Game {
   }
 
   private take(edge: Edge): void {
-    if (!this.quest.follow(edge, this.cast.reader, this.hero)) return;
+    if (!this.quest.follow(edge, this.cast.reader, this.hero.actor)) return;
     this.placeProps(false);
     this.leadGaze();
     if (!edge.says) return;
@@ -173,7 +203,7 @@ export class Game {
     if (reader.isWalking || this.hero.onErrand) this.gazeSecondsLeft = GAZE_SECONDS;
     if (this.gazeSecondsLeft <= 0) return;
     this.gazeSecondsLeft -= seconds;
-    reader.keepInView(goal, this.cast.figure.size.y, seconds);
+    reader.keepInView(goal, this.star.figure.size.y, seconds);
   }
 
   private leadGaze(): void {
@@ -184,7 +214,7 @@ export class Game {
   private celebrate(): void {
     this.celebrated = true;
     this.hud.celebrate();
-    const clip = CELEBRATIONS.find((name) => this.cast.figure.animator.clips.has(name));
+    const clip = CELEBRATIONS.find((name) => this.hero.actor.can(name));
     if (clip) this.hero.perform(clip);
   }
 

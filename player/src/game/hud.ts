@@ -9,7 +9,7 @@ export interface Order {
   key: string;
   label: string;
   /** The quest's own order stands out, and is dimmed while out of reach. */
-  kind: "quest" | "distant" | "plain";
+  kind: "quest" | "distant" | "plain" | "toy";
   give(): void;
 }
 
@@ -41,6 +41,7 @@ export class Hud {
   constructor(
     title: string,
     private readonly leave: () => void,
+    private readonly inspect: () => void,
   ) {
     this.goal.role = this.prompt.role = "status";
     this.orders.role = "toolbar";
@@ -82,6 +83,7 @@ export class Hud {
       ...orders.map((order) =>
         button(`order iw-${order.kind}-order`, order.give, key(order.key), order.label),
       ),
+      button("order iw-more-order", this.inspect, key("I"), "all actions, inspector"),
     ]);
   }
 

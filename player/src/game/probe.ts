@@ -1,6 +1,11 @@
-/** `window.inkwalk`, through which tests move time and look on. It gives no way to act. */
+/** `window.inkwalk`, through which tests move time and look on. Only its trials act. */
+import { Vector3 } from "three";
 import { onGround } from "./ground";
+import type { Star } from "./inspector/star";
 import { readSplats } from "./readback";
+import type { Stage } from "./stage";
+import { type InterruptionOptions, interruptions } from "./trials/interruptions";
+import { type ThrowOptions, throws } from "./trials/throws";
 import type { Visit } from "./visit";
 
 declare global {
@@ -9,27 +14,60 @@ declare global {
   }
 }
 
+/** What can be asked about the hero, in a world and in the playground alike. */
+export function heroProbe(star: Star, stage: Stage) {
+  return {
+    hero: () => {
+      const { actor, toy, attention } = star.hero;
+      const { pose, build, playback } = actor;
+      const head = pose.world[build.neck.at(-1) ?? 0];
+      return {
+        action: actor.action,
+        seconds: playback.current.time,
+        isChanging: actor.isChanging,
+        position: pose.root.position.toArray(),
+        yaw: actor.yaw,
+        joints: Object.fromEntries(
+          build.names.map((name, i) => [name, pose.world[i].position.toArray()]),
+        ),
+        facing: new Vector3(0, 0, 1).applyQuaternion(head.rotation).toArray(),
+        interest: attention.interest,
+        grip: pose.gripAt(actor.grip).toArray(),
+        toy: toy ? { kind: toy.kind, state: toy.state, position: toy.handleAt.toArray() } : null,
+      };
+    },
+    /** For each joint in the last frame, the map from rest to the figure's space, column by column. */
+    heroBones: () => {
+      const { bones, boneInverses } = star.figure.file.skeleton;
+      return bones.map((bone, i) => bone.matrixWorld.clone().multiply(boneInverses[i]).toArray());
+    },
+    heroSplats: () => readSplats(stage, star.figure.mesh),
+    interruptions: (options: InterruptionOptions) => interruptions(star.hero.actor, options),
+    throws: (options: ThrowOptions) => throws(star.hero, options),
+  };
+}
+
 export function probe(visit: Visit) {
-  const { game, loop } = visit;
-  const { reader, figure } = visit.setting.cast;
+  const { game, loop, stage } = visit;
+  const { reader } = visit.setting.cast;
   return {
     advance: (seconds: number) => loop.advance(seconds),
     draw: () => visit.drawStill(),
+    /** Draws as play does, which on a GPU waits for nothing. */
+    drawMoving: () => visit.draw(),
     state: () => ({
       ...game.snapshot,
       phase: visit.phase,
       finished: game.quest.finished,
       pitch: reader.pitch,
-      eye: visit.stage.camera.position.toArray(),
+      eye: stage.camera.position.toArray(),
       marker: game.quest.marker ?? null,
       offers: (["reader", "hero"] as const).flatMap(
         (actor) => game.quest.offer(actor, reader) ?? [],
       ),
-      heroSeconds: figure.animator.time,
-      heroIsFading: figure.animator.isFading,
     }),
     /** Waypoints from the reader to a place on the ground. */
     route: (to: [number, number, number]) => game.paths.route(reader, onGround(to)),
-    heroSplats: () => readSplats(visit.stage, figure.mesh),
+    ...heroProbe(game.star, stage),
   };
 }

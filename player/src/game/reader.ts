@@ -1,10 +1,9 @@
 /** The reader's body: a capsule that walks among the world's colliders. */
 import RAPIER from "@dimforge/rapier3d-compat";
-import { Mesh, Vector3 } from "three";
-import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
-import type { Leader } from "./companion";
+import { Vector3 } from "three";
 import { clamp, prefersStillness, settling } from "./easing";
-import { fetchBytes } from "./files";
+import type { Leader } from "./mind/company";
+import { ONLY_FIXED, type Solids } from "./solids";
 
 const WALK_SPEED = 1.9;
 const RUN_SPEED = 3.8;
@@ -63,33 +62,23 @@ export class Reader implements Leader {
   velocity = { x: 0, z: 0 };
   /** Metres walked in all. */
   travelled = 0;
-  private readonly world = new RAPIER.World({ x: 0, y: 0, z: 0 });
-  private readonly controller = this.world.createCharacterController(SKIN_METRES);
+  readonly eye = new Vector3();
+  private readonly controller: RAPIER.KinematicCharacterController;
   private readonly capsule: RAPIER.Collider;
   private readonly intended = new Vector3();
   private recentTilt = 0;
   private secondsSinceTilt = OWN_GAZE_SECONDS;
 
-  static async load(colliderUrl: URL, eyeHeight: number): Promise<Reader> {
-    const [bytes] = await Promise.all([fetchBytes(colliderUrl), RAPIER.init()]);
-    const { scene } = await new GLTFLoader().parseAsync(bytes, "");
-    const obstacles: RAPIER.ColliderDesc[] = [];
-    scene.updateMatrixWorld();
-    scene.traverse((node) => {
-      if (node instanceof Mesh) obstacles.push(triangles(node));
-    });
-    return new Reader(obstacles, eyeHeight);
-  }
-
-  private constructor(
-    obstacles: RAPIER.ColliderDesc[],
+  constructor(
+    { world }: Solids,
     readonly eyeHeight: number,
   ) {
-    for (const obstacle of obstacles) this.world.createCollider(obstacle);
     const halfLength = (BODY_HEIGHT - STEP_HEIGHT) / 2 - RADIUS;
-    this.capsule = this.world.createCollider(RAPIER.ColliderDesc.capsule(halfLength, RADIUS));
-    // Queries see no colliders before the first step.
-    this.world.step();
+    const shape = RAPIER.ColliderDesc.capsule(halfLength, RADIUS);
+    this.controller = world.createCharacterController(SKIN_METRES);
+    // Nothing collides with it or sees it: only the controller uses its shape.
+    this.capsule = world.createCollider(shape.setEnabled(false));
+    this.eye.y = eyeHeight;
   }
 
   get isWalking(): boolean {
@@ -138,26 +127,15 @@ export class Reader implements Leader {
     step.y = -Math.min(this.y, FALL_SPEED * seconds);
     const middle = this.y + (BODY_HEIGHT + STEP_HEIGHT) / 2;
     this.capsule.setTranslation({ x: this.x, y: middle, z: this.z });
-    this.controller.computeColliderMovement(this.capsule, step);
+    this.controller.computeColliderMovement(this.capsule, step, ONLY_FIXED);
     const moved = this.controller.computedMovement();
     this.x += moved.x;
     this.y = Math.max(0, this.y + moved.y);
     this.z += moved.z;
+    this.eye.set(this.x, this.y + this.eyeHeight, this.z);
     this.velocity = { x: moved.x / seconds, z: moved.z / seconds };
     this.secondsSinceTilt += seconds;
     this.recentTilt *= 1 - settling(seconds, DELIBERATE_TILT.seconds);
     this.travelled += Math.hypot(moved.x, moved.z);
   }
-
-  dispose(): void {
-    this.world.free();
-  }
-}
-
-function triangles(mesh: Mesh): RAPIER.ColliderDesc {
-  const { attributes, index } = mesh.geometry.clone().applyMatrix4(mesh.matrixWorld);
-  return RAPIER.ColliderDesc.trimesh(
-    Float32Array.from(attributes.position.array),
-    Uint32Array.from(index?.array ?? Array(attributes.position.count).keys()),
-  );
 }

@@ -1,5 +1,5 @@
 /** The hero's soft shadow. It darkens the pixels of low splats, so it sorts with the ground. */
-import { Matrix3, Matrix4, type PerspectiveCamera, Vector3 } from "three";
+import { Box3, Matrix3, Matrix4, type PerspectiveCamera, Vector3 } from "three";
 import type { Figure } from "./figure";
 
 const DARKNESS = 0.34;
@@ -24,10 +24,17 @@ export const SHADOW_AT = /* glsl */ `
 export class Shadow {
   readonly uniforms = { shadowDarkness: { value: 0 }, shadowFromView: { value: new Matrix3() } };
 
-  cast({ mesh, size, middle }: Figure, camera: PerspectiveCamera, strength: number): void {
-    const spread = 0.14 * size.y;
-    const radii = new Vector3(0.55 * size.x + spread, 1, 0.5 * size.z + spread);
-    const centre = mesh.localToWorld(middle.clone()).setY(0);
+  /** It lies under the figure's joints, on the ground where the figure stands. */
+  cast({ mesh, size, actor }: Figure, camera: PerspectiveCamera, strength: number): void {
+    const joints = actor.playback.pose.world.map(({ position }) => position);
+    const bounds = new Box3().setFromPoints(joints);
+    const spread = 0.2 * size.y;
+    const radii = bounds
+      .getSize(new Vector3())
+      .multiplyScalar(actor.scale / 2)
+      .addScalar(spread);
+    const centre = mesh.localToWorld(bounds.getCenter(new Vector3()).setY(0));
+    centre.y = actor.ground.height(centre);
     const m = new Matrix4()
       .compose(centre, mesh.quaternion, radii)
       .premultiply(camera.matrixWorldInverse)

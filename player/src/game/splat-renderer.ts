@@ -64,7 +64,7 @@ const VERTEX = /* glsl */ `
     sigmas = corner * maxStdDev;
     vec2 pixels = vec2(across, shear) * sigmas.x;
     pixels.y += sqrt(max(yy - shear * shear, BLUR)) * sigmas.y;
-    gl_Position = vec4(ndc + 2.0 * pixels / renderSize, 0.0, 1.0);
+    gl_Position = vec4(ndc + 2.0 * pixels / renderSize, min(clip.z / clip.w, 0.999999), 1.0);
   }
 `;
 
@@ -98,7 +98,6 @@ export function splatRenderer(
     sortRadial: false,
     autoUpdate: false,
     enableLod: false,
-    depthTest: false,
   });
   spark.material.forceSinglePass = true;
   if (isSoftware) drawLoneTriangles(spark);

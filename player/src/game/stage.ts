@@ -1,7 +1,8 @@
 /** The canvas, and drawing splats on it. */
-import type { SparkRenderer, SplatGenerator, SplatMesh } from "@sparkjsdev/spark";
+import { type SparkRenderer, SplatGenerator, type SplatMesh } from "@sparkjsdev/spark";
 import { type Object3D, PerspectiveCamera, Scene, WebGLRenderer } from "three";
 import { Culling } from "./culling";
+import { FrameRate } from "./frame-rate";
 import type { Size } from "./lens";
 import { GPU_BUDGET, Resolution, SOFTWARE_BUDGET } from "./resolution";
 import { Shadow } from "./shadow";
@@ -33,14 +34,17 @@ function rendererName(gl: WebGL2RenderingContext): string {
 export interface StageOptions {
   /** The one of the meshes that is mostly out of view or far away. */
   surroundings?: SplatMesh;
-  /** Drawn over the splats. Its parts hide one another by depth. */
-  guide?: Object3D;
+  /** Whether meshes will be added, which hide one another and splats by depth. */
+  hasMeshes?: boolean;
+  /** Whether their edges are smoothed, which makes every splat dearer to draw. */
+  isSmooth?: boolean;
 }
 
 export class Stage {
   readonly canvas = document.createElement("canvas");
   readonly camera = new PerspectiveCamera();
   readonly shadow = new Shadow();
+  readonly frameRate = new FrameRate();
   readonly renderer: WebGLRenderer;
   readonly spark: SparkRenderer;
   readonly gl: WebGL2RenderingContext;
@@ -52,12 +56,12 @@ export class Stage {
   private lastFrameAt = performance.now();
 
   constructor(
-    private readonly meshes: SplatGenerator[],
-    { surroundings, guide }: StageOptions = {},
+    meshes: SplatGenerator[],
+    { surroundings, hasMeshes = false, isSmooth = false }: StageOptions = {},
   ) {
     const gl = this.canvas.getContext("webgl2", {
-      antialias: false,
-      depth: guide !== undefined,
+      antialias: isSmooth,
+      depth: hasMeshes,
       powerPreference: "high-performance",
     });
     if (!gl) throw new Error("This browser has no WebGL2. Turn it on, or try another browser.");
@@ -71,7 +75,17 @@ export class Stage {
     this.spark = splatRenderer(this.renderer, this.shadow, this.isSoftware);
     if (this.isSoftware && surroundings) this.culling = new Culling(surroundings);
     this.scene.add(this.spark, ...meshes);
-    if (guide) this.scene.add(guide);
+  }
+
+  add(...objects: Object3D[]): void {
+    this.scene.add(...objects);
+  }
+
+  /** Resolves once no sort is using them, and their splats are freed. */
+  async remove(...objects: Object3D[]): Promise<void> {
+    this.scene.remove(...objects);
+    await this.sorted();
+    for (const object of objects) if (object instanceof SplatGenerator) object.dispose();
   }
 
   /**
@@ -89,6 +103,7 @@ export class Stage {
       onShown?.();
     }
     this.lastFrameAt = performance.now();
+    this.frameRate.count();
     this.resolution.report((this.lastFrameAt - startedAt) / 1000);
   }
 
@@ -99,8 +114,7 @@ export class Stage {
 
   async dispose(): Promise<void> {
     this.canvas.remove();
-    await this.sorted();
-    for (const mesh of this.meshes) mesh.dispose();
+    await this.remove(...this.scene.children.filter((child) => child !== this.spark));
     this.spark.dispose();
     this.renderer.dispose();
     this.renderer.forceContextLoss();

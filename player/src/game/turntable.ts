@@ -1,7 +1,8 @@
 /** The hero alone, turning on the spot. */
-import { Vector3 } from "three";
+import { Quaternion, Vector3 } from "three";
 import { mix, prefersStillness } from "./easing";
 import { Figure } from "./figure";
+import { UP } from "./ground";
 import { aim, sizeOf } from "./lens";
 import { isStepped, Loop } from "./loop";
 import { Stage } from "./stage";
@@ -39,18 +40,18 @@ export async function showHero({ container, url }: HeroOptions): Promise<{ dispo
     const lens = { focal, x: size.width / 2, y: size.height / 2 };
     const view = { lens, eye, yaw: Math.PI, pitch: PITCH };
     aim(stage.camera, view, size);
-    const axis = figure.middle
-      .clone()
-      .setY(0)
-      .applyAxisAngle(new Vector3(0, 1, 0), yaw);
-    figure.show(axis.negate(), yaw, view);
+    const axis = figure.middle.clone().setY(0).applyAxisAngle(UP, yaw);
+    figure.show(view, {
+      position: axis.negate(),
+      rotation: new Quaternion().setFromAxisAngle(UP, yaw),
+    });
     return size;
   };
   const loop = new Loop({
     tick(seconds) {
       const { front, back } = RADIANS_PER_SECOND;
       yaw -= mix(front, back, Math.sin(yaw / 2) ** 2) * seconds;
-      figure.animator.update(seconds);
+      figure.actor.update(seconds);
     },
     async draw() {
       await stage.drawMoving(arrange());

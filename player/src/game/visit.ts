@@ -1,11 +1,13 @@
 /** One visit to a panel: the way in, play, and the way out. */
 import { Vector3 } from "three";
 import type { Adventure, PageReading, Snapshot } from "../schema";
+import { AS_DRAWN } from "./body/move";
 import type { Cast } from "./cast";
 import { Controls } from "./controls";
 import { ease, over, prefersStillness, type Script } from "./easing";
 import { Game } from "./game";
 import { Hud } from "./hud";
+import { Drawer } from "./inspector/drawer";
 import { locate } from "./leap";
 import { centred, mixRects, panelView, type Rect, type Size } from "./lens";
 import { isStepped, Loop, type Play } from "./loop";
@@ -44,6 +46,7 @@ export class Visit implements Play {
   readonly game: Game;
   readonly loop = new Loop(this);
   private readonly hud: Hud;
+  private readonly drawer: Drawer;
   private readonly portal: Portal;
   private readonly controls: Controls;
   private readonly script: Script;
@@ -61,9 +64,17 @@ export class Visit implements Play {
   constructor(readonly setting: Setting) {
     const { root, adventure, cast, pageImage, reading } = setting;
     this.onPage = setting.panelRect();
-    this.stage = new Stage(cast.meshes, { surroundings: cast.scenery });
-    this.hud = new Hud(adventure.graph.title, () => this.leave());
-    this.game = new Game(adventure, cast, this.hud);
+    this.stage = new Stage(cast.meshes, { surroundings: cast.scenery, hasMeshes: true });
+    this.hud = new Hud(
+      adventure.graph.title,
+      () => this.leave(),
+      () => this.drawer.toggle(),
+    );
+    this.game = new Game(adventure, cast, this.hud, this.stage);
+    this.drawer = new Drawer(this.game, this.stage, this.hud, cast.figure.url);
+    this.stage.canvas.addEventListener("pointermove", (event) => {
+      if (!this.controls.isLocked) this.game.star.seeCursor(event);
+    });
     this.controls = new Controls(this.stage.canvas, {
       catchUp: (timeStamp) => this.loop.catchUp(timeStamp),
       look: (left, up) => this.phase === "playing" && cast.reader.look(left, up),
@@ -78,6 +89,7 @@ export class Visit implements Play {
 
   async begin(): Promise<void> {
     const { root } = this.setting;
+    await this.game.star.findPortrait();
     if (!isStepped()) {
       // An unseen frame compiles the shaders, which would otherwise stall the leap.
       this.leapt = undefined;
@@ -88,19 +100,26 @@ export class Visit implements Play {
       await this.stage.drawStill(UNSEEN_FRAME);
       this.loop.start();
     }
-    root.replaceChildren(this.stage.canvas, this.portal.canvas, this.hud.element);
+    root.replaceChildren(
+      this.stage.canvas,
+      this.portal.canvas,
+      this.game.star.overlay,
+      this.hud.element,
+    );
   }
 
   tick(seconds: number): void {
-    const { figure, props } = this.setting.cast;
+    const { props } = this.setting.cast;
+    const { star } = this.game;
     const waits = this.phase !== "playing" && this.secondsUndrawn > UNSEEN_SECONDS;
     if (waits && !isStepped()) return;
     this.secondsUndrawn += seconds;
     this.script.next(seconds);
-    figure.animator.update(seconds);
+    star.move(seconds);
+    this.drawer.update();
     for (const prop of props.values()) prop.update(seconds);
     const view = this.describeView();
-    const lively = this.phase === "playing" ? this.game.isLively : figure.animator.isFading;
+    const lively = this.phase === "playing" ? this.game.isLively : star.hero.actor.isChanging;
     if (lively || view !== this.lastView) [this.secondsAtRest, this.sharpView] = [0, undefined];
     else this.secondsAtRest += seconds;
     this.lastView = view;
@@ -131,8 +150,8 @@ export class Visit implements Play {
     this.controls.dispose();
     await this.loop.stop();
     await this.stage.dispose();
-    this.setting.cast.figure.dispose();
-    this.setting.cast.reader.dispose();
+    this.game.star.dispose();
+    this.setting.cast.solids.dispose();
   }
 
   private get size(): Size {
@@ -153,7 +172,7 @@ export class Visit implements Play {
   private describeView(): string {
     const { x, z, yaw, pitch } = this.setting.cast.reader;
     const numbers = [x, z, yaw, pitch, this.leapt ?? -1, this.opened, innerWidth, innerHeight];
-    return numbers.map((number) => number.toFixed(3)).join();
+    return [...numbers.map((number) => number.toFixed(3)), this.game.star.describe()].join();
   }
 
   /** Sets the scene for a frame. Returns what must be painted together with that frame. */
@@ -161,8 +180,10 @@ export class Visit implements Play {
     const { cast, adventure } = this.setting;
     const { size, opened, leapt } = this;
     const { panel } = this.passage;
-    compose(this.stage, cast, adventure, { size, panel, opened, leapt, hero: this.game.hero });
-    return this.overlay();
+    const room = { ...size, width: this.drawer.left ?? size.width };
+    const moment = { size, room, panel, opened, leapt };
+    const paints = [compose(this.stage, cast, this.game.star, adventure, moment), this.overlay()];
+    return () => paints.forEach((paint) => void paint());
   }
 
   private overlay(): () => void {
@@ -176,6 +197,7 @@ export class Visit implements Play {
 
   private press(code: string): boolean {
     if (this.phase !== "playing") return false;
+    if (code === "KeyI") return this.drawer.toggle();
     const onButton = document.activeElement instanceof HTMLButtonElement;
     const goesOn = code.endsWith("Enter") && this.game.quest.finished && !onButton;
     if (code !== "KeyB" && !goesOn) return this.game.press(code);
@@ -199,19 +221,20 @@ export class Visit implements Play {
     }
     const { snapshot } = this.game;
     this.hud.element.hidden = true;
+    this.drawer.reset();
     this.controls.dispose();
     yield* this.exit();
     this.setting.resolve(snapshot);
   }
 
   private *enter(): Script {
-    const { animator } = this.setting.cast.figure;
+    const { playback } = this.setting.cast.figure.actor;
+    const landed = this.setting.adventure.hero.as_drawn ? AS_DRAWN : "idle";
     yield* this.move("zoomed", 0, 1, SECONDS.zoom);
-    animator.restart("jump", (animator.clips.get("jump")?.seconds ?? 1) / SECONDS.leap);
+    playback.force("jump", playback.move("jump").seconds / SECONDS.leap);
     yield* over(prefersStillness() ? 0 : SECONDS.leap, (progress) => {
       this.leapt = progress;
-      if (progress < 0.8) return;
-      animator.play(this.setting.adventure.hero.as_drawn ? "as_drawn" : "idle");
+      if (progress >= 0.8 && playback.current.move.name !== landed) playback.force(landed);
     });
     yield* over(SECONDS.land, () => {});
     this.leapt = undefined;
@@ -223,8 +246,8 @@ export class Visit implements Play {
   }
 
   private *exit(): Script {
-    const { animator } = this.setting.cast.figure;
-    if (animator.clips.get(animator.clip)?.speed) animator.play("idle");
+    const { actor } = this.game.hero;
+    if (actor.playback.current.move.isGait || actor.playback.isPreparing) actor.play("idle");
     yield* this.move("opened", 1, 0, SECONDS.open * RETURN_SHARE);
     yield* this.untilSharp();
     yield* over(SECONDS.dissolve * RETURN_SHARE, (progress) => {

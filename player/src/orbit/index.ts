@@ -1,12 +1,12 @@
-/** The orbit view: one model, hero or capture, to be turned and played. */
-import { Animator } from "../game/animator";
+/** The orbit view: one model or capture, to be turned and played. */
 import { prefersStillness } from "../game/easing";
 import { type Size, sizeOf } from "../game/lens";
 import { isStepped, Loop, type Play } from "../game/loop";
 import { Stage } from "../game/stage";
+import { StickFigure } from "../game/stick-figure";
 import type { Exhibit } from "../schema";
+import { Poser } from "./poser";
 import { probe } from "./probe";
-import { StickFigure } from "./stick-figure";
 import { loadSubject, type Subject } from "./subject";
 import { Timeline } from "./timeline";
 import { Viewpoint } from "./viewpoint";
@@ -35,7 +35,7 @@ export class Orbit implements Play {
   readonly viewpoint: Viewpoint;
   /** Whether each guide shows. One that the subject lacks is absent. */
   readonly guides: { mesh?: boolean; bones?: boolean } = {};
-  private readonly animator?: Animator;
+  private readonly poser?: Poser;
   private readonly wireframe?: Wireframe;
   private readonly stickFigure?: StickFigure;
   private readonly closing = new AbortController();
@@ -63,13 +63,14 @@ export class Orbit implements Play {
       this.wireframe = new Wireframe(mesh, skeleton);
       this.guides.mesh = false;
     }
-    this.stage = new Stage([subject.splats.mesh], { guide: this.wireframe?.object });
+    this.stage = new Stage([subject.splats.mesh], { hasMeshes: mesh !== undefined });
+    if (this.wireframe) this.stage.add(this.wireframe.object);
     this.stage.canvas.addEventListener("webglcontextlost", () => this.fail(new Error(LOST)), {
       signal: this.closing.signal,
     });
     container.append(this.stage.canvas);
     if (skeleton) {
-      this.animator = new Animator(skeleton.bones[0], clips, 1);
+      this.poser = new Poser(skeleton.bones[0], clips);
       this.stickFigure = new StickFigure(skeleton);
       this.guides.bones = false;
     }
@@ -127,7 +128,7 @@ export class Orbit implements Play {
     const { timeline, guides, size, stickFigure } = this;
     const { camera, canvas } = this.stage;
     const focal = this.viewpoint.aim(camera, size);
-    this.animator?.hold(timeline.clip, timeline.seconds);
+    this.poser?.hold(timeline.clip, timeline.seconds);
     this.subject.splats.show(camera.position, focal);
     if (this.wireframe) this.wireframe.object.visible = Boolean(guides.mesh);
     return () => {

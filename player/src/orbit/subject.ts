@@ -1,10 +1,8 @@
-/** Loads whatever is on show: a hero, a model or plain splats. */
+/** Loads whatever is on show: a model or plain splats. */
 import type { SplatGenerator } from "@sparkjsdev/spark";
 import type { Vector3 } from "three";
 import { fetchBytes } from "../game/files";
 import { type FigureFile, loadFigureFile } from "../game/gltf";
-import { loadHeroFile } from "../game/hero-file";
-import { SkinnedSplats } from "../game/skinning";
 import type { Exhibit } from "../schema";
 import { Cloud } from "./cloud";
 import { ShellBinding } from "./shell";
@@ -16,10 +14,6 @@ export interface Subject {
 
 export async function loadSubject(exhibit: Exhibit, folder: URL): Promise<Subject> {
   const figureUrl = new URL("figure.glb", folder);
-  if (exhibit.kind === "hero") {
-    const figure = await loadHeroFile(figureUrl);
-    return { splats: new SkinnedSplats(figure), figure };
-  }
   const [splats, harmonics, figure] = await Promise.all([
     fetchBytes(new URL("splats", folder)),
     fetchBytes(new URL("harmonics", folder)),

@@ -17,6 +17,8 @@ const NEAR_SHARE = 0.25;
 const KEY_PIXELS = 24;
 const KEY_ZOOM = 0.85;
 
+export type Framing = Pick<Exhibit, "middle" | "radius" | "outline">;
+
 function focalFor({ width, height }: Size): number {
   return Math.min(width, height) / 2 / Math.tan(FIELD_OF_VIEW / 2);
 }
@@ -27,13 +29,11 @@ export class Viewpoint {
 
   constructor(
     private readonly element: HTMLElement,
-    private readonly exhibit: Exhibit,
+    private framing: Framing,
+    private readonly bearing = FIRST_BEARING,
   ) {
-    const { radius } = exhibit;
     const controls = new OrbitControls(this.camera, element);
     this.controls = controls;
-    controls.minDistance = REACH.nearest * radius;
-    controls.maxDistance = REACH.furthest * radius;
     controls.keyPanSpeed = controls.keyRotateSpeed = KEY_PIXELS;
     controls.listenToKeyEvents(element);
     this.reset();
@@ -45,22 +45,46 @@ export class Viewpoint {
     return this.controls.target;
   }
 
+  get eye(): Vector3 {
+    return this.camera.position;
+  }
+
+  /** Moves the whole view along by `step`, and makes the camera this many times as far off. */
+  glide(step: Vector3, zoom: number): void {
+    const { eye, target } = this;
+    eye.sub(target).multiplyScalar(zoom).add(target.add(step));
+    this.controls.update();
+  }
+
+  /** From now on, the camera never goes lower than `floor` has it for its place. */
+  keepAbove(floor: (eye: Vector3) => number): void {
+    this.controls.addEventListener("change", () => {
+      this.eye.y = Math.max(this.eye.y, floor(this.eye));
+      this.camera.lookAt(this.target);
+    });
+  }
+
   /** Changes whenever the view does. */
   describe(): string {
-    return [...this.camera.position, ...this.controls.target].join();
+    return [...this.camera.position, ...this.controls.target]
+      .map((each) => each.toPrecision(9))
+      .join();
   }
 
   /** Goes to the first view, from as near as shows the whole subject. */
-  reset(): void {
-    const { camera, controls, element } = this;
+  reset(framing = this.framing): void {
+    const { camera, controls, element, bearing } = this;
+    this.framing = framing;
+    controls.minDistance = REACH.nearest * framing.radius;
+    controls.maxDistance = REACH.furthest * framing.radius;
     const size = sizeOf(element);
     const [across, down] = [size.width, size.height].map(
       (side) => side / 2 / ROOM / focalFor(size),
     );
-    const turn = new Matrix4().lookAt(FIRST_BEARING, new Vector3(), camera.up).transpose();
+    const turn = new Matrix4().lookAt(bearing, new Vector3(), camera.up).transpose();
     // How far back the camera must be to get the subject inside each edge of the view.
     const needs = () => {
-      const points = this.exhibit.outline.map((point) =>
+      const points = this.framing.outline.map((point) =>
         new Vector3(...point).sub(controls.target).applyMatrix4(turn),
       );
       return {
@@ -69,12 +93,12 @@ export class Viewpoint {
         bottom: Math.max(...points.map(({ y, z }) => z - y / down)),
       };
     };
-    controls.target.set(...this.exhibit.middle);
+    controls.target.set(...this.framing.middle);
     // Seen from above, the near side hangs low. Aiming lower evens out the margins.
     const { top, bottom } = needs();
-    controls.target.y += ((top - bottom) * down) / 2 / Math.hypot(FIRST_BEARING.x, FIRST_BEARING.z);
-    const away = Math.max(...Object.values(needs()), this.exhibit.radius / (1 - NEAR_SHARE));
-    camera.position.copy(controls.target).addScaledVector(FIRST_BEARING, away);
+    controls.target.y += ((top - bottom) * down) / 2 / Math.hypot(bearing.x, bearing.z);
+    const away = Math.max(...Object.values(needs()), this.framing.radius / (1 - NEAR_SHARE));
+    camera.position.copy(controls.target).addScaledVector(bearing, away);
     controls.update();
   }
 
@@ -85,7 +109,7 @@ export class Viewpoint {
     this.camera.fov = MathUtils.radToDeg(2 * Math.atan(height / 2 / focal));
     this.camera.aspect = width / height;
     this.camera.near = NEAR_SHARE * away;
-    this.camera.far = away + REACH.furthest * this.exhibit.radius;
+    this.camera.far = away + REACH.furthest * this.framing.radius;
     this.camera.updateProjectionMatrix();
     this.camera.updateMatrixWorld();
     camera.copy(this.camera);

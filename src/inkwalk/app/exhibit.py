@@ -1,9 +1,11 @@
-"""The one model, hero or splat file that `inkwalk play` shows in the orbit view.
+"""The one model, hero or splat file that `inkwalk play` shows, and rigs that are dropped in.
 
 It is read once, and served from memory in Inkwalk's own encoding. So no request names a path,
 and nothing that a stranger's GLB links to is ever fetched.
 """
 
+import json
+import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -13,23 +15,27 @@ from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 from jaxtyping import Int
 from PIL import Image
 
+from inkwalk.app.routes import uploaded
 from inkwalk.app.tables import harmonic_planes, splat_planes
 from inkwalk.arrays import Array
 from inkwalk.book.store import is_book
 from inkwalk.errors import InkwalkError
 from inkwalk.schema.api import Exhibit
 from inkwalk.splats import Gaussians, sog
+from inkwalk.splats.accessors import DAMAGE, GLB_MAGIC, open_glb
+from inkwalk.splats.khr import SPLATTING
 
 if TYPE_CHECKING:
     from inkwalk.pipeline.figures import Figure
 
 BYTES = "application/octet-stream"
 PAGES = ("PNG", "JPEG", "WEBP")
-SPLAT_SUFFIXES = (".glb", ".json", ".ksplat", ".ply", ".sog", ".splat", ".spz")
+SPLAT_SUFFIXES = (".glb", ".gltf", ".json", ".ksplat", ".ply", ".sog", ".splat", ".spz")
 WAYS_OUT = np.array([way for way in product(range(-2, 3), repeat=3) if any(way)], np.float32)
 """The furthest points in these directions are near enough a convex hull."""
 
@@ -53,17 +59,54 @@ def open_exhibit(path: Path | None, axes: str | None) -> Shown | None:
         if axes is not None:
             raise InkwalkError("Only a splat file has axes to set. Leave out --axes.")
         return None
-    # The shelf starts sooner without the model formats.
-    from inkwalk.pipeline.figures import open_figure
-
+    notes: list[str] = []
     try:
-        figure = open_figure(path, axes)
+        figure = _open(path, axes, notes)
     except InkwalkError as error:
         if path.is_file() and path.suffix.lower() not in SPLAT_SUFFIXES:
             raise InkwalkError(f"{error} A comic page must be PNG, JPEG or WebP.") from error
         raise
+    for note in notes:
+        print(note, file=sys.stderr)
     # A name that is not UTF-8 could not be sent as JSON.
     return _shown(figure, path.absolute().name.encode(errors="replace").decode())
+
+
+def _open(path: Path, axes: str | None, notes: list[str]) -> "Figure":
+    # The shelf starts sooner without the model formats.
+    from inkwalk.pipeline.figures import open_figure
+
+    if not _is_mesh(path):
+        return open_figure(path, axes)
+    if axes is not None:
+        raise InkwalkError("A rig is stood upright by its skeleton. Leave out --axes.")
+    from inkwalk.hero.bind import import_hero
+
+    return import_hero(path, notes)
+
+
+def _is_mesh(path: Path) -> bool:
+    """Whether it is a glTF that has no splats, and so is not Inkwalk's either."""
+    with suppress(*DAMAGE), path.open("rb") as file:
+        if file.read(len(GLB_MAGIC)) == GLB_MAGIC:
+            return SPLATTING not in (open_glb(path.read_bytes()).extensionsUsed or [])
+    return path.suffix.lower() == ".gltf"
+
+
+def _as_hero(path: Path, notes: list[str]) -> bytes:
+    from inkwalk.rig.gltf import encode_hero
+    from inkwalk.rig.hero import Hero
+
+    try:
+        figure = _open(path, None, notes)
+    except InkwalkError as error:
+        # Its owner knows the file by its name, and not by where the upload was put.
+        raise InkwalkError(str(error).replace(str(path), path.name)) from error
+    if not isinstance(figure, Hero):
+        raise InkwalkError(
+            f"{path.name} is splats, not a hero or a rigged mesh. See it with `inkwalk play`."
+        )
+    return encode_hero(figure)
 
 
 def _is_for_shelf(path: Path) -> bool:
@@ -117,6 +160,15 @@ OnShow = Annotated[Shown, Depends(_on_show)]
 @router.get("")
 def get_exhibit(shown: OnShow) -> Exhibit:
     return shown.exhibit
+
+
+@router.post("/import")
+async def import_rig(name: str, request: Request) -> Response:
+    """The hero made of the GLB in the request's body. Nothing is kept."""
+    notes: list[str] = []
+    async with uploaded(request, name) as path:
+        glb = await run_in_threadpool(_as_hero, path, notes)
+    return Response(glb, media_type=BYTES, headers={"Inkwalk-Notes": json.dumps(notes)})
 
 
 @router.get("/splats")

@@ -1,7 +1,8 @@
 /** A skeleton inked over the view. It is SVG, so it stays sharp however rough the frame. */
-import { Object3D, type PerspectiveCamera, type Skeleton, Vector3 } from "three";
-import type { Size } from "../game/lens";
+import "./stick-figure.css";
+import { Matrix4, Object3D, type PerspectiveCamera, type Skeleton, Vector3 } from "three";
 import { svg } from "../ui/dom";
+import type { Size } from "./lens";
 
 export class StickFigure {
   private readonly bones = ["bone-ink", "bone"].map((name) => svg("path", { class: name }));
@@ -26,10 +27,14 @@ export class StickFigure {
     }
   }
 
-  draw(camera: PerspectiveCamera, { width, height }: Size): void {
+  /** `place` takes the skeleton's space to the world. */
+  draw(camera: PerspectiveCamera, { width, height }: Size, place = new Matrix4()): void {
     const pixels = new Map<Object3D, string>();
     for (const point of this.points) {
-      const { x, y, z } = new Vector3().setFromMatrixPosition(point.matrixWorld).project(camera);
+      const { x, y, z } = new Vector3()
+        .setFromMatrixPosition(point.matrixWorld)
+        .applyMatrix4(place)
+        .project(camera);
       if (Math.abs(z) < 1) pixels.set(point, `${((1 + x) * width) / 2} ${((1 - y) * height) / 2}`);
     }
     let [lines, dots] = ["", ""];

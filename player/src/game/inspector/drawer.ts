@@ -1,0 +1,71 @@
+/** The inspector inside a world, as a panel that is opened over it. */
+import { shelfHeroes } from "../../ui/shelf-heroes";
+import type { Game } from "../game";
+import type { Hud } from "../hud";
+import type { Stage } from "../stage";
+import { Inspector } from "./panel";
+
+export class Drawer {
+  private inspector?: Inspector;
+
+  constructor(
+    private readonly game: Game,
+    private readonly stage: Stage,
+    private readonly hud: Hud,
+    private readonly heroUrl: URL,
+  ) {}
+
+  /** Its left edge in the window, while the hero is compared with its picture. */
+  get left(): number | undefined {
+    const { star } = this.game;
+    return star.isComparing ? this.open?.element.offsetLeft : undefined;
+  }
+
+  toggle(): true {
+    if (this.open) this.close();
+    else {
+      this.inspector ??= this.make();
+      this.hud.element.append(this.inspector.element);
+      document.exitPointerLock();
+    }
+    return true;
+  }
+
+  update(): void {
+    this.open?.update();
+    this.hud.element.classList.toggle("iw-comparing", this.game.star.isComparing);
+  }
+
+  /** Closes it, and leaves the hero as the way out should show it. */
+  reset(): void {
+    this.close();
+    this.game.star.figure.look = "splats";
+  }
+
+  private get open(): Inspector | undefined {
+    return this.inspector?.element.isConnected ? this.inspector : undefined;
+  }
+
+  private close(): void {
+    this.inspector?.element.remove();
+    this.game.star.resume();
+  }
+
+  private make(): Inspector {
+    const { game, stage, hud } = this;
+    const inspector = new Inspector({
+      star: game.star,
+      stage,
+      first: { name: "This book's hero", url: this.heroUrl.href },
+      perform: (action) => game.trick(action),
+      onSwap: () => {},
+      onError: (error) => hud.pointers.say(error instanceof Error ? error.message : `${error}`),
+    });
+    // A book that is played from static files has no shelf to choose from.
+    shelfHeroes().then(
+      (heroes) => inspector.offer(heroes),
+      () => {},
+    );
+    return inspector;
+  }
+}

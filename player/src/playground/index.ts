@@ -1,0 +1,262 @@
+/** The playground: one hero on a lawn, under a camera that circles it and follows it. */
+import { Group, type Ray, Vector3 } from "three";
+import { chance } from "../game/chance";
+import { mix, prefersStillness, settling } from "../game/easing";
+import { Figure } from "../game/figure";
+import { ahead, bearing, distance } from "../game/ground";
+import { Star } from "../game/inspector/star";
+import { sizeOf } from "../game/lens";
+import { isStepped, Loop, type Play } from "../game/loop";
+import { Companion } from "../game/mind/companion";
+import type { Outcome } from "../game/mind/fetch";
+import type { Solids } from "../game/solids";
+import { Stage } from "../game/stage";
+import type { ToyKind } from "../game/toy";
+import { Viewpoint } from "../orbit/viewpoint";
+import { Backdrop } from "./backdrop";
+import { hostOf } from "./host";
+import { clearance, FENCE, MAT, MEADOW, meadowPaths, meadowSolids } from "./meadow";
+import { probe } from "./probe";
+import { things } from "./things";
+
+export { type HeroLink, Inspector } from "../game/inspector/panel";
+
+/** A picture that has not changed for this long gets one sharp frame, and then drawing stops. */
+const REST_SECONDS = 0.5;
+const FIRST_BEARING = new Vector3(0.3, 0.24, 1).normalize();
+const FIRST_YAW = -0.45;
+/** The first view has room for this many of the hero's heights above the ground, for its leaps. */
+const ROOM = { up: 1.45, across: 1.1 };
+/** During a game of fetch the camera draws back, and leans this share of the way to the toy. */
+const FOLLOWING = { seconds: 0.35, zoom: 1.9, toToy: 0.3, cutMetres: 1.2, aboveGround: 0.3 };
+const THROW = { height: 1.25, nearest: 4.5, furthest: 7.5, spread: 0.9 };
+/** A press that moves less than this is a click, and throws. */
+const CLICK_PIXELS = 5;
+
+const LOST = "The graphics card let go of the splats. Close other 3D tabs and reload this page.";
+
+export interface PlaygroundOptions {
+  /** It must have a size of its own. The canvas fills it, and it takes the mouse and keys. */
+  container: HTMLElement;
+  url: string;
+  /** Called as time moves on. */
+  onTick(): void;
+  onFetched(outcome: Outcome): void;
+  onError(error: unknown): void;
+}
+
+export class Playground implements Play {
+  readonly stage = new Stage([], { hasMeshes: true, isSmooth: true });
+  readonly loop = new Loop(this);
+  readonly star: Star;
+  readonly viewpoint: Viewpoint;
+  /** What a click on the lawn throws. */
+  toy: ToyKind = "ball";
+  private readonly backdrop = new Backdrop(this.stage.shadow);
+  private readonly scenery = new Group().add(...this.backdrop.meshes, things());
+  private readonly closing = new AbortController();
+  private readonly random = chance(3);
+  private readonly followed = new Vector3();
+  private zoom = 1;
+  private secondsAtRest = 0;
+  private lastPicture = "";
+  private sharpPicture: string | undefined;
+
+  static async open(options: PlaygroundOptions): Promise<Playground> {
+    const [figure, solids] = await Promise.all([
+      Figure.load(new URL(options.url, location.href)),
+      meadowSolids(),
+    ]);
+    const playground = new Playground(options, figure, solids);
+    await playground.star.findPortrait();
+    if (isStepped()) window.playground = probe(playground);
+    else playground.loop.start();
+    return playground;
+  }
+
+  private constructor(
+    private readonly options: PlaygroundOptions,
+    figure: Figure,
+    private readonly solids: Solids,
+  ) {
+    const { container } = options;
+    const paths = meadowPaths();
+    figure.actor.yaw = FIRST_YAW;
+    this.viewpoint = new Viewpoint(container, this.framing(figure), FIRST_BEARING);
+    this.viewpoint.keepAbove((place) => MEADOW.height(place) + FOLLOWING.aboveGround);
+    const mindFor = ({ actor }: Figure) =>
+      new Companion(actor, hostOf(actor, this.viewpoint.eye), paths, solids);
+    this.star = new Star(this.stage, figure, mindFor);
+    this.star.isPaused = prefersStillness();
+    figure.actor.hold("idle", 0);
+    this.stage.add(this.scenery);
+    container.append(this.stage.canvas, this.star.overlay);
+    this.listen(container);
+  }
+
+  /** Goes to the first view of the hero, where it now is. */
+  resetView(): void {
+    this.followed.copy(this.star.figure.actor.pose.root.position);
+    this.zoom = 1;
+    this.viewpoint.reset(this.framing(this.star.figure));
+  }
+
+  /** Without a place, it is thrown to somewhere in view. */
+  throwToy(to = this.somewhereAhead()): void {
+    const { hero } = this.star;
+    const { eye } = this.viewpoint;
+    // From the viewer, unless they are outside the fence or in something.
+    const near = [1, 0.7, 0.4].map((share) =>
+      hero.actor.pose.root.position.clone().lerp(eye, share),
+    );
+    const { x, z } = near.find((place) => clearance(place) > 0.3) ?? MAT;
+    this.star.resume();
+    hero.fetch(
+      this.toy,
+      new Vector3(x, MEADOW.height({ x, z }) + THROW.height, z),
+      to,
+      this.options.onFetched,
+    );
+  }
+
+  tick(seconds: number): void {
+    this.star.think(seconds);
+    this.star.move(seconds);
+    this.follow(seconds);
+    const picture = this.describePicture();
+    const isAlive = this.stage.isSoftware ? this.star.isLively : this.star.isRunning;
+    if (isAlive || picture !== this.lastPicture)
+      [this.secondsAtRest, this.sharpPicture] = [0, undefined];
+    else this.secondsAtRest += seconds;
+    this.lastPicture = picture;
+    this.options.onTick();
+  }
+
+  async draw(): Promise<void> {
+    if (this.sharpPicture === this.describePicture()) return;
+    if (this.secondsAtRest > REST_SECONDS) return this.drawStill();
+    await this.stage.drawMoving(sizeOf(this.options.container), this.arrange());
+  }
+
+  async drawStill(): Promise<void> {
+    const picture = this.describePicture();
+    await this.stage.drawStill(sizeOf(this.options.container), this.arrange());
+    this.sharpPicture = picture;
+  }
+
+  fail(error: unknown): void {
+    void this.loop.stop();
+    this.options.onError(error);
+  }
+
+  async dispose(): Promise<void> {
+    delete window.playground;
+    this.closing.abort();
+    this.viewpoint.dispose();
+    await this.loop.stop();
+    this.star.dispose();
+    await this.stage.dispose();
+    this.solids.dispose();
+  }
+
+  private framing({ size, actor }: Figure) {
+    const half = (ROOM.across * Math.max(size.x, size.z)) / 2;
+    const { x, y, z } = actor.pose.root.position;
+    const corners = [0, 1, 2, 3, 4, 5, 6, 7].map((i): [number, number, number] => [
+      x + (i & 1 ? half : -half),
+      y + (i & 2 ? ROOM.up * size.y : 0),
+      z + (i & 4 ? half : -half),
+    ]);
+    const middle: [number, number, number] = [x, y + (ROOM.up * size.y) / 2, z];
+    return { middle, radius: size.length() / 2, outline: corners };
+  }
+
+  private listen(container: HTMLElement): void {
+    const options = { signal: this.closing.signal };
+    let pressed: PointerEvent | undefined;
+    this.stage.canvas.addEventListener(
+      "webglcontextlost",
+      () => this.fail(new Error(LOST)),
+      options,
+    );
+    container.addEventListener("pointermove", (event) => void this.star.seeCursor(event), options);
+    container.addEventListener(
+      "pointerdown",
+      (event) => {
+        pressed = event;
+      },
+      options,
+    );
+    const release = (event: PointerEvent) => {
+      const moved = pressed ? Math.hypot(event.x - pressed.x, event.y - pressed.y) : CLICK_PIXELS;
+      if (moved >= CLICK_PIXELS || event.button !== 0 || !this.star.isRunning) return;
+      this.throwToy(this.landing(this.star.seeCursor(event)));
+    };
+    container.addEventListener("pointerup", release, options);
+  }
+
+  /** Where a ray meets the ground, or a little beyond the fence if it passes over. */
+  private landing(ray: Ray): Vector3 {
+    const point = ray.origin.clone();
+    const isLeaving = () => distance(point, MAT) > FENCE.radius + 3 && point.dot(ray.direction) > 0;
+    while (point.y > MEADOW.height(point) && !isLeaving() && point.y < 100)
+      point.addScaledVector(ray.direction, 0.05);
+    return point.setY(MEADOW.height(point));
+  }
+
+  private somewhereAhead(): Vector3 {
+    const { random, viewpoint } = this;
+    const way = bearing(viewpoint.eye, viewpoint.target);
+    const places = Array.from({ length: 12 }, () =>
+      ahead(
+        MAT,
+        way + THROW.spread * (2 * random() - 1),
+        mix(THROW.nearest, THROW.furthest, random()),
+      ),
+    );
+    const { x, z } = places.find((place) => clearance(place) > 1.5) ?? places[0];
+    return new Vector3(x, MEADOW.height({ x, z }), z);
+  }
+
+  /** With reduced motion the camera never glides: it cuts, once the hero has strayed. */
+  private follow(seconds: number): void {
+    const { actor, toy, isFetching } = this.star.hero;
+    const place = actor.pose.root.position.clone();
+    if (toy && isFetching) place.lerp(toy.position.clone().setY(place.y), FOLLOWING.toToy);
+    const step = place.sub(this.followed);
+    const cut = Number(step.length() > FOLLOWING.cutMetres);
+    const share = prefersStillness() ? cut : settling(seconds, FOLLOWING.seconds);
+    const zoom = mix(this.zoom, isFetching ? FOLLOWING.zoom : 1, share / 2);
+    // It comes to a full stop, so that drawing can.
+    if (step.length() < 0.003 && Math.abs(zoom - this.zoom) < 1e-4) return;
+    this.followed.add(step.multiplyScalar(share));
+    this.viewpoint.glide(step, zoom / this.zoom);
+    this.zoom = zoom;
+  }
+
+  private describePicture(): string {
+    const { container } = this.options;
+    return JSON.stringify([
+      this.star.describe(),
+      this.viewpoint.describe(),
+      sizeOf(container),
+      devicePixelRatio,
+    ]);
+  }
+
+  /** Sets the scene for a frame. Returns what must be painted together with that frame. */
+  private arrange(): () => void {
+    const { stage, star } = this;
+    const size = sizeOf(this.options.container);
+    const lens = {
+      focal: this.viewpoint.aim(stage.camera, size),
+      x: size.width / 2,
+      y: size.height / 2,
+    };
+    const paint = star.show({ lens, eye: stage.camera.position, yaw: 0, pitch: 0 }, size, size);
+    this.scenery.visible = !star.isComparing;
+    this.backdrop.shade(star.hero.toy);
+    stage.shadow.cast(star.figure, stage.camera, star.isComparing ? 0 : 1);
+    return paint;
+  }
+}
