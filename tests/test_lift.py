@@ -6,13 +6,19 @@ import cv2
 import numpy as np
 import pytest
 from drawn_fit import COAT, HAIR, PATCH, SHIRT, SKIN, TROUSERS, drawn_fit
+from PIL import Image
 from scipy import ndimage
 
+import inkwalk
 from inkwalk.hero.body import rotation_matrices
-from inkwalk.hero.lift import lift_fits
+from inkwalk.hero.dress import dress
+from inkwalk.hero.lift import lift_fits, sculpt
+from inkwalk.hero.likeness.match import dress_to_match
 from inkwalk.hero.sheet import PAPER, hero_view, hero_views
 from inkwalk.rig.clip import move_points
+from inkwalk.rig.gltf import save_hero
 from inkwalk.rig.skinning import blend_bones, bones_at
+from inkwalk.rig.source_picture import draw_source
 
 
 @pytest.fixture(scope="module")
@@ -48,9 +54,11 @@ def dark_spots(picture):
     return np.array(spots)
 
 
-def cropped(mask):
-    x, y, width, height = cv2.boundingRect(mask.astype(np.uint8))
-    return cv2.resize(mask[y : y + height, x : x + width].astype(np.uint8), (128, 128)) > 0
+def likeness(drawn, picture):
+    """The overlap of the silhouettes, and PSNR where both are."""
+    ours, theirs = drawn[..., 3] > 127, picture[..., 3] > 127
+    errors = (drawn[ours & theirs, :3] / 255 - picture[ours & theirs, :3] / 255) ** 2
+    return (ours & theirs).sum() / (ours | theirs).sum(), -10 * np.log10(errors.mean())
 
 
 @pytest.mark.parametrize(("kind", "height"), [("biped", (1.2, 1.7)), ("quadruped", (0.6, 0.8))])
@@ -70,16 +78,61 @@ def test_takes_no_colour_from_the_background(heroes, kind):
 
 
 @pytest.mark.parametrize("kind", ["biped", "quadruped"])
-def test_as_drawn_has_the_drawings_silhouette(heroes, fits, kind):
+def test_as_drawn_stands_at_the_origin(heroes, kind):
     hero = heroes[kind]
     points = move_points(
         blend_bones(bones_at(hero, "as_drawn", 0), hero.mesh.skin), hero.mesh.vertices
     )
     assert points[:, 1].min() == pytest.approx(0, abs=1e-3)
     assert (points.min(axis=0) + points.max(axis=0))[[0, 2]] == pytest.approx([0, 0], abs=1e-3)
-    seen = cropped((hero_view(hero, "as_drawn", 0, 0) != PAPER).any(axis=2))
-    drawn = cropped(fits[kind].cutout[..., 3] > 0)
-    assert (seen & drawn).sum() / (seen | drawn).sum() > 0.8
+
+
+@pytest.mark.parametrize("kind", ["biped", "quadruped"])
+def test_the_saved_hero_lies_over_its_picture(heroes, fits, kind, tmp_path):
+    source = heroes[kind].source.placed((900, 500), (350, 60, 400, 400))
+    save_hero(replace(heroes[kind], source=source), tmp_path / "hero.glb")
+    assert (tmp_path / "hero.glb").stat().st_size <= 5_000_000
+    inkwalk.render(tmp_path / "hero.glb", tmp_path)
+    picture = np.pad(fits[kind].cutout, ((60, 40), (350, 150), (0, 0)))
+    overlap, decibels = likeness(np.array(Image.open(tmp_path / "source.png")), picture)
+    assert overlap > 0.96
+    assert decibels > 25
+
+
+def test_a_pose_that_misses_its_picture_is_moved_on_to_it(fits):
+    fit = fits["quadruped"]
+    figurine = sculpt([fit])
+    bones = figurine.sitting.bones.copy()
+    bones[:, :2, 3] += [0.04, 0.03]
+    hero = dress_to_match(replace(figurine, sitting=replace(figurine.sitting, bones=bones)))
+    assert likeness(draw_source(hero, hero.source), fit.cutout)[0] > 0.96
+    left, right = (joint(hero, f"{side}_hock") for side in ("left", "right"))
+    assert left * [-1, 1, 1] == pytest.approx(right)
+
+
+def test_a_photographs_light_stays_out_of_the_coat(fits):
+    plain = dress(replace(sculpt([fits["quadruped"]]), ink=None))
+    from_above = np.outer([0.7, 0, 0.3, 0, 0, 0, 0, 0, 0], np.ones(3))
+    photo = draw_source(plain, replace(plain.source, light=from_above))
+    figurine = sculpt([fits["quadruped"]])
+    sitting = replace(figurine.sitting, cutout=photo)
+    hero = dress_to_match(replace(figurine, ink=None, sitting=sitting))
+    assert likeness(draw_source(hero, hero.source), photo)[1] > 30
+    assert like(hero.splats.colours, COAT).mean() > like(plain.splats.colours, COAT).mean() - 0.03
+
+
+def test_firm_paint_is_not_overruled_by_the_picture(fits):
+    figurine = sculpt([fits["quadruped"]])
+
+    def red_share(firm):
+        pieces = [
+            replace(piece, colours=0 * piece.colours + np.divide(SHIRT, 255), firm=firm)
+            for piece in figurine.pieces
+        ]
+        return like(coat(dress_to_match(replace(figurine, pieces=pieces))).colours, SHIRT).mean()
+
+    assert red_share(1.0) > 0.98
+    assert red_share(0.0) < 0.85
 
 
 def test_as_drawn_stands_level_though_the_picture_looks_down(fits):

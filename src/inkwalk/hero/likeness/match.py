@@ -13,6 +13,7 @@ from inkwalk.hero.likeness.polish import polish
 from inkwalk.hero.likeness.register import register
 from inkwalk.hero.likeness.sitter import seat, stand_up, studio_camera
 from inkwalk.rig.hero import Hero
+from inkwalk.rig.source import Source
 
 DETAILS = 10_000
 """Of the splat budget, kept for what the picture has and the painted surface lacks."""
@@ -26,12 +27,11 @@ def dress_to_match(figurine: Figurine) -> Hero:
     if hero.source is None or hero.cutout is None:
         return animated(hero)
     goal = goal_of(hero.cutout, hero.source.drawing_camera.size, inked)
-    return _polished(animated(register(hero, hero.source, goal)), firm, goal, inked)
+    hero = animated(register(hero, hero.source, goal))
+    return _polished(hero, hero.source, firm, goal, inked) if hero.source else hero
 
 
-def _polished(hero: Hero, firm: Array, goal: Array, inked: bool) -> Hero:
-    source = hero.source
-    assert source is not None
+def _polished(hero: Hero, source: Source, firm: Array, goal: Array, inked: bool) -> Hero:
     camera, sitter = studio_camera(source), seat(hero, source, firm, goal)
     if not inked:
         normals = sitter.normals @ source.camera.world_from_camera[:3, :3].T

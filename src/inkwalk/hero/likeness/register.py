@@ -49,15 +49,15 @@ def register(hero: Hero, source: Source, goal: Float[Array, "height width 4"]) -
     size = 2 * float(np.sqrt(goal[..., 3].sum())) + 1
     bones = bones_at(hero, AS_DRAWN, 0)
     for reach in POSE_REACHES:
-        misses, vertices = _measure(hero, bones, camera, goal, reach * size)
+        misses, vertices = measure(hero, bones, camera, goal, reach * size)
         bones = composed(_nudges(hero, bones, camera, misses, vertices, size), bones)
     for reach, width in SHAPE_ROUNDS:
-        misses, vertices = _measure(hero, bones, camera, goal, reach * size)
+        misses, vertices = measure(hero, bones, camera, goal, reach * size)
         hero = _pushed(hero, bones, camera, misses, vertices, size, width)
     return with_drawn_pose(hero, bones, source)
 
 
-def _measure(
+def measure(
     hero: Hero, bones: Bones, camera: Camera, goal: Array, reach: float
 ) -> tuple[Misses, Int[Array, " misses"]]:
     """The misses, and the vertex of the mesh at each."""
