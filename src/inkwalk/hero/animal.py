@@ -10,7 +10,7 @@ from inkwalk.arrays import Array
 from inkwalk.hero.animal_face import with_animal_face
 from inkwalk.hero.body import Pose, Posed
 from inkwalk.hero.drawing import Drawing, commonest_colour
-from inkwalk.hero.face_fit import Face, Marks, find_marks, meet_marks
+from inkwalk.hero.face_fit import Face, Marks, find_marks, meet_marks, turned_further
 from inkwalk.hero.figurine import Figurine, Painted, Sitting, Tufts
 from inkwalk.hero.fitted import Fit
 from inkwalk.hero.fluff import curliness, fluffiness
@@ -65,7 +65,9 @@ def sculpt_animal(fits: Sequence[Fit]) -> Figurine:
         figure = commonest_colour(first.flat[first.mask], first.odds("torso")[first.mask])
         colours = paint_body(surface, built, shares, sights, {"figure": figure})
     colours, worn = with_tack(surface, built, colours, sights)
-    colours = with_animal_face(surface, face, colours, list(zip(drawings, marks, strict=True)))
+    colours, firm = with_animal_face(
+        surface, face, colours, list(zip(drawings, marks, strict=True))
+    )
     colours = with_mouth(surface, face, colours)
 
     attention = 1 + surface.share("head") * (
@@ -78,7 +80,7 @@ def sculpt_animal(fits: Sequence[Fit]) -> Figurine:
     return Figurine(
         body.kind,
         skeleton,
-        [Painted(surface, colours, attention)],
+        [Painted(surface, colours, attention, firm)],
         height=min(ANIMAL_HEIGHT, LONGEST_ANIMAL * tall / long),
         ink=None if first.photo else first.ink,
         sitting=Sitting(
@@ -95,8 +97,10 @@ def _laid_over(
     to_drawn = bones_between(built, drawing.fit.posed())
     shown = surface.share(*{"tail", "foreleg", "hind_leg"} - drawing.fit.seen) < 0.5
     marks = find_marks(surface, face, to_drawn, drawing)
+    to_drawn = turned_further(surface, face, to_drawn, marks)
     surface, to_drawn = meet_marks(surface, face, to_drawn, drawing, marks)
-    surface, to_drawn = meet_outline(surface, to_drawn, drawing, shown)
+    swollen, to_drawn = meet_outline(surface, to_drawn, drawing, shown)
+    surface = _with_slim_muzzle(swollen, surface)
     surface, to_drawn = meet_marks(surface, face, to_drawn, drawing, marks)
     if drawing.photo:
         to_drawn, mouth = opened_to_fit(surface, face, to_drawn, drawing, marks)
@@ -105,6 +109,13 @@ def _laid_over(
     sight = look_at(surface, shares, to_drawn, drawing, shown, registered)
     head = to_drawn[surface.body.joint_names.index("head"), 2, :3] @ face.axes
     return surface, to_drawn, sight, replace(marks, towards=head / np.linalg.norm(head))
+
+
+def _with_slim_muzzle(swollen: BodySurface, before: BodySurface) -> BodySurface:
+    """A beard deepens a muzzle's outline, but does not make it wide."""
+    muzzle = before.topology.blur(before.share("muzzle", "left_lip", "right_lip", "nose"), 10)
+    widening = (swollen.vertices - before.vertices) * [1, 0, 0]
+    return replace(swollen, vertices=swollen.vertices - 0.7 * muzzle[:, None] * widening)
 
 
 def _tufts(

@@ -16,10 +16,11 @@ from inkwalk.splats import unit
 
 FRONTAL = 0.55
 """The cosine of the turn within which a pictured face serves from the front."""
-SQUARE_ON = (0.8, 0.93)
+SQUARE_ON = (0.84, 0.93)
 """Likewise for a photographed nose, which is lopsided sooner."""
 SURE_EYE = 0.5
 """The confidence below which no face is drawn where the fit puts one."""
+REPAINTED = 0.3
 SHARP_EYE = (2.6, 4.2)
 """A photographed eye's radius in pixels, from a smudge to one with a pupil and a glint."""
 DRAWN_EYE, REAL_EYE, CAT_EYE = (0.2, 0.16), (0.15, 0.115), (0.2, 0.165)
@@ -37,8 +38,8 @@ def with_animal_face(
     face: Face,
     colours: Float[Array, "fine 3"],
     portraits: Sequence[tuple[Drawing, Marks]],
-) -> Float[Array, "fine 3"]:
-    """`colours` with the eyes and nose that the best of the pictures does not supply."""
+) -> tuple[Float[Array, "fine 3"], Float[Array, " fine"]]:
+    """`colours` with the eyes and nose that the pictures lack, and where eyes are not the first's."""
     drawing, marks = max(portraits, key=lambda p: _eye_pixels(face, p[0]) * (p[1].towards[2] + 0.6))
     upper = surface.share("head") - surface.share("jaw")
     on_head = np.flatnonzero(surface.topology.refine(upper) > 0.3)
@@ -49,13 +50,20 @@ def with_animal_face(
     gaze = unit(surface.normals[face.eyes[0]] * [1, 0.5, 1] + 0.5 * face.axes[:, 2])
     outwards = unit(np.cross(face.axes[:, 1], gaze))
     at_eye = (points - eye) @ np.column_stack([outwards, np.cross(gaze, outwards), gaze])
-    at_nose = (points - nose) @ face.axes / face.nose_radii[[0, 0, 0]]
+    at_nose = (points - nose) @ face.axes / marks.nose_radius
     paint = _photographed if drawing.photo else _drawn
     painted = colours.copy()
     painted[on_head] = paint(
         colours[on_head], at_eye / face.size, at_nose, sides, face, drawing, marks
     )
-    return painted
+    to_eye = np.linalg.norm(at_eye, axis=1) / face.size
+    pupils = to_eye < EYE_RADIUS
+    repainted = np.abs(painted - colours)[on_head[pupils]].max(initial=0) > REPAINTED
+    first = portraits[0][1]
+    borrowed = (first.sureness[:2] < SURE_EYE)[(sides < 0).astype(int)] | (marks is not first)
+    firm = np.zeros(len(colours))
+    firm[on_head] = ramp(to_eye, 0.27, 0.2) * (repainted | borrowed)
+    return painted, firm
 
 
 def _photographed(
@@ -72,10 +80,10 @@ def _photographed(
     size = face.size * drawing.pixels_per_unit
     leather = CAT_NOSE if face.feline else LEATHER
     if marks.sureness[2]:
-        radius = 0.7 * face.nose_radii[0] * drawing.pixels_per_unit
+        radius = 0.7 * marks.nose_radius * drawing.pixels_per_unit
         leather = _tones(drawing, marks.places[2], radius, 0.15, 0.55)
     kept = ramp(_eye_pixels(face, drawing), 1.5, 2.5) * ramp(marks.towards[2], *SQUARE_ON)
-    head = mix(head, _nose(head, at_nose, leather, 0.45), np.asarray(1 - kept))
+    head = mix(head, _nose(head, at_nose, leather, 0.3), np.asarray(1 - kept))
 
     iris = CAT_IRIS if face.feline else 0.6 * BROWN_IRIS
     if marks.sureness[near_eye] > SURE_EYE:

@@ -11,7 +11,7 @@ from scipy import ndimage
 from inkwalk.arrays import Array, Mask, Rgb, Vector
 from inkwalk.hero.fitted import Fit
 from inkwalk.hero.medium import is_photo
-from inkwalk.ink.rasters import ramp, shrink
+from inkwalk.ink.rasters import blur, ramp, shrink
 from inkwalk.ink.restore import restore
 
 MAP_SIDE = 448
@@ -21,6 +21,8 @@ COLOUR_DETAIL = 2
 """Colours are kept this many times finer than the maps: as fine as the smallest splats."""
 FRINGE = 2.0
 """This far into a photograph's figure, the background still shows through hair and blur."""
+SHARPENING = 0.6
+"""Makes up for the blur of overlapping splats."""
 LINE_CONTRAST = 35
 """Grey levels by which a thin stroke is darker than what lies either side of it."""
 STROKE_CONTRAST = (0.05, 0.2)
@@ -57,7 +59,8 @@ class Drawing:
         if self.photo:
             core = shrink(inside, max(FRINGE / self.zoom, 1))
             whole = _run_outwards(fit.cutout[..., :3], core if core.any() else inside)
-            self.colours = self._framed(whole, COLOUR_DETAIL).astype(np.float32) / 255
+            soft = self._framed(whole, COLOUR_DETAIL).astype(np.float32) / 255
+            self.colours = (soft + SHARPENING * (soft - blur(soft, 1.6))).clip(0, 1)
             self.small = self._framed(whole).astype(np.float32) / 255
         else:
             whole = _run_outwards(fit.cutout[..., :3], inside)

@@ -1,5 +1,6 @@
 """Laying an animal's head on its picture exactly, by the eyes and the nose."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -21,14 +22,18 @@ from inkwalk.splats import unit
 EYE_RADIUS = 0.13
 EYE_SEARCH, NOSE_SEARCH = 0.17, 0.22
 """How far a sighting usually is from the thing itself."""
+NOSE_SIZES = np.array([0.85, 1.05, 1.3])
+"""Beside the template's."""
 FARTHEST_SIGHTING = 0.9
 FAR_EYE_HIDDEN = 0.8
 """The sine of the head's turn beyond which the far eye is behind the brow."""
+HIDDEN_EYE = 0.68
+"""In radians, the turn at which it begins to go."""
 TURNED_AWAY = -0.35
 """The cosine of the head's turn beyond which neither eye nor nose shows."""
 HEAD_TURN, HEAD_SHIFT = 0.2, 0.07
 EYE_SLIDE, EYE_RISE = 0.16, 0.05
-NOSE_SLIDE = (0.0, 0.12, 0.18)
+NOSE_SLIDE = (0.0, 0.12, 0.25)
 """These five say how wrong a fit usually is, and so which of them gives way."""
 PLAIN_MARK = (0.02, 0.1)
 """The contrast from a guess to an unmistakable eye."""
@@ -95,6 +100,7 @@ class Marks:
     """Zero for one that is out of sight."""
     towards: Vector
     """The way to the viewer, in the head's axes."""
+    nose_radius: float
     mouth: Mask | bool = False
     """The pixels of its inside, if it is open."""
 
@@ -106,21 +112,34 @@ def find_marks(surface: BodySurface, face: Face, to_drawn: Bones, drawing: Drawi
     size = face.size * drawing.pixels_per_unit
     eyes = [0, 1] if towards[0] > 0 else [1, 0]
     eyes = eyes[: 1 if abs(towards[0]) > FAR_EYE_HIDDEN else 2]
-    sureness = np.zeros(3)
+    sureness, nose_radius = np.zeros(3), float(face.nose_radii[0])
     if towards[2] < TURNED_AWAY:
-        return Marks(places, sureness, towards)
-    for name, chosen, radius, search in (
-        ("eye", eyes, EYE_RADIUS, EYE_SEARCH),
-        ("nose", [2], face.nose_radii[0] / face.size, NOSE_SEARCH),
-    ):
-        contrast = _spottiness(drawing, max(radius * size, 1.0))
-        guesses = _sighted(places[chosen], drawing.landmarks(name), FARTHEST_SIGHTING * size)
-        for index, guess in zip(chosen, guesses, strict=True):
-            places[index], plainness = _nearest_spot(contrast, guess, search * size)
-            sureness[index] = 0.1 + 0.9 * ramp(plainness, *PLAIN_MARK)
+        return Marks(places, sureness, towards, nose_radius)
+
+    radius = EYE_RADIUS * size
+    # The edge of a brow is dark too.
+    contrast = _spottiness(drawing, radius, face.feline) * ramp(
+        drawing.depth_inside / size, 0.1, 0.25
+    )
+    search = EYE_SEARCH * size * (1 + 0.6 * float(ramp(abs(towards[0]), 0.6, 0.9)))
+    guesses = _sighted(places[eyes], drawing.landmarks("eye"), FARTHEST_SIGHTING * size)
+    for index, guess in zip(eyes, guesses, strict=True):
+        places[index], sureness[index] = _nearest_spot(contrast, guess, search)
+
+    guess = _sighted(places[2:], drawing.landmarks("nose"), FARTHEST_SIGHTING * size)[0]
+    spots = [
+        _nearest_spot(_spottiness(drawing, radius, False), guess, NOSE_SEARCH * size)
+        for radius in NOSE_SIZES * nose_radius * drawing.pixels_per_unit
+    ]
+    ahead = unit(head[:, :3] @ face.axes[:, 2])[:2] * [1, -1]
+    best = int(np.argmax([plainness for _, plainness in spots] / NOSE_SIZES**0.3))
+    sureness[2] = spots[best][1]
+    nose_radius *= float(NOSE_SIZES[best] ** ramp(sureness[2], *PLAIN_MARK))
+    places[2] = spots[best][0] + 0.55 * nose_radius * drawing.pixels_per_unit * ahead
+    sureness = (sureness > 0) * (0.1 + 0.9 * ramp(sureness, *PLAIN_MARK))
     # A far eye is a sliver at the edge of the brow, and easily mistaken.
     sureness[:2] *= 1 - 0.8 * ramp(towards[0] * np.array([-1, 1]), 0.2, 0.5)
-    return Marks(places, sureness, towards)
+    return Marks(places, sureness, towards, nose_radius)
 
 
 def meet_marks(
@@ -153,12 +172,6 @@ def meet_marks(
     noise = np.diag(np.repeat(0.015 * size / (marks.sureness + 1e-4), 2) ** 2)
     change = doubts @ seen.T @ np.linalg.solve(seen @ doubts @ seen.T + noise, misses.ravel())
 
-    turn = Rotation.from_rotvec(change[:3]).as_matrix()
-    carried = [name in ("head", "jaw", "nose", "chin") or "_ear" in name for name in names]
-    bones = to_drawn.copy()
-    bones[carried] = turn @ bones[carried]
-    bones[carried, :, 3] += pivot - turn @ pivot + change[3:6]
-
     reaches = size * np.array([EYE_REACH, EYE_REACH, NOSE_REACH])
     pulls, mutual = (
         np.exp(-0.5 * (np.linalg.norm(some[:, None] - points, axis=2) / reaches) ** 2)
@@ -166,7 +179,33 @@ def meet_marks(
     )
     moves = np.array([change[6:9], change[6:9] * MIRROR, change[9:]])
     shifts = pulls @ np.linalg.solve(mutual + 0.02 * np.eye(3), moves)
-    return replace(surface, vertices=surface.vertices + shifts), bones
+    return replace(surface, vertices=surface.vertices + shifts), _head_moved(
+        names, to_drawn, pivot, change[:3], change[3:6]
+    )
+
+
+def turned_further(surface: BodySurface, face: Face, to_drawn: Bones, marks: Marks) -> Bones:
+    """A far eye that is not where a slightly turned head would show it is round the corner."""
+    names, aside = surface.body.joint_names, marks.towards[0]
+    far, near = marks.sureness[:2] if aside < 0 else marks.sureness[1::-1]
+    missing = ramp(far / (near + 1e-6), 0.65, 0.35) * ramp(near, 0.3, 0.6)
+    angle = missing * ramp(abs(aside), 0.1, 0.2) * max(HIDDEN_EYE - np.arcsin(abs(aside)), 0)
+    head = to_drawn[names.index("head")]
+    eyes = face.points(surface)[:2].mean(axis=0)
+    pivot = move_points(head[None], (eyes - 0.7 * face.size * face.axes[:, 2])[None])[0]
+    turn = -np.sign(aside) * angle * unit(head[:, :3] @ face.axes[:, 1])
+    return _head_moved(names, to_drawn, pivot, turn, np.zeros(3))
+
+
+def _head_moved(
+    names: Sequence[str], to_drawn: Bones, pivot: Vector, turn: Vector, shift: Vector
+) -> Bones:
+    matrix = Rotation.from_rotvec(turn).as_matrix()
+    carried = [name in ("head", "jaw", "nose", "chin") or "_ear" in name for name in names]
+    bones = to_drawn.copy()
+    bones[carried] = matrix @ bones[carried]
+    bones[carried, :, 3] += pivot - matrix @ pivot + shift
+    return bones
 
 
 def _sighted(expected: Array, sightings: Array, reach: float) -> Float[Array, "marks 2"]:
@@ -185,15 +224,15 @@ def _sighted(expected: Array, sightings: Array, reach: float) -> Float[Array, "m
     return np.asarray(expected + sightings[sighting] - expected[mark])
 
 
-def _spottiness(drawing: Drawing, radius: float) -> Float[Array, "height width"]:
+def _spottiness(drawing: Drawing, radius: float, or_light: bool) -> Float[Array, "height width"]:
     """How much a spot of this radius stands out at each pixel: by being dark, or by its hue."""
     inner, outer = (
-        np.sqrt(blur_within(drawing.small, drawing.mask, share * radius).clip(0))
+        np.sqrt(blur_within(drawing.small, drawing.mask, share * max(radius, 1)).clip(0))
         for share in (0.55, 1.4)
     )
     darker = (outer - inner) @ LUMA
     hue = np.linalg.norm(outer - inner - darker[..., None], axis=2)
-    return np.asarray((np.maximum(darker, -0.3 * darker) + 0.7 * hue) * drawing.mask)
+    return np.asarray((np.maximum(darker, -(1 if or_light else 0.3) * darker) + hue) * drawing.mask)
 
 
 def _nearest_spot(contrast: Array, guess: Array, search: float) -> tuple[Array, float]:
@@ -201,7 +240,7 @@ def _nearest_spot(contrast: Array, guess: Array, search: float) -> tuple[Array, 
     gaps = np.hypot(columns - guess[0], rows - guess[1]) / max(search, 1.0)
     merit = (contrast + 0.005) * ramp(gaps, 2.0, 0.0)
     if merit.max() < 1e-3:
-        return guess, 0.0
+        return guess, 1e-3
     best = (merit - 0.85 * merit.max()).clip(0)
     place = np.array([(best * columns).sum(), (best * rows).sum()]) / best.sum()
     return place, float(merit.max())

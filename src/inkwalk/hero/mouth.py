@@ -21,7 +21,7 @@ from inkwalk.splats import unit
 LIP, GUM, THROAT = np.array([[0.13, 0.09, 0.09], [0.33, 0.13, 0.16], [0.17, 0.05, 0.07]])
 TONGUE, TOOTH = np.array([[0.84, 0.42, 0.5], [0.93, 0.9, 0.82]])
 # Lengths are in skull radii.
-LIP_DEPTH = (-0.015, 0.02)
+LIP_DEPTH = (-0.04, 0.015)
 GUM_DEPTH = (0.05, 0.11)
 """How far inside the shut mouth pink begins. Any nearer, and it would show through the lips."""
 SMALLEST_TONGUE = 0.02

@@ -24,7 +24,7 @@ SQUARE_ON = (0.22, 0.5)
 FACE_SQUARE_ON = (0.1, 0.35)
 EDGE = (0.008, 0.026)
 """In the template's units. Nearer the outline than this, fur is backlit or is not fur."""
-SURER_EYE = 0.65
+SURER_EYE = 0.45
 RELIEF, HOLLOW = 0.13, 0.009
 FEATURE_REACH = 0.38
 """In skull radii: the eyes and nose, which must not be copied elsewhere."""
@@ -99,7 +99,7 @@ def _study(
         features = np.maximum(features, ramp(np.hypot(columns - x, rows - y), reach, 0.7 * reach))
     fur = clear * (1 - dye) * (1 - features)
     # Only the trunk wears anything. Elsewhere, such colours are grass or a lead.
-    worn = np.maximum(ramp(drawing.odds("torso"), 0.2, 0.5), features)
+    worn = np.maximum(ramp(drawing.odds("torso"), 0.3, 0.6), features**4)
     usable = clear * (1 - dye * (1 - worn))
 
     trust = sight.front * sample(fur, sight.places)
@@ -124,7 +124,7 @@ def _study(
 def _surer_side(surface: BodySurface, face: Face, marks: Marks) -> Float[Array, " vertices"]:
     """Zero round an eye that is much less plain than the other, which then stands for both."""
     doubtful = int(marks.sureness[:2].argmin())
-    if marks.sureness[doubtful] >= SURER_EYE * marks.sureness[1 - doubtful]:
+    if marks.sureness[doubtful] >= SURER_EYE * marks.sureness[1 - doubtful] ** 2:
         return np.ones(surface.topology.size)
     its_side = ramp(surface.vertices[:, 0] * (1 - 2 * doubtful) / face.size, 0, 0.12)
     turned = ramp(abs(marks.towards[0]), 0.1, 0.2) * surface.share("head")

@@ -119,7 +119,7 @@ def _strap(
     axis, centre = found
     apart = np.abs((surface.fine_points - centre) @ axis) / (STRAP_STEPS * STEP)
     body = surface.topology.refine(
-        surface.share("torso", "skull") * (np.linalg.norm(surface.vertices - centre, axis=1) < 0.4)
+        surface.share("torso") * (np.linalg.norm(surface.vertices - centre, axis=1) < 0.4)
     )
     strap = ramp(apart, 0.9, 0.0) * ramp(body, 0.2, 0.5)
     return strap, (strap[: len(seen)] > 0.4) * seen * marked
