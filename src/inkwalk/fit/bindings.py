@@ -22,6 +22,8 @@ BOUND = 3.0
 FIRST_OPACITY = 0.5
 FLAT = 1e-3
 """The thickness of a splat that lies in its face, in edges."""
+ACROSS_FACE = [D_MEAN + 2, D_AXES + 2, *range(D_AXES + 5, D_AXES + 9)]
+"""The columns of a gradient that would take such a splat out of its face."""
 
 
 class Free:
@@ -29,6 +31,7 @@ class Free:
     """The length in the world of one unit of the splats' own space."""
 
     def in_world(self, cloud: Cloud) -> Gaussians:
+        """Any splats that follow the cloud's own are drawn, but not trained."""
         return cloud.splats
 
     def pull_back(self, cloud: Cloud, gradients: Gradients) -> None:
@@ -90,10 +93,10 @@ class OnFaces(InShell):
 
     def pull_back(self, cloud: Cloud, gradients: Gradients) -> None:
         super().pull_back(cloud, gradients)
-        gradients.rows[:, [D_MEAN + 2, D_AXES + 2, *range(D_AXES + 5, D_AXES + 9)]] = 0
+        gradients.rows[:, ACROSS_FACE] = 0
 
     def confine(self, cloud: Cloud) -> None:
-        _confine(self._fences, self._centroids, cloud.homes, cloud.splats.means)
+        hold_in_triangles(self._fences, self._centroids, cloud.homes, cloud.splats.means)
 
 
 @njit(cache=True, fastmath=True, forceinline=True)
@@ -133,7 +136,7 @@ def _pull_back(
 
 
 @njit(cache=True, fastmath=True)
-def _confine(fences: Array, centroids: Array, homes: Array, uvws: Array) -> None:
+def hold_in_triangles(fences: Array, centroids: Array, homes: Array, uvws: Array) -> None:
     """Draws each stray towards its triangle's centroid, as far as the edge."""
     for i in range(len(homes)):
         u, v = centroids[homes[i], 0], centroids[homes[i], 1]

@@ -15,7 +15,7 @@ from inkwalk.fit.cloud import Cloud
 from inkwalk.fit.loss import compare
 from inkwalk.fit.views import View
 from inkwalk.splats import Camera, Gaussians
-from inkwalk.splats.drawing import Drawing
+from inkwalk.splats.drawing import Drawing, Gradients
 
 
 class Stepper:
@@ -32,6 +32,8 @@ class Stepper:
         behind = self._random.random(3) if self._backdrop is None else self._backdrop
         _, error, d_planes = compare(drawing.planes, view, behind)
         gradients = drawing.backward(d_planes, with_depth=False)
+        own = np.searchsorted(gradients.shown, len(cloud))
+        gradients = Gradients(gradients.shown[:own], gradients.rows[:own])
         binding.pull_back(cloud, gradients)
         descend(cloud, splats, gradients, rates, view.camera, 1 / (focal * binding.unit))
         binding.confine(cloud)

@@ -31,15 +31,19 @@ class Hits:
 
 
 def draw_mesh(
-    vertices: Float[Array, "vertices 3"], faces: Int[Array, "faces 3"], paint: Paint, camera: Camera
+    vertices: Float[Array, "vertices 3"],
+    faces: Int[Array, "faces 3"],
+    paint: Paint,
+    camera: Camera,
+    samples: int = SAMPLES,
 ) -> Rgba:
     width, height = camera.size
-    hits = cast_rays(vertices, faces, camera.scaled(SAMPLES))
-    rows, columns = np.divmod(hits.pixels, width * SAMPLES)
-    covered, owners = _covered(rows // SAMPLES * width + columns // SAMPLES, width * height)
+    hits = cast_rays(vertices, faces, camera.scaled(samples))
+    rows, columns = np.divmod(hits.pixels, width * samples)
+    covered, owners = _covered(rows // samples * width + columns // samples, width * height)
     colours = paint(hits.faces, hits.shares)
     sums = [np.bincount(owners, channel, len(covered)) for channel in (*colours.T, None)]
-    means = np.column_stack(sums)[None] / SAMPLES**2
+    means = np.column_stack(sums)[None] / samples**2
     picture = np.zeros((height * width, 4), np.uint8)
     picture[covered] = Frame(means[..., :3], means[..., 3], means[..., 3]).rgba()[0]
     return picture.reshape(height, width, 4)

@@ -1,0 +1,78 @@
+"""A hero's splats on a body that has changed."""
+
+from dataclasses import replace
+
+import numpy as np
+from jaxtyping import Bool
+
+from inkwalk.arrays import Array
+from inkwalk.hero.full.form import Form, Stance
+from inkwalk.hero.surface import MIRROR
+from inkwalk.rig.clip import clip_from_bones, move_points
+from inkwalk.rig.hero import Hero, Skin, Tether
+from inkwalk.rig.skinning import quantise_skin
+from inkwalk.rig.source import AS_DRAWN
+from inkwalk.rig.tether import face_weights, follow_faces, tie, tie_shares
+from inkwalk.splats import Gaussians, concatenate, unit
+
+
+def is_outline(hero: Hero) -> Bool[Array, " splats"]:
+    return np.asarray(hero.outline_normals.any(axis=1))
+
+
+def tethered(hero: Hero) -> Hero:
+    return replace(hero, tether=tie(hero.splats.means, hero.mesh))
+
+
+def only(hero: Hero, chosen: Bool[Array, " splats"]) -> Hero:
+    return replace(
+        hero,
+        splats=hero.splats[chosen],
+        skin=Skin(hero.skin.joints[chosen], hero.skin.weights[chosen]),
+        outline_normals=hero.outline_normals[chosen],
+        tether=None if hero.tether is None else hero.tether[chosen],
+    )
+
+
+def reshaped(hero: Hero, form: Form) -> Hero:
+    """The tethered hero with this form, which has the same faces, and its splats moved along."""
+    assert hero.tether is not None
+    splats, mesh = hero.splats, hero.mesh
+    of_centres, of_axes = follow_faces(
+        splats.means, hero.tether, mesh.faces, mesh.vertices, form.mesh.vertices
+    )
+    means = move_points(of_centres, splats.means)
+    return replace(
+        hero,
+        skeleton=form.skeleton,
+        mesh=form.mesh,
+        splats=replace(splats, means=means, axes=of_axes @ splats.axes),
+        outline_normals=unit(np.matvec(of_axes, hero.outline_normals)),
+    )
+
+
+def drawn_in(hero: Hero, stance: Stance) -> Hero:
+    clip = clip_from_bones(hero.skeleton, stance.bones(hero.skeleton)[None], fps=1.0, loop=False)
+    return replace(hero, clips={**hero.clips, AS_DRAWN: clip})
+
+
+def wearing(hero: Hero, splats: Gaussians, tether: Tether | None = None) -> Hero:
+    """The tethered hero with these splats, and of its own only the outline."""
+    outline = only(hero, is_outline(hero))
+    assert outline.tether is not None
+    tether = tie(splats.means, hero.mesh) if tether is None else tether
+    skin = quantise_skin(tie_shares(splats.means, tether, hero.mesh) @ face_weights(hero.mesh))
+    return replace(
+        hero,
+        splats=concatenate([splats, outline.splats]),
+        skin=Skin(
+            np.vstack([skin.joints, outline.skin.joints]),
+            np.vstack([skin.weights, outline.skin.weights]),
+        ),
+        outline_normals=np.pad(outline.outline_normals, ((len(splats), 0), (0, 0))),
+        tether=np.vstack([tether, outline.tether]),
+    )
+
+
+def mirrored(splats: Gaussians) -> Gaussians:
+    return splats.transformed(np.diag([*MIRROR, 1]))
