@@ -9,11 +9,10 @@ import torch
 from safetensors.torch import save_file
 from torch.nn import functional
 
-from inkwalk.schema import BodyKind
 from inkwalk.vision.parts import WEIGHTS, PartsHead, Patches
-from training.parts.lessons import ARTISTS, Lesson, load_lesson, target_names
+from training.parts.lessons import ARTISTS, BODIES, Lesson, load_lesson, target_names
 
-RENDERS: dict[BodyKind, int] = {"quadruped": 360, "biped": 640}
+RENDERS = {"quadruped": 600, "biped": 640, "oddity": 56}
 EPOCHS = 14
 BATCH = 4
 # Real drawings lie off the renders' features, so the head must not lean on their fine detail.
@@ -25,7 +24,7 @@ LANDMARK_WEIGHT = 3.0
 def output_names() -> list[str]:
     return [f"kind/{kind}" for kind in ARTISTS] + [
         f"{kind}/{group}/{name}"
-        for kind in RENDERS
+        for kind in dict.fromkeys(BODIES.values())
         for group, names in target_names(kind).items()
         for name in names
     ]
@@ -55,7 +54,7 @@ def joined(lessons: list[Lesson]) -> Lesson:
     )
 
 
-def batches(lessons: dict[BodyKind, list[Lesson]], rng: np.random.Generator) -> list[tuple]:
+def batches(lessons: dict[str, list[Lesson]], rng: np.random.Generator) -> list[tuple]:
     """Shuffled groups of lessons, each of one kind."""
     groups = [
         (kind, [group[index] for index in chosen])
@@ -65,10 +64,10 @@ def batches(lessons: dict[BodyKind, list[Lesson]], rng: np.random.Generator) -> 
     return [groups[index] for index in rng.permutation(len(groups))]
 
 
-def losses(head: PartsHead, kind: BodyKind, lesson: Lesson) -> torch.Tensor:
+def losses(head: PartsHead, kind: str, lesson: Lesson) -> torch.Tensor:
     with torch.autocast("cpu", torch.bfloat16):
         answers = head(lesson.patches)
-    batch, coverage = lesson.targets, lesson.targets["coverage"]
+    batch, coverage, body = lesson.targets, lesson.targets["coverage"], BODIES[kind]
 
     def output(prefix: str) -> torch.Tensor:
         indices = head.named(prefix).values()
@@ -77,21 +76,27 @@ def losses(head: PartsHead, kind: BodyKind, lesson: Lesson) -> torch.Tensor:
     def mean(values: torch.Tensor) -> torch.Tensor:
         return (values * coverage).sum() / coverage.sum()
 
+    def choice(group: str) -> torch.Tensor:
+        if group not in batch:
+            return torch.zeros(())
+        return mean(-output(f"{body}/{group}").log_softmax(1) * batch[group])
+
     heat = functional.binary_cross_entropy_with_logits(
-        output(f"{kind}/landmark"), batch["landmark"], reduction="none"
+        output(f"{body}/landmark"), batch["landmark"], reduction="none"
     )
     return torch.stack(
         [
-            mean(-output(f"{kind}/part").log_softmax(1) * batch["part"]),
+            choice("part"),
             mean(heat) * LANDMARK_WEIGHT,
-            mean(-output(f"{kind}/posture").log_softmax(1) * batch["posture"]) * 0.2,
-            mean((output(f"{kind}/facing") - batch["facing"]) ** 2) * 0.3,
+            choice("posture") * 0.2,
+            choice("species") * 0.15,
+            mean((output(f"{body}/facing") - batch["facing"]) ** 2) * 0.3,
             mean(-output("kind").log_softmax(1)[:, [head.named("kind")[kind]]]) * 0.2,
         ]
     )
 
 
-def train(lessons: dict[BodyKind, list[Lesson]]) -> PartsHead:
+def train(lessons: dict[str, list[Lesson]]) -> PartsHead:
     torch.manual_seed(0)
     rng = np.random.default_rng(0)
     head = PartsHead(output_names())

@@ -35,6 +35,7 @@ class Example:
     posture: str
     facing: Float[Array, "4"]
     """The forward direction (x, z) of the body and then of the head, in camera space."""
+    species: str
 
 
 def flat_colour(dice: Dice, look: Look, light_share: float = 0.5) -> Array:
@@ -53,7 +54,13 @@ def noise(dice: Dice, size: tuple[int, ...], grain: float, stretch: float = 1) -
 
 
 def finish(
-    dice: Dice, look: Look, puppet: Puppet, surface: Surface, paint: Array, posture: str
+    dice: Dice,
+    look: Look,
+    puppet: Puppet,
+    surface: Surface,
+    paint: Array,
+    posture: str,
+    species: str = "",
 ) -> Example:
     """`paint` holds a flat colour for each pixel of the surface."""
     mask = surface.mask
@@ -62,17 +69,23 @@ def finish(
     parts = np.full(mask.shape, -1, np.int16)
     parts[mask] = surface.parts
     depth = np.maximum(surface.nearness, surface.nearness[mask].min() - 5).astype(np.float32)
-    picture = flat * _shade(dice, look, depth)[..., None]
+    if look.shading == "furry":
+        strands, lie = _fur(dice, look, depth)
+        picture = _soften(flat, mask, dice(1, 4)) * _daylight(dice, look, depth, strands)[..., None]
+    else:
+        picture = flat * _shade(dice, look, depth)[..., None]
     if look.line_width:
         ink = _ink(dice, look, surface, flat, depth)[..., None]
         picture = picture * (1 - ink) + dice(5, 60) * ink
         grown = cv2.dilate(parts, np.ones((3, 3), np.uint8))
         parts = np.where(mask, parts, grown)
-    if look.palette == "colour" and dice.chance(0.3):
+    if look.palette == "colour" and look.shading != "furry" and dice.chance(0.3):
         picture *= dice.rng.uniform(0.55, 1.05, 3).astype(np.float32)
 
     shift = np.stack([noise(dice, mask.shape, dice(35, 80)) * dice(1, 5) for _ in "xy"], -1)
     fray = np.stack([noise(dice, mask.shape, 4, 2) for _ in "xy"], -1) * look.roughness
+    if look.shading == "furry":
+        fray = lie * (0.35 * look.roughness * strands * _off_the_face(puppet, surface))[..., None]
     grid = np.stack(np.indices(mask.shape, np.float32)[::-1], -1) + shift + fray
     picture = cv2.remap(picture, grid, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     parts = cv2.remap(parts, grid, None, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
@@ -84,7 +97,46 @@ def finish(
         column, row = xy.astype(int).T
         landmarks[name] = xy - shift[row, column]
     facing = np.concatenate([puppet.turn[::2, 2], puppet.head_axes[::2, 2]])
-    return Example(np.dstack([_scan(dice, picture), alpha]), parts, landmarks, posture, facing)
+    cutout = np.dstack([_scan(dice, picture), alpha])
+    return Example(cutout, parts, landmarks, posture, facing, species)
+
+
+def _fur(dice: Dice, look: Look, depth: Array) -> tuple[Array, Array]:
+    """Strands, as noise of unit spread, and the way (x, y) that they lie: down and outwards."""
+    down, right = np.gradient(cv2.GaussianBlur(depth, (0, 0), 9))
+    lie = np.stack([-right, 0.6 - down], -1)
+    lie += np.stack([noise(dice, depth.shape, dice(8, 30)) for _ in "xy"], -1) * dice(0.1, 0.6)
+    lie /= np.linalg.norm(lie, axis=-1, keepdims=True) + 1e-6
+    roots = noise(dice, depth.shape, 1.5) + noise(dice, depth.shape, 2 + look.roughness / 2)
+    grid = np.stack(np.indices(depth.shape, np.float32)[::-1], -1)
+    steps = np.linspace(-1, 1, 7, dtype=np.float32) * np.float32(2 + 1.5 * look.roughness)
+    strands = np.sum([cv2.remap(roots, grid + step * lie, None, 1) for step in steps], axis=0)
+    return strands / strands.std(), lie
+
+
+def _soften(flat: Array, mask: Array, blur: float) -> Array:
+    """Markings fade into each other, but small dark features stay."""
+    spread = cv2.GaussianBlur(np.dstack([flat, mask.astype(np.float32)]), (0, 0), blur)
+    soft = spread[..., :3] / (spread[..., 3:] + 1e-4)
+    return np.where(flat.sum(-1, keepdims=True) < 75, flat, 0.3 * flat + 0.7 * soft)
+
+
+def _daylight(dice: Dice, look: Look, depth: Array, strands: Array) -> Array:
+    down, right = np.gradient(cv2.GaussianBlur(depth, (0, 0), 3 + look.roughness / 2))
+    sun = (dice(-0.9, 0.9) * right + 0.7 * down + 0.6) / np.sqrt(right**2 + down**2 + 1)
+    sunk = (cv2.GaussianBlur(depth, (0, 0), 12) - depth).clip(0, 25) / 25
+    sunny = dice(0.25, 0.65)
+    sheen = 1 + strands * dice(0.03, 0.12) + noise(dice, depth.shape, dice(10, 30)) * dice(0, 0.08)
+    return (1.1 - sunny + sunny * sun.clip(0, 1)) * (1 - 0.55 * sunk) * sheen
+
+
+def _off_the_face(puppet: Puppet, surface: Surface) -> Array:
+    """Fur is short round the eyes and the nose."""
+    length = np.ones(surface.mask.shape, np.float32)
+    features = np.concatenate([puppet.landmarks["eye"], puppet.landmarks["nose"]])
+    gaps = np.linalg.norm(surface.points[:, None] - features, axis=-1).min(1)
+    length[surface.mask] = (gaps / puppet.head_radius - 0.2).clip(0.1, 1)
+    return length
 
 
 def _shade(dice: Dice, look: Look, depth: Array) -> Array:

@@ -20,10 +20,13 @@ from inkwalk.vision.parts import (
     touched,
 )
 from training.parts.animals import draw_animal
+from training.parts.oddities import draw_oddity
 from training.parts.people import draw_person
 from training.parts.puppet import Dice
 
-ARTISTS = {"quadruped": draw_animal, "biped": draw_person}
+ARTISTS = {"quadruped": draw_animal, "biped": draw_person, "oddity": draw_oddity}
+BODIES: dict[str, BodyKind] = {"quadruped": "quadruped", "biped": "biped", "oddity": "biped"}
+"""For each kind of render, the template whose parts it is taught by."""
 CLOSE_UP_EVERY = 4
 LANDMARK_SPREAD = 1.6  # In cells.
 FACING = ("body_x", "body_z", "head_x", "head_z")
@@ -38,7 +41,8 @@ class Lesson:
 
 def target_names(kind: BodyKind) -> dict[str, list[str]]:
     body = body_model(kind)
-    return {
+    species = {"species": list(dict.fromkeys(body.template.species.values()))}
+    return (species if body.template.species else {}) | {
         "part": list(body.parts),
         "landmark": [mark.name for mark in body.template.landmarks],
         "posture": list(body.template.postures),
@@ -46,7 +50,7 @@ def target_names(kind: BodyKind) -> dict[str, list[str]]:
     }
 
 
-def load_lesson(kind: BodyKind, number: int, cache: Path) -> Lesson:
+def load_lesson(kind: str, number: int, cache: Path) -> Lesson:
     path = cache / f"{kind}-{number}.pt"
     if not path.exists():
         torch.save(_render(kind, number), path)
@@ -61,11 +65,11 @@ def load_lesson(kind: BodyKind, number: int, cache: Path) -> Lesson:
     return Lesson(gather_patches(features, coverage), targets)
 
 
-def _render(kind: BodyKind, number: int) -> dict[str, torch.Tensor]:
-    close_up = number % CLOSE_UP_EVERY == 0
+def _render(kind: str, number: int) -> dict[str, torch.Tensor]:
+    close_up = number % CLOSE_UP_EVERY == 0 and kind != "oddity"
     example = ARTISTS[kind](Dice(list(ARTISTS).index(kind), number), close_up)
     seen = glance(example.cutout, CLOSE_UP_PATCHES if close_up else FIGURE_PATCHES)
-    names = target_names(kind)
+    names = target_names(BODIES[kind])
     size = seen.coverage.shape[::-1]
     blur = 0.35 / seen.cells_from_pixels[0, 0]
     parts = [(example.parts == index).astype(np.float32) for index in range(len(names["part"]))]
@@ -90,4 +94,6 @@ def _render(kind: BodyKind, number: int) -> dict[str, torch.Tensor]:
         "posture": posture[:, None, None],
         "facing": example.facing[:, None, None],
     }
+    if "species" in names:
+        arrays["species"] = np.equal(names["species"], example.species)[:, None, None]
     return {name: torch.tensor(array, dtype=torch.float16) for name, array in arrays.items()}

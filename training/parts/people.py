@@ -13,7 +13,7 @@ def draw_person(dice: Dice, close_up: bool) -> Example:
     posture = dice.pick(stand=0.68, sit=0.2, crouch=0.12)
     stick = dice.chance(0.08)
     yaw = dice.near(np.pi, 0.6) if dice.chance(0.13) else dice.near(0, 0.75)
-    shape, pose = _shape(dice, body, stick), _pose(dice, body, posture, stick)
+    shape, pose = _shape(dice, body, stick), random_pose(dice, body, posture, stick)
     skirted = dice.chance(0.35) and not stick
     puppet = Puppet(body, shape, pose, yaw, dice, ("skull",) if skirted else ("skull", "skirt"))
     jaw = _add_head(dice, puppet)
@@ -31,7 +31,7 @@ def draw_person(dice: Dice, close_up: bool) -> Example:
     )
     skin = _skin(dice, look)
     paint = _dress(dice, look, puppet, surface, skin, skirted)
-    _draw_face(dice, puppet, surface, paint, eye, jaw)
+    draw_face(dice, puppet, surface, paint, eye, jaw)
     if stick and dice.chance(0.5):
         paint[~surface.on("face", "nose")] = INK
     return finish(dice, look, puppet, surface, paint, posture)
@@ -48,7 +48,7 @@ def _shape(dice: Dice, body: Body, stick: bool) -> Shape:
     return shape
 
 
-def _pose(dice: Dice, body: Body, posture: str, stick: bool) -> Pose:
+def random_pose(dice: Dice, body: Body, posture: str, stick: bool) -> Pose:
     pose = body.posture(posture) + dice.rng.normal(0, 0.65 * body.freedom)
     at = body.joint_names.index
     stride = dice.near(0, 0.45) * dice.chance(0.35)
@@ -196,7 +196,7 @@ def _dress(
     return paint
 
 
-def _draw_face(
+def draw_face(
     dice: Dice, puppet: Puppet, surface: Surface, paint: Array, eye: Array, jaw: float
 ) -> None:
     x, y, z = puppet.in_head(surface.points).T

@@ -55,9 +55,16 @@ class Surface:
 
 class Puppet:
     def __init__(
-        self, body: Body, shape: Shape, pose: Pose, yaw: float, dice: Dice, without: tuple[str, ...]
+        self,
+        body: Body,
+        shape: Shape,
+        pose: Pose,
+        yaw: float,
+        dice: Dice,
+        without: tuple[str, ...],
+        steepest_view: float = 0.35,
     ) -> None:
-        tilt = rotation_matrices(np.array([dice(-0.1, 0.35), 0, dice.near(0, 0.09)]))
+        tilt = rotation_matrices(np.array([dice(-0.1, steepest_view), 0, dice.near(0, 0.09)]))
         self.body = body
         self.turn = tilt @ rotation_matrices(np.array([0, yaw, 0]))
         self.posed = posed = body.pose(shape, pose, self.turn, density=6)

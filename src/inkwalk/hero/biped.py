@@ -201,6 +201,7 @@ BIPED = Template(
         "leg_width": (-0.5, 0.15),
         "skirt_width": (-0.3, 0.3),
     },
+    bust_ranges={"girth": (-2.0, 0.1), "chest": (-0.5, 0.1), "torso": (-0.05, 0.4)},
     hidden_by_folding=("girth", "chest", "limb_width", "arm_width", "leg_width", "foot"),
     optional_parts={"skirt": 0.085},
     stand_ins={"arm": ("hand",), "leg": ("skirt", "foot"), "torso": ("skirt", "arm", "hair")},

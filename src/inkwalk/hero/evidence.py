@@ -10,6 +10,7 @@ from scipy import ndimage
 from inkwalk.arrays import Array, Mask, Rgba
 from inkwalk.errors import InkwalkError
 from inkwalk.hero.body import Body
+from inkwalk.hero.pack import find_pack
 from inkwalk.vision.parts import CLOSE_UP_PATCHES, Anatomy, read_anatomy
 
 WORKING_SIDE = 420
@@ -39,6 +40,7 @@ class Evidence:
     posture_odds: dict[str, float]
     facing: Float[Array, "2 2"]
     species_odds: dict[str, float]
+    oddness: float
 
 
 def working_copy(cutout: Rgba) -> Rgba:
@@ -61,7 +63,7 @@ def gather_evidence(cutout: Rgba, body: Body) -> Evidence:
     circle = _head_circle(mask, body, anatomy)
     anatomy = _with_close_up(cutout, body, anatomy, circle)
     if body.kind == "biped":
-        anatomy = _with_head_props(mask, anatomy)
+        anatomy = _with_pack(cutout, _with_head_props(mask, anatomy))
     odds = np.stack([anatomy.part_odds[part] for part in body.parts], axis=-1) + 1e-6
     odds /= odds.sum(-1, keepdims=True)
     labels = np.where(mask, odds.argmax(-1), -1)
@@ -80,7 +82,8 @@ def gather_evidence(cutout: Rgba, body: Body) -> Evidence:
         head_circle=_head_circle(mask, body, anatomy),
         posture_odds=anatomy.posture_odds,
         facing=anatomy.facing,
-        species_odds={"dog": 1, "cat": 0.1, "hoofed": 0.1, "pig": 0.05, "heavy": 0.05},
+        species_odds=anatomy.species_odds,
+        oddness=anatomy.oddness,
     )
 
 
@@ -97,16 +100,19 @@ def _both_ways(cutout: Rgba, body: Body) -> Anatomy:
     def mean(first: dict[str, Array], second: dict[str, Array]) -> dict[str, Array]:
         return {name: (first[name] + second[name][:, ::-1]) / 2 for name in first}
 
-    postures = {
-        name: (odds + mirrored.posture_odds[name]) / 2 for name, odds in plain.posture_odds.items()
-    }
     return Anatomy(
         part_odds=mean(plain.part_odds, mirrored.part_odds),
         landmark_heat=mean(plain.landmark_heat, mirrored.landmark_heat),
-        posture_odds=postures,
+        posture_odds=_mean_odds(plain.posture_odds, mirrored.posture_odds),
         facing=(plain.facing + mirrored.facing * [-1, 1]) / 2,
         kind_odds=(plain.kind_odds + mirrored.kind_odds) / 2,
+        oddness=(plain.oddness + mirrored.oddness) / 2,
+        species_odds=_mean_odds(plain.species_odds, mirrored.species_odds),
     )
+
+
+def _mean_odds(first: dict[str, float], second: dict[str, float]) -> dict[str, float]:
+    return {name: (odds + second[name]) / 2 for name, odds in first.items()}
 
 
 def _with_close_up(cutout: Rgba, body: Body, whole: Anatomy, head_circle: Array) -> Anatomy:
@@ -126,12 +132,12 @@ def _with_close_up(cutout: Rgba, body: Body, whole: Anatomy, head_circle: Array)
         return blended
 
     on_face = [mark.name for mark in body.template.landmarks if mark.joint == "head"]
-    return Anatomy(
+    return replace(
+        whole,
         part_odds=blend(whole.part_odds, close.part_odds, list(body.parts)),
         landmark_heat=blend(whole.landmark_heat, close.landmark_heat, on_face),
-        posture_odds=whole.posture_odds,
         facing=np.stack([whole.facing[0], (whole.facing[1] + close.facing[1]) / 2]),
-        kind_odds=whole.kind_odds,
+        species_odds=_mean_odds(whole.species_odds, close.species_odds),
     )
 
 
@@ -150,6 +156,14 @@ def _with_head_props(mask: Mask, anatomy: Anatomy) -> Anatomy:
     odds["prop"] = odds["prop"] + limb * is_prop
     odds["arm"], odds["hand"] = odds["arm"] * ~is_prop, odds["hand"] * ~is_prop
     return replace(anatomy, part_odds=odds)
+
+
+def _with_pack(cutout: Rgba, anatomy: Anatomy) -> Anatomy:
+    odds = anatomy.part_odds
+    pack = find_pack(cutout, np.stack(list(odds.values()), axis=-1), list(odds))
+    return replace(
+        anatomy, part_odds={name: np.where(pack, name == "prop", odds[name]) for name in odds}
+    )
 
 
 def _head_circle(mask: Mask, body: Body, anatomy: Anatomy) -> Float[Array, "3"]:
@@ -197,6 +211,8 @@ def _seen_parts(labels: Int[Array, "height width"], body: Body, anatomy: Anatomy
     doubt = np.interp(anatomy.posture_odds["stand"], (0.2, 0.7), (FOLDED_DOUBT, 1))
     needed = {part: share * doubt for part, share in template.optional_parts.items()}
     seen = {part for part in shares if shares[part] > needed.get(part, SEEN_SHARE)}
+    if max(anatomy.posture_odds, key=anatomy.posture_odds.__getitem__) == "crouch":
+        seen -= set(template.optional_parts)
     below_waist = [*template.leg_parts, *template.optional_parts]
     feet = [mark.name for mark in template.landmarks if mark.joint in template.feet]
     footless = all(anatomy.landmark_heat[name].max() < WEAKEST_PEAK for name in feet)

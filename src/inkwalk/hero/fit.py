@@ -12,9 +12,10 @@ from inkwalk.hero.body import Body, Shape, body_model
 from inkwalk.hero.evidence import Evidence, gather_evidence, working_copy
 from inkwalk.hero.fitted import Fit, View
 from inkwalk.hero.guess import VIEW, Guesses, shape_of
+from inkwalk.hero.misfit import uncovered
 from inkwalk.hero.prior import Candidates, Prior
 from inkwalk.hero.solver import Stage, improve, picture_cost
-from inkwalk.hero.starts import first_guesses, with_leaps
+from inkwalk.hero.starts import first_guesses, tucked_away, with_leaps
 from inkwalk.hero.targets import Targets
 from inkwalk.schema import BodyKind
 from inkwalk.vision.models import PictureCache
@@ -24,6 +25,7 @@ RETRY = Stage(steps=9, points=84, outline_weight=16, tolerance=0.03)
 FINE = Stage(steps=18, points=280, outline_weight=26, tolerance=0.025)
 RETRY_ROUNDS = (6, 4, 2)  # How many of the best candidates each round starts from.
 FINALISTS = 3
+NEAR_OUTLINE = 0.08  # In figure units: as far as a surface can be pushed.
 FIRST_PICTURE_SAY = 2.0  # The hero is shown beside its first picture, and must match that best.
 
 Pins = Mapping[str, tuple[float, float]]
@@ -128,7 +130,7 @@ def _in_cutout(search: _Search, cutout: Rgba) -> Fit:
     """The best fit, in the pixels of the cutout rather than of its working copy."""
     targets, best = search.targets, search.ranked[np.arange(1)]
     body, evidence = targets.body, targets.evidence
-    guess = Guesses(body, best.rows)
+    guess = Guesses(body, tucked_away(best.rows, targets))
     zoom = max(cutout.shape[:2]) / max(evidence.mask.shape)
     stretch = np.divide(cutout.shape[1::-1], evidence.mask.shape[::-1])
 
@@ -148,4 +150,11 @@ def _in_cutout(search: _Search, cutout: Rgba) -> Fit:
         seen=evidence.seen,
         head_circle=moved(evidence.head_circle, zoom),
         build=body.build_names[best.builds[0]],
+        explained=(1 - evidence.oddness) * _outline_met(guess, targets),
     )
+
+
+def _outline_met(guess: Guesses, targets: Targets) -> float:
+    points = targets.sample(FINE.points, np.random.default_rng(0))
+    gaps = uncovered(guess, points, 1, 1).errors[0, points.on_outline]
+    return float(np.mean(gaps < NEAR_OUTLINE)) if len(gaps) else 1.0

@@ -46,6 +46,9 @@ class Fit:
     """The largest circle (x, y, radius) in the head."""
     build: str = ""
     """The template's typical shape that this one is nearest to, such as "cat"."""
+    explained: float = 1.0
+    """From 0 to 1, how well this kind of body accounts for the picture. Under a half, it is some
+    other thing, such as a ball with legs."""
 
     def has(self, part: str) -> bool:
         """False for an optional part, such as a skirt, that this body is without."""

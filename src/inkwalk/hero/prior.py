@@ -22,7 +22,6 @@ ELEVATION_SPREAD = 0.15
 ELEVATION_RANGE = (-0.25, 0.4)  # From higher up, any squat figure passes for a tall one.
 LIMIT_WEIGHT = 60.0
 FIRM_LIMIT_WEIGHT = 600.0  # For the shape and the view; joints give more.
-UNCOMMON_BUILD_COST = 1.3
 ODD_VARIANT_COST = 0.5
 TWIN_SPREAD = 0.2  # The two ears, say, are carried alike.
 POSTURE_WEIGHT = 1.5
@@ -53,7 +52,7 @@ class Prior:
         self._fixed_costs = _unlikelihood(candidates, targets)
         kinds = zip(candidates.builds, candidates.postures > 0, strict=True)
         self._precision = np.stack([_precision(body, build, folded) for build, folded in kinds])
-        self._lowest, self._highest = (ends[:, self._free] for ends in _limits(candidates, body))
+        self._lowest, self._highest = (ends[:, self._free] for ends in _limits(candidates, targets))
         self._firmness = np.where(self._free < body.rest_pose.size, LIMIT_WEIGHT, FIRM_LIMIT_WEIGHT)
 
     def cost(self, rows: Rows) -> Quadratic:
@@ -82,14 +81,14 @@ def _unlikelihood(candidates: Candidates, targets: Targets) -> Float[Array, " gu
     varied = ~np.isclose(unpack(body, candidates.usual)[0], typical).all((1, 2))
     costs: Array = (
         -POSTURE_WEIGHT * np.log(odds[candidates.postures] + 1e-3)
-        - np.log(targets.build_odds[candidates.builds])
+        - np.log(targets.build_odds[candidates.builds] + 1e-12)
         + ODD_VARIANT_COST * varied
     )
     return costs
 
 
-def _limits(candidates: Candidates, body: Body) -> tuple[Rows, Rows]:
-    unbounded = (-np.inf, np.inf)
+def _limits(candidates: Candidates, targets: Targets) -> tuple[Rows, Rows]:
+    body, unbounded = targets.body, (-np.inf, np.inf)
     angles = np.array([(joint.pitch_range, unbounded, joint.roll_range) for joint in body.joints])
     shapes = np.array([body.template.shape_ranges.get(n, unbounded) for n in body.shape_names])
     lowest, highest = (
@@ -98,6 +97,9 @@ def _limits(candidates: Candidates, body: Body) -> tuple[Rows, Rows]:
     )
     widths = [body.shape_names.index(name) for name in body.template.hidden_by_folding]
     shape_of(body, highest)[np.flatnonzero(candidates.postures)[:, None], widths] = 0
+    for name, ends in {} if targets.has_legs else body.template.bust_ranges.items():
+        index = body.shape_names.index(name)
+        shape_of(body, lowest)[:, index], shape_of(body, highest)[:, index] = ends
     lowest[:, ELEVATION], highest[:, ELEVATION] = ELEVATION_RANGE
     return lowest, highest
 

@@ -92,5 +92,6 @@ QUADRUPED = Template(
         "tail_width": (-0.6, 0.7),
         "ear_length": (-0.6, 0.9),
     },
+    bust_ranges={"girth": (-0.1, 0.3), "neck_width": (-0.3, 0.3), "head": (0.1, 0.55)},
     variants={"hanging_ears": HANGING_EARS, "pricked_ears": PRICKED_EARS},
 )

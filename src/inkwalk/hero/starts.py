@@ -18,6 +18,8 @@ LIKELY_POSTURE = 0.12
 USUAL_ELEVATION = 0.12
 RETRIES = 24
 OTHER_VARIANT = 0.4
+TUCKS = 120
+TUCK_EFFORT = 0.001  # Of two ways to hide a limb, the smaller turn wins.
 
 
 def first_guesses(targets: Targets, rng: np.random.Generator) -> Candidates:
@@ -66,6 +68,28 @@ def with_leaps(
             else:
                 pose[limb] = expected[limb] + rng.normal(0, body.freedom[limb])
     return children
+
+
+def tucked_away(best: Rows, targets: Targets) -> Rows:
+    """One guess, with any tail or arm that the picture lacks turned out of sight."""
+    body, rng = targets.body, np.random.default_rng(0)
+    for limb in _limbs(body):
+        beads = np.isin(body.beads.joints, limb)
+        names = {body.joint_names[joint] for joint in limb}
+        if targets.active[beads].any() or not names.isdisjoint(
+            [*body.template.feet, *targets.pins]
+        ):
+            continue
+        tries = np.repeat(best, TUCKS, axis=0)
+        turns = rng.normal(0, np.linspace(0, 1.3, TUCKS)[:, None, None], (TUCKS, 2, 3))
+        unpack(body, tries)[0][:, limb[:2]] += turns
+        guesses = Guesses(body, tries)
+        centres = guesses.centres[:, beads]
+        out = targets.distance_outside(centres[..., :2])[0] + guesses.radii[:, beads].min(-1)
+        ahead = centres[..., 2] - guesses.joints[:, limb[:1], 2]
+        showing = (np.maximum(out, 0) + 0.3 * np.maximum(ahead, 0)).mean(1)
+        best = tries[[np.argmin(showing + TUCK_EFFORT * np.square(turns).sum((1, 2)))]]
+    return best
 
 
 def _lean(evidence: Evidence) -> float:

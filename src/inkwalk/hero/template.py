@@ -141,6 +141,8 @@ class Template:
     """For a build, the angles that it has in place of `rest`."""
     variants: Mapping[str, Angles] = field(default_factory=dict)
     """Ways to carry some joints that any build may have instead of its own."""
+    bust_ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    """Narrower `shape_ranges` for a picture without legs, where a chest fills the frame."""
     hidden_by_folding: tuple[str, ...] = ()
     """Shape parameters that stay average or less in a folded body, whose limbs merge."""
     optional_parts: Mapping[str, float] = field(default_factory=dict)

@@ -30,6 +30,7 @@ WIDTH = 160
 REACHES = (1, 3, 1)  # How many patches away each round of the head looks.
 MARGIN = 0.04  # Of the figure's long side, so that its outline lies inside patches.
 BACKDROP = 128
+SPECIES_BY_TRUNK = 0.25  # The say of any other cell, beside one of the head.
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,11 @@ class Anatomy:
     facing: Float[Array, "2 2"]
     """Where the body, and the head, point: rightwards and at the viewer. Short if unsure."""
     kind_odds: float
-    """How likely it is to be this kind of body at all."""
+    """How likely it is to be this kind of body rather than the other."""
+    oddness: float
+    """How likely it is to be neither, such as a ball with legs."""
+    species_odds: dict[str, float]
+    """Empty for a person."""
 
 
 class Patches(NamedTuple):
@@ -152,20 +157,28 @@ def read_anatomy(cutout: Rgba, body: BodyKind, patches: int = FIGURE_PATCHES) ->
         mean: Array = (answers[list(names.values())] * weights).sum((1, 2)) / weights.sum()
         return mean
 
-    parts, marks, postures, facing = (
-        head.named(f"{body}/{group}") for group in ("part", "landmark", "posture", "facing")
+    def choice(prefix: str, weights: Array = seen.coverage) -> dict[str, float]:
+        names = head.named(prefix)
+        odds = special.softmax(pooled(names, weights)).tolist() if names else []
+        return dict(zip(names, odds, strict=True))
+
+    parts, marks, facing = (
+        head.named(f"{body}/{group}") for group in ("part", "landmark", "facing")
     )
     odds = special.softmax(answers[list(parts.values())], axis=0)
     heat = special.expit(answers[list(marks.values())]) * (seen.coverage > 0)
     on_head = [odds[i] for i, name in enumerate(parts) if name in ("head", "face", "hair")]
     head_weights = seen.coverage * (np.sum(on_head, axis=0) + 1e-3)
-    kinds = head.named("kind")
+    kinds = choice("kind")
+    oddness = kinds.pop("oddity")
     return Anatomy(
         part_odds=maps(parts, odds),
         landmark_heat=maps(marks, heat),
-        posture_odds=dict(zip(postures, special.softmax(pooled(postures)).tolist(), strict=True)),
+        posture_odds=choice(f"{body}/posture"),
         facing=np.stack([pooled(facing)[:2], pooled(facing, head_weights)[2:]]),
-        kind_odds=float(special.softmax(pooled(kinds))[list(kinds).index(body)]),
+        kind_odds=kinds[body] / sum(kinds.values()),
+        oddness=oddness,
+        species_odds=choice(f"{body}/species", head_weights + SPECIES_BY_TRUNK * seen.coverage),
     )
 
 
