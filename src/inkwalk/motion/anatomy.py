@@ -20,6 +20,9 @@ BALL_RADIUS = 0.035
 LIPS = 0.12
 """The front share of a muzzle, in which a toy is taken."""
 
+HOVERING = 0.05
+"""In leg lengths. A sole that is modelled up to this far above the ground is put down on it."""
+
 SPRING = 0.85
 """Of the length of its back: however short its legs, an animal leaps as if they were this long."""
 
@@ -44,7 +47,6 @@ class Anatomy:
     def __init__(self, skeleton: Skeleton, body: BodyKind, mesh: Mesh) -> None:
         self.skeleton, self.body = skeleton, body
         self.rest = skeleton.rest_positions.astype(np.float64)
-        self.flesh = Flesh(skeleton, mesh)
         known = roles.ancestry(body)
         self.joint = {name: index for index, name in enumerate(skeleton.names) if name in known}
         self.below: list[list[int]] = [[] for _ in skeleton.names]
@@ -59,9 +61,14 @@ class Anatomy:
         self.back, self.neck = self._present(roles.BACK[body]), self._present(roles.NECK)
         self.tail = self._present(roles.TAIL)
         self.ears = {side: ear for side in SIDES if (ear := self._present(roles.EARS[side]))}
-        self.skull = self.riding(self._present(("head", "jaw")))
         lower, upper = map(self._pair, roles.LIMBS[body], ("hips", "chest"))
         self.legs, self.arms = (lower + upper, []) if body == "quadruped" else (lower, upper)
+        shins = [(leg.joints[1], leg.joints[2]) for leg in self.legs if body == "quadruped"]
+        self.flesh = Flesh(skeleton, mesh, shins)
+        for leg in self.legs:
+            sole = self.flesh.of([leg.joints[-1], *self.below[leg.joints[-1]]])[:, 1].min()
+            leg.home[1] -= np.clip(sole, 0, HOVERING * self.rest[leg.joints[0], 1])
+        self.skull = self.riding(self._present(("head", "jaw")))
         self.girdles: dict[str, Vector] = {
             pair[0].girdle: self.rest[[limb.joints[0] for limb in pair]].mean(axis=0)
             for pair in (lower, upper)
@@ -77,8 +84,9 @@ class Anatomy:
         """The radius of the flesh around each bone."""
 
     def riding(self, joints: Iterable[int]) -> tuple[int, ...]:
-        """These joints, and those without a role that move with them."""
-        return tuple(rider for joint in joints for rider in self._riders[joint])
+        """These joints, and those without a role that carry flesh along with them."""
+        carriers = self.flesh.carriers
+        return tuple(r for j in joints for r in self._riders[j] if r == j or r in carriers)
 
     def tip(self, joint: int) -> Vector:
         """The far end of what a joint and its descendants carry, at rest."""
@@ -102,7 +110,7 @@ class Anatomy:
         return held
 
     def _thickness(self, joint: int) -> float:
-        offsets = self.flesh.of(self._riders[joint]) - self.rest[joint]
+        offsets = self.flesh.of(self.riding([joint])) - self.rest[joint]
         beyond = [other for other in self.below[joint] if other in self.joint.values()]
         end = self.rest[min(beyond)] if beyond else self.tip(joint)
         return float(np.quantile(length(cross(offsets, unit(end - self.rest[joint]))), 0.8))

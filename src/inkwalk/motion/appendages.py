@@ -8,7 +8,19 @@ from inkwalk.arrays import Vector
 from inkwalk.motion.notation import ease
 from inkwalk.motion.posing import Posing
 from inkwalk.motion.roles import OUTWARD
-from inkwalk.motion.turns import LEVEL, Path, X, Y, Z, about, cross, length, pitch_of, rotate
+from inkwalk.motion.turns import (
+    LEVEL,
+    Path,
+    X,
+    Y,
+    Z,
+    about,
+    cross,
+    length,
+    part_way,
+    pitch_of,
+    rotate,
+)
 from inkwalk.rig.skeleton import SIDES
 from inkwalk.splats import unit
 
@@ -51,6 +63,7 @@ def pose_ears(posing: Posing) -> None:
             turned = about(X, sense * share * back) @ about(Z, sense * share * OUTWARD[side] * out)
             posing.set_local(joint, turned)
         _trail(posing, ear, tip, HANGING_EAR_SPRING if hangs else PRICKED_EAR_SPRING)
+        _in_pairs(posing, ear)
         # Backwards serves a head on its side, where outwards is into the ground.
         _lay_on_ground(posing, ear, rotate(posing.above(ear[0]), OUTWARD[side] * X - 0.6 * Z))
 
@@ -75,6 +88,7 @@ def pose_tail(posing: Posing) -> None:
         sideways = about(unit(cross(bone, X)), swung)
         posing.set_local(joint, about(X, raised * shares[place] + curl / len(tail)) @ sideways)
     _trail(posing, tail, tip, TAIL_SPRING)
+    _in_pairs(posing, tail[2:])
     behind = rotate(about(Y, controls.angle("body", "yaw")), -Z)
     _lay_on_ground(posing, tail, behind)
 
@@ -102,6 +116,14 @@ def _trail(posing: Posing, chain: tuple[int, ...], tip: Vector, spring: Spring) 
         posing.swing(joint, about(unit(late), length(late) * 2 / (len(chain) + 1)))
 
 
+def _in_pairs(posing: Posing, chain: tuple[int, ...]) -> None:
+    """Joints that turn alike share their keys in the file."""
+    for first, second in zip(chain[::2], chain[1::2], strict=False):
+        both = part_way(posing.local[first], posing.local[second], 0.5)
+        posing.set_local(first, both)
+        posing.set_local(second, both)
+
+
 def _lay_on_ground(posing: Posing, chain: tuple[int, ...], away: Path) -> None:
     """Turns each joint up by the least that brings its far end above the ground."""
     anatomy = posing.anatomy
@@ -120,3 +142,12 @@ def _lay_on_ground(posing: Posing, chain: tuple[int, ...], away: Path) -> None:
         onward = unit(away + unit(rotate(posing.rotation(joint), bone)) * LEVEL * 0.95)
         if (lift := posing.lift_for(joint, np.vstack([far, end]), onward)) is not None:
             posing.swing(joint, about(cross(onward, Y), lift))
+    # Thick flesh beside a joint is raised by the root.
+    tip = anatomy.tip(chain[-1])
+    for _ in range(2):
+        if (depth := posing.depth(anatomy.riding(chain))).any():
+            lever = posing.carried(chain[-1], tip) - posing.position(chain[0])
+            angles = np.minimum(
+                posing.soften(depth) * 2 / length(tip - anatomy.rest[chain[0]]), 0.5
+            )
+            posing.swing(chain[0], about(cross(unit(away / 4 + unit(lever) * LEVEL), Y), angles))

@@ -35,10 +35,10 @@ BITE_PITCHES = np.arange(50, 101, 5)
 
 def bake(action: Action, anatomy: Anatomy, stoop: Pose = REST) -> Clip:
     """`stoop` is the pose that `body.stoop` stands for; see `stoop_of`."""
-    # Like pendulums, bodies take times that go with the square root of their size.
-    seconds = action.seconds * max((anatomy.leg_length / USUAL_LEG[anatomy.body]) ** 0.5, QUICKEST)
-    gait = action.gait
+    seconds, gait = action.seconds * pace(anatomy), action.gait
     steps = max(round(action.seconds * FRAMES_A_SECOND), GAIT_FRAMES if gait else 1)
+    if isinstance(gait, Recorded):
+        steps = len(next(iter(gait.tracks.values()))) - 1
     controls = Controls(action, np.linspace(0, 1, steps + 1))
     if (stooped := controls.amount("body", "stoop")).any():
         controls.add(stoop, stooped)
@@ -79,6 +79,11 @@ def bake(action: Action, anatomy: Anatomy, stoop: Pose = REST) -> Clip:
             shifts[:, joint] = shift
         clip = replace(clip, shifts=shifts)
     return clip
+
+
+def pace(anatomy: Anatomy) -> float:
+    """Like pendulums, bodies take times that go with the square root of their size."""
+    return max(float(np.sqrt(anatomy.leg_length / USUAL_LEG[anatomy.body])), QUICKEST)
 
 
 def stoop_of(anatomy: Anatomy) -> Pose:

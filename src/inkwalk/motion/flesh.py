@@ -1,6 +1,6 @@
 """Where a body's surface ends: a few of its vertices, which stand in for all of it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,14 +36,21 @@ class Probes:
 
 
 class Flesh:
-    def __init__(self, skeleton: Skeleton, mesh: Mesh) -> None:
+    def __init__(self, skeleton: Skeleton, mesh: Mesh, shins: Iterable[tuple[int, int]]) -> None:
+        """The lower half of each shin, given by its two joints, is probed with the lower one."""
         self._rest = skeleton.rest_positions.astype(np.float64)
         self._vertices = mesh.vertices.astype(np.float64)
         self._joints, self._shares = mesh.skin.joints.astype(np.intp), mesh.skin.shares
         ranked = np.take_along_axis(self._joints, np.argsort(-self._shares, axis=1), axis=1)
         self._owners = ranked[:, 0]
         partners = np.where(self._shares.max(axis=1) < OWNED, ranked[:, 1], self._owners)
-        patches = self._owners * len(self._rest) + partners
+        self.carriers = set(np.unique(self._owners).tolist())
+        self._groups = self._owners.copy()
+        for upper, lower in shins:
+            start, end = self._rest[[upper, lower]]
+            beyond = (self._vertices - (start + end) / 2) @ (end - start) > 0
+            self._groups[beyond & (self._owners == upper)] = lower
+        patches = self._groups * len(self._rest) + partners
         self._outermost = np.concatenate(
             [self._extremes(np.flatnonzero(patches == patch)) for patch in np.unique(patches)]
         )
@@ -74,7 +81,7 @@ class Flesh:
         return self._probes[joints]
 
     def _chosen(self, joints: Collection[int]) -> Int[Array, " points"]:
-        chosen: Array = self._outermost[np.isin(self._owners[self._outermost], list(joints))]
+        chosen: Array = self._outermost[np.isin(self._groups[self._outermost], list(joints))]
         return chosen
 
     def _extremes(self, indices: Int[Array, " vertices"]) -> Int[Array, " points"]:

@@ -21,7 +21,7 @@ MOST_JOINTS = 256
 """A skin names its joints in bytes."""
 
 BLEND = 0.2
-"""Of the bone that a new joint divides: the length over which flesh passes from one to the other."""
+"""Of the bone that a new joint divides: the length over which flesh passes to it."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from inkwalk.motion.anatomy import Limb
-from inkwalk.motion.feet import Foot
+from inkwalk.motion.feet import ROOM, Foot
 from inkwalk.motion.hinge import Hinge
 from inkwalk.motion.notation import Track
 from inkwalk.motion.posing import Posing
@@ -28,6 +28,10 @@ BLADE_SHARE = 0.5
 BLADE_SLIDE = 0.09
 """In leg lengths: the furthest that it moves the shoulder."""
 
+ROUNDS = 2
+NEGLIGIBLE = 0.003
+"""In leg lengths: a depth that is not worth solving the leg again for."""
+
 FAR = 1e3
 """In metres: the slack of a leg that is not planted."""
 
@@ -42,9 +46,10 @@ class Leg:
         upper, lower = np.diff(self.rest[:3], axis=0)
         self.hinge = Hinge(upper, lower, 1 if limb.girdle == "hips" else -1)
         self.girdle = anatomy.joint[limb.girdle]
-        self.end = anatomy.riding([*limb.joints[2:], *([limb.toes] if limb.toes else [])])
-        """The flesh that is lifted, rather than the trunk, when it meets the ground."""
-        self.lifted = np.zeros(posing.frames)
+        self.sole = anatomy.riding([limb.joints[-1], *([limb.toes] if limb.toes else [])])
+        self.heel = anatomy.riding(limb.joints[2:-1])
+        self.lifted, self.propped = np.zeros((2, posing.frames))
+        """What keeps the sole out of the ground, in metres, and the hock or wrist, in radians."""
         self.splay = limb.outward * self._angle("splay")
         self.held = rotate(
             about(X, -self._angle("swing")) @ about(Z, limb.outward * self._angle("spread")),
@@ -62,12 +67,17 @@ class Leg:
         return np.where(self.foot.planted, self.hinge.shortfall(self._span()[0]), -FAR)
 
     def pose(self) -> None:
-        for _ in range(2):
+        posing, foot = self.posing, self.foot
+        self.lifted[:], self.propped[:] = 0, 0
+        for _ in range(ROUNDS):
             self._bend()
-            depth = self.posing.depth(self.end)
-            if not depth.any():
+            sole = posing.depth(self.sole, foot.room)
+            heel = posing.depth(self.heel) if self.heel else np.zeros_like(sole)
+            if max(sole.max(), heel.max()) < NEGLIGIBLE * posing.anatomy.leg_length:
                 return
-            self.lifted += depth
+            self.lifted += np.maximum(sole, heel * foot.room / ROOM)
+            if self.heel:
+                self.propped += posing.soften(heel) / length(self.rest[3] - self.rest[2])
         self._bend()
 
     def _bend(self) -> None:
@@ -89,6 +99,10 @@ class Leg:
         top = posing.position(self.limb.joints[0])
         whole = self.foot.place - top
         if self.foot.free.any():
+            # From the air, a leg stretches for the ground gradually however far off that is.
+            longest = length(self.rest[-1] - self.rest[0])
+            spare = np.maximum(1 - longest / length(whole), 0) * np.minimum(8 * self.foot.free, 1)
+            whole *= 1 - spare[:, None]
             held = rotate(posing.rotation(self.girdle), self.held)
             held += self._amount("neck")[:, None] * (self._beside_neck() - top - held)
             whole += self.foot.free[:, None] * (held - whole)
@@ -119,7 +133,9 @@ class Leg:
         rise = self.posing.anatomy.thickness[self.limb.joints[2]] - self.rest[3, 1]
         flat = -np.arccos(np.clip(rise / length(bone), 0.05, 0.7)) - pitch_of(bone)
         pitch += self._amount("flat") * (flat - pitch)
-        above_ground: Track = np.maximum(pitch, flat - np.pi * self.foot.free)
+        pitch = np.maximum(pitch, flat - np.pi * self.foot.free)
+        upright = np.maximum(-pitch_of(bone) - pitch, 0)
+        above_ground: Track = pitch + np.minimum(self.propped, upright)
         return above_ground
 
     def _slide_blade(self) -> None:

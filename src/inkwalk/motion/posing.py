@@ -74,9 +74,10 @@ class Posing:
         heights: Track = (np.concatenate(rows, axis=1) @ probes.spread).min(axis=1)
         return heights
 
-    def depth(self, joints: tuple[int, ...]) -> Track:
-        """How far this flesh is in the ground, if that is more than touching it."""
-        depth: Track = np.maximum(-self.lowest(joints) - TOUCHING * self.anatomy.leg_length, 0)
+    def depth(self, joints: tuple[int, ...], room: Track | float = 0.0) -> Track:
+        """How far this flesh presses into the ground, or into the leg lengths of `room` above."""
+        floor = (room - TOUCHING) * self.anatomy.leg_length
+        depth: Track = np.maximum(floor - self.lowest(joints), 0)
         return depth
 
     def lift_for(

@@ -61,6 +61,11 @@ class Trunk:
             folded = [j for limb in limbs for j in (limb.blade, *limb.joints[:2]) if j is not None]
             folded += anatomy.tail[:1] if girdle == "hips" else ()
             depths[girdle] = posing.depth(own + anatomy.riding(folded))
+            for leg in (leg for leg in legs if leg.limb.girdle == girdle and leg.foot.free.any()):
+                trapped = np.maximum(
+                    posing.depth(leg.sole, leg.foot.room / 2), posing.depth(leg.sole + leg.heel)
+                )
+                depths[girdle] = np.maximum(depths[girdle], trapped * (leg.foot.free > 0))
         head = posing.depth(anatomy.skull + anatomy.riding(anatomy.neck))
         front = list(depths)[-1]
         depths[front] = np.maximum(depths[front], head)

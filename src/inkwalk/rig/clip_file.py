@@ -15,10 +15,14 @@ from inkwalk.schema import ClipExtras
 from inkwalk.splats import unit
 from inkwalk.splats.accessors import Packer, read_accessor
 
-SLACK = 0.0012
+SLACK = 0.002
 """Of the skeleton's size: how far the keys left out of one channel may move anything."""
+OFF_THE_GROUND = 3.0
+"""So much more slack for joints that carry no planted foot, such as the neck and the tail."""
 SHORTEST_LEVER = 0.1
 """Of the skeleton's size. The last joint of a chain still carries flesh."""
+WIDEST = np.radians(2)
+"""The most by which any joint may be off."""
 MOST_FRAMES = 200_000
 """Nearly two hours. A file that claims more is damaged."""
 
@@ -159,11 +163,14 @@ def _channels(skeleton: Skeleton, clip: Clip, slack: float) -> Iterator[Channel]
     size = float(np.ptp(rest, axis=0).max())
     yield Channel(0, "translation", clip.root_positions, slack * size)
     reaches = np.zeros(len(rest))
+    stood_on = np.array([name in clip.planted or not clip.planted for name in skeleton.names])
     for joint in range(len(rest) - 1, 0, -1):
         parent = skeleton.parents[joint]
+        stood_on[parent] |= stood_on[joint]
         reaches[parent] = max(reaches[parent], reaches[joint] + np.linalg.norm(offsets[joint]))
     # Flesh reaches beyond the last joint, and a bent chain is shorter than its links.
     angles = slack / np.clip(0.7 * reaches / max(size, 1e-9) + SHORTEST_LEVER, 0, 0.7)
+    angles = np.minimum(angles * np.where(stood_on, 1, OFF_THE_GROUND), WIDEST * slack / SLACK)
     for joint, angle in enumerate(angles.tolist()):
         # A quaternion changes by half the angle.
         if _strays(clip.rotations_xyzw[:, joint], UNTURNED, angle / 2):

@@ -7,9 +7,6 @@ import pygltflib as gl
 
 from inkwalk.arrays import Array
 from inkwalk.errors import InkwalkError
-from inkwalk.rig.clip import Clip
-from inkwalk.rig.clip_file import pack_clips
-from inkwalk.rig.clip_file import unpack_clip as unpack_clip
 from inkwalk.rig.hero import Skin
 from inkwalk.rig.skeleton import Skeleton
 from inkwalk.schema import Model
@@ -89,7 +86,3 @@ def unpack_skin(
     if skin.joints.max() >= joints:
         raise ValueError("a point is bound to a joint that does not exist")
     return skin
-
-
-def pack_clip(packer: Packer, skeleton: Skeleton, name: str, clip: Clip) -> gl.Animation:
-    return pack_clips(packer, skeleton, {name: clip})[0]

@@ -1,4 +1,4 @@
-"""A foreign skeleton as a shape: what hangs from what, what each joint carries, what it is called."""
+"""A foreign skeleton as a shape: what hangs from what, and what each joint carries."""
 
 import re
 from collections.abc import Collection

@@ -100,19 +100,19 @@ ACTIONS = {
         ],
     ),
     "spin": Action(
-        seconds=1.8,
+        seconds=2.2,
         contact=0.4,
         layers=[
-            *_circling(0.1, 0.86, 5, 360),
+            *_circling(0.1, 0.86, 6, 360),
             held(_LEANING_IN, 0.0, 0.22, 0.7, 0.94),
             held({**HAPPY, "tail.wag": 50}, 0.0, 0.2, 0.8, 1.0),
         ],
     ),
     "chase_tail": Action(
-        seconds=3.2,
+        seconds=3.6,
         contact=0.45,
         layers=[
-            *_circling(0.1, 0.86, 9, -720),
+            *_circling(0.1, 0.86, 10, -720),
             held({"head.yaw": -60, "tail.wag": 60, "ear.out": 12}, 0.0, 0.08, 0.1, 0.24),
             held(_AFTER_THE_TAIL, 0.1, 0.26, 0.72, 0.88),
             Wave({"jaw.pitch": 15, "tail.wag": 20}, cycles=8, during=(0.2, 0.8)),

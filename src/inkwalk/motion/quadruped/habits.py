@@ -16,15 +16,15 @@ _BRACED = {"hips.y": -0.08, "chest.y": -0.1, "neck.pitch": 24, "ear.out": 35, "t
 _SHAKES = 9
 
 _ITCHING = {
-    "body.roll": 14,
-    "spine.yaw": 28,
+    "body.roll": -14,
+    "spine.yaw": -34,
     "spine.pitch": 16,
-    "neck.pitch": 12,
-    "head.yaw": 30,
-    "head.roll": -34,
+    "neck.pitch": 22,
+    "head.yaw": -24,
+    "head.roll": 34,
     "head.pitch": -14,
     "jaw.pitch": 6,
-    **of("left_hind", {"free": 1, "neck": 0.86, "flat": -1, "splay": 30, "pitch": 20}),
+    **of("right_hind", {"free": 1, "neck": 0.86, "flat": -1, "splay": 30, "pitch": 20}),
 }
 
 _HUDDLED = {
@@ -35,7 +35,7 @@ _HUDDLED = {
     "head.pitch": 14,
     "ear.back": 45,
     "tail.lift": -1,
-    "tail.curl": -70,
+    "tail.curl": -45,
 }
 _TILTED_LEFT = {"head.roll": -32, "head.yaw": 8, "neck.roll": -6, "right_ear.out": 18}
 _TILTED_RIGHT = {"head.roll": 32, "head.yaw": -8, "neck.roll": 6, "left_ear.out": 18}
@@ -99,8 +99,8 @@ ACTIONS = {
                 {0.0: REST, 0.12: {"chest.y": 0.1, "hips.y": -0.1}, 0.3: _ELBOWS_DOWN}
                 | {0.7: _ELBOWS_DOWN, 0.88: {"chest.y": 0.05, "hips.y": -0.06}, 1.0: REST}
             ),
-            Step("fore", 0.04, 0.24, {"z": 0.34, "x": 0.12}, _POUNCE),
-            Step("fore", 0.78, 0.95, {"z": -0.34, "x": -0.12}, _POUNCE),
+            Step("fore", 0.04, 0.24, {"under": 1, "z": 0.1, "x": 0.12}, _POUNCE),
+            Step("fore", 0.78, 0.95, {"under": -1, "z": -0.1, "x": -0.12}, _POUNCE),
             held(_INVITING, 0.05, 0.3, 0.72, 1.0),
             Wave({"tail.wag": 80, "hips.roll": 3}, cycles=6, during=(0.15, 0.9)),
         ],
@@ -125,7 +125,7 @@ ACTIONS = {
         layers=[
             Hold(SIT),
             held(_ITCHING, 0.02, 0.26, 0.76, 0.97),
-            Wave({"left_hind.neck": 0.14, "left_hind.fold": 14}, 11, 0.5, during=(0.22, 0.8)),
+            Wave({"right_hind.neck": 0.14, "right_hind.fold": 14}, 11, 0.5, during=(0.22, 0.8)),
             Wave({"head.roll": 3}, 11, 0.52, during=(0.22, 0.8)),
         ],
     ),

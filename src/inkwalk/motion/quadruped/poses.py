@@ -7,6 +7,7 @@ HIND_PAW_UP: Pose = {"y": 0.07, "pitch": 20}
 
 SEATED: Pose = {
     "hips.y": -1,
+    "chest.rise": 0.03,
     "spine.pitch": 12,
     "body.z": -0.03,
     "hind.flat": 1,
@@ -14,7 +15,7 @@ SEATED: Pose = {
     "tail.lift": 0.3,
     "tail.wag": 50,
 }
-HIND_SEATED: Pose = {"under": 1, "z": 0.36, "x": 0.13}
+HIND_SEATED: Pose = {"under": 1, "x": 0.13}
 FORE_SEATED: Pose = {"under": 1, "z": 0.08}
 SIT: Pose = {**SEATED, **of("hind", HIND_SEATED), **of("fore", FORE_SEATED)}
 
@@ -26,15 +27,22 @@ LYING: Pose = {
     "fore.flat": 1,
     "fore.splay": -6,
     "neck.pitch": -6,
+    "tail.lift": -0.4,
     "tail.wag": 50,
 }
-HIND_LYING: Pose = {"z": 0.28, "x": 0.22}
-FORE_LYING: Pose = {"z": 0.5, "x": 0.03}
+HIND_LYING: Pose = {"under": 1, "x": 0.2}
+FORE_LYING: Pose = {"under": 1, "z": 0.05, "x": 0.03}
 LIE: Pose = {**LYING, **of("hind", HIND_LYING), **of("fore", FORE_LYING)}
 
 PAWS_IN_THE_AIR: Pose = {
     **of("fore", {"free": 1, "tuck": 0.36, "swing": 5, "fold": 85, "pitch": 20}),
     **of("hind", {"free": 1, "tuck": 0.3, "swing": 8, "spread": 10, "pitch": 35}),
+}
+
+# As they are when it lies, but going wherever the body rolls.
+PAWS_FOLDED: Pose = {
+    **of("fore", {"free": 1, "tuck": 0.3, "swing": 58, "fold": 10, "pitch": -40}),
+    **of("hind", {"free": 1, "tuck": 0.5, "swing": 48, "spread": 8}),
 }
 
 ON_HIND_LEGS: Pose = {

@@ -10,6 +10,7 @@ from inkwalk.motion.quadruped.poses import (
     LIE,
     LYING,
     PAW_UP,
+    PAWS_FOLDED,
     PAWS_IN_THE_AIR,
     SEATED,
     SIT,
@@ -63,7 +64,7 @@ _STIFF = {
 }
 _KEELING_OVER = [
     Keys({0.0: REST, 0.3: _BUCKLING, 0.62: _ON_ITS_SIDE, 1.0: _ON_ITS_BACK}),
-    Keys({0.26: REST, 0.52: PAWS_IN_THE_AIR, 0.7: PAWS_IN_THE_AIR, 1.0: _STIFF}),
+    Keys({0.24: REST, 0.5: PAWS_FOLDED, 0.76: PAWS_IN_THE_AIR, 1.0: _STIFF}),
 ]
 
 _STRUCK = {"body.z": -0.08, "head.pitch": -30, "neck.pitch": -14, "jaw.pitch": 25, "ear.out": 25}
@@ -86,7 +87,7 @@ ACTIONS = {
         ends="lie",
         layers=[
             Hold(LIE),
-            Hold({**_ASLEEP, "tail.wag": -190, "tail.lift": -0.3}),
+            Hold({**_ASLEEP, "tail.wag": -190, "tail.lift": -0.5}),
             Wave({"chest.rise": 0.012, "spine.pitch": 3}),
             Keys({0.6: REST, 0.64: {"right_ear.out": 20}, 0.7: REST}),
         ],

@@ -8,7 +8,6 @@ from inkwalk.motion.notation import (
     Pose,
     Step,
     Wave,
-    change,
     held,
     in_turn,
     of,
@@ -20,6 +19,7 @@ from inkwalk.motion.quadruped.poses import (
     HIND_PAW_UP,
     LIE,
     ON_HIND_LEGS,
+    PAWS_FOLDED,
     PAWS_IN_THE_AIR,
     SIT,
 )
@@ -38,7 +38,7 @@ _PAW_HIGH = _offering({"swing": 72, "tuck": 0.06, "fold": -22, "pitch": -15, "sp
 _REARED = {"body.upright": 0.45, "left_fore.free": 1, "left_fore.tuck": 0.3, "left_fore.fold": 70}
 _PAW_WAVING = _offering({"swing": 74, "tuck": 0.24, "fold": 10, "spread": 24})
 
-_ROLLING = change(LIE, {"hips.y": -1, "chest.y": -1, "neck.pitch": 25, **PAWS_IN_THE_AIR})
+_ROLLING = {"hind.flat": -1, "fore.flat": -1, "hind.splay": -34, "neck.pitch": 30}
 
 _REINS = of("fore", {"tuck": 0.22, "swing": 0, "spread": -14, "fold": 40})
 _CROSSED = {**_REINS, "left_fore.swing": 12}
@@ -115,14 +115,17 @@ ACTIONS = {
             Keys({0.0: REST, 0.14: {"body.roll": -10}, 0.88: {"body.roll": 360}}),
             Keys({0.0: REST, 0.18: {"head.yaw": 50, "head.roll": 25}, 0.6: REST}),
             Keys({0.1: REST, 0.2: {"body.x": 0.08}, 0.6: {"body.x": -0.3}, 0.88: REST}),
-            held(_ROLLING, 0.18, 0.38, 0.64, 0.86),
+            held(_ROLLING, 0.22, 0.42, 0.6, 0.8),
+            Keys(
+                {0.14: REST, 0.32: PAWS_FOLDED, 0.5: PAWS_IN_THE_AIR, 0.68: PAWS_FOLDED, 0.88: REST}
+            ),
             Keys({0.3: REST, 0.45: {"spine.yaw": 26}, 0.6: {"spine.yaw": -22}, 0.8: REST}),
             held({"jaw.pitch": 18}, 0.3, 0.5, 0.85, 1.0),
         ],
     ),
     # A pirouette on the hind legs.
     "dance": Action(
-        seconds=4.0,
+        seconds=3.6,
         contact=0.3,
         layers=[
             Keys({0.0: REST, 0.06: _GATHERED, 0.13: REST, 0.9: REST, 0.95: _GATHERED, 1.0: REST}),
@@ -138,7 +141,7 @@ ACTIONS = {
     ),
     # The horse-riding dance: forepaws crossed on the reins, then one swings the lasso.
     "gangnam": Action(
-        seconds=4.6,
+        seconds=4.3,
         contact=0.3,
         layers=[
             Keys({0.0: REST, 0.04: _GATHERED, 0.1: REST, 0.92: REST, 0.96: _GATHERED, 1.0: REST}),
