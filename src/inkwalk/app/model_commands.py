@@ -22,8 +22,13 @@ def register(app: typer.Typer) -> None:
 
 
 def animate(
-    source: Annotated[Path, Argument(metavar="MODEL", help="A model, or any splat file.")],
+    source: Annotated[
+        Path, Argument(metavar="MODEL", help="A hero, a rigged GLB, a model, or any splat file.")
+    ],
     output: Output,
+    mocap: Annotated[
+        Path | None, Option(metavar="FILE", help="A BVH or GLB whose motion it is to perform.")
+    ] = None,
     bones: Annotated[int | None, Option(help="Bones along the model; 5 unless given.")] = None,
     joints: Annotated[
         str | None, Option(metavar="'X,Y,Z X,Y,Z...'", help="The chain's points, root to tip.")
@@ -41,18 +46,21 @@ def animate(
     action: Annotated[str, Option(metavar="NAME", help="The clip's name.")] = "wiggle",
     axes: Annotated[str | None, Option(help="How a splat file is turned; see convert.")] = None,
 ) -> None:
-    """Put a chain of bones in a model and swing them.
+    """Give a rigged figure actions, or put a chain of bones in a model and swing them.
 
-    Frequency, phase, amplitude and axis each take one value, or one for each bone.
+    A hero or a rigged GLB keeps its clips and gains ours. The options after --mocap are for
+    a chain. Frequency, phase, amplitude and axis each take one value, or one for each bone.
     """
     from inkwalk.pipeline.animate import animate
     from inkwalk.pipeline.figures import actions_of
+    from inkwalk.rig.hero import Hero
 
     points = None if joints is None else _numbers("--joints", joints)
     with stderr.status("Rigging"):
         model = animate(
             source,
             output,
+            mocap=mocap,
             bones=bones,
             joints=None if points is None else _in_threes(points),
             frequency=_numbers("--frequency", frequency),
@@ -62,6 +70,9 @@ def animate(
             action=action,
             axes=axes,
         )
+    if isinstance(model, Hero):
+        print(f"Made {output}, with {len(model.clips)} actions: {', '.join(model.clips)}.")
+        return
     print(f"Made {output}: {action} loops every {actions_of(model)[action]:.3g} s.")
     if model.rig:
         places = model.rig.skeleton.rest_positions

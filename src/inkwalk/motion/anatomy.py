@@ -79,6 +79,8 @@ class Anatomy:
         self.leg_length = float(np.mean(places, axis=0)[1])
         """Measured to the ground. Actions give distances in this unit."""
         self.spring = max(self.leg_length, SPRING * float(length(places[-1] - places[0])))
+        self.trunk = self._trunk()
+        """What meets the ground when each girdle comes down."""
         self.mouth = self._mouth()
         self.thickness = {joint: self._thickness(joint) for joint in self.joint.values()}
         """The radius of the flesh around each bone."""
@@ -108,6 +110,14 @@ class Anatomy:
         hand = self.tip(arm.joints[-1]) - wrist
         held: Vector = wrist + unit(hand) * max(length(hand) - 0.8 * BALL_RADIUS, length(hand) / 2)
         return held
+
+    def _trunk(self) -> dict[str, tuple[int, ...]]:
+        if len(self.girdles) == 1:
+            return {"hips": self.riding([0, *self.back])}
+        middle = (self.girdles["hips"][2] + self.girdles["chest"][2]) / 2
+        loins = [j for j in self.back[:-1] if self.flesh.of([j])[:, 2].mean() < middle]
+        ribs = [joint for joint in self.back if joint not in loins]
+        return {"hips": self.riding([0, *loins]), "chest": self.riding(ribs)}
 
     def _thickness(self, joint: int) -> float:
         offsets = self.flesh.of(self.riding([joint])) - self.rest[joint]

@@ -72,7 +72,9 @@ class Foot:
             offset[:, 2] += flat * (self._folded(beneath[:, 1]) - offset[:, 2])
         beneath = beneath + rotate(about(Y, heading), offset)
         moved = np.column_stack([(beneath - limb.home) * LEVEL, heading])
-        stood = under[:, None] * (moved[0] if posing.loop else _stepwise(moved, self.planted))
+        stood = under[:, None] * (
+            moved[1:].mean(axis=0) if posing.loop else _stepwise(moved, self.planted)
+        )
         # A long body on short legs turns further in one step than they can reach.
         behind = (moved - stood)[:, :3] * posing.controls.angle("body", "yaw").any()
         over = np.maximum(length(behind) / posing.anatomy.leg_length - LONGEST_REACH, 0)

@@ -23,10 +23,7 @@ class Trunk:
     def __init__(self, posing: Posing) -> None:
         self.posing = posing
         anatomy, controls = posing.anatomy, posing.controls
-        self.flesh = {"hips": anatomy.riding([0]), "chest": anatomy.riding(anatomy.back)}
-        """What meets the ground when each girdle comes down."""
-        if "chest" not in anatomy.girdles:
-            self.flesh = {"hips": self.flesh["hips"] + self.flesh["chest"]}
+        self.flesh = anatomy.trunk
         self._bend()
         self.rises = {girdle: np.zeros(posing.frames) for girdle in anatomy.girdles}
         """How far each girdle is above its rest height, in metres."""

@@ -1,4 +1,4 @@
-"""Gives a model, or any capture, a chain of bones and a looping motion."""
+"""Gives a rigged figure actions, and a model or any splats a chain of bones and a loop."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,14 +12,19 @@ from numpy.typing import ArrayLike
 from inkwalk.arrays import Array
 from inkwalk.errors import InkwalkError
 from inkwalk.motion.waves import Waves, bake_waves
+from inkwalk.pipeline.acting import can_act, give_actions
 from inkwalk.pipeline.figures import model_output, open_figure
 from inkwalk.pipeline.framing import bulk_of
 from inkwalk.pipeline.proxied import as_model
 from inkwalk.rig.chain import MOST_BONES, Chain, centre_chain, is_upright, weigh_chain
+from inkwalk.rig.glb_parts import read_file
+from inkwalk.rig.gltf import encode_hero
 from inkwalk.rig.hero import Hero
 from inkwalk.rig.model import Model, Rig
 from inkwalk.rig.model_file import save_model
+from inkwalk.splats.files import write_whole
 
+ACTION = "wiggle"
 BONES = 5
 FREQUENCY = 0.5
 TOTAL_SWING = 70.0
@@ -38,23 +43,41 @@ def animate(
     source: str | PathLike[str],
     output: str | PathLike[str],
     *,
+    mocap: str | PathLike[str] | None = None,
     bones: int | None = None,
     joints: ArrayLike | None = None,
     frequency: Numbers = FREQUENCY,
     phase: Numbers | None = None,
     amplitude: Numbers | None = None,
     axis: str | Sequence[str] | None = None,
-    action: str = "wiggle",
+    action: str = ACTION,
     axes: str | None = None,
-) -> Model:
-    """Writes `source`, a model or a splat file, as a model with the looping `action`.
+) -> Hero | Model:
+    """Writes `source` with more motion.
 
+    A hero, or any rigged glTF, is written as a hero with its own clips, our actions, and the
+    motion in `mocap`: a BVH file, or another glTF.
+
+    A model or a splat file is written as a model with the looping `action`.
     The chain has `bones` bones along the model, or runs through `joints`, from root to tip. With
     neither, a rigged model keeps its bones and its other actions. `frequency` (cycles a second),
     `phase`, `amplitude` (degrees) and `axis` ("x", "y" or "z") each take one value, or one for
     each bone. `axes` says how a splat file is turned, as for `convert`.
     """
     path = model_output(output)
+    chained = any(option is not None for option in (bones, joints, phase, amplitude, axis, axes))
+    chained |= action != ACTION or np.ravel(frequency).tolist() != [FREQUENCY]
+    if not chained and can_act(Path(source)):
+        hero = give_actions(Path(source), None if mocap is None else Path(mocap))
+        write_whole(path, encode_hero(hero))
+        return hero
+    if mocap is not None:
+        read_file(Path(source))
+        raise InkwalkError(
+            "A captured motion takes no other option. Leave them out."
+            if chained
+            else f"{source} has no skin and skeleton for a captured motion. Choose a rigged GLB."
+        )
     if not action.strip():
         raise InkwalkError("The action needs a name, such as wiggle.")
     chain = None if joints is None else _given_chain(joints, bones)
@@ -62,7 +85,7 @@ def animate(
         raise InkwalkError(f"A chain has from 1 to {MOST_BONES} bones, not {bones}.")
     figure = open_figure(Path(source), axes)
     if isinstance(figure, Hero):
-        raise InkwalkError(f"{source} is a hero, with its own actions. Choose a model or splats.")
+        raise InkwalkError(f"{source} is a hero, with its own bones. Leave out a chain's options.")
     rig = figure.rig if isinstance(figure, Model) and chain is None and bones is None else None
     count = len(rig.skeleton.names) if rig else len(chain.points) - 1 if chain else bones or BONES
     # Checked before a proxy is made, which is the slow part.

@@ -10,7 +10,7 @@ from inkwalk.arrays import Array, Vector
 from inkwalk.errors import InkwalkError
 from inkwalk.motion import roles
 from inkwalk.motion.mapping import parts
-from inkwalk.motion.mapping.pairs import Pair, find_mirror, find_pairs
+from inkwalk.motion.mapping.pairs import Pair, find_pairs
 from inkwalk.motion.mapping.stance import AXES, find_ahead, find_up, standing
 from inkwalk.motion.mapping.tree import Tree
 from inkwalk.rig.hero import Mesh
@@ -63,9 +63,9 @@ def _by_name(tree: Tree) -> tuple[BodyKind, Turn, parts.Roles] | None:
 
 
 def _by_structure(tree: Tree) -> tuple[BodyKind, Turn, parts.Roles]:
-    mirror = find_mirror(tree)
-    if mirror is None or not (pairs := find_pairs(tree, mirror)):
+    if (found := find_pairs(tree)) is None:
         raise _lacking("left and right legs")
+    mirror, pairs = found
     up = find_up(tree, mirror, pairs)
     if not (legs := standing(tree, pairs, up)):
         raise _lacking("legs to stand on")

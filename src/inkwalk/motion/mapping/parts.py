@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
+from jaxtyping import Float
 
+from inkwalk.arrays import Array
 from inkwalk.motion import roles
 from inkwalk.motion.mapping.pairs import Pair
 from inkwalk.motion.mapping.tree import Tree
@@ -19,6 +21,16 @@ UNUSED, MISSING = 0.02, 0.03
 LONG_FOR_A_BLADE = 0.01
 """Of two joints that suit the top of a limb alike, the upper is a shoulder blade or a pelvis."""
 
+NAMED, ON_THE_MIDLINE = 0.03, 0.1
+"""What a fitting name saves, and what it costs for a limb to start at the spine."""
+INBOARD = 0.2
+"""A joint this much nearer to the midline than the next is at the spine, as a collar bone is."""
+WORDS = {
+    "arm": (("upper", "upperarm"), ("fore", "forearm", "lower", "elbow"), ("hand", "wrist")),
+    "foot": (("up", "upper", "thigh"), ("lower", "shin", "calf", "knee"), ("foot", "ankle")),
+}
+"""For people only: in animals, riggers use the same words for different joints."""
+
 NECK_FIRST = 0.2
 """The first joint above the chest is the head only if it carries far more than any other."""
 
@@ -29,9 +41,10 @@ SHORTEST_EAR = 0.2
 def name_limbs(tree: Tree, body: BodyKind, part: str, pair: Pair) -> Roles:
     """Chooses the joints that lie along each limb as ours do."""
     named: Roles = {}
-    chains = sorted(pair.chains, key=lambda chain: -tree.points[chain[-1], 0])
-    for side, chain in zip(SIDES, chains, strict=True):
-        chosen = _best_fit(_remaining(tree, chain, part), roles.PROPORTIONS[part])
+    middle = np.mean([tree.points[chain[0], 0] for chain in pair.chains])
+    for side, chain in zip(SIDES, _left_first(tree, pair), strict=True):
+        hints = _hints(tree, chain, part, middle)
+        chosen = _best_fit(_remaining(tree, chain, part), roles.PROPORTIONS[part], hints)
         limb = {
             n: chain[i]
             for n, i in zip(roles.LIMBS[body][part][side], chosen, strict=False)
@@ -111,6 +124,22 @@ def _spread(names: Sequence[str], joints: Sequence[int]) -> Roles:
     return {names[place]: joints[place * len(joints) // count] for place in range(count)}
 
 
+def _left_first(tree: Tree, pair: Pair) -> list[list[int]]:
+    """By their upper joints, since feet may cross."""
+    return sorted(pair.chains, key=lambda chain: -tree.points[chain[:2], 0].mean())
+
+
+def _hints(tree: Tree, chain: list[int], part: str, middle: float) -> Float[Array, "roles joints"]:
+    """What each joint costs in each role, for its name and for its place across the body."""
+    hints = np.zeros((len(roles.PROPORTIONS[part]), len(chain)))
+    for role, words in enumerate(WORDS.get(part, ())):
+        hints[role] -= NAMED * np.isin(chain, tree.called(chain, *words))
+    aside = np.abs(tree.points[chain, 0] - middle)
+    hints[0, :-1] += ON_THE_MIDLINE * (aside[:-1] < INBOARD * aside[1:])
+    hints[0, 0] += LONG_FOR_A_BLADE
+    return hints
+
+
 def _remaining(tree: Tree, chain: list[int], part: str) -> list[float]:
     """How much of the limb lies beyond each joint. A leg ends at the ground."""
     points, flesh = tree.points[chain], tree.flesh(chain[-1:])
@@ -122,7 +151,7 @@ def _remaining(tree: Tree, chain: list[int], part: str) -> list[float]:
     return list(np.cumsum(links[::-1])[::-1] + 1e-9 * tree.size)
 
 
-def _best_fit(remaining: list[float], shares: Sequence[float]) -> tuple[int, ...]:
+def _best_fit(remaining: list[float], shares: Sequence[float], hints: Array) -> tuple[int, ...]:
     """A place in the chain for each share, or -1. The top two are never left out."""
     options = []
     for count in range(2, len(shares) + 1):
@@ -136,7 +165,7 @@ def _best_fit(remaining: list[float], shares: Sequence[float]) -> tuple[int, ...
                 cost += MISSING * (len(shares) - count) + UNUSED * (
                     places[-1] - places[0] + 1 - count
                 )
-                cost += LONG_FOR_A_BLADE * (places[0] == 0)
+                cost += sum(hints[role, place] for role, place in chosen.items())
                 # A hand and its fingers have the proportions of an arm.
                 cost += max(0.6 - remaining[places[0]] / remaining[0], 0)
                 options.append((cost, tuple(chosen.get(i, -1) for i in range(len(shares)))))
@@ -172,6 +201,5 @@ def _name_ears(tree: Tree, head: int, pairs: Sequence[Pair]) -> Roles:
     likely = [p for p in pairs if size(p) > least and not tree.called(p.joints, "eye", "horn")]
     if not (likely := [pair for pair in pairs if tree.called(pair.joints, "ear")] or likely):
         return {}
-    chains = sorted(max(likely, key=size).chains, key=lambda chain: -tree.points[chain[-1], 0])
-    sided = zip(SIDES, chains, strict=True)
+    sided = zip(SIDES, _left_first(tree, max(likely, key=size)), strict=True)
     return {n: j for side, chain in sided for n, j in _spread(roles.EARS[side], chain).items()}

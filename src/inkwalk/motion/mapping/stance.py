@@ -12,8 +12,8 @@ from inkwalk.splats import unit
 
 AXES = np.vstack([STILL, -STILL])
 
-GROUNDED = 0.14
-"""Of the figure's height. A limb that ends lower than this is stood on."""
+GROUNDED = 0.5
+"""Of the lowest limb's drop. One that ends within this of it is stood on, or would be at rest."""
 USUALLY_UP = 1.5
 """In glTF, and in most captures, +Y is up. Another axis must fit this much better."""
 SHORTEST_LEG = 0.3
@@ -39,9 +39,9 @@ def find_up(tree: Tree, mirror: Mirror, pairs: Sequence[Pair]) -> Vector:
 
 def standing(tree: Tree, pairs: Sequence[Pair], up: Vector) -> list[Pair]:
     """The one or two pairs that carry the figure."""
-    lows = [(tree.flesh(tree.branch(pair.chains[0][0])) @ up).min() for pair in pairs]
-    limit = min(lows) + GROUNDED * np.ptp(tree.vertices @ up)
-    low = [pair for pair, height in zip(pairs, lows, strict=True) if height < limit]
+    lows = [(tree.flesh([chain[-1] for chain in pair.chains]) @ up).min() for pair in pairs]
+    limit = min(lows) + GROUNDED * _drop(tree, pairs[np.argmin(lows)], up)
+    low = [pair for pair, height in zip(pairs, lows, strict=True) if height <= limit]
     low.sort(key=lambda pair: -_drop(tree, pair, up))
     legs = [p for p in low[:2] if _drop(tree, p, up) >= SHORTEST_LEG * _drop(tree, low[0], up)]
     if len(legs) == 2:
@@ -74,8 +74,8 @@ def find_ahead(tree: Tree, mirror: Mirror, legs: Sequence[Pair], up: Vector) -> 
 
 
 def _drop(tree: Tree, pair: Pair, up: Vector) -> float:
-    chain = pair.chains[0]
-    return float(tree.points[chain[0]] @ up - (tree.flesh(chain[-1:]) @ up).min())
+    tops, ends = ([chain[place] for chain in pair.chains] for place in (0, -1))
+    return float((tree.points[tops] @ up).max() - (tree.flesh(ends) @ up).min())
 
 
 def _toes_ahead(tree: Tree, chain: list[int], up: Vector, ahead: Vector) -> float:

@@ -155,7 +155,7 @@ ACTIONS = {
             Footfalls({"left_hind": 0.0, "right_hind": 0.5}, 0.6, 0.62, 0.05, {0.0: REST}),
             Footfalls({"left_fore": 0.42, "right_fore": 0.92}, 0.6, 0.62, 0.08, {0.0: REST}),
             Hold(LIE),
-            Hold({"hips.y": 0.25, "chest.y": 0.1, "fore.z": -0.12}),
+            Hold({"hips.y": 0.25, "chest.y": 0.1, "fore.z": -0.04}),
             Hold({"neck.pitch": 44, "head.pitch": -4, "ear.back": 20, "tail.wag": -50}),
             Wave({"spine.yaw": -20, "hips.roll": -6, "spine.roll": 10, "tail.wag": 30}),
         ],

@@ -35,7 +35,7 @@ _HUDDLED = {
     "head.pitch": 14,
     "ear.back": 45,
     "tail.lift": -1,
-    "tail.curl": -45,
+    "tail.curl": -25,
 }
 _TILTED_LEFT = {"head.roll": -32, "head.yaw": 8, "neck.roll": -6, "right_ear.out": 18}
 _TILTED_RIGHT = {"head.roll": 32, "head.yaw": -8, "neck.roll": 6, "left_ear.out": 18}
