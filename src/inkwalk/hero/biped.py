@@ -190,6 +190,7 @@ BIPED = Template(
         "child": {"head": 0.7, "neck_length": -0.5, "leg": -0.3, "torso": -0.15, "foot": 0.1},
         "stick": {"head": 0.5, "girth": -1.4, "limb_width": -1.1, "neck_width": -0.2},
     },
+    build_odds={"adult": 1, "child": 0.3, "stick": 0.3},
     shape_ranges={
         "head": (-0.15, 1.5),
         "limb_width": (-1.6, 0.3),

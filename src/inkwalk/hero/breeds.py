@@ -62,6 +62,11 @@ BREEDS = {
         "dog", HANGING_EARS, 0, 0.1, (0.4, 1.0),
         length=-0.15, head=0.5, skull=0.1, muzzle_length=-0.45, girth=0.06, waist=0.22, leg=-0.3,
         leg_width=0.45, shank=0.1, paw=0.08, neck_length=-0.25, tail_length=-0.35, tail_width=0.15),
+    "lapdog": _breed(
+        "dog", HANGING_EARS, -0.1, 0.08, (1.0, 2.4),
+        length=-0.05, head=0.4, skull=0.1, muzzle_length=-0.55, muzzle_width=-0.05, waist=0.2,
+        leg=-0.2, leg_width=0.3, shank=0.15, neck_length=-0.15, ear_length=0.1, tail_length=-0.15,
+        tail_bush=0.4),
     "bulldog": _breed(
         "dog", HANGING_EARS, 0.1, 0.05, (0.2, 0.8),
         length=-0.12, head=0.42, skull=0.08, cheek=0.2, muzzle_length=-0.85, muzzle_width=0.22,
@@ -72,7 +77,7 @@ BREEDS = {
         head=0.2, cheek=0.12, muzzle_tip=-0.15, girth=0.1, waist=0.12, leg=-0.08, leg_width=0.15,
         neck_length=-0.1, neck_width=0.2, ear_length=-0.15, ear_point=0.7, tail_bush=0.8),
     "spitz": _breed(
-        "dog", PRICKED_EARS, -0.1, 0.1, (1.1, 3.0),
+        "dog", PRICKED_EARS, -0.1, 0.1, (1.0, 2.6),
         length=-0.1, head=0.32, cheek=0.25, muzzle_length=-0.3, muzzle_tip=-0.15, girth=0.14,
         waist=0.2, leg=-0.2, leg_width=0.3, neck_length=-0.2, neck_width=0.25, ear_length=-0.35,
         ear_point=0.8, tail_width=0.2, tail_bush=0.7),
@@ -130,3 +135,9 @@ BREEDS = {
         tail_length=-0.3),
 }
 # fmt: on
+
+RARE = 0.12
+"""A striking breed must show in the picture: otherwise its hidden half would be a wild guess."""
+BREED_ODDS = {"retriever": 0.8, "collie": 0.7, "terrier": 0.5, "puppy": 0.4, "lapdog": 0.3}
+BREED_ODDS |= {"corgi": 0.25, "kitten": 0.3, "horse": 0.5}
+BREED_ODDS |= dict.fromkeys(("dog", "cat", "calf", "pig", "bear"), 1)

@@ -15,11 +15,15 @@ from inkwalk.vision.parts import CLOSE_UP_PATCHES, Anatomy, read_anatomy
 
 WORKING_SIDE = 420
 CLOSE_UP_REACH = {"biped": 2.3, "quadruped": 3.0}  # In head radii, as in the training renders.
+# Most renders face the viewer, so a network in doubt does too. For people it is then right.
+FRONTAL_BIAS = {"biped": 0.0, "quadruped": 0.15}
 CLOSE_UP_TRUST = 0.7
 WEAKEST_PEAK = 0.12
 WEAKEST_TWIN = 0.4  # Of the stronger sighting: less is usually its echo.
+ECHO = 0.1  # Of the figure's size. Two sightings as close as this are of one limb.
+PROFILE = 1.1  # How many eye gaps to one side the nose is when it begins to hide an eye.
 ON_PART = 0.25
-SEEN_SHARE = 0.003  # A tail or a hand is this small; less is noise.
+SEEN_SHARE = 0.002  # A tail or a hand is this small; less is noise.
 FOLDED_DOUBT = 2.5  # Folded legs look like a skirt, so one needs this much more showing.
 TOUCH = 4  # Pixels.
 FRAME_ROWS = 8
@@ -81,7 +85,7 @@ def gather_evidence(cutout: Rgba, body: Body) -> Evidence:
         seen=seen,
         head_circle=_head_circle(mask, body, anatomy),
         posture_odds=anatomy.posture_odds,
-        facing=anatomy.facing,
+        facing=anatomy.facing - [0, FRONTAL_BIAS[body.kind]],
         species_odds=anatomy.species_odds,
         oddness=anatomy.oddness,
     )
@@ -191,17 +195,32 @@ def _find_landmarks(mask: Mask, body: Body, anatomy: Anatomy) -> dict[str, Array
         if mark.on:
             heat = heat * (np.sum([anatomy.part_odds[part] for part in mark.on], axis=0) > ON_PART)
         twins = sum(other.name == mark.name for other in body.landmarks)
-        found[mark.name] = _peaks(cv2.GaussianBlur(heat, (0, 0), 1.5), twins)
+        apart = 0 if mark.joint == "head" else ECHO * np.sqrt(mask.sum())
+        found[mark.name] = _peaks(cv2.GaussianBlur(heat, (0, 0), 1.5), apart)[:twins]
+    if not body.template.round_head:
+        found["eye"] = _unhidden_eyes(found["eye"], found["nose"])
     return found
 
 
-def _peaks(heat: Float[Array, "height width"], most: int) -> Float[Array, "found 3"]:
+def _unhidden_eyes(eyes: Array, noses: Array) -> Array:
+    """The network marks the far eye even where the muzzle hides it."""
+    if len(eyes) < 2 or not len(noses):
+        return eyes
+    across = eyes[1, :2] - eyes[0, :2]
+    aside = (noses[0, :2] - eyes[:, :2].mean(0)) @ across / (across @ across)
+    return eyes[[int(aside < 0)]] if abs(aside) > PROFILE else eyes
+
+
+def _peaks(heat: Float[Array, "height width"], apart: float) -> Float[Array, "found 3"]:
+    """The highest first, and then those that are `apart` from it."""
     reach = max(heat.shape) // 45 * 2 + 3
     highest = cv2.dilate(heat, np.ones((reach, reach), np.uint8))
     floor = max(WEAKEST_PEAK, WEAKEST_TWIN * float(heat.max()))
     rows, columns = np.nonzero((heat == highest) & (heat > floor))
     peaks = np.column_stack([columns, rows, heat[rows, columns]])
-    return peaks[np.argsort(-peaks[:, 2])[:most]]
+    peaks = peaks[np.argsort(-peaks[:, 2])]
+    gaps = np.linalg.norm(peaks[:, :2] - peaks[:1, :2], axis=1)
+    return np.asarray(peaks[(gaps == 0) | (gaps > apart)])
 
 
 def _seen_parts(labels: Int[Array, "height width"], body: Body, anatomy: Anatomy) -> frozenset[str]:

@@ -23,7 +23,7 @@ from inkwalk.vision.models import PictureCache
 ROUGH = Stage(steps=12, points=56, outline_weight=8, tolerance=0.05)
 RETRY = Stage(steps=9, points=84, outline_weight=16, tolerance=0.03)
 FINE = Stage(steps=18, points=280, outline_weight=26, tolerance=0.025)
-RETRY_ROUNDS = (6, 4, 2)  # How many of the best candidates each round starts from.
+RETRY_ROUNDS = (8, 5, 3, 2)  # How many of the best candidates each round starts from.
 FINALISTS = 3
 NEAR_OUTLINE = 0.08  # In figure units: as far as a surface can be pushed.
 FIRST_PICTURE_SAY = 2.0  # The hero is shown beside its first picture, and must match that best.

@@ -18,8 +18,7 @@ SHAPE_STIFFNESS = 1.3
 FOLDED_SHAPE_STIFFNESS = 3.0
 BETWEEN_BUILDS = 0.25  # The share of a species' variety that a body has round its own build.
 USUAL_VIEW_WEIGHT = 7.0
-ELEVATION_SPREAD = 0.15
-ELEVATION_RANGE = (-0.25, 0.4)  # From higher up, any squat figure passes for a tall one.
+ELEVATION_SPREAD = 0.35  # Of the steepest view.
 LIMIT_WEIGHT = 60.0
 FIRM_LIMIT_WEIGHT = 600.0  # For the shape and the view; joints give more.
 ODD_VARIANT_COST = 0.5
@@ -53,7 +52,8 @@ class Prior:
         kinds = zip(candidates.builds, candidates.postures > 0, strict=True)
         self._precision = np.stack([_precision(body, build, folded) for build, folded in kinds])
         self._lowest, self._highest = (ends[:, self._free] for ends in _limits(candidates, targets))
-        self._firmness = np.where(self._free < body.rest_pose.size, LIMIT_WEIGHT, FIRM_LIMIT_WEIGHT)
+        giving = np.flatnonzero(np.repeat([not joint.hard_stop for joint in body.joints], 3))
+        self._firmness = np.where(np.isin(self._free, giving), LIMIT_WEIGHT, FIRM_LIMIT_WEIGHT)
 
     def cost(self, rows: Rows) -> Quadratic:
         rows = rows[:, self._free]
@@ -100,14 +100,15 @@ def _limits(candidates: Candidates, targets: Targets) -> tuple[Rows, Rows]:
     for name, ends in {} if targets.has_legs else body.template.bust_ranges.items():
         index = body.shape_names.index(name)
         shape_of(body, lowest)[:, index], shape_of(body, highest)[:, index] = ends
-    lowest[:, ELEVATION], highest[:, ELEVATION] = ELEVATION_RANGE
+    lowest[:, ELEVATION], highest[:, ELEVATION] = body.template.elevations
     return lowest, highest
 
 
 @cache
 def _precision(body: Body, build: int, folded: bool) -> Float[Array, "free free"]:
     free = free_numbers(body)
-    tilts_only = np.array([np.inf, ELEVATION_SPREAD, body.template.lean, np.inf, np.inf, np.inf])
+    elevation = ELEVATION_SPREAD * body.template.elevations[1]
+    tilts_only = np.array([np.inf, elevation, body.template.lean, np.inf, np.inf, np.inf])
     spreads = pack(body.freedom, np.full(len(body.shape_names), np.inf), tilts_only)
     angles = np.eye(body.rest_pose.size, len(spreads)).reshape(-1, 3, len(spreads))[..., free]
     kept = [index for index, joint in enumerate(body.joints) if joint.keeps]

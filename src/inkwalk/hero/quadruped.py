@@ -2,7 +2,7 @@
 
 import math
 
-from inkwalk.hero.breeds import BREEDS, HANGING_EARS, PRICKED_EARS
+from inkwalk.hero.breeds import BREED_ODDS, BREEDS, HANGING_EARS, PRICKED_EARS, RARE
 from inkwalk.hero.quadruped_frame import CHAINS, JOINTS, LANDMARKS, LEGS
 from inkwalk.hero.template import Template
 
@@ -19,11 +19,11 @@ _SHAPE_SPREAD = {
     "skull": 0.09,
     "cheek": 0.12,
     "muzzle_length": 0.18,
-    "muzzle_width": 0.1,
+    "muzzle_width": 0.08,
     "muzzle_tip": 0.07,
     "nose": 0.05,
     "ear_length": 0.3,
-    "ear_width": 0.25,
+    "ear_width": 0.2,
     "ear_point": 0.2,
     "ear_gap": 0.13,
     "ear_height": 0.18,
@@ -83,15 +83,22 @@ QUADRUPED = Template(
     usual_yaw=math.pi / 2,
     lean=0.09,
     builds={name: breed.shape for name, breed in BREEDS.items()},
+    build_odds={name: BREED_ODDS.get(name, RARE) for name in BREEDS},
     species={name: breed.species for name, breed in BREEDS.items()},
     carriages={name: breed.carriage for name, breed in BREEDS.items()},
     shape_ranges={
         "head": (-0.1, 1.3),
+        "cheek": (-0.3, 0.4),
+        "muzzle_width": (-0.4, 0.35),
+        "ear_width": (-0.55, 0.6),
         "neck_length": (-1.0, 0.5),
         "tail_length": (-1.2, 0.45),
         "tail_width": (-0.6, 0.7),
         "ear_length": (-0.6, 0.9),
     },
-    bust_ranges={"girth": (-0.1, 0.3), "neck_width": (-0.3, 0.3), "head": (0.1, 0.55)},
+    bust_ranges={"girth": (-0.1, 0.3), "neck_width": (-0.3, 0.3), "head": (0.1, 0.65)},
+    # From the front a muzzle has no length, but the small dogs with large heads have short ones.
+    shape_links={"muzzle_length": {"head": -0.7}, "ear_width": {"ear_length": 0.4}},
+    elevations=(-0.08, 0.7),
     variants={"hanging_ears": HANGING_EARS, "pricked_ears": PRICKED_EARS},
 )

@@ -38,7 +38,7 @@ def _ear(point: float) -> tuple[str, str, str]:
 
 
 _NECK_HALF = Sized((0, 0.15, 0.125), "neck_length")
-_EAR_FOLD = Sized((0, 0.105, 0), _ear(0))
+_EAR_FOLD = Sized((0, 0.12, 0), _ear(0))
 _SHOULDER = Sized((0.045, -0.2, 0.12), ("girth*0.7 breadth", "", "girth*0.5"))
 _ELBOW = Sized((0.005, -0.26, -0.085), "leg*0.72")
 _WRIST = Sized((-0.012, -0.36, 0.005), "leg*1.2 cannon*-0.3")
@@ -63,9 +63,10 @@ JOINTS = (
     Joint("neck", "chest", Sized((0, 0.05, 0.21), _TRUNK), (0.35, 0.3, 0.1), keeps=0.4),
     Joint("neck_2", "neck", _NECK_HALF, (0.2, 0.3, 0)),
     Joint("head", "neck_2", _NECK_HALF, (0.4, 0.65, 0.28)),
-    Joint("jaw", "head", Sized((0, -0.05, 0.02), "head"), (0.16, 0, 0), pitch_range=(0, 0.75)),
+    Joint("jaw", "head", Sized((0, -0.05, 0.02), "head"), (0.33, 0, 0),
+          pitch_range=(0, 0.75), hard_stop=True),
     Joint("nose", "head", Sized((0, -0.005, 0.31), _MUZZLE), _RIGID),
-    Joint("chin", "jaw", Sized((0, -0.05, 0.225), _JAW), _RIGID),
+    Joint("chin", "jaw", Sized((0, -0.036, 0.23), _JAW), _RIGID),
     Joint("tail_1", "hips", Sized((0, 0.125, -0.115), _RUMP), (0.8, 0.25, 0), keeps=1.0),
     *(Joint(f"tail_{n + 2}", f"tail_{n + 1}", link, (0.38, 0.15 * (n % 2), 0), keeps=1.0)
       for n, link in enumerate(_TAIL_LINKS[:-1])),
@@ -135,17 +136,18 @@ CHAINS = (
           Sized((0, -0.005, 0.14), _MUZZLE), Sized((0, -0.016, 0.262), _MUZZLE),
           Sized((0.058, 0.06, 0.07), _SNOUT), Sized((0.046, 0.044, 0.046), _SNOUT_END), 3, 0.018),
     Chain("left_lip", "head", "head",
-          Sized((0.03, -0.04, 0.14), _MUZZLE), Sized((0.019, -0.037, 0.255), _MUZZLE),
+          Sized((0.03, -0.04, 0.14), _MUZZLE), Sized((0.019, -0.03, 0.255), _MUZZLE),
           Sized((0.038, 0.042, 0.055), _SNOUT), Sized((0.034, 0.038, 0.045), _SNOUT_END), 2, 0.008),
-    Chain("jaw", "head", "jaw", Sized((0, -0.028, 0.07), _JAW), Sized((0, -0.032, 0.225), _JAW),
+    Chain("jaw", "head", "jaw", Sized((0, -0.028, 0.07), _JAW), Sized((0, -0.023, 0.225), _JAW),
           Sized((0.062, 0.04, 0.07), _SNOUT), Sized((0.034, 0.024, 0.04), _SNOUT_END), 3, 0.008),
     _lump("nose", "head", "head", Sized((0, -0.004, 0.296), _MUZZLE),
           Sized((0.032, 0.025, 0.025), _NOSE), 0.006),
     *(_tail_link(index) for index in range(len(_TAIL_LINKS))),
     Chain("left_ear_base", "ear", "left_ear", Sized((0, 0.01, 0), _ear(0)),
-          Sized((0, 0.08, 0), _ear(0)), Sized((0.024, 0.042, 0.048), _ear(0.4)),
+          Sized((0, 0.085, 0), _ear(0)), Sized((0.024, 0.042, 0.048), _ear(0.4)),
           Sized((0.02, 0.05, 0.062), _ear(-0.3)), 2, 0.012),
-    Chain("left_ear_tip", "ear", "left_ear_tip", AT_JOINT, Sized((0, 0.055, 0), _ear(0)),
+    Chain("left_ear_tip", "ear", "left_ear_tip",
+          Sized((0, -0.012, 0), _ear(0)), Sized((0, 0.04, 0), _ear(0)),
           Sized((0.019, 0.045, 0.057), _ear(-0.5)), Sized((0.015, 0.03, 0.03), _ear(-0.9)),
           2, 0.002),
     Chain("left_scapula", "torso", "left_scapula", Sized((0, -0.03, 0.01)), _SHOULDER,
@@ -172,10 +174,10 @@ LEGS = ("foreleg", "hind_leg")
 _TOE_TIP = Sized((0, -0.01, 0.03))
 LANDMARKS = (
     Landmark("nose", "head", Sized((0, -0.005, 0.31), _MUZZLE), 4.0),
-    Landmark("chin", "jaw", Sized((0, -0.05, 0.225), _JAW), 1.5),
+    Landmark("chin", "jaw", Sized((0, -0.036, 0.23), _JAW), 2.5),
     Landmark("eye", "head", Sized((0.058, 0.055, 0.132), _EYE), 4.0),
     Landmark("ear_base", "left_ear", Sized((0, 0.01, 0))),
-    Landmark("ear_tip", "left_ear_tip", Sized((0, 0.07, 0), _ear(0)), on=("ear",)),
+    Landmark("ear_tip", "left_ear_tip", Sized((0, 0.055, 0), _ear(0)), on=("ear",)),
     Landmark("tail_base", "tail_1"),
     Landmark("tail_tip", "tail_6", _TAIL_LINKS[-1], 0.7, on=("tail",)),
     Landmark("elbow", "left_elbow", weight=0.7),

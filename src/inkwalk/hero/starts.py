@@ -26,7 +26,9 @@ def first_guesses(targets: Targets, rng: np.random.Generator) -> Candidates:
     body, evidence = targets.body, targets.evidence
     odds = [evidence.posture_odds[name] for name in body.posture_names]
     likely = [i for i, chance in enumerate(odds) if chance > LIKELY_POSTURE * max(odds)]
-    kinds = list(product(START_YAWS, likely if targets.has_legs else [0]))
+    if not targets.has_legs:  # Only a posture that tilts the trunk could show.
+        likely = [0, *(i for i, its in enumerate(body.template.postures.values()) if "hips" in its)]
+    kinds = list(product(START_YAWS, likely))
     turns, postures = np.array([kinds[i % len(kinds)] for i in range(STARTS)]).T
     postures, builds = postures.astype(int), _some_builds(targets, STARTS, rng)
     view = np.zeros((STARTS, 6))

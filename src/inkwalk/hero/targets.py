@@ -25,7 +25,6 @@ OUTLINE_WEIGHT = 1.0
 INTERIOR_WEIGHT = 0.4
 PART_WEIGHT = 0.28
 SPECIES_TRUST = 3  # A dog stretches to any outline, so the look of the animal must decide.
-UNCOMMON_BUILD = 0.3  # Against the first of its species.
 
 
 @dataclass(frozen=True)
@@ -39,11 +38,10 @@ class Points:
 
 
 def _build_odds(body: Body, evidence: Evidence) -> Float[Array, " builds"]:
-    species = [body.template.species.get(name, "") for name in body.build_names]
+    template = body.template
     odds = [
-        evidence.species_odds.get(name, 1) ** SPECIES_TRUST
-        * (UNCOMMON_BUILD if name in species[:index] else 1)
-        for index, name in enumerate(species)
+        evidence.species_odds.get(template.species.get(name, ""), 1) ** SPECIES_TRUST * common
+        for name, common in template.build_odds.items()
     ]
     return np.array(odds)
 

@@ -57,6 +57,8 @@ class Joint:
     roll_range: tuple[float, float] = ANY_ANGLE
     keeps: float = 0.0
     """The share of a drawn pose that belongs to the character, and stays when it stands up."""
+    hard_stop: bool = False
+    """Whether its ranges are where bone meets bone, rather than where it grows uncomfortable."""
 
     def mirrored(self) -> Self:
         return replace(
@@ -132,7 +134,9 @@ class Template:
     lean: float
     """How far from upright it is mostly drawn."""
     builds: Mapping[str, Mapping[str, float]]
-    """Typical shapes. The first is the commonest."""
+    """Typical shapes."""
+    build_odds: Mapping[str, float]
+    """How common each is, beside the commonest of its species."""
     shape_ranges: Mapping[str, tuple[float, float]]
     """Beyond these a body looks wrong once it stands, however well it fits its picture."""
     species: Mapping[str, str] = field(default_factory=dict)
@@ -151,5 +155,7 @@ class Template:
     """For a part, the others that may clothe or hide it."""
     shape_links: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     """For a shape parameter, how its expected value follows others."""
+    elevations: tuple[float, float] = (-0.25, 0.4)
+    """How far the camera may look down. From higher up, a squat figure passes for a tall one."""
     round_head: bool = False
     """Whether the skull is the largest circle in the head's outline."""
