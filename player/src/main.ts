@@ -2,30 +2,45 @@
 import "./theme.css";
 import "./ui/styles/base.css";
 import { Desk } from "./ui/desk";
+import { getHero, heroFileUrl, nameOf } from "./ui/hero-api";
 import { acceptDrops, takePage } from "./ui/intake";
 import { dismissProblem } from "./ui/notice";
-import { EXHIBIT_ADDRESS, inAddress } from "./ui/route";
+import { EXHIBIT_ADDRESS, inAddress, studioOf } from "./ui/route";
 import { Shelf } from "./ui/shelf";
 import { Studio } from "./ui/studio/studio";
 import { Viewer } from "./ui/viewer";
 
-let screen: { element: HTMLElement; dispose(): void } | undefined;
+type Screen = Shelf | Desk | Studio | Viewer;
 
-function screenInAddress() {
+let screen: Screen | undefined;
+
+function screenInAddress(): Screen {
   const [book, hero] = [inAddress("book"), inAddress("hero")];
   if (book !== null) return new Desk(book);
   if (hero !== null) return new Studio(hero);
   return location.hash === EXHIBIT_ADDRESS ? new Viewer() : new Shelf();
 }
 
-function showScreen(): void {
+/** A hero that is unfinished, or gone, has no playground: its studio says why. */
+async function playgroundFor(id: string): Promise<() => Screen> {
+  const project = (await getHero(id).catch(() => null))?.project;
+  const file = project?.take.file;
+  if (!file) return () => new Studio(id);
+  return () =>
+    new Viewer({ url: heroFileUrl(id, file), name: nameOf(project), back: studioOf(id) });
+}
+
+async function showScreen(): Promise<void> {
+  const [{ hash }, player] = [location, inAddress("playground")];
+  const open = player === null ? screenInAddress : await playgroundFor(player);
+  if (location.hash !== hash) return;
   screen?.dispose();
   dismissProblem();
-  screen = screenInAddress();
+  screen = open();
   document.body.prepend(screen.element);
   scrollTo(0, 0);
 }
 
 addEventListener("hashchange", showScreen);
 acceptDrops((file) => (screen instanceof Studio ? screen.take(file) : takePage(file)));
-showScreen();
+void showScreen();

@@ -4,6 +4,7 @@ import { html } from "./dom";
 import { beginHero } from "./hero-api";
 import { dismissProblem, tellProblem } from "./notice";
 import { addressOf, studioOf } from "./route";
+import { takeRig } from "./viewer-rigs";
 
 export type Taker = (file: File) => Promise<void>;
 
@@ -27,7 +28,7 @@ async function take(files: FileList | null | undefined, taker: Taker): Promise<v
   dismissProblem();
   classList.add("is-uploading");
   try {
-    await taker(files[0]);
+    await (/\.glb$/i.test(files[0].name) ? takeRig : taker)(files[0]);
   } catch (error) {
     tellProblem(error);
   } finally {

@@ -22,8 +22,8 @@ export class Shelf {
     masthead(),
     webGl2Warning(),
     strip(),
-    html("section", { class: "bookcase" }, html("h2", {}, "Your shelf"), this.rack),
     this.troupe.element,
+    html("section", { class: "bookcase" }, html("h2", {}, "Your shelf"), this.rack),
   );
   private timer?: number;
 
@@ -59,23 +59,8 @@ export class Shelf {
     setChildren(this.rack, ...covers.map((cover) => this.issue(cover)), !covers.length && empty);
   });
 
-  private issue({ id, title, state, endings }: Cover): HTMLElement {
-    const stamp = STAMPS[state];
-    const band = BAND_COLOURS[id.charCodeAt(0) % BAND_COLOURS.length];
-    const link = html(
-      "a",
-      { href: addressOf(id), class: "cover", style: `--band: var(--${band})`, title },
-      html("span", { class: "cover-title" }, title),
-      state !== "damaged" && art(coverUrl(id), "cover-art"),
-      stamp && html("span", { class: "stamp" }, stamp),
-      endings > 0 &&
-        html(
-          "span",
-          { class: "flash" },
-          html("b", {}, `${endings}`),
-          endings > 1 ? "endings" : "ending",
-        ),
-    );
+  private issue(cover: Cover): HTMLElement {
+    const { id, title } = cover;
     const remove = async () => {
       if (!confirm(`Take “${title}” off the shelf? Its endings go with it.`)) return;
       await removeBook(id).catch(tellProblem);
@@ -84,8 +69,27 @@ export class Shelf {
     return html(
       "li",
       {},
-      link,
+      coverOf(cover),
       button({ class: "round", "aria-label": `Remove ${title}` }, remove, "×"),
     );
   }
+}
+
+export function coverOf({ id, title, state, endings }: Cover): HTMLElement {
+  const stamp = STAMPS[state];
+  const band = BAND_COLOURS[id.charCodeAt(0) % BAND_COLOURS.length];
+  return html(
+    "a",
+    { href: addressOf(id), class: "cover", style: `--band: var(--${band})`, title },
+    html("span", { class: "cover-title" }, title),
+    state !== "damaged" && art(coverUrl(id), "cover-art"),
+    stamp && html("span", { class: "stamp" }, stamp),
+    endings > 0 &&
+      html(
+        "span",
+        { class: "flash" },
+        html("b", {}, `${endings}`),
+        endings > 1 ? "endings" : "ending",
+      ),
+  );
 }

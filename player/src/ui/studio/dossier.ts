@@ -1,12 +1,11 @@
 /** The hero's card: its name and legs, how the work is going, and what can be done with it. */
-import type { Cover, HeroProject, Job, Take } from "../../schema";
-import { listBooks, makeBook } from "../api";
+import type { HeroProject, Job, Take } from "../../schema";
 import { button, html, setChildren, whenChanged } from "../dom";
 import { downloadUrl, type Edit, nameOf } from "../hero-api";
-import { tellProblem } from "../notice";
-import { addressOf, playgroundOf } from "../route";
+import { playgroundOf } from "../route";
 import { type StepIcons, StepRow } from "../steps";
 import { hasWebGl2 } from "../webgl";
+import { booking } from "./booking";
 
 const LONGEST_NAME = 32;
 const STEPS: StepIcons = {
@@ -35,10 +34,6 @@ export class Dossier {
   private readonly status = html("h2", { role: "status" });
   private readonly steps = new StepRow(STEPS);
   private readonly bar = html("progress", { "aria-label": "Refining" });
-  private readonly books = html("select", {
-    class: "action plain",
-    "aria-label": "Star in a book",
-  });
   private readonly next = html("div", { class: "deeds" });
   readonly element = html(
     "section",
@@ -57,7 +52,6 @@ export class Dossier {
     this.name.addEventListener("change", () =>
       actions.edit({ kind: "name", name: this.name.value }),
     );
-    listBooks().then((covers) => this.offer(covers), tellProblem);
   }
 
   show({ name, take }: HeroProject, work: Job | null): void {
@@ -98,31 +92,11 @@ export class Dossier {
           this.next,
           hasWebGl2() &&
             html("a", { class: "action loud", href: playgroundOf(this.id) }, "Go and play!"),
-          this.books,
+          booking(this.id),
           html("a", { ...plain, ...file }, "Download GLB"),
           refine,
         );
       }
     },
   );
-
-  private offer(covers: Cover[]): void {
-    const open = covers.filter(({ state }) => state !== "damaged");
-    const prompt = open.length ? "Star in a book…" : "Add a comic page to star in it";
-    this.books.append(
-      html("option", { value: "" }, prompt),
-      ...open.map(({ id, title }) => html("option", { value: id }, title)),
-    );
-    this.books.disabled = open.length === 0;
-    this.books.addEventListener("change", async () => {
-      const book = this.books.value;
-      try {
-        await makeBook(book, { guest: this.id });
-        location.hash = addressOf(book);
-      } catch (error) {
-        this.books.value = "";
-        tellProblem(error);
-      }
-    });
-  }
 }

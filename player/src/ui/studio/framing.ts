@@ -1,8 +1,8 @@
 /** Between a picture's pixels and the page. Things are placed in percentages, to scale with it. */
 import type { Box, Point } from "../outlines";
 
-/** Round a cut-out, so that what it missed can be seen and clicked. */
-const MARGIN = 0.08;
+/** Beyond a cut-out's own margin, so that what it missed can be seen and clicked. */
+const MARGIN = 0.025;
 /** The narrowest and widest view that still fills the desk well. */
 const ASPECTS = [1, 1.6];
 
