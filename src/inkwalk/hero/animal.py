@@ -7,7 +7,7 @@ import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array
-from inkwalk.hero.animal_face import with_animal_face
+from inkwalk.hero.animal_face import best_portrait, with_animal_face
 from inkwalk.hero.body import Pose, Posed
 from inkwalk.hero.drawing import Drawing, commonest_colour
 from inkwalk.hero.face_fit import Face, Marks, find_marks, meet_marks, turned_further
@@ -34,6 +34,8 @@ LONGEST_ANIMAL = 1.3
 VERTICES = 14_000
 MESHED_SKULL = 0.25
 """The head is meshed as finely as if its skull had this radius, which is nearly twice a dog's."""
+SLEEK = 0.15
+"""The fluffiness below which no strand is long enough to show."""
 FACE_ATTENTION = 6.0
 FACE_REACH = 0.55
 """In skull radii, from an eye or the nose."""
@@ -52,22 +54,26 @@ def sculpt_animal(fits: Sequence[Fit]) -> Figurine:
     if drawings[0].photo:
         drawings = [drawing.exposed(white_balance(drawing)) for drawing in drawings]
     shares = region_shares(plain, built)
-    surfaces, to_drawn, sights, marks = zip(
+    surfaces, to_drawn, sighted, marks = zip(
         *(_laid_over(plain, built, face, shares, drawing) for drawing in drawings), strict=True
     )
     surface, first = surfaces[0], drawings[0]
+    sights, portrait = exposed_alike(surface, sighted), best_portrait(face, drawings, marks)
+    sights = _with_one_face(surface, sights, sights[portrait])
 
     if first.photo:
         frame = Skeleton(body.joint_names, body.parents, built.joint_positions)
         flow = fur_flow(surface.vertices, surface.normals, surface.weights, frame)
-        colours = paint_pelt(surface, flow, face, exposed_alike(surface, sights), marks)
+        colours = paint_pelt(surface, flow, face, sights, marks)
     else:
         figure = commonest_colour(first.flat[first.mask], first.odds("torso")[first.mask])
         colours = paint_body(surface, built, shares, sights, {"figure": figure})
     colours, worn = with_tack(surface, built, colours, sights)
     colours, firm = with_animal_face(
-        surface, face, colours, list(zip(drawings, marks, strict=True))
+        surface, face, colours, sights[portrait].drawing, marks[portrait]
     )
+    if portrait:
+        firm = np.maximum(firm, surface.topology.refine(face.nearness(surface, FACE_REACH)))
     colours = with_mouth(surface, face, colours)
 
     attention = 1 + surface.share("head") * (
@@ -86,7 +92,9 @@ def sculpt_animal(fits: Sequence[Fit]) -> Figurine:
         sitting=Sitting(
             fit.cutout, fit.view, composed(to_drawn[0], bones_between(standing, built))
         ),
-        tufts=_tufts(surface, skeleton, colours, fluff, curliness(first)) if fluff.any() else None,
+        tufts=_tufts(surface, skeleton, colours, fluff, curliness(first))
+        if fluff.max() > SLEEK
+        else None,
     )
 
 
@@ -109,6 +117,13 @@ def _laid_over(
     sight = look_at(surface, shares, to_drawn, drawing, shown, registered)
     head = to_drawn[surface.body.joint_names.index("head"), 2, :3] @ face.axes
     return surface, to_drawn, sight, replace(marks, towards=head / np.linalg.norm(head))
+
+
+def _with_one_face(surface: BodySurface, sights: Sequence[Sight], portrait: Sight) -> list[Sight]:
+    """The others made blind to all that the portrait tells: halves from two pictures differ."""
+    told = np.maximum(portrait.front, portrait.front[surface.twins])
+    told = surface.share("head") * (3 * surface.topology.blur(told, 6)).clip(0, 1)
+    return [s if s is portrait else replace(s, front=s.front * (1 - told)) for s in sights]
 
 
 def _with_slim_muzzle(swollen: BodySurface, before: BodySurface) -> BodySurface:

@@ -10,6 +10,7 @@ from inkwalk.hero.drawing import LUMA, Drawing, darkened
 from inkwalk.hero.face_fit import EYE_RADIUS, Face, Marks
 from inkwalk.hero.features import WHITE, oval, stroke
 from inkwalk.hero.mesh import mix
+from inkwalk.hero.sight import FIRST_PICTURE
 from inkwalk.hero.surface import BodySurface
 from inkwalk.ink.rasters import ramp
 from inkwalk.splats import unit
@@ -21,6 +22,9 @@ SQUARE_ON = (0.84, 0.93)
 SURE_EYE = 0.5
 """The confidence below which no face is drawn where the fit puts one."""
 REPAINTED = 0.3
+"""An eye whose colour changed by this much is no longer the picture's."""
+FINEST_EYE = 14.0
+"""In pixels. Splats cannot hold more."""
 SHARP_EYE = (2.6, 4.2)
 """A photographed eye's radius in pixels, from a smudge to one with a pupil and a glint."""
 DRAWN_EYE, REAL_EYE, CAT_EYE = (0.2, 0.16), (0.15, 0.115), (0.2, 0.165)
@@ -33,14 +37,24 @@ VIVID_IRIS = 0.5
 """The spread between the channels of an eye that is drawn in a colour of its own."""
 
 
+def best_portrait(face: Face, drawings: Sequence[Drawing], marks: Sequence[Marks]) -> int:
+    """The picture with the largest face that is nearest to frontal."""
+    merits = [
+        min(_eye_pixels(face, drawing), FINEST_EYE) * (its.towards[2] + 0.6)
+        for drawing, its in zip(drawings, marks, strict=True)
+    ]
+    merits[0] *= FIRST_PICTURE
+    return int(np.argmax(merits))
+
+
 def with_animal_face(
     surface: BodySurface,
     face: Face,
     colours: Float[Array, "fine 3"],
-    portraits: Sequence[tuple[Drawing, Marks]],
+    drawing: Drawing,
+    marks: Marks,
 ) -> tuple[Float[Array, "fine 3"], Float[Array, " fine"]]:
-    """`colours` with the eyes and nose that the pictures lack, and where eyes are not the first's."""
-    drawing, marks = max(portraits, key=lambda p: _eye_pixels(face, p[0]) * (p[1].towards[2] + 0.6))
+    """`colours` with the eyes and nose that the picture lacks, and where the eyes are new."""
     upper = surface.share("head") - surface.share("jaw")
     on_head = np.flatnonzero(surface.topology.refine(upper) > 0.3)
     sides = np.where(surface.fine_points[on_head, 0] < 0, -1.0, 1.0)
@@ -59,8 +73,7 @@ def with_animal_face(
     to_eye = np.linalg.norm(at_eye, axis=1) / face.size
     pupils = to_eye < EYE_RADIUS
     repainted = np.abs(painted - colours)[on_head[pupils]].max(initial=0) > REPAINTED
-    first = portraits[0][1]
-    borrowed = (first.sureness[:2] < SURE_EYE)[(sides < 0).astype(int)] | (marks is not first)
+    borrowed = (marks.sureness[:2] < SURE_EYE)[(sides < 0).astype(int)]
     firm = np.zeros(len(colours))
     firm[on_head] = ramp(to_eye, 0.27, 0.2) * (repainted | borrowed)
     return painted, firm
@@ -82,6 +95,7 @@ def _photographed(
     if marks.sureness[2]:
         radius = 0.7 * marks.nose_radius * drawing.pixels_per_unit
         leather = _tones(drawing, marks.places[2], radius, 0.15, 0.55)
+        leather[1:] = np.minimum(leather[1:], leather[0])  # Not the sky or grass that it mirrors.
     kept = ramp(_eye_pixels(face, drawing), 1.5, 2.5) * ramp(marks.towards[2], *SQUARE_ON)
     head = mix(head, _nose(head, at_nose, leather, 0.3), np.asarray(1 - kept))
 

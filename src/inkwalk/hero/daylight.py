@@ -6,6 +6,7 @@ from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array
 from inkwalk.hero.drawing import LUMA, commonest_colour, sample
+from inkwalk.hero.markings import socks
 from inkwalk.hero.sight import Sight
 from inkwalk.hero.surface import BodySurface
 from inkwalk.ink.rasters import ramp
@@ -39,9 +40,12 @@ def unlit(
     body = trust * (1 - surface.share("head", "ear"))
     coat = commonest_colour(colours * np.exp(gains)[:, None], body * (colours @ LUMA))
     excess = tones + gains - np.log(coat @ LUMA + 0.04)
-    gains += _matted(surface, colours, coat, excess, body)
+    # Dark socks and tail tips are common on coats of any colour.
+    upper = 1 - surface.share("tail") - socks(surface)
+    gains += _matted(surface, colours, coat, excess, body) * (0.4 + 0.6 * upper)
     shadow = ramp(np.exp(excess), *SHADOW)
-    shadow *= np.maximum(_sheltered(surface, sight), _self_coloured(colours, coat, shadow * body))
+    plain = upper * _self_coloured(colours, coat, shadow * body * upper)
+    shadow *= np.maximum(_sheltered(surface, sight), plain)
     shadow *= 1 - surface.share("ear", "muzzle", "nose", "left_lip", "right_lip", "skull")
     return np.exp(gains), np.maximum(shadow, _far_legs(surface, sight, tones + gains))
 

@@ -37,6 +37,7 @@ NOSE_SLIDE = (0.0, 0.12, 0.25)
 """These five say how wrong a fit usually is, and so which of them gives way."""
 PLAIN_MARK = (0.02, 0.1)
 """The contrast from a guess to an unmistakable eye."""
+FAINTER_EYE = (0.3, 0.65)
 EYE_REACH, NOSE_REACH = 0.45, 0.75
 """How much of the face moves with them."""
 
@@ -134,9 +135,13 @@ def find_marks(surface: BodySurface, face: Face, to_drawn: Bones, drawing: Drawi
     ahead = unit(head[:, :3] @ face.axes[:, 2])[:2] * [1, -1]
     best = int(np.argmax([plainness for _, plainness in spots] / NOSE_SIZES**0.3))
     sureness[2] = spots[best][1]
-    nose_radius *= float(NOSE_SIZES[best] ** ramp(sureness[2], *PLAIN_MARK))
+    nose_radius *= float(
+        NOSE_SIZES[best] ** (ramp(sureness[2], *PLAIN_MARK) * ramp(towards[2], 0.2, 0.7))
+    )
     places[2] = spots[best][0] + 0.55 * nose_radius * drawing.pixels_per_unit * ahead
-    sureness = (sureness > 0) * (0.1 + 0.9 * ramp(sureness, *PLAIN_MARK))
+    # Eyes are alike, so a spot much fainter than the other is not one.
+    alike = np.append(ramp(sureness[:2] / sureness[:2].max(), *FAINTER_EYE), 1)
+    sureness = (sureness > 0) * (0.1 + 0.9 * alike * ramp(sureness, *PLAIN_MARK))
     # A far eye is a sliver at the edge of the brow, and easily mistaken.
     sureness[:2] *= 1 - 0.8 * ramp(towards[0] * np.array([-1, 1]), 0.2, 0.5)
     return Marks(places, sureness, towards, nose_radius)

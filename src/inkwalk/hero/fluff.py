@@ -16,7 +16,7 @@ RAGGED = (0.0017, 0.003)
 BULKY = (0.2, 0.8)
 SHINY = (0.04, 0.018)
 """Contrast in log lightness: long fur scatters the light that short fur mirrors."""
-TEXTURED = (0.001, 0.004)
+TEXTURED = (0.002, 0.005)
 """Likewise, at the size of a lock of hair. A smooth model has none."""
 WOOLLY = (0.65, 1.1)
 COATS = {"hoofed": 0.0, "pig": 0.0, "cat": 0.6}

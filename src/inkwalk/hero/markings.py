@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from inkwalk.arrays import Array
-from inkwalk.hero.drawing import LUMA, colour_gap, distance_inside, sample
+from inkwalk.hero.drawing import LUMA, colour_gap, commonest_colour, distance_inside, sample
 from inkwalk.hero.mesh import mix
 from inkwalk.hero.sight import Sight
 from inkwalk.hero.surface import BodySurface
@@ -37,7 +37,9 @@ DORSAL_REACH = 0.17
 WITNESSES, SEEDS = 700, 1100
 SAME_FUR = 0.16
 """Colours further apart than this are different markings, and are not averaged."""
-SHADE_OF = 0.13
+SHADE_OF = 0.24
+ONE_COLOUR = (0.55, 0.7)
+"""The share of a coat that is shades of its main colour."""
 PRIOR_PULL = 0.25
 """At a seed. Seen colour runs on for about six edges before the likeliest one takes over."""
 GRAIN = 0.045
@@ -85,6 +87,14 @@ class Exemplar:
         return blur(median / 255, 1.0)
 
 
+def socks(surface: BodySurface) -> Float[Array, " vertices"]:
+    """The legs below elbow and knee."""
+    heights = surface.vertices[:, 1]
+    return np.asarray(
+        surface.share("foreleg", "hind_leg") * ramp(heights / heights.min(), 0.3, 0.6)
+    )
+
+
 def dorsality(surface: BodySurface) -> Float[Array, " vertices"]:
     """Zero on chest, belly and paws, and one on the back. Most coats follow this."""
     _, up, ahead = unit(surface.topology.blur(surface.normals, 8)).T
@@ -119,7 +129,11 @@ def made_up_coat(
     kinship = _kinship(features[seeds], features[witnesses])
     colours = topology.spread(seen, trust, 1)[witnesses]
     likeliest, pulls = np.zeros_like(seen), np.zeros(topology.size)
-    likeliest[seeds], pulls[seeds] = _likeliest(kinship, colours), PRIOR_PULL * (1 - trust[seeds])
+    likeliest[seeds], pulls[seeds] = (
+        _likeliest(kinship, colours, features[seeds, 4:7].sum(axis=1)),
+        PRIOR_PULL * (1 - trust[seeds]),
+    )
+    pulls *= 1 - 0.85 * surface.share("head")  # A face's markings run on from where they show.
     totals = pulls + trust + 1e-9
     ground = topology.membrane(
         (likeliest * pulls[:, None] + seen * trust[:, None]) / totals[:, None], totals
@@ -157,7 +171,7 @@ def _features(surface: BodySurface) -> Float[Array, "vertices 11"]:
     """The place on either side, the dorsality, and the share in each zone."""
     x, y, z = surface.vertices.T
     # Socks come in sets, so below the elbow it does not matter which leg a place is on.
-    z = z * (1 - surface.share("foreleg", "hind_leg") * ramp(y / y.min(), 0.3, 0.6))
+    z = z * (1 - socks(surface))
     zones = [surface.share(*zone) for zone in ZONES]
     return np.column_stack([np.abs(x), y, z, dorsality(surface), *zones]).astype(np.float32)
 
@@ -169,18 +183,19 @@ def _kinship(ours: Array, theirs: Array) -> Float[Array, "ours theirs"]:
     return np.asarray(ours[:, 4:] @ KINSHIP @ theirs[:, 4:].T / (level**3 * (apart + 0.02)) + 1e-12)
 
 
-def _likeliest(kinship: Array, colours: Float[Array, "theirs 3"]) -> Float[Array, "ours 3"]:
+def _likeliest(
+    kinship: Array, colours: Float[Array, "theirs 3"], on_head: Array
+) -> Float[Array, "ours 3"]:
     """Nearer the commonest colour than the mean: black and white do not make a grey dog."""
     alike = np.exp(-cdist(colours, colours, "sqeuclidean") / (2 * SAME_FUR**2))
     support = kinship @ alike
-    votes = kinship * (support / support.max(axis=1, keepdims=True)) ** 2
+    votes = kinship * (support / support.max(axis=1, keepdims=True)) ** 3
     likeliest = votes @ colours / votes.sum(axis=1, keepdims=True)
-    # A shade of a common colour is probably that colour, in a light that was not taken out.
-    for _ in range(2):
-        votes = np.exp(-cdist(likeliest, colours, "sqeuclidean") / (2 * SHADE_OF**2))
-        votes = votes * (0.1 + np.ptp(colours, axis=1)) + 1e-30  # Sheen only ever greys a colour.
-        likeliest = votes @ colours / votes.sum(axis=1, keepdims=True)
-    return np.asarray(likeliest)
+    # On a coat of one colour, a shade of it is a light that was not taken out.
+    main = commonest_colour(colours, 0.1 + np.ptp(colours, axis=1))
+    plain = ramp(np.mean(colour_gap(colours, main) < SHADE_OF), *ONE_COLOUR)
+    shade = ramp(colour_gap(likeliest, main), 1.6 * SHADE_OF, SHADE_OF)
+    return mix(likeliest, main, 0.75 * plain * shade * (1 - on_head))
 
 
 def _ranked(

@@ -100,6 +100,9 @@ def _study(
     fur = clear * (1 - dye) * (1 - features)
     # Only the trunk wears anything. Elsewhere, such colours are grass or a lead.
     worn = np.maximum(ramp(drawing.odds("torso"), 0.3, 0.6), features**4)
+    red, green, blue = np.moveaxis(drawing.small, 2, 0)
+    grass = ramp(depth, 3 * EDGE[1], 2 * EDGE[1]) * blur(green > np.maximum(red, blue), 1.5)
+    worn *= ramp(grass, 0.3, 0.05)
     usable = clear * (1 - dye * (1 - worn))
 
     trust = sight.front * sample(fur, sight.places)

@@ -42,7 +42,7 @@ def with_tack(
     drawing = sight.drawing
     seen = ramp(sight.glimpsed, 0.05, 0.25) * sample(drawing.within_outline, sight.places)
     dye = sample(cv2.dilate(dyed_pixels(drawing), disc(1)), sight.places)
-    flat = sample(drawing.flat, sight.places)
+    pixels, flat = drawing.colour_at(sight.places), sample(drawing.flat, sight.places)
     shown = np.max([each.front * ramp(each.normals[:, 2], 0.35, 0.55) for each in sights], axis=0)
     hidden = 1 - topology.refine(np.maximum(shown, shown[twins]))
     worn = np.zeros(len(colours))
@@ -56,7 +56,7 @@ def with_tack(
     else:
         joints = dict(zip(surface.body.joint_names, built.joint_positions, strict=True))
         coat = topology.spread(flat, seen, 25)
-        leather = ramp(colour_gap(drawing.colour_at(sight.places), coat), *LEATHER_CONTRAST)
+        leather = ramp(colour_gap(pixels, coat), *LEATHER_CONTRAST)
         neck, loins = joints["neck"], joints["spine"]
         collar = (1.15 * neck - 0.15 * joints["head"], joints["head"])
         girth = (loins, np.array([0, loins[1], neck[2]]))
@@ -67,9 +67,7 @@ def with_tack(
         ):
             strap, on_it = _strap(surface, *ends, seen * trunk, marked, plainness)
             if on_it.any():
-                colour = commonest_colour(
-                    drawing.colour_at(sight.places), on_it * (0.02 + dyed(flat))
-                )
+                colour = commonest_colour(pixels, on_it * (0.02 + np.ptp(pixels, axis=1) ** 3))
                 edged = colour * (0.7 + 0.3 * ramp(strap, 0.7, 1.0))[:, None]
                 colours = mix(colours, edged, ramp(strap, 0.3, 0.5) * (1 - dyed(colours)))
                 worn = np.maximum(worn, ramp(strap, 0, 0.1))
