@@ -42,7 +42,7 @@ TEXTURED = {
 }
 """`Fox.meshopt.glb` is `Fox.glb` again."""
 VIEWS = {"front": (0, 0), "back": (180, 0), "above": (0, 89.9)}
-SIDE, POINTS, STEPS = 384, 5000, 25
+SIDE, POINTS, STEPS = 768, 5000, 25
 
 
 def boxed(points, onto):
@@ -78,7 +78,7 @@ def compared(hero, bones, rig):
         scores.append(((a & b).sum() / (a | b).sum(), error))
         shaded = [on_white(each) - 0.2 * (1 - each[..., 3:] / 255) for each in (ours, true)]
         strip.append(np.vstack(shaded))
-    return np.array(scores), np.uint8(255 * np.hstack(strip))
+    return np.array(scores), np.uint8(255 * np.hstack(strip)[::2, ::2])
 
 
 def measure(hero, body, rig, picture):

@@ -21,7 +21,7 @@ from inkwalk.splats import Camera
 @pytest.fixture(scope="module")
 def hero():
     figure = bead_figure("quadruped")
-    return replace(figure, tether=tie(figure.splats.means, figure.mesh))
+    return replace(figure, tether=tie(figure.splats.means, figure.mesh, figure.skin))
 
 
 def bent(hero):
@@ -81,7 +81,7 @@ def test_a_splat_is_not_tied_to_a_limb_that_only_touches_its_own():
     vertices = np.concatenate([corners + place for place in places])
     skin = quantise_skin(np.repeat(np.eye(2), 36, axis=0))
     mesh = Mesh(vertices, np.arange(72).reshape(-1, 3), 0 * vertices, skin)
-    tether = tie(np.array([[0.3, 0.3, 0.04], [0.3, 0.3, 0.06]]), mesh)
+    tether = tie(np.array([[0.3, 0.3, 0.06], [0.3, 0.3, 0.06]]), mesh, quantise_skin(np.eye(2)))
     assert tether.tolist() == [list(range(10)), list(range(12, 22))]
 
 

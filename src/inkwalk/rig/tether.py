@@ -11,7 +11,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
 from inkwalk.arrays import Array
-from inkwalk.rig.hero import Mesh, Tether
+from inkwalk.rig.hero import Mesh, Skin, Tether
 from inkwalk.splats import unit
 from inkwalk.splats.triples import Triple, cross, dot, plus, set_column, times, triple_at
 
@@ -21,9 +21,9 @@ CLOSEST = 1e-8
 """In metres. A splat on a face's very centre would have an infinite weight."""
 FLATTEST = 1e-4
 """A face has no frame when twice its area is under this share of its perimeter squared."""
-CANDIDATES = 40
+CANDIDATES = 64
 LEAST_KINSHIP = 0.3
-"""Faces that share less skin weight than this are on different limbs, however near they lie."""
+"""A face that shares less skin weight with a splat is on another limb, however near it lies."""
 
 # The columns of a face's motion.
 _REST, _POSED, _TURN, _GROWTH = 0, 3, 6, 10
@@ -32,21 +32,23 @@ Maps = tuple[Float[Array, "splats 3 4"], Float[Array, "splats 3 3"]]
 """From rest to posed: for each splat's centre, and for its axes."""
 
 
-def tie(points: Float[Array, "splats 3"], mesh: Mesh) -> Tether:
-    """Each point's ten nearest faces, less those of a limb or lip that only touches its own."""
+def tie(points: Float[Array, "splats 3"], mesh: Mesh, skin: Skin) -> Tether:
+    """Each point's ten nearest faces, less those of a limb or lip that its skin does not follow."""
     centres, weights = mesh.vertices[mesh.faces].mean(axis=1), face_weights(mesh)
-    tree = KDTree(centres)
+    tree, shares = KDTree(centres), skin.shares
 
-    def nearest(some: Array, count: int) -> tuple[Array, Array]:
+    def nearest(chosen: Array, count: int) -> tuple[Array, Array]:
+        some = points[chosen]
         faces = tree.query(some, min(count, len(centres)), workers=-1)[1].reshape(len(some), -1)
         faces = np.pad(faces, ((0, 0), (0, count - faces.shape[1])), "edge")
-        return faces, _strangers(weights, faces)
+        return faces, _strangers(weights, faces, skin.joints[chosen], shares[chosen])
 
-    faces, strangers = nearest(points, TIES)
+    faces, strangers = nearest(np.arange(len(points)), TIES)
     if len(torn := np.flatnonzero(strangers.any(axis=1))):
-        more, strangers = nearest(points[torn], CANDIDATES)
+        more, strangers = nearest(torn, CANDIDATES)
         order = np.argsort(strangers, axis=1, kind="stable")[:, :TIES]
-        kin = np.where(strangers, more[:, :1], more)
+        lead = np.take_along_axis(more, order[:, :1], axis=1)
+        kin = np.where(strangers, lead, more)
         faces[torn] = np.take_along_axis(kin, order, axis=1)
     return faces.astype(np.uint16)
 
@@ -108,14 +110,14 @@ def _motions(rest: Array, posed: Array, size: float) -> Float[Array, "faces 11"]
 
 
 @njit(cache=True)
-def _strangers(weights: Array, faces: Array) -> Array:
-    """Which of each row's faces do not move with its first."""
+def _strangers(weights: Array, faces: Array, joints: Array, shares: Array) -> Array:
+    """Which of each point's faces do not move with it."""
     strangers = np.empty(faces.shape, np.bool_)
     for i in range(len(faces)):
         for k in range(faces.shape[1]):
             shared = 0.0
-            for joint in range(weights.shape[1]):
-                shared += min(weights[faces[i, 0], joint], weights[faces[i, k], joint])
+            for j in range(4):
+                shared += min(shares[i, j], weights[faces[i, k], joints[i, j]])
             strangers[i, k] = shared < LEAST_KINSHIP
     return strangers
 

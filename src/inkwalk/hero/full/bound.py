@@ -1,7 +1,8 @@
 """Stage one: flat splats in the faces of the mesh, while shape and colour improve together."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 from numba import njit
@@ -16,7 +17,7 @@ from inkwalk.fit.stepper import Stepper, coarser
 from inkwalk.hero.full.carried import Carried
 from inkwalk.hero.full.form import Form, Stance, Standing
 from inkwalk.hero.full.moulding import Moulder, summed
-from inkwalk.hero.full.reshape import is_outline
+from inkwalk.hero.full.reshape import is_outline, reshaped, tied_like, wearing
 from inkwalk.hero.full.settle import grounded
 from inkwalk.hero.full.targets import AS_REFERENCE, Targets
 from inkwalk.rig.hero import Hero, Mesh
@@ -58,6 +59,7 @@ class Faces:
     def __init__(self, mesh: Mesh) -> None:
         areas = np.linalg.norm(area_vectors(mesh.vertices[mesh.faces]), axis=1)
         sound = areas > SMALLEST_FACE * areas.mean()
+        self.numbers = np.flatnonzero(sound)
         self.faces, self.areas = mesh.faces[sound], areas[sound].astype(np.float64)
         corners = mesh.vertices[self.faces].astype(np.float64)
         self.flat = (corners - corners.mean(axis=1, keepdims=True)) @ face_frames(corners)[..., :2]
@@ -114,24 +116,22 @@ class OnMesh(Carried):
 
 def train_bound(
     hero: Hero, targets: Targets, count: int, steps: int, poses: bool, tick: Callable[[], None]
-) -> tuple[Gaussians, Form, Stance]:
-    """The splats at rest, and the body. Its stance and limbs change only if it `poses`."""
+) -> tuple[Hero, Stance]:
+    """The hero in new splats, and how it stands. Its stance and limbs change only if it `poses`."""
     home, faces = targets.stances[AS_REFERENCE], Faces(hero.mesh)
     standing, cloud = Standing(Form.of(hero.skeleton, hero.mesh), home), faces.seeded(count)
     painted = hero.splats[~is_outline(hero)]
     nearest = KDTree(painted.means).query(faces.at(hero.mesh.vertices).in_world(cloud).means)[1]
     cloud.splats.colours[:] = painted.colours[nearest].clip(0.01, 1)
 
-    views = [target.view for target in targets.train if target.pose == AS_REFERENCE]
-    views = [coarser(view, HALVINGS) for view in views]
-    order = np.concatenate([targets.random.permutation(len(views)) for _ in range(steps)])
+    small = [replace(each, view=coarser(each.view, HALVINGS)) for each in targets.train]
+    targets = replace(targets, train=[each for each in small if each.pose == AS_REFERENCE])
     step, moulder = Stepper(targets.random), Moulder(standing.form)
     binding = faces.at(standing.vertices)
-    for done, index in enumerate(order[:steps], start=1):
-        view, share = views[index], done / steps
-        step(
-            cloud, binding.seen_from(view.camera.eye), view, view.camera.focal, RECIPE.rates(share)
-        )
+    for done, target in enumerate(islice(targets.shuffled(), steps), start=1):
+        camera, share = target.view.camera, done / steps
+        seen = replace(binding, eye=camera.eye, weight=target.weight)
+        step(cloud, seen, target.view, camera.focal, RECIPE.rates(share))
         if done % VIEWS_A_MOVE == 0:
             gradient, rate = binding.vertex_gradient(len(standing.vertices)), 1 - 0.9 * share
             if poses:
@@ -141,7 +141,10 @@ def train_bound(
             binding = faces.at(standing.vertices)
         tick()
     standing = grounded(standing) if poses else standing
-    return faces.at(standing.form.mesh.vertices).in_world(cloud), standing.form, standing.stance
+    hero = reshaped(hero, standing.form)
+    splats = faces.at(hero.mesh.vertices).in_world(cloud)
+    tether = tied_like(splats.means, faces.numbers[cloud.homes], hero.mesh)
+    return wearing(hero, splats, tether), standing.stance
 
 
 @njit(cache=True, fastmath=True)

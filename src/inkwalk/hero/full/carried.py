@@ -1,6 +1,6 @@
 """The bindings of the two stages, in the terms of `inkwalk.fit`."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -48,9 +48,6 @@ class Carried(Free):
     eye: Vector | None = None
     """With one, the far side is left out, so that the near side learns to be opaque alone."""
     weight: float = 1.0
-
-    def seen_from(self, eye: Vector) -> "Carried":
-        return replace(self, eye=eye)
 
     def in_world(self, cloud: Cloud) -> Gaussians:
         own = cloud.splats

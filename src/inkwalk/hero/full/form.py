@@ -8,7 +8,8 @@ from jaxtyping import Float, Int
 from scipy.spatial.transform import Rotation
 
 from inkwalk.arrays import Array, Transform, Vector
-from inkwalk.hero.full.proportions import Proportions
+from inkwalk.hero.full.proportions import Proportions, twin_joints
+from inkwalk.hero.surface import MIRROR
 from inkwalk.rig.clip import Bones, Clip, forward_kinematics, move_points, sample_clip
 from inkwalk.rig.hero import Mesh
 from inkwalk.rig.skeleton import Skeleton
@@ -61,6 +62,12 @@ class Stance:
         """With every bone at its own length and size."""
         is_root = np.arange(len(self.sizes)) == 0
         return Stance(self.turns, self.shifts * is_root[:, None], self.sizes**is_root)
+
+    def evened(self, skeleton: Skeleton) -> "Stance":
+        """Half way to its own mirror image, but for the root."""
+        mirrored = self.turns[twin_joints(skeleton)] * np.outer(MIRROR, MIRROR)
+        mirrored[0] = self.turns[0]
+        return self.changed(replace(self, turns=mirrored).beyond(self) / 2)
 
     def placed(self, similarity: Transform, root: Vector) -> "Stance":
         """`root` is where the root rests."""

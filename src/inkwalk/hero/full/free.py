@@ -17,14 +17,14 @@ from inkwalk.fit.stepper import Stepper
 from inkwalk.hero.full.carried import Carried
 from inkwalk.hero.full.form import Form
 from inkwalk.hero.full.moulding import Moulder, distance_gradient
-from inkwalk.hero.full.reshape import is_outline, only, reshaped, wearing
+from inkwalk.hero.full.reshape import is_outline, only, reshaped, tied_like, wearing
 from inkwalk.hero.full.targets import Target, Targets, source_psnr
 from inkwalk.rig.clip import move_points
 from inkwalk.rig.hero import Hero, Tether
 from inkwalk.rig.skinning import skin_hero, tether_maps
 from inkwalk.rig.source import AS_DRAWN
 from inkwalk.rig.source_picture import normals_as_drawn
-from inkwalk.rig.tether import tie, tie_shares
+from inkwalk.rig.tether import tie_shares
 from inkwalk.rig.triangles import area_vectors
 from inkwalk.splats import unit
 from inkwalk.splats.drawing import Gradients
@@ -69,6 +69,7 @@ class Pupil:
     def __init__(self, hero: Hero, targets: Targets) -> None:
         coat = only(hero, ~is_outline(hero))
         self._targets, self._step = targets, Stepper(targets.random)
+        assert coat.tether is not None
         self._body = only(hero, is_outline(hero))
         self._span = float(np.ptp(hero.mesh.vertices, axis=0).max())
         self.cloud = Cloud.fresh(coat.splats)
@@ -78,7 +79,7 @@ class Pupil:
         if target.pose not in self._bindings:
             self._bindings[target.pose] = self._binding(target.pose)
         binding, camera = self._bindings[target.pose], target.view.camera
-        seen = binding if whole else binding.seen_from(camera.eye)
+        seen = replace(binding, eye=None if whole else camera.eye, weight=target.weight)
         self._step(self.cloud, seen, target.view, camera.focal, rates)
 
     def follow(self, moulder: Moulder, form: Form) -> Form:
@@ -88,16 +89,16 @@ class Pupil:
             gradient = distance_gradient(splats, tether, form.mesh, self._span)
             form = moulder.offset(form, gradient, rate=0.5)
         self._body = reshaped(self._body, form)
-        self._tie()
+        self._tie(tied_like(splats.means, tether[:, 0], form.mesh))
         return form
 
     def hero(self) -> Hero:
         return wearing(self._body, self.cloud.splats, self._tether[self.cloud.homes])
 
-    def _tie(self, tether: Tether | None = None) -> None:
+    def _tie(self, tether: Tether) -> None:
         """Until the next time, a new splat goes through its parent's maps."""
         self._anchors = self.cloud.splats.means.copy()
-        self._tether = tie(self._anchors, self._body.mesh) if tether is None else tether
+        self._tether = tether
         self._normals = splat_normals(self._anchors, self._tether, self._body)
         self.cloud = replace(self.cloud, homes=np.arange(len(self.cloud), dtype=np.int32))
         self._bindings: dict[str, Tethered] = {}
@@ -112,7 +113,6 @@ class Pupil:
                 normals_as_drawn(body, move_points(maps[0], self._anchors))
             )
             binding.outline = skin_hero(body, bones, source.camera.eye)
-            binding.weight = self._targets.source_weight
         return binding
 
 
@@ -141,14 +141,14 @@ def train_free(
 
 def catch_up(hero: Hero, targets: Targets, least_psnr: float) -> Hero:
     """Trains on, with ever more of the source picture, until it is matched at least so well."""
-    if (source_psnr(hero) or np.inf) >= least_psnr:
+    if not targets.source or (source_psnr(hero) or np.inf) >= least_psnr:
         return hero
-    targets = replace(targets, source_every=2, source_weight=4 * targets.source_weight)
+    source = replace(targets.source, weight=4 * targets.source.weight)
+    targets = replace(targets, source=source, source_every=2)
     pupil = Pupil(hero, targets)
     for rounds in range(CATCHING_UP):
         for target in islice(targets.shuffled(), CATCH_UP_STEPS):
-            wanted = targets.source if targets.source and rounds >= CATCHING_UP // 2 else target
-            pupil.learn(wanted, RECIPE.rates(0.7))
+            pupil.learn(source if rounds >= CATCHING_UP // 2 else target, RECIPE.rates(0.7))
         if (source_psnr(hero := pupil.hero()) or np.inf) >= least_psnr:
             break
     return hero

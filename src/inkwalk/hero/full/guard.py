@@ -10,7 +10,8 @@ from jaxtyping import Bool, Float, Int
 from scipy import ndimage
 
 from inkwalk.arrays import Array, Rgba
-from inkwalk.hero.full.reshape import is_outline, mirrored, wearing
+from inkwalk.hero.full.proportions import twin_joints
+from inkwalk.hero.full.reshape import turned_over
 from inkwalk.hero.full.targets import AS_REFERENCE, Targets, bare, on_white
 from inkwalk.rig.hero import Hero
 from inkwalk.rig.mesh_picture import cast_rays
@@ -83,7 +84,7 @@ class Guard:
             draw = partial(draw_cutout, source=source, size=source.camera.size)
             self._panels["source"] = [Witness(draw, hero.cutout, self.regions[faces])]
             self._panels["mirror"] = [
-                Witness(lambda h: draw(_turned_over(h)), hero.cutout, twins[self.regions[faces]])
+                Witness(lambda h: draw(turned_over(h)), hero.cutout, twins[self.regions[faces]])
             ]
         self._before = self._faults(hero)
 
@@ -116,18 +117,8 @@ def body_regions(hero: Hero) -> tuple[Int[Array, " faces"], Int[Array, " regions
             limbs[joint] = limbs[parent]
     x, y, z = unit(area_vectors(hero.mesh.vertices[hero.mesh.faces])).T
     sectors = np.where(np.abs(x) > SIDEWAYS, x > 0, 2 + (y > z))
-    others = [
-        n.replace("left", "right") if "left" in n else n.replace("right", "left") for n in names
-    ]
-    twins = np.array(
-        [names.index(o if o in names else n) for n, o in zip(names, others, strict=True)]
-    )
     regions = SECTORS * limbs[face_weights(hero.mesh).argmax(axis=1)] + sectors
-    return regions, (SECTORS * twins[:, None] + [1, 0, 2, 3]).ravel()
-
-
-def _turned_over(hero: Hero) -> Hero:
-    return wearing(hero, mirrored(hero.splats[~is_outline(hero)]))
+    return regions, (SECTORS * twin_joints(hero.skeleton)[:, None] + [1, 0, 2, 3]).ravel()
 
 
 def _faces_seen(vertices: Array, faces: Array, camera: Camera) -> Int[Array, "height width"]:

@@ -4,6 +4,7 @@ A quick hero meets its picture by stretching bones in that one pose, and is poli
 the picture shows it. Here both go into the body at rest, on its two sides alike.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -14,24 +15,32 @@ from inkwalk.arrays import Array
 from inkwalk.hero.full.form import Form, Stance, Standing
 from inkwalk.hero.full.picture_pose import REACHES, in_place, on_picture
 from inkwalk.hero.full.proportions import Proportions
-from inkwalk.hero.full.reshape import drawn_in, is_outline, mirrored, only, reshaped, wearing
+from inkwalk.hero.full.reshape import (
+    drawn_in,
+    is_outline,
+    repainted,
+    reshaped,
+    turned_over,
+    wearing,
+)
 from inkwalk.hero.full.settle import spreads
 from inkwalk.hero.full.sight import facing_source
 from inkwalk.hero.surface import MIRROR
 from inkwalk.ink.rasters import ramp
-from inkwalk.rig.hero import Hero
+from inkwalk.rig.hero import Hero, Tether
 from inkwalk.rig.skinning import posed_vertices
 from inkwalk.rig.source import AS_DRAWN
 from inkwalk.rig.triangles import vertex_normals
-from inkwalk.splats import concatenate
+from inkwalk.splats import Gaussians, concatenate
 
-SHAPE_SPREAD = 0.5
+SHAPE_SPREAD, TURNS = 0.15, 0.3
+"""One picture is weak evidence, so shape stays near the fit's, and the pose near a symmetric one."""
 LOPSIDED = (0.012, 0.006)
 """In spans: a part further than this from its mirror image is meant to be, like a parting."""
 SQUARELY = (0.2, 0.5)
 """Between these cosines the picture goes from smearing a surface to showing it."""
 OWN_MARKING = 0.1
-"""A side whose broad colours differ more from its twin's was painted from another picture."""
+"""A side whose broad colours differ more from its twin's has another picture's, or no shadow."""
 FITTING = 0.003
 """In spans: mirrored splats must land this near the surface."""
 STRAY_COLOUR = 0.1
@@ -56,8 +65,9 @@ def _refitted(hero: Hero, proportions: Proportions) -> Hero:
         posed_vertices(hero, AS_DRAWN, 0),
         Stance.of(hero.skeleton, hero.clips[AS_DRAWN]),
     )
-    free = spreads(form, shape=SHAPE_SPREAD)
-    standing = in_place(hero, Standing(form, drawn.jointed()), places, free, steps=4)
+    free = spreads(form, shape=SHAPE_SPREAD, turns=TURNS)
+    standing = Standing(form, drawn.jointed())
+    standing = in_place(hero, standing, places, free, 6, standing.stance.evened(hero.skeleton))
     standing = on_picture(hero, standing, free, REACHES[-2:])
     loose = 5 * spreads(form, loose=True)
     standing = in_place(hero, standing, places, loose, steps=3)
@@ -106,17 +116,22 @@ def _without_smears(hero: Hero, facing: Float[Array, " vertices"]) -> Hero:
 def _mirrored_across(hero: Hero, proportions: Proportions, facing: Array) -> Hero:
     """The side that the picture shows squarely takes the place of the one that it does not."""
     mesh, twins, blur = hero.mesh, proportions.twins, proportions.topology.blur
-    broad = blur(mesh.colours, 8)
+    broad = blur(repainted(hero).mesh.colours, 6)
     gaps = _to_mirror_image(mesh.vertices, vertex_normals(mesh.vertices, mesh.faces), proportions)
     wanted = (facing[twins] > SQUARELY[1]) & (facing < SQUARELY[0])
     wanted &= np.abs(broad - broad[twins]).max(axis=1) < OWN_MARKING
     wanted &= np.abs(gaps) < FITTING * proportions.span
     taken = blur(wanted.astype(np.float32), 2)
 
-    coat = only(hero, ~is_outline(hero))
-    assert coat.tether is not None
-    corners = mesh.faces[coat.tether[:, 0]]
+    def part(figure: Hero, chosen: Callable[[Array], Array]) -> tuple[Gaussians, Tether]:
+        assert figure.tether is not None
+        wanted = chosen(taken[mesh.faces[figure.tether[:, 0]]].mean(axis=1)) & ~is_outline(figure)
+        return figure.splats[wanted], figure.tether[wanted]
+
     # The two overlap a little, so that no crack opens between them.
-    kept = coat.splats[taken[corners].mean(axis=1) < 0.7]
-    added = mirrored(coat.splats[taken[twins[corners]].mean(axis=1) > 0.5])
-    return wearing(hero, concatenate([kept, added]))
+    clouds, tethers = zip(
+        part(hero, lambda share: share < 0.7),
+        part(turned_over(hero), lambda share: share > 0.5),
+        strict=True,
+    )
+    return wearing(hero, concatenate(clouds), np.vstack(tethers))

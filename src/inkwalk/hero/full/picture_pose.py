@@ -25,7 +25,7 @@ REACHES = (0.08, 0.06, 0.05, 0.04, 0.03, 0.03)
 """Each round's, as a share of the picture: how far off an edge or a marking is looked for."""
 NOISE = 6e-4
 """In spans."""
-DEPTH_WEIGHT = 0.02
+DEPTH_WEIGHT = 1e-4
 """Of a place in the picture. A picture says little about depth."""
 HELD_TURNS = 0.1
 """How much less freely joints turn, when the reference may be posed just as the picture is."""
@@ -47,10 +47,17 @@ def seated(hero: Hero, quick: Hero, as_reference: Stance) -> Hero:
     return max(finished(own, 1), finished(alike, HELD_TURNS), key=lambda h: source_psnr(h) or 0)
 
 
-def in_place(hero: Hero, standing: Standing, places: Array, spread: Array, steps: int) -> Standing:
+def in_place(
+    hero: Hero,
+    standing: Standing,
+    places: Array,
+    spread: Array,
+    steps: int,
+    home: Stance | None = None,
+) -> Standing:
     """With each vertex where the source's camera sees its place."""
     assert hero.source
-    home, ways = standing.stance, hero.source.camera.world_from_camera[:3, :3].T
+    home, ways = home or standing.stance, hero.source.camera.world_from_camera[:3, :3].T
     for _ in range(steps):
         pulls = pulled_to(standing, places, ways, np.array([1, 1, DEPTH_WEIGHT]))
         standing = settled(standing, pulls, home, spread, NOISE)

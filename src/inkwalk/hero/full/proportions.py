@@ -10,7 +10,7 @@ from inkwalk.arrays import Array
 from inkwalk.hero.mesh import Topology
 from inkwalk.hero.surface import MIRROR
 from inkwalk.rig.hero import Mesh
-from inkwalk.rig.skeleton import Skeleton
+from inkwalk.rig.skeleton import SIDES, Skeleton
 from inkwalk.rig.triangles import vertex_normals
 from inkwalk.splats import unit
 
@@ -59,11 +59,6 @@ class Proportions:
         feet = [np.flatnonzero(self.weights @ self.below[joint] > 0.5) for joint in ankles]
         return [foot for foot in feet if len(foot)]
 
-    def _twin(self, joint: int) -> int:
-        names = self.skeleton.names
-        other = names[joint].replace("right", "left")
-        return names.index(other) if other in names else joint
-
     def _next_in_limb(self, joint: int) -> int | None:
         """The child that a joint's flesh stretches towards. A head's jaw and ears are not."""
         names = self.skeleton.names
@@ -76,9 +71,10 @@ class Proportions:
     def _coefficients(self) -> tuple[Float[Array, "joints 3 count"], Array]:
         """What each does to the arm from a joint's parent to it, and to the girth on each axis."""
         rest, parents = self.skeleton.rest_positions, self.skeleton.parents
+        twins = twin_joints(self.skeleton)
         arms, girths = np.zeros((2, len(rest), 3, 6 * len(rest)), np.float32)
         for joint, name in enumerate(self.skeleton.names):
-            twin = self._twin(joint)
+            twin = twins[joint] if name.startswith("right") else joint
             arm = rest[twin] - (rest[parents[twin]] if twin else 0)
             leeway = self.span * (LEEWAY if twin in self._nexts else BRANCH_LEEWAY)
             moves = leeway * np.eye(3) + LENGTH_SPREAD * np.outer(arm, unit(arm))
@@ -103,5 +99,12 @@ class Proportions:
         return basis
 
 
+def twin_joints(skeleton: Skeleton) -> Int[Array, " joints"]:
+    """Each joint's like on the other side, or itself."""
+    names = skeleton.names
+    others = [n.replace(*(SIDES if n.startswith("left") else SIDES[::-1])) for n in names]
+    return np.array([names.index(o) if o in names else j for j, o in enumerate(others)])
+
+
 def is_sided(joint_name: str) -> bool:
-    return joint_name.startswith(("left", "right"))
+    return joint_name.startswith(SIDES)

@@ -3,13 +3,15 @@
 from dataclasses import replace
 
 import numpy as np
-from jaxtyping import Bool
+from jaxtyping import Bool, Float, Int
+from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array
 from inkwalk.hero.full.form import Form, Stance
+from inkwalk.hero.full.proportions import twin_joints
 from inkwalk.hero.surface import MIRROR
 from inkwalk.rig.clip import clip_from_bones, move_points
-from inkwalk.rig.hero import Hero, Skin, Tether
+from inkwalk.rig.hero import Hero, Mesh, Skin, Tether
 from inkwalk.rig.skinning import quantise_skin
 from inkwalk.rig.source import AS_DRAWN
 from inkwalk.rig.tether import face_weights, follow_faces, tie, tie_shares
@@ -21,7 +23,7 @@ def is_outline(hero: Hero) -> Bool[Array, " splats"]:
 
 
 def tethered(hero: Hero) -> Hero:
-    return replace(hero, tether=tie(hero.splats.means, hero.mesh))
+    return replace(hero, tether=tie(hero.splats.means, hero.mesh, hero.skin))
 
 
 def only(hero: Hero, chosen: Bool[Array, " splats"]) -> Hero:
@@ -56,11 +58,16 @@ def drawn_in(hero: Hero, stance: Stance) -> Hero:
     return replace(hero, clips={**hero.clips, AS_DRAWN: clip})
 
 
-def wearing(hero: Hero, splats: Gaussians, tether: Tether | None = None) -> Hero:
+def tied_like(points: Float[Array, "points 3"], homes: Int[Array, " points"], mesh: Mesh) -> Tether:
+    """To the nearest faces that move with each point's home face."""
+    skin = quantise_skin(face_weights(mesh))
+    return tie(points, mesh, Skin(skin.joints[homes], skin.weights[homes]))
+
+
+def wearing(hero: Hero, splats: Gaussians, tether: Tether) -> Hero:
     """The tethered hero with these splats, and of its own only the outline."""
     outline = only(hero, is_outline(hero))
     assert outline.tether is not None
-    tether = tie(splats.means, hero.mesh) if tether is None else tether
     skin = quantise_skin(tie_shares(splats.means, tether, hero.mesh) @ face_weights(hero.mesh))
     return replace(
         hero,
@@ -74,5 +81,19 @@ def wearing(hero: Hero, splats: Gaussians, tether: Tether | None = None) -> Hero
     )
 
 
-def mirrored(splats: Gaussians) -> Gaussians:
-    return splats.transformed(np.diag([*MIRROR, 1]))
+def turned_over(hero: Hero) -> Hero:
+    """The mirror image of the hero's coat, on the same body."""
+    coat = only(hero, ~is_outline(hero))
+    twins = twin_joints(hero.skeleton).astype(np.uint8)
+    splats = coat.splats.transformed(np.diag([*MIRROR, 1]))
+    skin = Skin(twins[coat.skin.joints], coat.skin.weights)
+    return wearing(hero, splats, tie(splats.means, hero.mesh, skin))
+
+
+def repainted(hero: Hero) -> Hero:
+    """With the colours of its splats on its mesh."""
+    splats = hero.splats[~is_outline(hero)]
+    gaps, near = KDTree(splats.means).query(hero.mesh.vertices, 6)
+    weights = splats.opacities[near] / (gaps + gaps[:, -1:] / 2 + 1e-9) ** 2
+    colours = np.vecmat(weights / weights.sum(axis=1, keepdims=True), splats.colours[near])
+    return replace(hero, mesh=replace(hero.mesh, colours=colours.clip(0, 1).astype(np.float32)))

@@ -7,7 +7,6 @@ from itertools import count
 from pathlib import Path
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array, Rgba
 from inkwalk.errors import InkwalkError
@@ -21,7 +20,7 @@ from inkwalk.hero.full.mending import mended
 from inkwalk.hero.full.picture_pose import seated
 from inkwalk.hero.full.presets import PRESETS, Preset
 from inkwalk.hero.full.reference import Reference, load_reference, scan
-from inkwalk.hero.full.reshape import is_outline, only, reshaped, tethered, wearing
+from inkwalk.hero.full.reshape import is_outline, only, repainted, reshaped, tethered
 from inkwalk.hero.full.targets import (
     AS_REFERENCE,
     Targets,
@@ -42,7 +41,7 @@ SPLAT_BYTES = 76
 REHEARSED = ("walk", "run", "sit", "bark")
 """The quick hero is also shown in these, which open its armpits, groin and mouth."""
 SOURCE_EVERY = {"own": 5, "supplied": 24}
-SOURCE_WEIGHT = {"own": 1.0, "supplied": 0.15}
+SOURCE_WEIGHT = {"own": 0.3, "supplied": 0.12}
 """A supplied reference never quite agrees with the picture, and knows every side."""
 
 
@@ -100,17 +99,15 @@ def train_hero(
     budget = min(plan.splats, room // SPLAT_BYTES)
 
     bound = round(plan.bound_share * budget)
-    splats, form, stance = train_bound(hero, targets, bound, plan.bound_steps, bool(supplied), tick)
-    hero = wearing(reshaped(hero, form), splats)
+    hero, stance = train_bound(hero, targets, bound, plan.bound_steps, bool(supplied), tick)
     if supplied and hero.source:
         hero = seated(hero, quick, stance)
     kind = "supplied" if supplied else "own"
     targets = replace(
         targets,
         stances={**targets.stances, AS_REFERENCE: stance},
-        source=source_target(hero),
+        source=source_target(hero, SOURCE_WEIGHT[kind]),
         source_every=SOURCE_EVERY[kind],
-        source_weight=SOURCE_WEIGHT[kind],
     )
     hero = train_free(hero, targets, budget, plan.free_steps, tick)
     least = None if supplied else source_psnr(quick)
@@ -122,7 +119,7 @@ def train_hero(
             hero, targets, editor, plan.coat_steps, lambda each: score(each) >= floor, tick
         )
 
-    hero = _repainted(hero)
+    hero = repainted(hero)
     hero = replace(hero, clips=hero.clips | bake_actions(hero.skeleton, hero.body, hero.mesh))
     if progress:
         progress(1.0)
@@ -147,7 +144,7 @@ def _own(quick: Hero, plan: Preset) -> tuple[Hero, Targets]:
         return render(posed(pose), camera).rgba()
 
     bounds = np.quantile(hero.mesh.vertices, [0, 1], axis=0)
-    return hero, view_reference(hero, stances, bounds, picture, plan.side)
+    return hero, view_reference(hero, stances, bounds, picture, plan.side, nearness=0.0)
 
 
 def _supplied(quick: Hero, reference: Reference, plan: Preset) -> tuple[Hero, Targets]:
@@ -163,12 +160,3 @@ def _supplied(quick: Hero, reference: Reference, plan: Preset) -> tuple[Hero, Ta
 def _first(hero: Hero) -> Array:
     """A file must have one splat."""
     return np.arange(len(hero.splats)) == 0
-
-
-def _repainted(hero: Hero) -> Hero:
-    """With the colours of its splats on its mesh."""
-    splats = hero.splats[~is_outline(hero)]
-    gaps, near = KDTree(splats.means).query(hero.mesh.vertices, 6)
-    weights = splats.opacities[near] / (gaps + gaps[:, -1:] / 2 + 1e-9) ** 2
-    colours = np.vecmat(weights / weights.sum(axis=1, keepdims=True), splats.colours[near])
-    return replace(hero, mesh=replace(hero.mesh, colours=colours.clip(0, 1).astype(np.float32)))

@@ -25,7 +25,7 @@ from inkwalk.splats.gaussians import even_directions
 BODY_VIEWS, FACE_VIEWS, HELD_OUT = 80, 16, slice(5, None, 10)
 DISTANCE, FOV_DEGREES = 2.0, 40.0
 """As published, for a figure one unit long. The validation views keep to them."""
-ZOOMS = (1.0, 1.25, 1.5)
+ZOOMS = (1.0, 1.0, 1.5)
 """Of the training views, so that the hero holds up from close by."""
 FACE_FILL = 0.8
 AHEAD = np.array([0, 0.1, 0.85])
@@ -40,6 +40,7 @@ HIDDEN = 0.012
 class Target:
     view: View
     pose: str = AS_REFERENCE
+    weight: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,6 @@ class Targets:
     source: Target | None = None
     source_every: int = 0
     """Steps."""
-    source_weight: float = 1.0
     random: np.random.Generator = field(default_factory=lambda: np.random.default_rng(0))
 
     def bones(self, hero: Hero, pose: str) -> Bones:
@@ -85,10 +85,13 @@ def view_reference(
     bounds: Float[Array, "2 3"],
     picture: Callable[[str, Camera, bool], Rgba],
     side: int,
+    nearness: float = -2.0,
 ) -> Targets:
     """96 views of a reference that lies in `bounds`. A third share out any further stances.
 
     `picture` is told whether a view may be rough, since training evens out its noise.
+    A view weighs as its zoom to the power `nearness`. At -2 a patch of the body counts alike in all
+    views; at 0 the close-ups decide it, and the rasteriser's blur swells it in the far ones.
     """
     further = cycle([pose for pose in stances if pose != AS_REFERENCE] or [AS_REFERENCE])
     posed = {pose: skin_mesh(hero.mesh, s.bones(hero.skeleton)) for pose, s in stances.items()}
@@ -98,7 +101,7 @@ def view_reference(
         pose: str, centre: Array, direction: Array, zoom: float, rough: bool = True
     ) -> Target:
         camera = orbit_camera(centre, span, direction, side, zoom)
-        return Target(View(pose, camera, picture(pose, camera, rough)), pose)
+        return Target(View(pose, camera, picture(pose, camera, rough)), pose, zoom**nearness)
 
     directions, middle = even_directions(BODY_VIEWS), bounds.mean(axis=0)
     validation = [
@@ -127,7 +130,7 @@ def orbit_camera(centre: Array, span: float, direction: Array, side: int, zoom: 
     return replace(camera, focal=camera.focal * zoom)
 
 
-def source_target(hero: Hero) -> Target | None:
+def source_target(hero: Hero, weight: float) -> Target | None:
     if hero.source is None or hero.cutout is None:
         return None
     camera = hero.source.drawing_camera
@@ -136,7 +139,7 @@ def source_target(hero: Hero) -> Target | None:
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (int(HIDDEN * max(camera.size)) | 1,) * 2)
     hidden = cv2.dilate(cv2.erode(beyond.astype(np.uint8), disc), disc, iterations=2) > 0
     picture = np.rint(goal * 255).astype(np.uint8)
-    return Target(View(AS_DRAWN, camera, picture, hidden & (goal[..., 3] < 0.5)), AS_DRAWN)
+    return Target(View(AS_DRAWN, camera, picture, hidden & (goal[..., 3] < 0.5)), AS_DRAWN, weight)
 
 
 def source_psnr(hero: Hero) -> float | None:
