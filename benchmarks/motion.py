@@ -28,7 +28,7 @@ BODIES = {
     "man": ("biped", "adult", 1.8, ("skirt",)),
     "girl in a skirt": ("biped", "child", 1.1, ()),
 }
-CAPTURES = {"walk": "dog_walk", "trot": "dog_medium_gait", "run": "dog_fast_run"}
+CAPTURES = {"dog_walk": "walk", "dog_medium_gait": "trot", "dog_run": "run", "dog_fast_run": "run"}
 APART = {
     "quadruped": {"left_shoulder": (0, 0, 0.12), "left_hip": (0, 0, 0.12)},
     "biped": {"leftUpperArm": (0, 0, 0.5), "leftUpperLeg": (0, 0, 0.06)},
@@ -108,11 +108,11 @@ def report(name: str, hero: Hero, dog: dict[str, tuple[list[Footfall], float]]) 
         worst, over = max(figures, key=figures.get), [a for a, v in figures.items() if v > 0.01]
         print(f"  {label}: {figures[worst]:.2%} in {worst}; over 1%: {', '.join(over) or 'none'}")
     print(f"  grip at pick_up: {100 * gauge.grip_height('pick_up'):.1f} cm high")
-    for gait, (theirs, their_speed) in dog.items() if hero.body == "quadruped" else ():
-        ours, speed = own_footfalls(gauge, gait)
+    for take, (theirs, their_speed) in dog.items() if hero.body == "quadruped" else ():
+        ours, speed = own_footfalls(gauge, CAPTURES[take])
         phase, duty = gait_gaps(ours, theirs)
         print(
-            f"  {gait}: phase off by {phase:.1%}, duty factor by {duty:.1%};"
+            f"  {CAPTURES[take]} against {take}: phase off by {phase:.1%}, duty factor by {duty:.1%};"
             f" v/sqrt(g·leg) {speed:.2f}, the dog's {their_speed:.2f}"
         )
 
@@ -122,7 +122,7 @@ def main() -> None:
     parser.add_argument("mocap", type=Path, help="the folder with dog_walk.bvh and the others")
     parser.add_argument("heroes", type=Path, nargs="*", help="hero files to measure as well")
     arguments = parser.parse_args()
-    dog = {g: captured_footfalls(arguments.mocap / f"{n}.bvh") for g, n in CAPTURES.items()}
+    dog = {take: captured_footfalls(arguments.mocap / f"{take}.bvh") for take in CAPTURES}
     for name, body in BODIES.items():
         report(name, figure(*body), dog)
     for path in arguments.heroes:

@@ -111,7 +111,9 @@ class Arm:
 
     def _mouth(self) -> Path:
         anatomy = self.posing.anatomy
-        return self.posing.carried(anatomy.joint["head"], anatomy.mouth + Z * length(self.hand) / 3)
+        return self.posing.carried(
+            anatomy.joint["head"], anatomy.mouth + (Z - Y) * length(self.hand) / 3
+        )
 
     def _temple(self) -> Path:
         anatomy = self.posing.anatomy

@@ -30,7 +30,8 @@ GAIT_FRAMES = 40
 RISES = 3
 """Lifting the trunk unfolds the legs, which may leave them in the ground still."""
 
-BITE_PITCHES = np.arange(50, 101, 5)
+BITE_PITCHES = np.arange(62, 106, 4)
+"""In degrees below level: how a muzzle may point as it takes a toy."""
 
 
 def bake(action: Action, anatomy: Anatomy, stoop: Pose = REST) -> Clip:
@@ -111,8 +112,10 @@ def stoop_of(anatomy: Anatomy) -> Pose:
 def _bite_pitch(anatomy: Anatomy) -> float:
     """The least tilt of the head at which neither nose nor chin meets the ground first."""
     around = anatomy.flesh.outline(anatomy.skull) - anatomy.mouth
-    below = -(about(X, np.radians(BITE_PITCHES))[:, 1] @ around.T).min(axis=1)
-    return float(BITE_PITCHES[(below <= max(0.8 * BALL_RADIUS, below.min())).argmax()])
+    _, up, ahead = anatomy.mouth - anatomy.rest[anatomy.joint["head"]]
+    pitches = BITE_PITCHES + np.degrees(np.arctan2(up, ahead))
+    below = -(about(X, np.radians(pitches))[:, 1] @ around.T).min(axis=1)
+    return float(pitches[(below <= max(0.8 * BALL_RADIUS, below.min())).argmax()])
 
 
 def _pose_body(posing: Posing) -> list[Leg]:

@@ -10,9 +10,10 @@ from scipy.spatial.transform import Rotation
 
 from inkwalk.arrays import Array
 from inkwalk.errors import InkwalkError
+from inkwalk.motion.actions import ACTIONS
 from inkwalk.motion.adopting import adopt
 from inkwalk.motion.anatomy import Anatomy, Limb
-from inkwalk.motion.contacts import Contacts, Feet, find_contacts
+from inkwalk.motion.contacts import Contacts, Feet, find_contacts, treadmill
 from inkwalk.motion.graft import Graft
 from inkwalk.motion.mapping import identify
 from inkwalk.motion.notation import Track
@@ -41,6 +42,10 @@ LONGEST = 600
 
 UPRIGHT = 0.88
 """Of its greatest usual height. In the frames where it is this tall, a figure is on its feet."""
+STOOD_ON = 0.3
+"""The share of the frames, those in which it is lowest, that a foot is surely down."""
+ON_THE_SPOT = 0.4
+"""In leg lengths: how far a body sways that goes nowhere."""
 ROLLED = np.radians(10)
 """A foot that is tipped this far stands on its toes alone."""
 
@@ -63,9 +68,8 @@ class Capture:
         return turned / length(turned[:, 0])[:, None, None]
 
     def girdle(self, name: str) -> Path:
-        tops = [self.position(leg.joints[0]) for leg in self.anatomy.legs if leg.girdle == name]
-        middle: Path = np.mean(tops, axis=0)
-        return middle
+        """Carried by the trunk, whatever the shoulder blades do."""
+        return move_points(self.bones[:, self.anatomy.joint[name]], self.anatomy.girdles[name])
 
     @cached_property
     def centre(self) -> Path:
@@ -133,8 +137,8 @@ def open_captures(path: File) -> dict[str, Capture]:
     graft = Graft(replace(skeleton, names=identity.names), identity.body, mesh)
     mesh = graft.mesh(mesh)
     floor = (mesh.vertices @ identity.turn[1]).min()
-    placing, back = np.column_stack([identity.turn, -floor * Y]), np.eye(3, 4)
-    back[:] = np.column_stack([identity.turn.T, floor * identity.turn[1]])
+    placing = np.column_stack([identity.turn, -floor * Y])
+    back = np.column_stack([identity.turn.T, floor * identity.turn[1]])
     stood = replace(
         graft.skeleton, rest_positions=move_points(placing, graft.skeleton.rest_positions)
     )
@@ -149,11 +153,15 @@ def open_captures(path: File) -> dict[str, Capture]:
         ]
         bones = composed(placing, composed(bones, back))
         if is_gltf:
-            own = adopt(clip_from_bones(stood, bones, clip.fps / every, clip.loop), anatomy)
+            own = adopt(
+                clip_from_bones(stood, bones, clip.fps / every, clip.loop),
+                anatomy,
+                ACTIONS[anatomy.body].get(name),
+            )
             captures[name] = _grounded(Capture(anatomy, frame_bones(stood, own), own.fps, own.loop))
         else:
             captures[name] = _standing_as_usual(Capture(anatomy, bones, clip.fps / every, False))
-    return captures
+    return {name: _off_the_treadmill(capture) for name, capture in captures.items()}
 
 
 def _bare(skeleton: Skeleton) -> Mesh:
@@ -190,19 +198,28 @@ def _standing_as_usual(capture: Capture) -> Capture:
     rest = own.mean(axis=0)
     turns = facing @ capture.bones[upright, :, :, :3]
     for leg in anatomy.legs:
-        # A foot rests as it does when it is down, and flat.
-        foot = [leg.joints[-1], *anatomy.below[leg.joints[-1]]]
-        highest = own[:, foot, 1].mean(axis=1)
-        down = highest <= np.quantile(highest, 0.3)
-        rest[foot] = rest[foot[0]] * LEVEL + (
-            own[down][:, foot] - own[down][:, foot[:1]] * LEVEL
-        ).mean(axis=0)
-        turns[np.ix_(~down, foot)] = 0
+        # A leg rests as it does when it is stood on.
+        lower = anatomy.below[leg.joints[0]]
+        raised = own[:, [leg.joints[-1], *anatomy.below[leg.joints[-1]]], 1].mean(axis=1)
+        down = raised <= np.quantile(raised, STOOD_ON)
+        rest[lower] = own[down][:, lower].mean(axis=0)
+        turns[np.ix_(~down, lower)] = 0
     left, _, right = np.linalg.svd(turns.sum(axis=0))
     stood = replace(skeleton, rest_positions=rest)
     bones = _rebased(capture.bones, skeleton, left @ right, stood)
     bones[..., 1, 3] -= floor
     return replace(capture, anatomy=Anatomy(stood, anatomy.body, _bare(stood)), bones=bones)
+
+
+def _off_the_treadmill(capture: Capture) -> Capture:
+    """With the travel that its steps call for, if it takes them on the spot."""
+    leg_length, facing = capture.anatomy.leg_length, about(Y, capture.heading.mean())
+    if np.ptp(capture.centre, axis=0).max() > ON_THE_SPOT * leg_length:
+        return capture
+    velocity = facing @ treadmill(capture.feet @ facing, capture.fps, leg_length)
+    bones = capture.bones.copy()
+    bones[..., 3] += np.outer(np.arange(len(bones)) / capture.fps, velocity)[:, None]
+    return replace(capture, bones=bones)
 
 
 def _grounded(capture: Capture) -> Capture:

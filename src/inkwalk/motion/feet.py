@@ -6,7 +6,7 @@ from jaxtyping import Bool, Int
 from inkwalk.arrays import Array
 from inkwalk.motion.anatomy import Limb
 from inkwalk.motion.notation import Track, ease
-from inkwalk.motion.posing import Posing
+from inkwalk.motion.posing import TOUCHING, Posing
 from inkwalk.motion.turns import LEVEL, Path, X, Y, about, length, rotate
 from inkwalk.splats import unit
 
@@ -42,7 +42,7 @@ class Foot:
         home, heading, hurried = self._home()
         up += hurried
         self.planted &= hurried == 0
-        self.room = np.minimum(up + self.free, ROOM)
+        self.room = np.minimum(up + self.free, ROOM) + TOUCHING * ~self.planted
         """In leg lengths: what must be left beneath it, however it is turned."""
         self.toes_flat = (1 - ease(up / TOES_LET_GO)) * (1 - self.free) * np.maximum(self.pitch, 0)
         """How far the toes are bent back."""

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from inkwalk.motion.notation import Track
 from inkwalk.motion.posing import Posing
 from inkwalk.motion.turns import LEVEL, Path, Y, Z, about, cross, part_way, rotate
 from inkwalk.splats import unit
 
 NECK_GIVES = np.radians(70)
-"""How far a neck rises to keep the head off the ground, before the head is tipped as well."""
+"""How far a neck rises to keep the head off the ground."""
 
 
 def pose_head(posing: Posing) -> None:
@@ -22,17 +23,24 @@ def pose_head(posing: Posing) -> None:
     jaw = posing.turn("jaw")
     if "jaw" in anatomy.joint:
         posing.set_local(anatomy.joint["jaw"], jaw)
-    if not posing.depth(anatomy.skull).any():
-        return
-    away = _away(posing)
-    floor = posing.position(head)[:, 1] - posing.lowest(anatomy.skull)
-    if (lift := posing.lift_for(necks[0], anatomy.rest[[head]], away, floor)) is not None:
-        posing.swing(necks[0], about(cross(away, Y), np.minimum(lift, NECK_GIVES)))
+    if (depth := posing.depth(anatomy.skull)).any():
+        _raise_neck(posing, depth)
         posing.orient([head], [bearing])
-    if posing.depth(anatomy.skull).any():
-        lift = posing.lift_for(head, anatomy.flesh.outline(anatomy.skull), away)
-        if lift is not None:
+    # An animal's chest rises instead, which would leave a lying person afloat.
+    if anatomy.arms and posing.depth(anatomy.skull).any():
+        away = _away(posing)
+        if (lift := posing.lift_for(head, anatomy.flesh.outline(anatomy.skull), away)) is not None:
             posing.swing(head, about(cross(away, Y), np.minimum(lift, NECK_GIVES)))
+
+
+def _raise_neck(posing: Posing, by: Track) -> None:
+    root, away = posing.anatomy.neck[0], _away(posing)
+    neck = posing.position(posing.anatomy.joint["head"]) - posing.position(root)
+    up, out = neck[:, 1], np.vecdot(neck, away)
+    reach = np.maximum(np.hypot(up, out), 1e-9)
+    lift = np.arcsin(np.clip((up + by) / reach, -1, 1)) - np.arctan2(up, out)
+    lift = posing.soften(np.minimum(lift, NECK_GIVES) * (by > 0))
+    posing.swing(root, about(cross(away, Y), lift))
 
 
 def _away(posing: Posing) -> Path:

@@ -75,7 +75,7 @@ class Leg:
             heel = posing.depth(self.heel) if self.heel else np.zeros_like(sole)
             if max(sole.max(), heel.max()) < NEGLIGIBLE * posing.anatomy.leg_length:
                 return
-            self.lifted += np.maximum(sole, heel * foot.room / ROOM)
+            self.lifted += np.maximum(sole, heel * np.minimum(foot.room / ROOM, 1))
             if self.heel:
                 self.propped += posing.soften(heel) / length(self.rest[3] - self.rest[2])
         self._bend()

@@ -20,7 +20,7 @@ NEARLY = 0.06
 
 
 def find_loop(capture: Capture) -> slice | None:
-    """The frames of one cycle, both ends included."""
+    """The frames of one cycle, both ends included, in a take that is two cycles long or more."""
     anatomy, frames = capture.anatomy, len(capture.bones)
     limbs = [limb.joints[-1] for limb in anatomy.legs + anatomy.arms]
     ends = np.stack([capture.position(joint) for joint in limbs], axis=1) - capture.centre[:, None]
@@ -29,7 +29,7 @@ def find_loop(capture: Capture) -> slice | None:
     poses /= anatomy.leg_length * np.sqrt(len(limbs))
 
     strayed, found = np.zeros(frames), []
-    for steps in range(1, min(round(LONGEST * capture.fps), frames - 1) + 1):
+    for steps in range(1, min(round(LONGEST * capture.fps), frames // 2) + 1):
         gaps = length(poses[steps:] - poses[:-steps])
         strayed = np.maximum(strayed[: len(gaps)], gaps)
         costs = np.where(strayed > LIVELY, gaps / np.maximum(strayed, LIVELY), np.inf)

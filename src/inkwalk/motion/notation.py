@@ -154,7 +154,7 @@ class Footfalls:
             cycle = (time - landing) % 1
             swing = (cycle - self.duty) / (1 - self.duty)
             weighted += [
-                (of(foot, travel), self.duty / 2 - cycle + ease(swing)),
+                (of(foot, travel), self.duty / 2 - cycle + _swung(swing)),
                 (of(foot, {"y": self.lift}), _arch(swing)),
                 *((of(foot, p), w) for p, w in Keys(self.through).weighted_poses(cycle)),
             ]
@@ -265,8 +265,15 @@ def of(part: str, verbs: Pose) -> Pose:
     return {f"{part}.{verb}": value for verb, value in verbs.items()}
 
 
+def _swung(share: Track) -> Track:
+    """Sets off sooner than `ease`, with which a foot would linger where it stood."""
+    t = np.clip(share, 0, 1)
+    swung: Track = t * t * (3 - 2 * t)
+    return swung
+
+
 def _arch(share: Track) -> Track:
-    """Rises sooner than `ease` sets off and falls later than it stops, so a foot never scuffs."""
+    """Rises sooner than a foot sets off and falls later than it stops, so that it never scuffs."""
     t = np.clip(share, 0, 1)
     arch: Track = (4 * t * (1 - t)) ** 1.5
     return arch

@@ -12,6 +12,7 @@ from inkwalk.errors import InkwalkError
 from inkwalk.motion.anatomy import Anatomy, Limb
 from inkwalk.motion.baking import bake, pace
 from inkwalk.motion.capture import Capture
+from inkwalk.motion.contacts import Feet
 from inkwalk.motion.feet import spans
 from inkwalk.motion.loops import find_loop
 from inkwalk.motion.notation import Action, Recorded, ease
@@ -22,6 +23,12 @@ from inkwalk.rig.hero import Hero
 
 TRAVELS = 0.3
 """In leg lengths. A motion that ends nearer than this to where it began stays on the spot."""
+GOES_SOMEWHERE = 2.0
+"""In leg lengths. A take that travels this far is turned to do so along Z."""
+CROUCH = 0.12
+"""In leg lengths: how far the body may sink for a long stride. Longer ones are shortened."""
+SHORTEST_STRIDE = 0.6
+"""Of the captured one."""
 CLEAR = 0.03
 """In leg lengths: the least height at which a foot moves, so that it never drags."""
 PEELING = 0.05
@@ -58,10 +65,13 @@ def _action(capture: Capture, anatomy: Anatomy) -> Action:
     feet = rotate(about(Y, -heading)[:, None], capture.feet - capture.centre[:, None]) + middle
     feet = (feet - [leg.home for leg in source.legs]) / source.leg_length
 
+    shortened = _reachable(capture, feet, tracks)
+    centre, feet = shortened * centre, feet * (Y + shortened * LEVEL)
+
     travel = centre[-1] * (length(centre[-1]) > TRAVELS)
     ahead = float(heading.mean() if capture.loop else heading[0])
     onward = float(np.cos(yaw_of(travel) - ahead))
-    if travel.any() and abs(onward) > 0.5:
+    if length(travel) > (0 if capture.loop else GOES_SOMEWHERE) and abs(onward) > 0.5:
         ahead += float(np.arctan(np.tan(yaw_of(travel) - ahead)))
     centre, heading = rotate(about(Y, -ahead), centre), heading - ahead
     stride = float(centre[-1, 2] * travel.any())
@@ -90,6 +100,14 @@ def _action(capture: Capture, anatomy: Anatomy) -> Action:
         loop=capture.loop,
         travels=bool(stride) and not capture.loop,
     )
+
+
+def _reachable(capture: Capture, feet: Feet, tracks: Tracks) -> float:
+    """The share of the captured strides that legs as straight as a hero's can make."""
+    rises = np.column_stack([tracks[f"{leg.girdle}.rise"] for leg in capture.anatomy.legs])
+    allowed = np.sqrt(1 - (np.clip(1 + rises, CROUCH, 1) - CROUCH) ** 2)
+    shares = (allowed / np.maximum(length(feet * LEVEL), 1e-6))[capture.contacts]
+    return float(np.clip(np.quantile(np.append(shares, 1), 0.03), SHORTEST_STRIDE, 1))
 
 
 def _closed(values: Array) -> Array:

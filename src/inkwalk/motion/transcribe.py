@@ -28,6 +28,8 @@ Tracks = dict[str, Track]
 
 TIPPED = np.radians([35, 60])
 """Rolled over between these angles, a body's legs go from standing to being carried by it."""
+BENT_BACK = np.radians(-30)
+"""The most that a wrist gives under weight."""
 BENT_TAIL = 1.6
 """A tail that curves evenly must bend this much further for its tip to point the same way."""
 STRAIGHT_ARM = 0.15
@@ -111,7 +113,8 @@ def _leg(capture: Capture, leg: Limb, free: Track) -> Tracks:
         pastern = pitch_of(rotate(facing, joints[3] - joints[2])) - pitch_of(rest[3] - rest[2])
         fold = pastern - pitch_of(rotate(facing, whole)) + pitch_of(at_rest)
         fold = (fold + np.pi) % (2 * np.pi) - np.pi + HOCK_GIVE * tuck * (leg.girdle == "hips")
-        verbs["fold"] = np.degrees(fold) * (1 - free)
+        lowest = -np.pi if leg.girdle == "hips" else BENT_BACK
+        verbs["fold"] = np.degrees(np.maximum(fold, lowest)) * (1 - free)
     else:
         across = (facing @ capture.rotation(leg.joints[0]))[..., 0]
         verbs["splay"] = (

@@ -120,6 +120,9 @@ class Trunk:
         steepest = np.sin(STEEPEST_BACK) * self._length
         climb = girdles["chest"][1] - girdles["hips"][1] + rises["chest"] - rises["hips"]
         rises["hips"] = rises["hips"] + np.clip(climb - steepest, 0, np.maximum(-rises["hips"], 0))
+        rises["chest"] = rises["chest"] + np.clip(
+            -climb - steepest, 0, np.maximum(-rises["chest"], 0)
+        )
         slope: Track = np.arcsin(np.clip(climb, -steepest, steepest) / self._length)
         return slope
 

@@ -28,7 +28,10 @@ _HUGGING_ITSELF = {
     **{"right_arm.up": -0.1, "arm.wrist": 35, "spine.pitch": 18, "head.pitch": 14},
     **{"hips.y": -0.06, "foot.splay": -18},
 }
-_PUZZLED = {"head.roll": -22, "head.yaw": 10, "spine.roll": -5, "body.x": -0.03}
+_PUZZLED = {
+    **of("arm", {"spread": 34, "swing": -12, "twist": -85, "elbow": 72}),
+    **{"head.roll": -32, "head.yaw": 10, "spine.roll": -9, "body.x": -0.04},
+}
 _SCRATCHING = of("right_arm", {"temple": 1, "spread": 95, "twist": 80, "elbow": 90, "wrist": 30})
 
 ACTIONS = {
@@ -74,7 +77,7 @@ ACTIONS = {
         contact=0.35,
         layers=[
             held({"head.pitch": 9, "spine.pitch": 3}, 0.05, 0.3, 0.7, 1.0),
-            Wave({"head.pitch": 17, "spine.pitch": 2}, cycles=3, peak=0.35, during=(0.05, 0.92)),
+            Wave({"head.pitch": 21, "spine.pitch": 4}, cycles=3, peak=0.35, during=(0.05, 0.92)),
         ],
     ),
     "shake_head": Action(
@@ -82,7 +85,7 @@ ACTIONS = {
         contact=0.35,
         layers=[
             held({"head.pitch": 6, "body.z": -0.03}, 0.0, 0.2, 0.8, 1.0),
-            Wave({"head.yaw": 32, "spine.yaw": 4}, cycles=3, peak=0.35, during=(0.04, 0.94)),
+            Wave({"head.yaw": 38, "spine.yaw": 7}, cycles=3, peak=0.35, during=(0.04, 0.94)),
         ],
     ),
     "head_tilt": Action(1.8, [held(_PUZZLED, 0.0, 0.28, 0.7, 1.0)], contact=0.5),

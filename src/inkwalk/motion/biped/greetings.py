@@ -12,11 +12,11 @@ def stepping_up(foot: str, start: float, end: float, by: float = 0.24) -> list[L
     ]
 
 
-_HAND_UP = of("right_arm", {"spread": 68, "swing": 12, "twist": 82, "elbow": 62, "palm": -80})
+_HAND_UP = of("right_arm", {"spread": 84, "swing": 12, "twist": 82, "elbow": 62, "palm": -80})
 _FRIENDLY = {"head.roll": -7, "body.x": 0.03, "spine.roll": -5}
 _HAND_OUT = of("right_arm", {"to": 1, "in": 0.6, "up": -0.5, "ahead": 0.7, "swing": 30})
 _COCKED = of("right_arm", {"swing": 105, "spread": 22, "elbow": 100, "palm": -80})
-_SLAP = of("right_arm", {"swing": 128, "spread": 10, "elbow": 18, "palm": -80})
+_SLAP = of("right_arm", {"swing": 116, "spread": 24, "elbow": 26, "palm": -80})
 _OPEN_ARMS = of("arm", {"to": 1, "in": -4.0, "up": -0.08, "ahead": 0.5, "spread": 50, "swing": 30})
 _EMBRACE = {
     **of("arm", {"to": 1, "in": 0.8, "up": -0.1, "ahead": 0.62, "spread": 65, "twist": -85}),

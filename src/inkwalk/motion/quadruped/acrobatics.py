@@ -28,7 +28,7 @@ JUMPING = [
     Flight({"chest.y": 0.8}, take_off=0.28, landing=0.64, give=0.28),
     Flight({"hips.y": 0.58}, take_off=0.39, landing=0.71, give=0.29),
     held(_FORE_TUCKED, 0.27, 0.41, 0.5, 0.65),
-    held(_HIND_TUCKED, 0.38, 0.53, 0.58, 0.72),
+    held(_HIND_TUCKED, 0.36, 0.54, 0.56, 0.73),
     Keys({0.28: REST, 0.39: {"hind.pitch": 30}, 0.5: REST}),
 ]
 
@@ -92,7 +92,7 @@ ACTIONS = {
             Flight({"chest.y": 1.25, "hips.y": 1.25}, take_off=0.3, landing=0.76, give=0.17),
             Glide({"body.pitch": -360}, 0.26, 0.77, ramp=0.25),
             held(_FORE_TUCKED, 0.24, 0.38, 0.62, 0.77),
-            held(_HIND_TUCKED, 0.3, 0.45, 0.62, 0.76),
+            held(_HIND_TUCKED, 0.29, 0.45, 0.56, 0.77),
             Keys(
                 {0.0: REST, 0.18: _GATHERED, 0.38: _SOARING}
                 | {0.56: {"spine.pitch": 36, "neck.pitch": 20}, 0.82: _LANDING, 1.0: REST}

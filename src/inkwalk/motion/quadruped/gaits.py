@@ -66,7 +66,7 @@ def _turning(left: float) -> Action:
 
 # The lateral sequence: left hind, left fore, right hind, right fore.
 WALKING: list[Layer] = [
-    *_steps(1.36, fore_after=0.15, duty=0.54, lift=0.1),
+    *_steps(1.42, fore_after=0.13, duty=0.52, lift=0.1),
     Hold({"hind.z": 0.05, "fore.z": -0.03, "fore.x": -0.02, "hind.x": -0.02}),
     Wave({"spine.yaw": 10, "tail.wag": 26}),
     Wave({"hips.roll": 3, "spine.roll": -5, "body.x": 0.012}, peak=0.3),
@@ -106,7 +106,7 @@ ACTIONS = {
         loop=True,
         contact=0.42,
         layers=[
-            *_steps(2.05, fore_after=0.48, duty=0.39, lift=0.19),
+            *_steps(2.05, fore_after=0.48, duty=0.38, lift=0.19),
             Hold({"hips.y": -0.06, "chest.y": -0.05, "hind.z": 0.03, "fore.z": 0.02}),
             Hold({"fore.x": -0.04, "hind.x": -0.01, "neck.pitch": 5, "tail.lift": 0.5}),
             Hold({"jaw.pitch": 8, "ear.back": 10}),
@@ -120,8 +120,8 @@ ACTIONS = {
         loop=True,
         contact=0.36,
         layers=[
-            Footfalls({"left_hind": 0.0, "right_hind": 0.15}, 3.5, 0.23, 0.3, _HIND_DRIVE),
-            Footfalls({"right_fore": 0.39, "left_fore": 0.55}, 3.5, 0.25, 0.38, _FORE_DRIVE),
+            Footfalls({"left_hind": 0.0, "right_hind": 0.15}, 3.5, 0.22, 0.3, _HIND_DRIVE),
+            Footfalls({"right_fore": 0.38, "left_fore": 0.55}, 3.5, 0.24, 0.38, _FORE_DRIVE),
             Hold({"hips.y": -0.08, "chest.y": -0.08, "hind.z": 0.06, "hind.x": 0.03}),
             Hold({"fore.x": -0.04, "neck.pitch": 22, "head.pitch": 3, "jaw.pitch": 16}),
             Hold({"tail.lift": 0.2, "ear.back": 35, "ear.out": 14}),

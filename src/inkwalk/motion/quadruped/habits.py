@@ -100,7 +100,7 @@ ACTIONS = {
                 | {0.7: _ELBOWS_DOWN, 0.88: {"chest.y": 0.05, "hips.y": -0.06}, 1.0: REST}
             ),
             Step("fore", 0.04, 0.24, {"under": 1, "z": 0.1, "x": 0.12}, _POUNCE),
-            Step("fore", 0.78, 0.95, {"under": -1, "z": -0.1, "x": -0.12}, _POUNCE),
+            Step("fore", 0.72, 0.93, {"under": -1, "z": -0.1, "x": -0.12}, _POUNCE),
             held(_INVITING, 0.05, 0.3, 0.72, 1.0),
             Wave({"tail.wag": 80, "hips.roll": 3}, cycles=6, during=(0.15, 0.9)),
         ],

@@ -27,7 +27,8 @@ LYING: Pose = {
     "fore.flat": 1,
     "fore.splay": -6,
     "neck.pitch": -6,
-    "tail.lift": -0.4,
+    "tail.lift": -0.7,
+    "tail.curl": -25,
     "tail.wag": 50,
 }
 HIND_LYING: Pose = {"under": 1, "x": 0.2}
@@ -46,7 +47,8 @@ PAWS_FOLDED: Pose = {
 }
 
 ON_HIND_LEGS: Pose = {
-    "body.upright": 0.84,
+    "body.upright": 0.86,
+    "body.z": -0.14,
     "hips.y": -0.16,
     "hind.splay": 16,
     "neck.pitch": 14,

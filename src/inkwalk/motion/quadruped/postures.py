@@ -47,11 +47,11 @@ _SLIDING_DOWN = [
 
 _DOWN = {"hips.y": -1, "chest.y": -1}
 _BUCKLING = {"hips.y": -0.4, "chest.y": -0.3, "body.roll": 14, "body.x": -0.12, "head.pitch": -20}
-_ON_ITS_SIDE = {**_DOWN, "body.roll": 92, "body.x": -0.45, "neck.pitch": 15}
+_ON_ITS_SIDE = {**_DOWN, "body.roll": 92, "body.x": -0.35, "neck.pitch": 15}
 _ON_ITS_BACK = {
     **_DOWN,
     "body.roll": 160,
-    "body.x": -0.7,
+    "body.x": -0.5,
     "neck.pitch": 20,
     "head.roll": -60,
     "head.pitch": -20,
@@ -68,10 +68,17 @@ _KEELING_OVER = [
 ]
 
 _STRUCK = {"body.z": -0.08, "head.pitch": -30, "neck.pitch": -14, "jaw.pitch": 25, "ear.out": 25}
-_ASLEEP = {"spine.yaw": 34, "neck.pitch": 62, "head.yaw": 55, "head.roll": -14, "ear.back": 14}
+_ASLEEP = {
+    "spine.yaw": -30,
+    "neck.pitch": 75,
+    "head.pitch": 12,
+    "head.yaw": -60,
+    "head.roll": 18,
+    "ear.back": 14,
+}
 _BOW = {"chest.y": -0.92, "body.z": -0.2, "spine.pitch": -22, "fore.flat": 1}
 _YAWN = {"head.pitch": -32, "jaw.pitch": 38, "ear.back": 30, "tail.lift": 0.6}
-_LEANING_OUT = {"body.z": 0.42, "hips.y": -0.3, "spine.pitch": -26, "head.pitch": -24}
+_LEANING_OUT = {"body.z": 0.38, "hips.y": -0.3, "spine.pitch": -26, "head.pitch": -24}
 
 ACTIONS = {
     "sit": Action(1.3, _SITTING_DOWN, contact=1.0, ends="sit"),
@@ -87,7 +94,7 @@ ACTIONS = {
         ends="lie",
         layers=[
             Hold(LIE),
-            Hold({**_ASLEEP, "tail.wag": -190, "tail.lift": -0.5}),
+            Hold({**_ASLEEP, "tail.wag": 70, "tail.curl": -30}),
             Wave({"chest.rise": 0.012, "spine.pitch": 3}),
             Keys({0.6: REST, 0.64: {"right_ear.out": 20}, 0.7: REST}),
         ],
@@ -108,16 +115,16 @@ ACTIONS = {
         seconds=3.8,
         contact=0.3,
         layers=[
-            Step("left_fore", 0.01, 0.1, {"z": 0.5}, PAW_UP),
-            Step("right_fore", 0.08, 0.17, {"z": 0.5}, PAW_UP),
+            Step("left_fore", 0.01, 0.1, {"z": 0.44}, PAW_UP),
+            Step("right_fore", 0.08, 0.17, {"z": 0.44}, PAW_UP),
             Keys(
                 {0.03: REST, 0.26: _BOW, 0.4: _BOW, 0.66: _LEANING_OUT, 0.76: _LEANING_OUT}
                 | {0.92: REST}
             ),
             held(_YAWN, 0.16, 0.3, 0.36, 0.46),
-            held({"hind.pitch": 50, "hind.fold": 25, "tail.lift": -0.2}, 0.52, 0.66, 0.76, 0.86),
-            Step("left_fore", 0.8, 0.9, {"z": -0.5}, PAW_UP),
-            Step("right_fore", 0.88, 0.98, {"z": -0.5}, PAW_UP),
+            held({"hind.pitch": 30, "hind.fold": 25, "tail.lift": -0.2}, 0.52, 0.66, 0.76, 0.86),
+            Step("left_fore", 0.8, 0.9, {"z": -0.44}, PAW_UP),
+            Step("right_fore", 0.88, 0.98, {"z": -0.44}, PAW_UP),
         ],
     ),
 }

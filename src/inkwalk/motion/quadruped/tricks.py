@@ -32,11 +32,11 @@ def _offering(paw: Pose) -> Pose:
 
 _SITTING_UP = {"body.upright": 0.8, "fore.free": 1, "spine.pitch": 8, "head.pitch": -14}
 _GATHERED = {"chest.y": -0.14, "neck.pitch": 12}
-_PAW_OUT = _offering({"swing": 32, "tuck": 0.16, "fold": 22, "pitch": 5})
+_PAW_OUT = _offering({"swing": 40, "tuck": 0.12, "fold": 22, "pitch": 5})
 _PAW_DRAWN = _offering({"swing": 40, "tuck": 0.5, "fold": 70})
 _PAW_HIGH = _offering({"swing": 72, "tuck": 0.06, "fold": -22, "pitch": -15, "spread": 12})
 _REARED = {"body.upright": 0.45, "left_fore.free": 1, "left_fore.tuck": 0.3, "left_fore.fold": 70}
-_PAW_WAVING = _offering({"swing": 74, "tuck": 0.24, "fold": 10, "spread": 24})
+_PAW_WAVING = _offering({"swing": 84, "tuck": 0.12, "fold": 10, "spread": 34})
 
 _ROLLING = {"hind.flat": -1, "fore.flat": -1, "hind.splay": -34, "neck.pitch": 30}
 
@@ -44,7 +44,7 @@ _REINS = of("fore", {"tuck": 0.22, "swing": 0, "spread": -14, "fold": 40})
 _CROSSED = {**_REINS, "left_fore.swing": 12}
 _LASSO = {
     **_REINS,
-    **of("right_fore", {"swing": 88, "spread": 38, "fold": -20}),
+    **of("right_fore", {"swing": 80, "spread": 48, "tuck": 0.08, "fold": -10}),
 }
 _RIDING = {**ON_HIND_LEGS, "hips.y": -0.24, "hind.splay": 34, "jaw.pitch": 16}
 # Right, left, right, right; left, right, left, left.
@@ -100,6 +100,7 @@ ACTIONS = {
         layers=[
             Hold(SIT),
             held(_PAW_WAVING, 0.04, 0.26, 0.76, 0.96),
+            held({"spine.roll": -14}, 0.04, 0.26, 0.76, 0.96),
             Wave(of("right_fore", {"spread": 20, "fold": -20}), 5, 0.5, during=(0.2, 0.82)),
             held({**HAPPY, "head.roll": -16, "head.yaw": 10}, 0.0, 0.25, 0.75, 1.0),
             Wave({"tail.wag": 30, "spine.roll": 2}, cycles=5, during=(0.1, 0.9)),
