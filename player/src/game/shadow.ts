@@ -28,7 +28,7 @@ export class Shadow {
   cast({ mesh, size, actor }: Figure, camera: PerspectiveCamera, strength: number): void {
     const joints = actor.playback.pose.world.map(({ position }) => position);
     const bounds = new Box3().setFromPoints(joints);
-    const spread = 0.2 * size.y;
+    const spread = 0.24 * size.y;
     const radii = bounds
       .getSize(new Vector3())
       .multiplyScalar(actor.scale / 2)

@@ -1,9 +1,11 @@
 /** Meshes in the manner of a comic: flat colours, dotted shade and an ink outline. */
 import {
   BackSide,
+  BoxGeometry,
   BufferAttribute,
   type BufferGeometry,
   Color,
+  ExtrudeGeometry,
   Group,
   Mesh,
   ShaderMaterial,
@@ -13,7 +15,7 @@ import { mergeGeometries, mergeVertices } from "three/addons/utils/BufferGeometr
 /** GLSL. Colours are sRGB throughout, as the splats' are. */
 export const TOON = /* glsl */ `
   const vec3 INK = vec3(0.114, 0.102, 0.129);
-  const vec3 SUN = vec3(-0.42, 0.78, 0.46);
+  const vec3 SUN = vec3(0.2, 0.76, 0.62);
   const vec3 SHADE = vec3(0.72, 0.76, 0.86);
 
   /** From 0 below zero to 1 above, over a pixel. */
@@ -54,18 +56,22 @@ const OUTLINE = {
     void main() {
       vec4 seen = modelViewMatrix * vec4(position, 1.0);
       seen.xyz += normalMatrix * bulge * 0.0042 * pow(length(seen.xyz), 0.7) * length(modelMatrix[0].xyz);
-      gl_Position = projectionMatrix * seen;
+      gl_Position = bulge == vec3(0.0) ? vec4(2.0, 2.0, 2.0, 1.0) : projectionMatrix * seen;
     }`,
   fragmentShader: `${TOON} void main() { gl_FragColor = vec4(INK, 1.0); }`,
 };
 
 /** A piece of one colour, with an ink line of this weight. */
 export function piece(shape: BufferGeometry, colour: string, line = 1): BufferGeometry {
+  const isBoard = shape instanceof BoxGeometry || shape instanceof ExtrudeGeometry;
   const flat = (shape.index ? shape.toNonIndexed() : shape).deleteAttribute("uv");
   // Welded, so that the outline does not split at a box's edges.
   const welded = mergeVertices(flat.clone().deleteAttribute("normal"));
   welded.computeVertexNormals();
-  const bulge = welded.toNonIndexed().attributes.normal.array.map((part) => part * line);
+  // A thin board's corners face mostly one way, and must still push out past its edges.
+  const outward = (part: number) =>
+    line * (isBoard ? Math.sign(Math.round(50 * part)) * 0.8 : part);
+  const bulge = welded.toNonIndexed().attributes.normal.array.map(outward);
   const rgb = new Color(colour).convertLinearToSRGB().toArray();
   flat.setAttribute("bulge", new BufferAttribute(bulge, 3));
   return flat.setAttribute(

@@ -17,7 +17,7 @@ import { FENCE, MAT, MEADOW, OBSTACLES, outside } from "./meadow";
 const HORIZON_METRES = 40;
 const RINGS = { fine: 56, all: 60, spokes: 200 };
 /** Where a thing's shadow falls, for each metre of its height: away from the toon shader's sun. */
-const SHADOW_SLANT = { x: 0.42 / 0.78, z: -0.46 / 0.78 };
+const SHADOW_SLANT = { x: -0.2 / 0.76, z: -0.62 / 0.76 };
 const CROWN_METRES = 1.1;
 const FAR_GREEN = "vec3(0.60, 0.78, 0.42)";
 
@@ -46,7 +46,10 @@ const GRASS = {
       vec3 colour = mix(vec3(0.62, 0.80, 0.38), vec3(0.67, 0.84, 0.42), stripe);
       colour = mix(colour, ${FAR_GREEN}, over(out_ - ${FENCE.radius}.0));
       float slope = dot(normalize(facing), SUN) - SUN.y;
-      colour = mix(colour, vec3(0.80, 0.90, 0.50), halftone(clamp(6.0 * slope + 0.4 * place.y, 0.0, 0.8)));
+      // The hill is mown in rings, which show its shape.
+      vec3 hill = mix(vec3(0.66, 0.84, 0.40), vec3(0.80, 0.90, 0.48), min(1.0, 1.5 * place.y));
+      hill *= 1.0 - 0.06 * over(sin(30.0 * sqrt(max(place.y, 0.0))));
+      colour = mix(colour, hill, over(place.y - 0.012));
 
       vec3 rug = mix(vec3(1.0, 0.96, 0.84), vec3(0.98, 0.84, 0.50), over(sin(21.0 * mat) - 0.55));
       rug = mix(rug, vec3(0.85, 0.28, 0.20), over(mat - 0.86));
@@ -54,7 +57,7 @@ const GRASS = {
 
       float shade = max(over(-lit), halftone(clamp(-3.5 * slope, 0.0, 0.7)));
       shade = max(shade, over(toyShadow.z - distance(at, toyShadow.xy)));
-      if (shadowDarkness > 0.0) shade = max(shade, halftone(1.25 * shadowAt(clip.xy / clip.w)));
+      if (shadowDarkness > 0.0) shade = max(shade, 1.5 * halftone(1.7 * shadowAt(clip.xy / clip.w)));
       gl_FragColor = vec4(colour * mix(vec3(1.0), SHADE * 1.04, shade), 1.0);
     }`,
 };

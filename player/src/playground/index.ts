@@ -99,6 +99,7 @@ export class Playground implements Play {
     this.followed.copy(this.star.figure.actor.pose.root.position);
     this.zoom = 1;
     this.viewpoint.reset(this.framing(this.star.figure));
+    this.viewpoint.aim(this.stage.camera, sizeOf(this.options.container));
   }
 
   /** Without a place, it is thrown to somewhere in view. */

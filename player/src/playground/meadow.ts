@@ -5,7 +5,7 @@ import { Paths } from "../game/paths";
 import { Solids } from "../game/solids";
 
 export const FENCE = { radius: 9, height: 0.62 };
-export const HILL = { x: 3.4, z: -4.2, radius: 4, height: 0.7 };
+export const HILL = { x: 2.5, z: -4.6, radius: 3.6, height: 0.72 };
 /** Where toys are brought back to. */
 export const MAT = { x: 0, z: 0, radius: 0.8 };
 const CELL = 0.2;
@@ -25,7 +25,7 @@ export const OBSTACLES: Obstacle[] = [
   { kind: "wall", x: -5, z: 0.4, width: 2.8, depth: 0.3, height: 0.72, yaw: 1.35 },
   { kind: "crate", x: 4.4, z: 1.7, width: 0.9, depth: 0.9, height: 0.9, yaw: 0.4 },
   { kind: "crate", x: 5.3, z: 2.3, width: 0.65, depth: 0.65, height: 0.65, yaw: 1 },
-  { kind: "tree", x: -1.2, z: -6.6, width: 0.45, height: 2.2, yaw: 0 },
+  { kind: "tree", x: -1.9, z: -7.2, width: 0.45, height: 2.2, yaw: 0 },
   { kind: "tree", x: -6.2, z: -3.9, width: 0.4, height: 1.9, yaw: 2 },
   { kind: "bush", x: 2, z: 6.2, width: 1.4, height: 0.95, yaw: 0 },
   { kind: "bush", x: -4.9, z: -5.9, width: 1.3, height: 0.9, yaw: 1 },

@@ -25,7 +25,7 @@ const PAINT = {
   bark: "#94623a",
   bricks: ["#d9694a", "#e07d58", "#c95a40"],
   leaves: ["#4fa85c", "#63b962", "#3f9858"],
-  grass: "#6fb14c",
+  grass: "#5fa548",
   stone: "#b9b6bd",
   dark: "#332b38",
 };
@@ -170,7 +170,7 @@ function fence(): BufferGeometry[] {
 }
 
 function plants(random: () => number): BufferGeometry[] {
-  const blade = new ConeGeometry(0.009, 0.08, 3, 1, true).translate(0, 0.04, 0);
+  const blade = new ConeGeometry(0.012, 0.08, 3, 1, true).translate(0, 0.04, 0);
   const tuft = [-1, 0, 1].map((lean) =>
     piece(
       blade

@@ -125,24 +125,28 @@ export class Actor implements Footing {
     const { playback, pose, feet, ground, yaw } = this;
     const [{ takes }, { skin }] = [playback, this.flesh];
     playback.advance(seconds);
-    const steered = this.travel(seconds);
+    this.travel(seconds);
     this.stand();
     feet.tidy(takes, this.scale);
     skin.follow(pose);
-    for (const foot of feet.all) foot.update(seconds, { pose, skin, ground, takes, yaw, steered });
+    for (const foot of feet.all) foot.update(seconds, { pose, skin, ground, takes, yaw });
     const needed = feet.all.map((foot) => foot.hold * shortfall(pose, foot));
     pose.shift(0, new Vector3(0, -this.sinking.follow(Math.max(0, ...needed), seconds), 0));
     this.carry(seconds);
     this.gaze.apply(seconds, pose, takes.sum(freedomOf));
+    const tops = feet.all.map(({ leg }) => pose.world[leg.top].position.clone());
     this.reach.apply(seconds, pose);
+    feet.all.forEach((foot, i) => void foot.trail(pose, ground, tops[i]));
     const alive = 1 - playback.weightOf(AS_DRAWN);
     this.breathe(seconds, alive);
     for (const foot of feet.all) solveLeg(pose, foot);
+    // Flesh that two joints share is only partly lifted by either, so it is seen to twice.
+    this.flesh.clear(pose, feet, ground, alive);
     this.flesh.clear(pose, feet, ground, alive);
   }
 
-  /** Moves as far as the clips do. Returns the turn that they do not show. */
-  private travel(seconds: number): number {
+  /** Moves as far as the clips do. */
+  private travel(seconds: number): void {
     const { takes } = this.playback;
     const metres = this.scale * takes.sum(({ travel }) => travel);
     ({ x: this.x, z: this.z } = this.confine(this, ahead(this, this.yaw, metres)));
@@ -150,7 +154,6 @@ export class Actor implements Footing {
     this.turning += (this.wantedTurning - this.turning) * settling(seconds, TURN_SETTLING_SECONDS);
     const turn = this.turning * seconds + takes.sum((take) => (take.isSteered ? 0 : take.turn));
     this.yaw += turn;
-    return turn - takes.sum((take) => take.turn);
   }
 
   /** Sets the blend of the clips on the ground. A person leans with a slope only when down on it. */

@@ -1,5 +1,5 @@
 /** What a hero's body is made of: its joints, and which of them are legs, neck and grip. */
-import { Box3, type BufferGeometry, type Skeleton, Vector3 } from "three";
+import { type Bone, Box3, type BufferGeometry, type Skeleton, Vector3 } from "three";
 
 /** Joints by index. Others may lie between them. */
 export interface Leg {
@@ -57,7 +57,7 @@ export class Build {
     readonly mesh: BufferGeometry,
   ) {
     this.names = bones.map(({ name }) => name);
-    this.parents = bones.map(({ parent }) => bones.findIndex((bone) => bone === parent));
+    this.parents = bones.map(({ parent }) => bones.indexOf(parent as Bone));
     this.offsets = bones.map(({ position }) => position.clone());
     this.subtrees = bones.map(() => []);
     this.offsets.forEach((offset, joint) => {

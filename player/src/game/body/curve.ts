@@ -31,7 +31,8 @@ export class Curve {
     this.bends = this.values.map((_, i) => {
       const [key, part] = [Math.floor(i / size), i % size];
       if (key > 0 && key < last) return slope(key, part) - slope(key - 1, part);
-      if (!loop || last === 0) return 0;
+      if (last === 0) return 0;
+      if (!loop) return key === 0 ? slope(0, part) : -slope(last - 1, part);
       return (key === 0 ? 1 : side) * (slope(0, part) - side * slope(last - 1, part));
     });
     const gaps = Array.from(times.slice(1), (time, key) => time - times[key]);

@@ -14,15 +14,17 @@ import type { Take } from "./take";
 /** How quickly a foot in the air rejoins its clip. */
 const REJOIN_SECONDS = 0.06;
 /** A step of its own, for a leg of half a metre. Its height is in leg lengths. */
-const STEP = { seconds: 0.3, height: 0.09, liftingShare: 0.3, leadOfNext: 0.55 };
+const STEP = { seconds: 0.3, height: 0.09, liftingShare: 0.3, leadOfNext: 0.55, haste: 1.4 };
 /** In leg lengths out of place: when a foot steps at rest, during a fade, and come what may. */
-const STRAIN = { settled: 0.07, fading: 0.2, urgent: 0.4 };
+const STRAIN = { settled: 0.07, fading: 0.2, urgent: 0.28 };
 /** A radian of twist strains a leg as much as this many of its lengths. */
 const TWIST_STRAIN = 0.25;
 /** In leg lengths: what is within about this of a sole's lowest point shares its load. */
 const SOLE_SOFTNESS = 0.004;
 /** Once its hold has loosened this much, a foot goes where its own clip takes it. */
-const LEAVING = 0.15;
+const LEAVING = 0.35;
+/** This many leg lengths up, a foot owes nothing to the ground. */
+const ALOFT = 0.35;
 
 export interface Stride {
   /** The blend of the clips, set on the ground, and its skin. */
@@ -30,9 +32,8 @@ export interface Stride {
   skin: Skin;
   ground: Ground;
   takes: Fades<Take>;
-  /** The figure's before this tick, and its turn since then beyond the clips' own. */
+  /** The figure's before this tick. */
   yaw: number;
-  steered: number;
 }
 
 export class Foot {
@@ -49,8 +50,10 @@ export class Foot {
   /** What the present step makes up. */
   private readonly stepOffset = new Vector3();
   private stepTwist = 0;
-  /** Where the clips had its hull a tick ago. */
+  private haste = 1;
+  /** Where the clips had its hull, and how they had it turned, a tick ago. */
   private points?: Vector3[];
+  private turned?: Quaternion;
 
   constructor(
     readonly leg: Leg,
@@ -62,14 +65,15 @@ export class Foot {
     return this.offset.length() / (scale * this.leg.length) + TWIST_STRAIN * Math.abs(this.twist);
   }
 
-  beginStep(): void {
+  beginStep(haste: number): void {
+    this.haste = haste;
     this.stepOffset.copy(this.offset);
     this.stepTwist = this.twist;
     this.offset.set(0, 0, 0);
     this.twist = this.step = 0;
   }
 
-  update(seconds: number, { pose, skin, ground, takes, yaw, steered }: Stride): void {
+  update(seconds: number, { pose, skin, ground, takes, yaw }: Stride): void {
     const { scale } = pose.root;
     const own = new Vector3();
     let planted = 0;
@@ -84,11 +88,11 @@ export class Foot {
       .setY(0);
 
     const stepSeconds = STEP.seconds * Math.sqrt(2 * scale * this.leg.length);
-    this.step = Math.min(1, this.step + seconds / stepSeconds);
+    this.step = Math.min(1, this.step + (this.haste * seconds) / stepSeconds);
     const lifted = ease(Math.min(this.step, 1 - this.step) / STEP.liftingShare);
     this.hold = ease(planted) * (1 - lifted);
     const kept = 1 - (1 - this.hold) * settling(seconds, REJOIN_SECONDS);
-    this.twist = (this.twist - steered * this.hold) * kept;
+    this.twist = (this.twist - this.swivel(pose) * this.hold ** 2) * kept;
     this.aim(pose, ground);
     const slip = this.slip(pose, skin, ground);
     if (slip) this.offset.addScaledVector(slip.sub(own), -this.hold).multiplyScalar(kept);
@@ -109,6 +113,22 @@ export class Foot {
       .setFromUnitVectors(floor, normalAt(ground, this.position))
       .multiply(new Quaternion().setFromAxisAngle(floor, this.twist + this.stepTwist * left))
       .multiply(rotation);
+  }
+
+  /** High in the air, it goes along with its leg, whose top has been moved from `was`. */
+  trail(pose: Pose, ground: Ground, was: Vector3): void {
+    const { top, foot, length } = this.leg;
+    const height = (this.position.y - ground.height(this.position)) / pose.root.scale;
+    const share = ease((height - pose.build.rest[foot].y) / (ALOFT * length));
+    this.position.addScaledVector(was.sub(pose.world[top].position), -share);
+  }
+
+  /** How far the clips and the steering have turned it about the vertical since the last tick. */
+  private swivel({ world }: Pose): number {
+    const { rotation } = world[this.leg.foot];
+    const { y, w } = (this.turned ?? rotation.clone()).invert().premultiply(rotation);
+    this.turned = rotation.clone();
+    return 2 * Math.atan(y / w);
   }
 
   /** How far the part that touches the ground would have slid since the last tick, if let be. */
@@ -155,13 +175,14 @@ export class Feet {
     // A gait will lift each foot soon enough.
     const limit = takes.top.move.isGait ? urgent : takes.isFading ? fading : settled;
     const strained = this.all
-      .filter((foot) => foot.step === 1 && foot.hold > 0.99 && foot.strain(scale) > limit)
+      .filter((foot) => foot.step === 1 && foot.hold > 0.5 && foot.strain(scale) > limit)
       .sort((a, b) => b.strain(scale) - a.strain(scale));
     for (const foot of strained) {
       const isNeeded = this.all.some(
         ({ leg, step }) => leg.team !== foot.leg.team && step < STEP.leadOfNext,
       );
-      if (!isNeeded || foot.strain(scale) > urgent) foot.beginStep();
+      if (foot.strain(scale) > urgent) foot.beginStep(STEP.haste);
+      else if (!isNeeded) foot.beginStep(1);
     }
   }
 }

@@ -17,13 +17,14 @@ const SLACK = 1.3;
 /** What can be lifted on its own. All else that is too low lifts the whole trunk. */
 const LOOSE_PARTS = /^(neck|tail_\d+|(left|right)(_ear|_ear_tip|UpperArm))$/;
 /** In body lengths: the ground begins to push this far above itself, and gives way this far. */
-const CUSHION = { above: 0.01, give: 0.003 };
+const CUSHION = { above: 0.008, give: 0.003 };
+const DEEPEST_POWER = 16;
 
 /** It sets in gradually, so that meeting the ground is no jolt. */
-function lift(depth: number): number {
+function lift(pressed: number): number {
   const { above, give } = CUSHION;
-  const pressed = Math.max(0, depth + above);
-  return pressed > 2 * (above + give) ? depth - give : pressed ** 2 / (4 * (above + give));
+  const soft = above + give;
+  return pressed > 2 * soft ? pressed - soft : Math.max(0, pressed) ** 2 / (4 * soft);
 }
 
 /** Where a vertex of the mesh is, for any pose. */
@@ -108,40 +109,47 @@ export class Flesh {
   clear(pose: Pose, feet: Feet, ground: Ground, share: number): void {
     const length = this.build.length * pose.root.scale;
     const raised: number[] = [];
-    this.depths(pose, ground).forEach((depth, joint) => {
-      const foot = feet.all.find(({ leg }) => leg.foot === joint || leg.knee === joint);
+    this.pressures(pose, ground, length).forEach((pressed, joint) => {
+      const foot = feet.all.find(({ leg }) => [leg.top, leg.knee, leg.foot].includes(joint));
       const already = foot ? 0 : (raised[this.build.parents[joint]] ?? 0);
-      const rise = share * length * lift((depth - already) / length);
+      const rise = share * length * lift(pressed - already / length);
       raised.push(already + rise);
       if (foot?.leg.foot === joint) foot.position.y += rise;
       else if (!foot && rise > 0) pose.shift(joint, new Vector3(0, rise, 0));
     });
     for (const foot of feet.all) {
-      const { knee, ankle } = foot.leg;
+      const { top, knee, ankle } = foot.leg;
       if (raised[0] + raised[foot.leg.foot] > 0) solveLeg(pose, foot);
-      if (raised[knee] === 0) continue;
-      pose.shift(knee, new Vector3(0, raised[knee], 0));
-      pose.shift(ankle, new Vector3(0, -raised[knee], 0));
+      // The thigh and the shin are lifted as they lie, and the foot stays.
+      const rises = [raised[top], Math.hypot(raised[top], raised[knee]), 0];
+      if (rises[1] === 0) continue;
+      [top, knee, ankle].forEach((joint, i) => {
+        pose.shift(joint, new Vector3(0, rises[i] - (rises[i - 1] ?? 0), 0));
+      });
     }
   }
 
-  /** For each joint, how far under the ground the flesh that it lifts goes. */
-  private depths(pose: Pose, ground: Ground): number[] {
-    const depths = pose.world.map(() => Number.NEGATIVE_INFINITY);
+  /**
+   * For each joint, how far into the cushion the flesh that it lifts goes, in body lengths. A high
+   * power's mean stands in for the deepest point, as that would jolt when another takes over.
+   */
+  private pressures(pose: Pose, ground: Ground, length: number): number[] {
+    const powers = pose.world.map(() => 0);
     const point = new Vector3();
     this.skin.follow(pose);
     for (const { owner, lifter, vertices, radius } of this.patches) {
       const { position, scale } = pose.world[owner];
       const floor = ground.height(position);
-      if (position.y - floor > radius * scale + CUSHION.above * this.build.length) continue;
+      if (position.y - floor > radius * scale + CUSHION.above * length) continue;
       const normal = normalAt(ground, position);
       const level = normal.x * position.x + normal.y * floor + normal.z * position.z;
       for (const vertex of vertices) {
         const depth = (level - this.skin.at(vertex, point).dot(normal)) / normal.y;
-        if (depth > depths[lifter]) depths[lifter] = depth;
+        const pressed = depth / length + CUSHION.above;
+        if (pressed > 0) powers[lifter] += pressed ** DEEPEST_POWER;
       }
     }
-    return depths;
+    return powers.map((sum) => sum && sum ** (1 / DEEPEST_POWER));
   }
 
   private lifterOf(vertex: number): number {
@@ -149,7 +157,10 @@ export class Flesh {
     const away = (joint: number) => vertices[vertex].distanceTo(rest[joint]);
     const leg = legs.find(({ top }) => subtrees[top].includes(owners[vertex]));
     const parts = leg ? [leg.top, leg.knee, leg.ankle].sort((a, b) => away(a) - away(b)) : [];
-    if (leg && parts[0] !== leg.top) return parts[0] === leg.knee ? leg.knee : leg.foot;
+    if (leg && parts[0] !== leg.top) {
+      if (!subtrees[leg.knee].includes(owners[vertex])) return leg.top;
+      return parts[0] === leg.knee ? leg.knee : leg.foot;
+    }
     return this.build.chain(0, owners[vertex]).findLast((at) => LOOSE_PARTS.test(names[at])) ?? 0;
   }
 }

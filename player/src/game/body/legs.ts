@@ -1,6 +1,5 @@
 /** Bends a leg so that its foot lands where it should. */
 import { Quaternion, Vector3 } from "three";
-import { softLimit } from "./fades";
 import type { Foot } from "./feet";
 import type { Pose } from "./pose";
 
@@ -13,7 +12,6 @@ const KNEE_ROUNDS = 3;
 const TIGHTEST_KNEE_RADIANS = 3;
 /** The knee's limits are this soft. */
 const KNEE_PLAY_RADIANS = 0.2;
-const MOST_STRETCH = 0.3;
 /** A leg is asked to be no straighter than this, unless its clip has it so. */
 const COMFORTABLE_REACH = 0.99;
 
@@ -49,7 +47,7 @@ export function solveLeg(pose: Pose, foot: Foot): void {
   pose.turn(knee, hinge.clone().multiplyScalar(kneeTurn(upper, lower, hinge, wanted.length())));
 
   const reached = pose.world[ankle].position.clone().sub(pose.world[top].position);
-  const stretch = 1 + softLimit(wanted.length() / reached.length() - 1, MOST_STRETCH);
+  const stretch = wanted.length() / reached.length();
   for (const joint of pose.build.chain(top, ankle).slice(1)) {
     pose.local[joint].position.multiplyScalar(stretch);
   }

@@ -20,6 +20,8 @@ const AIRBORNE = 0.08;
 const ROLLING = { speed: 0.1, share: 0.15 };
 /** Hips turned further than this are in the middle of a roll or a spin. */
 const UPSET_RADIANS = 1.9;
+/** The sine of the roll at which it is on its side. */
+const ON_ITS_SIDE = 0.5;
 /** A clip goes on under the start of a fade, so it must stay steady for this long. */
 const STEADY_SECONDS = 0.15;
 
@@ -167,7 +169,9 @@ export class Move {
       const joints = pose.world.map(({ position }) => position.clone());
       const isUp = (joint: number) => joints[joint].y - rest[joint].y > AIRBORNE * legLength;
       const inAir = isUp(0) && legs.every(({ foot }) => isUp(foot));
-      const upset = Math.abs(pose.local[0].rotation.w) < Math.cos(UPSET_RADIANS / 2);
+      const { rotation } = pose.local[0];
+      const isOnSide = Math.abs(new Vector3(1, 0, 0).applyQuaternion(rotation).y) > ON_ITS_SIDE;
+      const upset = isOnSide || Math.abs(rotation.w) < Math.cos(UPSET_RADIANS / 2);
       const onPurpose = this.starts === "back" || this.ends === "back";
       return { time, joints, travelled, isSteady: !inAir && (!upset || onPurpose) };
     });

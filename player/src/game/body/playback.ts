@@ -13,6 +13,8 @@ const FADE_SECONDS = { least: 0.25, perLength: 1.4, most: 0.6 };
 const LONGEST_WAIT_SECONDS = 2;
 /** A change of posture on the way to something else is brisk, and the next begins before its end. */
 const BRIDGE = { rate: 1.35, overlapSeconds: 0.2 };
+/** A gait is taken up at the speed that the hero has, as far as these rates allow. */
+const PACED_RATES = { least: 0.4, most: 3 };
 /** A pose that is further than this from standing may be part of a way of getting up. */
 const CROUCHED = { gap: 0.1, betterBy: 0.6 };
 
@@ -107,9 +109,20 @@ export class Playback {
   advance(seconds: number): void {
     this.waited += seconds;
     if (this.pending) this.proceed(this.pending);
+    this.keepPace();
     this.takes.advance(seconds);
     for (const { item } of this.takes.layers) item.advance(seconds);
     this.blend();
+  }
+
+  /** Gaits that are fading into one another go at one speed, or the slower would drag its feet. */
+  private keepPace(): void {
+    const { current } = this;
+    for (const { item } of this.takes.layers) {
+      if (item === current || !item.isPaced || !current.isPaced) continue;
+      const rate = (current.move.speed * current.rate) / item.move.speed;
+      item.wantedRate = Math.min(rate, PACED_RATES.most);
+    }
   }
 
   private blend(): void {
@@ -139,7 +152,10 @@ export class Playback {
     }
     this.pending = undefined;
     const partWay = isThere || move.isGait || (move.starts !== move.ends && !current.move.isGait);
-    this.begin(move, request.rate, partWay).isSteered = request.isSteered;
+    const speed = this.takes.sum((take) => take.move.speed * take.rate);
+    const take = this.begin(move, request.rate, partWay);
+    take.isSteered = request.isSteered;
+    if (take.isPaced) take.rate = clamp(speed / move.speed, PACED_RATES.least, PACED_RATES.most);
   }
 
   private begin(move: Move, rate: number, partWay: boolean): Take {

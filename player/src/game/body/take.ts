@@ -20,6 +20,8 @@ export class Take {
   turn = 0;
   readonly footSteps: Vector3[];
   private travelled = 0;
+  /** Seconds past the end of the clip, over the first of which its last corner is rounded. */
+  private overrun = 0;
   /** Each joint's turn from the pose beneath, as it was a tick ago. */
   private readonly changes: Quaternion[];
 
@@ -42,15 +44,21 @@ export class Take {
     return this.rate < 0 ? this.time : this.move.seconds - this.time;
   }
 
+  /** Whether it is a gait whose speed is the hero's to choose. */
+  get isPaced(): boolean {
+    return this.isSteered && this.move.speed > 0;
+  }
+
   advance(seconds: number): void {
     const { move, pose, footSteps } = this;
     const { legs } = this.build;
     const before = this.travelled;
     legs.forEach(({ foot }, leg) => void footSteps[leg].copy(pose.world[foot].position));
     this.rate += (this.wantedRate - this.rate) * settling(seconds, RATE_SETTLING_SECONDS);
-    const time = this.time + seconds * this.rate;
+    const time = this.time + this.overrun + seconds * this.rate;
     const passed = (move.loop ? time : clamp(time, 0, move.seconds)) - this.time;
     this.time = move.loop ? time % move.seconds : clamp(time, 0, move.seconds);
+    this.overrun = move.loop ? 0 : time - this.time;
     this.sample();
     this.travel = move.loop ? move.speed * passed : this.travelled - before;
     this.turn = move.turn * passed;
@@ -66,7 +74,10 @@ export class Take {
       const frame = beneath.local[joint];
       frame.position.lerp(own.position, cover);
       frame.scale += (own.scale - frame.scale) * cover;
-      if (cover === 1) return void frame.rotation.copy(own.rotation);
+      if (cover === 1) {
+        frame.rotation.copy(own.rotation);
+        return;
+      }
       // The short way round can swap sides during a fade, so the way first taken is kept.
       change.copy(frame.rotation).invert().multiply(own.rotation);
       const side = change.dot(this.changes[joint]) < 0 ? -1 : 1;
@@ -84,7 +95,7 @@ export class Take {
   }
 
   private sample(): void {
-    this.travelled = this.move.sample(this.time, this.pose);
+    this.travelled = this.move.sample(this.time + this.overrun, this.pose);
     this.pose.place();
   }
 }

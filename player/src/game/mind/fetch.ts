@@ -25,6 +25,8 @@ const LONGEST_CHASE_SECONDS = 12;
 const LEAD_SECONDS = 0.5;
 /** For a hero with no clip for it, stooping takes this long. */
 const STOOP_SECONDS = 0.7;
+const REACH_SECONDS = { standing: STOOP_SECONDS, leaping: 0.25, least: 0.15 };
+const LANDING_SECONDS = 0.4;
 const CLOSING_SECONDS = 0.5;
 /** A disc is caught between these shares of the height that the clip reaches to. */
 const CATCH = { highest: 1, lowest: 0.6, rate: 1.2, startSeconds: 0.6, speedShare: 0.7 };
@@ -190,13 +192,16 @@ export class Fetch {
     const { toy, actor } = this;
     const target = new Vector3();
     const gap = () => actor.pose.gripAt(actor.grip).distanceTo(toy.handleAt);
-    actor.reach.to(target, Math.max(seconds, 0.25));
-    for (let left = seconds; left > 0; left -= yield) {
+    // The clip does most of the reaching, so the rest is added late.
+    const late = toy.isGliding ? REACH_SECONDS.leaping : REACH_SECONDS.standing;
+    for (let left = Math.max(seconds, REACH_SECONDS.least); left > 0; left -= yield) {
+      if (left <= late) actor.reach.to(target, left);
       toy.offerTo(actor.yaw);
       target.copy(toy.handleAt).addScaledVector(toy.velocity, toy.isGliding ? left : 0);
     }
     this.attention.focus = undefined;
-    actor.reach.to(undefined, STOOP_SECONDS);
+    // After a leap, the body must be its own again by the time it lands.
+    actor.reach.to(undefined, toy.isGliding ? LANDING_SECONDS : STOOP_SECONDS);
     if (gap() < MISS.touch * actor.length + toy.radius) toy.touch(actor);
     for (let left = CLOSING_SECONDS; left > 0 && toy.state === "touched"; ) left -= yield;
     if (!this.hasToy) {

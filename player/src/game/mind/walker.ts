@@ -165,6 +165,9 @@ export class Walker {
     const misfit = (gait: Move) =>
       Math.abs(Math.log((speed + 1e-3) / this.speedOf(gait))) -
       (gait === current.move ? Math.log(LOYALTY) : 0);
-    return this.gaits.reduce((best, gait) => (misfit(gait) < misfit(best) ? gait : best));
+    // It goes through each gait in turn, as it gathers or loses speed.
+    const at = Math.max(0, this.gaits.indexOf(current.move));
+    const near = this.gaits.slice(Math.max(0, at - 1), at + 2);
+    return near.reduce((best, gait) => (misfit(gait) < misfit(best) ? gait : best));
   }
 }

@@ -8,10 +8,10 @@ import { Meter, type Worst } from "./meter";
 
 /**
  * Over a shorter tick a smooth change of velocity shrinks, however swift, and a jump does not. So
- * each pair is played twice, the second time finely around its order and its sharpest moment.
+ * each pair is played again, ever more finely, around its order and its sharpest moment.
  */
-const TICK = { seconds: 1 / 60, finer: 40 };
-/** In body lengths a second. At the fine tick, a jump of a tenth of a millimetre makes as much. */
+const TICK = { seconds: 1 / 60, parts: [8, 64, 512] };
+/** In body lengths a second. At the finest tick, a jump of a hundredth of a millimetre makes as much. */
 export const JOLT_LIMIT = 0.25;
 const TICKS = { before: 18, after: 45, most: 600 };
 const STEERING = 2;
@@ -71,16 +71,27 @@ export function interruptions(actor: Actor, options: InterruptionOptions) {
     });
     const [rough, sharpest] = [meter.jolt, jolts.indexOf(Math.max(...jolts))];
     const doubts = [TICKS.before - 1, TICKS.before, sharpest - 1, sharpest];
-    const again = scene(index);
-    for (let tick = 0; tick <= Math.max(...doubts) && !again.next().done; tick++) {
-      const parts = doubts.includes(tick) ? TICK.finer : 1;
-      for (let part = 0; part < parts; part++) {
-        actor.update(TICK.seconds / parts);
-        if (parts > 1) meter.watch(TICK.seconds / parts);
-        else meter.skip();
-      }
+    for (const parts of TICK.parts) {
+      replay(index, doubts, parts);
+      if (meter.jolt.value < JOLT_LIMIT) break;
     }
     return { rough, fine: meter.jolt };
+  }
+
+  /** Watches only the ticks in doubt, each in this many parts. */
+  function replay(index: number, doubts: number[], parts: number): void {
+    const again = scene(index);
+    for (let tick = 0; tick <= Math.max(...doubts) && !again.next().done; tick++) {
+      if (!doubts.includes(tick)) {
+        actor.update(TICK.seconds);
+        meter.skip();
+        continue;
+      }
+      for (let part = 0; part < parts; part++) {
+        actor.update(TICK.seconds / parts);
+        meter.watch(TICK.seconds / parts);
+      }
+    }
   }
 
   actor.confine = (_, to) => to;

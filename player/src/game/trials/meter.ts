@@ -5,7 +5,9 @@ import { Skin } from "../body/flesh";
 
 /** The whole mesh is held against the ground this often. */
 const DEPTH_SECONDS = 0.15;
+/** A contact lasts while the foot is held this firmly, and its sole is this near the ground. */
 const PLANTED = 0.99;
+const TOUCHING = 0.005;
 /** The gaze is watched as a point this far in front of the head. */
 const GAZE_LENGTHS = 0.3;
 const SOLE_POINTS = 24;
@@ -105,6 +107,8 @@ export class Meter {
       const { points: before, slid } = this.contacts[i] ?? { points, slid: new Vector3() };
       const heights = points.map((point, at) => point.y + before[at].y - 2 * ground.height(point));
       const lowest = heights.indexOf(Math.min(...heights));
+      const height = points[lowest].y - ground.height(points[lowest]);
+      if (height > TOUCHING * this.actor.length) return undefined;
       slid.add(points[lowest]).sub(before[lowest]).setY(0);
       this.note(this.drift, slid.length(), leg.foot);
       return { points, slid };
