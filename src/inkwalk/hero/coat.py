@@ -99,6 +99,11 @@ def flat_colours(
     return np.array(palette)
 
 
+def vividness(colours: Float[Array, "points 3"]) -> Float[Array, " points"]:
+    """A weight that favours a cloth's lit colour over its shadow, and treats all greys alike."""
+    return np.asarray(1 + 3 * ramp(np.ptp(colours, axis=1), 0.15, 0.5))
+
+
 def flatness(palette: Float[Array, "colours 3"], flat: Array, evidence: Array) -> float:
     """One if a region is drawn in nothing but its palette, and zero if it is shaded or a photo."""
     on_palette = colour_gap(flat[:, None], palette).min(axis=1) < 0.6 * SAME_COLOUR

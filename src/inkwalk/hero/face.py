@@ -37,9 +37,13 @@ def with_missing_features(
         colours = mix(colours, line, strokes * (0.4 if view.drawing.photo else 1))
     dotted = view.drawn_radius < SMALL_FACE or abs(view.yaw) > PROFILE
     if len(view.eyes) and dotted and not view.drawing.photo:
-        aside = np.abs(x) - skull.eye_gap
-        firm = oval(aside, up, 0.13, 0.14) * front
-        colours = mix(colours, view.skin, firm * (view.drawn_radius < SMALL_FACE))
+        # A profile's eye may be drawn on its very edge, which is where the nose is.
+        gap = max(skull.eye_gap, CLOSEST_EYES * (abs(view.yaw) > PROFILE))
+        aside = np.abs(x) - gap
+        firm = oval(np.maximum(aside, 0) if gap > skull.eye_gap else aside, up, 0.13, 0.14) * front
+        colours = mix(
+            colours, view.skin, firm * (view.drawn_radius < SMALL_FACE or gap > skull.eye_gap)
+        )
         colours = mix(colours, line, oval(aside, up, *DOT_EYE) * front)
     return colours, firm
 

@@ -36,7 +36,7 @@ def hair_cover(
     if _fall(plan, view) - skull.eye_level < OVER_EARS:
         line = np.minimum(line, np.interp(around, (0.8, 1.1, 1.5), (0.45, -0.3, -3)))
     cover = (points[:, 1] - skull.eye_level - line).clip(-0.3, 0.3)
-    reach = np.linalg.norm(points, axis=1) + 1e-6
+    usual, reach = cover.copy(), np.linalg.norm(points, axis=1) + 1e-6
     cover += ramp(reach, 1.25, 1.5) * ramp(around, 0.9, 1.3)
     drawn = -plan_depth(plan.skin | ~plan.outline & (PLAN[..., 1] < skull.eye_level)).clip(
         -0.3, 0.3
@@ -45,7 +45,9 @@ def hair_cover(
         upright = (points * np.array([side, 1, 1], np.float32)) @ view.upright_from_head.T
         cover += (on_plan(drawn, upright) - cover) * ramp(upright[:, 2] / reach, 0.1, 0.4)
     beside = (on_plan(plan_depth(plan.hair), upright) > -0.05) & (reach > 1.15)
-    return np.where(beside & (on_plan(drawn, upright) > 0), np.maximum(cover, 0.1), cover)
+    cover = np.where(beside & (on_plan(drawn, upright) > 0), np.maximum(cover, 0.1), cover)
+    # A picture from behind cannot say that anything hangs before the face.
+    return np.where((around < 1) & (not view.shows_face), usual - ramp(reach, 1.3, 1.6), cover)
 
 
 def mane(view: HeadView, plan: HeadPlan, skull: Skull) -> Ellipsoids:

@@ -14,7 +14,7 @@ SHARES = (0.05, 0.4)
 """Of the figure below its head."""
 OTHER_HUE, SAME_HUE = 13.0, 9.0
 """Between CIELAB chromas, which shadow changes little."""
-OUTERMOST = 0.6
+OUTERMOST = 0.5
 """How far out its pixels lie on average, from the middle of their rows to the ends."""
 SHORTEST, LOWEST_TOP = 0.24, 0.22
 """As shares of the figure below its chin. A short sleeve is shorter, and a bag hangs lower."""

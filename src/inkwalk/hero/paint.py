@@ -17,8 +17,9 @@ from inkwalk.hero.coat import (
     flatness,
     fur_area,
     patterned_area,
+    vividness,
 )
-from inkwalk.hero.drawing import SAME_COLOUR, Drawing, colour_gap, commonest_colour, sample
+from inkwalk.hero.drawing import LUMA, SAME_COLOUR, Drawing, colour_gap, commonest_colour, sample
 from inkwalk.hero.regions import REGIONS, Region
 from inkwalk.hero.seams import with_seams
 from inkwalk.hero.sight import Sight, exposed_alike, preferences
@@ -43,6 +44,7 @@ JACKET_BIAS = 3.0
 """A colour on the trunk that the sleeves share is likelier to be on the back too."""
 STRAY_ON_SLEEVE = (0.7, 0.45)
 """How common a colour is on the arms, beside their commonest."""
+SHADOW = (0.15, 0.25)
 BAND_PULL = 0.04
 """A seen colour runs on for about five edges before the region's own takes over."""
 
@@ -107,12 +109,14 @@ def paint_body(
 def _without_strays(
     surface: BodySurface, shares: Array, sight: Sight, coats: list[Coat], expected: Array
 ) -> Sight:
-    """Blind to pixels on a person's limbs that are not their cloth."""
+    """Blind to shadows on a person's limbs, and on folded limbs to all that is not their cloth."""
     flat, belongs = sample(sight.drawing.flat, sight.places), np.ones(len(expected))
     for index, (region, coat) in enumerate(zip(REGIONS[surface.body.kind], coats, strict=True)):
         if surface.body.kind == "biped" and region.two_faced:
             its = shares.argmax(axis=1) == index
             belongs[its] = coat.wears(flat[its], expected[its])
+    if sight.drawing.fit.posture == "stand":
+        belongs = np.maximum.reduce([belongs, ramp(flat @ LUMA, *SHADOW), surface.share("foot")])
     return replace(sight, front=sight.front * belongs, back=sight.back * belongs)
 
 
@@ -131,7 +135,7 @@ def _coats(
     evidence = (trust + 0.05) * sight.glimpsed * _typical(surface, shares, 0.75)
     evidence *= 1 + JACKET_BIAS * shares[:, 0] * _like_sleeves(drawing, flat)
     if surface.body.kind == "biped":  # Close hatching is more ink than cloth.
-        evidence *= 1 - 0.8 * sample(drawing.lines, sight.places)
+        evidence *= (1 - 0.8 * sample(drawing.lines, sight.places)) * vividness(flat)
     evidence *= _usual_on_sleeves(drawing, flat, surface.share("arm"))
     coats = {name: Coat(colour[None]) for name, colour in stock.items()}
     expected = np.zeros_like(colours)

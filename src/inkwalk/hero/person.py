@@ -7,7 +7,7 @@ import numpy as np
 
 from inkwalk.arrays import Array, Vector
 from inkwalk.hero.body import MIRROR_ANGLES, Pose, Posed
-from inkwalk.hero.coat import OTHER_COLOUR
+from inkwalk.hero.coat import OTHER_COLOUR, vividness
 from inkwalk.hero.complexion import is_same_hide, is_turned_away
 from inkwalk.hero.drawing import LUMA, Drawing, colour_gap, commonest_colour
 from inkwalk.hero.figurine import Figurine, Painted, Sitting
@@ -122,7 +122,7 @@ def _clothed(
     flat = first.flat[first.mask]
     # Folded arms hide most of a trunk, but they wear the same cloth unless they are bare.
     sleeves = first.odds("arm")[first.mask] * (colour_gap(flat, skin) > OTHER_COLOUR)
-    top = commonest_colour(flat, first.odds("torso")[first.mask] + sleeves / 2)
+    top = commonest_colour(flat, (first.odds("torso")[first.mask] + sleeves / 2) * vividness(flat))
     # Invented trousers take a hint of the top's hue, and a tone that tells them from it.
     tone = top @ LUMA
     trousers = (0.25 if tone > 0.33 else 0.45) + 0.2 * (top - tone)

@@ -14,7 +14,7 @@ from inkwalk.ink.rasters import ramp
 
 SEAM_WIDTH = 0.0028
 """Half its width, in the template's units."""
-SEAM_INK, SEAM_SHADOW = 0.85, 0.3
+SEAM_INK, SEAM_SHADOW = 0.85, 0.15
 """How strong a seam is in a drawing, and in a photograph."""
 BLACK_CLOTH = 0.14
 """On anything darker, lines are drawn light."""

@@ -13,6 +13,7 @@ from inkwalk.hero.skull import HAIR_THICKNESS, LEVELS, NOSE_LENGTH, Skull
 from inkwalk.ink.rasters import blur, ramp
 
 USUAL_EYES, USUAL_CHIN = -0.2, -1.08
+PLAIN_EYES = (-0.35, -0.05)
 WIDTH, DEPTH = 0.82, 0.9
 JAW = (0.55, 0.5, 0.33)
 """At the chin: the rings' width and depth as shares of the skull's, and how far ahead they lie."""
@@ -105,6 +106,8 @@ def _usual_skull(view: HeadView, plan: HeadPlan) -> Skull:
         return float((marks[:, 1].mean() + lowered) / np.cos(view.nod))
 
     eyes = float(np.clip(level(view.eyes, 0.8, USUAL_EYES), -0.75, 0.75))
+    if not view.legible:  # Its landmarks are guesses.
+        eyes = float(np.clip(eyes, *PLAIN_EYES))
     lowest = PLAN[..., 1][plan.skin].min(initial=-0.9) if view.legible else USUAL_CHIN
     chin = min(float(np.clip(level(view.chins, 0.55, lowest) - 0.04, -1.8, -0.8)), eyes - 0.5)
     drop = np.clip(

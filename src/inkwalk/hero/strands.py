@@ -5,6 +5,7 @@ from jaxtyping import Float
 from scipy import ndimage
 
 from inkwalk.arrays import Array, Vector
+from inkwalk.hero.coat import OTHER_COLOUR
 from inkwalk.hero.drawing import LUMA, colour_gap
 from inkwalk.hero.head_study import HeadStudy
 from inkwalk.hero.head_view import PLAN, PLAN_STEP, plan_depth
@@ -20,6 +21,8 @@ WHORL = 0.25
 LOCKS = 26
 LEAST_SAMPLE = 0.15
 """In square head radii. Less hair than this is mostly edge."""
+PLAINER = 2
+"""The main colour counts this many times more: glints are drawn on the side that is seen."""
 CALM = 0.4
 """Soft shading is not strands, so tones near the main one are drawn towards it."""
 
@@ -27,14 +30,18 @@ CALM = 0.4
 def combed(
     points: Float[Array, "points 3"], study: HeadStudy, hair: Vector
 ) -> Float[Array, "points 3"]:
-    """Locks that run out from the whorl, streaked with the drawn hair's tones in their shares."""
+    """Locks that run out from the whorl, streaked with the drawn hair's tones."""
     turn, down = _from_whorl(points)
     tones = _tones(study, hair)
     streaks = _streaks(turn, down)
     ranks = np.searchsorted(np.sort(streaks[::16]), streaks) / len(streaks[::16])
+    reach = np.hypot(points[:, 0], points[:, 2])
     colours = tones[np.rint(ranks * (len(tones) - 1)).astype(int)]
+    colours = mix(colours, hair, ramp(reach, 1.1, 1.5))  # On a tail they would spread wide.
     line = 0.55 * hair if hair @ LUMA > 0.24 else hair + 0.16
-    return mix(colours, line, _partings(turn, down) * (0.3 if study.view.drawing.photo else 1))
+    return mix(
+        colours, line, _partings(turn, down, reach) * (0.3 if study.view.drawing.photo else 1)
+    )
 
 
 def tips(points: Float[Array, "points 3"]) -> Float[Array, " points"]:
@@ -55,28 +62,39 @@ def _lock_numbers(turn: Array, down: Array) -> Array:
     return np.asarray(LOCKS * turn / (2 * np.pi) + waver)
 
 
-def _partings(turn: Array, down: Array) -> Array:
+def _partings(turn: Array, down: Array, reach: Array) -> Array:
     """Tapering lines between the locks, each starting at its own distance from the whorl."""
     along = _lock_numbers(turn, down)
     number = np.rint(along) % LOCKS
     start = 0.15 + 1.3 * (0.618 * number % 1)
     width = 0.016 * ramp(down - start, 0, 0.5) * ramp(np.sin(2.2 * (down - start)), -0.9, -0.5)
-    gaps = np.abs(along - np.rint(along)) * 2 * np.pi / LOCKS * np.sin(down.clip(0, np.pi / 2))
+    gaps = np.abs(along - np.rint(along)) * 2 * np.pi / LOCKS * reach
     return ramp(gaps - width, 0.007, -0.007) * ramp(width, 0, 0.006)
 
 
 def _tones(study: HeadStudy, hair: Vector) -> Float[Array, "tones 3"]:
-    """The drawn hair's colours from dark to light, each as often as it is drawn."""
+    """The drawn hair's colours from dark to light, the commoner ones repeated."""
     view, plan = study.view, study.plan
     inner = (plan_depth(plan.hair) > 0.1) & (view.plan(view.drawing.within_outline) > 0.5)
-    if inner.sum() * PLAN_STEP**2 < LEAST_SAMPLE:
-        return hair[None]
     colours = view.colour_at(view.from_upright(PLAN[inner]))
+    colours = colours[_is_shade_of(colours, hair)]
+    if len(colours) * PLAN_STEP**2 < LEAST_SAMPLE:
+        return hair[None]
+    colours = np.vstack(
+        [colours, colours[colour_gap(colours, hair) < OTHER_COLOUR].repeat(PLAINER, 0)]
+    )
     colours = colours[np.argsort(colours @ LUMA)]
     tones = np.array([np.median(part, axis=0) for part in np.array_split(colours, 24)])
     return np.asarray(
         tones + CALM * (hair - tones) * ramp(colour_gap(tones, hair), 0.3, 0.1)[:, None]
     )
+
+
+def _is_shade_of(colours: Array, hair: Vector) -> Array:
+    """Whether each lies between the hair's colour and black or white, as a bow's does not."""
+    levels, ramps = (-1e-3, hair @ LUMA, 1.001), np.array([0 * hair, hair, 0 * hair + 1])
+    shades = np.column_stack([np.interp(colours @ LUMA, levels, channel) for channel in ramps.T])
+    return np.asarray(colour_gap(colours, shades) < OTHER_COLOUR)
 
 
 def _streaks(turn: Array, down: Array) -> Array:
