@@ -17,7 +17,7 @@ HOME_WEIGHT = 0.1
 LANDMARK_TOLERANCE = 0.05
 LANDMARK_WEIGHT = 1.3
 PIN_WEIGHT = 1500.0
-FACING_WEIGHT = 2.0
+FACING_WEIGHT = 5.0  # An outline is the same from behind: only this tells the two apart.
 FEET_TOLERANCE = 0.07
 FEET_GAP = 0.1  # Left and right feet that are closer than this, sideways, have crossed.
 

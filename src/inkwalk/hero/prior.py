@@ -18,7 +18,8 @@ SHAPE_STIFFNESS = 1.3
 FOLDED_SHAPE_STIFFNESS = 3.0
 BETWEEN_BUILDS = 0.25  # The share of a species' variety that a body has round its own build.
 USUAL_VIEW_WEIGHT = 7.0
-ELEVATION_SPREAD = 0.35  # Of the steepest view.
+FOLDED_SLACK = 0.05
+ELEVATION_SPREAD = 0.1
 LIMIT_WEIGHT = 60.0
 FIRM_LIMIT_WEIGHT = 600.0  # For the shape and the view; joints give more.
 ODD_VARIANT_COST = 0.5
@@ -96,7 +97,9 @@ def _limits(candidates: Candidates, targets: Targets) -> tuple[Rows, Rows]:
         for end in (0, 1)
     )
     widths = [body.shape_names.index(name) for name in body.template.hidden_by_folding]
-    shape_of(body, highest)[np.flatnonzero(candidates.postures)[:, None], widths] = 0
+    folded = np.flatnonzero(candidates.postures)[:, None]
+    stoutest = shape_of(body, candidates.usual)[folded, widths].clip(0) + FOLDED_SLACK
+    shape_of(body, highest)[folded, widths] = stoutest
     for name, ends in {} if targets.has_legs else body.template.bust_ranges.items():
         index = body.shape_names.index(name)
         shape_of(body, lowest)[:, index], shape_of(body, highest)[:, index] = ends
@@ -107,8 +110,7 @@ def _limits(candidates: Candidates, targets: Targets) -> tuple[Rows, Rows]:
 @cache
 def _precision(body: Body, build: int, folded: bool) -> Float[Array, "free free"]:
     free = free_numbers(body)
-    elevation = ELEVATION_SPREAD * body.template.elevations[1]
-    tilts_only = np.array([np.inf, elevation, body.template.lean, np.inf, np.inf, np.inf])
+    tilts_only = np.array([np.inf, ELEVATION_SPREAD, body.template.lean, np.inf, np.inf, np.inf])
     spreads = pack(body.freedom, np.full(len(body.shape_names), np.inf), tilts_only)
     angles = np.eye(body.rest_pose.size, len(spreads)).reshape(-1, 3, len(spreads))[..., free]
     kept = [index for index, joint in enumerate(body.joints) if joint.keeps]

@@ -12,12 +12,12 @@ from jaxtyping import Bool, Float, Int
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.hero.body import Body
-from inkwalk.hero.evidence import Evidence
+from inkwalk.hero.evidence import FRAME_ROWS, Evidence
 
 FIELD_CELLS_PER_UNIT = 90
 MOST_FIELD_CELLS = 400  # Along a side, however little of the cutout the figure fills.
 FIELD_MARGIN = 40  # Cells, so that a limb far astray still feels the way back.
-CUT_LENGTH = 0.3  # A straight edge of the mask this many units long is the panel's frame.
+CUT_LENGTH = 0.2  # A straight edge this many units long, at the cutout's border, is the frame.
 HALF_LENGTH_AREA = 1.6  # A figure without its legs is about this much smaller than a whole one.
 SURE_PART = 0.55
 MAYBE_PART = 0.3
@@ -122,8 +122,9 @@ class Targets:
         figure = self._small(self._modelled)
         beyond = np.zeros_like(figure)
         for quarter in range(4 if figure.any() else 0):
-            turned = np.rot90(figure, quarter)
-            widths = turned.sum(1)
+            if not np.rot90(self._modelled, quarter)[-FRAME_ROWS:].any():
+                continue
+            widths = np.rot90(figure, quarter).sum(1)
             last = np.flatnonzero(widths)[-1]
             if widths[last - 1] > CUT_LENGTH * self._cells_per_unit:
                 np.rot90(beyond, quarter)[last - 1 :] = True

@@ -148,7 +148,7 @@ class Template:
     bust_ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     """Narrower `shape_ranges` for a picture without legs, where a chest fills the frame."""
     hidden_by_folding: tuple[str, ...] = ()
-    """Shape parameters that stay average or less in a folded body, whose limbs merge."""
+    """Shape parameters that stay within their build's in a folded body, whose limbs merge."""
     optional_parts: Mapping[str, float] = field(default_factory=dict)
     """Parts that a body has only if they take up this share of its picture."""
     stand_ins: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
