@@ -16,7 +16,6 @@ from pathlib import Path
 
 import numpy as np
 from scipy.spatial import KDTree
-from scipy.spatial.transform import Rotation
 
 from inkwalk.rig.gltf import load_hero
 from inkwalk.rig.skinning import posed_vertices
@@ -62,10 +61,8 @@ def blender_faults(path: Path, blender: str) -> list[str]:
         played = json.loads(poses.read_text())
     size, strays = np.ptp(hero.mesh.vertices, axis=0).max(), {}
     for name, seconds in moments.items():
-        clip = hero.clips[name]
-        travelled = Rotation.from_euler("y", getattr(clip, "turn", 0) * seconds).apply(
-            posed_vertices(hero, name, seconds)
-        ) + np.array([0, 0, clip.speed * seconds])
+        travel = np.array([0, 0, hero.clips[name].speed * seconds])
+        travelled = posed_vertices(hero, name, seconds) + travel
         theirs = played.get(name)
         strays[name] = KDTree(travelled).query(theirs)[0].max() / size if theirs else np.inf
     print(

@@ -23,13 +23,6 @@ def strongest(joints: Int[Array, "points some"], weights: Float[Array, "points s
     return Skin(np.where(columns.weights > 0, chosen, 0).astype(np.uint8), columns.weights)
 
 
-def blended(skin: Skin, points: Int[Array, "new some"], shares: Float[Array, "new some"]) -> Skin:
-    """The skin of new points, each a mixture of some old ones."""
-    weights = skin.weights[points] * shares[..., None].astype(np.float32)
-    width = 4 * points.shape[1]
-    return strongest(skin.joints[points].reshape(-1, width), weights.reshape(-1, width))
-
-
 def weight_matrix(skin: Skin, joints: int) -> sparse.csr_array:
     """A row for each point and a column for each joint, to be mixed by other matrices."""
     rows, columns = np.nonzero(skin.weights)
