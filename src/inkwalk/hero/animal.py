@@ -14,7 +14,7 @@ from inkwalk.hero.face_fit import Face, Marks, find_marks, meet_marks, turned_fu
 from inkwalk.hero.figurine import Figurine, Painted, Sitting, Tufts
 from inkwalk.hero.fitted import Fit
 from inkwalk.hero.fluff import curliness, fluffiness
-from inkwalk.hero.fur import MOST_TUFTS, fur_flow, grow_tufts
+from inkwalk.hero.fur import MOST_TUFTS, coat_depths, fur_flow, grow_tufts
 from inkwalk.hero.mesh import Lens
 from inkwalk.hero.mouth import opened_to_fit, with_flat_jaw, with_mouth
 from inkwalk.hero.outline import meet_outline
@@ -34,7 +34,7 @@ LONGEST_ANIMAL = 1.3
 VERTICES = 14_000
 MESHED_SKULL = 0.25
 """The head is meshed as finely as if its skull had this radius, which is nearly twice a dog's."""
-SLEEK = 0.15
+SLEEK = 0.2
 """The fluffiness below which no strand is long enough to show."""
 FACE_ATTENTION = 6.0
 FACE_REACH = 0.55
@@ -76,26 +76,18 @@ def sculpt_animal(fits: Sequence[Fit]) -> Figurine:
         firm = np.maximum(firm, surface.topology.refine(face.nearness(surface, FACE_REACH)))
     colours = with_mouth(surface, face, colours)
 
-    attention = 1 + surface.share("head") * (
-        1 + FACE_ATTENTION * face.nearness(surface, FACE_REACH)
-    )
-    fluff = np.mean([fluffiness(each) for each in drawings]) * first.photo * (1 - worn)
+    on_face = face.nearness(surface, FACE_REACH)
+    attention = 1 + surface.share("head") * (1 + FACE_ATTENTION * on_face)
     surface = surface.moved(bones_between(built, standing))
-    _, tall, long = np.ptp(surface.vertices[surface.share("tail", "ear") < 0.5], axis=0)
     skeleton = Skeleton(body.joint_names, body.parents, standing.joint_positions)
-    return Figurine(
-        body.kind,
-        skeleton,
-        [Painted(surface, colours, attention, firm)],
-        height=min(ANIMAL_HEIGHT, LONGEST_ANIMAL * tall / long),
-        ink=None if first.photo else first.ink,
-        sitting=Sitting(
-            fit.cutout, fit.view, composed(to_drawn[0], bones_between(standing, built))
-        ),
-        tufts=_tufts(surface, skeleton, colours, fluff, curliness(first))
-        if fluff.max() > SLEEK
-        else None,
-    )
+    _, tall, long = np.ptp(surface.vertices[surface.share("tail", "ear") < 0.5], axis=0)
+    height = min(ANIMAL_HEIGHT, LONGEST_ANIMAL * tall / long)
+    tufts = None
+    if first.photo and (fluff := np.mean([fluffiness(each) for each in drawings])) > SLEEK:
+        surface, tufts = _furred(surface, skeleton, colours, fluff * (1 - worn), curliness(first))
+    sitting = Sitting(fit.cutout, fit.view, composed(to_drawn[0], bones_between(standing, built)))
+    pieces, ink = [Painted(surface, colours, attention, firm)], None if first.photo else first.ink
+    return Figurine(body.kind, skeleton, pieces, height, ink, sitting, tufts)
 
 
 def _laid_over(
@@ -133,19 +125,24 @@ def _with_slim_muzzle(swollen: BodySurface, before: BodySurface) -> BodySurface:
     return replace(swollen, vertices=swollen.vertices - 0.7 * muzzle[:, None] * widening)
 
 
-def _tufts(
+def _furred(
     surface: BodySurface,
     skeleton: Skeleton,
     colours: Array,
     fluff: Float[Array, " fine"],
     curl: float,
-) -> Tufts:
+) -> tuple[BodySurface, Tufts]:
+    """The outline is that of the fur, so the skin sinks to make room for it."""
     topology = surface.topology
+    depths = coat_depths(surface.vertices, surface.normals, surface.weights, skeleton)
+    depths = np.minimum(depths * fluff[: topology.size] * (1 - curl / 2), surface.thickness / 4)
+    depths = topology.blur(depths, 4) * (1 - surface.share("head", "ear"))
+    surface = replace(surface, vertices=surface.vertices - depths[:, None] * surface.normals)
     odds = topology.refine(surface.areas * (1 - surface.share("jaw"))).astype(float).clip(0)
     roots = np.random.default_rng(0).choice(
         len(odds), MOST_TUFTS, replace=False, p=odds / odds.sum()
     )
-    return grow_tufts(
+    return surface, grow_tufts(
         surface.fine_points[roots],
         surface.fine_normals[roots],
         colours[roots],

@@ -18,6 +18,10 @@ LENGTHS = {
 """Of fur on joints with these words in their names, beside that on the back."""
 LONGEST = 0.085
 """A strand on the back of the fluffiest coat, as a share of the height of the hips."""
+SHORTEST = 0.015
+"""A shorter one would only thicken a leg."""
+UNDERCOAT = 0.15
+"""How far strands stand off the skin, as a share of their length."""
 STRAND_WIDTH = 0.0036
 LIFT = 0.33
 """The tangent of the angle at which a strand leaves the skin."""
@@ -108,8 +112,21 @@ def grow_tufts(
     splats = Gaussians(
         means, np.stack(axes, axis=2), (colours * shine).clip(0, 1), np.full(len(means), 0.85)
     )
-    shows = (lengths > 2.5 * STRAND_WIDTH * size) & (means[:, 1] - lengths / 2 > points[:, 1].min())
+    shows = (lengths > SHORTEST * (1 - 0.4 * curliness) * size) & (
+        means[:, 1] - lengths / 2 > points[:, 1].min()
+    )
     return Tufts(splats[shows], weights[shows])
+
+
+def coat_depths(
+    points: Float[Array, "points 3"],
+    normals: Float[Array, "points 3"],
+    weights: Float[Array, "points joints"],
+    skeleton: Skeleton,
+) -> Float[Array, " points"]:
+    """How much the fluffiest coat's tufts add to the outline."""
+    lengths = fur_lengths(points, normals, weights, skeleton)
+    return UNDERCOAT * LONGEST * _size(points, skeleton) * lengths
 
 
 def _size(points: Array, skeleton: Skeleton) -> float:

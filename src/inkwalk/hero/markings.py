@@ -1,21 +1,17 @@
-"""The coat where no photograph shows it, made up from where one does."""
+"""An animal's markings where no photograph shows them, inferred from where one does."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
-import cv2
 import numpy as np
 from jaxtyping import Float, Int
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from inkwalk.arrays import Array
-from inkwalk.hero.drawing import LUMA, colour_gap, commonest_colour, distance_inside, sample
+from inkwalk.hero.drawing import LUMA, colour_gap, commonest_colour
 from inkwalk.hero.mesh import mix
-from inkwalk.hero.sight import Sight
 from inkwalk.hero.surface import BodySurface
-from inkwalk.ink.inpaint import spread
-from inkwalk.ink.rasters import blur, ramp
+from inkwalk.ink.rasters import ramp
 from inkwalk.splats import unit
 
 ZONES = (("muzzle", "left_lip", "right_lip", "nose", "jaw"), ("skull", "left_cheek", "right_cheek"),
@@ -34,57 +30,63 @@ KINSHIP = np.array(
 )
 """How much a zone (row) is likely to look like another (column)."""
 DORSAL_REACH = 0.17
+BACK_SEEN = (0.12, 0.03)
+CROWN = 60.0
+"""With less of the back seen than that, a coloured crown counts this much more for it."""
 WITNESSES, SEEDS = 700, 1100
 SAME_FUR = 0.16
 """Colours further apart than this are different markings, and are not averaged."""
-SHADE_OF = 0.24
+SHADE_OF = 0.28
 ONE_COLOUR = (0.55, 0.7)
 """The share of a coat that is shades of its main colour."""
 PRIOR_PULL = 0.25
 """At a seed. Seen colour runs on for about six edges before the likeliest one takes over."""
-GRAIN = 0.045
-"""In the template's units: marks smaller than this are copied, and larger ones inferred."""
-RAGGED = 0.018
-"""How far the borders between markings and between patches stray."""
-NEIGHBOURS = 3
-HUE_KEPT = 0.4
-"""Of a small mark's own hue, which on other ground would be a colour that the animal lacks."""
-FACE_MARKS = 0.45
-"""Marks are this faint on the head, where they would be taken for features."""
-HAIR = 0.009
-BOLDEST = (0.16, 1.2)
-"""The strongest mark, in log lightness, on a plain coat and on a spotted one."""
 BLOTCH = 0.07
+"""In the template's units."""
 SPOTTED = (0.115, 0.18)
 """How much neighbouring fur on the trunk differs: from shading to patches."""
 
 
 @dataclass(frozen=True)
-class Exemplar:
-    """One photograph's plain fur."""
+class Markings:
+    ground: Float[Array, "vertices 3"]
+    """The coat without its small marks."""
+    spotted: float
+    """From zero for a plain coat to one for merle, spots or stripes."""
+    seeds: Int[Array, " seeds"]
+    """Evenly scattered vertices."""
+    features: Float[Array, "vertices 11"]
 
-    sight: Sight
-    trust: Float[Array, " vertices"]
-    gains: Float[Array, " vertices"]
-    fur: Float[Array, "height width"]
-    """One on pixels that may be copied anywhere."""
-    lie: Float[Array, "vertices 2"]
-    """The way that the fur runs in the picture."""
 
-    @cached_property
-    def smooth(self) -> Float[Array, "height width 3"]:
-        """The fur without its hairs."""
-        return blur(self.sight.drawing.small, HAIR * self.sight.drawing.pixels_per_unit)
+def infer_markings(
+    surface: BodySurface, seen: Float[Array, "vertices 3"], trust: Float[Array, " vertices"]
+) -> Markings:
+    """`seen` is what the pictures show, as far as `trust` says."""
+    rng = np.random.default_rng(0)
+    topology, features, seeds = surface.topology, _features(surface), _scattered(surface, SEEDS)
+    witnesses = drawn_by_lot(trust * surface.areas, rng)
+    colours = topology.spread(seen, trust, 1)[witnesses]
+    kin = kinship(features[seeds], features[witnesses])
+    trunk, head = surface.share("torso", "hind_leg", "tail"), surface.share("head", "ear")
+    spotted = _spottedness(features[witnesses], trunk[seeds] @ unit(kin), colours)
 
-    @cached_property
-    def ground(self) -> Float[Array, "height width 3"]:
-        """The fur without its small marks."""
-        drawing = self.sight.drawing
-        # A median keeps the borders of large markings, which are not to be copied.
-        reach = min(round(GRAIN * drawing.pixels_per_unit), 60)
-        whole = spread(drawing.small, self.fur > 0.5) if (self.fur > 0.5).any() else drawing.small
-        median = cv2.medianBlur((whole * 255).astype(np.uint8), 2 * reach + 3)
-        return blur(median / 255, 1.0)
+    backless = ramp(np.average(trust, weights=surface.share("belly", "rump") + 1e-9), *BACK_SEEN)
+    crown = surface.share("skull", "ear")[witnesses] * ramp(np.ptp(colours, axis=1), 0.22, 0.45)
+    kin *= 1 + CROWN * backless * np.outer((trunk * ramp(features[:, 3], 0.35, 0.6))[seeds], crown)
+
+    likeliest, pulls = np.zeros_like(seen), np.zeros(topology.size)
+    likeliest[seeds] = _likeliest(kin, colours, head[seeds])
+    # A face's markings run on further from where they show.
+    pulls[seeds] = (PRIOR_PULL * (1 - trust) * (1 - 0.85 * surface.share("head")))[seeds]
+    totals = pulls + trust + 1e-9
+    targets = (likeliest * pulls[:, None] + seen * trust[:, None]) / totals[:, None]
+
+    luck = waver(surface.vertices * [1, 0.7, 1], BLOTCH, rng).sum(axis=1)
+    nearest = KDTree(surface.vertices[seeds]).query(surface.vertices)[1]
+    blotches = topology.blur(_ranked(kin, colours, nearest, 0.5 + 0.38 * np.tanh(luck)), 1)
+    unseen = ramp(topology.blur(trust, 6), 0.5, 0.1)
+    ground = mix(topology.membrane(targets, totals), blotches, trunk * unseen * spotted)
+    return Markings(ground, spotted, seeds, features)
 
 
 def socks(surface: BodySurface) -> Float[Array, " vertices"]:
@@ -95,7 +97,25 @@ def socks(surface: BodySurface) -> Float[Array, " vertices"]:
     )
 
 
-def dorsality(surface: BodySurface) -> Float[Array, " vertices"]:
+def kinship(ours: Array, theirs: Array) -> Float[Array, "ours theirs"]:
+    """How likely each of our places is to wear the fur of each of theirs."""
+    apart = cdist(ours[:, :3], theirs[:, :3], "sqeuclidean")
+    level = 1 + ((ours[:, 3:4] - theirs[:, 3]) / DORSAL_REACH) ** 2
+    return np.asarray(ours[:, 4:] @ KINSHIP @ theirs[:, 4:].T / (level**3 * (apart + 0.02)) + 1e-12)
+
+
+def drawn_by_lot(weights: Array, rng: np.random.Generator) -> Int[Array, " witnesses"]:
+    weights = weights.clip(0).astype(float) + 1e-12
+    return rng.choice(len(weights), WITNESSES, p=weights / weights.sum())
+
+
+def waver(points: Array, size: float, rng: np.random.Generator) -> Float[Array, "points 3"]:
+    """Smooth noise of about unit spread, in blotches about `size` across."""
+    waves = (rng.normal(size=(3, 9)) * 1.2 / size).astype(np.float32)
+    return np.asarray(np.sin(points @ waves).reshape(-1, 3, 3).sum(axis=2) / 1.7)
+
+
+def _dorsality(surface: BodySurface) -> Float[Array, " vertices"]:
     """Zero on chest, belly and paws, and one on the back. Most coats follow this."""
     _, up, ahead = unit(surface.topology.blur(surface.normals, 8)).T
     heights = surface.vertices[:, 1] - surface.vertices[:, 1].min()
@@ -113,97 +133,36 @@ def dorsality(surface: BodySurface) -> Float[Array, " vertices"]:
     return surface.topology.blur(values.clip(0, 1), 4)
 
 
-def made_up_coat(
-    surface: BodySurface,
-    flow: Float[Array, "vertices 3"],
-    exemplars: list[Exemplar],
-    seen: Float[Array, "vertices 3"],
-    trust: Float[Array, " vertices"],
-    wanted: Int[Array, " some"],
-) -> Float[Array, "some 3"]:
-    """Colours at the `wanted` fine points. `seen` is what the pictures show, as far as `trust`."""
-    rng = np.random.default_rng(0)
-    topology, features = surface.topology, _features(surface)
-    seeds = _scattered(surface, SEEDS)
-    witnesses = rng.choice(topology.size, WITNESSES, p=_odds(trust * surface.areas))
-    kinship = _kinship(features[seeds], features[witnesses])
-    colours = topology.spread(seen, trust, 1)[witnesses]
-    likeliest, pulls = np.zeros_like(seen), np.zeros(topology.size)
-    likeliest[seeds], pulls[seeds] = (
-        _likeliest(kinship, colours, features[seeds, 4:7].sum(axis=1)),
-        PRIOR_PULL * (1 - trust[seeds]),
-    )
-    pulls *= 1 - 0.85 * surface.share("head")  # A face's markings run on from where they show.
-    totals = pulls + trust + 1e-9
-    ground = topology.membrane(
-        (likeliest * pulls[:, None] + seen * trust[:, None]) / totals[:, None], totals
-    )
-    trunk = surface.share("torso", "hind_leg", "tail")
-    spotted = _spottedness(features[witnesses], trunk[seeds] @ unit(kinship), colours)
-    tree = KDTree(surface.vertices[seeds])
-    luck = _noise(surface.vertices * [1, 0.7, 1], BLOTCH, rng).sum(axis=1)
-    blotches = _ranked(
-        kinship, colours, tree.query(surface.vertices)[1], 0.5 + 0.38 * np.tanh(luck)
-    )
-    unseen = ramp(topology.blur(trust, 6), 0.5, 0.1)
-    ground = mix(ground, topology.blur(blotches, 1), trunk * unseen * spotted)
-
-    points = surface.fine_points[wanted]
-    strayed = points + RAGGED * _noise(points, RAGGED, rng)
-    gaps, nearest = tree.query(strayed, NEIGHBOURS)
-    patches = _choose_patches(surface, exemplars, features, seeds, ground[seeds], rng)
-    frames = np.stack([flow, np.cross(surface.normals, flow)], axis=2)[seeds]
-    total, weight = np.zeros((len(points), 3)), np.zeros(len(points))
-    for seed, gap in zip(nearest.T, gaps.T, strict=True):
-        offsets = np.einsum("pk,pkd->pd", points - surface.vertices[seeds[seed]], frames[seed])
-        claim = ((gaps[:, 0] + 1e-4) / (gap + 1e-4)) ** 8
-        for index, exemplar in enumerate(exemplars):
-            its = np.flatnonzero(patches[seed, 0] == index)
-            marks, clean = _marks(exemplar, patches[seed[its], 1], offsets[its], spotted)
-            total[its] += marks * (claim[its] * clean)[:, None]
-            weight[its] += claim[its] * clean
-    boldness = 1 - (1 - FACE_MARKS) * topology.refine(surface.share("head", "ear"))[wanted]
-    marks = total * (boldness / (weight + 0.02))[:, None]
-    return np.asarray((topology.refine(ground)[wanted] + 0.1) * np.exp(marks) - 0.1)
-
-
 def _features(surface: BodySurface) -> Float[Array, "vertices 11"]:
     """The place on either side, the dorsality, and the share in each zone."""
     x, y, z = surface.vertices.T
     # Socks come in sets, so below the elbow it does not matter which leg a place is on.
     z = z * (1 - socks(surface))
     zones = [surface.share(*zone) for zone in ZONES]
-    return np.column_stack([np.abs(x), y, z, dorsality(surface), *zones]).astype(np.float32)
-
-
-def _kinship(ours: Array, theirs: Array) -> Float[Array, "ours theirs"]:
-    """How likely each of our places is to wear the fur of each of theirs."""
-    apart = cdist(ours[:, :3], theirs[:, :3], "sqeuclidean")
-    level = 1 + ((ours[:, 3:4] - theirs[:, 3]) / DORSAL_REACH) ** 2
-    return np.asarray(ours[:, 4:] @ KINSHIP @ theirs[:, 4:].T / (level**3 * (apart + 0.02)) + 1e-12)
+    return np.column_stack([np.abs(x), y, z, _dorsality(surface), *zones]).astype(np.float32)
 
 
 def _likeliest(
-    kinship: Array, colours: Float[Array, "theirs 3"], on_head: Array
+    kin: Array, colours: Float[Array, "theirs 3"], on_head: Array
 ) -> Float[Array, "ours 3"]:
     """Nearer the commonest colour than the mean: black and white do not make a grey dog."""
     alike = np.exp(-cdist(colours, colours, "sqeuclidean") / (2 * SAME_FUR**2))
-    support = kinship @ alike
-    votes = kinship * (support / support.max(axis=1, keepdims=True)) ** 3
+    support = kin @ alike
+    votes = kin * (support / support.max(axis=1, keepdims=True)) ** 3
     likeliest = votes @ colours / votes.sum(axis=1, keepdims=True)
     # On a coat of one colour, a shade of it is a light that was not taken out.
-    main = commonest_colour(colours, 0.1 + np.ptp(colours, axis=1))
+    main = commonest_colour(colours, 0.01 + np.ptp(colours, axis=1) ** 3)
     plain = ramp(np.mean(colour_gap(colours, main) < SHADE_OF), *ONE_COLOUR)
     shade = ramp(colour_gap(likeliest, main), 1.6 * SHADE_OF, SHADE_OF)
     return mix(likeliest, main, 0.75 * plain * shade * (1 - on_head))
 
 
 def _ranked(
-    kinship: Array, colours: Array, rows: Int[Array, " points"], ranks: Float[Array, " points"]
+    kin: Array, colours: Array, rows: Int[Array, " points"], ranks: Float[Array, " points"]
 ) -> Float[Array, "points 3"]:
     """The colour at a rank of lightness among kindred fur. Ranks that wander make patches."""
     order = np.argsort(colours @ LUMA)
-    totals = np.cumsum(kinship[:, order], axis=1)
+    totals = np.cumsum(kin[:, order], axis=1)
     rising = totals / totals[:, -1:] + np.arange(len(totals))[:, None]
     return np.asarray(colours[order][np.searchsorted(rising.ravel(), rows + ranks) % len(order)])
 
@@ -215,58 +174,6 @@ def _spottedness(features: Array, weights: Array, colours: Float[Array, "witness
     return float(ramp(np.average(steps, weights=weights + 1e-12), *SPOTTED))
 
 
-def _choose_patches(
-    surface: BodySurface,
-    exemplars: list[Exemplar],
-    features: Array,
-    seeds: Array,
-    ground: Float[Array, "seeds 3"],
-    rng: np.random.Generator,
-) -> Int[Array, "seeds 2"]:
-    """For each seed, a picture and a vertex in it with fur of the same kind and colour."""
-    offers, colours = [], []
-    for exemplar in exemplars:
-        sight, drawing = exemplar.sight, exemplar.sight.drawing
-        room = sample(distance_inside(exemplar.fur > 0.5), sight.places) / drawing.pixels_per_unit
-        square_on = ramp(sight.normals[:, 2], 0.2, 0.7)
-        marked = colour_gap(drawing.small, exemplar.ground) ** 2
-        busy = sample(blur(marked, GRAIN * drawing.pixels_per_unit), sight.places)
-        # An unusually busy patch holds a crease, a whisker or the corner of a marking.
-        usual = np.average(np.sqrt(busy.clip(0)), weights=exemplar.trust + 1e-9) ** 2 + 1e-6
-        plain = ramp(room, 0, 1.3 * GRAIN) / (1 + (busy / usual) ** 3)
-        offers.append(exemplar.trust * square_on * plain * surface.areas)
-        colours.append(sample(exemplar.ground, sight.places) * exemplar.gains[:, None])
-    offered = rng.choice(np.size(offers), WITNESSES, p=_odds(np.ravel(offers)))
-    pictures, vertices = np.divmod(offered, surface.topology.size)
-    unlike = cdist(ground, np.array(colours)[pictures, vertices], "sqeuclidean") / SAME_FUR**2
-    merit = 0.5 * np.log(_kinship(features[seeds], features[vertices])) - np.minimum(2 * unlike, 4)
-    best = (merit + rng.gumbel(size=merit.shape)).argmax(axis=1)
-    return np.column_stack([pictures[best], vertices[best]])
-
-
-def _marks(
-    exemplar: Exemplar, centres: Array, offsets: Array, spotted: float
-) -> tuple[Float[Array, "points 3"], Float[Array, " points"]]:
-    """The log of the picture over its ground, at offsets along and across the fur from vertices."""
-    drawing, places = exemplar.sight.drawing, exemplar.sight.places[:, :2]
-    along = exemplar.lie[centres]
-    across = along[:, ::-1] * [1, -1]
-    pixels = (
-        places[centres]
-        + (offsets[:, :1] * along + offsets[:, 1:] * across) * drawing.pixels_per_unit
-    )
-    ground = sample(exemplar.ground, pixels)
-    # On a plain coat, all that is larger than hair is shine and shade.
-    under = mix(sample(exemplar.smooth, pixels), ground, np.asarray(0.25 + 0.75 * spotted))
-    marks = np.log((drawing.colour_at(pixels) + 0.1) / (under + 0.1))
-    boldest = BOLDEST[0] + spotted * (BOLDEST[1] - BOLDEST[0])
-    marks = boldest * np.tanh(marks / boldest)
-    tones = (marks @ LUMA)[:, None]
-    strayed = colour_gap(ground, sample(exemplar.ground, places)[centres])
-    clean = sample(exemplar.fur, pixels) * ramp(strayed, 1.5 * SAME_FUR, 0.5 * SAME_FUR)
-    return tones + HUE_KEPT * (marks - tones), clean
-
-
 def _scattered(surface: BodySurface, count: int) -> Int[Array, " seeds"]:
     """About `count` vertices, one in each cell of a grid."""
     cell = np.sqrt(1.4 * surface.areas.sum() / count)
@@ -276,13 +183,3 @@ def _scattered(surface: BodySurface, count: int) -> Int[Array, " seeds"]:
         + 0.5 * (surface.share("jaw") > 0.5)[order]
     )
     return order[np.unique(cells, return_index=True)[1]]
-
-
-def _noise(points: Array, size: float, rng: np.random.Generator) -> Float[Array, "points 3"]:
-    waves = (rng.normal(size=(3, 9)) * 1.2 / size).astype(np.float32)
-    return np.asarray(np.sin(points @ waves).reshape(-1, 3, 3).sum(axis=2) / 1.7)
-
-
-def _odds(weights: Array) -> Array:
-    weights = weights.clip(0).astype(float) + 1e-12
-    return np.asarray(weights / weights.sum())

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 import cv2
 import numpy as np
@@ -9,14 +10,15 @@ from jaxtyping import Float
 
 from inkwalk.arrays import Array
 from inkwalk.hero.daylight import unlit
-from inkwalk.hero.drawing import disc, sample
-from inkwalk.hero.face_fit import Face, Marks
-from inkwalk.hero.markings import Exemplar, made_up_coat
+from inkwalk.hero.drawing import Drawing, disc, sample
+from inkwalk.hero.face_fit import EYE_RADIUS, Face, Marks
+from inkwalk.hero.grain import Exemplar, grained
+from inkwalk.hero.markings import infer_markings
 from inkwalk.hero.mesh import mix
 from inkwalk.hero.pigment import dyed, dyed_pixels, untinted
 from inkwalk.hero.sight import Sight, preferences
 from inkwalk.hero.surface import BodySurface
-from inkwalk.ink.rasters import blur, ramp
+from inkwalk.ink.rasters import Plane, blur, ramp
 from inkwalk.splats import unit
 
 SQUARE_ON = (0.22, 0.5)
@@ -25,7 +27,11 @@ FACE_SQUARE_ON = (0.1, 0.35)
 EDGE = (0.008, 0.026)
 """In the template's units. Nearer the outline than this, fur is backlit or is not fur."""
 SURER_EYE = 0.45
+"""Beside a plain eye, one less sure than this is taken to be missed."""
 RELIEF, HOLLOW = 0.13, 0.009
+"""How much darker a hollow is, and how deep it must be for that."""
+FANCIFUL_COAT = 0.1
+"""With this share in colours that fur cannot have, a coat's tints are its own."""
 FEATURE_REACH = 0.38
 """In skull radii: the eyes and nose, which must not be copied elsewhere."""
 
@@ -38,52 +44,75 @@ def paint_pelt(
     marks: Sequence[Marks],
 ) -> Float[Array, "fine 3"]:
     """Seen fur over mirrored fur over made-up fur, all in an even light."""
-    topology, twins = surface.topology, surface.twins
+    topology = surface.topology
     studies = [_study(surface, flow, face, *pair) for pair in zip(sights, marks, strict=True)]
     exemplars = [exemplar for exemplar, _ in studies]
     chosen = preferences([exemplar.sight for exemplar in exemplars])
 
-    # Premultiplied by their cover, and built up from the least trusted.
-    colours, cover = np.zeros((len(surface.fine_points), 3), np.float32), 0.0
-    seen, trust = np.zeros((topology.size, 3)), np.zeros(topology.size)
-    own = np.arange(topology.size)
-    for side, order in (("back", twins), ("back", own), ("front", twins), ("front", own)):
-        layer, opacity, flat, evidence = 0.0, 0.0, 0.0, 0.0
-        for (exemplar, usable), share in zip(studies, chosen, strict=True):
-            sight, gains = exemplar.sight, exemplar.gains[order]
-            sure = ramp(topology.blur(getattr(sight, side), 1), 0.2, 0.8) * share
-            fine = topology.refine(np.column_stack([sight.places[order, :2], gains, sure[order]]))
-            alpha = fine[:, 3] * sample(usable, fine)
-            layer = layer + sight.drawing.colour_at(fine) * (fine[:, 2] * alpha)[:, None]
-            opacity = opacity + alpha
-            told = (
-                exemplar.trust * share
-                if side == "front"
-                else sure * sample(exemplar.fur, sight.places)
-            )
-            flat = (
-                flat
-                + (sample(sight.drawing.flat, sight.places) * told[:, None])[order] * gains[:, None]
-            )
-            evidence = evidence + told[order]
-        colours, cover = layer + colours * (1 - opacity)[:, None], opacity + cover * (1 - opacity)
-        seen, trust = flat + seen * (1 - evidence)[:, None], evidence + trust * (1 - evidence)
+    # Colours premultiplied by a fourth channel of cover, built up from the least trusted.
+    fine, flat = np.zeros((len(surface.fine_points), 4), np.float32), np.zeros((topology.size, 4))
+    for behind, order in product((True, False), (surface.twins, np.arange(topology.size))):
+        layers = [
+            _layer(surface, *study, share, behind, order)
+            for study, share in zip(studies, chosen, strict=True)
+        ]
+        over_fine, over_flat = (np.sum(each, axis=0) for each in zip(*layers, strict=True))
+        fine = over_fine + fine * (1 - over_fine[:, 3:])
+        flat = over_flat + flat * (1 - over_flat[:, 3:])
 
-    gaps = np.flatnonzero(cover < 0.99)
-    made_up = made_up_coat(surface, flow, exemplars, seen / (trust[:, None] + 1e-9), trust, gaps)
-    colours[gaps] += made_up * ((1 - cover) * topology.refine(_relief(surface)))[gaps, None]
-    natural = np.mean(
-        dyed(seen[trust > 0.5] / trust[trust > 0.5, None]) if (trust > 0.5).any() else 0
-    )
-    on_eyes = topology.refine(face.nearness(surface, 0.15))
-    return mix(colours, untinted(colours), (1 - on_eyes) * (natural < 0.1)).clip(0, 1)
+    colours, bare = fine[:, :3], 1 - fine[:, 3]
+    seen, trust = flat[:, :3] / (flat[:, 3:] + 1e-9), flat[:, 3]
+    gaps = np.flatnonzero(bare > 0.01)
+    made_up = grained(surface, flow, infer_markings(surface, seen, trust), exemplars, gaps)
+    colours[gaps] += made_up * (bare * topology.refine(_relief(surface)))[gaps, None]
+    natural = np.average(dyed(seen), weights=trust.clip(0) + 1e-9) < FANCIFUL_COAT
+    on_eyes = topology.refine(face.nearness(surface, EYE_RADIUS))
+    return mix(colours, untinted(colours), (1 - on_eyes) * natural).clip(0, 1)
+
+
+def _layer(
+    surface: BodySurface,
+    exemplar: Exemplar,
+    usable: Array,
+    share: Array,
+    behind: bool,
+    order: Array,
+) -> tuple[Float[Array, "fine 4"], Float[Array, "vertices 4"]]:
+    """One picture's pixels, and its plain fur, on the vertices in `order` or right behind them."""
+    topology, sight, gains = surface.topology, exemplar.sight, exemplar.gains
+    sure = ramp(topology.blur(sight.back if behind else sight.front, 1), 0.2, 0.8) * share
+    places = topology.refine(np.column_stack([sight.places[:, :2], gains, sure])[order])
+    cover = places[:, 3] * sample(usable, places)
+    pixels = sight.drawing.colour_at(places) * (places[:, 2] * cover)[:, None]
+    told = sure * sample(exemplar.fur, sight.places) if behind else exemplar.trust * share
+    flat = sample(sight.drawing.flat, sight.places) * (gains * told)[:, None]
+    return np.column_stack([pixels, cover]), np.column_stack([flat, told])[order]
 
 
 def _study(
     surface: BodySurface, flow: Array, face: Face, sight: Sight, marks: Marks
 ) -> tuple[Exemplar, Float[Array, "height width"]]:
     """A photograph's plain fur, and the pixels that may be painted where they fall."""
-    drawing, head = sight.drawing, surface.share("head")
+    fur, usable = _fur_and_usable(sight.drawing, face, marks)
+    head = surface.share("head")
+    trust = sight.front * sample(fur, sight.places)
+    gains, shadow = unlit(surface, sight, trust)
+    low, high = (
+        body + head * (face - body) for body, face in zip(SQUARE_ON, FACE_SQUARE_ON, strict=True)
+    )
+    square_on = ramp(np.abs(sight.normals[:, 2]), low, high)
+    # The back of an ear is nothing like its inside.
+    two_faced = 1 - surface.share("ear")
+    sight = replace(
+        sight,
+        front=sight.front * square_on * (1 - shadow) * _surer_side(surface, face, marks),
+        back=sight.back * square_on * (1 - shadow) * two_faced,
+    )
+    exemplar = Exemplar(sight, trust * (1 - shadow), gains, fur, _lie(surface, flow, sight))
+    return exemplar, usable
+
+
+def _fur_and_usable(drawing: Drawing, face: Face, marks: Marks) -> tuple[Plane, Plane]:
     depth = drawing.depth_inside / drawing.pixels_per_unit
     on_face = ramp(drawing.odds("head", "ear"), 0.3, 0.7)
     clear = drawing.within_outline * ramp(depth * (1 + 1.5 * on_face), *EDGE)
@@ -103,25 +132,7 @@ def _study(
     red, green, blue = np.moveaxis(drawing.small, 2, 0)
     grass = ramp(depth, 3 * EDGE[1], 2 * EDGE[1]) * blur(green > np.maximum(red, blue), 1.5)
     worn *= ramp(grass, 0.3, 0.05)
-    usable = clear * (1 - dye * (1 - worn))
-
-    trust = sight.front * sample(fur, sight.places)
-    gains, shadow = unlit(surface, sight, trust)
-    low, high = (
-        body + head * (face - body) for body, face in zip(SQUARE_ON, FACE_SQUARE_ON, strict=True)
-    )
-    square_on = ramp(np.abs(sight.normals[:, 2]), low, high)
-    # The back of a pricked ear is nothing like its inside.
-    two_faced = 1 - surface.share("ear")
-    sight = replace(
-        sight,
-        front=sight.front * square_on * (1 - shadow) * _surer_side(surface, face, marks),
-        back=sight.back * square_on * (1 - shadow) * two_faced,
-    )
-    exemplar = Exemplar(
-        sight, trust * (1 - shadow), gains, fur.astype(np.float32), _lie(surface, flow, sight)
-    )
-    return exemplar, usable.astype(np.float32)
+    return fur.astype(np.float32), (clear * (1 - dye * (1 - worn))).astype(np.float32)
 
 
 def _surer_side(surface: BodySurface, face: Face, marks: Marks) -> Float[Array, " vertices"]:
