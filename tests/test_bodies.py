@@ -3,25 +3,27 @@ import pytest
 
 from inkwalk.errors import InkwalkError
 from inkwalk.hero.body import body_model
-from inkwalk.hero.fit import fit_body
-from inkwalk.hero.guess import VIEW, Guesses
+from inkwalk.hero.fit import fit_body, fit_together
+from inkwalk.hero.guess import VIEW, Guesses, free_numbers
 from inkwalk.hero.views import find_faces, likeliest_body, rate_view
 from inkwalk.rig import skeleton as names
 from training.parts.animals import draw_animal
+from training.parts.oddities import draw_oddity
 from training.parts.people import draw_person
 from training.parts.puppet import Dice, cast_rays
 
 KINDS = ["quadruped", "biped"]
-UNTRAINED = 99  # The head is trained on seeds that begin with 0 or 1.
+UNTRAINED = 99  # The head is trained on seeds that begin with 0, 1 or 2.
 
 
-def whole_figure(draw, wanted):
+def whole_figure(draw, wanted, species=""):
     """The first untrained render that stands, shows its face and has all the `wanted` landmarks."""
     examples = (draw(Dice(UNTRAINED, number), close_up=False) for number in range(100))
     return next(
         example
         for example in examples
         if example.posture == "stand"
+        and example.species == species
         and all(len(example.landmarks[name]) >= count for name, count in wanted.items())
     )
 
@@ -30,7 +32,7 @@ def whole_figure(draw, wanted):
 def examples():
     return {
         "quadruped": whole_figure(
-            draw_animal, {"eye": 1, "nose": 1, "front_paw": 2, "hind_paw": 2}
+            draw_animal, {"eye": 1, "nose": 1, "front_paw": 2, "hind_paw": 2}, "dog"
         ),
         "biped": whole_figure(draw_person, {"eye": 2, "nose": 1, "hand": 2, "ankle": 2}),
     }
@@ -53,7 +55,7 @@ def test_skeletons_have_the_joints_that_actions_drive():
         skeleton = body_model(kind).skeleton(body_model(kind).shape())
         for run in runs:
             joints = [skeleton.names.index(name) for name in run]
-            assert skeleton.parents[joints[1:]].tolist() == joints[:-1]
+            assert body_model(kind).lineage[joints[1:], joints[:-1]].all()
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -72,7 +74,10 @@ def test_any_shape_stands_level_and_symmetric(kind):
 def test_slopes_match_finite_differences(kind):
     body, rng, step = body_model(kind), np.random.default_rng(0), 1e-6
     row = rng.normal(0, 0.3, (1, body.rest_pose.size + len(body.shape_names) + VIEW))
-    guess, nudged = Guesses(body, row), Guesses(body, row + step * np.eye(row.size))
+    guess, nudged = (
+        Guesses(body, row),
+        Guesses(body, row + step * np.eye(row.size)[free_numbers(body)]),
+    )
     beads = np.arange(len(body.beads.parts))
     directions = rng.normal(0, 1, (1, len(beads), 3)) * [1, 1, 0]
 
@@ -96,11 +101,60 @@ def test_a_fit_finds_the_outline_face_and_feet(examples, kind, extremity):
     assert {likeliest_body(example.cutout, guess) for guess in examples} == {kind}
     assert (mask & fitted).sum() / (mask | fitted).sum() > 0.75
     assert not fit.from_behind
+    assert fit.explained > 0.8
     places = fit.view.pixels(fit.posed().landmarks)[:, :2]
     for name in ("nose", extremity):
         own = places[[mark.name == name for mark in fit.body.landmarks]]
         gaps = np.linalg.norm(own[:, None] - example.landmarks[name], axis=-1).min(0)
         assert gaps.max() < 0.15 * np.sqrt(mask.sum()), name
+
+
+def test_every_breed_stands_level_with_its_belly_off_the_ground():
+    body = body_model("quadruped")
+    feet = [body.joint_names.index(name) for name in body.template.feet]
+    for build, shape in zip(body.build_names, body.build_shapes, strict=True):
+        posed = body.pose(shape, body.carriage(build))
+        trunk = posed.beads.parts == body.parts.index("torso")
+        assert np.ptp(posed.joint_positions[feet, 1]) < 0.012, build
+        assert (posed.centres - posed.radii)[trunk, 1].min() > posed.floor + 0.05, build
+
+
+@pytest.mark.parametrize("species", ["cat", "hoofed"])
+def test_an_animal_keeps_its_species(species):
+    example = whole_figure(draw_animal, {"eye": 1, "nose": 1, "front_paw": 1}, species)
+    assert fit_body(example.cutout, "quadruped").species == species
+
+
+def test_a_ball_with_legs_is_not_explained_as_a_person():
+    assert fit_body(draw_oddity(Dice(UNTRAINED, 0), False).cutout, "biped").explained < 0.5
+
+
+@pytest.mark.parametrize(
+    ("kind", "joint"), [("quadruped", "left_front_paw"), ("biped", "rightHand")]
+)
+def test_a_dragged_joint_lands_under_the_pointer(examples, kind, joint):
+    cutout = examples[kind].cutout
+    before = fit_body(cutout, kind).joint_pixels()
+    pointer = (before[joint][0] + 30, before[joint][1] - 35)
+    after = fit_body(cutout, kind, {joint: pointer}).joint_pixels()
+    assert np.allclose(after[joint], pointer, atol=1)
+    assert np.allclose(after["head"], before["head"], atol=12)
+
+
+@pytest.mark.parametrize("pins", [{"wing": (1, 1)}, {"head": (np.nan, 1)}])
+def test_a_senseless_pin_is_refused(examples, pins):
+    with pytest.raises(InkwalkError, match=next(iter(pins))):
+        fit_body(examples["biped"].cutout, "biped", pins)
+
+
+def test_a_bust_takes_its_legs_from_a_second_picture(examples):
+    whole, bust = examples["biped"].cutout, above_the_waist(examples["biped"])
+    first, second = fit_together([bust, whole], "biped")
+    leg = first.body.shape_names.index("leg")
+    alone = fit_body(whole, "biped")
+    assert np.array_equal(first.shape, second.shape)
+    assert abs(first.shape[leg] - alone.shape[leg]) < 0.15
+    assert (silhouette(second) & silhouette(alone)).sum() > 0.8 * silhouette(alone).sum()
 
 
 def above_the_waist(example):

@@ -33,6 +33,7 @@ def first_guesses(targets: Targets, rng: np.random.Generator) -> Candidates:
     postures, builds = postures.astype(int), _some_builds(targets, STARTS, rng)
     view = np.zeros((STARTS, 6))
     view[:, 0], view[:, 1] = np.arctan2(*evidence.facing[0]) + turns, USUAL_ELEVATION
+    view[:, 1] += [body.template.seen_from_above.get(body.posture_names[i], 0) for i in postures]
     poses = np.stack([_usual_pose(body, *kind, rng) for kind in zip(postures, builds, strict=True)])
     usual = pack(poses, body.build_shapes[builds], view)
     rows = usual.copy()

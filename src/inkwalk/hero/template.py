@@ -157,5 +157,7 @@ class Template:
     """For a shape parameter, how its expected value follows others."""
     elevations: tuple[float, float] = (-0.25, 0.4)
     """How far the camera may look down. From higher up, a squat figure passes for a tall one."""
+    seen_from_above: Mapping[str, float] = field(default_factory=dict)
+    """For a low posture, how much further down than usual the camera looks."""
     round_head: bool = False
     """Whether the skull is the largest circle in the head's outline."""
