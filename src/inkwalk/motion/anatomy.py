@@ -7,8 +7,8 @@ import numpy as np
 
 from inkwalk.arrays import Vector
 from inkwalk.motion import roles
-from inkwalk.motion.flesh import Flesh
-from inkwalk.motion.turns import LEVEL, Y, cross, length
+from inkwalk.motion.flesh import Flesh, Points
+from inkwalk.motion.turns import LEVEL, X, Y, about, cross, length
 from inkwalk.rig.hero import Mesh
 from inkwalk.rig.skeleton import SIDES, Skeleton
 from inkwalk.schema import BodyKind, Grip
@@ -17,6 +17,9 @@ from inkwalk.splats import unit
 BALL_RADIUS = 0.035
 """In metres: the height of the grip when it takes a toy from the ground."""
 
+BITE = 22
+"""In degrees: how far a jaw is open around a toy."""
+
 LIPS = 0.12
 """The front share of a muzzle, in which a toy is taken."""
 
@@ -24,7 +27,7 @@ HOVERING = 0.05
 """In leg lengths. A sole that is modelled up to this far above the ground is put down on it."""
 
 SPRING = 0.85
-"""Of the length of its back: however short its legs, an animal leaps as if they were this long."""
+"""Of its back, or a person from the hips up: however short its legs, a figure leaps as if they were this long."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,8 @@ class Anatomy:
         places = list(self.girdles.values())
         self.leg_length = float(np.mean(places, axis=0)[1])
         """Measured to the ground. Actions give distances in this unit."""
-        self.spring = max(self.leg_length, SPRING * float(length(places[-1] - places[0])))
+        back = places[-1] - places[0] if body == "quadruped" else self.tip(self.neck[0]) - places[0]
+        self.spring = max(self.leg_length, SPRING * float(length(back)))
         self.trunk = self._trunk()
         """What meets the ground when each girdle comes down."""
         self.mouth = self._mouth()
@@ -101,14 +105,27 @@ class Anatomy:
     def grip(self) -> Grip:
         """In the mouth, or in the right hand."""
         joint = self.arms[-1].joints[-1] if self.arms else self.joint["head"]
-        x, y, z = (self.fingers(self.arms[-1]) if self.arms else self.mouth).round(4).tolist()
+        x, y, z = (
+            (self.fingers(self.arms[-1]) if self.arms else self.opened(self.mouth, BITE / 2))
+            .round(4)
+            .tolist()
+        )
         return Grip(joint=self.skeleton.names[joint], position=(x, y, z))
+
+    def opened(self, points: Points, degrees: float) -> Points:
+        """Where a jaw, if there is one, takes these points as it opens."""
+        if "jaw" not in self.joint:
+            return points
+        hinge = self.rest[self.joint["jaw"]]
+        return hinge + (points - hinge) @ about(X, np.radians(degrees)).T
 
     def fingers(self, arm: Limb) -> Vector:
         """Near enough to the fingertips that they stay above the ground around a ball."""
         wrist = self.rest[arm.joints[-1]]
         hand = self.tip(arm.joints[-1]) - wrist
-        held: Vector = wrist + unit(hand) * max(length(hand) - 0.8 * BALL_RADIUS, length(hand) / 2)
+        # One hand may be modelled with something in it.
+        size = min(length(self.tip(a.joints[-1]) - self.rest[a.joints[-1]]) for a in self.arms)
+        held: Vector = wrist + unit(hand) * max(size - 0.8 * BALL_RADIUS, size / 2)
         return held
 
     def _trunk(self) -> dict[str, tuple[int, ...]]:

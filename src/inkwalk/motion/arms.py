@@ -8,7 +8,7 @@ from inkwalk.motion.anatomy import BALL_RADIUS, Anatomy, Limb
 from inkwalk.motion.hinge import Hinge
 from inkwalk.motion.notation import Track
 from inkwalk.motion.posing import Posing
-from inkwalk.motion.turns import Path, X, Y, Z, about, between, length, rotate
+from inkwalk.motion.turns import Path, X, Y, Z, about, between, length, part_way, rotate
 
 HANG_RANGE = np.radians([6, 40])
 """How far from the body a resting arm hangs: never glued to it, never held out like a wing."""
@@ -21,7 +21,7 @@ KNEE_THICKNESS = 0.09
 TOY_AHEAD = 0.4
 """In leg lengths: where a toy is picked up."""
 
-ROUNDS = 4
+ROUNDS = 6
 """Fingers are brought to a place by moving the wrist, which turns the hand a little."""
 
 
@@ -67,7 +67,7 @@ class Arm:
         aimed = wrist
         for _ in range(ROUNDS if any(self._amount(verb).any() for verb in touched) else 0):
             hand = rotate(posing.rotation(limb.joints[-1]), self.hand)
-            aimed = self._towards(wrist + hand, touched) - hand
+            aimed = aimed + 0.75 * (self._towards(wrist + hand, touched) - hand - aimed)
             self._bend(aimed, axis)
         for _ in range(ROUNDS):
             if not (depth := posing.depth(posing.anatomy.riding(limb.joints[1:]))).any():
@@ -81,7 +81,11 @@ class Arm:
         hand = lower @ about(Y, limb.outward * self._angle("palm"))
         hand = hand @ about(X, -self._angle("wrist")) @ about(Z, limb.outward * self._angle("cock"))
         first, second = self.straighten
-        posing.orient(limb.joints, [upper @ first, lower @ second, hand @ second])
+        hand = hand @ second
+        if (reach := self._amount("reach")).any():
+            # Fingertips first, so that the side of the hand does not meet the ground.
+            hand = part_way(hand, between(rotate(hand, self.hand), -Y) @ hand, 0.8 * reach)
+        posing.orient(limb.joints, [upper @ first, lower @ second, hand])
 
     def _towards(self, start: Path, places: dict[str, Callable[[], Path]]) -> Path:
         moved = start.copy()

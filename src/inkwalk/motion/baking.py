@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from inkwalk.motion.anatomy import BALL_RADIUS, Anatomy
+from inkwalk.motion.anatomy import BALL_RADIUS, BITE, Anatomy
 from inkwalk.motion.appendages import pose_ears, pose_tail
 from inkwalk.motion.arms import Arm
 from inkwalk.motion.feet import spans
@@ -102,7 +102,9 @@ def stoop_of(anatomy: Anatomy) -> Pose:
     posing = Posing(anatomy, Controls(tried, effort), loop=False, fps=1.0)
     posing.softening = 0
     _pose_body(posing)
-    heights = np.minimum.accumulate(posing.carried(anatomy.joint["head"], anatomy.mouth)[:, 1])
+    heights = np.minimum.accumulate(
+        posing.carried(anatomy.joint["head"], np.array(anatomy.grip.position))[:, 1]
+    )
     # A mouth that cannot get there stops where more effort gains next to nothing.
     goal = max(BALL_RADIUS, heights[-1] + 0.002 * anatomy.leg_length)
     enough = np.interp(-goal, -heights, effort)
@@ -111,8 +113,10 @@ def stoop_of(anatomy: Anatomy) -> Pose:
 
 def _bite_pitch(anatomy: Anatomy) -> float:
     """The least tilt of the head at which neither nose nor chin meets the ground first."""
-    around = anatomy.flesh.outline(anatomy.skull) - anatomy.mouth
-    _, up, ahead = anatomy.mouth - anatomy.rest[anatomy.joint["head"]]
+    grip, head = np.array(anatomy.grip.position), anatomy.riding([anatomy.joint["head"]])
+    jaw = anatomy.flesh.outline([joint for joint in anatomy.skull if joint not in head])
+    around = np.vstack([anatomy.flesh.outline(head), anatomy.opened(jaw, BITE)]) - grip
+    _, up, ahead = grip - anatomy.rest[anatomy.joint["head"]]
     pitches = BITE_PITCHES + np.degrees(np.arctan2(up, ahead))
     below = -(about(X, np.radians(pitches))[:, 1] @ around.T).min(axis=1)
     return float(pitches[(below <= max(0.8 * BALL_RADIUS, below.min())).argmax()])

@@ -44,6 +44,8 @@ UPRIGHT = 0.88
 """Of its greatest usual height. In the frames where it is this tall, a figure is on its feet."""
 STOOD_ON = 0.3
 """The share of the frames, those in which it is lowest, that a foot is surely down."""
+LEVEL_ENOUGH = 0.005
+"""In leg lengths: lest rounding choose among the frames of a foot that is perfectly still."""
 ON_THE_SPOT = 0.4
 """In leg lengths: how far a body sways that goes nowhere."""
 ROLLED = np.radians(10)
@@ -201,7 +203,7 @@ def _standing_as_usual(capture: Capture) -> Capture:
         # A leg rests as it does when it is stood on.
         lower = anatomy.below[leg.joints[0]]
         raised = own[:, [leg.joints[-1], *anatomy.below[leg.joints[-1]]], 1].mean(axis=1)
-        down = raised <= np.quantile(raised, STOOD_ON)
+        down = raised <= np.quantile(raised, STOOD_ON) + LEVEL_ENOUGH * anatomy.leg_length
         rest[lower] = own[down][:, lower].mean(axis=0)
         turns[np.ix_(~down, lower)] = 0
     left, _, right = np.linalg.svd(turns.sum(axis=0))

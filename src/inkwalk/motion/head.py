@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inkwalk.motion.notation import Track
+from inkwalk.motion.notation import Track, ease
 from inkwalk.motion.posing import Posing
 from inkwalk.motion.turns import LEVEL, Path, Y, Z, about, cross, part_way, rotate
 from inkwalk.splats import unit
@@ -23,7 +23,10 @@ def pose_head(posing: Posing) -> None:
     jaw = posing.turn("jaw")
     if "jaw" in anatomy.joint:
         posing.set_local(anatomy.joint["jaw"], jaw)
-    if (depth := posing.depth(anatomy.skull)).any():
+    # A head that is rolled over lies on its ears.
+    ears = max((anatomy.thickness[ear[0]] for ear in anatomy.ears.values()), default=0.0)
+    rolled = ease(1 - np.cos(posing.controls.angle("body", "roll")))
+    if (depth := posing.depth(anatomy.skull, rolled * ears / anatomy.leg_length)).any():
         _raise_neck(posing, depth)
         posing.orient([head], [bearing])
     # An animal's chest rises instead, which would leave a lying person afloat.

@@ -21,6 +21,8 @@ SHORTEST_LEG = 0.3
 STEEPEST_BACK = 0.8
 """The sine of its slope. A steeper back is a person's, however long the arms."""
 
+BENT_KNEE = 0.2
+"""In radians."""
 SOLE, SHIN = 0.08, 0.22
 """Heights, as shares of a leg's, between which its foot turns forwards."""
 
@@ -29,8 +31,9 @@ def find_up(tree: Tree, mirror: Mirror, pairs: Sequence[Pair]) -> Vector:
     """The axis along which the limbs that end lowest hang the furthest."""
 
     def hanging(up: Vector) -> float:
-        ends = [tree.points[[p.chains[0][0], p.chains[0][-1]]] for p in standing(tree, pairs, up)]
-        drops = [(top - end) @ up * abs(unit(top - end) @ up) for top, end in ends]
+        chains = [pair.chains[0] for pair in standing(tree, pairs, up)]
+        limbs = [tree.points[chain[0]] - tree.flesh(chain[-1:]).mean(axis=0) for chain in chains]
+        drops = [limb @ up * abs(unit(limb) @ up) for limb in limbs]
         return float(sum(drops)) * (USUALLY_UP if up @ Y > 0.5 else 1)
 
     up: Vector = max(AXES[np.abs(AXES @ mirror.normal) < 0.5], key=hanging, default=Y)
@@ -58,7 +61,9 @@ def find_ahead(tree: Tree, mirror: Mirror, legs: Sequence[Pair], up: Vector) -> 
     named_left = tree.sides[joints] @ mirror.offsets(tree.points[joints])
     votes = 2 * np.sign(named_left)
     votes += 1.5 * np.mean([_toes_ahead(tree, c, up, ahead) for leg in legs for c in leg.chains])
-    if len(legs) == 2:
+    if len(legs) == 1:
+        votes += 2 * np.mean([_knee_ahead(tree, chain, up, ahead) for chain in legs[0].chains])
+    else:
         back, front = sorted(legs, key=lambda leg: tree.points[leg.chains[0][-1]] @ ahead)
         ends = [tree.points[leg.chains[0][-1]] @ ahead for leg in (back, front)]
         along, heights = tree.vertices @ ahead, tree.vertices @ up
@@ -76,6 +81,17 @@ def find_ahead(tree: Tree, mirror: Mirror, legs: Sequence[Pair], up: Vector) -> 
 def _drop(tree: Tree, pair: Pair, up: Vector) -> float:
     tops, ends = ([chain[place] for chain in pair.chains] for place in (0, -1))
     return float((tree.points[tops] @ up).max() - (tree.flesh(ends) @ up).min())
+
+
+def _knee_ahead(tree: Tree, chain: list[int], up: Vector, ahead: Vector) -> float:
+    joints = tree.points[chain]
+    heights = joints @ up
+    knee = int(np.abs(heights - (heights.min() + heights.max()) / 2).argmin())
+    if not 0 < knee < len(chain) - 1:
+        return 0.0
+    bend = unit(joints[knee] - joints[knee - 1]) - unit(joints[knee + 1] - joints[knee])
+    # A leg that is modelled straight may lean a little either way.
+    return float(np.tanh(bend @ ahead / BENT_KNEE) ** 3)
 
 
 def _toes_ahead(tree: Tree, chain: list[int], up: Vector, ahead: Vector) -> float:

@@ -1,10 +1,11 @@
 """Toys: taken, carried, let go and caught."""
 
+from inkwalk.motion.anatomy import BITE
 from inkwalk.motion.notation import REST, Action, Hold, Keys, Pose, Wave, held
 from inkwalk.motion.quadruped.acrobatics import JUMPING
 from inkwalk.motion.quadruped.gaits import WALKING
 
-BITING: Pose = {"jaw.pitch": 22}
+BITING: Pose = {"jaw.pitch": BITE}
 """The mouth around a toy."""
 
 _GAPING = {"jaw.pitch": 38}

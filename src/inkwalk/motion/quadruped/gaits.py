@@ -5,32 +5,32 @@ from inkwalk.motion.quadruped.poses import LIE
 
 _HIND_STEP = {
     0.34: REST,
-    0.54: {"fold": 12, "pitch": 22},
+    0.52: {"fold": 12, "pitch": 14},
     0.7: {"pitch": 50, "fold": 8, "curl": 15},
     1.0: REST,
 }
 _FORE_STEP = {
     0.38: REST,
-    0.54: {"fold": 10, "pitch": 22},
+    0.52: {"fold": 10, "pitch": 14},
     0.72: {"fold": 68, "pitch": 80, "curl": 20},
     1.0: REST,
 }
-_HIND_SPRING = {0.22: REST, 0.4: {"fold": 14, "pitch": 25}, 0.58: {"pitch": 70}, 0.96: REST}
+_HIND_SPRING = {0.22: REST, 0.38: {"fold": 14, "pitch": 16}, 0.58: {"pitch": 70}, 0.96: REST}
 _FORE_SPRING = {
     0.26: REST,
-    0.4: {"fold": 8, "pitch": 20},
+    0.38: {"fold": 8, "pitch": 14},
     0.62: {"fold": 88, "pitch": 100, "curl": 20},
     0.96: REST,
 }
 _HIND_DRIVE = {
     0.1: REST,
-    0.24: {"fold": 16, "pitch": 30},
+    0.22: {"fold": 16, "pitch": 18},
     0.45: {"pitch": 100, "fold": 25, "curl": 20},
     0.9: REST,
 }
 _FORE_DRIVE = {
     0.14: REST,
-    0.25: {"fold": 4, "pitch": 20},
+    0.25: {"fold": 4, "pitch": 12},
     0.52: {"fold": 95, "pitch": 115, "curl": 25},
     0.92: REST,
 }
