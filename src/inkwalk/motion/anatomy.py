@@ -27,7 +27,7 @@ HOVERING = 0.05
 """In leg lengths. A sole that is modelled up to this far above the ground is put down on it."""
 
 SPRING = 0.85
-"""Of its back, or a person from the hips up: however short its legs, a figure leaps as if they were this long."""
+"""However short its legs, a figure leaps as if they were this share of the rest of it."""
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ class Anatomy:
         if "jaw" not in self.joint:
             return points
         hinge = self.rest[self.joint["jaw"]]
-        return hinge + (points - hinge) @ about(X, np.radians(degrees)).T
+        return np.asarray(hinge + (points - hinge) @ about(X, np.radians(degrees)).T)
 
     def fingers(self, arm: Limb) -> Vector:
         """Near enough to the fingertips that they stay above the ground around a ball."""

@@ -67,7 +67,7 @@ class Capture:
     def rotation(self, joint: int) -> Rotations:
         """Without any scale."""
         turned = self.bones[:, joint, :, :3]
-        return turned / length(turned[:, 0])[:, None, None]
+        return np.asarray(turned / length(turned[:, 0])[:, None, None])
 
     def girdle(self, name: str) -> Path:
         """Carried by the trunk, whatever the shoulder blades do."""
@@ -114,7 +114,7 @@ class Capture:
         toes = leg.toes or beyond[0]
         arch = rotate(about(Y, self.heading), anatomy.rest[ankle] - anatomy.rest[toes])
         share = np.clip(self.foot_pitch(leg) / ROLLED, 0, 1)[:, None]
-        return (1 - share) * self.position(ankle) + share * (self.position(toes) + arch)
+        return np.asarray((1 - share) * self.position(ankle) + share * (self.position(toes) + arch))
 
 
 def open_captures(path: File) -> dict[str, Capture]:

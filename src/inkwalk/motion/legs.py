@@ -107,7 +107,7 @@ class Leg:
             held += self._amount("neck")[:, None] * (self._beside_neck() - top - held)
             whole += self.foot.free[:, None] * (held - whole)
         whole[:, 1] += self.lifted
-        return whole
+        return np.asarray(whole)
 
     def _span(self) -> tuple[Path, list[Rotations], Track]:
         """From the top of the leg to the end of its hinge, and any bone below with its pitch."""

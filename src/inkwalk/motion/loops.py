@@ -25,7 +25,7 @@ def find_loop(capture: Capture) -> slice | None:
     limbs = [limb.joints[-1] for limb in anatomy.legs + anatomy.arms]
     ends = np.stack([capture.position(joint) for joint in limbs], axis=1) - capture.centre[:, None]
     poses = rotate(about(Y, -capture.heading)[:, None], ends).reshape(frames, -1)
-    poses = np.hstack([poses, np.gradient(poses, axis=0) * capture.fps * AHEAD])
+    poses = np.hstack([poses, np.asarray(np.gradient(poses, axis=0)) * capture.fps * AHEAD])
     poses /= anatomy.leg_length * np.sqrt(len(limbs))
 
     strayed, found = np.zeros(frames), []

@@ -65,7 +65,7 @@ class Posing:
     def carried(self, joint: int, point: Vector) -> Path:
         """A rest point moved by a joint."""
         rotation, position = self._place(joint)
-        return position + rotate(rotation, point - self.anatomy.rest[joint])
+        return np.asarray(position + rotate(rotation, point - self.anatomy.rest[joint]))
 
     def lowest(self, joints: tuple[int, ...]) -> Track:
         """The height of the lowest flesh on these joints."""
@@ -119,7 +119,7 @@ class Posing:
     def delayed(self, values: Track, seconds: float) -> Track:
         frames = np.arange(self.frames)
         period = self.frames - 1 if self.loop else None
-        return np.interp(frames - seconds * self.fps, frames, values, period=period)
+        return np.asarray(np.interp(frames - seconds * self.fps, frames, values, period=period))
 
     def soften(self, needed: Track) -> Track:
         """A smooth track that is never less than `needed`, nor than zero."""

@@ -122,7 +122,7 @@ def _pinned(path: Array, down: Bool[Array, " frames"], fps: float) -> Array:
     """A foot's offset and heading, still in each contact. The swings between take up the change."""
     frames, held = np.arange(len(path)), path.copy()
     if not down.any():
-        return np.maximum(path, [-np.inf, CLEAR, -np.inf, -np.inf])
+        return np.asarray(np.maximum(path, [-np.inf, CLEAR, -np.inf, -np.inf]))
     for first, last in spans(down):
         held[first : last + 1] = path[first : last + 1].mean(axis=0)
     held[down, 1] = 0

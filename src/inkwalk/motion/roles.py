@@ -1,6 +1,6 @@
 """The joints that actions move, by name, and which hangs from which."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from inkwalk.rig import skeleton as names
 from inkwalk.rig.skeleton import SIDES
@@ -9,12 +9,15 @@ from inkwalk.schema import BodyKind
 OUTWARD = {"left": 1.0, "right": -1.0}
 """Along X."""
 
-BACK = {"quadruped": ("spine", "spine_2", "chest"), "biped": ("spine", "chest", "upperChest")}
+BACK: dict[str, tuple[str, ...]] = {
+    "quadruped": ("spine", "spine_2", "chest"),
+    "biped": ("spine", "chest", "upperChest"),
+}
 NECK = ("neck", "neck_2")
 TAIL = tuple(f"tail_{number}" for number in range(1, 7))
 EARS = {side: (f"{side}_ear", f"{side}_ear_tip") for side in SIDES}
 
-LIMBS = {
+LIMBS: dict[str, dict[str, Mapping[str, tuple[str, ...]]]] = {
     "quadruped": {"hind": names.QUADRUPED_HIND_LEGS, "fore": names.QUADRUPED_FORELEGS},
     "biped": {"foot": names.BIPED_LEGS, "arm": names.BIPED_ARMS},
 }

@@ -36,7 +36,7 @@ def part_way(
     start: Rotations, end: Rotations, share: Float[Array, "*#frames"] | float
 ) -> Rotations:
     whole = Rotation.from_matrix(start.mT @ end, assume_valid=True).as_rotvec()
-    return start @ about(unit(whole), share * length(whole))
+    return np.asarray(start @ about(unit(whole), share * length(whole)))
 
 
 def frames_along(along: Path, side: Path) -> Rotations:

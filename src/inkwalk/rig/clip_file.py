@@ -128,7 +128,7 @@ def _pack_clip(
     shelf: _Shelf, skeleton: Skeleton, name: str, clip: Clip, slack: float
 ) -> gl.Animation:
     root, *others = _channels(skeleton, clip, slack)
-    moving, held = [root], []
+    moving, held = [root], list[Channel]()
     for each in others:
         (moving if _strays(each.values, each.values[0], each.tolerance) else held).append(each)
     chosen = choose_keys([c.values for c in moving], [c.tolerance for c in moving])

@@ -38,7 +38,7 @@ class Mirror:
         return offsets
 
     def images(self, points: Points) -> Points:
-        return points - 2 * self.offsets(points)[..., None] * self.normal
+        return np.asarray(points - 2 * self.offsets(points)[..., None] * self.normal)
 
 
 @dataclass(frozen=True)

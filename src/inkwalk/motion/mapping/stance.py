@@ -43,7 +43,7 @@ def find_up(tree: Tree, mirror: Mirror, pairs: Sequence[Pair]) -> Vector:
 def standing(tree: Tree, pairs: Sequence[Pair], up: Vector) -> list[Pair]:
     """The one or two pairs that carry the figure."""
     lows = [(tree.flesh([chain[-1] for chain in pair.chains]) @ up).min() for pair in pairs]
-    limit = min(lows) + GROUNDED * _drop(tree, pairs[np.argmin(lows)], up)
+    limit = min(lows) + GROUNDED * _drop(tree, pairs[lows.index(min(lows))], up)
     low = [pair for pair, height in zip(pairs, lows, strict=True) if height <= limit]
     low.sort(key=lambda pair: -_drop(tree, pair, up))
     legs = [p for p in low[:2] if _drop(tree, p, up) >= SHORTEST_LEG * _drop(tree, low[0], up)]

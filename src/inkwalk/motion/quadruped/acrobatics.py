@@ -24,7 +24,7 @@ _SOARING = {"neck.pitch": -6, "head.pitch": -24, "jaw.pitch": 18, "spine.pitch":
 _LANDING = {"neck.pitch": 14, "head.pitch": 12, "tail.lift": 0.6, "spine.pitch": 14}
 
 # The front paws leave first and land first, and for a while all four are in the air.
-JUMPING = [
+JUMPING: list[Layer] = [
     Flight({"chest.y": 0.8}, take_off=0.28, landing=0.64, give=0.28),
     Flight({"hips.y": 0.58}, take_off=0.39, landing=0.71, give=0.29),
     held(_FORE_TUCKED, 0.27, 0.41, 0.5, 0.65),

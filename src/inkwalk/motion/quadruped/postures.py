@@ -1,6 +1,18 @@
 """Sitting, lying and sleeping, and the ways between them."""
 
-from inkwalk.motion.notation import REST, Action, Hold, Keys, Step, Wave, Within, change, held, of
+from inkwalk.motion.notation import (
+    REST,
+    Action,
+    Hold,
+    Keys,
+    Layer,
+    Step,
+    Wave,
+    Within,
+    change,
+    held,
+    of,
+)
 from inkwalk.motion.quadruped.poses import (
     FORE_LYING,
     FORE_SEATED,
@@ -16,7 +28,7 @@ from inkwalk.motion.quadruped.poses import (
     SIT,
 )
 
-_SITTING_DOWN = [
+_SITTING_DOWN: list[Layer] = [
     Keys({0.0: REST, 0.16: {"hips.y": -0.04, "body.z": 0.03}, 0.78: SEATED}),
     Keys({0.0: REST, 0.35: {"neck.pitch": 14, "head.pitch": 12}, 0.8: {"head.pitch": -5}, 1: REST}),
     Step("left_hind", 0.08, 0.32, HIND_SEATED, HIND_PAW_UP),
@@ -26,7 +38,7 @@ _SITTING_DOWN = [
 ]
 
 _ELBOWS_DOWN = {"chest.y": -0.7, "hips.y": -0.3, "body.z": -0.04, "fore.flat": 0.6}
-_LYING_DOWN = [
+_LYING_DOWN: list[Layer] = [
     Keys({0.04: REST, 0.52: _ELBOWS_DOWN, 0.9: LYING}),
     Keys({0.0: REST, 0.3: {"neck.pitch": 22, "head.pitch": 22}, 0.7: {"neck.pitch": 8}, 1: REST}),
     Step("left_fore", 0.06, 0.3, FORE_LYING, PAW_UP),
@@ -35,7 +47,7 @@ _LYING_DOWN = [
     Step("right_hind", 0.58, 0.78, HIND_LYING, HIND_PAW_UP),
 ]
 
-_SLIDING_DOWN = [
+_SLIDING_DOWN: list[Layer] = [
     Hold(SIT),
     Keys({0.08: REST, 0.88: change(SEATED, LYING)}),
     Keys({0.0: REST, 0.4: {"neck.pitch": 18, "head.pitch": 18}, 1.0: REST}),

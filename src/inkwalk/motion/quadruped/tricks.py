@@ -38,7 +38,7 @@ _PAW_HIGH = _offering({"swing": 72, "tuck": 0.06, "fold": -22, "pitch": -15, "sp
 _REARED = {"body.upright": 0.45, "left_fore.free": 1, "left_fore.tuck": 0.3, "left_fore.fold": 70}
 _PAW_WAVING = _offering({"swing": 84, "tuck": 0.12, "fold": 10, "spread": 34})
 
-_ROLLING = {"hind.flat": -1, "fore.flat": -1, "hind.splay": -34, "neck.pitch": 30}
+_ROLLING = {"hind.flat": -1, "fore.flat": -1, "hind.splay": -34, "neck.pitch": 42, "head.pitch": 35}
 
 _REINS = of("fore", {"tuck": 0.22, "swing": 0, "spread": -14, "fold": 40})
 _CROSSED = {**_REINS, "left_fore.swing": 12}
