@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from skimage.metrics import structural_similarity
 
 import inkwalk
 from inkwalk import InkwalkError
+from inkwalk.rig.gltf import load_hero, save_hero
 from inkwalk.schema import Deed, Stance
 from inkwalk.story.playthrough import best_playthrough
 
@@ -182,9 +184,8 @@ def test_make_never_overwrites_what_it_did_not_make(sample_file, tmp_path, name)
 
 def test_render_replaces_its_own_pictures_and_no_others(sample_book, tmp_path):
     hero = sample_book / inkwalk.load_book(sample_book).adventure.hero.file
-    assert (
-        inkwalk.render(hero, tmp_path) == inkwalk.render(hero, tmp_path) == [tmp_path / "sheet.png"]
-    )
+    pictures = [tmp_path / "source.png", tmp_path / "sheet.png"]
+    assert inkwalk.render(hero, tmp_path) == inkwalk.render(hero, tmp_path) == pictures
     Image.new("RGB", (4, 4)).save(tmp_path / "sheet.png")
     with pytest.raises(InkwalkError, match="not drawn by Inkwalk"):
         inkwalk.render(hero, tmp_path)
@@ -205,3 +206,32 @@ def test_a_book_that_cannot_be_opened_says_why(book, change, message):
     index.write_text(json.dumps(json.loads(index.read_text()) | change))
     with pytest.raises(InkwalkError, match=message):
         inkwalk.load_book(book)
+
+
+def test_a_books_hero_knows_where_on_the_page_it_was_drawn(sample_book):
+    book = inkwalk.load_book(sample_book)
+    source = load_hero(sample_book / book.adventure.hero.file).source
+    assert source.picture_size == book.pages[0].reading.size
+    drawn = DOG_BOXES[book.adventure.hero.source_panel]
+    assert middle(source.box_xywh) == pytest.approx(middle(drawn), abs=20)
+
+
+def test_a_guest_plays_by_name_through_corrections_until_the_part_is_given_back(
+    book, sample_file, tmp_path
+):
+    drawn = inkwalk.load_book(book).adventure
+    own = load_hero(book / drawn.hero.file)
+    lacking = {name: clip for name, clip in own.clips.items() if name != "dig"}
+    save_hero(replace(own, name=r"Bis\1cuit", clips=lacking), tmp_path / "guest.glb")
+    inkwalk.make(sample_file, book, hero=tmp_path / "guest.glb")
+    (tmp_path / "guest.glb").unlink()
+
+    cast = inkwalk.make(sample_file, book, hero_at=middle(DOG_BOXES[0])).adventure
+    assert (cast.hero.guest, cast.hero.as_drawn, cast.world) == (True, False, drawn.world)
+    assert "dig" in load_hero(book / cast.hero.file).clips
+    told = " ".join(finish(book).captions)
+    assert r"Bis\1cuit dug" in told
+    assert "hero" not in told
+
+    back = inkwalk.make(sample_file, book, drawn_hero=True).adventure
+    assert (back.hero.guest, back.hero.name, back.graph) == (False, None, drawn.graph)

@@ -38,6 +38,8 @@ def edit_hero(shelf: HeroShelf, hero_id: str, edit: Edit) -> None:
                 _discard(next_take(project), edit.picture)
             case Pointing():
                 _point(shelf, hero_id, next_take(project), edit)
+                if project.take.pictures == project.earlier[-1].pictures:
+                    project.take = project.earlier.pop()  # The click changed nothing.
 
 
 def add_picture(shelf: HeroShelf, hero_id: str, picture: Picture) -> None:
