@@ -6,6 +6,7 @@ import pytest
 from browser.tube import tube_model
 from fastapi.testclient import TestClient
 from PIL import Image
+from sample_rig import RigFile, dog_bones
 
 from inkwalk.app.exhibit import open_exhibit
 from inkwalk.app.jobs import Jobs
@@ -53,6 +54,14 @@ def test_splats_and_pages_are_told_apart_whatever_their_names(capture, tmp_path)
     assert open_exhibit(tmp_path / "page", None) is None
     odd = capture.rename(tmp_path / os.fsdecode(b"caf\xe9"))
     assert client_showing(odd, tmp_path).get("/api/exhibit").json()["splats"] == 50
+
+
+def test_a_rig_is_shown_as_a_hero_and_splats_are_not_imported(capture, tmp_path):
+    client = client_showing(RigFile(dog_bones()).save(tmp_path / "rex.glb"), tmp_path)
+    assert client.get("/api/exhibit").json()["kind"] == "hero"
+    refusal = client.post("/api/exhibit/import?name=tube.ply", content=capture.read_bytes())
+    assert refusal.status_code == 400
+    assert refusal.json()["detail"].startswith("tube.ply is splats")
 
 
 def test_axes_turn_the_capture(capture):

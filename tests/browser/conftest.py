@@ -16,6 +16,14 @@ FLAGS = [
 ]
 # Only a hang should time out: a first run downloads models, and software GL is slow.
 PATIENCE_MS = 900_000
+# The player draws in another way where the renderer's name does not say that it is software.
+CLAIM_A_GPU = """
+    const read = WebGL2RenderingContext.prototype.getParameter;
+    WebGL2RenderingContext.prototype.getParameter = function (name) {
+        const value = read.call(this, name);
+        return typeof value === "string" ? value.replace(/swiftshader/gi, "GPU") : value;
+    };
+"""
 
 expect.set_options(timeout=60_000)
 

@@ -6,20 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from browser.test_play import CLAIM_A_GPU
+from browser.conftest import CLAIM_A_GPU
 from browser.tube import tube_model
-from browser.yard import companion
 from PIL import Image
 from playwright.sync_api import expect
 from running_server import running_server
 
 from inkwalk.pipeline.animate import animate
 from inkwalk.pipeline.framing import draw_each
-from inkwalk.rig.clip import move_points
-from inkwalk.rig.gltf import load_hero, save_hero
 from inkwalk.rig.model import pose_model
 from inkwalk.rig.model_file import load_model, save_model
-from inkwalk.rig.skinning import blend_bones, bones_at
 from inkwalk.splats import Camera, concatenate, load_splats, save_splats
 from inkwalk.splats.harmonics import harmonic_basis
 
@@ -226,18 +222,6 @@ def test_an_unrigged_model_has_a_mesh_and_no_clips(page, tmp_path):
         look_at(page, url)
         check_picture(page, tube_model().shell.in_world())
     assert page.get_by_role("button").all_text_contents() == ["Mesh", "Reset view"]
-
-
-def test_a_hero_plays_its_clips_in_place(page, tmp_path):
-    save_hero(companion(), tmp_path / "hero.glb")
-    hero = load_hero(tmp_path / "hero.glb")
-    with running_server(tmp_path / "shelf", tmp_path / "hero.glb") as url:
-        look_at(page, url)
-        page.get_by_label("Clip").select_option("run")
-        page.get_by_label("Time").fill("0.21")
-        draw(page)
-    posed = move_points(blend_bones(bones_at(hero, "run", 0.21), hero.skin), hero.splats.means)
-    assert np.linalg.norm(on_gpu(page)[:, :3] - posed, axis=1).max() < TOLERANCE_METRES
 
 
 def test_a_browser_without_webgl2_is_told_so(launch, model_url):

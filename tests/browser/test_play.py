@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
+from browser.conftest import CLAIM_A_GPU
 from browser.driver import ground_distance
 from browser.yard import CAMERA, WALL_X, WALL_Z, served_yard, step_in
 from PIL import Image
@@ -15,15 +16,6 @@ from running_server import running_server
 from inkwalk.book.store import load_book
 
 HALF_VIEW_RADIANS = math.radians(28)
-
-# The player draws in another way where the renderer's name does not say that it is software.
-CLAIM_A_GPU = """
-    const read = WebGL2RenderingContext.prototype.getParameter;
-    WebGL2RenderingContext.prototype.getParameter = function (name) {
-        const value = read.call(this, name);
-        return typeof value === "string" ? value.replace(/swiftshader/gi, "GPU") : value;
-    };
-"""
 
 
 @pytest.fixture(scope="module")
@@ -62,6 +54,29 @@ def test_steps_need_the_reader_near_and_the_hero_does_its_own(page, url):
     assert [deed["name"] for deed in deeds] == ["jump", "learn", "find", "take", "return"]
     driver.advance(2)
     expect(page.get_by_role("button", name="See the new ending")).to_be_visible()
+
+
+def test_fetch_and_the_inspectors_tricks_are_deeds_and_its_pause_stops_the_hero(page, url):
+    driver = step_in(page, url)
+    driver.enter()
+    page.keyboard.press("r")
+    driver.order("throw stick")
+    driver.wait_until(lambda state: state["deeds"])
+    toy = page.evaluate("inkwalk.hero().toy")
+    assert (toy["kind"], toy["state"]) == ("stick", "loose")
+    assert ground_distance(toy["position"], driver.state["reader"]["position"]) < 2.5
+
+    page.keyboard.press("i")
+    inspector = page.get_by_role("complementary", name="Inspector")
+    inspector.get_by_role("button", name="howl").click()
+    driver.wait_until(lambda state: state["hero_action"] == "howl")
+    inspector.get_by_role("button", name="Pause").click()
+    paused = page.evaluate("inkwalk.hero()")
+    driver.advance(1)
+    assert page.evaluate("inkwalk.hero()") == paused
+    page.keyboard.press("i")
+    driver.wait_until(lambda state: state["hero_action"] == "idle")
+    assert [deed["name"] for deed in driver.state["deeds"]] == ["carry", "howl"]
 
 
 def brick_box(picture):

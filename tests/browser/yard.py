@@ -77,8 +77,8 @@ def yard_place():
     )
 
 
-def make_yard(folder, hero):
-    draft, place, splats = Draft(folder), yard_place(), yard_splats()
+def make_yard(folder, hero, splats=None):
+    draft, place, splats = Draft(folder), yard_place(), splats or yard_splats()
     left, top, width, height = PANEL_BOX
     page = np.full((300, 400, 3), PALETTE.paper, np.uint8)
     drawing = render(splats, Camera.of_panel(CAMERA)).over(PALETTE.sky)

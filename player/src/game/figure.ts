@@ -12,7 +12,7 @@ export type Look = (typeof LOOKS)[number];
 export type Placing = Pick<Frame, "position" | "rotation">;
 
 /** Splats lie several deep, so each must be very faint for the bones to stand out. */
-const SPLAT_OPACITY = { splats: 1, mesh: 0, skeleton: 0.07 };
+const SPLAT_OPACITY = { splats: 1, mesh: 0, skeleton: 0.04 };
 
 export class Figure {
   readonly actor: Actor;
@@ -32,7 +32,7 @@ export class Figure {
       polygonOffsetFactor: 1,
       polygonOffsetUnits: 1,
     }),
-    new MeshBasicMaterial({ wireframe: true, color: "#1d1a21", transparent: true, opacity: 0.22 }),
+    new MeshBasicMaterial({ wireframe: true, color: "#1d1a21", transparent: true, opacity: 0.1 }),
   ];
 
   static async load(url: URL, scale = 1): Promise<Figure> {

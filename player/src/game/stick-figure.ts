@@ -5,8 +5,12 @@ import { svg } from "../ui/dom";
 import type { Size } from "./lens";
 
 export class StickFigure {
-  private readonly bones = ["bone-ink", "bone"].map((name) => svg("path", { class: name }));
-  private readonly joints = ["joint-ink", "joint"].map((name) => svg("path", { class: name }));
+  private readonly bones = ["stick-bone-ink", "stick-bone"].map((name) =>
+    svg("path", { class: name }),
+  );
+  private readonly joints = ["stick-joint-ink", "stick-joint"].map((name) =>
+    svg("path", { class: name }),
+  );
   readonly element = svg(
     "svg",
     { class: "stick-figure", role: "img", "aria-label": "The bones" },

@@ -27,8 +27,8 @@ const FIRST_BEARING = new Vector3(0.3, 0.24, 1).normalize();
 const FIRST_YAW = -0.45;
 /** The first view has room for this many of the hero's heights above the ground, for its leaps. */
 const ROOM = { up: 1.45, across: 1.1 };
-/** During a game of fetch the camera draws back, and leans this share of the way to the toy. */
-const FOLLOWING = { seconds: 0.35, zoom: 1.9, toToy: 0.3, cutMetres: 1.2, aboveGround: 0.3 };
+/** During a chase the camera draws back, and leans this share of the way to the toy. */
+const FOLLOWING = { seconds: 0.35, zoom: 1.7, toToy: 0.3, cutMetres: 1.2, aboveGround: 0.3 };
 const THROW = { height: 1.25, nearest: 4.5, furthest: 7.5, spread: 0.9 };
 /** A press that moves less than this is a click, and throws. */
 const CLICK_PIXELS = 5;
@@ -41,6 +41,7 @@ export interface PlaygroundOptions {
   url: string;
   /** Called as time moves on. */
   onTick(): void;
+  onThrown(): void;
   onFetched(outcome: Outcome): void;
   onError(error: unknown): void;
 }
@@ -112,6 +113,7 @@ export class Playground implements Play {
     );
     const { x, z } = near.find((place) => clearance(place) > 0.3) ?? MAT;
     this.star.resume();
+    this.options.onThrown();
     hero.fetch(
       this.toy,
       new Vector3(x, MEADOW.height({ x, z }) + THROW.height, z),
@@ -223,11 +225,13 @@ export class Playground implements Play {
   private follow(seconds: number): void {
     const { actor, toy, isFetching } = this.star.hero;
     const place = actor.pose.root.position.clone();
-    if (toy && isFetching) place.lerp(toy.position.clone().setY(place.y), FOLLOWING.toToy);
+    const isChasing =
+      isFetching && toy?.state === "loose" && distance(toy.position, MAT) > MAT.radius;
+    if (isChasing) place.lerp(toy.position.clone().setY(place.y), FOLLOWING.toToy);
     const step = place.sub(this.followed);
     const cut = Number(step.length() > FOLLOWING.cutMetres);
     const share = prefersStillness() ? cut : settling(seconds, FOLLOWING.seconds);
-    const zoom = mix(this.zoom, isFetching ? FOLLOWING.zoom : 1, share / 2);
+    const zoom = mix(this.zoom, isChasing ? FOLLOWING.zoom : 1, share / 2);
     // It comes to a full stop, so that drawing can.
     if (step.length() < 0.003 && Math.abs(zoom - this.zoom) < 1e-4) return;
     this.followed.add(step.multiplyScalar(share));

@@ -17,7 +17,7 @@ export interface Page {
   element: HTMLElement;
   panel: HTMLElement;
   view: HTMLElement;
-  /** Letters a caption over the view. */
+  /** Letters a caption over the view, or with no text removes it. */
   say(text: string): void;
   name(name: string): void;
 }
@@ -37,6 +37,7 @@ export async function openPlayground(page: Page, first: HeroLink | Rig): Promise
       inspector?.update();
       markComparing(playground.star.isComparing);
     },
+    onThrown: () => page.say(""),
     onFetched: (outcome) => page.say(OUTCOMES[outcome]),
     onError: tellProblem,
   });

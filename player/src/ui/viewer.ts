@@ -53,7 +53,8 @@ export class Viewer {
 
   private readonly say = (text: string): void => {
     this.caption.textContent = text;
-    this.panel.append(this.caption);
+    if (text) this.panel.append(this.caption);
+    else this.caption.remove();
   };
 
   private readonly name = (name: string): void => {

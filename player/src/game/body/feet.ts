@@ -22,7 +22,7 @@ const TWIST_STRAIN = 0.25;
 /** In leg lengths: what is within about this of a sole's lowest point shares its load. */
 const SOLE_SOFTNESS = 0.004;
 /** Once its hold has loosened this much, a foot goes where its own clip takes it. */
-const LEAVING = 0.35;
+const LEAVING = 0.5;
 /** This many leg lengths up, a foot owes nothing to the ground. */
 const ALOFT = 0.35;
 

@@ -1,6 +1,6 @@
 /** The outermost points of a hero's mesh, and how deep they are in the ground. */
 import { Matrix4, Vector3 } from "three";
-import { type Ground, normalAt } from "../ground";
+import type { Ground } from "../ground";
 import type { Build } from "./build";
 import type { Feet } from "./feet";
 import { solveLeg } from "./legs";
@@ -141,10 +141,8 @@ export class Flesh {
       const { position, scale } = pose.world[owner];
       const floor = ground.height(position);
       if (position.y - floor > radius * scale + CUSHION.above * length) continue;
-      const normal = normalAt(ground, position);
-      const level = normal.x * position.x + normal.y * floor + normal.z * position.z;
       for (const vertex of vertices) {
-        const depth = (level - this.skin.at(vertex, point).dot(normal)) / normal.y;
+        const depth = ground.height(this.skin.at(vertex, point)) - point.y;
         const pressed = depth / length + CUSHION.above;
         if (pressed > 0) powers[lifter] += pressed ** DEEPEST_POWER;
       }

@@ -40,7 +40,7 @@ function slider(label: string, min: number, step: number, max: number, set: (to:
 export class Inspector {
   readonly element: HTMLElement;
   /** Beside the choice of hero, for the page's own buttons. */
-  readonly tools = html("div", { class: "cast" });
+  readonly tools = html("div", { class: "billing" });
   private readonly heroes: HeroLink[] = [];
   private shown: HeroLink;
   private readonly chooser = html("select", { "aria-label": "Hero" });

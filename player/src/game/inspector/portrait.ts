@@ -48,7 +48,7 @@ export class Portrait {
     const caption = (text: string) => html("p", { class: "caption" }, text);
     this.element = html(
       "div",
-      { class: "portrait" },
+      { class: "side-by-side" },
       canvas,
       caption("The picture"),
       caption("The model"),
