@@ -53,7 +53,7 @@ def skin_and_hair(
     else:
         colourful = np.ptp(drawing.small[drawing.mask], axis=1).mean() > 0.05
         # A panel's coloured light falls on the face too.
-        tint = drawing.small[drawing.mask].mean(axis=0) + 0.05
+        tint = np.percentile(drawing.small[drawing.mask], 95, axis=0) + 0.05
         skin = PALE_SKIN * (tint / tint.max()) ** 0.35 if colourful else np.full(3, 0.96)
     # Close-cropped dark hair is as thin as a line, so the outline counts a little.
     hairy = np.maximum(bare, drawing.mask[near] / 3) * ramp(drawing.odds("hair")[near], 0.4, 0.7)
@@ -104,7 +104,7 @@ def is_legible(drawing: Drawing, centre: Centre, radius: float, skin: Vector) ->
     marked = (colour_gap(drawing.small[face], skin) > OTHER_COLOUR).sum() / max(face.sum(), 1)
     drawn_radius = radius / drawing.zoom
     if drawing.photo:
-        return drawn_radius > SMALLEST_FACE / 2
+        return bool(drawn_radius > SMALLEST_FACE / 2)
     return drawn_radius > SMALL_FACE or bool(drawn_radius > SMALLEST_FACE and marked < MOST_MARKED)
 
 

@@ -69,7 +69,8 @@ def shape_head(study: HeadStudy) -> Head:
     vertices, topology = _largest_piece(distances, grid[0, 0, 0], voxel)
 
     def at_vertices(field: Array) -> Array:
-        return ndimage.map_coordinates(field, (vertices - grid[0, 0, 0]).T / voxel, order=1)
+        places = (vertices - grid[0, 0, 0]).T / voxel
+        return np.asarray(ndimage.map_coordinates(field, places, order=1))
 
     # Whatever stands clear of the skin is hair, even at the hairline's very edge.
     hairy = at_vertices(cover + 0.1 * ramp(bare, 0.03, 0.08))

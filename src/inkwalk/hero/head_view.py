@@ -29,6 +29,8 @@ SURE_SECOND_EYE, EARS_BEYOND = 0.55, 0.45
 """Of the first eye's confidence. Less is often an ear, if it is also this many radii aside."""
 EYES_APART = (0.3, 1.2)
 """In head radii. Sightings further apart are an eye and an ear."""
+BEYOND_EYES = 0.3
+"""Even a long nose on a turned face reaches no further than this past the far eye."""
 CHIN_AHEAD = 0.75
 """As a share of how far ahead the eyes are."""
 SHORTEST_FACE, BOW = 0.42, 0.8
@@ -81,7 +83,7 @@ class HeadView:
     @property
     def drawn_radius(self) -> float:
         """In the picture's own pixels."""
-        return self.radius / self.drawing.zoom
+        return float(self.radius / self.drawing.zoom)
 
     def places(self, points: Float[Array, "points 3"]) -> Float[Array, "points 3"]:
         """Column, row and nearness of points in head space."""
@@ -178,7 +180,9 @@ def _eyes(
         eyes = eyes[: len(drawing.landmarks("eye", SURE_SECOND_EYE * surest))]
     if len(eyes) == 2:
         across, up = np.abs(_axes(roll) @ (eyes[0] - eyes[1])) / radius
-        if up > across:
+        nose_aside = np.abs((noses - eyes.mean(axis=0)) @ _axes(roll)[0]) / radius
+        # A large eye is often sighted twice, both times on one side of the nose.
+        if up > across or (nose_aside > across / 2 + BEYOND_EYES).any():
             eyes = eyes[:1]
         elif not EYES_APART[0] < np.hypot(across, up) < EYES_APART[1]:
             eyes = eyes[[np.linalg.norm(eyes - noses[0], axis=1).argmin() if len(noses) else 0]]

@@ -47,7 +47,8 @@ def hair_cover(
     beside = (on_plan(plan_depth(plan.hair), upright) > -0.05) & (reach > 1.15)
     cover = np.where(beside & (on_plan(drawn, upright) > 0), np.maximum(cover, 0.1), cover)
     # A picture from behind cannot say that anything hangs before the face.
-    return np.where((around < 1) & (not view.shows_face), usual - ramp(reach, 1.3, 1.6), cover)
+    before_face = (around < 1) & (not view.shows_face)
+    return np.asarray(np.where(before_face, usual - ramp(reach, 1.3, 1.6), cover))
 
 
 def mane(view: HeadView, plan: HeadPlan, skull: Skull) -> Ellipsoids:

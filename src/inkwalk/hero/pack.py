@@ -27,13 +27,13 @@ def find_pack(cutout: Rgba, odds: Float[Array, "height width parts"], parts: Seq
     by_part = dict(zip(parts, np.moveaxis(odds, 2, 0), strict=True))
     body = figure & (by_part["face"] + by_part["hair"] + by_part["hat"] < 0.5)
     if not body.any():
-        return body
+        return np.asarray(body)
     strange = body & (np.linalg.norm(hues, axis=2) > OTHER_HUE)
     for part in ("face", "hair", "torso", "arm", "leg"):
         if (its := figure & (by_part[part] > 0.5)).any():
             strange &= np.linalg.norm(hues - np.median(hues[its], axis=0), axis=2) > OTHER_HUE
     if not strange.any():
-        return strange
+        return np.asarray(strange)
     reach = 0.012 * max(figure.shape)
     alike = body & (np.linalg.norm(hues - np.median(hues[strange], axis=0), axis=2) < SAME_HUE)
     cloth = body & grow(shrink(grow(alike, reach), 2.5 * reach), 2 * reach)

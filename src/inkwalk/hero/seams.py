@@ -82,7 +82,8 @@ def _fastening(across: Array, down: Array) -> Float[Array, " fine"]:
     lapel = np.interp(down, (0, 0.055, 0.06, 0.19), (0.075, 0.1, 0.085, 0))
     lines = np.maximum(_line(np.abs(across) - opening), _line(np.abs(across) - lapel))
     button = np.hypot(across - 0.02, (down % BUTTON_PITCH) - BUTTON_PITCH / 2)
-    return np.maximum(lines, ramp(button, 0.009, 0.006) * (np.abs(down - 0.38) < 0.17))
+    buttons = ramp(button, 0.009, 0.006) * (np.abs(down - 0.38) < 0.17)
+    return np.asarray(np.maximum(lines, buttons))
 
 
 def _line(offsets: Array) -> Array:

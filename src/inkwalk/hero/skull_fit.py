@@ -30,6 +30,8 @@ PROFILE = 1.1
 """Beyond this yaw, nose and mouth are drawn only in the outline."""
 CROPPED_EYES = 0.4
 """Eyes so high in the head's circle mean that the frame or a balloon cuts off its top."""
+NOSE_IN_OUTLINE = ((0.5, 0.8, PROFILE), (20, 2, 0))
+"""By yaw, how unlikely it is that the nose breaks the outline."""
 MOST_NOD = 0.2
 FITTED_YAW_DOUBT = 0.45
 SYMMETRY = 14.0
@@ -57,7 +59,7 @@ def fit_skull(view: HeadView, plan: HeadPlan) -> tuple[Skull, HeadView]:
         [_symmetry(*each, marks) for each in zip(skulls, views, strict=True)]
     )
     if len(view.eyes) == 1 and _nose_breaks_outline(view, outer):
-        misses[np.abs(YAWS) < PROFILE] = np.inf
+        misses += np.interp(np.abs(YAWS), *NOSE_IN_OUTLINE)
     best = int((misses + np.log1p(((YAWS - view.yaw) / FITTED_YAW_DOUBT) ** 2)).argmin())
     return replace(skulls[best], eye_gap=float(gaps[best])), views[best]
 
@@ -182,7 +184,9 @@ def _miss(skull: Skull, view: HeadView) -> tuple[float, float]:
     else:  # A lone eye is usually the near one.
         far = 2.0 * (np.array([[-1], [1]]) * sin > 0.2) + 99 * ([[-sin], [sin]] > np.array(0.9))
         astray = ((eyes - view.eyes[0, 0]) ** 2 / 0.05**2 + far).min(axis=0)
-    astray += 4 * np.log1p(((gaps - USUAL_EYE_GAP) / 0.18) ** 2)
+    # Two eyes show their own gap. One far back on the head shows that this is no profile.
+    unusual = ((gaps - USUAL_EYE_GAP) / 0.18) ** 2
+    astray += 4 * np.log1p(unusual) + 3 * unusual * (gaps > USUAL_EYE_GAP) * (len(view.eyes) == 1)
     nose = (skull.on_face(0, skull.nose_level)[2] + NOSE_LENGTH / 2) * sin
     chin = skull.on_face(0, skull.chin + 0.04)[2] * sin
     others = np.r_[

@@ -37,7 +37,8 @@ def combed(
     ranks = np.searchsorted(np.sort(streaks[::16]), streaks) / len(streaks[::16])
     reach = np.hypot(points[:, 0], points[:, 2])
     colours = tones[np.rint(ranks * (len(tones) - 1)).astype(int)]
-    colours = mix(colours, hair, ramp(reach, 1.1, 1.5))  # On a tail they would spread wide.
+    # On a tail the streaks would spread wide.
+    colours = mix(colours, tones[len(tones) // 2], ramp(reach, 1.1, 1.5))
     line = 0.55 * hair if hair @ LUMA > 0.24 else hair + 0.16
     return mix(
         colours, line, _partings(turn, down, reach) * (0.3 if study.view.drawing.photo else 1)
@@ -69,7 +70,7 @@ def _partings(turn: Array, down: Array, reach: Array) -> Array:
     start = 0.15 + 1.3 * (0.618 * number % 1)
     width = 0.016 * ramp(down - start, 0, 0.5) * ramp(np.sin(2.2 * (down - start)), -0.9, -0.5)
     gaps = np.abs(along - np.rint(along)) * 2 * np.pi / LOCKS * reach
-    return ramp(gaps - width, 0.007, -0.007) * ramp(width, 0, 0.006)
+    return np.asarray(ramp(gaps - width, 0.007, -0.007) * ramp(width, 0, 0.006))
 
 
 def _tones(study: HeadStudy, hair: Vector) -> Float[Array, "tones 3"]:

@@ -28,10 +28,11 @@ STRAP = 0.016
 def with_sharp_hem(surface: BodySurface) -> BodySurface:
     """A skirt or coat that hangs straight to its edge, instead of curling under like a bulb."""
     skirt, (x, y, z) = surface.share("skirt"), surface.vertices.T
-    if not (skirt > 0.9).any():
+    curling = (skirt > 0.9) & (surface.normals[:, 1] < -0.25)
+    if not curling.any():
         return surface
     lowest = np.percentile(y[skirt > 0.9], 1)
-    curl = np.percentile(y[(skirt > 0.9) & (surface.normals[:, 1] < -0.25)], 85) - lowest
+    curl = np.percentile(y[curling], 85) - lowest
     levels = lowest + np.array([0, 1, 3]) * min(max(curl, 1e-3), 0.08)
     drops = np.interp(y, levels, [0, (1 - HEM_ROUNDING) * (levels[1] - lowest), 0])
     return replace(surface, vertices=np.column_stack([x, y - skirt * drops, z]))
