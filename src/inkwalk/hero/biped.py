@@ -13,7 +13,7 @@ _SHAPE_SPREAD = {
     "head": 0.4,
     "eye_gap": 0.2,
     "limb_width": 0.3,
-    "arm": 0.1,
+    "arm": 0.16,
     "arm_width": 0.12,
     "cuff": 0.15,
     "hand": 0.2,
@@ -208,5 +208,7 @@ BIPED = Template(
     stand_ins={"arm": ("hand",), "leg": ("skirt", "foot"), "torso": ("skirt", "arm", "hair")},
     # Big heads belong to children and cartoons, whose legs are short.
     shape_links={"leg": {"head": -0.35}, "limb_width": {"girth": 0.5}},
+    # Otherwise short legs pass for long ones that both point away from the viewer.
+    balance={"hips": (1, 0, 0), "leftUpperLeg": (0.5, 0, 0), "leftLowerLeg": (0.25, 0, 0)},
     round_head=True,
 )

@@ -24,6 +24,7 @@ LIMIT_WEIGHT = 60.0
 FIRM_LIMIT_WEIGHT = 600.0  # For the shape and the view; joints give more.
 ODD_VARIANT_COST = 0.5
 TWIN_SPREAD = 0.2  # The two ears, say, are carried alike.
+BALANCE_SPREAD = 0.1
 POSTURE_WEIGHT = 1.5
 
 Quadratic = tuple[
@@ -116,7 +117,8 @@ def _precision(body: Body, build: int, folded: bool) -> Float[Array, "free free"
     kept = [index for index, joint in enumerate(body.joints) if joint.keeps]
     paired = [index for index in kept if body.twins[index] > index]
     unlike = (angles[paired] - MIRROR_ANGLES[:, None] * angles[body.twins[paired]]) / TWIN_SPREAD
-    surprise = np.concatenate([np.diag(1 / spreads[free]), *unlike])
+    toppling = np.tensordot(body.angles(body.template.balance), angles, 2) / BALANCE_SPREAD
+    surprise = np.vstack([np.diag(1 / spreads[free]), *unlike, toppling * (not folded)])
     precision: Array = surprise.T @ surprise
     shape = slice(-len(body.shape_names) - VIEW, -VIEW)
     stiffness = FOLDED_SHAPE_STIFFNESS if folded else SHAPE_STIFFNESS

@@ -159,5 +159,7 @@ class Template:
     """How far the camera may look down. From higher up, a squat figure passes for a tall one."""
     seen_from_above: Mapping[str, float] = field(default_factory=dict)
     """For a low posture, how much further down than usual the camera looks."""
+    balance: Angles = field(default_factory=dict)
+    """A sum of angles, by their weights, that stays small in a body that stands without falling."""
     round_head: bool = False
     """Whether the skull is the largest circle in the head's outline."""
