@@ -12,6 +12,7 @@ from inkwalk.schema import BodyKind
 from inkwalk.schema.studio import Quality
 
 FULL = "With --quality full"
+DSMAL = "If you hold the D-SMAL model"
 
 
 def register(app: typer.Typer) -> None:
@@ -48,6 +49,14 @@ def hero(
     no_coat: Annotated[
         bool, Option("--no-coat", help="Leave out the coat pass.", rich_help_panel=FULL)
     ] = False,
+    body_model: Annotated[
+        Path | None,
+        Option(metavar="FILE.pkl", help="Use it in place of our own dog.", rich_help_panel=DSMAL),
+    ] = None,
+    bite: Annotated[
+        Path | None,
+        Option(metavar="FIT.obj", help="Take the shape from a BITE fit.", rich_help_panel=DSMAL),
+    ] = None,
 ) -> None:
     """Make a rigged, animated character from a picture."""
     point = parse_point(at, "--at")
@@ -62,6 +71,8 @@ def hero(
             reference=reference,
             preset=preset,
             coat=not no_coat,
+            body_model=body_model,
+            bite=bite,
             progress=progress,
         )
     for note in made.notes:

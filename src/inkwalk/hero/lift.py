@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from inkwalk.arrays import Rgba
 from inkwalk.hero.animal import sculpt_animal
+from inkwalk.hero.dsmal.file import Dsmal
 from inkwalk.hero.figurine import Figurine
 from inkwalk.hero.fit import fit_body
 from inkwalk.hero.fitted import Fit
@@ -18,9 +19,13 @@ def lift_hero(cutout: Rgba, body: BodyKind) -> Hero:
     return lift_fits([fit_body(cutout, body)])
 
 
-def lift_fits(fits: Sequence[Fit]) -> Hero:
+def lift_fits(fits: Sequence[Fit], dsmal: Dsmal | None = None) -> Hero:
     """The hero for a body that is already laid over its pictures. The first is its source."""
-    return dress_to_match(sculpt(fits))
+    if dsmal is None:
+        return dress_to_match(sculpt(fits))
+    from inkwalk.hero.dsmal.rebuild import rebuilt_on
+
+    return dress_to_match(rebuilt_on(dsmal, sculpt_animal(fits)))
 
 
 def sculpt(fits: Sequence[Fit]) -> Figurine:

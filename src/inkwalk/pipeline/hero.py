@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, get_args
 
 from inkwalk.comic.load import check_point, load_picture
 from inkwalk.errors import InkwalkError
+from inkwalk.hero.dsmal.file import Dsmal, load_dsmal
 from inkwalk.pipeline.hero_steps import HeroListener, HeroSteps, Preset, check_picture_count
 from inkwalk.pipeline.outputs import check_replaceable
 from inkwalk.rig.gltf import encode_hero
@@ -43,12 +44,15 @@ def make_hero(
     reference: File | None = None,
     preset: Preset = "default",
     coat: bool = True,
+    body_model: File | None = None,
+    bite: File | None = None,
     progress: HeroListener | None = None,
 ) -> MadeHero:
     """Writes a rigged, animated hero, made from one or more pictures of one character.
 
     `at` is a point on the figure in the first picture's upright pixels. The figure and its `body`
     are guessed unless given. `reference`, `preset` and `coat` steer the training of a full hero.
+    `body_model` is a D-SMAL file to use in place of our own dog, and `bite` a fit of it by BITE.
     """
     files = [pictures] if isinstance(pictures, str | PathLike) else pictures
     paths, output, name = [Path(file) for file in files], Path(output), checked_name(name)
@@ -56,6 +60,8 @@ def make_hero(
     check_picture_count(len(paths))
     _check_options(body, quality, preset, trains=bool(reference or preset != "default" or not coat))
     _check_output(output, reference)
+    dsmal = _licensed_model(body_model, bite, body)
+    body = "quadruped" if dsmal else body
     first, *more = [load_picture(path) for path in paths]
     check_point(first.size, at, "picture")
     if reference:
@@ -67,7 +73,7 @@ def make_hero(
     figures = [steps.find(first, at and (at[0] / first.step, at[1] / first.step), paths[0].name)]
     figures += [steps.find(one, None, path.name) for one, path in zip(more, paths[1:], strict=True)]
     fits = steps.fit([figure.cutout for figure in figures], body or figures[0].body, pins={})
-    hero, scores = steps.lift(fits, first.size, figures[0].cutout.box, first.step), None
+    hero, scores = steps.lift(fits, first.size, figures[0].cutout.box, first.step, dsmal), None
     if quality == "full":
         hero, scores = steps.refine(hero, reference, preset, coat)
     hero = replace(hero, name=name)
@@ -92,6 +98,16 @@ def _check_options(body: BodyKind | None, quality: Quality, preset: Preset, trai
         raise InkwalkError(
             "--reference, --preset and --no-coat are for a full hero; add --quality full."
         )
+
+
+def _licensed_model(file: File | None, bite: File | None, body: BodyKind | None) -> Dsmal | None:
+    if file is None:
+        if bite is not None:
+            raise InkwalkError("A BITE fit needs its model; add --body-model with D-SMAL's file.")
+        return None
+    if body == "biped":
+        raise InkwalkError("D-SMAL has four legs; leave out --body or --body-model.")
+    return load_dsmal(Path(file), None if bite is None else Path(bite))
 
 
 def _check_output(output: Path, reference: Path | None) -> None:

@@ -18,6 +18,7 @@ from inkwalk.schema.studio import PlacedJoint
 
 if TYPE_CHECKING:
     from inkwalk.comic.cutout import Cutout
+    from inkwalk.hero.dsmal.file import Dsmal
     from inkwalk.hero.fitted import Fit
     from inkwalk.hero.full import Scores
     from inkwalk.pipeline.hero_figure import Figure
@@ -64,13 +65,20 @@ class HeroSteps:
             inside = {joint: cutouts[0].from_page(at) for joint, at in pins.items()}
             return fit_together([cutout.pixels for cutout in cutouts], body, inside)
 
-    def lift(self, fits: Sequence["Fit"], size: tuple[int, int], box: Box, step: int) -> Hero:
+    def lift(
+        self,
+        fits: Sequence["Fit"],
+        size: tuple[int, int],
+        box: Box,
+        step: int,
+        dsmal: "Dsmal | None" = None,
+    ) -> Hero:
         """`box` is the first cut-out's, in its picture of `size` reduced `step` times."""
         with self._step("lift"):
             from inkwalk.hero.lift import lift_fits
 
             x, y, width, height = (step * length for length in box)
-            return placed(lift_fits(fits), size, (x, y, width, height))
+            return placed(lift_fits(fits, dsmal), size, (x, y, width, height))
 
     def refine(
         self,

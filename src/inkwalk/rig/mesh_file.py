@@ -24,7 +24,7 @@ def load_mesh(
     """The vertices, UVs and triangles of all the unwrapped meshes in an OBJ or a GLB."""
     content = read_file(path)
     try:
-        meshes = _in_glb(content, path) if content.startswith(GLB_MAGIC) else _in_obj(content)
+        meshes = _in_glb(content, path) if content.startswith(GLB_MAGIC) else obj_meshes(content)
     except DAMAGE as error:
         raise InkwalkError(f"{path} is not a whole OBJ or GLB file. Export it again.") from error
     if not meshes:
@@ -57,7 +57,7 @@ def _in_glb(content: bytes, path: Path) -> list[tuple[Array, Array | None, Array
     return [(part.vertices, part.attributes.get("TEXCOORD_0"), part.faces) for part in parts]
 
 
-def _in_obj(content: bytes) -> list[tuple[Array, Array | None, Array]]:
+def obj_meshes(content: bytes) -> list[tuple[Array, Array | None, Array]]:
     text = io.StringIO(content.decode("utf-8-sig", "replace"))
     scene = trimesh.load_scene(text, "obj", process=False, skip_materials=True)
     meshes = [part for part in scene.dump() if isinstance(part, trimesh.Trimesh)]

@@ -1,0 +1,1 @@
+"""D-SMAL, a licensed dog model that a user may hold, in place of our own body."""
