@@ -58,8 +58,9 @@ def rebuilt_on(model: Dsmal, figurine: Figurine) -> Figurine:
         bones = [_similarity(surface.vertices, drawn, shares)[:3] for shares in weights.T]
         sitting = replace(sitting, bones=np.stack(bones))
     if tufts:
-        roots = KDTree(matched.vertices).query(tufts.splats.means)[1]
-        means = tufts.splats.means + (surface.vertices - matched.vertices)[roots]
+        under = old.vertices[KDTree(old.vertices).query(tufts.splats.means)[1]]
+        roots = KDTree(matched.vertices).query(under)[1]
+        means = tufts.splats.means - under + surface.vertices[roots]
         tufts = Tufts(replace(tufts.splats, means=means), weights[roots])
     return replace(
         figurine,
