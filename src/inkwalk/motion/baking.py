@@ -7,10 +7,11 @@ import numpy as np
 from inkwalk.motion.anatomy import BALL_RADIUS, BITE, Anatomy
 from inkwalk.motion.appendages import pose_ears, pose_tail
 from inkwalk.motion.arms import Arm
+from inkwalk.motion.controls import Controls
 from inkwalk.motion.feet import spans
 from inkwalk.motion.head import pose_head
 from inkwalk.motion.legs import Leg
-from inkwalk.motion.notation import REST, Action, Controls, Hold, Pose, Recorded
+from inkwalk.motion.notation import REST, Action, Hold, Pose, Recorded
 from inkwalk.motion.posing import Posing
 from inkwalk.motion.quadruped.fetching import BITING
 from inkwalk.motion.trunk import Trunk

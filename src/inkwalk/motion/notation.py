@@ -4,7 +4,6 @@ A control is `part.verb`, such as `head.yaw`; docs/motion.md lists them. Time ru
 over the action. All the layers of an action add up.
 """
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -208,34 +207,6 @@ class Action:
     def gait(self) -> Footfalls | Recorded | None:
         """The layer that says how far a loop travels and turns."""
         return next((each for each in self.layers if isinstance(each, Footfalls | Recorded)), None)
-
-
-class Controls:
-    """An action's controls at given times."""
-
-    def __init__(self, action: Action, time: Track) -> None:
-        self.time = time
-        self._tracks: dict[str, Track] = defaultdict(lambda: np.zeros_like(time))
-        self.unread: set[str] = set()
-        """What the action names and nothing has asked for: a misspelling, once baking is over."""
-        for layer in action.layers:
-            for pose, weight in layer.weighted_poses(time):
-                self.add(pose, weight)
-
-    def add(self, pose: Pose, weight: Track) -> None:
-        for control, value in pose.items():
-            self._tracks[control] += value * weight
-        self.unread.update(pose)
-
-    def amount(self, part: str, verb: str) -> Track:
-        """A part with a side also does whatever its pair is told: `left_ear` obeys `ear`."""
-        names = {f"{name}.{verb}" for name in (part, part.rpartition("_")[2])} & self._tracks.keys()
-        self.unread -= names
-        return sum((self._tracks[name] for name in names), np.zeros(len(self.time)))
-
-    def angle(self, part: str, verb: str) -> Track:
-        radians: Track = np.radians(self.amount(part, verb))
-        return radians
 
 
 def held(pose: Pose, start: float, arrived: float, leaving: float, end: float) -> Keys:

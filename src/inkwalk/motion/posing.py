@@ -7,8 +7,9 @@ from jaxtyping import Float
 
 from inkwalk.arrays import Array, Vector
 from inkwalk.motion.anatomy import Anatomy
+from inkwalk.motion.controls import Controls
 from inkwalk.motion.flesh import Points
-from inkwalk.motion.notation import Controls, Track
+from inkwalk.motion.notation import Track
 from inkwalk.motion.turns import STILL, Path, Rotations, X, Y, Z, about, rotate
 
 SOFTENING_FRAMES = 4
