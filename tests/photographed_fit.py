@@ -36,7 +36,7 @@ def photographed_fit(yaw, build="dog", light=(0, 0, 0), spot=0, collar=False, pa
     view = View(rotation_matrices(np.array([0, yaw, 0])), PIXELS_PER_UNIT, root)
     posed = body.pose(shape, pose, view.camera_from_body)
     seen = surface.moved(bones_between(built, posed))
-    colours *= (0.9 + seen.fine_normals @ (np.array(light) + [0, 0.1, 0.05]))[:, None]
+    colours *= (0.9 + seen.fine_normals @ np.add(light, [0, 0.1, 0.05]))[:, None]
     x, y, nearness = view.pixels(seen.fine_points).T
     order = np.argsort(nearness)
     order = order[seen.fine_normals[order, 2] > -0.2]

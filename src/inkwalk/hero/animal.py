@@ -16,7 +16,7 @@ from inkwalk.hero.fitted import Fit
 from inkwalk.hero.fluff import curliness, fluffiness
 from inkwalk.hero.fur import MOST_TUFTS, coat_depths, fur_flow, grow_tufts
 from inkwalk.hero.mesh import Lens
-from inkwalk.hero.mouth import opened_to_fit, with_flat_jaw, with_mouth
+from inkwalk.hero.mouth import opened_to_fit, with_flat_jaw, with_jaw_following, with_mouth
 from inkwalk.hero.outline import meet_outline
 from inkwalk.hero.paint import paint_body
 from inkwalk.hero.pelt import paint_pelt
@@ -100,7 +100,7 @@ def _laid_over(
     to_drawn = turned_further(surface, face, to_drawn, marks)
     surface, to_drawn = meet_marks(surface, face, to_drawn, drawing, marks)
     swollen, to_drawn = meet_outline(surface, to_drawn, drawing, shown)
-    surface = _with_slim_muzzle(swollen, surface)
+    surface = with_jaw_following(_with_slim_muzzle(swollen, surface), surface)
     surface, to_drawn = meet_marks(surface, face, to_drawn, drawing, marks)
     if drawing.photo:
         to_drawn, mouth = opened_to_fit(surface, face, to_drawn, drawing, marks)

@@ -11,7 +11,8 @@ from scipy import ndimage
 from inkwalk.arrays import Array, Mask, Rgb, Vector
 from inkwalk.hero.fitted import Fit
 from inkwalk.hero.medium import is_photo
-from inkwalk.ink.rasters import blur, ramp, shrink
+from inkwalk.hero.mesh import mix
+from inkwalk.ink.rasters import blur, ramp, resize, shrink
 from inkwalk.ink.restore import restore
 
 MAP_SIDE = 448
@@ -150,8 +151,8 @@ class Drawing:
                 calm *= ramp(np.hypot(columns - x, rows - y), reach, 1.4 * reach)
         # A dark coat's light strokes are as busy as a light coat's dark ones.
         ground = cv2.medianBlur((self.small * 255).astype(np.uint8), 2 * round(reach / 2) + 5) / 255
-        ground, calm = (cv2.resize(a, self.colours.shape[1::-1]) for a in (ground, calm))
-        return np.asarray(self.colours + calm[..., None] * (ground - self.colours), np.float32)
+        size = (self.colours.shape[1], self.colours.shape[0])
+        return mix(self.colours, resize(ground, size), resize(calm, size))
 
     def _framed(self, image: Array, detail: int = 1, edge: int = cv2.BORDER_REPLICATE) -> Array:
         size = (self._size[0] * detail, self._size[1] * detail)

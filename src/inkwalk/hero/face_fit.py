@@ -84,7 +84,8 @@ class Face:
 
     def points(self, surface: BodySurface) -> Float[Array, "3 3"]:
         """The left eye, the right eye and the nose."""
-        return surface.vertices[[*self.eyes, self.nose]] * [[1, 1, 1], [1, 1, 1], [0, 1, 1]]
+        left, right, nose = surface.vertices[[*self.eyes, self.nose]]
+        return np.array([left, right, nose * [0, 1, 1]])
 
     def nearness(self, surface: BodySurface, reach: float) -> Float[Array, " vertices"]:
         """One within `reach` skull radii of an eye or the nose, and zero at twice that."""

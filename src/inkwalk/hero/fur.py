@@ -126,7 +126,7 @@ def coat_depths(
 ) -> Float[Array, " points"]:
     """How much the fluffiest coat's tufts add to the outline."""
     lengths = fur_lengths(points, normals, weights, skeleton)
-    return UNDERCOAT * LONGEST * _size(points, skeleton) * lengths
+    return np.asarray(UNDERCOAT * LONGEST * _size(points, skeleton) * lengths)
 
 
 def _size(points: Array, skeleton: Skeleton) -> float:

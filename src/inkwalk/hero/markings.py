@@ -43,7 +43,7 @@ PRIOR_PULL = 0.25
 """At a seed. Seen colour runs on for about six edges before the likeliest one takes over."""
 BLOTCH = 0.07
 """In the template's units."""
-SPOTTED = (0.115, 0.18)
+SPOTTED = (0.13, 0.18)
 """How much neighbouring fur on the trunk differs: from shading to patches."""
 
 
@@ -76,8 +76,8 @@ def infer_markings(
 
     likeliest, pulls = np.zeros_like(seen), np.zeros(topology.size)
     likeliest[seeds] = _likeliest(kin, colours, head[seeds])
-    # A face's markings run on further from where they show.
-    pulls[seeds] = (PRIOR_PULL * (1 - trust) * (1 - 0.85 * surface.share("head")))[seeds]
+    # A muzzle's markings run on further from where they show.
+    pulls[seeds] = (PRIOR_PULL * (1 - trust) * (1 - 0.85 * surface.share(*ZONES[0])))[seeds]
     totals = pulls + trust + 1e-9
     targets = (likeliest * pulls[:, None] + seen * trust[:, None]) / totals[:, None]
 
@@ -152,7 +152,7 @@ def _likeliest(
     likeliest = votes @ colours / votes.sum(axis=1, keepdims=True)
     # On a coat of one colour, a shade of it is a light that was not taken out.
     main = commonest_colour(colours, 0.01 + np.ptp(colours, axis=1) ** 3)
-    plain = ramp(np.mean(colour_gap(colours, main) < SHADE_OF), *ONE_COLOUR)
+    plain = ramp(float(np.mean(colour_gap(colours, main) < SHADE_OF)), *ONE_COLOUR)
     shade = ramp(colour_gap(likeliest, main), 1.6 * SHADE_OF, SHADE_OF)
     return mix(likeliest, main, 0.75 * plain * shade * (1 - on_head))
 

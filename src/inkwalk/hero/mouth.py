@@ -86,6 +86,15 @@ def with_flat_jaw(surface: BodySurface, face: Face) -> BodySurface:
     return replace(surface, vertices=surface.vertices - 0.75 * np.outer(excess, face.axes[:, 1]))
 
 
+def with_jaw_following(shaped: BodySurface, before: BodySurface) -> BodySurface:
+    """The lower jaw moved as the lips above it were, or the mouth would no longer shut."""
+    jaw = before.share("jaw") > 0.5
+    moves = shaped.vertices - before.vertices
+    moves[jaw] = moves[~jaw][KDTree(before.vertices[~jaw]).query(before.vertices[jaw])[1]]
+    moves[jaw] = before.topology.blur(moves, 8)[jaw]
+    return replace(shaped, vertices=before.vertices + moves)
+
+
 def opened_to_fit(
     surface: BodySurface, face: Face, to_drawn: Bones, drawing: Drawing, marks: Marks
 ) -> tuple[Bones, Mask]:

@@ -69,4 +69,4 @@ def white_balance(drawing: Drawing) -> Vector:
 
 def _bare(drawing: Drawing) -> Float[Array, "height width"]:
     """The parts that are seldom clothed."""
-    return drawing.odds("head", "ear", "foreleg", "hind_leg") * (drawing.depth_inside > 3)
+    return np.where(drawing.depth_inside > 3, drawing.odds("head", "ear", "foreleg", "hind_leg"), 0)

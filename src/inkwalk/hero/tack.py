@@ -60,12 +60,12 @@ def with_tack(
         neck, loins = joints["neck"], joints["spine"]
         collar = (1.15 * neck - 0.15 * joints["head"], joints["head"])
         girth = (loins, np.array([0, loins[1], neck[2]]))
-        for ends, marked, plainness in (
+        for (start, end), marked, plainness in (
             (collar, leather * drawing.photo, PLAIN_LEATHER),
             (collar, dye, PLAIN_DYE),
             (girth, dye, 2 * PLAIN_DYE),
         ):
-            strap, on_it = _strap(surface, *ends, seen * trunk, marked, plainness)
+            strap, on_it = _strap(surface, start, end, seen * trunk, marked, plainness)
             if on_it.any():
                 colour = commonest_colour(pixels, on_it * (0.02 + np.ptp(pixels, axis=1) ** 3))
                 edged = colour * (0.7 + 0.3 * ramp(strap, 0.7, 1.0))[:, None]
