@@ -42,7 +42,7 @@ def cut_out_sketch(page: Rgb, at: Point | None) -> Choice | None:
     """None unless the ground is plain. A photographed figure that DETR knows is left to DETR."""
     window = _whole(page)
     sketch = read_sketch(window.image)
-    chosen = sketch and _choose(sketch.figures, window, at)
+    chosen = None if sketch is None else _choose(sketch.figures, window, at)
     if sketch is None or chosen is None:
         return None
     figure, rivals = chosen

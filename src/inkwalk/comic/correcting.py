@@ -35,18 +35,16 @@ def correct(page: Rgb, cutout: Cutout, at: Point, add: bool) -> Cutout:
 
 
 def _reaching(box: Box, at: Point, page: Rgb) -> Box:
-    point = np.array(at, int)
-    start, end = np.array(box[:2]), np.add(box[:2], box[2:])
-    if np.all((start <= point) & (point < end)):
-        return box
-    start, end = np.minimum(start, point), np.maximum(end, point + 1)
-    x, y, width, height = [*start.tolist(), *(end - start).tolist()]
-    return with_margin((x, y, width, height), (0, 0, page.shape[1], page.shape[0]))
+    (left, top, width, height), x, y = box, int(at[0]), int(at[1])
+    right, bottom = max(left + width, x + 1), max(top + height, y + 1)
+    left, top = min(left, x), min(top, y)
+    wider = (left, top, right - left, bottom - top)
+    return box if wider == box else with_margin(wider, (0, 0, page.shape[1], page.shape[0]))
 
 
 def _alpha_in(cutout: Cutout, box: Box) -> Array:
     """The cut-out's alpha, from 0 to 1, over a box that holds its own."""
-    alpha = cutout.pixels[..., 3] / np.float32(255)
+    alpha: Array = cutout.pixels[..., 3] / np.float32(255)
     if box == cutout.box:
         return alpha
     before = np.subtract(cutout.box[1::-1], box[1::-1])
@@ -68,7 +66,7 @@ def _part_at(window: Window, mask: Mask, at: Point, add: bool) -> Mask:
 
     def piece(region: Mask) -> Mask:
         thick = grow(shrink(region & open_to_change, SEAM), SEAM + 1)
-        return connected_to(thick, distance < DAB / 2) & open_to_change
+        return np.asarray(connected_to(thick, distance < DAB / 2) & open_to_change)
 
     parts = [alone.logits(1 + index) > 0 for index in np.argsort(-alone.quality[1:])]
     redrawn = max(

@@ -7,6 +7,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_jso
 from pydantic_core import CoreSchema, core_schema
 
 from inkwalk.schema.api import Cover, Exhibit, HeroCover, Refusal, Studio, Volume
+from inkwalk.schema.base import Model
 from inkwalk.schema.motion import ClipExtras
 from inkwalk.schema.studio import Edit
 
@@ -27,20 +28,9 @@ class ForTypeScript(GenerateJsonSchema):
 
 
 if __name__ == "__main__":
+    models: list[type[Model]] = [Cover, Exhibit, Refusal, Volume, HeroCover, Studio, ClipExtras]
     _, definitions = models_json_schema(
-        [
-            (model, "serialization")
-            for model in (
-                Cover,
-                Exhibit,
-                Refusal,
-                Volume,
-                HeroCover,
-                Studio,
-                ClipExtras,
-                *get_args(Edit),
-            )
-        ],
+        [(model, "serialization") for model in (*models, *get_args(Edit))],
         title="Inkwalk",
         schema_generator=ForTypeScript,
     )
