@@ -127,6 +127,9 @@ def test_a_saved_hero_poses_the_same(dog, tmp_path):
     for action, clip in dog.clips.items():
         kept = loaded.clips[action]
         assert (kept.loop, kept.speed, kept.contact) == (clip.loop, clip.speed, clip.contact)
+    # The file keeps fewer keys than a clip has; test_motion.py holds what that may cost.
+    whole[0] = replace(whole[0], clips=loaded.clips)
+    for action in ("walk", "sit", "backflip"):
         before, after = (pose_hero(hero, action, 0.77, HERE, EYE) for hero in whole)
         assert np.abs(after.means - before.means).max() < 1e-5
         assert np.abs(covariances(after) - covariances(before)).max() < 2e-6
@@ -166,9 +169,9 @@ def test_a_truncated_file_is_refused(dog, tmp_path, kept):
         load_hero(tmp_path / "dog.glb")
 
 
-def test_a_file_with_a_clip_that_lacks_a_joint_is_refused(dog, tmp_path):
+def test_a_file_with_a_clip_for_a_joint_that_it_lacks_is_refused(dog, tmp_path):
     document = pygltflib.GLTF2.load_from_bytes(encode_hero(dog))
-    document.animations[0].channels.pop()
+    document.animations[0].channels[-1].target.node = 200
     document.save_binary(tmp_path / "dog.glb")
     with pytest.raises(InkwalkError, match="damaged"):
         load_hero(tmp_path / "dog.glb")

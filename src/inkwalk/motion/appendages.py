@@ -46,6 +46,9 @@ SETTLING = 0.15
 WHIP = 0.07
 """Seconds that a bend takes to travel from root to tip."""
 
+FUR = 0.02
+"""In leg lengths: left beneath them, for their fur and for how they swing between frames."""
+
 HIGHEST_TAIL = np.radians(160)
 """From straight down. `tail.lift` takes a tail no nearer to the back than this."""
 
@@ -127,7 +130,7 @@ def _in_pairs(posing: Posing, chain: tuple[int, ...]) -> None:
 def _lay_on_ground(posing: Posing, chain: tuple[int, ...], away: Path) -> None:
     """Turns each joint up by the least that brings its far end above the ground."""
     anatomy = posing.anatomy
-    if not posing.depth(anatomy.riding(chain)).any():
+    if not posing.depth(anatomy.riding(chain), FUR).any():
         return
     away = unit(away * LEVEL)
     for joint, following in zip(chain, [*chain[1:], None], strict=True):
@@ -140,12 +143,14 @@ def _lay_on_ground(posing: Posing, chain: tuple[int, ...], away: Path) -> None:
             room = anatomy.thickness[following] * np.vstack([np.eye(3), -np.eye(3)])
             far = np.vstack([far, end + room])
         onward = unit(away + unit(rotate(posing.rotation(joint), bone)) * LEVEL * 0.95)
-        if (lift := posing.lift_for(joint, np.vstack([far, end]), onward)) is not None:
+        if (
+            lift := posing.lift_for(joint, np.vstack([far, end]), onward, FUR * anatomy.leg_length)
+        ) is not None:
             posing.swing(joint, about(cross(onward, Y), lift))
     # Thick flesh beside a joint is raised by the root.
     tip = anatomy.tip(chain[-1])
     for _ in range(2):
-        if (depth := posing.depth(anatomy.riding(chain))).any():
+        if (depth := posing.depth(anatomy.riding(chain), FUR)).any():
             lever = posing.carried(chain[-1], tip) - posing.position(chain[0])
             angles = np.minimum(
                 posing.soften(depth) * 2 / length(tip - anatomy.rest[chain[0]]), 0.5
