@@ -40,6 +40,14 @@ class Hinge:
         swing = frames_along(span, axis) @ frames_along(upper + rotate(fold, lower), X).mT
         return [swing, swing @ fold]
 
+    def crowding(self, span: Path) -> Track:
+        """How far the top must go up before the limb can fold into `span`."""
+        upper, lower = length(self.upper), length(self.lower)
+        shortest = upper**2 + lower**2 + 2 * upper * lower * np.cos(TIGHTEST)
+        level = span[:, 0] ** 2 + span[:, 2] ** 2
+        crowding: Track = np.sqrt(np.maximum(shortest - level, 0)) - np.abs(span[:, 1])
+        return crowding
+
     def shortfall(self, span: Path) -> Track:
         """How far the top must come down before the limb can cover `span`."""
         level = span[:, 0] ** 2 + span[:, 2] ** 2

@@ -66,6 +66,10 @@ class Leg:
         """How far the body must sink for this foot to stay planted."""
         return np.where(self.foot.planted, self.hinge.shortfall(self._span()[0]), -FAR)
 
+    def crowding(self) -> Track:
+        """How far it must rise for that, where a thigh is much shorter than its shin."""
+        return np.where(self.foot.planted, self.hinge.crowding(self._span()[0]), 0)
+
     def pose(self) -> None:
         posing, foot = self.posing, self.foot
         self.lifted[:], self.propped[:] = 0, 0

@@ -57,7 +57,8 @@ class Trunk:
             limbs = [leg.limb for leg in legs if leg.limb.girdle == girdle]
             folded = [j for limb in limbs for j in (limb.blade, *limb.joints[:2]) if j is not None]
             folded += anatomy.tail[:1] if girdle == "hips" else ()
-            depths[girdle] = posing.depth(own + anatomy.riding(folded))
+            crowded = [leg.crowding() for leg in legs if leg.limb.girdle == girdle]
+            depths[girdle] = np.max([posing.depth(own + anatomy.riding(folded)), *crowded], axis=0)
             for leg in (leg for leg in legs if leg.limb.girdle == girdle and leg.foot.free.any()):
                 trapped = np.maximum(
                     posing.depth(leg.sole, leg.foot.room / 2), posing.depth(leg.sole + leg.heel)
