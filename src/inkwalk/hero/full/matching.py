@@ -32,8 +32,9 @@ FAR = 0.06
 """Of the span: a match further off than this, such as a hat's, counts half."""
 COLOUR_COST = 0.02
 """In spans, for colours that are wholly unlike."""
-WORST_MISFIT = 0.02
-"""The mean distance, in spans, that is left between the surfaces of two different things."""
+UNLIKE, DOUBTFUL, OTHER_COLOURS = 0.72, 0.88, 0.2
+"""A body this pliable gets near anything, but does not face as it does. A reference is refused if
+the mean cosine between normals is under the first, or under the second while colours differ too."""
 
 
 @dataclass(frozen=True)
@@ -45,11 +46,24 @@ class Match:
     """In the hero's space."""
 
 
+@dataclass(frozen=True)
+class _Misfit:
+    distance: float
+    """In spans."""
+    colour: float
+    facing: float
+
+    @property
+    def cost(self) -> float:
+        return self.distance + COLOUR_COST * self.colour
+
+
 def match_reference(hero: Hero, scan: Scan) -> Match:
     form = Form.of(hero.skeleton, hero.mesh)
     trials = [_posed(start, *TRIAL) for start in _starts(hero, form, scan)]
-    match = _posed(min(trials, key=lambda each: np.dot(_misfits(each), (1, COLOUR_COST))), *FULL)
-    if _misfits(match)[0] > WORST_MISFIT:
+    match = _posed(min(trials, key=lambda each: _misfit(each).cost), *FULL)
+    misfit = _misfit(match)
+    if misfit.facing < (DOUBTFUL if misfit.colour > OTHER_COLOURS else UNLIKE):
         raise InkwalkError(
             "The reference does not have this hero's shape in any pose."
             " Choose a model of the same character, alone and without a base."
@@ -126,10 +140,11 @@ def _pairs(standing: Standing, scan: Scan, seekers: int) -> tuple[Array, Array]:
     return np.r_[vertices, back], np.r_[there, points]
 
 
-def _misfits(match: Match) -> tuple[float, float]:
-    """The mean distance in spans, and the mean difference in colour."""
+def _misfit(match: Match) -> _Misfit:
     standing, scan = match.standing, match.scan[: FULL[1]]
     vertices, points = _pairs(standing, scan, FULL[0])
     gaps = np.linalg.norm(scan.points[points] - standing.vertices[vertices], axis=1)
     unlike = np.abs(scan.colours[points] - standing.form.mesh.colours[vertices]).mean()
-    return float(gaps.mean() / standing.form.proportions.span), float(unlike)
+    normals = vertex_normals(standing.vertices, standing.form.mesh.faces)
+    facing = np.vecdot(normals[vertices], scan.normals[points]).mean()
+    return _Misfit(gaps.mean() / standing.form.proportions.span, unlike, facing)

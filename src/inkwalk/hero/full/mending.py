@@ -23,7 +23,7 @@ from inkwalk.hero.full.reshape import (
     turned_over,
     wearing,
 )
-from inkwalk.hero.full.settle import spreads
+from inkwalk.hero.full.settle import Pulls, moulded, spreads
 from inkwalk.hero.full.sight import facing_source
 from inkwalk.hero.surface import MIRROR
 from inkwalk.ink.rasters import ramp
@@ -31,10 +31,11 @@ from inkwalk.rig.hero import Hero, Tether
 from inkwalk.rig.skinning import posed_vertices
 from inkwalk.rig.source import AS_DRAWN
 from inkwalk.rig.triangles import vertex_normals
-from inkwalk.splats import Gaussians, concatenate
+from inkwalk.splats import Gaussians, concatenate, unit
 
 SHAPE_SPREAD, TURNS = 0.15, 0.3
-"""One picture is weak evidence, so shape stays near the fit's, and the pose near a symmetric one."""
+"""One picture is weak evidence, so shape stays near the fit's, and the pose near symmetry."""
+STIFFNESS = 1.0
 LOPSIDED = (0.012, 0.006)
 """In spans: a part further than this from its mirror image is meant to be, like a parting."""
 SQUARELY = (0.2, 0.5)
@@ -55,7 +56,7 @@ def mended(hero: Hero) -> Hero:
     proportions = Proportions(hero.skeleton, hero.mesh)
     hero = _refitted(hero, proportions)
     facing = facing_source(hero)
-    return _mirrored_across(_without_smears(hero, facing), proportions, facing)
+    return _mirrored_across(_without_smears(hero, proportions, facing), proportions, facing)
 
 
 def _refitted(hero: Hero, proportions: Proportions) -> Hero:
@@ -71,7 +72,18 @@ def _refitted(hero: Hero, proportions: Proportions) -> Hero:
     standing = on_picture(hero, standing, free, REACHES[-2:])
     loose = 5 * spreads(form, loose=True)
     standing = in_place(hero, standing, places, loose, steps=3)
+    # The paint came from the picture, and would blur in training if it now lay beside it.
+    for _ in range(2):
+        standing = moulded(standing, _back_to(hero, standing, places), STIFFNESS)
     return drawn_in(reshaped(hero, standing.form), standing.stance)
+
+
+def _back_to(hero: Hero, standing: Standing, places: Array) -> Pulls:
+    """For the vertices that the picture shows, within its plane."""
+    assert hero.source
+    seen, plane = np.flatnonzero(facing_source(hero)), hero.source.camera.world_from_camera[:3, :2]
+    gaps = (places - standing.vertices)[seen] @ plane @ plane.T
+    return Pulls(seen, unit(gaps), np.linalg.norm(gaps, axis=1), np.ones(len(seen)))
 
 
 def _evening_out(proportions: Proportions) -> Float[Array, "vertices 3"]:
@@ -79,7 +91,7 @@ def _evening_out(proportions: Proportions) -> Float[Array, "vertices 3"]:
     mesh = proportions.mesh
     normals = vertex_normals(mesh.vertices, mesh.faces)
     gaps = _to_mirror_image(mesh.vertices, normals, proportions)
-    gaps *= ramp(np.abs(gaps) / proportions.span, *LOPSIDED)
+    gaps *= ramp(np.abs(gaps) / proportions.span, *LOPSIDED) * (1 - proportions.head)
     return proportions.topology.blur(normals * gaps[:, None] / 2, 2)
 
 
@@ -87,16 +99,15 @@ def _to_mirror_image(vertices: Array, normals: Array, proportions: Proportions) 
     return np.asarray(np.vecdot(vertices[proportions.twins] * MIRROR - vertices, normals))
 
 
-def _without_smears(hero: Hero, facing: Float[Array, " vertices"]) -> Hero:
+def _without_smears(
+    hero: Hero, proportions: Proportions, facing: Float[Array, " vertices"]
+) -> Hero:
     """Where the picture only grazes the body, ink and background give way to the coat around."""
     assert hero.tether is not None
     splats, coat = hero.splats, ~is_outline(hero)
     corners = hero.mesh.faces[hero.tether[:, 0], 0]
     seen = facing[corners]
-    head = hero.skeleton.names.index("head")
-    on_head = (hero.mesh.skin.joints[corners, 0] == head) | (
-        hero.skeleton.parents[hero.mesh.skin.joints[corners, 0]] == head
-    )
+    on_head = proportions.head[corners] > 0.5
     shown = splats.colours[coat & (seen > SQUARELY[1])]
     grazed = np.flatnonzero(coat & ~on_head & (seen > 0) & (seen < SQUARELY[0]))
     if not len(shown) or not len(grazed):
@@ -121,6 +132,8 @@ def _mirrored_across(hero: Hero, proportions: Proportions, facing: Array) -> Her
     wanted = (facing[twins] > SQUARELY[1]) & (facing < SQUARELY[0])
     wanted &= np.abs(broad - broad[twins]).max(axis=1) < OWN_MARKING
     wanted &= np.abs(gaps) < FITTING * proportions.span
+    # Where a picture put the two eyes a little unevenly, a mirrored cheek could cover one.
+    wanted &= proportions.head < 0.5
     taken = blur(wanted.astype(np.float32), 2)
 
     def part(figure: Hero, chosen: Callable[[Array], Array]) -> tuple[Gaussians, Tether]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Preset:
-    bound_steps: int = 400
-    free_steps: int = 2400
-    coat_steps: int = 300
+    bound_steps: int = 300
+    free_steps: int = 1500
+    coat_steps: int = 200
     splats: int = 40_000
     """Without the ink outline. There are fewer if the file would pass its limit."""
     bound_share: float = 0.6

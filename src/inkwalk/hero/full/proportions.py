@@ -53,6 +53,11 @@ class Proportions:
         return np.asarray(KDTree(places).query(places * np.tile(MIRROR, 2))[1])
 
     @cached_property
+    def head(self) -> Float[Array, " vertices"]:
+        """How much of each vertex belongs to the head, with its jaw and ears."""
+        return np.asarray(self.weights @ self.below[self.skeleton.names.index("head")])
+
+    @cached_property
     def feet(self) -> list[Int[Array, " vertices"]]:
         names = self.skeleton.names
         ankles = [j for j, name in enumerate(names) if name.endswith(("paw", "Foot"))]

@@ -7,7 +7,6 @@ from jaxtyping import Float, Int
 
 from inkwalk.arrays import Array
 from inkwalk.hero.full.form import JOINT_COLUMNS, SHIFT, SIZE, TURN, Form, Stance, Standing
-from inkwalk.hero.surface import MIRROR
 
 TURN_SPREAD = 0.45
 """In radians: how far a joint is expected to be from where it starts."""
@@ -72,7 +71,7 @@ def settled(
     return standing.changed(change)
 
 
-def moulded(standing: Standing, pulls: Pulls, stiffness: float, mirrored: bool = False) -> Standing:
+def moulded(standing: Standing, pulls: Pulls, stiffness: float) -> Standing:
     """With smooth offsets that meet the pulls. One reaches about √`stiffness` edges."""
     form, proportions = standing.form, standing.form.proportions
     gaps = pulls.directions * pulls.lengths[:, None]
@@ -82,11 +81,6 @@ def moulded(standing: Standing, pulls: Pulls, stiffness: float, mirrored: bool =
     votes = np.bincount(pulls.vertices, pulls.weights, count) + UNPULLED
     totals = np.column_stack([np.bincount(pulls.vertices, each, count) for each in wanted.T])
     totals += UNPULLED * form.offsets
-    if mirrored:
-        votes, totals = (
-            votes + votes[proportions.twins],
-            totals + totals[proportions.twins] * MIRROR,
-        )
     offsets = proportions.topology.membrane(totals / votes[:, None], votes / stiffness)
     return Standing(replace(form, offsets=offsets), standing.stance)
 
