@@ -1,4 +1,4 @@
-"""Measures every action on five bodies, as saved and loaded again, and gaits against a real dog's."""
+"""Measures every action on five bodies, saved and loaded again, and gaits against a dog's."""
 
 import argparse
 import tempfile
@@ -14,6 +14,7 @@ from inkwalk.motion.actions import bake_actions
 from inkwalk.motion.capture import open_captures
 from inkwalk.motion.contacts import find_contacts
 from inkwalk.motion.measures import Footfall, Gauge, footfalls
+from inkwalk.motion.turns import Z
 from inkwalk.rig.gltf import encode_hero, load_hero
 from inkwalk.rig.hero import Hero, Mesh
 from inkwalk.rig.skeleton import Skeleton
@@ -67,7 +68,7 @@ def own_footfalls(gauge: Gauge, gait: str) -> tuple[list[Footfall], float]:
     clip, anatomy = gauge.hero.clips[gait], gauge.anatomy
     bones = gauge.bones(gait)[:-1]
     paws = np.stack([gauge.sole(leg, bones).mean(axis=1) for leg in anatomy.legs], axis=1)
-    paws = np.concatenate([paws + [0, 0, n * clip.speed * clip.seconds] for n in range(CYCLES)])
+    paws = np.concatenate([paws + n * clip.speed * clip.seconds * Z for n in range(CYCLES)])
     body = np.outer(np.arange(len(paws)) / (2 * clip.fps), [0, 0, clip.speed])
     contacts = find_contacts(paws, body, 2 * clip.fps, anatomy.leg_length)
     return footfalls(contacts), clip.speed / np.sqrt(9.81 * anatomy.leg_length)
@@ -112,7 +113,7 @@ def report(name: str, hero: Hero, dog: dict[str, tuple[list[Footfall], float]]) 
         ours, speed = own_footfalls(gauge, CAPTURES[take])
         phase, duty = gait_gaps(ours, theirs)
         print(
-            f"  {CAPTURES[take]} against {take}: phase off by {phase:.1%}, duty factor by {duty:.1%};"
+            f"  {CAPTURES[take]} against {take}: phase off by {phase:.1%}, duty by {duty:.1%};"
             f" v/sqrt(g·leg) {speed:.2f}, the dog's {their_speed:.2f}"
         )
 
