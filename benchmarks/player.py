@@ -37,9 +37,11 @@ WORLD_SPLATS = 500_000
 WINDOW = {"width": 1440, "height": 960}
 AT_ONCE = 2
 FRAMES = 3
-TICKS = 40
+QUICK_FRAMES = 30
+WARMING_THROWS = (15, 15, 1.5)
+"""Seconds after each throw. JavaScript is compiled as it runs; the last throw is measured."""
 
-# Returns the milliseconds of the main thread alone, and those until the pixels can be read.
+# The milliseconds until a frame's pixels can be read.
 TIMER = """
 window.timed = async (frame) => {
     const gl = document.querySelector("canvas").getContext("webgl2");
@@ -47,13 +49,17 @@ window.timed = async (frame) => {
     wait();
     const start = performance.now();
     void frame();
-    const main = performance.now() - start;
     await new Promise((wake) => setTimeout(wake));
     wait();
-    return [main, performance.now() - start];
+    return performance.now() - start;
 };
 """
 OUR_FRAME = "timed(() => (inkwalk.advance(1 / 60), inkwalk.drawMoving()))"
+# The main thread does all its usual work, but the slow software GPU is spared the splats.
+UNDRAWN_FRAMES = f"""async (count) => {{
+    WebGL2RenderingContext.prototype.drawElementsInstanced = () => {{}};
+    for (let i = 0; i < count; i++) await {OUR_FRAME};
+}}"""
 BARE_PAGE = """<script type="importmap">{"imports": {"three": "./three/build/three.module.js",
 "three/addons/": "./three/examples/jsm/"}}</script><script type="module">
 import * as THREE from "three";
@@ -143,22 +149,32 @@ def report_frames(path: Path) -> None:
         with opened(Path(folder) / "book", CLAIM_A_GPU) as page:
             driver = step_in(page)
             driver.draw()
-            ours = [page.evaluate(OUR_FRAME) for _ in range(FRAMES)]
+            whole = statistics.median(page.evaluate(OUR_FRAME) for _ in range(FRAMES))
             state = driver.state
-            page.keyboard.press("q")
-            driver.advance(1)
-            # Spark's sort is waited for by nothing, so more ticks are timed alone.
-            ticks = [page.evaluate("timed(() => inkwalk.advance(1 / 60))")[0] for _ in range(TICKS)]
-            ours.append(page.evaluate(OUR_FRAME))
+            for seconds in WARMING_THROWS:
+                page.keyboard.press("q")
+                driver.advance(seconds)
+            main = main_thread_milliseconds(page)
             placed = replace(hero.splats, means=hero.splats.means + state["hero"]["position"])
             bare = bare_frames(page, concatenate([world, placed]), state)
-    main, whole = (statistics.median(times) for times in zip(*ours, strict=True))
+    size = f"{WINDOW['width']}x{WINDOW['height']}"
     print(
-        f"{len(hero.splats):,} splats in a world of {len(world):,}, at 1440x960\n"
-        f"  main thread: {main:.1f} ms a frame (worst {max(each for each, _ in ours):.1f}); "
-        f"behaviour alone, in fetch, {statistics.mean(ticks):.2f} ms\n"
+        f"{len(hero.splats):,} splats in a world of {len(world):,}, at {size}\n"
+        f"  main thread, during fetch: {main:.1f} ms a frame\n"
         f"  whole frame: {whole:.0f} ms, {whole / bare:.2f} times bare Spark's {bare:.0f} ms"
     )
+
+
+def main_thread_milliseconds(page: Page) -> float:
+    """The thread's own CPU time for all its tasks, the sort's included, over many frames."""
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+    totals = []
+    for _ in ("to warm up", "to measure"):
+        page.evaluate(UNDRAWN_FRAMES, QUICK_FRAMES)
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        totals += [each["value"] for each in metrics if each["name"] == "TaskDuration"]
+    return float(1000 * (totals[1] - totals[0]) / QUICK_FRAMES)
 
 
 def bare_frames(page: Page, splats: Gaussians, view: dict[str, Any]) -> float:
@@ -169,11 +185,11 @@ def bare_frames(page: Page, splats: Gaussians, view: dict[str, Any]) -> float:
     page.route(f"{base}all.spz", lambda route: route.fulfill(body=encode_spz(splats)))
     page.route(base, lambda route: route.fulfill(body=BARE_PAGE, content_type="text/html"))
     page.goto(base)
-    page.wait_for_function("window.frame", polling=100)
+    page.wait_for_function("'frame' in window", polling=100)
     page.evaluate("view => frame(view)", view)
     page.wait_for_function("isSorted()", polling=100)
     run = "view => timed(() => frame(view))"
-    return float(statistics.median(page.evaluate(run, view)[1] for _ in range(FRAMES)))
+    return float(statistics.median(page.evaluate(run, view) for _ in range(FRAMES)))
 
 
 def measure(thing: Path, every: int, throws: int) -> str:

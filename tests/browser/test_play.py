@@ -60,11 +60,12 @@ def test_fetch_and_the_inspectors_tricks_are_deeds_and_its_pause_stops_the_hero(
     driver = step_in(page, url)
     driver.enter()
     page.keyboard.press("r")
+    driver.advance(0.1)
     driver.order("throw stick")
     driver.wait_until(lambda state: state["deeds"])
     toy = page.evaluate("inkwalk.hero().toy")
     assert (toy["kind"], toy["state"]) == ("stick", "loose")
-    assert ground_distance(toy["position"], driver.state["reader"]["position"]) < 2.5
+    assert ground_distance(toy["position"], driver.state["reader"]["position"]) < 3.3
 
     page.keyboard.press("i")
     inspector = page.get_by_role("complementary", name="Inspector")

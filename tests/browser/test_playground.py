@@ -179,6 +179,7 @@ def test_the_model_lines_up_with_its_picture_as_splats_as_mesh_and_as_bones(page
     save_hero(replace(hero, clips=clips, cutout=cutout, source=source), tmp_path / "pat.glb")
     page.get_by_label("Import an animated GLB").set_input_files(tmp_path / "pat.glb")
     button(page, "Picture").click()
+    watch(page, 0.1)
     page.add_style_tag(content=".caption { display: none }")
 
     def box(half):

@@ -11,8 +11,8 @@ import { splatRenderer } from "./splat-renderer";
 const SOFTWARE_RENDERERS = /swiftshader|llvmpipe|softpipe|software|basic render/i;
 const POLL_MILLISECONDS = 4;
 
-/** How many standard deviations of a splat are drawn: as many as in Python, or just enough. */
-const CUTOFF = { fine: 3.33, rough: 2.2 };
+/** How many standard deviations of a splat are drawn: as in Python, as in Spark, or just enough. */
+const CUTOFF = { fine: 3.33, moving: 2.83, rough: 2.2 };
 
 type Finish = keyof typeof CUTOFF;
 
@@ -99,7 +99,7 @@ export class Stage {
       await this.drawSorted(pixels, "rough", onShown);
     } else {
       void this.spark.update({ scene: this.scene, camera: this.camera });
-      this.render(pixels, "fine");
+      this.render(pixels, "moving");
       onShown?.();
     }
     this.lastFrameAt = performance.now();

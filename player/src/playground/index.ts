@@ -1,9 +1,9 @@
 /** The playground: one hero on a lawn, under a camera that circles it and follows it. */
-import { Group, type Ray, Vector3 } from "three";
+import { Group, Vector3 } from "three";
 import { chance } from "../game/chance";
 import { mix, prefersStillness, settling } from "../game/easing";
 import { Figure } from "../game/figure";
-import { ahead, bearing, distance } from "../game/ground";
+import { bearing, distance } from "../game/ground";
 import { Star } from "../game/inspector/star";
 import { sizeOf } from "../game/lens";
 import { isStepped, Loop, type Play } from "../game/loop";
@@ -13,9 +13,10 @@ import type { Solids } from "../game/solids";
 import { Stage } from "../game/stage";
 import type { ToyKind } from "../game/toy";
 import { Viewpoint } from "../orbit/viewpoint";
+import { hand, landing, somewhere } from "./aiming";
 import { Backdrop } from "./backdrop";
 import { hostOf } from "./host";
-import { clearance, FENCE, MAT, MEADOW, meadowPaths, meadowSolids } from "./meadow";
+import { MAT, MEADOW, meadowPaths, meadowSolids } from "./meadow";
 import { probe } from "./probe";
 import { things } from "./things";
 
@@ -29,7 +30,6 @@ const FIRST_YAW = -0.45;
 const ROOM = { up: 1.45, across: 1.1 };
 /** During a chase the camera draws back, and leans this share of the way to the toy. */
 const FOLLOWING = { seconds: 0.35, zoom: 1.7, toToy: 0.3, cutMetres: 1.2, aboveGround: 0.3 };
-const THROW = { height: 1.25, nearest: 4.5, furthest: 7.5, spread: 0.9 };
 /** A press that moves less than this is a click, and throws. */
 const CLICK_PIXELS = 5;
 
@@ -104,22 +104,13 @@ export class Playground implements Play {
   }
 
   /** Without a place, it is thrown to somewhere in view. */
-  throwToy(to = this.somewhereAhead()): void {
+  throwToy(to?: Vector3): void {
     const { hero } = this.star;
-    const { eye } = this.viewpoint;
-    // From the viewer, unless they are outside the fence or in something.
-    const near = [1, 0.7, 0.4].map((share) =>
-      hero.actor.pose.root.position.clone().lerp(eye, share),
-    );
-    const { x, z } = near.find((place) => clearance(place) > 0.3) ?? MAT;
+    const { eye, target } = this.viewpoint;
+    const goal = to ?? somewhere(bearing(eye, target), this.random);
     this.star.resume();
     this.options.onThrown();
-    hero.fetch(
-      this.toy,
-      new Vector3(x, MEADOW.height({ x, z }) + THROW.height, z),
-      to,
-      this.options.onFetched,
-    );
+    hero.fetch(this.toy, hand(eye, hero.actor.pose.root.position), goal, this.options.onFetched);
   }
 
   tick(seconds: number): void {
@@ -193,32 +184,9 @@ export class Playground implements Play {
     const release = (event: PointerEvent) => {
       const moved = pressed ? Math.hypot(event.x - pressed.x, event.y - pressed.y) : CLICK_PIXELS;
       if (moved >= CLICK_PIXELS || event.button !== 0 || !this.star.isRunning) return;
-      this.throwToy(this.landing(this.star.seeCursor(event)));
+      this.throwToy(landing(this.star.seeCursor(event)));
     };
     container.addEventListener("pointerup", release, options);
-  }
-
-  /** Where a ray meets the ground, or a little beyond the fence if it passes over. */
-  private landing(ray: Ray): Vector3 {
-    const point = ray.origin.clone();
-    const isLeaving = () => distance(point, MAT) > FENCE.radius + 3 && point.dot(ray.direction) > 0;
-    while (point.y > MEADOW.height(point) && !isLeaving() && point.y < 100)
-      point.addScaledVector(ray.direction, 0.05);
-    return point.setY(MEADOW.height(point));
-  }
-
-  private somewhereAhead(): Vector3 {
-    const { random, viewpoint } = this;
-    const way = bearing(viewpoint.eye, viewpoint.target);
-    const places = Array.from({ length: 12 }, () =>
-      ahead(
-        MAT,
-        way + THROW.spread * (2 * random() - 1),
-        mix(THROW.nearest, THROW.furthest, random()),
-      ),
-    );
-    const { x, z } = places.find((place) => clearance(place) > 1.5) ?? places[0];
-    return new Vector3(x, MEADOW.height({ x, z }), z);
   }
 
   /** With reduced motion the camera never glides: it cuts, once the hero has strayed. */

@@ -143,6 +143,6 @@ test.each([
   hero.fetch("stick", reader.eye, to, (outcome) => outcomes.push(outcome));
   run(30);
   expect(outcomes).toEqual([expected]);
-  expect(distance(reader, hero.toy?.position ?? reader) < 3).toBe(expected === "fetched");
+  expect(distance(reader, hero.toy?.position ?? reader) < 3.5).toBe(expected === "fetched");
   hero.putToyAway();
 });

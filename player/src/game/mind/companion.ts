@@ -107,7 +107,7 @@ export class Companion {
     const size = clamp(actor.build.length / BALL.length, BALL.least, BALL.most) * actor.scale;
     this.putToyAway();
     this.toy = new Toy(kind, BALL.radius * size, this.solids, from, to);
-    const home = { place: () => company.station(true), yaw: () => bearing(actor, company.eye) };
+    const home = { place: () => company.station(false), yaw: () => bearing(actor, company.eye) };
     const end = (outcome: Outcome) => {
       this.isFetching = false;
       onEnd(outcome);
