@@ -120,7 +120,7 @@ BREEDS = {
         ear_length=-0.3, ear_width=-0.5, ear_point=0.5, ear_gap=-0.2, tail_length=0.3,
         tail_bush=0.8),
     "pig": _breed(
-        "pig", PRICKED_EARS | {"left_ear": (-0.5, -0.9, -0.65)}, 0.6, 0.25, (0.3, 5.5),
+        "pig", {"left_ear": (-0.5, -0.9, -0.65)}, 0.6, 0.25, (0.3, 5.5),
         length=0.05, head=0.55, cheek=0.3, muzzle_length=-0.15, muzzle_width=0.1, nose=0.65,
         girth=0.42, breadth=0.22, chest=-0.25, waist=0.42, leg=-0.35, leg_width=0.45, shank=-0.12,
         paw=-0.15, toes=-0.8, neck_length=-0.4, neck_width=0.2, ear_length=-0.15, ear_width=0.1,
@@ -137,7 +137,7 @@ BREEDS = {
 }
 # fmt: on
 
-RARE = 0.12
+RARE = 0.05
 """A striking breed must show in the picture: otherwise its hidden half would be a wild guess."""
 BREED_ODDS = {"retriever": 0.8, "collie": 0.7, "terrier": 0.5, "puppy": 0.4, "lapdog": 0.3}
 BREED_ODDS |= {"corgi": 0.25, "kitten": 0.3, "horse": 0.5}

@@ -72,10 +72,10 @@ def _check(pins: Pins, body: Body) -> None:
 
 def _search(cutout: Rgba, body: Body) -> _Search:
     copy = working_copy(cutout)
-    return _searches.get(copy, body.kind, lambda: search_body(gather_evidence(copy, body), body))
+    return _searches.get(copy, body.kind, lambda: _first_search(gather_evidence(copy, body), body))
 
 
-def search_body(evidence: Evidence, body: Body) -> _Search:
+def _first_search(evidence: Evidence, body: Body) -> _Search:
     targets, rng = Targets(body, evidence), np.random.default_rng(0)
     ranked = improve(first_guesses(targets, rng), targets, ROUGH, rng)
     return _refined(ranked, targets, RETRY_ROUNDS, rng)

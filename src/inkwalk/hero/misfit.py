@@ -47,7 +47,7 @@ def uncovered(guesses: Guesses, points: Points, weight: float, tolerance: float)
 
 def spilled(guesses: Guesses, targets: Targets, weight: float, tolerance: float) -> Misfit:
     """How far each ellipse reaches out of the figure, at its worst and on the opposite side."""
-    beads = np.flatnonzero(targets.active)
+    beads = np.flatnonzero(targets.confined)
     angles = np.arange(RIM_DIRECTIONS) * 2 * np.pi / RIM_DIRECTIONS
     normals = np.stack([np.cos(angles), np.sin(angles)])
     towards = (guesses.spreads[:, beads] @ normals).swapaxes(-1, -2)
@@ -63,7 +63,10 @@ def spilled(guesses: Guesses, targets: Targets, weight: float, tolerance: float)
     slopes = guesses.bead_slopes(np.tile(beads, 2), rims[chosen], directions)
     bulk = np.clip(guesses.body.beads.radii.base[beads].max(1) / 0.07, 0.8, 3.5)
     return Misfit(
-        errors, slopes, weight * SPILL_WEIGHT * np.tile(bulk, 2) / len(beads) / 2, tolerance
+        errors,
+        slopes,
+        weight * SPILL_WEIGHT * np.tile(bulk, 2) / targets.active.sum() / 2,
+        tolerance,
     )
 
 

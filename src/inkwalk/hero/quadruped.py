@@ -99,7 +99,7 @@ QUADRUPED = Template(
     bust_ranges={"girth": (-0.1, 0.3), "neck_width": (-0.3, 0.3), "head": (0.1, 0.65)},
     # From the front a muzzle has no length, but the small dogs with large heads have short ones.
     shape_links={"muzzle_length": {"head": -0.7}, "ear_width": {"ear_length": 0.4}},
-    hidden_by_folding=("girth", "waist", "leg_width", "shank", "thigh"),
+    hidden_by_folding=("waist", "shank", "thigh"),
     seen_from_above={"sit": 0.08, "lie": 0.28},
     elevations=(-0.08, 0.7),
     variants={"hanging_ears": HANGING_EARS, "pricked_ears": PRICKED_EARS},

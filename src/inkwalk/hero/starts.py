@@ -79,9 +79,7 @@ def tucked_away(best: Rows, targets: Targets) -> Rows:
     for limb in _limbs(body):
         beads = np.isin(body.beads.joints, limb)
         names = {body.joint_names[joint] for joint in limb}
-        if targets.active[beads].any() or not names.isdisjoint(
-            [*body.template.feet, *targets.pins]
-        ):
+        if targets.confined[beads].any() or not names.isdisjoint(targets.pins):
             continue
         tries = np.repeat(best, TUCKS, axis=0)
         turns = rng.normal(0, np.linspace(0, 1.3, TUCKS)[:, None, None], (TUCKS, 2, 3))
@@ -90,6 +88,8 @@ def tucked_away(best: Rows, targets: Targets) -> Rows:
         centres = guesses.centres[:, beads]
         out = targets.distance_outside(centres[..., :2])[0] + guesses.radii[:, beads].min(-1)
         ahead = centres[..., 2] - guesses.joints[:, limb[:1], 2]
+        if out[0].max() < 0:
+            continue
         showing = (np.maximum(out, 0) + 0.3 * np.maximum(ahead, 0)).mean(1)
         best = tries[[np.argmin(showing + TUCK_EFFORT * np.square(turns).sum((1, 2)))]]
     return best
@@ -102,8 +102,9 @@ def _lean(evidence: Evidence) -> float:
 
 
 def _some_builds(targets: Targets, count: int, rng: np.random.Generator) -> Int[Array, " count"]:
-    """Each as often as it is likely, in any order."""
-    shares = np.cumsum(targets.build_odds) / targets.build_odds.sum()
+    """The likelier ones more often, but rare ones too, in any order."""
+    shares = np.cumsum(np.sqrt(targets.build_odds))
+    shares /= shares[-1]
     return rng.permutation(np.searchsorted(shares, (np.arange(count) + rng.random()) / count))
 
 

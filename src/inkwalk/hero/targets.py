@@ -55,6 +55,10 @@ class Targets:
         self.unit = float(np.sqrt(mask.sum() * (1 if self.has_legs else HALF_LENGTH_AREA)))
         shown = evidence.seen | {"torso", body.template.head_parts[0]}
         self.active: Bool[Array, " beads"] = np.isin(body.beads.parts, self._indices(*shown))
+        # Legs that do not show must still be out of sight, which turns a portrait's trunk away.
+        self.confined = self.active | np.isin(
+            body.beads.parts, self._indices(*body.template.leg_parts)
+        )
         # Hair, hats and props have no ellipsoids: they need no covering, but may hide some.
         modelled = np.isin(evidence.labels, body.beads.parts)
         self._modelled = modelled if modelled.any() else mask
