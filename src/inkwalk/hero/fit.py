@@ -1,6 +1,6 @@
 """From a cutout to a posed body: many rough starts, of which ever fewer are refined."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -10,7 +10,7 @@ from inkwalk.arrays import Array, Rgba
 from inkwalk.errors import InkwalkError
 from inkwalk.hero.body import Body, Shape, body_model
 from inkwalk.hero.evidence import Evidence, gather_evidence, working_copy
-from inkwalk.hero.fitted import Fit, View
+from inkwalk.hero.fitted import Fit, Pins, View
 from inkwalk.hero.guess import VIEW, Guesses, shape_of
 from inkwalk.hero.misfit import uncovered
 from inkwalk.hero.prior import Candidates, Prior
@@ -27,9 +27,6 @@ RETRY_ROUNDS = (8, 5, 3, 2)  # How many of the best candidates each round starts
 FINALISTS = 3
 NEAR_OUTLINE = 0.08  # In figure units: as far as a surface can be pushed.
 FIRST_PICTURE_SAY = 2.0  # The hero is shown beside its first picture, and must match that best.
-
-Pins = Mapping[str, tuple[float, float]]
-"""For a joint's name, the pixel of the cutout where it must lie."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +55,8 @@ def fit_together(cutouts: Sequence[Rgba], body: BodyKind, pins: Pins | None = No
         searches[0] = _pinned(searches[0], pins, cutouts[0])
     if len(searches) > 1:
         searches = _of_one_shape(searches)
-    return [_in_cutout(search, cutout) for search, cutout in zip(searches, cutouts, strict=True)]
+    first, *others = map(_in_cutout, searches, cutouts)
+    return [replace(first, pins=dict(pins or {})), *others]
 
 
 def _check(pins: Pins, body: Body) -> None:

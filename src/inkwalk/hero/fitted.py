@@ -1,6 +1,7 @@
 """A body laid over its picture."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 from jaxtyping import Float
@@ -9,6 +10,9 @@ from inkwalk.arrays import Array, Rgba
 from inkwalk.hero.body import MIRROR_ANGLES, Body, Pose, Posed, Shape
 
 FACE_HIDDEN = -0.5  # The cosine of a turn well past the profile.
+
+Pins = Mapping[str, tuple[float, float]]
+"""For a joint's name, the pixel of the cutout where it must lie."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,7 @@ class Fit:
     explained: float = 1.0
     """From 0 to 1, how well this kind of body accounts for the picture. Under a half, it is some
     other thing, such as a ball with legs."""
+    pins: Pins = field(default_factory=dict)
 
     def has(self, part: str) -> bool:
         """False for an optional part, such as a skirt, that this body is without."""
