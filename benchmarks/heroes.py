@@ -32,7 +32,6 @@ from benchmarks.make import ONE_PASS
 from inkwalk.comic.load import load_page
 from inkwalk.rig.gltf import load_hero
 from inkwalk.rig.hero import Hero
-from inkwalk.rig.source import EVEN_LIGHT
 from inkwalk.rig.source_picture import draw_source
 
 BACKDROP = 128
@@ -82,7 +81,7 @@ def face_pixels(hero: Hero) -> np.ndarray:
     joints = [index for index, name in enumerate(hero.skeleton.names) if name in ("head", "jaw")]
     share = (hero.skin.shares * np.isin(hero.skin.joints, joints)).sum(axis=1, keepdims=True)
     marked = replace(hero.splats, colours=np.repeat(share, 3, axis=1).astype(np.float32))
-    drawn = draw_source(replace(hero, splats=marked), replace(hero.source, light=EVEN_LIGHT))
+    drawn = draw_source(replace(hero, splats=marked), hero.source.unlit())
     return (drawn[..., 0] > 127) & (drawn[..., 3] > 0)
 
 

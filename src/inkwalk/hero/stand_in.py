@@ -10,9 +10,12 @@ from inkwalk.fit.proxy.simplify import simplify
 from inkwalk.hero.figurine import Painted
 from inkwalk.rig.hero import Mesh
 from inkwalk.rig.skinning import quantise_skin
+from inkwalk.rig.triangles import vertex_normals
 
 FACES = 12_000
 """Enough to show a face in a viewer that draws no splats, in about 0.3 MB."""
+FACING_WEIGHT = 0.015
+"""As a share of the figure's size: what a radian between two normals counts for."""
 
 
 def stand_in(pieces: Sequence[Painted]) -> Mesh:
@@ -25,7 +28,13 @@ def stand_in(pieces: Sequence[Painted]) -> Mesh:
         [np.broadcast_to(piece.attention, size) for piece, size in zip(pieces, sizes, strict=True)]
     )
     light = simplify(Triangles(vertices, faces), attention**-0.5, FACES)
-    nearest = KDTree(vertices).query(light.vertices)[1]
+    # A sleeve that touches the body faces the other way, and must not take its weights.
+    lean = FACING_WEIGHT * np.ptp(vertices, axis=0).max()
+    ours, theirs = (
+        np.hstack([points, lean * vertex_normals(points, triangles)])
+        for points, triangles in ((light.vertices, light.faces), (vertices, faces))
+    )
+    nearest = KDTree(theirs).query(ours)[1]
     colours = np.concatenate([p.colours[:size] for p, size in zip(pieces, sizes, strict=True)])
     return Mesh(
         np.maximum(light.vertices, [-np.inf, 0, -np.inf]).astype(np.float32),

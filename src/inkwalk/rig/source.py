@@ -1,11 +1,12 @@
 """Where a hero's picture lay, and the camera and light that it was taken with."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Self
 
 import numpy as np
 from jaxtyping import Float
 from pydantic import Field, FiniteFloat, PositiveFloat
+from scipy import ndimage
 
 from inkwalk.arrays import Array
 from inkwalk.schema import Box, Model
@@ -32,9 +33,14 @@ class Source:
     """Where the cut-out lay in the picture."""
     light: Float[Array, "9 3"]
     """By `light_terms`, how much the picture brightens each channel of the hero's colours."""
+    shade: Float[Array, "rows columns"] = field(default_factory=lambda: np.ones((1, 1)))
+    """A coarse grid over the cut-out: how much of that light its shadows leave."""
 
     def placed(self, picture_size: tuple[int, int], box_xywh: Box) -> Self:
         return replace(self, picture_size=picture_size, box_xywh=box_xywh)
+
+    def unlit(self) -> Self:
+        return replace(self, light=EVEN_LIGHT, shade=np.ones((1, 1)))
 
     @property
     def drawing_camera(self) -> Camera:
@@ -43,8 +49,14 @@ class Source:
         scaled = self.camera.scaled(float(np.clip(2 * side, *DRAWN_SIDES)) / side)
         return replace(scaled, size=(max(scaled.size[0], 1), max(scaled.size[1], 1)))
 
-    def gains(self, normals: Float[Array, "points 3"]) -> Float[Array, "points 3"]:
-        return np.asarray(np.maximum(light_terms(normals) @ self.light, LEAST_LIGHT), np.float32)
+    def gains(
+        self, points: Float[Array, "points 3"], normals: Float[Array, "points 3"]
+    ) -> Float[Array, "points 3"]:
+        """What the picture's light multiplies colours by, at these places of the drawn pose."""
+        cells = (self.camera.project(points)[0] / self.camera.size)[:, ::-1] * self.shade.shape
+        shade = ndimage.map_coordinates(self.shade, cells.T - 0.5, order=1, mode="nearest")
+        light = np.maximum(light_terms(normals) @ self.light, LEAST_LIGHT)
+        return np.asarray(light * shade[:, None], np.float32)
 
 
 def light_terms(normals: Float[Array, "points 3"]) -> Float[Array, "points 9"]:
@@ -67,6 +79,7 @@ class SourceExtras(Model):
         list[tuple[FiniteFloat, FiniteFloat, FiniteFloat]],
         Field(min_length=LIGHT_TERMS, max_length=LIGHT_TERMS),
     ]
+    shade: list[list[PositiveFloat]] = [[1.0]]
 
     @classmethod
     def of(cls, source: Source) -> Self:
@@ -75,4 +88,5 @@ class SourceExtras(Model):
 
     def source(self) -> Source:
         camera = Camera(self.size, self.focal, self.principal, np.array(self.world_from_camera))
-        return Source(camera, self.picture_size, self.box_xywh, np.array(self.light))
+        light, shade = np.array(self.light), np.array(self.shade)
+        return Source(camera, self.picture_size, self.box_xywh, light, shade)

@@ -36,7 +36,7 @@ def draw_cutout(hero: Hero, source: Source, size: tuple[int, int]) -> Rgba:
 
 def lit_splats(hero: Hero, source: Source) -> Gaussians:
     splats = skin_hero(hero, bones_at(hero, AS_DRAWN, 0), source.camera.eye)
-    gains = source.gains(normals_as_drawn(hero, splats.means))
+    gains = source.gains(splats.means, normals_as_drawn(hero, splats.means))
     return Gaussians(splats.means, splats.axes, splats.colours * gains, splats.opacities)
 
 

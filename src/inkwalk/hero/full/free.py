@@ -109,9 +109,8 @@ class Pupil:
         normals = unit(np.matvec(maps[1], self._normals))
         binding = Tethered(maps, normals, np.ones_like(normals), span=self._span)
         if pose == AS_DRAWN and (source := body.source):
-            binding.gains = source.gains(
-                normals_as_drawn(body, move_points(maps[0], self._anchors))
-            )
+            places = move_points(maps[0], self._anchors)
+            binding.gains = source.gains(places, normals_as_drawn(body, places))
             binding.outline = skin_hero(body, bones, source.camera.eye)
         return binding
 

@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array
+from inkwalk.hero.drawing import LUMA
 from inkwalk.rig.source import EVEN_LIGHT, LIGHT_TERMS, light_terms
 from inkwalk.splats import Camera, Gaussians, render, unit
 
@@ -13,6 +15,9 @@ EVENNESS = 0.002
 """How strongly the light is drawn to an even one, where no surface faces its way."""
 STRAY = 0.1
 """A pixel this far off is a cast shadow or a marking, and counts half."""
+SHADE_CELLS = 32
+"""Along the cut-out's longer side: too coarse to hold an eye or a spot."""
+SHADE_RANGE = (0.15, 1.5)
 
 
 def fit_light(
@@ -32,3 +37,17 @@ def fit_light(
                 weighted @ rows + hold, weighted @ wanted + hold @ EVEN_LIGHT[:, channel]
             )
     return light
+
+
+def fit_shade(lit: Gaussians, camera: Camera, goal: Array) -> Float[Array, "rows columns"]:
+    """The shadows that light by direction leaves unexplained. They have no colour."""
+    paint = render(lit, camera)
+    grid = np.ceil(SHADE_CELLS * np.divide(camera.size, max(camera.size))).astype(int).tolist()
+    ours, theirs = (
+        cv2.resize(grey.astype(np.float32), grid, interpolation=cv2.INTER_AREA) + 0.01
+        for grey in (
+            paint.colour @ LUMA * goal[..., 3],
+            goal[..., :3] @ LUMA * goal[..., 3] * paint.alpha,
+        )
+    )
+    return np.asarray((theirs / ours).clip(*SHADE_RANGE).astype(float).round(2))

@@ -8,7 +8,7 @@ from inkwalk.hero.figurine import Figurine
 from inkwalk.hero.likeness.details import with_details
 from inkwalk.hero.likeness.errors import Errors
 from inkwalk.hero.likeness.goal import goal_of
-from inkwalk.hero.likeness.light import fit_light
+from inkwalk.hero.likeness.light import fit_light, fit_shade
 from inkwalk.hero.likeness.polish import polish
 from inkwalk.hero.likeness.register import register
 from inkwalk.hero.likeness.sitter import seat, stand_up, studio_camera
@@ -36,6 +36,8 @@ def _polished(hero: Hero, source: Source, firm: Array, goal: Array, inked: bool)
     if not inked:
         normals = sitter.normals @ source.camera.world_from_camera[:3, :3].T
         source = replace(source, light=fit_light(sitter.splats, normals, camera, goal))
+        lit = seat(hero, source, firm, goal).splats
+        source = replace(source, shade=fit_shade(lit, camera, goal))
         sitter = seat(hero, source, firm, goal)
     room = (SPLAT_BUDGET - len(hero.splats)) // (len(STEPS) - 1)
     errors = Errors(goal, sitter, camera, source.camera.size)

@@ -32,6 +32,8 @@ BONE_LEVER = 0.2
 """The length, as a share of the figure's size, at whose end a bone's turn is measured."""
 HOLD_SHAPE = 0.15
 """As a share of the pull of an unbroken edge."""
+FEATURES_FIRST = 6.0
+"""A head that met its outline at the cost of its eyes would be painted a second pair."""
 RIM_FACING = 0.6
 
 
@@ -73,7 +75,10 @@ def measure(
     per_metre = pixels_per_metre(camera)
     seen = np.column_stack([markings.pixels, per_metre * _depths_at(frame, markings.pixels)])
     on_markings = KDTree(np.column_stack([pixels - 0.5, per_metre * depths])).query(seen)[1]
-    return joined(edges, markings), np.r_[on_edges, on_markings]
+    care = np.interp(face_shares(hero, hero.mesh.skin)[on_markings], (0, 1), (1, FEATURES_FIRST))
+    return joined(edges, replace(markings, weights=care * markings.weights)), np.r_[
+        on_edges, on_markings
+    ]
 
 
 def pixels_per_metre(camera: Camera) -> float:

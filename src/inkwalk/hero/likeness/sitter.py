@@ -18,11 +18,14 @@ from inkwalk.splats import Camera, Frame, Gaussians, concatenate, render, unit
 from inkwalk.splats.drawing import Drawing
 from inkwalk.splats.rotations import axes_from, scales_and_quats
 
+FACE = ("head", "jaw", "left_ear", "right_ear", "left_ear_tip", "right_ear_tip")
 GRAZING = {True: (0.25, 0.55), False: (0.1, 0.4)}
 """Between these cosines the picture goes from smearing a surface to showing it."""
-LEAST_LEEWAY = {True: 0.02, False: 0.1}
+LEAST_LEEWAY = {True: 0.02, False: 0.07}
 """With and without ink: a smear shows more on flat colour than on fur."""
 INK_LEEWAY = 0.15
+FRINGE = (1.0, 9.0)
+"""Pixels from a photograph's edge, within which its background tints the fur."""
 DEPTH_STEP = 12.0
 """In pixels, from one limb to another behind it."""
 WIDEST_OUTLINE = 0.025
@@ -62,7 +65,7 @@ def studio_camera(source: Source) -> Camera:
 
 
 def face_shares(hero: Hero, skin: Skin) -> Float[Array, " points"]:
-    face = [joint for joint, name in enumerate(hero.skeleton.names) if name in ("head", "jaw")]
+    face = [joint for joint, name in enumerate(hero.skeleton.names) if name in FACE]
     return np.asarray((skin.shares * np.isin(skin.joints, face)).sum(axis=1))
 
 
@@ -82,18 +85,28 @@ def seat(hero: Hero, source: Source, firm: Float[Array, " splats"], goal: Array)
 
     splats, in_outline = posed[models], in_outline[models]
     normals = normals_as_drawn(hero, splats.means @ axes.T)
-    gains, normals = source.gains(normals), (normals @ axes).astype(np.float32)
+    gains, normals = (
+        source.gains(splats.means @ axes.T, normals),
+        (normals @ axes).astype(np.float32),
+    )
     splats = replace(
         splats, axes=axes_from(*scales_and_quats(splats.axes)), colours=splats.colours * gains
     )
     inked = bool(in_outline.any())
     leeway = ramp(normals[:, 2], *GRAZING[inked]) * (1 - firm[models])
+    on_face = face_shares(hero, hero.skin)[models]
+    leeway *= 1 - on_face * ramp(normals[:, 2], *GRAZING[True][::-1])
     if inked:
         clear = _clear_of_contours(goal, render(splats, camera), camera)
-        leeway *= sample(clear, camera.project(splats.means)[0] - 0.5)
-    on_face = face_shares(hero, hero.skin)[models]
+    else:
+        clear = ramp(distance_inside(goal[..., 3] > 0.5), *FRINGE)
+    leeway *= sample(clear, camera.project(splats.means)[0] - 0.5)
     movable = (leeway > 0.5) & ~in_outline
-    leeway = np.where(in_outline, INK_LEEWAY, leeway.clip(LEAST_LEEWAY[inked])).astype(np.float32)
+    # Deep shadow says little about the colour under it.
+    leeway *= gains.max(axis=1).clip(0, 1) ** 3
+    leeway = np.where(
+        in_outline, INK_LEEWAY, leeway.clip(LEAST_LEEWAY[inked] * gains.max(axis=1))
+    ).astype(np.float32)
     return Sitter(
         splats,
         splats,
@@ -124,7 +137,9 @@ def _clear_of_contours(goal: Array, frame: Frame, camera: Camera) -> Float[Array
         cv2.morphologyEx(frame.depth, cv2.MORPH_GRADIENT, disc(1)) * camera.focal / camera.eye[2]
     )
     passing = (steps > DEPTH_STEP) & (cv2.erode(frame.alpha, disc(2)) > 0.5)
-    return ramp(np.minimum(depths, distance_inside(~passing) + width / 2), width - 1, width + 2)
+    return (
+        ramp(np.minimum(depths, distance_inside(~passing) + width / 2), width + 1, width + 6) ** 2
+    )
 
 
 def stand_up(hero: Hero, source: Source, sitter: Sitter) -> Hero:
