@@ -95,6 +95,6 @@ def _cast(
     shares = np.empty((len(pixels), 3), np.float32)
     for i, pixel in enumerate(pixels):
         a, b, c = faces[owners[pixel]]
-        u, v, w = _weights(places, depths, a, b, c, pixel % width, pixel // width)
+        u, v, w = _weights(places, depths, a, b, c, int(pixel % width), int(pixel // width))
         shares[i, 0], shares[i, 1], shares[i, 2] = u / (u + v + w), v / (u + v + w), w / (u + v + w)
     return pixels, owners[pixels], shares, 1 / nearness[pixels]

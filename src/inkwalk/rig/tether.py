@@ -34,7 +34,8 @@ Maps = tuple[Float[Array, "splats 3 4"], Float[Array, "splats 3 3"]]
 
 def tie(points: Float[Array, "splats 3"], mesh: Mesh, skin: Skin) -> Tether:
     """Each point's ten nearest faces, less those of a limb or lip that its skin does not follow."""
-    centres, weights = mesh.vertices[mesh.faces].mean(axis=1), face_weights(mesh)
+    # The least of its corners, so that a face that spans two limbs belongs to neither.
+    centres, weights = mesh.vertices[mesh.faces].mean(axis=1), _corner_weights(mesh).min(axis=1)
     tree, shares = KDTree(centres), skin.shares
 
     def nearest(chosen: Array, count: int) -> tuple[Array, Array]:
@@ -55,9 +56,13 @@ def tie(points: Float[Array, "splats 3"], mesh: Mesh, skin: Skin) -> Tether:
 
 def face_weights(mesh: Mesh) -> Float[Array, "faces joints"]:
     """The mean skin weights of each face's corners, up to the last joint that has any."""
-    skin, faces = mesh.skin, mesh.faces
-    places = np.arange(len(faces)).repeat(12), skin.joints[faces].ravel()
-    return np.asarray(sparse.coo_array((skin.shares[faces].ravel() / 3, places)).toarray())
+    return np.asarray(_corner_weights(mesh).mean(axis=1))
+
+
+def _corner_weights(mesh: Mesh) -> Float[Array, "faces 3 joints"]:
+    places = np.arange(len(mesh.vertices)).repeat(4), mesh.skin.joints.ravel()
+    weights = sparse.coo_array((mesh.skin.shares.ravel().astype(np.float32), places))
+    return np.asarray(weights.toarray()[mesh.faces])
 
 
 def tie_shares(points: Float[Array, "splats 3"], tether: Tether, mesh: Mesh) -> sparse.csr_array:
@@ -117,7 +122,8 @@ def _strangers(weights: Array, faces: Array, joints: Array, shares: Array) -> Ar
         for k in range(faces.shape[1]):
             shared = 0.0
             for j in range(4):
-                shared += min(shares[i, j], weights[faces[i, k], joints[i, j]])
+                if joints[i, j] < weights.shape[1]:
+                    shared += min(shares[i, j], weights[faces[i, k], joints[i, j]])
             strangers[i, k] = shared < LEAST_KINSHIP
     return strangers
 

@@ -111,7 +111,7 @@ class OnMesh(Carried):
 
     def vertex_gradient(self, vertices: int) -> Array:
         by_corner = (self.faces.shares.mT @ self.pulls).reshape(-1, 3)
-        return summed(self.faces.faces.ravel(), by_corner, vertices) / VIEWS_A_MOVE
+        return summed(self.faces.faces.ravel(), by_corner / VIEWS_A_MOVE, vertices)
 
 
 def train_bound(

@@ -95,7 +95,8 @@ class Guard:
         if "source" in before:
             fell = {name: after[name] > before[name] * (1 + NOISE) for name in ("source", "mirror")}
             spoilt |= np.where(np.isnan(before["source"]), fell["mirror"], fell["source"])
-        return np.asarray(spoilt)
+        # A change that no picture can vouch for is not kept.
+        return np.asarray(spoilt | np.isnan(list(before.values())).all(axis=0))
 
     def _faults(self, hero: Hero) -> dict[str, Array]:
         """Mean squares by region, or NaN where a panel sees too little of one."""

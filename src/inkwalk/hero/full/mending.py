@@ -142,9 +142,6 @@ def _mirrored_across(hero: Hero, proportions: Proportions, facing: Array) -> Her
         return figure.splats[wanted], figure.tether[wanted]
 
     # The two overlap a little, so that no crack opens between them.
-    clouds, tethers = zip(
-        part(hero, lambda share: share < 0.7),
-        part(turned_over(hero), lambda share: share > 0.5),
-        strict=True,
-    )
-    return wearing(hero, concatenate(clouds), np.vstack(tethers))
+    own, own_tether = part(hero, lambda share: share < 0.7)
+    twin, twin_tether = part(turned_over(hero), lambda share: share > 0.5)
+    return wearing(hero, concatenate([own, twin]), np.vstack([own_tether, twin_tether]))

@@ -38,7 +38,7 @@ from inkwalk.splats import Camera, Gaussians, render
 LARGEST_FILE = 4_950_000
 """In bytes: 5 MB, less what the clips may grow by when they are baked again."""
 SPLAT_BYTES = 76
-REHEARSED = ("walk", "run", "sit", "bark")
+REHEARSED = {"quadruped": ("walk", "run", "sit", "bark"), "biped": ("run", "sit", "cheer")}
 """The quick hero is also shown in these, which open its armpits, groin and mouth."""
 SOURCE_EVERY = {"own": 5, "supplied": 24}
 SOURCE_WEIGHT = {"own": 0.3, "supplied": 0.12}
@@ -132,7 +132,9 @@ def _own(quick: Hero, plan: Preset) -> tuple[Hero, Targets]:
     hero = mended(tethered(quick))
     stances = {AS_REFERENCE: Stance.at_rest(hero.skeleton)}
     stances |= {
-        name: Stance.of(hero.skeleton, hero.clips[name]) for name in REHEARSED if name in hero.clips
+        name: Stance.of(hero.skeleton, hero.clips[name])
+        for name in REHEARSED[hero.body]
+        if name in hero.clips
     }
 
     @cache
@@ -159,4 +161,4 @@ def _supplied(quick: Hero, reference: Reference, plan: Preset) -> tuple[Hero, Ta
 
 def _first(hero: Hero) -> Array:
     """A file must have one splat."""
-    return np.arange(len(hero.splats)) == 0
+    return np.asarray(np.arange(len(hero.splats)) == 0)
