@@ -7,8 +7,8 @@ import type { Paths } from "../paths";
 import type { Solids } from "../solids";
 
 const GAITS = ["walk", "trot", "run"];
-/** Outside these playback rates a gait looks dreamy or frantic. */
-const RATES = { slowest: 0.55, fastest: 2.2 };
+/** Outside these playback rates a gait looks dreamy or frantic. A new one is not hurried. */
+const RATES = { slowest: 0.55, changing: 1.3, fastest: 2.2 };
 /** It keeps a gait until the speed is this much nearer to another's, so that gaits never flicker. */
 const LOYALTY = 1.25;
 const REPLAN_SECONDS = 0.3;
@@ -155,7 +155,8 @@ export class Walker {
       clamp(EAGERNESS * (clear - BRAKING_SECONDS * actor.speed), 0, speed) *
       Math.max(0, Math.cos(turn)) ** 2;
     const move = gait ?? this.gaitFor(wanted);
-    const rate = clamp(wanted / this.speedOf(move), RATES.slowest, gait ? 1 : RATES.fastest);
+    const most = gait ? 1 : actor.playback.takes.isFading ? RATES.changing : RATES.fastest;
+    const rate = clamp(wanted / this.speedOf(move), RATES.slowest, most);
     actor.drive(move.name, rate, clamp(TURNING.keenness * turn, -TURNING.moving, TURNING.moving));
   }
 
