@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array
 from inkwalk.fit.adam import Rates, descend
 from inkwalk.fit.cloud import Cloud
-from inkwalk.hero.drawing import sample
+from inkwalk.hero.drawing import disc, sample
 from inkwalk.hero.likeness.errors import Errors
 from inkwalk.hero.likeness.sitter import Sitter
 from inkwalk.splats import Camera, Gaussians
@@ -20,6 +21,8 @@ SLOWING = 0.8
 RECOLOURING = 1.2
 FADING = 0.008
 """Taken off each change of colour at each step, so that a flat colour stays flat."""
+NEARBY, OVERSHOOT = 2, 0.03
+"""Pixels within which the picture's colours bound a splat's, and by how much it may pass them."""
 HALF_SEEN = 0.15
 """Pixels. A splat that shows in fewer than this is slow to take the picture's colour."""
 LEAST_FACING = 0.35
@@ -32,11 +35,10 @@ STEPS_BETWEEN_CHECKS = 4
 def polish(sitter: Sitter, camera: Camera, errors: Errors, steps: int) -> Sitter:
     """`camera` looks along -Z. Splats move only where the picture is still missed."""
     first, splats = sitter.first, sitter.splats[np.arange(len(sitter.splats))]
-    cloud, leeway = Cloud.fresh(splats), sitter.leeway[:, None]
-    darkest = (first.colours - leeway).clip(0.002)
-    lightest = np.minimum(first.colours + leeway, sitter.gains)
+    cloud = Cloud.fresh(splats)
     lengths = np.linalg.norm(first.axes, axis=1)
     places = camera.project(splats.means)[0] - 0.5
+    darkest, lightest = _colour_bounds(sitter, errors.goal, places)
     for step in range(steps):
         drawing = Drawing(splats, camera)
         if step % STEPS_BETWEEN_CHECKS == 0:
@@ -57,6 +59,15 @@ def polish(sitter: Sitter, camera: Camera, errors: Errors, steps: int) -> Sitter
         if (step + 1) % STEPS_BETWEEN_CHECKS == 0:
             _hold_on_surface(splats, first, lengths, sitter.normals)
     return replace(sitter, splats=splats)
+
+
+def _colour_bounds(sitter: Sitter, goal: Array, places: Array) -> tuple[Array, Array]:
+    """A splat may not outdo the picture to cancel a neighbour: other views would show both."""
+    colours, leeway = sitter.first.colours, sitter.leeway[:, None]
+    low, high = (sample(f(goal[..., :3], disc(NEARBY)), places) for f in (cv2.erode, cv2.dilate))
+    darkest = (low - OVERSHOOT).clip(colours - leeway, colours)
+    lightest = (high + OVERSHOOT).clip(colours, colours + leeway)
+    return darkest.clip(0.002), np.minimum(lightest, sitter.gains)
 
 
 def _shares(drawing: Drawing, errors: Errors, count: int) -> Float[Array, " splats"]:
