@@ -38,6 +38,8 @@ from inkwalk.splats import Camera, Gaussians, render
 LARGEST_FILE = 4_950_000
 """In bytes: 5 MB, less what the clips may grow by when they are baked again."""
 SPLAT_BYTES = 76
+OUTLINE_LIFT = 0.0012
+"""In spans. Free splats stand a little off the surface, and would cover part of the ink line."""
 REHEARSED = {"quadruped": ("walk", "run", "sit", "bark"), "biped": ("run", "sit", "cheer")}
 """The quick hero is also shown in these, which open its armpits, groin and mouth."""
 SOURCE_EVERY = {"own": 5, "supplied": 24}
@@ -95,6 +97,7 @@ def train_hero(
             progress(next(done) / steps)
 
     hero, targets = _own(quick, plan) if supplied is None else _supplied(quick, supplied, plan)
+    hero = _outline_lifted(hero)
     room = LARGEST_FILE - len(encode_hero(only(hero, is_outline(hero) | _first(hero))))
     budget = min(plan.splats, room // SPLAT_BYTES)
 
@@ -106,7 +109,7 @@ def train_hero(
     targets = replace(
         targets,
         stances={**targets.stances, AS_REFERENCE: stance},
-        source=source_target(hero, SOURCE_WEIGHT[kind]),
+        source=source_target(hero, SOURCE_WEIGHT[kind], None if supplied else quick),
         source_every=SOURCE_EVERY[kind],
     )
     hero = train_free(hero, targets, budget, plan.free_steps, tick)
@@ -157,6 +160,11 @@ def _supplied(quick: Hero, reference: Reference, plan: Preset) -> tuple[Hero, Ta
     return hero, view_reference(
         hero, stances, placed.bounds(), lambda _, *shot: placed.picture(*shot), plan.side
     )
+
+
+def _outline_lifted(hero: Hero) -> Hero:
+    lift = OUTLINE_LIFT * np.ptp(hero.mesh.vertices, axis=0).max() * hero.outline_normals
+    return replace(hero, splats=replace(hero.splats, means=hero.splats.means + lift))
 
 
 def _first(hero: Hero) -> Array:

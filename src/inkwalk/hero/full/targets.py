@@ -14,9 +14,11 @@ from inkwalk.fit.views import View
 from inkwalk.hero.full.form import Stance
 from inkwalk.hero.full.reshape import is_outline
 from inkwalk.hero.likeness.goal import goal_of
+from inkwalk.ink.rasters import blur, ramp
 from inkwalk.rig.clip import Bones
 from inkwalk.rig.hero import Hero
-from inkwalk.rig.skinning import move_splats, skin_mesh
+from inkwalk.rig.mesh_picture import cast_rays
+from inkwalk.rig.skinning import move_splats, posed_vertices, skin_mesh
 from inkwalk.rig.source import AS_DRAWN
 from inkwalk.rig.source_picture import draw_cutout
 from inkwalk.splats import Camera, Gaussians, unit
@@ -32,6 +34,8 @@ AHEAD = np.array([0, 0.1, 0.85])
 """Added to even directions, it gathers the close-ups round the face."""
 WHITE = np.ones(3)
 AS_REFERENCE = "as_reference"
+FEATURE, REBUILT = 0.004, (0.04, 0.07)
+"""Over this share of the picture, a face that differs this much from it does so on purpose."""
 HIDDEN = 0.012
 """Of the picture: where this wide a piece of the hero lies outside its cut-out, it is hidden."""
 
@@ -130,7 +134,8 @@ def orbit_camera(centre: Array, span: float, direction: Array, side: int, zoom: 
     return replace(camera, focal=camera.focal * zoom)
 
 
-def source_target(hero: Hero, weight: float) -> Target | None:
+def source_target(hero: Hero, weight: float, painter: Hero | None = None) -> Target | None:
+    """Where the face of `painter` departs from the picture, as a rebuilt eye does, it stays."""
     if hero.source is None or hero.cutout is None:
         return None
     camera = hero.source.drawing_camera
@@ -138,8 +143,23 @@ def source_target(hero: Hero, weight: float) -> Target | None:
     beyond = (draw_cutout(hero, hero.source, camera.size)[..., 3] > 127) & (goal[..., 3] < 0.5)
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (int(HIDDEN * max(camera.size)) | 1,) * 2)
     hidden = cv2.dilate(cv2.erode(beyond.astype(np.uint8), disc), disc, iterations=2) > 0
+    if painter:
+        goal = _with_rebuilt_features(goal, painter)
     picture = np.rint(goal * 255).astype(np.uint8)
     return Target(View(AS_DRAWN, camera, picture, hidden & (goal[..., 3] < 0.5)), AS_DRAWN, weight)
+
+
+def _with_rebuilt_features(goal: Array, hero: Hero) -> Array:
+    assert hero.source
+    camera, mesh = hero.source.drawing_camera, hero.mesh
+    painted = draw_cutout(hero, hero.source, camera.size) / np.float32(255)
+    hits = cast_rays(posed_vertices(hero, AS_DRAWN, 0), mesh.faces, camera)
+    on_head = np.zeros(goal.shape[:2], np.float32)
+    carriers = mesh.skin.joints[mesh.faces[hits.faces, 0], 0]
+    on_head.flat[hits.pixels] = carriers == hero.skeleton.names.index("head")
+    change = (painted - goal)[..., :3] * (on_head * painted[..., 3])[..., None]
+    unlike = blur(np.abs(change).max(axis=2), FEATURE * max(camera.size))
+    return np.dstack([goal[..., :3] + change * ramp(unlike, *REBUILT)[..., None], goal[..., 3]])
 
 
 def source_psnr(hero: Hero) -> float | None:
