@@ -38,7 +38,14 @@ def polish(sitter: Sitter, camera: Camera, errors: Errors, steps: int) -> Sitter
     cloud = Cloud.fresh(splats)
     lengths = np.linalg.norm(first.axes, axis=1)
     places = camera.project(splats.means)[0] - 0.5
-    darkest, lightest = _colour_bounds(sitter, errors.goal, places)
+    picture, leeway = errors.goal[..., :3], sitter.leeway[:, None]
+    darkest, lightest = _bounds(first.colours, picture, places)
+    darkest = np.maximum(darkest, first.colours - leeway).clip(0.002)
+    lightest = np.minimum.reduce([lightest, first.colours + leeway, sitter.gains])
+    _, strongest_tints = _bounds(_tints(first.colours), _tints(picture), places)
+    if not sitter.rims.any():
+        # Green that the painter left out of a photograph is grass, seen between ear and cheek.
+        strongest_tints[:, 1] = _tints(first.colours)[:, 1]
     for step in range(steps):
         drawing = Drawing(splats, camera)
         if step % STEPS_BETWEEN_CHECKS == 0:
@@ -57,17 +64,21 @@ def polish(sitter: Sitter, camera: Camera, errors: Errors, steps: int) -> Sitter
         moving = Gradients(shown[movable[shown]], rows[movable[shown]])
         descend(cloud, splats, moving, rates, camera, 1 / camera.focal)
         if (step + 1) % STEPS_BETWEEN_CHECKS == 0:
+            splats.colours[:] -= (_tints(splats.colours) - strongest_tints.clip(0)).clip(0)
             _hold_on_surface(splats, first, lengths, sitter.normals)
     return replace(sitter, splats=splats)
 
 
-def _colour_bounds(sitter: Sitter, goal: Array, places: Array) -> tuple[Array, Array]:
+def _bounds(own: Array, picture: Array, places: Array) -> tuple[Array, Array]:
     """A splat may not outdo the picture to cancel a neighbour: other views would show both."""
-    colours, leeway = sitter.first.colours, sitter.leeway[:, None]
-    low, high = (sample(f(goal[..., :3], disc(NEARBY)), places) for f in (cv2.erode, cv2.dilate))
-    darkest = (low - OVERSHOOT).clip(colours - leeway, colours)
-    lightest = (high + OVERSHOOT).clip(colours, colours + leeway)
-    return darkest.clip(0.002), np.minimum(lightest, sitter.gains)
+    low, high = (sample(f(picture, disc(NEARBY)), places) for f in (cv2.erode, cv2.dilate))
+    return np.minimum(low - OVERSHOOT, own), np.maximum(high + OVERSHOOT, own)
+
+
+def _tints(colours: Float[Array, "*points 3"]) -> Float[Array, "*points 3"]:
+    """How far each channel stands above the other two."""
+    others = np.maximum(colours[..., [1, 2, 0]], colours[..., [2, 0, 1]])
+    return np.ascontiguousarray(colours - others)
 
 
 def _shares(drawing: Drawing, errors: Errors, count: int) -> Float[Array, " splats"]:
