@@ -91,7 +91,12 @@ export class Foot {
     this.step = Math.min(1, this.step + (this.haste * seconds) / stepSeconds);
     const lifted = ease(Math.min(this.step, 1 - this.step) / STEP.liftingShare);
     this.hold = ease(planted) * (1 - lifted);
-    const kept = 1 - (1 - this.hold) * settling(seconds, REJOIN_SECONDS);
+    const [kept, keptOfStep] = [this.hold, ease(planted)].map(
+      (hold) => 1 - (1 - hold) * settling(seconds, REJOIN_SECONDS),
+    );
+    // A step may begin while the foot is already rejoining its clip, which must go on unbroken.
+    this.stepOffset.multiplyScalar(keptOfStep);
+    this.stepTwist *= keptOfStep;
     this.twist = (this.twist - this.swivel(pose) * this.hold ** 2) * kept;
     this.aim(pose, ground);
     const slip = this.slip(pose, skin, ground);
