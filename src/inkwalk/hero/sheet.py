@@ -19,7 +19,7 @@ LARGE_VIEW = (470, 440)
 PAPER = (222, 230, 238)
 """Neither white nor any skin colour, so that holes show."""
 FOV_DEGREES = 18.0
-MARGIN = 1.1
+MARGIN = 1.15
 OVERSAMPLING = 2
 """Splats are smaller than these views' pixels."""
 SIDES = {"front": (0, 6), "side": (-90, 6), "back": (180, 12), "above": (-90, 80)}

@@ -2,34 +2,21 @@
 
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 from jaxtyping import Bool, Float, Int
 
 from inkwalk.arrays import Array
-from inkwalk.hero.drawing import LUMA, disc, distance_inside, sample
-from inkwalk.ink.rasters import ramp
+from inkwalk.hero.likeness.leeway import on_drawing, on_photo
 from inkwalk.rig.clip import composed, move_points
 from inkwalk.rig.hero import OUTLINE_DEPTH, Hero, Skin
 from inkwalk.rig.skinning import blend_bones, bones_at
 from inkwalk.rig.source import AS_DRAWN, Source
 from inkwalk.rig.source_picture import normals_as_drawn
-from inkwalk.splats import Camera, Frame, Gaussians, concatenate, render, unit
+from inkwalk.splats import Camera, Gaussians, concatenate, unit
 from inkwalk.splats.drawing import Drawing
 from inkwalk.splats.rotations import axes_from, scales_and_quats
 
 FACE = ("head", "jaw", "left_ear", "right_ear", "left_ear_tip", "right_ear_tip")
-GRAZING = {True: (0.25, 0.55), False: (0.1, 0.4)}
-"""Between these cosines the picture goes from smearing a surface to showing it."""
-LEAST_LEEWAY = {True: 0.02, False: 0.07}
-"""With and without ink: a smear shows more on flat colour than on fur."""
-INK_LEEWAY = 0.15
-FRINGE = (1.0, 9.0)
-"""Pixels from a photograph's edge, within which its background tints the fur."""
-DEPTH_STEP = 12.0
-"""In pixels, from one limb to another behind it."""
-WIDEST_OUTLINE = 0.025
-"""As a share of the picture."""
 
 
 @dataclass(frozen=True)
@@ -84,29 +71,16 @@ def seat(hero: Hero, source: Source, firm: Float[Array, " splats"], goal: Array)
     models = np.sort(shows[drawing.backward(np.zeros_like(drawing.planes)).shown])
 
     splats, in_outline = posed[models], in_outline[models]
-    normals = normals_as_drawn(hero, splats.means @ axes.T)
-    gains, normals = (
-        source.gains(splats.means @ axes.T, normals),
-        (normals @ axes).astype(np.float32),
-    )
-    splats = replace(
-        splats, axes=axes_from(*scales_and_quats(splats.axes)), colours=splats.colours * gains
-    )
-    inked = bool(in_outline.any())
-    leeway = ramp(normals[:, 2], *GRAZING[inked]) * (1 - firm[models])
-    on_face = face_shares(hero, hero.skin)[models]
-    leeway *= 1 - on_face * ramp(normals[:, 2], *GRAZING[True][::-1])
-    if inked:
-        clear = _clear_of_contours(goal, render(splats, camera), camera)
+    in_world = splats.means @ axes.T
+    normals = normals_as_drawn(hero, in_world)
+    gains, normals = source.gains(in_world, normals), (normals @ axes).astype(np.float32)
+    upright = axes_from(*scales_and_quats(splats.axes))
+    splats = replace(splats, axes=upright, colours=splats.colours * gains)
+    on_face, firm = face_shares(hero, hero.skin)[models], firm[models]
+    if in_outline.any():
+        trust, leeway = on_drawing(splats, camera, goal, normals[:, 2], in_outline, 1 - firm)
     else:
-        clear = ramp(distance_inside(goal[..., 3] > 0.5), *FRINGE)
-    leeway *= sample(clear, camera.project(splats.means)[0] - 0.5)
-    movable = (leeway > 0.5) & ~in_outline
-    # Deep shadow says little about the colour under it.
-    leeway *= gains.max(axis=1).clip(0, 1) ** 3
-    leeway = np.where(
-        in_outline, INK_LEEWAY, leeway.clip(LEAST_LEEWAY[inked] * gains.max(axis=1))
-    ).astype(np.float32)
+        trust, leeway = on_photo(splats, camera, goal, normals[:, 2], on_face, 1 - firm, gains)
     return Sitter(
         splats,
         splats,
@@ -114,31 +88,11 @@ def seat(hero: Hero, source: Source, firm: Float[Array, " splats"], goal: Array)
         normals,
         gains,
         rims[models],
-        movable,
+        trust > 0.5,
         leeway,
         on_face,
-        firm[models],
+        firm,
         len(models),
-    )
-
-
-def _clear_of_contours(goal: Array, frame: Frame, camera: Camera) -> Float[Array, "height width"]:
-    """Zero on the drawn outline and where one limb passes another: those lines are not paint."""
-    depths = distance_inside(goal[..., 3] > 0.5)
-    widest = round(WIDEST_OUTLINE * max(depths.shape))
-    rings = np.minimum(depths, widest).astype(int).ravel()
-    counts = np.bincount(rings, minlength=widest + 1)[1:widest]
-    light = np.bincount(rings, (goal[..., :3] @ LUMA).ravel(), widest + 1)[1:widest]
-    light /= np.maximum(counts, 1)
-    darkest = int(light.argmin())
-    fades = light[darkest:] >= 0.25 * light[darkest] + 0.75 * light[darkest:].max()
-    width = 1 + darkest + int(fades.argmax()) if fades.mean() < 1 else 2
-    steps = (
-        cv2.morphologyEx(frame.depth, cv2.MORPH_GRADIENT, disc(1)) * camera.focal / camera.eye[2]
-    )
-    passing = (steps > DEPTH_STEP) & (cv2.erode(frame.alpha, disc(2)) > 0.5)
-    return (
-        ramp(np.minimum(depths, distance_inside(~passing) + width / 2), width + 1, width + 6) ** 2
     )
 
 
