@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from inkwalk.hero.body import body_model
-from inkwalk.hero.surface import BEAD_DENSITY, body_surface, bones_between
+from inkwalk.hero.bodies.body import body_model
+from inkwalk.hero.surfaces.surface import BEAD_DENSITY, body_surface, bones_between
 from inkwalk.motion.actions import bake_actions
 from inkwalk.motion.capture import open_captures
 from inkwalk.motion.contacts import find_contacts

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial import ConvexHull
 
-from inkwalk.hero.body import body_model
+from inkwalk.hero.bodies.body import body_model
 from inkwalk.rig.hero import Hero, Mesh, Skin
 from inkwalk.rig.skeleton import Skeleton
 from inkwalk.rig.skinning import quantise_skin

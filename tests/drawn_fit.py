@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from inkwalk.hero.body import body_model, rotation_matrices
-from inkwalk.hero.fitted import Fit, View
+from inkwalk.hero.bodies.body import body_model, rotation_matrices
+from inkwalk.hero.fitting.fitted import Fit, View
 
 SIZE = 400
 INK = (20, 16, 16)

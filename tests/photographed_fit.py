@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from inkwalk.hero.body import body_model, rotation_matrices
-from inkwalk.hero.fitted import Fit, View
-from inkwalk.hero.surface import body_surface, bones_between
+from inkwalk.hero.bodies.body import body_model, rotation_matrices
+from inkwalk.hero.fitting.fitted import Fit, View
+from inkwalk.hero.surfaces.surface import body_surface, bones_between
 
 TAN, CREAM, BLACK = np.array([[0.72, 0.45, 0.22], [0.92, 0.88, 0.8], [0.06, 0.05, 0.05]])
 BLUE, PINK, GRASS = np.array([[0.15, 0.3, 0.8], [0.85, 0.35, 0.5], [0.1, 0.7, 0.1]])

@@ -9,9 +9,9 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
 
-from inkwalk.hero.body import body_model
+from inkwalk.hero.bodies.body import body_model
 from inkwalk.hero.dsmal.dog import NAMES
-from inkwalk.hero.surface import BEAD_DENSITY, body_surface
+from inkwalk.hero.surfaces.surface import BEAD_DENSITY, body_surface
 
 PARENTS = [2**32 - 1, *range(6), 6, 7, 8, 9, 6, 11, 12, 13, 6, 15, 0, 17, 18, 19, 0, 21, 22, 23]
 PARENTS += [0, *range(25, 31), 16, 16, 16]

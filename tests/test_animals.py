@@ -9,10 +9,10 @@ from photographed_fit import BLACK, BLUE, CREAM, PINK, TAN, photographed_fit
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from inkwalk.hero.animal import sculpt_animal
-from inkwalk.hero.fur import fur_flow
-from inkwalk.hero.medium import is_photo
-from inkwalk.hero.pigment import dyed
+from inkwalk.hero.animals.animal import sculpt_animal
+from inkwalk.hero.animals.fur import fur_flow
+from inkwalk.hero.animals.pigment import dyed
+from inkwalk.hero.surfaces.medium import is_photo
 
 
 @pytest.fixture(scope="module")

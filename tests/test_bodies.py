@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from inkwalk.errors import InkwalkError
-from inkwalk.hero.body import body_model
+from inkwalk.hero.bodies.body import body_model
 from inkwalk.hero.fit import fit_body, fit_together
-from inkwalk.hero.guess import VIEW, Guesses, free_numbers
+from inkwalk.hero.fitting.guess import VIEW, Guesses, free_numbers
 from inkwalk.hero.views import find_faces, likeliest_body, rate_view
 from inkwalk.rig import skeleton as names
 from training.parts.animals import draw_animal

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from inkwalk.hero.companion import HEIGHT, make_companion
+from inkwalk.hero.animals.companion import HEIGHT, make_companion
 from inkwalk.hero.sheet import hero_view
 
 

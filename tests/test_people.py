@@ -10,10 +10,10 @@ from drawn_fit import HAIR, INK, SHIRT, SKIN, drawn_fit
 from scipy import ndimage
 from scipy.cluster.hierarchy import fclusterdata
 
-from inkwalk.hero.drawing import Drawing
-from inkwalk.hero.head_study import study_heads
-from inkwalk.hero.pack import find_pack
-from inkwalk.hero.person import sculpt_person
+from inkwalk.hero.fitting.pack import find_pack
+from inkwalk.hero.people.head_study import study_heads
+from inkwalk.hero.people.person import sculpt_person
+from inkwalk.hero.surfaces.drawing import Drawing
 
 BOW, PACK = (30, 200, 220), (220, 190, 60)
 

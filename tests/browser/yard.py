@@ -9,7 +9,7 @@ from browser.driver import Driver
 from running_server import running_server
 
 from inkwalk.book.store import Draft
-from inkwalk.hero.companion import make_companion
+from inkwalk.hero.animals.companion import make_companion
 from inkwalk.pipeline.opened import encode_png
 from inkwalk.rig.gltf import encode_hero
 from inkwalk.schema import (

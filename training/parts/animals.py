@@ -3,8 +3,8 @@
 import numpy as np
 
 from inkwalk.arrays import Array
-from inkwalk.hero.body import Body, Pose, Shape, body_model
-from inkwalk.hero.breeds import BREEDS, HANGING_EARS, PRICKED_EARS, SPREAD_EARS, TAIL_JOINTS
+from inkwalk.hero.bodies.body import Body, Pose, Shape, body_model
+from inkwalk.hero.bodies.breeds import BREEDS, HANGING_EARS, PRICKED_EARS, SPREAD_EARS, TAIL_JOINTS
 from training.parts.drawing import Example, Look, finish
 from training.parts.pelts import paint_coat, paint_face
 from training.parts.puppet import Dice, Puppet

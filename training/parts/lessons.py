@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from jaxtyping import Float
 
-from inkwalk.hero.body import body_model
+from inkwalk.hero.bodies.body import body_model
 from inkwalk.schema import BodyKind
 from inkwalk.vision.parts import (
     CELLS,

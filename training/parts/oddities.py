@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inkwalk.hero.body import body_model
+from inkwalk.hero.bodies.body import body_model
 from training.parts.drawing import INK, Example, Look, finish, flat_colour
 from training.parts.people import draw_face, random_pose
 from training.parts.puppet import Dice, Puppet

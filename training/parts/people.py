@@ -3,7 +3,7 @@
 import numpy as np
 
 from inkwalk.arrays import Array
-from inkwalk.hero.body import Body, Pose, Shape, body_model
+from inkwalk.hero.bodies.body import Body, Pose, Shape, body_model
 from training.parts.drawing import INK, PAPER, Example, Look, finish, flat_colour
 from training.parts.puppet import Dice, Puppet, Surface
 

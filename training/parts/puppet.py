@@ -8,8 +8,8 @@ from jaxtyping import Float, Int
 from numpy.typing import ArrayLike
 
 from inkwalk.arrays import Array, Mask
-from inkwalk.hero.body import Body, Pose, Shape, rotation_matrices
-from inkwalk.hero.fitted import View
+from inkwalk.hero.bodies.body import Body, Pose, Shape, rotation_matrices
+from inkwalk.hero.fitting.fitted import View
 
 LONG_SIDE = 400
 FAR = -1e4

@@ -10,7 +10,7 @@ from inkwalk.arrays import Array, Vector
 from inkwalk.hero.figurine import Figurine, Painted
 from inkwalk.hero.placing import on_the_ground, with_sitting
 from inkwalk.hero.stand_in import stand_in
-from inkwalk.hero.surface import Surface
+from inkwalk.hero.surfaces.surface import Surface
 from inkwalk.ink.rasters import ramp
 from inkwalk.motion.actions import bake_actions
 from inkwalk.rig.hero import Hero

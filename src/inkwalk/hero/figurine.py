@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from jaxtyping import Float
 
 from inkwalk.arrays import Array, Rgba, Vector
-from inkwalk.hero.fitted import View
-from inkwalk.hero.surface import Surface
+from inkwalk.hero.fitting.fitted import View
+from inkwalk.hero.surfaces.surface import Surface
 from inkwalk.rig.clip import Bones
 from inkwalk.rig.skeleton import Skeleton
 from inkwalk.schema import BodyKind

@@ -8,15 +8,15 @@ import numpy as np
 
 from inkwalk.arrays import Array, Rgba
 from inkwalk.errors import InkwalkError
-from inkwalk.hero.body import Body, Shape, body_model
-from inkwalk.hero.evidence import Evidence, gather_evidence, working_copy
-from inkwalk.hero.fitted import Fit, Pins, View
-from inkwalk.hero.guess import VIEW, Guesses, shape_of
-from inkwalk.hero.misfit import uncovered
-from inkwalk.hero.prior import Candidates, Prior
-from inkwalk.hero.solver import Stage, improve, picture_cost
-from inkwalk.hero.starts import first_guesses, tucked_away, with_leaps
-from inkwalk.hero.targets import Targets
+from inkwalk.hero.bodies.body import Body, Shape, body_model
+from inkwalk.hero.fitting.evidence import Evidence, gather_evidence, working_copy
+from inkwalk.hero.fitting.fitted import Fit, Pins, View
+from inkwalk.hero.fitting.guess import VIEW, Guesses, shape_of
+from inkwalk.hero.fitting.misfit import uncovered
+from inkwalk.hero.fitting.prior import Candidates, Prior
+from inkwalk.hero.fitting.solver import Stage, improve, picture_cost
+from inkwalk.hero.fitting.starts import first_guesses, tucked_away, with_leaps
+from inkwalk.hero.fitting.targets import Targets
 from inkwalk.schema import BodyKind
 from inkwalk.vision.models import PictureCache
 

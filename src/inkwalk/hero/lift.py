@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from inkwalk.arrays import Rgba
-from inkwalk.hero.animal import sculpt_animal
+from inkwalk.hero.animals.animal import sculpt_animal
 from inkwalk.hero.dsmal.file import Dsmal
 from inkwalk.hero.figurine import Figurine
 from inkwalk.hero.fit import fit_body
-from inkwalk.hero.fitted import Fit
+from inkwalk.hero.fitting.fitted import Fit
 from inkwalk.hero.likeness.match import dress_to_match
-from inkwalk.hero.person import sculpt_person
+from inkwalk.hero.people.person import sculpt_person
 from inkwalk.rig.hero import Hero
 from inkwalk.schema import BodyKind
 

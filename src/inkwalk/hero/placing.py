@@ -8,7 +8,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from inkwalk.hero.figurine import Figurine, Sitting
-from inkwalk.hero.surface import Surface
+from inkwalk.hero.surfaces.surface import Surface
 from inkwalk.rig.clip import Bones, clip_from_bones, composed, move_points
 from inkwalk.rig.hero import Hero
 from inkwalk.rig.skinning import blend_bones

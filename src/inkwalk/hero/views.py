@@ -6,8 +6,8 @@ import numpy as np
 from scipy import ndimage
 
 from inkwalk.arrays import Mask, Rgba
-from inkwalk.hero.body import body_model
-from inkwalk.hero.evidence import working_copy
+from inkwalk.hero.bodies.body import body_model
+from inkwalk.hero.fitting.evidence import working_copy
 from inkwalk.schema import BodyKind, Point
 from inkwalk.vision.parts import read_anatomy
 

@@ -45,7 +45,7 @@ def returning_guest(draft: Draft, cast: CastHero) -> Player:
 
 def drawn_player(page: Rgb, reading: PageReading, panel: int, draft: Draft) -> Player:
     if reading.hero is None:
-        from inkwalk.hero.companion import make_companion
+        from inkwalk.hero.animals.companion import make_companion
 
         hero, source_panel = make_companion(), None
     else:

@@ -9,8 +9,8 @@ from inkwalk.comic.cutout import Cutout, cut_out, cut_out_photo, cut_out_roughly
 from inkwalk.comic.load import Picture
 from inkwalk.comic.panels import find_panels
 from inkwalk.comic.spotting import Spotted, spot_figure
-from inkwalk.hero.evidence import working_copy
-from inkwalk.hero.medium import is_photo
+from inkwalk.hero.fitting.evidence import working_copy
+from inkwalk.hero.surfaces.medium import is_photo
 from inkwalk.hero.views import find_faces, likeliest_body
 from inkwalk.pipeline.choices import best_view
 from inkwalk.schema import BodyKind, PageReading, Point

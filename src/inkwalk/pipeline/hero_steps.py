@@ -19,7 +19,7 @@ from inkwalk.schema.studio import PlacedJoint
 if TYPE_CHECKING:
     from inkwalk.comic.cutout import Cutout
     from inkwalk.hero.dsmal.file import Dsmal
-    from inkwalk.hero.fitted import Fit
+    from inkwalk.hero.fitting.fitted import Fit
     from inkwalk.hero.full import Scores
     from inkwalk.pipeline.hero_figure import Figure
 

@@ -13,8 +13,8 @@ from inkwalk.arrays import Array, Transform
 from inkwalk.hero.dsmal.dog import NAMES, Dog, squared_miss
 from inkwalk.hero.dsmal.file import Dsmal
 from inkwalk.hero.figurine import Figurine, Painted, Tufts
-from inkwalk.hero.mesh import Topology
-from inkwalk.hero.surface import Surface
+from inkwalk.hero.surfaces.mesh import Topology
+from inkwalk.hero.surfaces.surface import Surface
 from inkwalk.rig.clip import move_points
 from inkwalk.rig.skeleton import Skeleton
 

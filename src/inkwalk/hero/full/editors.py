@@ -8,9 +8,9 @@ from jaxtyping import Float
 
 from inkwalk.arrays import Array, Rgba
 from inkwalk.fit.views import View
+from inkwalk.hero.animals.fur import fur_flow, fur_lengths
 from inkwalk.hero.full.proportions import Proportions
-from inkwalk.hero.fur import fur_flow, fur_lengths
-from inkwalk.hero.medium import blur_within, is_photo
+from inkwalk.hero.surfaces.medium import blur_within, is_photo
 from inkwalk.ink.rasters import blur, lightness, ramp, shrink
 from inkwalk.rig.hero import Hero
 from inkwalk.rig.triangles import area_vectors, interpolate, vertex_normals

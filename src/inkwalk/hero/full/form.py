@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 
 from inkwalk.arrays import Array, Transform, Vector
 from inkwalk.hero.full.proportions import Proportions, twin_joints
-from inkwalk.hero.surface import MIRROR
+from inkwalk.hero.surfaces.surface import MIRROR
 from inkwalk.rig.clip import Bones, Clip, forward_kinematics, move_points, sample_clip
 from inkwalk.rig.hero import Mesh
 from inkwalk.rig.skeleton import Skeleton

@@ -25,7 +25,7 @@ from inkwalk.hero.full.reshape import (
 )
 from inkwalk.hero.full.settle import Pulls, moulded, spreads
 from inkwalk.hero.full.sight import facing_source
-from inkwalk.hero.surface import MIRROR
+from inkwalk.hero.surfaces.surface import MIRROR
 from inkwalk.ink.rasters import ramp
 from inkwalk.rig.hero import Hero, Tether
 from inkwalk.rig.skinning import posed_vertices

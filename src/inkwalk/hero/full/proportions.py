@@ -7,8 +7,8 @@ from jaxtyping import Float, Int
 from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array
-from inkwalk.hero.mesh import Topology
-from inkwalk.hero.surface import MIRROR
+from inkwalk.hero.surfaces.mesh import Topology
+from inkwalk.hero.surfaces.surface import MIRROR
 from inkwalk.rig.hero import Mesh
 from inkwalk.rig.skeleton import SIDES, Skeleton
 from inkwalk.rig.triangles import vertex_normals

@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 from inkwalk.arrays import Array
 from inkwalk.hero.full.form import Form, Stance
 from inkwalk.hero.full.proportions import twin_joints
-from inkwalk.hero.surface import MIRROR
+from inkwalk.hero.surfaces.surface import MIRROR
 from inkwalk.rig.clip import clip_from_bones, move_points
 from inkwalk.rig.hero import Hero, Mesh, Skin, Tether
 from inkwalk.rig.skinning import quantise_skin

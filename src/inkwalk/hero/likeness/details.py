@@ -7,9 +7,9 @@ from jaxtyping import Int
 from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array
-from inkwalk.hero.drawing import distance_inside, sample
 from inkwalk.hero.likeness.errors import Errors
 from inkwalk.hero.likeness.sitter import Sitter
+from inkwalk.hero.surfaces.drawing import distance_inside, sample
 from inkwalk.splats import Camera, concatenate, unit
 from inkwalk.splats.drawing import Drawing
 from inkwalk.splats.gaussians import patches

@@ -7,8 +7,8 @@ import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array
-from inkwalk.hero.drawing import distance_inside
 from inkwalk.hero.likeness.sitter import Sitter
+from inkwalk.hero.surfaces.drawing import distance_inside
 from inkwalk.splats import Camera, render
 from inkwalk.splats.drawing import Planes
 

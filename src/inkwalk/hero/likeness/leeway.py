@@ -8,7 +8,7 @@ import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array
-from inkwalk.hero.drawing import LUMA, disc, distance_inside, sample
+from inkwalk.hero.surfaces.drawing import LUMA, disc, distance_inside, sample
 from inkwalk.ink.rasters import ramp
 from inkwalk.splats import Camera, Frame, Gaussians, render
 

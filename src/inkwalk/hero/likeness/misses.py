@@ -8,7 +8,7 @@ from jaxtyping import Float
 from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array, Mask
-from inkwalk.hero.drawing import LUMA, distance_inside
+from inkwalk.hero.surfaces.drawing import LUMA, distance_inside
 from inkwalk.splats import Frame, unit
 
 DIRECTION_WEIGHT = 0.6

@@ -9,9 +9,9 @@ from jaxtyping import Float
 from inkwalk.arrays import Array
 from inkwalk.fit.adam import Rates, descend
 from inkwalk.fit.cloud import Cloud
-from inkwalk.hero.drawing import disc, sample
 from inkwalk.hero.likeness.errors import Errors
 from inkwalk.hero.likeness.sitter import Sitter
+from inkwalk.hero.surfaces.drawing import disc, sample
 from inkwalk.splats import Camera, Gaussians
 from inkwalk.splats.drawing import Drawing, Gradients
 from inkwalk.splats.projection import D_COLOUR, D_MEAN

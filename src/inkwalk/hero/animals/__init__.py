@@ -1,0 +1,1 @@
+"""From a fitted quadruped to a painted figurine."""

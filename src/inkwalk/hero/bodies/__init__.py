@@ -1,0 +1,1 @@
+"""The open body models: what a person or an animal can be, in shape and in pose."""

@@ -1,0 +1,1 @@
+"""Laying a body over its picture."""

@@ -1,0 +1,1 @@
+"""From a fitted biped to a painted figurine."""
