@@ -19,7 +19,7 @@ FOOT = re.compile("paw|foot|toes", re.IGNORECASE)
 FAR = 1000.0
 """In metres. From here a pinhole camera sees what the fit's orthographic one does."""
 MOST_PIXELS = 170_000
-"""Of the figure in its stored cut-out. More would not show in the splats, and would swell the file."""
+"""Of the figure in its stored cut-out. More would not show, and would swell the file."""
 
 
 def on_the_ground(figurine: Figurine) -> Figurine:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from inkwalk.arrays import Array
-from inkwalk.hero import misfit
+from inkwalk.hero.fitting import misfit
 from inkwalk.hero.fitting.guess import VIEW, Guesses, Rows, free_numbers, pack
 from inkwalk.hero.fitting.prior import PRIOR_WEIGHT, Candidates, Prior, Quadratic
 from inkwalk.hero.fitting.targets import Points, Targets
