@@ -8,6 +8,7 @@ from inkwalk.hero.dsmal.file import Dsmal
 from inkwalk.hero.figurine import Figurine
 from inkwalk.hero.fit import fit_body
 from inkwalk.hero.fitting.fitted import Fit
+from inkwalk.hero.inflate.shape import is_other_shape, sculpt_shape
 from inkwalk.hero.likeness.match import dress_to_match
 from inkwalk.hero.people.person import sculpt_person
 from inkwalk.rig.hero import Hero
@@ -29,4 +30,6 @@ def lift_fits(fits: Sequence[Fit], dsmal: Dsmal | None = None) -> Hero:
 
 
 def sculpt(fits: Sequence[Fit]) -> Figurine:
+    if is_other_shape(fits[0]):
+        return sculpt_shape(fits[0])
     return sculpt_person(fits) if fits[0].body.kind == "biped" else sculpt_animal(fits)
