@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pygltflib as gl
 from jaxtyping import Float
-from PIL import Image
+from PIL import Image, UnidentifiedImageError
 
 from inkwalk.arrays import Array, Rgba
 from inkwalk.rig.asset_file import read_uri
@@ -116,12 +116,12 @@ def _decoded(data: bytes) -> Rgba:
             image = Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "WEBP"])
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise UnreadableError("a texture is too large", "export it with smaller ones") from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise _unknown_pictures() from error
     image.draft(None, (LARGEST_TEXTURE, LARGEST_TEXTURE))
     # Band by band, since shrinking them together blackens what is transparent.
     factor = -(-max(image.size) // LARGEST_TEXTURE)
-    return np.dstack([band.reduce(factor) for band in image.convert("RGBA").split()])
+    return np.dstack([np.array(band.reduce(factor)) for band in image.convert("RGBA").split()])
 
 
 def _unknown_pictures() -> UnreadableError:
@@ -135,4 +135,4 @@ def _wrapped(texels: Array, size: int, wrap: int) -> Array:
         return texels.clip(0, size - 1)
     if wrap == gl.MIRRORED_REPEAT:
         return np.asarray(np.minimum(texels % (2 * size), (-1 - texels) % (2 * size)))
-    return texels % size
+    return np.asarray(texels % size)

@@ -84,11 +84,11 @@ class Dog:
             total = total + SHAPE_DOUBT * self.shape.square().sum()
             total = 100 * (total + LIMB_DOUBT * self.limbs.square().sum())
             solver.zero_grad()
-            total.backward()  # type: ignore[no-untyped-call]
+            total.backward()
             return total.detach()
 
         with torch.enable_grad():
-            solver.step(loss)  # type: ignore[no-untyped-call]
+            solver.step(loss)
         vars(self).update({name: steps[name].detach() * by for name, by in units.items()})
 
     def _rigged(self) -> tuple[Tensor, Tensor, Tensor, Tensor]:

@@ -49,7 +49,7 @@ def load_dsmal(path: Path, bite: Path | None = None) -> Dsmal:
         ) from error
     except (*DAMAGE, pickle.UnpicklingError, EOFError) as error:
         raise InkwalkError(f"{path} is not a whole D-SMAL model. Choose its .pkl file.") from error
-    model = Dsmal(*parts, parents, bite and _load_bite(bite, len(template)))
+    model = Dsmal(*parts, parents, None if bite is None else _load_bite(bite, len(template)))
     if not _is_sound(model):
         raise InkwalkError(f"{path} is not a dog model of {JOINTS} joints. Choose D-SMAL's file.")
     return model

@@ -64,8 +64,8 @@ def _clear_of_contours(goal: Array, frame: Frame, camera: Camera) -> Float[Array
     widest = round(WIDEST_OUTLINE * max(depths.shape))
     rings = np.minimum(depths, widest).astype(int).ravel()
     counts = np.bincount(rings, minlength=widest + 1)[1:widest]
-    light = np.bincount(rings, (goal[..., :3] @ LUMA).ravel(), widest + 1)[1:widest]
-    light /= np.maximum(counts, 1)
+    totals = np.bincount(rings, (goal[..., :3] @ LUMA).ravel(), widest + 1)[1:widest]
+    light = totals / np.maximum(counts, 1)
     darkest = int(light.argmin())
     fades = light[darkest:] >= 0.25 * light[darkest] + 0.75 * light[darkest:].max()
     width = 1 + darkest + int(fades.argmax()) if fades.mean() < 1 else 2
@@ -73,6 +73,5 @@ def _clear_of_contours(goal: Array, frame: Frame, camera: Camera) -> Float[Array
         cv2.morphologyEx(frame.depth, cv2.MORPH_GRADIENT, disc(1)) * camera.focal / camera.eye[2]
     )
     passing = (steps > DEPTH_STEP) & (cv2.erode(frame.alpha, disc(2)) > 0.5)
-    return (
-        ramp(np.minimum(depths, distance_inside(~passing) + width / 2), width + 1, width + 6) ** 2
-    )
+    apart = np.minimum(depths, distance_inside(~passing) + width / 2)
+    return np.asarray(ramp(apart, width + 1, width + 6) ** 2)

@@ -8,7 +8,7 @@ from jaxtyping import Float
 from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array, Mask
-from inkwalk.hero.surfaces.drawing import LUMA, distance_inside
+from inkwalk.hero.surfaces.drawing import LUMA, distance_inside, sample
 from inkwalk.splats import Frame, unit
 
 DIRECTION_WEIGHT = 0.6
@@ -58,7 +58,7 @@ def marking_misses(frame: Frame, goal: Float[Array, "height width 4"]) -> Misses
     finder = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
     flow = finder.calc(first, second, np.empty(0))[16:-16, 16:-16]
     places = np.indices(drawn.shape, np.float32)[::-1].transpose(1, 2, 0)
-    unlike = cv2.remap(wanted, *(places + flow).transpose(2, 0, 1), cv2.INTER_LINEAR) - drawn
+    unlike = sample(wanted, (places + flow).reshape(-1, 2)).reshape(drawn.shape) - drawn
     unlike = np.sqrt(cv2.blur(unlike**2, (9, 9)).clip(0))
     slopes = np.dstack(np.gradient(cv2.GaussianBlur(np.pad(drawn, 1), (0, 0), 1))[::-1])[1:-1, 1:-1]
     sure = np.minimum(np.linalg.norm(slopes, axis=2) / CLEAR_EDGE, 1) ** 2

@@ -108,10 +108,8 @@ def _nudges(
         return rows.reshape(-1, 4 * count)
 
     shares = skin.shares[vertices]
-    rows = sum(
-        shares[:, [k]] * slopes(misses.pixels, misses.directions, skin.joints[vertices, k])
-        for k in range(4)
-    )
+    by_bone = [slopes(misses.pixels, misses.directions, of) for of in skin.joints[vertices].T]
+    rows = np.einsum("mk,kmu->mu", shares, by_bone)
     children, ways = np.arange(1, count).repeat(2), np.tile(np.eye(2), (count - 1, 1))
     gaps = slopes(pivots[children], ways, children)
     gaps -= slopes(pivots[children], ways, skeleton.parents[children])
@@ -155,7 +153,7 @@ def _pushed(
     cells = np.rint((mesh.vertices[vertices] - origin) / voxel).astype(int)
     sums = np.zeros((4, *shape), np.float32)
     votes = np.column_stack([pushes, np.ones(len(pushes))]) * misses.weights[:, None]
-    np.add.at(sums, (slice(None), *cells.T), votes.T)
+    np.add.at(np.moveaxis(sums, 0, -1), tuple(cells.T), votes)
     sums = ndimage.gaussian_filter(sums, 1, axes=(1, 2, 3), truncate=3)
     unbroken = voxel / metres / (2 * np.pi)
     field = sums[:3] / (sums[3] + HOLD_SHAPE * unbroken)

@@ -60,7 +60,7 @@ def seat(hero: Hero, source: Source, firm: Float[Array, " splats"], goal: Array)
     axes, camera = source.camera.world_from_camera[:3, :3], studio_camera(source)
     maps = _maps(hero.skin, hero, source)
     rims = unit(np.matvec(maps[..., :3], hero.outline_normals))
-    in_outline = rims.any(axis=1)
+    in_outline = np.asarray(rims.any(axis=1))
     posed = replace(
         hero.splats,
         means=move_points(maps, hero.splats.means),
