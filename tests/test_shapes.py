@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
+from inkwalk.errors import InkwalkError
 from inkwalk.hero.bodies.body import body_model
 from inkwalk.hero.fitting.fitted import Fit, View
 from inkwalk.hero.inflate.shape import is_other_shape, sculpt_shape, shape_joints
@@ -149,6 +150,13 @@ def test_a_bug_in_profile_heads_forwards_on_all_its_legs():
     assert len(figurine.pieces) == 8
     assert rest["head"][2] > rest["left_front_paw"][2] > rest["left_hind_paw"][2]
     assert rest["left_hip"][0] > 0 > rest["right_hip"][0]
+
+
+def test_a_hairline_is_refused():
+    picture = np.zeros((40, 4000, 4), np.uint8)
+    picture[20] = INK
+    with pytest.raises(InkwalkError, match="too thin"):
+        sculpt_shape(fit_of(picture))
 
 
 def test_the_hero_lies_over_its_picture_and_waves():

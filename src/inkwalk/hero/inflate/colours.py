@@ -20,7 +20,7 @@ from inkwalk.hero.surfaces.drawing import (
 from inkwalk.hero.surfaces.medium import blur_within
 from inkwalk.hero.surfaces.mesh import mix
 from inkwalk.hero.surfaces.surface import Surface
-from inkwalk.ink.rasters import Picture, Plane, blur, connected_to, grow, ramp
+from inkwalk.ink.rasters import Picture, Plane, as_picture, blur, connected_to, grow, ramp
 
 PAPER = 1.0
 """Inside a head that is only a ring."""
@@ -39,6 +39,8 @@ RIM_GRAIN = 0.04
 MARK_CONTRAST = 0.16
 FACE_REACH = 0.65
 """From between the eyes to the furthest feature, in radii of what the face is drawn on."""
+HALO = 3
+"""In pixels. The soft edge of a feature goes with it."""
 EYE_REACH = 0.3
 """In the same radii. Nearer an eye, even a mark that runs to the outline is part of the face."""
 
@@ -122,7 +124,7 @@ def _face(picture: Picture, known: Mask, parts: Parts, piece: Piece) -> Mask:
     features = connected_to(marks & ~banded, zone)
     for eye in eyes:
         features |= marks & near(eye, EYE_REACH * radius)
-    return np.asarray(ndimage.binary_fill_holes(grow(features, 3)))
+    return grow(ndimage.binary_fill_holes(features), HALO)
 
 
 def _spanning(marks: Mask, known: Mask, length: float) -> Mask:
@@ -151,4 +153,4 @@ def _without(picture: Picture, known: Mask, face: Mask) -> Picture:
 
 def _median(picture: Picture, width: float) -> Picture:
     levels = np.rint(picture.clip(0, 1) * 255).astype(np.uint8)
-    return cv2.medianBlur(levels, min(2 * int(width / 2) + 1, 151)).astype(np.float32) / 255
+    return as_picture(cv2.medianBlur(levels, min(2 * int(width / 2) + 1, 151)))

@@ -8,8 +8,9 @@ import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array, Mask
+from inkwalk.errors import InkwalkError
 from inkwalk.hero.inflate.silhouette import Branch, Path, Point, Silhouette, lengths_along
-from inkwalk.hero.surfaces.drawing import MAP_SIDE, Drawing
+from inkwalk.hero.surfaces.drawing import BORDER, MAP_SIDE, Drawing
 from inkwalk.ink.rasters import blur
 from inkwalk.motion.roles import LIMBS, OUTWARD, TAIL
 from inkwalk.rig.skeleton import SIDES
@@ -67,8 +68,10 @@ class Parts:
 def find_parts(drawing: Drawing) -> Parts:
     fit, eyes = drawing.fit, drawing.landmarks("eye")
     face = eyes.mean(axis=0) if len(eyes) else drawing.to_map(fit.head_circle[:2])
+    if not drawing.mask.any():
+        raise InkwalkError("The figure is too thin to be made solid. Draw it with bolder strokes.")
     # A small picture's pixels would stand up as lumps.
-    smooth = blur(drawing.mask, 0.6 * drawing.zoom) > 0.45
+    smooth = blur(drawing.mask, min(0.6 * drawing.zoom, BORDER / 3)) > 0.45
     silhouette = Silhouette(smooth if smooth.any() else drawing.mask, face)
     pins = {name: drawing.to_map(np.array(xy)) for name, xy in fit.pins.items()}
     routes = silhouette.extremities()
@@ -84,12 +87,16 @@ def find_parts(drawing: Drawing) -> Parts:
     slender = [branches[index] for index in legs if branches[index].slender]
     # Beside real legs, a lobe is only a corner of the trunk.
     limbs = _share_legs(slender if len(slender) > 1 else [branches[i] for i in legs], body)
-    spare = [branch for index, branch in enumerate(branches) if index not in legs]
+    spare = [
+        branch
+        for index, branch in enumerate(branches)
+        if index not in legs and not _forks_from(branch, branches[:index])
+    ]
     free = [branch for branch in spare if not _crowns(branch, silhouette, spine, neck)]
     limbs |= _tail(free, spine[-1], ahead) if ahead else _arms(free, spine[-1])
     limbs = _as_pinned(limbs, branches, pins, body)
     used = [id(branch) for group in limbs.values() for branch in group]
-    trimmings = [branch for branch in branches if branch.slender and id(branch) not in used]
+    trimmings = [branch for branch in spare if branch.slender and id(branch) not in used]
     return Parts(silhouette, body, ahead, eyes, spine, neck, trunk, limbs, trimmings, pins)
 
 
@@ -173,6 +180,11 @@ def _share_legs(legs: Sequence[Branch], body: BodyKind) -> dict[Chain, list[Bran
 def _middle_first(group: list[Branch]) -> list[Branch]:
     middle = len(group) // 2
     return group[middle:] + group[:middle]
+
+
+def _forks_from(branch: Branch, longer: Sequence[Branch]) -> bool:
+    """Then it is a part of that limb, such as a thing in its hand."""
+    return any(other.slender and other.gap(branch.at(0.2)) < 1 for other in longer)
 
 
 def _crowns(branch: Branch, silhouette: Silhouette, spine: Path, neck: int | None) -> bool:

@@ -73,9 +73,8 @@ def sculpt_shape(fit: Fit) -> Figurine:
         plumpness = None if piece.branch else 1.0 if piece.is_head else PLUMPNESS[parts.body]
         vertices, topology = inflate(piece.whole, voxel, plumpness)
         socket = SOCKET_SLOPE * socket_shift(parts, piece.chain, joints)
-        flat = Surface(
-            vertices, topology, skinner.weights(piece, vertices[:, :2] * [1, -1], socket)
-        )
+        weights = skinner.weights(piece, vertices[:, :2] * [1, -1], topology, socket)
+        flat = Surface(vertices, topology, weights)
         placed = replace(flat, vertices=vertices + Z * depth_of(parts, piece.chain))
         colours = paint(drawing, parts, piece, flat)
         painted.append(Painted(placed.moved(to_standing), colours, _attention(parts, piece, flat)))

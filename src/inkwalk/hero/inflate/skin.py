@@ -10,6 +10,7 @@ from inkwalk.arrays import Array
 from inkwalk.hero.inflate.parts import Chain, Parts, is_leg
 from inkwalk.hero.inflate.pieces import Piece
 from inkwalk.hero.inflate.silhouette import Branch, Path, Point
+from inkwalk.hero.surfaces.mesh import Topology
 from inkwalk.ink.rasters import ramp
 
 Weights = Float[Array, "points joints"]
@@ -23,6 +24,9 @@ LOBE_WIDTH = (1.0, 2.2)
 """In the radii of its root, where a lobe's hold on the surface fades."""
 SPARE_FOLLOWS = 0.45
 """How far the tip of a spare leg goes with its neighbour's hip. Further, it would be torn off."""
+OFF_AXIS = (1.3, 2.0)
+"""In the limb's radii."""
+AXIS_PULL = 4.0
 JOINT_SOFTNESS = 0.9
 """A bend spreads this many of the limb's radii either way."""
 
@@ -34,23 +38,27 @@ class Skinner:
         self.parts, self.joints = parts, joints
         self._only = dict(zip(joints, np.eye(len(joints)), strict=True))
 
-    def weights(self, piece: Piece, points: Path, socket: float) -> Weights:
+    def weights(self, piece: Piece, points: Path, topology: Topology, socket: float) -> Weights:
         """A limb's first `socket` pixels stretch between it and the trunk."""
         if piece.is_head:
             return np.tile(self._only["head"], (len(points), 1))
-        if piece.branch is None:
+        branch, chain = piece.branch, piece.chain
+        if branch is None:
             return self._with_lobes(points)
-        root = self._carrier(piece.branch.path[0])
-        if not piece.chain:
+        root = self._carrier(branch.path[0])
+        if not chain:
             return np.tile(root, (len(points), 1))
-        places, _ = _places_on(piece.branch, points)
-        if piece.branch is not self.parts.limbs[piece.chain][0]:
-            drag = SPARE_FOLLOWS * (places / piece.branch.length).clip(0, 1)
-            return np.asarray(root + drag[:, None] * (self._only[piece.chain[0]] - root))
-        free = ramp(places, -1.5 * piece.branch.radius, max(socket - 3 * piece.branch.radius, 0))
-        return np.asarray(
-            root + free[:, None] * (self._limb(piece.branch, piece.chain, places) - root)
-        )
+        places, nearest = _places_on(branch, points)
+        if branch is self.parts.limbs[chain][0]:
+            own = self._limb(branch, chain, places)
+            free = ramp(places, -1.5 * branch.radius, max(socket - 3 * branch.radius, 0))
+        else:
+            own, free = self._only[chain[0]], SPARE_FOLLOWS * (places / branch.length).clip(0, 1)
+        # What is far from the limb's axis, such as a thing in its hand, follows what it joins.
+        aside = np.linalg.norm(points - nearest, axis=1) / branch.radius
+        pulls = AXIS_PULL * ramp(aside, *OFF_AXIS[::-1])
+        weights = topology.membrane(root + free[:, None] * (own - root), pulls).clip(0)
+        return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
     def _carrier(self, point: Point) -> Float[Array, " joints"]:
         spine, neck = self.parts.spine, self.parts.neck
@@ -64,7 +72,7 @@ class Skinner:
         hips, chest = self.joints["hips"], self.joints["chest"]
         shares = (points - hips) @ (chest - hips) / ((chest - hips) @ (chest - hips) + 1e-9)
         hats = [np.interp(shares, (0, 0.55, 1.1), hat) for hat in np.eye(3)]
-        return np.column_stack(hats) @ [self._only[name] for name in BENDING_BACK]
+        return np.asarray(np.column_stack(hats) @ [self._only[name] for name in BENDING_BACK])
 
     def _with_lobes(self, points: Path) -> Weights:
         weights = self._trunk(points)
