@@ -155,3 +155,11 @@ def test_a_photograph_that_shows_nothing_of_the_fit_still_gives_a_figure(side_on
     figurine = sculpt_animal([replace(side_on, view=lost, landmarks={})])
     assert np.isfinite(coat(figurine)[2]).all()
     assert np.isfinite(coat(figurine)[0]).all()
+
+
+def test_flat_colour_in_a_bold_outline_is_a_drawing():
+    picture = np.zeros((300, 300, 4), np.uint8)
+    radii = np.hypot(*(np.indices((300, 300)) - 150))
+    picture[radii < 120] = (0, 0, 0, 255)
+    picture[radii < 105] = (230, 60, 40, 255)
+    assert not is_photo(picture)

@@ -8,7 +8,7 @@ from inkwalk.hero.dsmal.file import Dsmal
 from inkwalk.hero.figurine import Figurine
 from inkwalk.hero.fit import fit_body
 from inkwalk.hero.fitting.fitted import Fit
-from inkwalk.hero.inflate.shape import is_other_shape, sculpt_shape
+from inkwalk.hero.inflate.shape import is_other_shape, sculpt_shape, shape_joints
 from inkwalk.hero.likeness.match import dress_to_match
 from inkwalk.hero.people.person import sculpt_person
 from inkwalk.rig.hero import Hero
@@ -33,3 +33,11 @@ def sculpt(fits: Sequence[Fit]) -> Figurine:
     if is_other_shape(fits[0]):
         return sculpt_shape(fits[0])
     return sculpt_person(fits) if fits[0].body.kind == "biped" else sculpt_animal(fits)
+
+
+def sculpted_joints(fit: Fit) -> dict[str, tuple[int, tuple[float, float]]]:
+    """For each joint that `sculpt` gives, its parent's number and its pixel in the cut-out."""
+    if is_other_shape(fit):
+        return shape_joints(fit)
+    joints = zip(fit.joint_pixels().items(), fit.body.parents.tolist(), strict=True)
+    return {name: (parent, pixel) for (name, pixel), parent in joints}

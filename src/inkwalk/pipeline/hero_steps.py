@@ -122,11 +122,11 @@ def placed(hero: Hero, picture_size: tuple[int, int], box: Box) -> Hero:
 
 def joints_of(fit: "Fit", cutout: "Cutout") -> list[PlacedJoint]:
     """The fitted skeleton, over the picture that the cut-out is from."""
-    pixels = fit.joint_pixels()
-    parents = fit.body.parents.tolist()
+    from inkwalk.hero.lift import sculpted_joints
+
     return [
-        PlacedJoint(name=name, parent=parent, at=cutout.to_page(pixels[name]))
-        for name, parent in zip(fit.body.joint_names, parents, strict=True)
+        PlacedJoint(name=name, parent=parent, at=cutout.to_page(pixel))
+        for name, (parent, pixel) in sculpted_joints(fit).items()
     ]
 
 

@@ -12,13 +12,12 @@ from inkwalk.hero.full.reshape import drawn_in, is_outline, reshaped
 from inkwalk.hero.full.settle import Pulls, pulled_to, settled, spreads
 from inkwalk.hero.full.targets import bare, source_psnr
 from inkwalk.hero.likeness.goal import goal_of
-from inkwalk.hero.likeness.light import fit_light
-from inkwalk.hero.likeness.register import measure as measure
-from inkwalk.hero.likeness.register import pixels_per_metre
+from inkwalk.hero.likeness.light import fit_light, fit_shade
+from inkwalk.hero.likeness.register import measure, pixels_per_metre
 from inkwalk.rig.hero import Hero
 from inkwalk.rig.skinning import bones_at, posed_vertices
 from inkwalk.rig.source import AS_DRAWN
-from inkwalk.rig.source_picture import normals_as_drawn
+from inkwalk.rig.source_picture import lit_splats, normals_as_drawn
 
 SIDE = 320
 REACHES = (0.08, 0.06, 0.05, 0.04, 0.03, 0.03)
@@ -92,4 +91,7 @@ def _lit(hero: Hero) -> Hero:
     splats, camera = bare(hero, bones_at(hero, AS_DRAWN, 0)), source.drawing_camera
     goal = goal_of(hero.cutout, camera.size, bool(is_outline(hero).any()))
     light = fit_light(splats, normals_as_drawn(hero, splats.means), camera, goal)
-    return replace(hero, source=replace(source, light=light))
+    source = replace(source.unlit(), light=light)
+    if not is_outline(hero).any():
+        source = replace(source, shade=fit_shade(lit_splats(hero, source), camera, goal))
+    return replace(hero, source=source)

@@ -13,6 +13,7 @@ FAINTEST_LINE = ((0.0, 0.06), (0.125, 0.28))
 """By the depth of the shading, how dark thin marks must be to be lines, and not hair or folds."""
 FAINTEST_OUTLINE = ((0.004, 0.014), (0.125, 0.45))
 """Likewise for its rim, which in a photograph may be a fringe of dark background."""
+FLAT, BLACK = 0.01, 0.2
 
 
 def is_photo(cutout: Rgba) -> bool:
@@ -30,9 +31,17 @@ def is_photo(cutout: Rgba) -> bool:
     shading = np.median(
         np.abs(blur_within(unlined, core, 3) - blur_within(unlined, core, 10))[core]
     )
+    if _is_boldly_inked(grey, inside & ~core, core):
+        return False
     rim = (cv2.dilate(grey, STROKE) - grey)[inside & ~core]
     outlined = rim.size and np.median(rim) > np.interp(shading, *FAINTEST_OUTLINE)
     return bool(lines < np.interp(shading, *FAINTEST_LINE) and not outlined)
+
+
+def _is_boldly_inked(grey: Array, rim: Mask, core: Mask) -> bool:
+    """Flat colour inside a black line too wide to be found as a stroke."""
+    flat = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, STROKE)[core] < FLAT
+    return bool(rim.any() and np.percentile(grey[rim], 80) < BLACK and flat.mean() > 0.4)
 
 
 def blur_within(values: Array, known: Mask | Array, sigma: float) -> Array:
