@@ -108,6 +108,11 @@ def worst(name: str, figure: dict[str, Any]) -> str:
     return f"  {name}: {figure['value']:.2%} of body length ({figure['during']})"
 
 
+def report_body(got: dict[str, Any]) -> None:
+    print(worst("drift", got["drift"]), worst("depth", got["depth"]), sep="\n")
+    print(f"  stretch: {got['stretch']['value']:.1%} of a leg ({got['stretch']['during']})")
+
+
 def report_throws(page: Page, probe: str, count: int, start: dict[str, float]) -> None:
     got = page.evaluate(f"options => {probe}.throws(options)", {"from": start, "count": count})
     print(
@@ -117,7 +122,8 @@ def report_throws(page: Page, probe: str, count: int, start: dict[str, float]) -
         f"  toy to grip: {100 * got['heldGap']:.2f} cm while held, "
         f"{100 * got['touchGap']:.1f} cm as the mouth begins to close"
     )
-    print(worst("drift", got["drift"]), worst("depth", got["depth"]), *got["failures"], sep="\n")
+    report_body(got)
+    print(*got["failures"], sep="\n", end="\n" if got["failures"] else "")
 
 
 def report_motion(page: Page, every: int) -> None:
@@ -130,7 +136,7 @@ def report_motion(page: Page, every: int) -> None:
         f"the longest way to an action took {got['longestWait']:.1f} s"
     )
     jumps = [f"  {each['value']:.2f} lengths a second: {each['during']}" for each in got["jolts"]]
-    print(worst("drift", got["drift"]), worst("depth", got["depth"]), sep="\n")
+    report_body(got)
     print(*jumps[: got["jumps"]], sep="\n", end="\n" if got["jumps"] else "")
 
 

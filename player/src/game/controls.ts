@@ -4,6 +4,7 @@ import type { Stride } from "./reader";
 const RADIANS_PER_PIXEL = 0.0024;
 const KEY_TURN_RADIANS_PER_SECOND = 1.9;
 const HELD_KEYS = /^(Key[WASD]|Arrow\w+|Shift\w+)$/;
+const LIST_KEYS = /^Arrow|Enter$/;
 
 export interface Listener {
   /** Called before input takes effect, with the time at which it really happened. */
@@ -62,7 +63,7 @@ export class Controls {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     // The inspector's sliders and lists keep their own keys.
     const { target, code } = event;
-    if (target instanceof HTMLSelectElement) return;
+    if (target instanceof HTMLSelectElement && LIST_KEYS.test(code)) return;
     if (target instanceof HTMLInputElement && code.startsWith("Arrow")) return;
     this.listener.catchUp(event.timeStamp);
     if (HELD_KEYS.test(event.code)) {

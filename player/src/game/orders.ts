@@ -39,9 +39,10 @@ export class Orders {
     const { hero, actions } = this.star;
     const favourites = FAVOURITES[hero.actor.build.isBiped ? "biped" : "quadruped"];
     const tricks = new Set([...favourites.filter((name) => hero.actor.can(name)), ...actions]);
+    // A button outlasts a switch of hero, so it asks who that is when it is pressed.
     const numbered = [
-      { label: "come", give: () => hero.come() },
-      { label: "stay", give: () => hero.stay() },
+      { label: "come", give: () => this.star.hero.come() },
+      { label: "stay", give: () => this.star.hero.stay() },
       ...[...tricks]
         .filter((name) => !NOT_TRICKS.has(name))
         .slice(0, ORDER_KEYS.length - 2)

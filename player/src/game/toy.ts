@@ -23,7 +23,7 @@ const LOB_SECONDS = 0.4;
 /** The share of a throw that is flight. The rest is bouncing and rolling. */
 const CARRY = { ball: 0.6, stick: 0.88 };
 /** A disc sinks at a steady speed while it has the speed to fly, and drag slowly takes that. */
-const GLIDE = { drag: 0.4, sink: 0.33, settling: 2.2, stall: 0.9, climb: 1.5, seconds: 1.85 };
+const GLIDE = { drag: 0.4, sink: 0.27, settling: 2.2, stall: 0.9, climb: 1.5, seconds: 1.85 };
 /** A change of velocity beyond what the air does, in metres a second, is a collision. */
 const BUMP = 0.2;
 const REST = { speed: 0.14, seconds: 0.25 };
@@ -33,11 +33,13 @@ const HELD_METRES = 0.005;
 const SETTLING_SECONDS = 0.4;
 const FORECAST = { tick: 1 / 30, seconds: 6 };
 
-function glide(velocity: Vector3, seconds: number): void {
+/** Returns the share of its weight that the air does not bear. */
+function glide(velocity: Vector3, seconds: number): number {
   const lift = ease(Math.hypot(velocity.x, velocity.z) / GLIDE.stall);
-  velocity.y += lift * (GRAVITY - GLIDE.settling * (velocity.y + GLIDE.sink)) * seconds;
+  velocity.y -= lift * GLIDE.settling * (velocity.y + GLIDE.sink) * seconds;
   velocity.x *= 1 - GLIDE.drag * seconds;
   velocity.z *= 1 - GLIDE.drag * seconds;
+  return 1 - lift;
 }
 
 export class Toy {
@@ -121,9 +123,9 @@ export class Toy {
     const { tick } = FORECAST;
     const path = [];
     for (let seconds = tick; seconds < FORECAST.seconds; seconds += tick) {
-      glide(velocity, tick);
-      at.addScaledVector(velocity, tick).y -= (GRAVITY * tick * tick) / 2;
-      velocity.y -= GRAVITY * tick;
+      const fall = glide(velocity, tick) * GRAVITY * tick;
+      at.addScaledVector(velocity, tick).y -= (fall * tick) / 2;
+      velocity.y -= fall;
       if (at.y < this.solids.ground.height(at)) break;
       path.push({ at: at.clone(), seconds });
     }
@@ -143,7 +145,6 @@ export class Toy {
     const { body } = this;
     [this.state, this.secondsStill] = ["loose", 0];
     body.setEnabled(true);
-    body.setGravityScale(1, true);
     body.setTranslation(this.position, true);
     body.setRotation(this.rotation, true);
     body.setLinvel(this.velocity, true);
@@ -173,8 +174,9 @@ export class Toy {
 
   private fly(seconds: number): void {
     this.secondsFlown += seconds;
-    if (this.isGliding) glide(this.velocity, seconds);
-    const unhindered = this.velocity.clone().addScaledVector(UP, -GRAVITY * seconds);
+    const weight = this.isGliding ? glide(this.velocity, seconds) : 1;
+    this.body.setGravityScale(weight, true);
+    const unhindered = this.velocity.clone().addScaledVector(UP, -weight * GRAVITY * seconds);
     this.step(seconds);
     if (this.velocity.distanceTo(unhindered) > BUMP) this.isGliding = false;
     this.secondsStill = this.velocity.length() < REST.speed ? this.secondsStill + seconds : 0;

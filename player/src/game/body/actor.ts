@@ -8,7 +8,7 @@ import { Fades, Spring } from "./fades";
 import { Feet } from "./feet";
 import { Flesh } from "./flesh";
 import { Gaze } from "./gaze";
-import { shortfall, solveLeg } from "./legs";
+import { peel, shortfall, solveLeg } from "./legs";
 import { AS_DRAWN } from "./move";
 import { Playback } from "./playback";
 import { Pose } from "./pose";
@@ -139,7 +139,10 @@ export class Actor implements Footing {
     feet.all.forEach((foot, i) => void foot.trail(pose, ground, tops[i]));
     const alive = 1 - playback.weightOf(AS_DRAWN);
     this.breathe(seconds, alive);
-    for (const foot of feet.all) solveLeg(pose, foot);
+    for (const foot of feet.all) {
+      peel(pose, foot);
+      solveLeg(pose, foot);
+    }
     // Flesh that two joints share is only partly lifted by either, so it is seen to twice.
     this.flesh.clear(pose, feet, ground, alive);
     this.flesh.clear(pose, feet, ground, alive);

@@ -23,6 +23,8 @@ const TWIST_STRAIN = 0.25;
 const SOLE_SOFTNESS = 0.004;
 /** Once its hold has loosened this much, a foot goes where its own clip takes it. */
 const LEAVING = 0.5;
+/** Within this of a full hold, it does not yet follow a clip that is fading in or out. */
+const FIRM = 0.1;
 /** This many leg lengths up, a foot owes nothing to the ground. */
 const ALOFT = 0.35;
 
@@ -40,6 +42,8 @@ export class Foot {
   /** Where it should be in the world, and how turned. */
   readonly position = new Vector3();
   readonly rotation = new Quaternion();
+  /** The length of its leg's hinge, as the clips have it. */
+  bones = 1;
   /** From 0 in the air to 1 when planted. */
   hold = 0;
   /** The progress of a step of its own, or 1 without one. */
@@ -83,7 +87,7 @@ export class Foot {
       planted += weight * hold;
     }
     own
-      .multiplyScalar(scale / Math.max(planted, 1e-9))
+      .multiplyScalar((scale * ease((1 - ease(planted)) / FIRM)) / Math.max(planted, 1e-9))
       .applyAxisAngle(UP, yaw)
       .setY(0);
 
@@ -111,6 +115,7 @@ export class Foot {
     const floor = UP.clone().applyQuaternion(root.rotation);
     const height = position.clone().sub(root.position).dot(floor) / floor.y;
     const left = 1 - ease(this.step);
+    this.bones = pose.lengthOf(this.leg);
     const arc = 16 * (this.step * (1 - this.step)) ** 2 * STEP.height * this.leg.length;
     this.position.copy(position).add(this.offset).addScaledVector(this.stepOffset, left);
     this.position.y = ground.height(this.position) + height + arc * root.scale;

@@ -1,5 +1,6 @@
 /** Bends a leg so that its foot lands where it should. */
 import { Quaternion, Vector3 } from "three";
+import { softLimit } from "./fades";
 import type { Foot } from "./feet";
 import type { Pose } from "./pose";
 
@@ -14,6 +15,10 @@ const TIGHTEST_KNEE_RADIANS = 3;
 const KNEE_PLAY_RADIANS = 0.2;
 /** A leg is asked to be no straighter than this, unless its clip has it so. */
 const COMFORTABLE_REACH = 0.99;
+/** The most that bones change length. What is still wanting then, the foot gives up. */
+const GIVE = 0.07;
+/** In its own lengths: a leg that is overreached by more than this peels its foot off the ground. */
+const PEELING = { from: 0.015, softness: 0.02 };
 
 function bones({ world }: Pose, { leg }: Foot): [Vector3, Vector3] {
   const [top, knee, ankle] = [leg.top, leg.knee, leg.ankle].map((joint) => world[joint].position);
@@ -38,6 +43,15 @@ export function shortfall(pose: Pose, foot: Foot): number {
   return Math.max(0, span(pose, foot).length() - reach);
 }
 
+/** A foot that the trunk has left behind lifts early, rather than be dragged. */
+export function peel(pose: Pose, foot: Foot): void {
+  const wanted = span(pose, foot);
+  const over = wanted.length() / foot.bones - 1 - PEELING.from;
+  if (over <= 0) return;
+  const downwards = Math.max(0, -wanted.normalize().y);
+  foot.position.y += (downwards * foot.bones * over ** 2) / (over + PEELING.softness);
+}
+
 export function solveLeg(pose: Pose, foot: Foot): void {
   const { top, knee, ankle, bend } = foot.leg;
   const wanted = span(pose, foot);
@@ -47,7 +61,10 @@ export function solveLeg(pose: Pose, foot: Foot): void {
   pose.turn(knee, hinge.clone().multiplyScalar(kneeTurn(upper, lower, hinge, wanted.length())));
 
   const reached = pose.world[ankle].position.clone().sub(pose.world[top].position);
-  const stretch = wanted.length() / reached.length();
+  const now = pose.lengthOf(foot.leg) / foot.bones;
+  const asked = wanted.length() / reached.length() - 1;
+  const room = Math.max(1e-9, GIVE - Math.sign(asked) * (now - 1)) / now;
+  const stretch = 1 + softLimit(asked, room);
   for (const joint of pose.build.chain(top, ankle).slice(1)) {
     pose.local[joint].position.multiplyScalar(stretch);
   }
@@ -55,6 +72,7 @@ export function solveLeg(pose: Pose, foot: Foot): void {
   pose.orient(top, swing.multiply(pose.world[top].rotation));
   pose.orient(ankle, slant);
   pose.orient(foot.leg.foot, foot.rotation);
+  foot.position.copy(pose.world[foot.leg.foot].position);
 }
 
 /** How much further to bend the knee for a leg of this length. */

@@ -1,6 +1,6 @@
 /** Every joint's place, both from its parent and in the world. */
 import { type Bone, Quaternion, Vector3 } from "three";
-import type { Build, Grip } from "./build";
+import type { Build, Grip, Leg } from "./build";
 
 export class Frame {
   readonly position = new Vector3();
@@ -84,6 +84,15 @@ export class Pose {
 
   gripAt({ joint, offset }: Grip, target = new Vector3()): Vector3 {
     return this.world[joint].carry(target.copy(offset));
+  }
+
+  /** The two bones of a leg's hinge, end to end, in the world. */
+  lengthOf({ top, knee, ankle }: Leg): number {
+    const { position } = this.world[knee];
+    return (
+      position.distanceTo(this.world[top].position) +
+      position.distanceTo(this.world[ankle].position)
+    );
   }
 
   copyTo(bones: Bone[]): void {

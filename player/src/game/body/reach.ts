@@ -5,7 +5,7 @@ import { Fades, softLimit } from "./fades";
 import type { Pose } from "./pose";
 
 /** In body lengths: the most that is asked of the whole body, and of a shift of the trunk. */
-const FURTHEST = { grip: 1.2, trunk: 0.3 };
+const FURTHEST = { grip: 1.2, trunk: 0.6 };
 /** The share of the way down that comes from tipping the trunk. */
 const BOW_SHARE = 0.4;
 const ROUNDS = 4;

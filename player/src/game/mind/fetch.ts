@@ -194,10 +194,13 @@ export class Fetch {
     const gap = () => actor.pose.gripAt(actor.grip).distanceTo(toy.handleAt);
     // The clip does most of the reaching, so the rest is added late.
     const late = toy.isGliding ? REACH_SECONDS.leaping : REACH_SECONDS.standing;
-    for (let left = Math.max(seconds, REACH_SECONDS.least); left > 0; left -= yield) {
+    // It ends in the tick before they meet, so that a flying disc is never drawn backwards.
+    let tick = 0;
+    for (let left = Math.max(seconds, REACH_SECONDS.least); left > tick; left -= tick) {
       if (left <= late) actor.reach.to(target, left);
       toy.offerTo(actor.yaw);
       target.copy(toy.handleAt).addScaledVector(toy.velocity, toy.isGliding ? left : 0);
+      tick = yield;
     }
     this.attention.focus = undefined;
     // After a leap, the body must be its own again by the time it lands.

@@ -109,6 +109,7 @@ export function interruptions(actor: Actor, options: InterruptionOptions) {
       .slice(0, 4),
     drift: meter.drift,
     depth: meter.depth,
+    stretch: meter.stretch,
     longestWait,
   };
 }

@@ -21,6 +21,8 @@ export class Meter {
   /** Of a sole, during one contact. */
   readonly drift: Worst = { value: 0, during: "" };
   readonly depth: Worst = { value: 0, during: "" };
+  /** How much longer or shorter a leg is than its clips have it, as a share of that. */
+  readonly stretch: Worst = { value: 0, during: "" };
   /** A second: the change of a joint's or the gaze's velocity in one tick. */
   jolt: Worst = { value: 0, during: "" };
   private readonly skin: Skin;
@@ -57,9 +59,17 @@ export class Meter {
   watch(seconds: number): number {
     this.skin.follow(this.actor.pose);
     this.watchSoles();
+    this.watchLegs();
     this.sinceDepth += seconds;
     if (this.sinceDepth > DEPTH_SECONDS) this.watchDepth();
     return this.watchJoints(seconds);
+  }
+
+  private watchLegs(): void {
+    const { feet, pose, length } = this.actor;
+    for (const { leg, bones } of feet.all) {
+      this.note(this.stretch, Math.abs(pose.lengthOf(leg) / bones - 1) * length, leg.foot);
+    }
   }
 
   private watchDepth(): void {

@@ -77,5 +77,6 @@ export function throws(hero: Companion, { from, count, kinds = [...TOY_KINDS] }:
       );
     }
   }
-  return { ...ends, throughWalls, ...worst, failures, drift: meter.drift, depth: meter.depth };
+  const { drift, depth, stretch } = meter;
+  return { ...ends, throughWalls, ...worst, failures, drift, depth, stretch };
 }
