@@ -8,6 +8,7 @@ from bead_figure import bead_figure
 from scipy.spatial.transform import Rotation
 
 from inkwalk.errors import InkwalkError
+from inkwalk.hero.bind import import_hero
 from inkwalk.motion import roles
 from inkwalk.motion.actions import ACTIONS, with_actions
 from inkwalk.motion.anatomy import Anatomy
@@ -140,3 +141,11 @@ def test_real_rigs_map_alike_with_and_without_their_names(shared_data, kind, nam
     legs = next(iter(roles.LIMBS[kind].values()))
     assert place[legs["left"][0]][0] > place[legs["right"][0]][0]
     assert (place["head"] - place["hips"])[2 if kind == "quadruped" else 1] > 0
+
+
+@pytest.mark.parametrize("name", ["ShibaInu", "m2m_dog"])
+def test_legs_unlike_ours_stay_planted_and_out_of_the_ground(shared_data, name):
+    gauge = Gauge(import_hero(shared_data / "rigs" / f"{name}.glb"))
+    for action in ("roll_over", "stretch"):
+        bones = gauge.bones(action)
+        assert max(gauge.depth(bones), gauge.drift(action, bones)) < 0.01

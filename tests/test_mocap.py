@@ -24,10 +24,10 @@ Z_UP = Rotation.from_euler("xz", (90, 35), degrees=True)
 
 
 @cache
-def walker(kind):
+def walker(kind, action="walk"):
     hero = bead_figure(kind, 0.8 if kind == "quadruped" else 1.7, points=12)
-    walk = bake(ACTIONS[kind]["walk"], Anatomy(hero.skeleton, kind, hero.mesh))
-    return replace(hero, clips={"walk": walk})
+    clip = bake(ACTIONS[kind][action], Anatomy(hero.skeleton, kind, hero.mesh))
+    return replace(hero, clips={action: clip})
 
 
 @cache
@@ -35,10 +35,10 @@ def stumpy(kind):
     return bead_figure(kind, 0.6, points=20, leg=-0.4)
 
 
-def bvh_text(kind, order="ZXY", turn=None, unit=100.0, travels=True):
+def bvh_text(kind, order="ZXY", turn=None, unit=100.0, travels=True, action="walk"):
     """Some strides of our own walk, with nameless joints."""
-    turn, hero = turn or Rotation.identity(), walker(kind)
-    skeleton, clip = hero.skeleton, hero.clips["walk"]
+    turn, hero = turn or Rotation.identity(), walker(kind, action)
+    skeleton, clip = hero.skeleton, hero.clips[action]
     steps = len(clip.root_positions) - 1
     frames = np.arange(CYCLES * steps + 1)
     gone = frames // steps * steps if travels else -(frames % steps)
@@ -113,6 +113,8 @@ def test_however_it_was_saved_the_motion_is_the_same(tmp_path, saved):
         (lambda text: text[:-8] + "nan", "not finite|text where"),
         (lambda _: "a shopping list", "HIERARCHY"),
         (lambda _: bvh_text("biped"), "motion of a person, and the model is a four-legged"),
+        (lambda _: bvh_text("quadruped", action="wave"), "sits or lies for most of the take"),
+        (lambda _: bvh_text("quadruped", action="sleep"), "sits or lies for most of the take"),
     ],
 )
 def test_a_capture_that_cannot_be_used_says_why(tmp_path, spoil, said):

@@ -143,6 +143,8 @@ def _lay_on_ground(posing: Posing, chain: tuple[int, ...], away: Path) -> None:
             room = anatomy.thickness[following] * np.vstack([np.eye(3), -np.eye(3)])
             far = np.vstack([far, end + room])
         onward = unit(away + unit(rotate(posing.rotation(joint), bone)) * LEVEL * 0.95)
+        # A way that changed much from frame to frame would pass through the ground in between.
+        onward = unit(posing.history(onward, 2, 2).mean(axis=-1))
         if (
             lift := posing.lift_for(joint, np.vstack([far, end]), onward, FUR * anatomy.leg_length)
         ) is not None:

@@ -136,6 +136,8 @@ def _pose_body(posing: Posing) -> list[Leg]:
         pose_head(posing)
         if attempt == RISES or not trunk.rise_clear(legs):
             break
+    for leg in legs:
+        leg.make_up()
     for arm in arms:
         arm.pose()
     return legs

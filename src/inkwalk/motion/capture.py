@@ -15,7 +15,7 @@ from inkwalk.motion.adopting import adopt
 from inkwalk.motion.anatomy import Anatomy, Limb
 from inkwalk.motion.contacts import Contacts, Feet, find_contacts, treadmill
 from inkwalk.motion.graft import Graft
-from inkwalk.motion.mapping import identify
+from inkwalk.motion.mapping import identify, is_off_its_legs
 from inkwalk.motion.notation import Track
 from inkwalk.motion.turns import LEVEL, Path, Rotations, X, Y, about, cross, length, rotate, yaw_of
 from inkwalk.rig.asset import load_asset
@@ -132,6 +132,11 @@ def open_captures(path: File) -> dict[str, Capture]:
             raise InkwalkError(f"{path} lasts {take.seconds:,.0f} s. Cut it to {LONGEST} or fewer.")
         skeleton, take = _resting_as_usual(skeleton, take)
         clips, mesh = {snake_case(path.stem) or "capture": take}, _bare(skeleton)
+        if is_off_its_legs(skeleton, mesh):
+            raise InkwalkError(
+                f"The figure in {path} sits or lies for most of the take, and its build is read"
+                " from how it stands. Use a take in which it is mostly on its feet."
+            )
     try:
         identity = identify(skeleton, mesh)
     except InkwalkError as error:

@@ -32,6 +32,9 @@ ROUNDS = 2
 NEGLIGIBLE = 0.003
 """In leg lengths: a depth that is not worth solving the leg again for."""
 
+ASTRAY = 0.01
+"""In leg lengths: a planted foot that is further from its place would be seen to slide."""
+
 FAR = 1e3
 """In metres: the slack of a leg that is not planted."""
 
@@ -68,7 +71,16 @@ class Leg:
 
     def crowding(self) -> Track:
         """How far it must rise for that, where a thigh is much shorter than its shin."""
-        return np.where(self.foot.planted, self.hinge.crowding(self._span()[0]), 0)
+        grounded = self.foot.planted | (self.lifted > 0)
+        return np.where(grounded, self.hinge.crowding(self._span()[0]), 0)
+
+    def make_up(self) -> None:
+        """Where the trunk can do no more for a planted foot, the leg's top slides in its flesh."""
+        posing, (top, *_, ankle) = self.posing, self.limb.joints
+        miss = self._whole() - (posing.position(ankle) - posing.position(top))
+        astray = self.foot.planted & (length(miss) > ASTRAY * posing.anatomy.leg_length)
+        if astray.any():
+            posing.shift(top, posing.soften(astray.astype(float))[:, None] * miss)
 
     def pose(self) -> None:
         posing, foot = self.posing, self.foot

@@ -41,6 +41,11 @@ class Posing:
         for moved in (joint, *self.anatomy.below[joint]):
             self._placed.pop(moved, None)
 
+    def shift(self, joint: int, steps: Path) -> None:
+        """Moves a joint from its place on its parent, by steps in the figure's space."""
+        self.shifts[joint] = np.vecmat(steps, self.above(joint))
+        self._placed.clear()
+
     def set_root(self, positions: Path) -> None:
         self.root = positions
         self._placed.clear()

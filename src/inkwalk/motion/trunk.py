@@ -13,6 +13,9 @@ from inkwalk.motion.turns import LEVEL, Path, X, Y, Z, about, length, rotate, ya
 STEEPEST_BACK = np.radians(58)
 """A short, long-legged animal sits perched on its hind legs rather than lean further."""
 
+DEEPEST = 0.012
+"""In leg lengths. From deeper in the ground, it rises even beyond the reach of planted feet."""
+
 ROUNDS = 3
 """Height, tilt and clearance depend on one another, but weakly."""
 
@@ -71,7 +74,8 @@ class Trunk:
             return False
         for girdle, depth in depths.items():
             slack = np.maximum(-self._shortfall(legs, girdle), 0)
-            self.rises[girdle] += np.minimum(posing.soften(depth), slack)
+            forced = posing.soften(depth - DEEPEST * anatomy.leg_length)
+            self.rises[girdle] += np.minimum(posing.soften(depth), np.maximum(slack, forced))
         self._place()
         return True
 

@@ -21,6 +21,9 @@ from inkwalk.splats import unit
 SQUARE = np.cos(np.radians(6))
 """A figure that faces nearer than this to an axis was meant to face along it."""
 
+FOLDED = 0.48
+"""A leg whose ends are nearer together than this share of its length bears no weight."""
+
 Turn = Float[Array, "3 3"]
 
 
@@ -47,6 +50,18 @@ def identify(skeleton: Skeleton, mesh: Mesh) -> Identity:
         names.append(ours.get(joint, name))
         taken.add(name)
     return Identity(body, turn, tuple(names))
+
+
+def is_off_its_legs(skeleton: Skeleton, mesh: Mesh) -> bool:
+    """Whether the long limbs nearest to the root are folded, as in sitting or lying."""
+    tree = Tree(skeleton, mesh)
+    if (found := find_pairs(tree)) is None:
+        return False
+    chains = [pair.chains[0] for pair in found[1]]
+    longest = max(map(tree.span, chains))
+    limbs = [chain for chain in chains if tree.span(chain) > longest / 2]
+    leg = min(limbs, key=lambda chain: len(tree.lineage(chain[0])), default=chains[0])
+    return tree.span([leg[0], leg[-1]]) < FOLDED * tree.span(leg)
 
 
 def _by_name(tree: Tree) -> tuple[BodyKind, Turn, parts.Roles] | None:
