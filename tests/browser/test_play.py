@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
+from bead_figure import bead_figure
 from browser.conftest import CLAIM_A_GPU
 from browser.driver import ground_distance
 from browser.yard import CAMERA, WALL_X, WALL_Z, served_yard, step_in
@@ -13,7 +14,11 @@ from PIL import Image
 from playwright.sync_api import expect
 from running_server import running_server
 
+from inkwalk.app.hero_shelf import HeroShelf
 from inkwalk.book.store import load_book
+from inkwalk.comic.load import Picture
+from inkwalk.motion.actions import with_actions
+from inkwalk.rig.gltf import encode_hero
 
 HALF_VIEW_RADIANS = math.radians(28)
 
@@ -78,6 +83,42 @@ def test_fetch_and_the_inspectors_tricks_are_deeds_and_its_pause_stops_the_hero(
     page.keyboard.press("i")
     driver.wait_until(lambda state: state["hero_action"] == "idle")
     assert [deed["name"] for deed in driver.state["deeds"]] == ["carry", "howl"]
+
+
+def test_a_shelf_hero_takes_over_in_a_world_and_opens_in_the_playground(page, tmp_path):
+    shelf, pup = HeroShelf(tmp_path / "shelf"), with_actions(bead_figure("quadruped", points=20))
+    hero_id = shelf.add(Picture(np.full((8, 8, 4), 255, np.uint8), (8, 8), 1))
+    with shelf.changing(hero_id) as project:
+        project.name = "Pup"
+        project.take.file = shelf.write(hero_id, "hero", ".glb", encode_hero(pup))
+
+    with served_yard(tmp_path) as url:
+        driver = step_in(page, url)
+        driver.enter()
+        page.keyboard.press("i")
+        chooser = page.get_by_role("combobox", name="Hero")
+        chooser.focus()
+        first = page.evaluate("inkwalk.heroBones()")
+        chooser.select_option("Pup")
+        page.wait_for_function("was => `${inkwalk.heroBones()}` !== `${was}`", arg=first)
+        # The list has the focus still, and the button was made for the last hero.
+        page.keyboard.press("i")
+        expect(chooser).to_have_count(0)
+        driver.order("sit")
+        driver.wait_until(lambda state: state["hero_action"] == "sit")
+        page.get_by_role("toolbar").get_by_role("button", name="stay").click()
+        driver.wait_until(lambda state: state["hero_action"] == "idle")
+        driver.draw()
+        assert page.evaluate("inkwalk.heroSplats().length") == len(pup.splats)
+
+        page.goto("about:blank")
+        page.goto(f"{url.partition('#')[0]}?stepped#/hero/{hero_id}")
+        page.get_by_role("link", name="Go and play!").click()
+        page.get_by_role("button", name="howl").click()
+        page.evaluate("playground.advance(1)")
+        assert page.evaluate("playground.hero().action") == "howl"
+        expect(page.get_by_role("heading", level=1)).to_have_text("Pup")
+        expect(page.get_by_role("option")).to_have_text(["Pup", "Hero of Yard"])
 
 
 def brick_box(picture):

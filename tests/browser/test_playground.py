@@ -90,6 +90,7 @@ def test_actions_interrupt_one_another_through_their_postures_without_a_jump(pag
     smooth = page.evaluate("options => playground.interruptions(options)", options)
     assert (smooth["pairs"], smooth["jumps"]) == (36, 0)
     assert max(smooth["drift"]["value"], smooth["depth"]["value"]) < 0.01
+    assert smooth["stretch"]["value"] < 0.08
     options = {"around": HILL, "actions": ["trot", "sit"], "hardCut": True}
     assert page.evaluate("options => playground.interruptions(options)", options)["jumps"] == 4
 

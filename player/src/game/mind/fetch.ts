@@ -49,7 +49,8 @@ export class Fetch {
   *run(onEnd: (outcome: Outcome) => void): Script {
     const { toy, actor, walker, attention, home } = this;
     attention.focus = toy.position;
-    yield* this.intercept();
+    // Late for one meeting with a disc, it may still be in time for another.
+    for (let tries = 0; tries < TRIES && toy.isGliding; tries++) yield* this.intercept();
     const wasCaught = this.hasToy;
     for (let tries = 0; tries < TRIES && !this.hasToy; tries++) {
       yield* this.chase();
