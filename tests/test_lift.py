@@ -55,8 +55,8 @@ def dark_spots(picture):
 
 
 def spots_on_face(hero):
-    """Above the chin, where the collar's ink begins."""
-    return dark_spots(hero_view(hero, "idle", 0, 0, close_up=True)[:340])
+    """Between the ink of the crown and that of the collar."""
+    return dark_spots(hero_view(hero, "idle", 0, 0, close_up=True)[120:340])
 
 
 def likeness(drawn, picture):

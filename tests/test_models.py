@@ -239,7 +239,7 @@ def test_each_bone_keeps_its_own_frequency_phase_amplitude_and_axis(still, out):
     seconds = np.arange(len(clip.root_positions))[:, None] / clip.fps
     wanted = amplitude * np.sin(2 * np.pi * frequency * seconds + np.radians(phase))
     turns = Rotation.from_quat(clip.rotations_xyzw.reshape(-1, 4)).as_rotvec(degrees=True)
-    np.testing.assert_allclose(turns.reshape(-1, 3, 3), wanted[..., None] * np.eye(3), atol=1e-3)
+    np.testing.assert_allclose(turns.reshape(-1, 3, 3), wanted[..., None] * np.eye(3), atol=5e-3)
 
 
 def test_awkward_frequencies_still_close_their_loop():

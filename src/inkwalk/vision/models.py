@@ -96,8 +96,9 @@ class PictureCache(Generic[Result]):
 
     def get(self, image: Rgb, setting: Hashable, compute: Callable[[], Result]) -> Result:
         key = (image.shape, hashlib.sha256(image.tobytes()).digest(), setting)
-        result = self._results.pop(key, None)
-        if result is None:
+        try:
+            result = self._results.pop(key)
+        except KeyError:
             result = compute()
         self._results[key] = result
         if len(self._results) > self._capacity:
