@@ -1,6 +1,7 @@
 """Skinning and the hero file."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pygltflib
@@ -9,12 +10,12 @@ import trimesh
 from bead_figure import bead_figure
 
 from inkwalk.errors import InkwalkError
-from inkwalk.motion.actions import bake_actions
+from inkwalk.motion.actions import bake_actions, with_actions
 from inkwalk.rig.clip import Clip
 from inkwalk.rig.gltf import encode_hero, load_hero, save_hero
 from inkwalk.rig.hero import Hero, Mesh
 from inkwalk.rig.skeleton import Skeleton
-from inkwalk.rig.skinning import pose_hero, quantise_skin
+from inkwalk.rig.skinning import pose_hero, posed_vertices, quantise_skin
 from inkwalk.rig.stretch import cover_stretch
 from inkwalk.schema import Stance
 from inkwalk.splats import Camera, Gaussians, discs, render, world_from_stance
@@ -183,3 +184,12 @@ def test_foreign_and_missing_files_are_refused(tmp_path):
         load_hero(tmp_path / "box.glb")
     with pytest.raises(InkwalkError, match="Cannot read"):
         load_hero(tmp_path / "absent.glb")
+
+
+def test_a_hero_of_the_first_release_opens_poses_the_same_and_gains_the_actions():
+    hero = load_hero(Path(__file__).parent / "data" / "hero-26-joints.glb")
+    assert (len(hero.skeleton.names), len(hero.splats), hero.source) == (26, 240, None)
+    then = [[0.0071, 0.2786, 0.2124], [0.0653, 0.247, 0.2244], [-0.061, 0.0474, -0.0278]]
+    now = posed_vertices(hero, "walk", 0.3)[[0, 200, -1]]
+    assert now == pytest.approx(np.array(then), abs=2e-4)
+    assert {"walk", "roll_over", "pick_up"} <= set(with_actions(hero).clips)
