@@ -1,6 +1,6 @@
 """A panel as it is understood, ready to be built into a world."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from jaxtyping import Float
@@ -19,6 +19,10 @@ class Cutout:
     mask: Mask
     label: str = ""
     """A plain noun such as "bench", or empty where unknown."""
+    character: int | None = None
+    """An index into the page's characters."""
+    lifted: bool = False
+    """Whether an extra plays it, so that it is painted out like the hero and not built."""
 
 
 @dataclass(frozen=True)
@@ -38,3 +42,10 @@ class Scene:
     cutouts: list[Cutout]
     """They do not overlap, and the hero is not among them."""
     hero: Cutout | None
+    water: Mask | None = None
+    horizon_is_given: bool = False
+    """Whether the reader placed `horizon_y`, which then stands."""
+    ground_y: float | None = None
+    """Where the reader says that the ground ends, in pixels from the top."""
+    borrowed: list["Scene"] = field(default_factory=list)
+    """Other panels of the same place, less closely studied, the widest view first."""

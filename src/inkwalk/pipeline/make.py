@@ -19,25 +19,18 @@ from inkwalk.pipeline.choices import best_panel, check_panel, hero_box
 from inkwalk.pipeline.opened import encode_png
 from inkwalk.pipeline.progress import Listener, Reporter
 from inkwalk.pipeline.read import read_cast, read_panels
+from inkwalk.pipeline.telling import tell
+from inkwalk.pipeline.worlds import make_world
 from inkwalk.rig.gltf import load_hero
 from inkwalk.rig.hero import Hero
 from inkwalk.schema import (
     Adventure,
     Book,
     Direction,
-    Graph,
     Page,
     PageReading,
-    Place,
     Point,
-    World,
 )
-from inkwalk.splats.spz import encode_spz
-from inkwalk.story.graph import compile_story
-from inkwalk.story.naming import story_by_name
-from inkwalk.story.props import build_prop
-from inkwalk.story.quest import write_quest
-from inkwalk.story.source import load_story, story_to_toml
 
 COMPANION_NOTE = "No character was found on this page, so Inky, our own dog, comes along."
 
@@ -94,9 +87,9 @@ def make(
     ):
         earlier = None
     with reporter.step("world"):
-        world = earlier.world if earlier else _build_world(page, reading, panel, draft)
+        world = earlier.world if earlier else make_world(page, reading, panel, draft)
     with reporter.step("story"):
-        story, graph = _tell(world.place, player.hero, draft, former if earlier else None)
+        story, graph = tell(world.place, player.hero, draft, former if earlier else None)
     with reporter.step("save"):
         cast = on_stage(player, reading, panel, world.place)
         # Read again, since an ending may have been drawn in the meantime.
@@ -169,39 +162,3 @@ def _lift(
     if earlier and not earlier.hero.guest and draft.has(earlier.hero.file):
         return stored_player(draft.folder, earlier.hero)
     return drawn_player(page, reading, panel, draft)
-
-
-def _build_world(page: Rgb, reading: PageReading, panel: int, draft: Draft) -> World:
-    from trimesh.exchange.gltf import export_glb
-
-    from inkwalk.comic.scene import study_panel
-    from inkwalk.world.build import build_world
-
-    built = build_world(study_panel(page, reading, panel, reading.hero))
-    return World(
-        splats=draft.add("world", ".spz", encode_spz(built.splats)),
-        collider=draft.add("collider", ".glb", export_glb(built.collider.scene())),
-        place=built.place,
-    )
-
-
-def _tell(place: Place, hero: Hero, draft: Draft, former: Book | None) -> tuple[str, Graph]:
-    """The story's file and its graph. A stored story is compiled with the author's edits."""
-    if former and _story_stays(former, hero, draft):
-        file = former.adventure.story
-        story = load_story(draft.folder / file)
-    else:
-        story = write_quest(place, hero.body)
-        file = draft.add("story", ".toml", story_to_toml(story))
-    prop_files = {
-        name: draft.add(prop.model, ".spz", encode_spz(build_prop(prop.model, place.palette)))
-        for name, prop in story.props.items()
-    }
-    return file, compile_story(story_by_name(story, hero.name), prop_files, hero.clips.keys())
-
-
-def _story_stays(book: Book, hero: Hero, draft: Draft) -> bool:
-    """Our own story suits one kind of body. An author's stays, whoever plays it."""
-    story = book.adventure.story
-    suits = book.adventure.hero.body == hero.body
-    return draft.has(story) and (suits or not is_as_written(draft.folder, book, story))

@@ -1,7 +1,7 @@
 """What is stored or sent to the player. The player's types are generated from these."""
 
 from inkwalk.schema.base import Box, Colour, Model, Point, Stance, Vec3
-from inkwalk.schema.book import Adventure, Book, CastHero, Ending, Page, World
+from inkwalk.schema.book import Adventure, Book, CastHero, Ending, Page, RedrawnPage, World
 from inkwalk.schema.motion import ClipExtras, Grip, Posture
 from inkwalk.schema.place import Palette, PanelCamera, Place, SceneKind, Thing, WalkMap
 from inkwalk.schema.progress import Progress, Step
@@ -11,16 +11,36 @@ from inkwalk.schema.reading import (
     BodyKind,
     Character,
     Direction,
+    Hints,
     PageReading,
     Panel,
     Reading,
 )
-from inkwalk.schema.story import Deed, Edge, Graph, Line, Prop, PropState, Snapshot, Spot, State
+from inkwalk.schema.stagecraft import Block, Cue, Emitter, Light, Mood, Weather
+from inkwalk.schema.story import (
+    Deed,
+    Edge,
+    ExtraState,
+    Framing,
+    Graph,
+    Line,
+    Obstacle,
+    Outcome,
+    PlotOffer,
+    Premise,
+    Prop,
+    PropState,
+    Shot,
+    Snapshot,
+    Spot,
+    State,
+)
 
 __all__ = [
     "Adventure",
     "Appearance",
     "Balloon",
+    "Block",
     "BodyKind",
     "Book",
     "Box",
@@ -28,27 +48,40 @@ __all__ = [
     "Character",
     "ClipExtras",
     "Colour",
+    "Cue",
     "Deed",
     "Direction",
     "Edge",
+    "Emitter",
     "Ending",
+    "ExtraState",
+    "Framing",
     "Graph",
     "Grip",
+    "Hints",
+    "Light",
     "Line",
     "Model",
+    "Mood",
+    "Obstacle",
+    "Outcome",
     "Page",
     "PageReading",
     "Palette",
     "Panel",
     "PanelCamera",
     "Place",
+    "PlotOffer",
     "Point",
     "Posture",
+    "Premise",
     "Progress",
     "Prop",
     "PropState",
     "Reading",
+    "RedrawnPage",
     "SceneKind",
+    "Shot",
     "Snapshot",
     "Spot",
     "Stance",
@@ -57,5 +90,6 @@ __all__ = [
     "Thing",
     "Vec3",
     "WalkMap",
+    "Weather",
     "World",
 ]

@@ -7,12 +7,14 @@ from pydantic import model_validator
 from inkwalk.schema.base import Box, Model, Stance
 from inkwalk.schema.place import Place
 from inkwalk.schema.reading import BodyKind, PageReading
-from inkwalk.schema.story import Graph, Snapshot
+from inkwalk.schema.story import Graph, Premise, Snapshot
 
 
 class Page(Model):
     file: str
     reading: PageReading
+    number: int = 0
+    """Its place in the comic, from 0."""
 
 
 class CastHero(Model):
@@ -36,18 +38,35 @@ class World(Model):
     splats: str
     collider: str
     place: Place
+    lighter: str | None = None
+    """The same world in fewer splats, for a slow machine."""
+    made_from: str = ""
+    """A digest of all that it depends on, by which it is reused."""
 
 
 class Adventure(Model):
     """A way into the book: one panel's world, hero and quest."""
 
     page: int
+    """An index into the book's pages."""
     panel: int
     hero: CastHero
+    extras: list[CastHero] = []
+    """The other characters that can move."""
     world: World
     story: str
     """The editable source of `graph`."""
     graph: Graph
+    premise: Premise = Premise()
+    ending_pages: list[int] = []
+    """In a picture book, the later pages that redraw, as indexes into the book's pages."""
+
+
+class RedrawnPage(Model):
+    file: str
+    page: int
+    size: tuple[int, int]
+    redrawn: list[Box]
 
 
 class Ending(Model):
@@ -63,22 +82,43 @@ class Ending(Model):
     captions: list[str]
     finished: bool
     snapshot: Snapshot
+    name: str | None = None
+    """Which of its story's endings it is."""
+    title: str = ""
+    more_pages: list[RedrawnPage] = []
+    """Those after the first, where an ending takes several."""
+    played_page: int | None = None
+    """The page that `panel` is on, where that is not the redrawn one."""
 
 
 class Book(Model):
     format_version: Literal[1] = 1
     title: str
     pages: list[Page]
+    """Those that have been read, in the order in which they were."""
+    page_count: int = 1
+    """Of the whole comic."""
+    comic: str = ""
+    """The comic's fingerprint, by which more of its pages are let in."""
     adventure: Adventure
+    """The way in that was made or chosen last."""
+    other_adventures: list[Adventure] = []
     endings: list[Ending] = []
     notes: list[str] = []
     """What the reader should be told, such as that the companion was supplied."""
     files: dict[str, str] = {}
     """The SHA-256 of every file that Inkwalk wrote, so that it replaces no others."""
 
+    @property
+    def adventures(self) -> list[Adventure]:
+        return [self.adventure, *self.other_adventures]
+
     @model_validator(mode="after")
-    def _enters_one_of_its_panels(self) -> Self:
-        page, panel = self.adventure.page, self.adventure.panel
-        if not (0 <= page < len(self.pages) and 0 <= panel < len(self.pages[page].reading.panels)):
-            raise ValueError("the adventure's panel is not in the book")
+    def _enters_its_own_panels(self) -> Self:
+        for adventure in self.adventures:
+            pages = [adventure.page, *adventure.ending_pages]
+            if not all(0 <= page < len(self.pages) for page in pages):
+                raise ValueError("an adventure's page is not in the book")
+            if not 0 <= adventure.panel < len(self.pages[adventure.page].reading.panels):
+                raise ValueError("an adventure's panel is not in the book")
         return self

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from inkwalk.schema.base import Colour, Model, Point, Vec3
+from inkwalk.schema.stagecraft import Block
 
 SceneKind = Literal["outdoors", "indoors", "close_up"]
 
@@ -21,7 +22,7 @@ class PanelCamera(Model):
 class Thing(Model):
     """A figure, object or landmark that stands in the world."""
 
-    kind: Literal["person", "animal", "thing", "plant"]
+    kind: Literal["person", "animal", "thing", "plant", "water"]
     label: str = ""
     """A plain noun such as "bench", or empty where unknown."""
     position: Vec3
@@ -30,6 +31,10 @@ class Thing(Model):
     height: float
     drawn: bool = True
     """False for scenery that was added outside the panel."""
+    character: int | None = None
+    """An index into the page's characters."""
+    lifted: bool = False
+    """Whether an extra plays it. It is then in neither the splats, the collider nor the map."""
 
 
 class WalkMap(Model):
@@ -60,6 +65,10 @@ class Place(Model):
     """Under the middle of the drawn hero; a free spot in view where the panel shows none."""
     hero_drawn_height: float | None
     """How tall the hero is as drawn there, in metres; null where the panel shows none."""
+    hero_yaw: float | None = None
+    """Given only by a world's author: the hero then starts just so, at its own size."""
     things: list[Thing]
     walk_map: WalkMap
     palette: Palette
+    shelters: list[Block] = []
+    """Spaces under a roof."""

@@ -3,9 +3,21 @@
 from typing import Literal
 
 from inkwalk.schema.base import Box, Model, Point
+from inkwalk.schema.place import SceneKind
 
 Direction = Literal["ltr", "rtl"]
 BodyKind = Literal["quadruped", "biped"]
+
+
+class Hints(Model):
+    """A reader's corrections to how a panel becomes a world."""
+
+    kind: SceneKind | None = None
+    horizon_y: float | None = None
+    ground_y: float | None = None
+    """Where the ground ends, and the back wall or the distance begins."""
+    things: list[Box] = []
+    """Things that were missed."""
 
 
 class Panel(Model):
@@ -13,12 +25,20 @@ class Panel(Model):
     polygon: list[Point]
     appeal: float = 0.0
     """How good a place it is to step into, from 0 to 1."""
+    scene: int | None = None
+    """Panels that show the same place share a number."""
+    hints: Hints = Hints()
 
 
 class Balloon(Model):
     panel: int
     box: Box
     outline: list[Point]
+    kind: Literal["speech", "caption", "prose"] = "speech"
+    """Prose is a picture book's running text."""
+    text: str = ""
+    speaker: int | None = None
+    """An index into the page's characters, where the tail shows it."""
 
 
 class Appearance(Model):
@@ -32,6 +52,8 @@ class Appearance(Model):
 class Character(Model):
     body: BodyKind
     appearances: list[Appearance]
+    label: str = ""
+    """A plain noun such as "wolf", or empty where unknown."""
 
 
 class PageReading(Model):
@@ -44,6 +66,9 @@ class PageReading(Model):
     characters: list[Character] = []
     hero: int | None = None
     """An index into `characters`."""
+    best_panel: int | None = None
+    """The panel that is suggested for stepping into."""
+    alt_text: str = ""
 
 
 class Reading(Model):

@@ -5,6 +5,12 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from inkwalk.schema.base import Model, Stance, Vec3
+from inkwalk.schema.stagecraft import Block, Cue, Mood
+
+ReaderAction = Literal[
+    "talk", "take", "give", "put", "unlock", "open", "strike", "pet", "throw", "shoo", "go"
+]
+"""`go` needs no key: coming within reach does it."""
 
 
 class Spot(Model):
@@ -19,6 +25,8 @@ class Spot(Model):
     """A free place, within reach, to act on it from. The hero goes here when ordered."""
     reach: float
     """How near to `position`, along the ground, the reader must be to act or give the order."""
+    character: int | None = None
+    """The extra that this spot moves with, by its index in the page's characters."""
 
 
 class Prop(Model):
@@ -29,7 +37,7 @@ class Prop(Model):
 
 class Line(Model):
     spot: str | None
-    """Where the speaker is; null for the narrator."""
+    """Where the speaker is, or "hero"; null for the narrator."""
     text: str
 
 
@@ -40,20 +48,47 @@ class Edge(Model):
     actor: Literal["reader", "hero"]
     """The reader acts with a key. The hero takes an order, goes to the spot and plays `action`."""
     action: str
-    """One of the hero's clips, or for the reader one of `talk`, `take` and `give`."""
+    """One of the hero's clips, or for the reader a `ReaderAction`."""
     spot: str
     prompt: str
     """Such as "Pick up the bell" or "Dig here!"."""
     says: Line | None
     caption: str = ""
     """How the new page tells of it."""
+    cue: Cue | None = None
     to: str
+
+
+class Obstacle(Model):
+    """Something that can be tried in a state, and does not work yet."""
+
+    spot: str
+    action: str
+    prompt: str
+    says: str
+    """Such as "Locked. There must be a spare key somewhere"."""
+    cue: Cue | None = None
 
 
 class PropState(Model):
     prop: str
     position: Vec3 | None
-    """Null while the reader carries it."""
+    """Null while it is carried."""
+    yaw: float = 0.0
+    """About the prop's own origin, such as a door's hinge. The player eases a change."""
+    carrier: Literal["reader", "hero"] = "reader"
+
+
+class ExtraState(Model):
+    """What another character does in a state. One that is not listed stays where it is."""
+
+    character: int
+    mode: Literal["stay", "go", "flee", "follow"]
+    """It walks to `position`, runs there, or follows the reader."""
+    position: Vec3
+    """Where it is, or is bound; while it follows, where a redrawn panel may put it."""
+    action: str = "idle"
+    """The clip that it plays once there."""
 
 
 class State(Model):
@@ -66,6 +101,51 @@ class State(Model):
     """Empty once the quest is finished."""
     closing: str = ""
     """The new page's last caption, if the reader leaves now."""
+    ending: str | None = None
+    """The one that is earned by leaving now."""
+    hints: list[str] = []
+    """From the gentlest to the plainest."""
+    obstacles: list[Obstacle] = []
+    extras: list[ExtraState] = []
+    barriers: list[Block] = []
+    """What no one can pass for now, such as a shut door."""
+    mood: Mood = Mood()
+
+
+class Framing(Model):
+    eye: Vec3
+    target: Vec3
+    width: float
+    """Metres that the panel takes in at the target, along its shorter side."""
+
+
+class Shot(Model):
+    """One picture of an ending."""
+
+    after: str | None = None
+    """The step whose moment it shows; null for how things were left."""
+    size: Literal["wide", "medium", "close"] = "medium"
+    action: str = "idle"
+    """The hero's clip."""
+    spot: str | None = None
+    """What is in the picture with the hero."""
+    caption: str = ""
+    says: Line | None = None
+    sound: str = ""
+    """A lettered sound, such as "KRAKOOM"."""
+    framing: Framing | None = None
+    """An author's own camera."""
+    hero: Stance | None = None
+    """Where an author stands the hero; else where it was in the playthrough."""
+
+
+class Outcome(Model):
+    """One way that a story can end."""
+
+    title: str
+    best: bool = False
+    shots: list[Shot]
+    """In order. Where a page has fewer panels, the last is always kept."""
 
 
 class Graph(Model):
@@ -76,6 +156,27 @@ class Graph(Model):
     states: dict[str, State]
     spots: dict[str, Spot]
     props: dict[str, Prop]
+    endings: dict[str, Outcome] = {}
+
+
+class PlotOffer(Model):
+    plot: str
+    title: str
+    summary: str
+
+
+class Premise(Model):
+    """What a story is written from. The page fills it in, and the reader may change it."""
+
+    names: dict[str, str] = {}
+    """For "hero", and for "thing-N" by index in the place's things."""
+    trouble: str = ""
+    """What goes wrong as drawn."""
+    wish: str = ""
+    plot: str | None = None
+    """The plot that was written; null for an author's own story."""
+    offers: list[PlotOffer] = []
+    """The nearest plots, where none serves the wish."""
 
 
 class Deed(Model):
@@ -99,3 +200,7 @@ class Snapshot(Model):
     hero: Stance
     hero_action: str
     deeds: Annotated[list[Deed], Field(max_length=MAX_DEEDS)]
+    extras: dict[int, Stance] = {}
+    """Where the other characters were left."""
+    toy: Vec3 | None = None
+    """Where the ball was left, if it was ever thrown."""
