@@ -11,36 +11,26 @@ from inkwalk.ink.rasters import as_picture, blur, grow, resize, union
 from inkwalk.schema import Place, SceneKind, Thing, Vec3, WalkMap
 from inkwalk.splats import Camera, Gaussians, concatenate
 from inkwalk.world.backdrop import backdrop_splats
-from inkwalk.world.background import SKY_TOLERANCE, Background, paint_background
+from inkwalk.world.background import Background, paint_background
 from inkwalk.world.complete import complete
 from inkwalk.world.drawing import HALO, prepare_drawing
-from inkwalk.world.ground import drawn_ground, hidden_shadow, underpainting
-from inkwalk.world.landmarks import place_landmarks
-from inkwalk.world.marks import ground_marks
+from inkwalk.world.ground import drawn_ground, hidden_shadow
 from inkwalk.world.perspective import TALLEST_PERSON, find_perspective, row_range
 from inkwalk.world.refit import refit
-from inkwalk.world.room import ceiling_height, room_splats
-from inkwalk.world.scenery import outdoor_scenery, pencilled_distance
 from inkwalk.world.site import Setting, Site, lay_out
-from inkwalk.world.sky import dome
 from inkwalk.world.solids import solid_splats
-from inkwalk.world.stage import stage_splats
 from inkwalk.world.standing import BEHIND_SUPPORT, Piece, place_cutout, stand_up
+from inkwalk.world.surroundings import surround
 from inkwalk.world.tone import tone_of
 from inkwalk.world.types import World
 from inkwalk.world.walking import Obstacle, collider, footprint_of, free_spots, walk_map
-from inkwalk.world.wings import closes_ring, wing_splats
 
-TOTAL_BUDGET = 680_000
-RING_BUDGETS = (100_000, 280_000)
+TOTAL_BUDGET = 760_000
 LEAST_SPECKS = 25_000
 DETAIL_RANGE = (1.0e6, 4.6e6)
-RING_SHARE = 65_000
-"""What the drawn parts give up when a ring has to be painted too."""
-DRAWN_BUDGETS = (270_000, 450_000)
+DRAWN_BUDGETS = (230_000, 390_000)
 """Splats for what the panel's camera sees, shared out by how much detail each part has."""
 KINDS: dict[Setting, SceneKind] = {"landscape": "outdoors", "room": "indoors", "stage": "close_up"}
-BARE_SKY = 0.9
 SEAT_ROOM = 0.25
 REACH = 0.9
 """Only things that the reader can get this near are offered to the story."""
@@ -56,9 +46,7 @@ def build_world(scene: Scene) -> World:
     pieces = stand_up(site)
     standing = union([piece.cutout.mask for piece in pieces], np.zeros_like(drawing.inside))
     background = paint_background(site, standing)
-    ring = site.setting != "stage" and closes_ring(site, background, _ceiling(site))
-    drawn, obstacles = _drawn_parts(site, background, pieces, standing, ring)
-    landmarks, added = place_landmarks(site, obstacles, rng)
+    drawn, obstacles = _drawn_parts(site, background, pieces, standing)
 
     size = (scene.image.shape[1], scene.image.shape[0])
     camera = site.view.on_page(size)
@@ -66,18 +54,15 @@ def build_world(scene: Scene) -> World:
     fringe = grow(standing, 0.5 * HALO * drawing.span) & ~grow(standing, 1)
     judged = (resize(drawing.shown, size) > 0.99) & (resize(fringe, size) < 0.5)
     tone = tone_of(resize(as_picture(drawing.image), size), as_picture(scene.image), judged)
-    spare = TOTAL_BUDGET - sum(len(part) for part in (*drawn, *landmarks))
-    for_ring = spare - min(int(np.count_nonzero(tone[..., 0])), spare // 2)
-    around = _surroundings(site, background, ring, for_ring, rng)
-    around += [hidden_shadow(site, obstacle.footprint, standing) for obstacle in obstacles]
-    spare = max(LEAST_SPECKS, spare - sum(len(part) for part in around))
-    splats = concatenate([*drawn, *around])
+    spare = TOTAL_BUDGET - sum(len(part) for part in drawn)
+    for_specks = min(int(np.count_nonzero(tone[..., 0])), spare // 3)
+    around = surround(site, background, obstacles, spare - for_specks, rng)
+    shadows = [hidden_shadow(site, obstacle.footprint, standing) for obstacle in obstacles]
+    spare = max(LEAST_SPECKS, spare - sum(len(part) for part in (*around.behind, *around.apart)))
+    splats = concatenate([*drawn, *around.behind, *shadows])
     fitted = refit(splats, Camera.of_panel(camera), scene.image, tone, judged, spare)
 
-    if _is_bare_paper(site, background):
-        landmarks.append(pencilled_distance(site, rng))
-
-    obstacles += added
+    obstacles += around.obstacles
     walkable = walk_map(site.yard, obstacles)
     hero_position, hero_height = _hero_spot(site, pieces, walkable)
     place = Place(
@@ -89,11 +74,11 @@ def build_world(scene: Scene) -> World:
         walk_map=walkable,
         palette=site.style.palette(),
     )
-    return World(concatenate([fitted, *landmarks]), collider(site.yard, obstacles), place)
+    return World(concatenate([fitted, *around.apart]), collider(site.yard, obstacles), place)
 
 
 def _drawn_parts(
-    site: Site, background: Background, pieces: list[Piece], standing: Mask, ring: bool
+    site: Site, background: Background, pieces: list[Piece], standing: Mask
 ) -> tuple[list[Gaussians], list[Obstacle]]:
     drawing = site.drawing
     grey = cv2.cvtColor(drawing.image, cv2.COLOR_RGB2GRAY)
@@ -105,7 +90,7 @@ def _drawn_parts(
     care = np.where(grow(open_view, 4), 1, HIDDEN_CARE)
     care *= np.sqrt(0.05 / (contrast + 0.02))
 
-    total = np.interp(detail.sum(), DETAIL_RANGE, DRAWN_BUDGETS) - ring * RING_SHARE
+    total = np.interp(detail.sum(), DETAIL_RANGE, DRAWN_BUDGETS)
 
     def budget(mask: Mask) -> int:
         return int(total * detail[mask].sum() / detail.sum()) + 500
@@ -123,37 +108,6 @@ def _drawn_parts(
         parts.append(solid_splats(site, piece, whole, budget(piece.cutout.mask)))
         obstacles.append(_obstacle(piece, parts[-1]))
     return parts, obstacles
-
-
-def _surroundings(
-    site: Site, background: Background, ring: bool, budget: int, rng: np.random.Generator
-) -> list[Gaussians]:
-    parts = [dome(site, background), underpainting(site, background)]
-    if site.setting == "stage":
-        return [*parts, stage_splats(site, rng), outdoor_scenery(site, 0.0, False, rng)]
-    parts.append(ground_marks(site, background, rng))
-    ceiling = _ceiling(site)
-    if ceiling:
-        parts.append(room_splats(site, ring, rng))
-        if not ring:
-            return parts
-    else:
-        walled = site.drawn_height if ring else 0.0
-        parts.append(outdoor_scenery(site, walled, bool(background.sky.any()), rng))
-    budget = int(np.clip(budget - sum(len(part) for part in parts), *RING_BUDGETS))
-    return [*parts, wing_splats(site, background, ceiling, ring, budget)]
-
-
-def _is_bare_paper(site: Site, background: Background) -> bool:
-    """Whether nothing is drawn in the distance, and ground and sky are one colour."""
-    if site.setting != "landscape" or not site.view.shows_floor:
-        return False
-    alike = np.abs(site.style.sky - site.style.ground).max() < SKY_TOLERANCE
-    return bool(alike and background.sky[~site.view.ground_mask()].mean() > BARE_SKY)
-
-
-def _ceiling(site: Site) -> float | None:
-    return ceiling_height(site) if site.setting == "room" else None
 
 
 def _obstacle(piece: Piece, splats: Gaussians) -> Obstacle:
