@@ -74,6 +74,8 @@ export class Game {
       hero: stanceOf(this.hero.actor),
       hero_action: this.drawable(this.hero.actor.action) ?? "idle",
       deeds: [...this.quest.deeds],
+      extras: {},
+      toy: null,
     };
   }
 

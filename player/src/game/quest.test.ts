@@ -3,15 +3,15 @@ import type { Edge, Graph, Spot, State } from "../schema";
 import { Quest } from "./quest";
 
 function spot(x: number): Spot {
-  return { name: "a spot", position: [x, 0, 0], stand: [x, 0, 1], height: 1, reach: 2 };
+  return { name: "", position: [x, 0, 0], stand: [x, 0, 1], height: 1, reach: 2, character: null };
 }
 
 function edge(step: string, actor: Edge["actor"], at: string, to: string): Edge {
-  return { step, actor, action: "dig", spot: at, prompt: step, says: null, caption: "", to };
+  return { step, actor, action: "dig", spot: at, prompt: step, to } as Edge;
 }
 
 function state(...edges: Edge[]): State {
-  return { goal: "", marker: edges[0]?.spot ?? null, props: [], edges, closing: "" };
+  return { marker: edges[0]?.spot ?? null, edges } as State;
 }
 
 const GRAPH: Graph = {
@@ -20,6 +20,7 @@ const GRAPH: Graph = {
   start: "start",
   spots: { west: spot(-5), east: spot(5) },
   props: {},
+  endings: {},
   states: {
     start: state(
       edge("ask", "reader", "west", "asked"),
