@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from inkwalk.arrays import Mask
-from inkwalk.comic.scene_types import Scene
+from inkwalk.comic.scene_types import Cutout, Scene
 from inkwalk.ink.rasters import as_picture, blur, grow, resize, union
 from inkwalk.schema import Place, SceneKind, Thing, Vec3, WalkMap
 from inkwalk.splats import Camera, Gaussians, concatenate
@@ -70,7 +70,10 @@ def build_world(scene: Scene) -> World:
         camera=camera,
         hero_position=hero_position,
         hero_drawn_height=hero_height,
-        things=[o.thing for o in obstacles if _within_reach(o.thing, walkable)],
+        things=[
+            *(_actor(site, extra, pieces) for extra in drawing.extras),
+            *(o.thing for o in obstacles if _within_reach(o.thing, walkable)),
+        ],
         walk_map=walkable,
         palette=site.style.palette(),
     )
@@ -120,6 +123,7 @@ def _obstacle(piece: Piece, splats: Gaussians) -> Obstacle:
         position=(x, 0.0, z),
         radius=radius,
         height=float(splats.means[:, 1].max()),
+        character=piece.cutout.character,
     )
     return Obstacle(thing, footprint)
 
@@ -131,13 +135,30 @@ def _hero_spot(site: Site, pieces: list[Piece], walkable: WalkMap) -> tuple[Vec3
         wanted = np.array([0, -min(4.0, float(view.ground_depth(view.size[1])) + 0.6)])
         x, z = free[np.linalg.norm((free - wanted) * [1.5, 1], axis=1).argmin()]
         return (float(x), 0.0, float(z)), None
-    piece = place_cutout(site, hero, [])
+    thing = _actor(site, hero, pieces)
+    return thing.position, thing.height
+
+
+def _actor(site: Site, figure: Cutout, pieces: list[Piece]) -> Thing:
+    """Where a figure that was painted out stands, and how tall it is drawn."""
+    view = site.view
+    piece = place_cutout(site, figure, [])
     depth = piece.depth if piece else float(view.wall_depth(view.size[0] / 2)) - 1
-    depth = min([depth, *(seat.depth - SEAT_ROOM for seat in pieces if seat.lean)])
-    head = np.array([[np.mean(row_range(hero.mask.T)), row_range(hero.mask)[0]]])
+    if figure is site.drawing.hero:
+        depth = min([depth, *(seat.depth - SEAT_ROOM for seat in pieces if seat.lean)])
+    left, right = row_range(figure.mask.T)
+    head = np.array([[(left + right) / 2, row_range(figure.mask)[0]]])
     x, height, z = view.unproject(head, np.array([depth]))[0]
-    tallest = TALLEST_PERSON if hero.kind == "person" else np.inf
-    return (float(x), 0.0, float(z)), float(np.clip(height, 0.05, tallest))
+    tallest = TALLEST_PERSON if figure.kind == "person" else np.inf
+    return Thing(
+        kind="animal" if figure.kind == "animal" else "person",
+        label=figure.label,
+        position=(float(x), 0.0, float(z)),
+        radius=(right - left) / 2 * depth / view.focal,
+        height=float(np.clip(height, 0.05, tallest)),
+        character=figure.character,
+        lifted=True,
+    )
 
 
 def _within_reach(thing: Thing, walkable: WalkMap) -> bool:

@@ -46,7 +46,13 @@ class Drawing:
     """Without the balloons."""
     hero: Cutout | None
     erased: Mask
-    """The hero and the balloons, with their outlines."""
+    """The hero, the extras and the balloons, with their outlines."""
+    extras: list[Cutout]
+    """The figures that are lifted out besides the hero."""
+    water: Mask
+    borrowed: list[Scene]
+    horizon_is_given: bool
+    ground_y: float | None
 
     @property
     def size(self) -> tuple[int, int]:
@@ -56,6 +62,11 @@ class Drawing:
     def span(self) -> float:
         """The side of a square of the same area."""
         return float(np.sqrt(self.inside.size))
+
+    @property
+    def actors(self) -> list[Cutout]:
+        """The figures that are painted out, the hero first."""
+        return [self.hero, *self.extras] if self.hero else self.extras
 
     @property
     def shown(self) -> Mask:
@@ -85,14 +96,16 @@ def prepare_drawing(scene: Scene) -> Drawing:
     inside = inside if inside.any() else ~inside
     erased = np.zeros_like(inside)
     hero = _enlarged(scene.hero, size, scale) if scene.hero else None
-    if hero and hero.mask.any():
-        erased |= grow(hero.mask, 1.3 * halo)
+    hero = hero if hero and hero.mask.any() else None
     cutouts = [_enlarged(cutout, size, scale) for cutout in scene.cutouts]
+    extras = [cutout for cutout in cutouts if cutout.lifted and cutout.mask.any()]
+    actors = [hero, *extras] if hero else extras
+    erased |= grow(union([actor.mask for actor in actors], erased), 1.3 * halo)
     for cutout in cutouts:
         if cutout.kind == "balloon":
             erased |= grow(ndimage.binary_fill_holes(cutout.mask), halo)
     classes = {name: resize(share, size) for name, share in scene.classes.items()}
-    cutouts = [cutout for cutout in cutouts if cutout.kind != "balloon"]
+    cutouts = [cutout for cutout in cutouts if cutout.kind != "balloon" and not cutout.lifted]
     marks = lone_marks(image, union([c.mask for c in cutouts], erased | ~inside), halo)
     limbs = marks & grow(classes["person"] + classes["animal"] > LIMB_CHANCE, 2 * halo)
     for index, cutout in enumerate(cutouts):
@@ -101,10 +114,10 @@ def prepare_drawing(scene: Scene) -> Drawing:
             cutouts[index] = replace(cutout, mask=cutout.mask | grow(found, 1))
             marks, limbs = marks & ~found, limbs & ~found
     scraps = short_ends(marks, erased, inside, halo)
-    if hero:
-        loose = (classes[hero.kind] > 2 * LIMB_CHANCE) & grow(hero.mask, 8 * halo)
+    for actor in actors:
+        loose = (classes[actor.kind] > 2 * LIMB_CHANCE) & grow(actor.mask, 8 * halo)
         loose &= ~grow(union([c.mask for c in cutouts], np.zeros_like(loose)), 2 * halo)
-        scraps |= connected_to(limbs | loose, grow(hero.mask, 1.3 * halo + 2))
+        scraps |= connected_to(limbs | loose, grow(actor.mask, 1.3 * halo + 2))
     erased |= grow(scraps, 0.4 * halo)
     free = inside & ~erased
     cutouts = [replace(cutout, mask=main_parts(cutout.mask & free)) for cutout in cutouts]
@@ -117,13 +130,18 @@ def prepare_drawing(scene: Scene) -> Drawing:
         resize(scene.nearness, size),
         scene.horizon_y * scale,
         cutouts,
-        hero if hero and hero.mask.any() else None,
+        hero,
         erased,
+        extras,
+        np.zeros_like(inside) if scene.water is None else resize(scene.water, size) > 0.5,
+        scene.borrowed,
+        scene.horizon_is_given,
+        None if scene.ground_y is None else scene.ground_y * scale,
     )
 
 
 def _enlarged(cutout: Cutout, size: tuple[int, int], scale: float) -> Cutout:
-    return Cutout(cutout.kind, blur(resize(cutout.mask, size), 0.8 * scale) > 0.45, cutout.label)
+    return replace(cutout, mask=blur(resize(cutout.mask, size), 0.8 * scale) > 0.45)
 
 
 def main_parts(mask: Mask) -> Mask:

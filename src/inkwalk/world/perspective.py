@@ -160,7 +160,7 @@ def beyond_frame(drawing: Drawing) -> Mask:
 
 def _standing_figure(drawing: Drawing) -> Cutout | None:
     """The hero, or else the largest figure, provided that its feet are in the picture."""
-    figures = sorted(drawing.cutouts, key=lambda cutout: -cutout.mask.sum())[:3]
+    figures = sorted([*drawing.extras, *drawing.cutouts], key=lambda cutout: -cutout.mask.sum())[:3]
     hiding = beyond_frame(drawing)
     # People vary less in size than animals do, so a person as large as the hero measures better.
     people = [c for c in figures if c.kind == "person"]
@@ -228,7 +228,7 @@ def _side(costs: Array, row: int) -> tuple[float, tuple[int, int]]:
 
 
 def _highest_head(drawing: Drawing) -> int | None:
-    people = [c for c in (drawing.hero, *drawing.cutouts) if c and c.kind == "person"]
+    people = [c for c in (*drawing.actors, *drawing.cutouts) if c.kind == "person"]
     return min((row_range(person.mask)[0] for person in people), default=None)
 
 
@@ -255,7 +255,7 @@ def _scaled_by(figure: Cutout, horizon: float, lowest: float) -> tuple[float, fl
 def _floorless(drawing: Drawing) -> Perspective:
     """The whole picture stands upright, a little off the ground and at a comfortable distance."""
     width, height = drawing.size
-    has_figure = drawing.hero is not None or any(c.kind in USUAL_HEIGHTS for c in drawing.cutouts)
+    has_figure = bool(drawing.actors) or any(c.kind in USUAL_HEIGHTS for c in drawing.cutouts)
     is_view = drawing.kind == "outdoors" and not has_figure
     tall = 4.5 if is_view else 2.5
     per_metre = max(height / tall, width / (2.4 * tall))
