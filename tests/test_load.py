@@ -93,13 +93,13 @@ def test_survives_colour_profiles(tmp_path, picture, profile, mode):
 def test_names_what_is_wrong_with_a_file(tmp_path, picture):
     (tmp_path / "empty.png").touch()
     (tmp_path / "notes.png").write_text("not a picture")
-    picture.save(tmp_path / "other.png", "GIF")
+    (tmp_path / "other.png").write_bytes(b"\xff\x0a" + bytes(40))
     picture.resize((40, 30)).save(tmp_path / "icon.png")
     assert "does not exist" in refusal(tmp_path / "missing.png")
     assert "is a folder" in refusal(tmp_path)
     assert "is empty" in refusal(tmp_path / "empty.png")
     assert "not an image" in refusal(tmp_path / "notes.png")
-    assert "GIF" in refusal(tmp_path / "other.png")
+    assert "JPEG XL" in refusal(tmp_path / "other.png")
     assert "too small" in refusal(tmp_path / "icon.png")
 
 

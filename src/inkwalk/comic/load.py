@@ -1,17 +1,20 @@
 """Reading a picture file into upright sRGB pixels, or saying why it cannot be used."""
 
 import io
+import re
+import struct
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import BinaryIO
 
 import cv2
 import numpy as np
 import pi_heif
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageCms, ImageOps
 
 from inkwalk.arrays import Rgb, Rgba
 from inkwalk.errors import InkwalkError
@@ -19,7 +22,14 @@ from inkwalk.schema import Point
 
 MAX_MEGAPIXELS = 100
 MIN_SIDE = 64  # Below this not even one figure can be made out.
-FORMATS = ("PNG", "JPEG", "MPO", "WEBP", "HEIF")  # MPO is the JPEG that many phones save.
+FORMATS = ("JPEG", "PNG", "GIF", "BMP", "WEBP", "TIFF", "AVIF", "HEIF", "JPEG2000")
+SIGNATURE_BYTES = 16
+JPEG_XL = re.compile(rb"\xff\x0a|\0\0\0\x0cJXL ")
+SIGNATURES = re.compile(
+    rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|BM....\0\0\0\0|RIFF....WEBP|II[*+]\0|MM\0[*+]"
+    rb"|....ftyp(avi[fs]|he[iv][cxms]|m[is]f1)|\0\0\0\x0cjP  |" + JPEG_XL.pattern,
+    re.DOTALL,
+)
 AMPLE_SIDE = 1500  # A picture whose shorter side is this long has all the detail a hero can hold.
 
 BLANK_TEST_SIDE = 512  # Shrinking to this averages grain away and keeps a pen line.
@@ -28,6 +38,7 @@ MIN_MARKED_SHARE = 0.001  # Dust and a page number cover less of a page than thi
 SCAN_EDGE_SHARE = 0.03  # The rim of a scan, where the sheet's edge casts a shadow.
 
 _CURE = "Save it as PNG, JPEG, WebP or HEIC"
+_DECODER_ERRORS = (OSError, SyntaxError, ValueError, TypeError, RuntimeError, struct.error)
 
 pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
@@ -48,16 +59,36 @@ class Picture:
 
 def load_page(path: Path) -> Rgb:
     """The picture in a file, whatever the file's name, as a viewer shows it."""
-    with _decoding(path) as image:
+    with open_file(path) as file:
+        return decode_page(file, path.name)
+
+
+def decode_page(file: BinaryIO, name: str, frame: int = 0) -> Rgb:
+    with _decoding(file, name, frame) as image:
         page = np.array(_on_white(_in_srgb(image)))
+    return unless_blank(page, name)
+
+
+def count_pages(file: BinaryIO, name: str, most: int) -> int:
+    """Only a TIFF has several: the further frames of other formats are animation or previews."""
+    with _opened(file, name) as image:
+        count = 1
+        with suppress(EOFError, *_DECODER_ERRORS):
+            while image.format == "TIFF" and count < most:
+                image.seek(count)
+                count += 1
+        return count
+
+
+def unless_blank(page: Rgb, name: str) -> Rgb:
     if _is_blank(page):
-        raise InkwalkError(f"{path.name} is a blank page. Choose a page with a drawing on it.")
+        raise InkwalkError(f"{name} is a blank page. Choose a page with a drawing on it.")
     return page
 
 
 def load_picture(path: Path) -> Picture:
     """Like `load_page`, but a large photo is reduced, and transparency is kept."""
-    with _decoding(path) as image:
+    with open_file(path) as file, _decoding(file, path.name) as image:
         step = max(1, min(image.size) // AMPLE_SIDE)
         picture = Picture(np.array(_in_srgb(image, step).convert("RGBA")), image.size, step)
     if _is_blank(picture.on_paper) and _is_blank(picture.pixels[..., [3, 3, 3]]):
@@ -73,67 +104,79 @@ def check_point(size: tuple[int, int], point: Point | None, what: str) -> None:
         )
 
 
-@contextmanager
-def _decoding(path: Path) -> Iterator[Image.Image]:
-    """The file's picture, upright. What goes wrong with it in the block is put into words."""
+def open_file(path: Path) -> BinaryIO:
+    """A file that has something in it."""
     try:
-        with _open_header(path) as image:
-            _check_header(image, path)
-            ImageOps.exif_transpose(image, in_place=True)
-            yield image
-    except FileNotFoundError as error:
-        raise InkwalkError(f"{path} does not exist. Check the path.") from error
+        if path.is_dir():
+            raise InkwalkError(f"{path} is a folder. Choose one page inside it.")
+        if path.stat().st_size == 0:
+            raise InkwalkError(f"{path.name} is empty. Download or save it again.")
+        return path.open("rb")
     except PermissionError as error:
         raise InkwalkError(f"{path} may not be read. Check its permissions.") from error
-    except UnidentifiedImageError as error:
-        raise InkwalkError(f"{path.name} is not an image, or is damaged. {_CURE}.") from error
-    except Image.DecompressionBombError as error:
-        raise _too_large(path) from error
-    except (
-        OSError,
-        SyntaxError,
-        ValueError,
-        EOFError,
-        RuntimeError,
-    ) as error:  # Decoders raise all.
+    except OSError as error:
+        raise InkwalkError(f"{path} does not exist. Check the path.") from error
+
+
+def check_size(size: tuple[int, int], name: str) -> None:
+    width, height = size
+    if width * height > MAX_MEGAPIXELS * 1_000_000:
+        raise too_many_pixels(name)
+    if min(size) < MIN_SIDE:
         raise InkwalkError(
-            f"{path.name} is truncated or damaged. Download or save it again."
-        ) from error
-
-
-def _open_header(path: Path) -> Image.Image:
-    if path.is_dir():
-        raise InkwalkError(f"{path} is a folder. Choose one page inside it.")
-    if path.stat().st_size == 0:
-        raise InkwalkError(f"{path.name} is empty. Download or save it again.")
-    # Pillow starts to warn at 89 megapixels, which is inside our own limit.
-    with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-        return Image.open(path)
-
-
-def _check_header(image: Image.Image, path: Path) -> None:
-    if image.format not in FORMATS:
-        raise InkwalkError(f"{path.name} is in {image.format} format. {_CURE}.")
-    if image.width * image.height > MAX_MEGAPIXELS * 1_000_000:
-        raise _too_large(path)
-    if min(image.size) < MIN_SIDE:
-        raise InkwalkError(
-            f"{path.name} is too small, at {image.width} x {image.height} pixels. "
+            f"{name} is too small, at {width} x {height} pixels. "
             f"Use a picture of at least {MIN_SIDE} pixels each way."
         )
 
 
-def _too_large(path: Path) -> InkwalkError:
+def too_many_pixels(name: str) -> InkwalkError:
     return InkwalkError(
-        f"{path.name} is past the limit of {MAX_MEGAPIXELS} megapixels. Save a smaller copy."
+        f"{name} is past the limit of {MAX_MEGAPIXELS} megapixels. Save a smaller copy."
     )
+
+
+def check_signature(head: bytes, name: str) -> None:
+    """Refuse what is no picture by its first bytes, before the rest is unpacked."""
+    if not head:
+        raise InkwalkError(f"{name} is empty. Download or save it again.")
+    if JPEG_XL.match(head):
+        raise InkwalkError(f"{name} is in JPEG XL format, which cannot be read. {_CURE}.")
+    if not SIGNATURES.match(head):
+        raise InkwalkError(f"{name} is not an image, or is damaged. {_CURE}.")
+
+
+@contextmanager
+def _decoding(file: BinaryIO, name: str, frame: int = 0) -> Iterator[Image.Image]:
+    """The file's picture, upright."""
+    with _opened(file, name) as image:
+        if frame:
+            image.seek(frame)
+        check_size(image.size, name)
+        ImageOps.exif_transpose(image, in_place=True)
+        yield image
+
+
+@contextmanager
+def _opened(file: BinaryIO, name: str) -> Iterator[Image.Image]:
+    """The file's header. What goes wrong with the picture in the block is put into words."""
+    file.seek(0)
+    check_signature(file.read(SIGNATURE_BYTES), name)
+    file.seek(0)
+    try:
+        # Pillow warns of odd metadata, and from 89 megapixels, which is inside our own limit.
+        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=FORMATS) as image:
+            yield image
+    except Image.DecompressionBombError as error:
+        raise too_many_pixels(name) from error
+    except (EOFError, *_DECODER_ERRORS) as error:
+        raise InkwalkError(f"{name} is truncated or damaged. Download or save it again.") from error
 
 
 def _in_srgb(image: Image.Image, step: int = 1) -> Image.Image:
     """Eight-bit RGB, or RGBA if it has transparency, and `step` times smaller."""
     profile = image.info.get("icc_profile")
-    if image.mode == "I;16":  # Pillow's own conversion clips at 255 instead of scaling.
-        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.mode.startswith("I"):  # Pillow's own conversion clips 16 bits instead of scaling.
+        image = Image.fromarray((np.asarray(image) >> 8).clip(0, 255).astype(np.uint8))
     if image.has_transparency_data:
         image = image.convert("RGBA")
     elif image.mode not in ("RGB", "CMYK", "L"):

@@ -1,29 +1,49 @@
-"""From a comic's file to what is on its page."""
+"""From a comic's file to what is on its pages."""
 
 from os import PathLike
-from pathlib import Path
 
 from inkwalk.arrays import Rgb
-from inkwalk.comic.load import load_page
+from inkwalk.comic.files import open_comic
 from inkwalk.comic.panels import find_panels
+from inkwalk.errors import InkwalkError
+from inkwalk.pipeline.choices import best_panel
 from inkwalk.pipeline.progress import Listener, Reporter
 from inkwalk.schema import Direction, PageReading, Reading
+from inkwalk.schema.reading import UnreadPage
 
 
 def read(
     comic: str | PathLike[str],
+    page: int | None = None,
     *,
     direction: Direction | None = None,
     panels_only: bool = False,
     progress: Listener | None = None,
 ) -> Reading:
-    """Finds a page's panels in order, its balloons, its characters and its hero.
+    """Finds the panels in order, the balloons, the characters and the hero of every page, or one.
 
-    The direction is guessed unless given. `panels_only` needs no model.
+    Pages count from 0, and those that cannot be read are listed in `unread`. The direction is
+    the one given, or else the one that the file states, or else guessed. `panels_only` needs no
+    model.
     """
-    page, reporter = load_page(Path(comic)), Reporter(progress)
-    reading = read_panels(page, direction, reporter)
-    return Reading(pages=[reading if panels_only else read_cast(page, reading, reporter)])
+    with open_comic(comic) as book:
+        result = Reading(pages=[], page_count=book.page_count, title=book.title)
+        for number in range(book.page_count) if page is None else [page]:
+            try:
+                sheet = book.load(number)
+            except InkwalkError as error:
+                result.unread.append(UnreadPage(number=number, reason=str(error)))
+                continue
+            reporter = Reporter(progress)
+            reading = read_panels(sheet.pixels, direction or book.direction, reporter)
+            reading.number, reading.photo_corners = number, sheet.photo_corners
+            result.pages.append(
+                reading if panels_only else read_cast(sheet.pixels, reading, reporter)
+            )
+    if not result.pages:
+        lead = "No page can be read. " if len(result.unread) > 1 else ""
+        raise InkwalkError(lead + result.unread[0].reason)
+    return result
 
 
 def read_panels(page: Rgb, direction: Direction | None, reporter: Reporter) -> PageReading:
@@ -41,4 +61,5 @@ def read_cast(page: Rgb, reading: PageReading, reporter: Reporter) -> PageReadin
         from inkwalk.comic.characters import find_cast  # PyTorch takes seconds to import.
 
         reading.balloons, reading.characters, reading.hero = find_cast(page, reading.panels)
+        reading.best_panel = best_panel(reading)
     return reading

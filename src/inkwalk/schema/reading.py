@@ -69,7 +69,21 @@ class PageReading(Model):
     best_panel: int | None = None
     """The panel that is suggested for stepping into."""
     alt_text: str = ""
+    number: int = 0
+    """The page's place in its comic, from 0."""
+    photo_corners: list[Point] | None = None
+    """For a page straightened from a photograph: its corners there, clockwise from top left."""
+
+
+class UnreadPage(Model):
+    number: int
+    reason: str
 
 
 class Reading(Model):
     pages: list[PageReading]
+    unread: list[UnreadPage] = []
+    """Pages that are damaged, blank or past a limit."""
+    page_count: int = 1
+    """Of the whole comic."""
+    title: str = ""
