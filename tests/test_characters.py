@@ -3,12 +3,15 @@ import pytest
 from sample_page import CHILD_BOXES, DOG_BOXES, PAGE_SIZE, PANEL_BOXES, draw_sample_page
 
 from benchmarks.characters import corners, rectangular_panel
-from inkwalk.comic.characters import character_at, find_cast
+from inkwalk.comic.characters import character_at, find_cast, find_cast_again
 from inkwalk.comic.cutout import cut_out
 from inkwalk.comic.masks import box_overlap, corners_of
+from inkwalk.comic.roster import remove_character, remove_figure
 from inkwalk.comic.scene import study_panel
 from inkwalk.errors import InkwalkError
 from inkwalk.schema import PageReading
+from inkwalk.schema.reading import Hints
+from inkwalk.vision import detr, layout, sam
 
 
 def read(page, boxes):
@@ -96,3 +99,64 @@ def test_empty_and_sliver_panels_have_no_cast():
     reading = read(page, [(0, 0, 300, 280), (0, 290, 900, 3), (400, 0, 1, 1)])
     assert (reading.characters, reading.hero, reading.balloons) == ([], None, [])
     assert all(0 <= panel.appeal < 0.3 for panel in reading.panels)
+
+
+def test_cutouts_know_their_characters(page, reading):
+    scene = study_panel(page, reading, 0, reading.hero)
+    assert scene.hero.character == 0
+    assert [one.kind for one in scene.cutouts if one.character == 1] == ["person"]
+
+
+def test_hints_are_obeyed_without_encoding_the_panel_again(page, reading, monkeypatch):
+    before = study_panel(page, reading, 0, reading.hero)
+    for module, name in ((sam, "_encode"), (layout, "patch_features"), (detr, "_detect")):
+        monkeypatch.delattr(module, name)
+    corrected = reading.model_copy(deep=True)
+    left, top, _, height = PANEL_BOXES[0]
+    box = (left + 20, top + height - 60, 50, 40)
+    hints = Hints(kind="indoors", horizon_y=top + 50, ground_y=top + 120, things=[box])
+    corrected.panels[0].hints = hints
+    scene = study_panel(page, corrected, 0, reading.hero)
+    assert (scene.kind, scene.horizon_y, scene.ground_y) == ("indoors", 50, 120)
+    assert scene.horizon_is_given
+    assert not before.horizon_is_given
+    assert len(scene.cutouts) == len(before.cutouts) + 1
+    assert any(one.mask[height - 60 : height - 20, 20:70].any() for one in scene.cutouts)
+    assert (scene.hero.mask == before.hero.mask).all()
+
+
+def test_looking_again_at_one_panel_keeps_the_others_and_knows_the_cast(page, reading):
+    changed = reading.model_copy(deep=True)
+    changed.hero = 1
+    changed.characters[0].appearances.pop(0)
+    changed.characters[0].appearances[-1].wholeness = 0.123
+    changed.balloons = [one for one in changed.balloons if one.panel != 0]
+    find_cast_again(page, changed, [0])
+    dog, child = changed.characters[:2]
+    assert [one.panel for one in dog.appearances] == list(DOG_BOXES)
+    assert dog.appearances[-1].wholeness == 0.123
+    assert child == reading.characters[1]
+    assert (changed.hero, changed.balloons) == (1, reading.balloons)
+
+
+def test_a_figure_clicked_out_stays_out_until_it_is_clicked_in(page, reading):
+    edited, click = reading.model_copy(deep=True), middle(DOG_BOXES[1])
+    remove_figure(edited, click)
+    find_cast_again(page, edited, [1])
+    assert 1 not in [one.panel for one in edited.characters[0].appearances]
+    assert len(edited.characters) == len(reading.characters)
+    edited.hero = 1
+    assert character_at(page, edited, click) == 0
+    assert [one.panel for one in edited.characters[0].appearances] == list(DOG_BOXES)
+    assert (edited.hero, edited.panels[1].hints.not_characters) == (1, [])
+
+
+def test_removing_a_character_renumbers_the_hero_and_the_speakers(page, reading):
+    edited = reading.model_copy(deep=True)
+    edited.hero = edited.balloons[0].speaker = 1
+    remove_character(edited, 0)
+    assert (edited.hero, edited.balloons[0].speaker) == (0, 0)
+    assert edited.characters[0] == reading.characters[1]
+    assert all(one.kind != "animal" for one in study_panel(page, edited, 0, 0).cutouts)
+    with pytest.raises(InkwalkError, match="No character is marked"):
+        remove_figure(edited, middle(DOG_BOXES[0]))

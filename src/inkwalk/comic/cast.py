@@ -2,10 +2,12 @@
 
 import numpy as np
 from scipy.cluster import hierarchy
+from scipy.optimize import linear_sum_assignment
 from scipy.spatial import distance
 
-from inkwalk.comic.sightings import Sighting
-from inkwalk.schema import Character
+from inkwalk.arrays import Array
+from inkwalk.comic.sightings import Likeness, Sighting
+from inkwalk.schema import Appearance, Character
 
 # Typical distances between two different characters. Colours part less on a page without hues.
 UNLIKE_LOOKS = 0.55
@@ -19,19 +21,39 @@ def group_sightings(sightings: list[Sighting]) -> list[list[Sighting]]:
     """One group for each character. Nobody appears twice in a panel."""
     if len(sightings) < 2:
         return [[one] for one in sightings]
-    looks = distance.pdist([one.looks for one in sightings], "cosine")
-    colours = distance.pdist([one.colours for one in sightings], "cosine")
-    unlike_colours = np.interp(
-        np.mean([one.colourfulness for one in sightings]), (0, 1), UNLIKE_COLOURS
-    )
     together = distance.pdist([[one.appearance.panel] for one in sightings]) == 0
-    unlikeness = (looks / UNLIKE_LOOKS + colours / unlike_colours) / 2 + NEVER * together
+    unlikeness = _unlikeness([one.likeness for one in sightings]) + NEVER * together
     numbers = hierarchy.fcluster(
         hierarchy.linkage(unlikeness, "average"), SAME_CHARACTER, "distance"
     )
     return [
         [sightings[index] for index in np.flatnonzero(numbers == number)]
         for number in np.unique(numbers)
+    ]
+
+
+def _unlikeness(figures: list[Likeness]) -> Array:
+    """For each pair, in SciPy's condensed order. Two strangers come to about 1."""
+    looks = distance.pdist([one.looks for one in figures], "cosine")
+    colours = distance.pdist([one.colours for one in figures], "cosine")
+    colourfulness = np.mean([one.colourfulness for one in figures])
+    unlike_colours = np.interp(colourfulness, (0, 1), UNLIKE_COLOURS)
+    return np.asarray((looks / UNLIKE_LOOKS + colours / unlike_colours) / 2)
+
+
+def recognise(figures: list[Likeness], known: list[list[Likeness]]) -> list[int | None]:
+    """Which of the `known` characters each of one panel's figures is, if any."""
+    everyone = figures + [one for views in known for one in views]
+    if not figures or len(everyone) == len(figures):
+        return [None] * len(figures)
+    table = distance.squareform(_unlikeness(everyone))[: len(figures), len(figures) :]
+    columns = np.split(table, np.cumsum([len(views) for views in known])[:-1], axis=1)
+    means = np.column_stack([one.sum(axis=1) / max(one.shape[1], 1) for one in columns])
+    costs = np.where([bool(views) for views in known], means, NEVER).clip(max=SAME_CHARACTER)
+    pairs = dict(zip(*linear_sum_assignment(costs), strict=True))
+    return [
+        int(pairs[row]) if row in pairs and costs[row, pairs[row]] < SAME_CHARACTER else None
+        for row in range(len(figures))
     ]
 
 
@@ -56,9 +78,9 @@ def star_quality(group: list[Sighting], panel_count: int) -> float:
 
 
 def panel_appeal(
-    setting: float, size: float, figures: list[Sighting], hero: list[Sighting]
+    setting: float, size: float, figures: list[Appearance], hero: list[Appearance]
 ) -> float:
     """`size` is the panel's area over that of the largest; `hero` is empty if they are absent."""
-    company = max((one.appearance.wholeness for one in figures), default=0)
-    star = max((0.6 + 0.4 * one.appearance.wholeness for one in hero), default=0)
+    company = max((one.wholeness for one in figures), default=0)
+    star = max((0.6 + 0.4 * one.wholeness for one in hero), default=0)
     return round(float(setting * size**0.2 * (0.5 + 0.15 * company + 0.35 * star)), 3)

@@ -1,71 +1,129 @@
 """Who is on the page."""
 
-import cv2
+from collections.abc import Collection
+from dataclasses import dataclass
+
 import numpy as np
 
 from inkwalk.arrays import Rgb
 from inkwalk.comic import cast, masks
 from inkwalk.comic.objects import FIGURES, Found, figure_kind, find_objects
+from inkwalk.comic.places import Backdrop, backdrop_of, number_scenes
+from inkwalk.comic.roster import contains, drop_absent, figure_at
 from inkwalk.comic.setting import setting_appeal
-from inkwalk.comic.sightings import Sighting, sight
-from inkwalk.comic.survey import CLOSE, QUICK, USUAL, Effort, Survey, survey_panel
+from inkwalk.comic.sightings import Likeness, Sighting, likeness_of, sight
+from inkwalk.comic.survey import CLOSE, Survey, effort_for, survey_panel
+from inkwalk.comic.window import panel_window
 from inkwalk.errors import InkwalkError
 from inkwalk.schema import Balloon, Character, PageReading, Panel, Point
 from inkwalk.vision import sam
-from inkwalk.vision.layout import stretch
+from inkwalk.vision.layout import read_layout, stretch
 
-CLICKED_SHARES = (
-    0.001,
-    0.7,
-)  # Of the panel. Outside these a click has hit a speck or the backdrop.
+CLICKED_SHARES = (0.001, 0.7)  # Of the panel. Outside these a click hit a speck or the backdrop.
 LEAST_CLICKED_CHANCE = 0.25
 
 
 def find_cast(page: Rgb, panels: list[Panel]) -> tuple[list[Balloon], list[Character], int | None]:
     """The balloons, the characters (most important first) and the hero's index.
 
-    Also sets each panel's `appeal`.
+    Also sets each panel's `appeal` and `scene`.
     """
-    balloons, settings = [], []
-    figures: list[list[Sighting]] = []
-    for index in range(len(panels)):
-        survey = survey_panel(page, panels, index, _effort_for(len(panels)))
-        places = map(survey.window.place_on_page, survey.balloons)
-        balloons += [Balloon(panel=index, box=box, outline=outline) for box, outline in places]
-        found = find_objects(survey, (FIGURES,), survey.free)
-        figures.append([sight(one, survey, index) for one in found])
-        settings.append(setting_appeal(survey))
-    groups = cast.group_sightings([one for in_panel in figures for one in in_panel])
+    seen = [_see(page, panels, index) for index in range(len(panels))]
+    groups = cast.group_sightings([figure for one in seen for figure in one.figures])
     groups.sort(key=lambda group: -cast.star_quality(group, len(panels)))
+    characters = [cast.as_character(group) for group in groups]
+    hero = 0 if characters else None
+    _rate(panels, dict(enumerate(seen)), characters, hero)
+    number_scenes(panels, [one.backdrop for one in seen], characters)
+    return [balloon for one in seen for balloon in one.balloons], characters, hero
+
+
+def find_cast_again(page: Rgb, reading: PageReading, changed: Collection[int]) -> None:
+    """Finds the balloons and figures of the `changed` panels anew, and keeps all the rest.
+
+    Characters keep their order, though one who is left with no appearance goes.
+    """
+    panels, characters = reading.panels, list(reading.characters)
+    seen = {index: _see(page, panels, index) for index in sorted(changed)}
+    known, backdrops = _recall(page, reading)
+    for character in characters:
+        character.appearances = [one for one in character.appearances if one.panel not in seen]
+    for view in seen.values():
+        _enrol(view.figures, characters, known)
+    balloons = [one for one in reading.balloons if one.panel not in seen]
+    balloons += [balloon for one in seen.values() for balloon in one.balloons]
+    reading.balloons = sorted(balloons, key=lambda one: one.panel)
+    reading.characters = characters
+    drop_absent(reading)
+    _rate(panels, seen, reading.characters, reading.hero)
+    number_scenes(panels, backdrops, reading.characters)
+
+
+@dataclass(frozen=True)
+class _Seen:
+    balloons: list[Balloon]
+    figures: list[Sighting]
+    setting: float
+    backdrop: Backdrop
+
+
+def _see(page: Rgb, panels: list[Panel], index: int) -> _Seen:
+    survey = survey_panel(page, panels, index, effort_for(len(panels)))
+    places = map(survey.window.place_on_page, survey.balloons)
+    figures = [
+        one
+        for one in find_objects(survey, (FIGURES,), survey.free)
+        if not survey.window.is_boxed(one.mask, panels[index].hints.not_characters)
+    ]
+    return _Seen(
+        [Balloon(panel=index, box=box, outline=outline) for box, outline in places],
+        [sight(one, survey, index) for one in figures],
+        setting_appeal(survey),
+        backdrop_of(survey.window.image, survey.layout),
+    )
+
+
+def _recall(page: Rgb, reading: PageReading) -> tuple[list[list[Likeness]], list[Backdrop]]:
+    """What each character and each panel's backdrop looks like. It takes only the layout head."""
+    known: list[list[Likeness]] = [[] for _ in reading.characters]
+    backdrops = []
+    for index, panel in enumerate(reading.panels):
+        window = panel_window(page, panel)
+        layout = read_layout(window.image, effort_for(len(reading.panels)).layout_scales)
+        backdrops.append(backdrop_of(window.image, layout))
+        for views, character in zip(known, reading.characters, strict=True):
+            outlines = [one.outline for one in character.appearances if one.panel == index]
+            drawn = filter(np.any, map(window.mask_of, outlines))
+            views += [likeness_of(mask, window.image, layout) for mask in drawn]
+    return known, backdrops
+
+
+def _rate(
+    panels: list[Panel], seen: dict[int, _Seen], characters: list[Character], hero: int | None
+) -> None:
     areas = [panel.box[2] * panel.box[3] for panel in panels]
-    for index, panel in enumerate(panels):
-        hero = [one for group in groups[:1] for one in group if one.appearance.panel == index]
-        panel.appeal = cast.panel_appeal(
-            settings[index], areas[index] / max(areas), figures[index], hero
+    starring = [] if hero is None else characters[hero].appearances
+    for index, view in seen.items():
+        panels[index].appeal = cast.panel_appeal(
+            view.setting,
+            areas[index] / max(areas),
+            [one.appearance for one in view.figures],
+            [one for one in starring if one.panel == index],
         )
-    return balloons, [cast.as_character(group) for group in groups], 0 if groups else None
-
-
-def _effort_for(panel_count: int) -> Effort:
-    """Less for each panel as panels grow many, so that a long page takes little longer."""
-    return CLOSE if panel_count <= 2 else USUAL if panel_count <= 8 else QUICK
 
 
 def character_at(page: Rgb, reading: PageReading, xy: Point) -> int:
-    """The index of the character under a click. One that was missed is added to the reading."""
-    hits = [
-        (appearance.box[2] * appearance.box[3], index)
-        for index, character in enumerate(reading.characters)
-        for appearance in character.appearances
-        if _contains(appearance.outline, xy)
-    ]
-    if hits:
-        return min(hits)[1]
+    """The index of the character under a click. A figure that was missed is added to the reading.
+
+    It joins the character that it looks like, or goes last. The hero stays, if there is one.
+    """
+    if hit := figure_at(reading, xy):
+        return hit[0]
     index = panel_at(reading, xy)
     if index is not None:
         survey = survey_panel(page, reading.panels, index, CLOSE)
         if found := clicked_figure(survey, xy):
-            return _adopt(reading, found, survey, index)
+            return _adopt(page, reading, found, survey, index)
     raise InkwalkError(
         f"No character is drawn at {xy[0]:.0f},{xy[1]:.0f}. Choose a point on a character's body."
     )
@@ -73,15 +131,8 @@ def character_at(page: Rgb, reading: PageReading, xy: Point) -> int:
 
 def panel_at(reading: PageReading, xy: Point) -> int | None:
     # An inset follows the panel it lies on, so the last panel under the click is the one on top.
-    under = [index for index, panel in enumerate(reading.panels) if _contains(panel.polygon, xy)]
+    under = [index for index, panel in enumerate(reading.panels) if contains(panel.polygon, xy)]
     return max(under, default=None)
-
-
-def _contains(polygon: list[Point], xy: Point) -> bool:
-    return (
-        cv2.pointPolygonTest(np.array(polygon, np.float32), (float(xy[0]), float(xy[1])), False)
-        >= 0
-    )
 
 
 def clicked_figure(survey: Survey, xy: Point) -> Found | None:
@@ -105,14 +156,36 @@ def clicked_figure(survey: Survey, xy: Point) -> Found | None:
     return Found(figure_kind(best, survey.layout), best, merit=1, quality=1)
 
 
-def _adopt(reading: PageReading, found: Found, survey: Survey, panel_index: int) -> int:
-    """Add the figure as a character, unless the click only just missed a known one."""
+def _adopt(page: Rgb, reading: PageReading, found: Found, survey: Survey, panel_index: int) -> int:
+    """Add the figure to the cast, unless the click only just missed a known one."""
+    known, _ = _recall(page, reading)
     for index, character in enumerate(reading.characters):
-        for appearance in character.appearances:
+        for appearance in (one for one in character.appearances if one.panel == panel_index):
             if masks.overlap(survey.window.mask_of(appearance.outline), found.mask) > 0.6:
                 return index
-    reading.characters = [
-        *reading.characters,
-        cast.as_character([sight(found, survey, panel_index)]),
-    ]
-    return len(reading.characters) - 1
+            known[index] = []  # Nobody appears twice in a panel.
+    panel = reading.panels[panel_index]
+    refused = panel.hints.not_characters
+    kept = [box for box in refused if not survey.window.is_boxed(found.mask, [box])]
+    panel.hints = panel.hints.model_copy(update={"not_characters": kept})
+    characters = list(reading.characters)
+    [index] = _enrol([sight(found, survey, panel_index)], characters, known)
+    reading.characters, reading.hero = characters, reading.hero or 0
+    return index
+
+
+def _enrol(
+    figures: list[Sighting], characters: list[Character], known: list[list[Likeness]]
+) -> list[int]:
+    """Gives each figure of one panel to a character, old or new, and returns their indexes."""
+    owners = []
+    matches = cast.recognise([figure.likeness for figure in figures], known)
+    for figure, owner in zip(figures, matches, strict=True):
+        owners.append(len(characters) if owner is None else owner)
+        if owner is None:
+            characters.append(cast.as_character([figure]))
+            known.append([figure.likeness])
+        else:
+            appearances = [*characters[owner].appearances, figure.appearance]
+            characters[owner].appearances = sorted(appearances, key=lambda one: one.panel)
+    return owners

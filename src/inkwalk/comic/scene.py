@@ -1,124 +1,171 @@
 """Studies the panel that will become a world."""
 
-import cv2
+from dataclasses import dataclass, replace
+
 import numpy as np
 
-from inkwalk.arrays import Array, Mask, Rgb
+from inkwalk.arrays import Mask, Rgb
 from inkwalk.comic import masks
+from inkwalk.comic.boxed import with_boxed
+from inkwalk.comic.frame_line import within_frame
 from inkwalk.comic.leftovers import with_leftovers, without_stray_legs
 from inkwalk.comic.objects import FIGURES, THINGS, find_objects
 from inkwalk.comic.scene_types import Cutout, Scene
 from inkwalk.comic.seats import with_seat
-from inkwalk.comic.setting import scene_kind
-from inkwalk.comic.survey import CLOSE, Survey, insets_on, survey_panel
+from inkwalk.comic.setting import drawn_scenery, scene_kind
+from inkwalk.comic.survey import CLOSE, Survey, effort_for, insets_on, survey_panel
 from inkwalk.comic.tracing import retrace
-from inkwalk.comic.window import Window, crop
-from inkwalk.ink.rasters import grow, shrink
-from inkwalk.schema import Character, PageReading, Panel
+from inkwalk.comic.window import crop
+from inkwalk.ink.rasters import union
+from inkwalk.schema import Appearance, PageReading, SceneKind
 from inkwalk.vision.layout import stretch
 from inkwalk.vision.layout_head import CLASSES
+from inkwalk.vision.models import PictureCache
 
-FRAME_REACH = 14  # How far in from the polygon a frame line may lie, in working pixels.
-FRAME_MARGIN = 1.6
-FRAME_STRETCHES = 6  # A scanned frame is askew, so each stretch of a side is measured alone.
-FRAME_LINE = 2.5  # A line follows a gutter, even where the art is too dark for it to show.
-FRAME_CONTRAST = 0.35
-FRAME_GREY = 110
-GUTTER_GREY = 235
-FRAME_SHARE = 0.55  # How much of the paper that the art leaves a frame line must darken.
+TRUSTED_WHOLENESS = 0.2  # A fragment in the reading is sought again, with the closer look.
+SAME_FIGURE = 0.6  # The share of a cutout that lies within an appearance's outline.
+MOST_BORROWED = 2
+LEAST_LENT_SCENERY = 0.08  # Share of a panel.
+
+
+@dataclass(frozen=True)
+class _Study:
+    """At the size of the survey's window, and before the reader's hints."""
+
+    survey: Survey
+    kind: SceneKind
+    cutouts: list[Cutout]
+
+
+_studies: PictureCache[_Study] = PictureCache(capacity=8)
 
 
 def study_panel(page: Rgb, reading: PageReading, panel_index: int, hero: int | None) -> Scene:
-    """What the panel shows and where. `hero` indexes the reading's characters."""
+    """What the panel shows and where, as corrected by its hints. `hero` indexes the characters."""
     panel = reading.panels[panel_index]
     survey = survey_panel(page, reading.panels, panel_index, CLOSE)
-    image, layout = crop(page, panel.box).copy(), survey.layout
-    heroes = [] if hero is None else _hero_cutouts(survey, reading.characters[hero], panel_index)
-    free = np.all([survey.free, *(~cutout.mask for cutout in heroes)], axis=0)
-    found = [
-        Cutout(one.kind, one.mask, one.label)
-        for one in find_objects(survey, (FIGURES, THINGS), free)
+    drawn = _drawn_in(reading, panel_index, hero)
+    cast = repr([(index, reading.characters[index].body, one.outline) for index, one in drawn])
+    setting = (np.packbits(survey.free).tobytes(), cast, hero)
+    study = _studies.get(survey.window.image, setting, lambda: _study(survey, reading, drawn, hero))
+    cutouts = [
+        Cutout("thing", one.mask)
+        if one.character is None and survey.window.is_boxed(one.mask, panel.hints.not_characters)
+        else one
+        for one in study.cutouts
     ]
-    cutouts = with_leftovers(heroes + found, survey)
-    heroes, others = cutouts[: len(heroes)], cutouts[len(heroes) :]
-    for sitter in heroes:
-        others = without_stray_legs(with_seat(others, sitter.mask, survey), sitter)
-    others += [Cutout("balloon", mask) for mask in survey.balloons]
-    taken = np.zeros(image.shape[:2], bool)
-    heroes, others = _at_size_of(heroes, taken), _at_size_of(others, taken)
-    insets = insets_on(survey.window, reading.panels, panel_index)
-    return Scene(
-        image=image,
-        inside=masks.resized(_within_frame(survey.window, panel) & ~insets, image.shape),
-        kind=scene_kind(survey),
-        classes={name: stretch(layout.chance_of(name), image.shape) for name in CLASSES},
-        nearness=stretch(layout.nearness, image.shape),
-        horizon_y=layout.horizon * image.shape[0],
-        cutouts=others,
-        hero=heroes[0] if heroes else None,
+    study = replace(study, cutouts=cutouts)
+    for box in panel.hints.things:
+        study = replace(study, cutouts=with_boxed(study.cutouts, box, survey))
+    scene, hints, top = _scene(page, reading, panel_index, study, hero), panel.hints, panel.box[1]
+    return replace(
+        scene,
+        kind=hints.kind or scene.kind,
+        horizon_y=scene.horizon_y if hints.horizon_y is None else hints.horizon_y - top,
+        horizon_is_given=hints.horizon_y is not None,
+        ground_y=None if hints.ground_y is None else hints.ground_y - top,
+        borrowed=_borrowed(page, reading, panel_index),
     )
 
 
-def _hero_cutouts(survey: Survey, hero: Character, panel_index: int) -> list[Cutout]:
-    """One cutout, or none if the hero is not in this panel."""
-    outlines = [
-        survey.window.mask_of(one.outline) for one in hero.appearances if one.panel == panel_index
-    ]
-    traced = [
-        retrace(survey.window.image, survey.embedding, rough, ~survey.free)
-        for rough in outlines[:1]
-    ]
-    return [Cutout("animal" if hero.body == "quadruped" else "person", mask) for mask in traced]
+def _drawn_in(reading: PageReading, panel: int, hero: int | None) -> list[tuple[int, Appearance]]:
+    """The panel's characters with their appearances: the hero, then the most whole."""
+    drawn = {
+        index: one
+        for index, character in enumerate(reading.characters)
+        for one in reversed(character.appearances)
+        if one.panel == panel
+    }
+    return sorted(drawn.items(), key=lambda item: (item[0] != hero, -item[1].wholeness))
 
 
-def _at_size_of(cutouts: list[Cutout], taken: Mask) -> list[Cutout]:
-    """Resize the cutouts to `taken`, marking it so that none overlaps another."""
-    resized = []
+def _study(
+    survey: Survey, reading: PageReading, drawn: list[tuple[int, Appearance]], hero: int | None
+) -> _Study:
+    outlines = {index: survey.window.mask_of(one.outline) for index, one in drawn}
+    trusted = [index for index, one in drawn if index == hero or one.wholeness > TRUSTED_WHOLENESS]
+    cutouts, free = [], survey.free
+    for index in trusted:
+        others = union([outlines[other] for other in trusted if other != index], ~free)
+        mask = retrace(survey.window.image, survey.embedding, outlines[index], others)
+        cutouts.append(_figure(reading, index, mask if index == hero else mask & free))
+        free = free & ~mask
+    found = find_objects(survey, (FIGURES, THINGS), free)
+    cutouts = with_leftovers(cutouts + [Cutout(one.kind, one.mask) for one in found], survey)
+    if hero in trusted:
+        sitter, *rest = cutouts
+        cutouts = [sitter, *without_stray_legs(with_seat(rest, sitter.mask, survey), sitter)]
+    unclaimed = {index: mask for index, mask in outlines.items() if index not in trusted}
+    return _Study(survey, scene_kind(survey), [_claimed(one, unclaimed) for one in cutouts])
+
+
+def _figure(reading: PageReading, index: int, mask: Mask) -> Cutout:
+    is_animal = reading.characters[index].body == "quadruped"
+    return Cutout("animal" if is_animal else "person", mask, character=index)
+
+
+def _claimed(cutout: Cutout, unclaimed: dict[int, Mask]) -> Cutout:
+    """With the character in whose outline it lies, which is then taken out of `unclaimed`."""
+    if cutout.kind in FIGURES and cutout.character is None:
+        for index, outline in unclaimed.items():
+            if masks.share_in(cutout.mask, outline) > SAME_FIGURE:
+                del unclaimed[index]
+                return replace(cutout, character=index)
+    return cutout
+
+
+def _borrowed(page: Rgb, reading: PageReading, panel_index: int) -> list[Scene]:
+    """The panels that show most of the same place, from the looks that read the page."""
+    panels, scene = reading.panels, reading.panels[panel_index].scene
+    lenders = [
+        index
+        for index in np.argsort([-panel.appeal for panel in panels]).tolist()
+        if index != panel_index and scene is not None and panels[index].scene == scene
+    ]
+    views = []
+    for index in lenders[:MOST_BORROWED]:
+        survey = survey_panel(page, panels, index, effort_for(len(panels)))
+        cutouts = [
+            _figure(reading, character, survey.window.mask_of(one.outline))
+            for character, one in _drawn_in(reading, index, None)
+        ]
+        study = _Study(survey, panels[index].hints.kind or scene_kind(survey), cutouts)
+        scenery = drawn_scenery(survey.window.image, survey.layout)
+        if scenery > LEAST_LENT_SCENERY:
+            views.append((scenery, _scene(page, reading, index, study, None)))
+    return [view for _, view in sorted(views, key=lambda pair: -pair[0])]
+
+
+def _scene(page: Rgb, reading: PageReading, index: int, study: _Study, hero: int | None) -> Scene:
+    panel, survey = reading.panels[index], study.survey
+    image, layout = crop(page, panel.box).copy(), survey.layout
+    balloons = [Cutout("balloon", mask) for mask in survey.balloons]
+    cutouts = [
+        one
+        if one.character is None
+        else replace(one, label=reading.characters[one.character].label)
+        for one in _at_size_of(study.cutouts + balloons, image.shape[:2])
+    ]
+    star = next((one for one in cutouts if hero is not None and one.character == hero), None)
+    insets = insets_on(survey.window, reading.panels, index)
+    return Scene(
+        image=image,
+        inside=masks.resized(within_frame(survey.window, panel) & ~insets, image.shape),
+        kind=study.kind,
+        classes={name: stretch(layout.chance_of(name), image.shape) for name in CLASSES},
+        nearness=stretch(layout.nearness, image.shape),
+        horizon_y=layout.horizon * image.shape[0],
+        cutouts=[one for one in cutouts if one is not star],
+        hero=star,
+    )
+
+
+def _at_size_of(cutouts: list[Cutout], shape: tuple[int, ...]) -> list[Cutout]:
+    """Where two would overlap, the earlier keeps the pixels."""
+    resized, taken = [], np.zeros(shape, bool)
     for cutout in cutouts:
-        mask = masks.resized(cutout.mask, taken.shape) & ~taken
+        mask = masks.resized(cutout.mask, shape) & ~taken
         taken |= mask
         if mask.any():
-            resized.append(Cutout(cutout.kind, mask, cutout.label))
+            resized.append(replace(cutout, mask=mask))
     return resized
-
-
-def _within_frame(window: Window, panel: Panel) -> Mask:
-    """The polygon with each side moved in past any dark line or blank gutter along it."""
-    inside = window.mask_of(panel.polygon)
-    polygon = inside.copy()
-    core = shrink(np.pad(polygon, 1), 2 * FRAME_REACH)[1:-1, 1:-1]
-    rows, columns = np.nonzero(polygon & ~core)
-    grey = cv2.cvtColor(window.image, cv2.COLOR_RGB2GRAY)
-    # Thickened, because a line drawn by hand wanders.
-    dark, blank = grow(grey < FRAME_GREY, 1)[rows, columns], grey[rows, columns] > GUTTER_GREY
-    corners = window.from_page(panel.polygon)
-    for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
-        (dx, dy), length = end - start, max(float(np.linalg.norm(end - start)), 1e-6)
-        x, y = columns + 0.5 - start[0], rows + 0.5 - start[1]
-        along, depth = (x * dx + y * dy) / length**2, np.abs(x * dy - y * dx) / length
-        near = np.flatnonzero((np.abs(along - 0.5) < 0.52) & (depth < FRAME_REACH + 1))
-        line, gutter = (
-            _frame_depth(along[near], depth[near], sign[near]) for sign in (dark, blank)
-        )
-        framing = near[depth[near] < np.maximum(line, gutter + FRAME_LINE * (gutter > 0))]
-        inside[rows[framing], columns[framing]] = False
-    return inside if inside.any() else polygon
-
-
-def _frame_depth(along: Array, depth: Array, dark: Array) -> Array:
-    """For pixels near one side, how deep its frame line reaches there: zero if it has none."""
-    shape = (FRAME_STRETCHES, FRAME_REACH + 1)
-    stretches = (along * FRAME_STRETCHES).astype(int).clip(0, FRAME_STRETCHES - 1)
-    cells = stretches * shape[1] + depth.astype(int)
-    counts, inked = (np.bincount(cells, weights, np.prod(shape)) for weights in (None, dark))
-    darkness = (inked / np.maximum(counts, 1)).reshape(shape)
-    art = np.quantile(darkness[:, FRAME_REACH // 2 :], 0.4, axis=1, keepdims=True)
-    lines = (darkness > art + FRAME_SHARE * (1 - art)) & (darkness > art + FRAME_CONTRAST)
-    found = np.flatnonzero(lines[:, : FRAME_REACH // 2].any(axis=1))
-    if len(found) < FRAME_STRETCHES / 2:
-        return np.zeros_like(depth)
-    # Only the first line is the frame.
-    ends = (lines & ~np.pad(lines[:, 1:], ((0, 0), (0, 1))))[found].argmax(axis=1)
-    # A stretch that ends much deeper than the others has taken some of the art for its frame.
-    ends = np.minimum(ends, np.median(ends) + 3)
-    return np.asarray(np.interp(along * FRAME_STRETCHES, found + 0.5, ends) + FRAME_MARGIN)

@@ -8,7 +8,9 @@ from inkwalk.comic.objects import SURE_NOUN
 from inkwalk.comic.survey import Survey
 from inkwalk.schema import SceneKind
 from inkwalk.vision.layout import Layout, stretch
+from inkwalk.vision.layout_head import LayoutClass
 
+BACKDROP: tuple[LayoutClass, ...] = ("ground", "wall", "sky", "ceiling", "plant")
 # Shares of the panel at which each cue counts in full.
 AMPLE_GROUND = 0.2
 AMPLE_SCENERY = 0.35
@@ -35,7 +37,7 @@ def scene_kind(survey: Survey) -> SceneKind:
 def setting_appeal(survey: Survey) -> float:
     """From 0 to 1: ground to stand on, a drawn setting, little lettering, a usable shape."""
     layout = survey.layout
-    scenery = min(1, _drawn_scenery(survey) / AMPLE_SCENERY)
+    scenery = min(1, drawn_scenery(survey.window.image, layout) / AMPLE_SCENERY)
     width, height = survey.window.box[2:]
     shape = min(1, 2 * min(width, height) / max(width, height)) ** 1.5
     open_view = 1 - layout.chance_of("balloon").mean()
@@ -63,10 +65,10 @@ def _ground(layout: Layout) -> float:
     return float(min(1, layout.chance_of("ground").mean() / AMPLE_GROUND))
 
 
-def _drawn_scenery(survey: Survey) -> float:
+def drawn_scenery(image: Rgb, layout: Layout) -> float:
     """The share of the panel that is backdrop or ground with something drawn on it."""
-    setting = survey.layout.chance_of("ground", "wall", "sky", "ceiling", "plant")
-    grey = cv2.cvtColor(survey.window.image, cv2.COLOR_RGB2GRAY)
+    setting = layout.chance_of(*BACKDROP)
+    grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
     contrast = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((9, 9), np.uint8))
     drawn = (2 * stretch(contrast > DRAWN_CONTRAST, setting.shape)).clip(max=1)
     return float((setting**2 * drawn).mean())

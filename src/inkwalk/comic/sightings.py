@@ -11,7 +11,7 @@ from inkwalk.comic.objects import Found
 from inkwalk.comic.survey import Survey
 from inkwalk.ink.rasters import grow, shrink
 from inkwalk.schema import Appearance
-from inkwalk.vision.layout import stretch
+from inkwalk.vision.layout import Layout, stretch
 
 CLEAR_PIXELS = 130  # A figure this long on the page has enough detail to lift.
 CUT_SHARE = 0.2  # With this much of its outline on the frame or a balloon, a figure is a fragment.
@@ -21,11 +21,9 @@ COLOUR_RANGES = (0, 256, 74, 182, 74, 182)  # Lab; a middle bin is centred on gr
 
 
 @dataclass(frozen=True)
-class Sighting:
-    appearance: Appearance
-    is_animal: bool
-    prominence: float
-    """From 0 to 1: large, near the middle, in front, and surely a figure."""
+class Likeness:
+    """What tells one figure, or one place, from another."""
+
     looks: Array
     colours: Array
 
@@ -34,6 +32,20 @@ class Sighting:
         """The share of the figure that is not grey."""
         greys = self.colours.reshape(COLOUR_BINS)[:, COLOUR_BINS[1] // 2, COLOUR_BINS[2] // 2]
         return float(1 - np.square(greys).sum())
+
+
+@dataclass(frozen=True)
+class Sighting:
+    appearance: Appearance
+    is_animal: bool
+    prominence: float
+    """From 0 to 1: large, near the middle, in front, and surely a figure."""
+    likeness: Likeness
+
+
+def likeness_of(mask: Mask, image: Rgb, layout: Layout) -> Likeness:
+    weights = stretch(mask, layout.looks.shape) ** 2 + 1e-9
+    return Likeness(np.average(layout.looks, axis=(0, 1), weights=weights), _colours(image, mask))
 
 
 def sight(found: Found, survey: Survey, panel_index: int) -> Sighting:
@@ -54,8 +66,7 @@ def sight(found: Found, survey: Survey, panel_index: int) -> Sighting:
         ),
         is_animal=found.kind == "animal",
         prominence=prominence(found),
-        looks=np.average(survey.layout.looks, axis=(0, 1), weights=weights),
-        colours=_colours(survey.window.image, found.mask),
+        likeness=likeness_of(found.mask, survey.window.image, survey.layout),
     )
 
 
@@ -82,4 +93,5 @@ def _colours(image: Rgb, mask: Mask) -> Array:
     lab = cv2.cvtColor(cv2.GaussianBlur(image, (0, 0), 1.5), cv2.COLOR_RGB2Lab)
     lab[..., 1:] = lab[..., 1:].clip(COLOUR_RANGES[2], COLOUR_RANGES[3] - 1)
     counts = cv2.calcHist([lab], [0, 1, 2], mask.astype(np.uint8), COLOUR_BINS, COLOUR_RANGES)
+    counts += 1e-6  # An empty mask is like nothing in particular.
     return np.asarray(np.sqrt(counts.ravel() / counts.sum()))

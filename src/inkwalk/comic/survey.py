@@ -12,6 +12,7 @@ from inkwalk.schema import Panel
 from inkwalk.vision import sam
 from inkwalk.vision.detr import Detection, detect
 from inkwalk.vision.layout import Layout, read_layout
+from inkwalk.vision.models import PictureCache
 
 LARGEST_INSET = 0.5  # Of the area of the panel under it.
 
@@ -28,6 +29,11 @@ USUAL = Effort((22,), 448, with_detr=True)
 QUICK = Effort((22,), 320, with_detr=False)
 
 
+def effort_for(panel_count: int) -> Effort:
+    """Less for each panel as panels grow many, so that a long page takes little longer."""
+    return CLOSE if panel_count <= 2 else USUAL if panel_count <= 8 else QUICK
+
+
 @dataclass(frozen=True)
 class Survey:
     """Masks have the size of the window's image."""
@@ -41,11 +47,20 @@ class Survey:
     """Within the panel's polygon and under no balloon or inset."""
 
 
+_surveys: PictureCache[Survey] = PictureCache(capacity=16)
+
+
 def survey_panel(page: Rgb, panels: list[Panel], index: int, effort: Effort) -> Survey:
+    """The last few are kept, so nothing in a survey may be changed."""
     window = panel_window(page, panels[index])
+    within = window.mask_of(panels[index].polygon) & ~insets_on(window, panels, index)
+    setting = (window.box, np.packbits(within).tobytes(), effort)
+    return _surveys.get(window.image, setting, lambda: _survey(window, within, effort))
+
+
+def _survey(window: Window, within: Mask, effort: Effort) -> Survey:
     layout = read_layout(window.image, effort.layout_scales)
     embedding = sam.embed(window.image, effort.sam_side)
-    within = window.mask_of(panels[index].polygon) & ~insets_on(window, panels, index)
     balloons = [
         mask & within
         for mask in find_balloons(window.image, layout, embedding)

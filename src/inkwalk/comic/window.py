@@ -8,11 +8,12 @@ from jaxtyping import Float
 from numpy.typing import ArrayLike
 
 from inkwalk.arrays import Array, Mask, Rgb
-from inkwalk.comic.masks import outline_of
+from inkwalk.comic.masks import box_overlap, corners_of, outline_of
 from inkwalk.schema import Box, Panel, Point
 
 WORKING_SIDE = 560  # Root of the area. Sizes in pixels elsewhere in this package assume it.
 SUBPIXEL_BITS = 4
+SAME_BOX = 0.5  # Intersection over union.
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,11 @@ class Window:
         points = (self.from_page(polygon) - 0.5) * 2**SUBPIXEL_BITS
         cv2.fillPoly(mask, [points.round().astype(np.int32)], (1,), shift=SUBPIXEL_BITS)
         return mask > 0
+
+    def is_boxed(self, mask: Mask, boxes: list[Box]) -> bool:
+        """Whether one of these boxes of the page is about the mask's own."""
+        corners = [self.from_page([(x, y), (x + w, y + h)]).ravel() for x, y, w, h in boxes]
+        return any(box_overlap(one, corners_of(mask)) > SAME_BOX for one in corners)
 
     def place_on_page(self, mask: Mask) -> tuple[Box, list[Point]]:
         """The box and outline, in the page's pixels, of a non-empty mask."""

@@ -18,6 +18,8 @@ class Hints(Model):
     """Where the ground ends, and the back wall or the distance begins."""
     things: list[Box] = []
     """Things that were missed."""
+    not_characters: list[Box] = []
+    """Figures that the reader took out of the cast."""
 
 
 class Panel(Model):
@@ -37,6 +39,8 @@ class Balloon(Model):
     kind: Literal["speech", "caption", "prose"] = "speech"
     """Prose is a picture book's running text."""
     text: str = ""
+    letter_height: float | None = None
+    """Of its capitals."""
     speaker: int | None = None
     """An index into the page's characters, where the tail shows it."""
 
