@@ -18,8 +18,8 @@ Corners = Float[Array, "panels 2 2"]
 X, Y = 0, 1
 
 
-def reading_order(boxes: list[Box], direction: Direction) -> list[int]:
-    """Indexes into `boxes`: rows from the top, along each row, and an inset after its host."""
+def reading_order(boxes: list[Box], direction: Direction, by_columns: bool = False) -> list[int]:
+    """Indexes into `boxes`: row by row, or column by column, and an inset after its host."""
     corners = np.array([[(x, y), (x + w, y + h)] for x, y, w, h in boxes], float)
     if direction == "rtl":
         corners[:, :, X] = -corners[:, ::-1, X]
@@ -27,7 +27,8 @@ def reading_order(boxes: list[Box], direction: Direction) -> list[int]:
 
     def lying_on(host: int | None) -> list[int]:
         members = [index for index, own in enumerate(hosts) if own == host]
-        return [i for member in _order(members, corners) for i in (member, *lying_on(member))]
+        ordered = _order(members, corners, by_columns)
+        return [index for member in ordered for index in (member, *lying_on(member))]
 
     return lying_on(None)
 
@@ -41,16 +42,29 @@ def _host(index: int, corners: Corners) -> int | None:
     return int(hosts[areas[hosts].argmin()]) if len(hosts) else None
 
 
-def _order(members: list[int], corners: Corners) -> list[int]:
+def _order(members: list[int], corners: Corners, by_columns: bool) -> list[int]:
     if len(members) < 2:
         return members
     for overlap in OVERLAPS:
         rows, columns = (_bands(members, corners, axis, overlap) for axis in (Y, X))
-        if len(rows) > 1 and not _has_spine(rows, columns, corners):
-            return [index for row in rows for index in _order(row, corners)]
-        if len(columns) > 1:
-            return [index for column in columns for index in _order(column, corners)]
+        if by_columns and len(columns) == 1 and len(rows) > 1:
+            rows = _under_banners(rows, corners, overlap)
+        is_downwards = by_columns or len(rows) == 1 or _has_spine(rows, columns, corners)
+        bands = columns if is_downwards and len(columns) > 1 else rows
+        if len(bands) > 1:
+            return [index for band in bands for index in _order(band, corners, by_columns)]
     return members
+
+
+def _under_banners(rows: list[list[int]], corners: Corners, overlap: float) -> list[list[int]]:
+    """Joins rows for as long as columns run through them, so that a title does not stop those."""
+    joined = [rows[0]]
+    for row in rows[1:]:
+        if len(_bands(joined[-1] + row, corners, X, overlap)) > 1:
+            joined[-1] = joined[-1] + row
+        else:
+            joined.append(row)
+    return joined
 
 
 def _bands(members: list[int], corners: Corners, axis: int, overlap: float) -> list[list[int]]:

@@ -4,7 +4,9 @@ from os import PathLike
 
 from inkwalk.arrays import Rgb
 from inkwalk.comic.files import open_comic
+from inkwalk.comic.order import reading_order
 from inkwalk.comic.panels import find_panels
+from inkwalk.comic.words import describe_page, in_reading_order, place_words
 from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.choices import best_panel
 from inkwalk.pipeline.progress import Listener, Reporter
@@ -61,5 +63,53 @@ def read_cast(page: Rgb, reading: PageReading, reporter: Reporter) -> PageReadin
         from inkwalk.comic.characters import find_cast  # PyTorch takes seconds to import.
 
         reading.balloons, reading.characters, reading.hero = find_cast(page, reading.panels)
+        read_words(page, reading)
         reading.best_panel = best_panel(reading)
     return reading
+
+
+def skim(page: Rgb, direction: Direction | None = None) -> PageReading:
+    """The panels and the words, without PyTorch, and so without characters."""
+    return read_words(page, read_panels(page, direction, Reporter(None)))
+
+
+def read_words(page: Rgb, reading: PageReading) -> PageReading:
+    """Sets the balloons' text, panel, kind, speaker and order, and the alt text, in place.
+
+    Call it again after panels or characters change. Lettering outside the balloons joins them.
+    """
+    reading.balloons = place_words(page, reading)
+    reading.alt_text = describe_page(reading)
+    return reading
+
+
+def reorder(
+    reading: PageReading,
+    direction: Direction | None = None,
+    *,
+    by_columns: bool = False,
+    order: list[int] | None = None,
+) -> tuple[PageReading, list[int]]:
+    """A copy in another reading order, and the former index of each of its panels.
+
+    The order is the one given, or else along the rows in `direction`, or down the columns.
+    """
+    result = reading.model_copy(deep=True)
+    result.direction = direction or reading.direction
+    if order is None:
+        order = reading_order([one.box for one in reading.panels], result.direction, by_columns)
+    if sorted(order) != list(range(len(reading.panels))):
+        raise InkwalkError("The new order must name each panel once.")
+    places = {former: place for place, former in enumerate(order)}
+    result.panels = [result.panels[former] for former in order]
+    for character in result.characters:
+        for appearance in character.appearances:
+            appearance.panel = places[appearance.panel]
+        character.appearances.sort(key=lambda appearance: appearance.panel)
+    for balloon in result.balloons:
+        balloon.panel = places[balloon.panel]
+    result.balloons = in_reading_order(result.balloons, result)
+    if result.best_panel is not None:
+        result.best_panel = places[result.best_panel]
+    result.alt_text = result.alt_text and describe_page(result)
+    return result, order
