@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from inkwalk.schema.base import Model, Stance, Vec3
-from inkwalk.schema.stagecraft import Block, Cue, Mood
+from inkwalk.schema.stagecraft import Block, Cue, Effect, Mood, Share
 
 ReaderAction = Literal[
     "talk", "take", "give", "put", "unlock", "open", "strike", "pet", "throw", "shoo", "go"
@@ -37,7 +37,7 @@ class Prop(Model):
 
 class Line(Model):
     spot: str | None
-    """Where the speaker is, or "hero"; null for the narrator."""
+    """Where the speaker is, or "hero", or "reader" (out of sight); null for the narrator."""
     text: str
 
 
@@ -94,11 +94,11 @@ class ExtraState(Model):
 class State(Model):
     goal: str
     marker: str | None
-    """The spot to go to next."""
+    """The spot to go to next; null once nothing more need be done."""
     props: list[PropState]
     """Those that can be seen."""
     edges: list[Edge]
-    """Empty once the quest is finished."""
+    """The goal's step comes first. Optional ones may outlast the quest."""
     closing: str = ""
     """The new page's last caption, if the reader leaves now."""
     ending: str | None = None
@@ -137,6 +137,14 @@ class Shot(Model):
     """An author's own camera."""
     hero: Stance | None = None
     """Where an author stands the hero; else where it was in the playthrough."""
+    seconds: float | None = None
+    """How far into its clip the hero is; else at the clip's telling moment."""
+    mood: Mood | None = None
+    """In place of that moment's own."""
+    flash: Share = 0.0
+    """Of lightning."""
+    effect: Effect | None = None
+    """In place of the step's own."""
 
 
 class Outcome(Model):
@@ -157,6 +165,8 @@ class Graph(Model):
     spots: dict[str, Spot]
     props: dict[str, Prop]
     endings: dict[str, Outcome] = {}
+    page: list[Shot] = []
+    """The page as drawn, a shot to a panel, where it can be drawn again with another hero."""
 
 
 class PlotOffer(Model):
@@ -177,6 +187,10 @@ class Premise(Model):
     """The plot that was written; null for an author's own story."""
     offers: list[PlotOffer] = []
     """The nearest plots, where none serves the wish."""
+    authored: bool = False
+    """Whether the story came from an author's file, so that it is never written anew."""
+    kept: list[str] = []
+    """An author's other files in the book: the splats of props, and stories set aside."""
 
 
 class Deed(Model):

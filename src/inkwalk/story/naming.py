@@ -1,13 +1,13 @@
-"""A hero with a name is called by it."""
+"""Names, and putting them into lines."""
 
 import re
+from collections.abc import Mapping
 
 from inkwalk.errors import InkwalkError
-from inkwalk.story.source import Story
 
 LONGEST_NAME = 32  # Characters. It has to fit in the caption of a small panel.
-STORY_WORDS = ("title", "opening", "finished_goal", "finished", "unfinished")
-STEP_WORDS = ("goal", "prompt", "says", "caption")
+PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(?P<key>[\w-]+)\}|\b(?i:our|the) (?i:hero)\b")
+SENTENCE_START = re.compile(r"(^|“|(?<!\.\.)[.!?][”\"]?\s+)[“\"]?$")
 
 
 def checked_name(name: str | None) -> str | None:
@@ -24,11 +24,16 @@ def by_name(text: str, name: str | None) -> str:
     return re.sub(r"\b(our|the) hero\b", lambda _: name, text, flags=re.IGNORECASE)
 
 
-def story_by_name(story: Story, name: str | None) -> Story:
-    """The stored story keeps saying "our hero", so that it suits whoever is cast next."""
+def filled(text: str, names: Mapping[str, str], hero_name: str | None = None) -> str:
+    """`text` with each {name} that is known put in, with a capital where it starts a sentence."""
 
-    def named(part: object, fields: tuple[str, ...]) -> dict[str, str]:
-        return {field: by_name(getattr(part, field), name) for field in fields}
+    def name_for(found: re.Match[str]) -> str:
+        if found[0] in ("{{", "}}"):
+            return found[0][0]
+        if found["key"] is None:
+            return by_name(found[0], hero_name)
+        name = names.get(found["key"], found[0])
+        starts = SENTENCE_START.search(text, 0, found.start())
+        return name[:1].upper() + name[1:] if starts else name
 
-    steps = {key: s.model_copy(update=named(s, STEP_WORDS)) for key, s in story.steps.items()}
-    return story.model_copy(update={**named(story, STORY_WORDS), "steps": steps})
+    return PLACEHOLDER.sub(name_for, text)

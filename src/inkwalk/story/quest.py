@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from inkwalk.schema import BodyKind, Place
 from inkwalk.story.casting import Cast, cast_place
-from inkwalk.story.source import GONE, HANDS, PropModel, Story, StoryProp, StoryStep
+from inkwalk.story.source import GONE, HANDS, Story, StoryProp, StorySpot, StoryStep
 
 
 @dataclass(frozen=True)
 class Treasure:
-    model: PropModel
+    model: str
     epithet: str
     plea: str
     thanks: str
@@ -33,8 +33,8 @@ TREASURES = (
 class Search:
     action: str
     verb: str
-    cover: PropModel
-    uncovered: PropModel
+    cover: str
+    uncovered: str
     caption: str
 
 
@@ -105,7 +105,10 @@ def write_quest(place: Place, body: BodyKind) -> Story:
         finished_goal="All is well. Go back to the page and see!",
         finished=treasure.closing if cast.home_speaks else UNSEEN_OWNER,
         unfinished=f"As for the {lost}... that is a story for another day.",
-        spots={"home": cast.home, "doorstep": cast.doorstep, "hiding": cast.hiding},
+        spots={
+            name: StorySpot(**getattr(cast, name).model_dump())
+            for name in ("home", "doorstep", "hiding")
+        },
         props=props,
         steps=steps,
     )

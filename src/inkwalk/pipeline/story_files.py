@@ -1,0 +1,106 @@
+"""Compiles a story's file, with its props, into a book."""
+
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+
+from inkwalk.book.store import Draft, load_book
+from inkwalk.errors import InkwalkError
+from inkwalk.rig.gltf import load_hero
+from inkwalk.rig.hero import Hero
+from inkwalk.schema import Book, CastHero, Graph, Place
+from inkwalk.splats import Gaussians, load_splats
+from inkwalk.splats.spz import beyond_spz, encode_spz
+from inkwalk.story.graph import compile_story
+from inkwalk.story.props import build_prop, resized
+from inkwalk.story.revising import revised_script
+from inkwalk.story.script import located, parse_story, read_script
+from inkwalk.story.source import Story, StoryError, StoryProp
+
+MOST_PROP_SPLATS = 200_000
+
+
+@dataclass(frozen=True)
+class Troupe:
+    """Who plays a story, and where."""
+
+    place: Place
+    hero: Hero
+    cast: CastHero
+    extras: list[CastHero]
+
+    @classmethod
+    def of(cls, book: Book, folder: Path) -> "Troupe":
+        way = book.adventure
+        return cls(way.world.place, load_hero(folder / way.hero.file), way.hero, way.extras)
+
+    def compiled(self, story: Story) -> Graph:
+        """The graph, but for its props' files."""
+        own_name = "" if self.cast.guest else story.hero
+        return compile_story(
+            story.model_copy(update={"hero": own_name}),
+            dict.fromkeys(story.props, ""),
+            self.hero.clips.keys(),
+            self.place,
+            own_name or self.hero.name,
+            {extra.character: extra.body for extra in self.extras if extra.character is not None},
+        )
+
+
+def compile_script(text: str, path: Path, troupe: Troupe, draft: Draft) -> Graph:
+    """The graph of `text`, which is the file at `path` or is to be. Its props join `draft`."""
+    with located(text, path.name):
+        story = parse_story(text)
+        graph = troupe.compiled(story)
+        for name, prop in story.props.items():
+            if prop.model:
+                splats = build_prop(prop.model, troupe.place.palette, prop.size)
+            else:
+                splats = _authors_prop(name, prop, path.parent)
+            graph.props[name].file = draft.add(prop.model or "prop", ".spz", encode_spz(splats))
+    return graph
+
+
+def copy_story(path: Path, troupe: Troupe, draft: Draft) -> tuple[str, Graph, list[str]]:
+    """Adds an author's story to a book. Returns its file, its graph and its props' sources."""
+    text = read_script(path)
+    graph, story = compile_script(text, path, troupe, draft), parse_story(text)
+    sources = []
+    for prop in story.props.values():
+        if prop.file:
+            source = path.parent / prop.file
+            prop.file = draft.add("source", source.suffix.lower(), source.read_bytes())
+            sources.append(prop.file)
+    return draft.add("story", ".toml", revised_script(text, story).encode()), graph, sources
+
+
+def retell(folder: Path, text: str | None = None) -> Book:
+    """Compiles the story of a book's current way in again, first replacing it with any `text`.
+
+    A story with a mistake changes nothing, so the last good one keeps playing.
+    """
+    book, draft = load_book(folder), Draft(folder)
+    path = folder / book.adventure.story
+    script = read_script(path) if text is None else text
+    book.adventure.graph = compile_script(script, path, Troupe.of(book, folder), draft)
+    if text is not None:
+        # In place, so that the book's digest of it shows that it is someone's work.
+        staged = folder / f".inkwalk-{secrets.token_hex(6)}"
+        staged.write_text(text, encoding="utf-8")
+        staged.replace(path)
+    return draft.commit(book)
+
+
+def _authors_prop(name: str, prop: StoryProp, folder: Path) -> Gaussians:
+    key, path = ("props", name, "file"), folder / str(prop.file).replace("\0", "")
+    if not (path.resolve().is_relative_to(folder.resolve()) and path.is_file()):
+        raise StoryError(key, f"there is no {prop.file!r} beside the story; put it in that folder.")
+    try:
+        splats = resized(load_splats(path), prop.size)
+    except InkwalkError as error:
+        raise StoryError(key, str(error)) from error
+    if len(splats) > MOST_PROP_SPLATS:
+        raise StoryError(key, f"{prop.file} has over {MOST_PROP_SPLATS:,} splats; use fewer.")
+    if reason := beyond_spz(splats):
+        raise StoryError(key, f"{prop.file} cannot be a prop: {reason}.")
+    return splats

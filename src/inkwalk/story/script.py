@@ -1,0 +1,134 @@
+"""Reads a story's TOML, and says on which line a mistake is."""
+
+import re
+import tomllib
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from inkwalk.errors import InkwalkError
+from inkwalk.story.source import Key, Story, StoryError
+
+LARGEST_STORY = 200_000
+"""Bytes. A story of a dozen steps and three endings takes a twentieth of this."""
+
+
+def read_script(path: Path) -> str:
+    if not path.is_file():
+        raise InkwalkError(f"There is no story file at {path}; check the name.")
+    if path.stat().st_size > LARGEST_STORY:
+        raise InkwalkError(f"{path} is over {LARGEST_STORY // 1000} kB; is it the story's file?")
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise StoryError((), "this is not UTF-8; save it as UTF-8.", line, path.name) from error
+
+
+def parse_story(text: str) -> Story:
+    if len(text) > LARGEST_STORY:
+        raise StoryError((), f"it is over {LARGEST_STORY // 1000} kB; shorten it.")
+    try:
+        data = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        cause, _, where = str(error).rpartition(" (at ")
+        line = int(found[0]) if (found := re.search(r"\d+", where)) else text.count("\n") + 1
+        cure = 'Put words in straight "quotes", and close every bracket.'
+        raise StoryError((), f"this is not TOML ({cause}). {cure}", line) from error
+    return story_of(data)
+
+
+def story_of(data: object) -> Story:
+    try:
+        return Story.model_validate(data)
+    except ValidationError as error:
+        # A misspelt field is also a missing one, and the spelling is the cause.
+        first = min(error.errors(), key=lambda one: one["type"] != "extra_forbidden")
+        raise StoryError(first["loc"], _explained(first)) from error
+
+
+@contextmanager
+def located(text: str, file: str = "") -> Iterator[None]:
+    """Gives any mistake that is found meanwhile its line in `text`."""
+    try:
+        yield
+    except StoryError as error:
+        line = error.line or line_of(text, error.key)
+        raise StoryError(error.key, error.cause, line, file) from error
+
+
+def line_of(text: str, key: Key) -> int | None:
+    """The line that brings `key` into being, or as much of it as the text has."""
+    lines = text.split("\n")
+
+    def depth_within(count: int) -> int:
+        # A value may run over several lines, and the text cannot be cut there.
+        for end in range(count, len(lines) + 1):
+            with suppress(tomllib.TOMLDecodeError):
+                return _depth(tomllib.loads("\n".join([*lines[:end], ""])), key)
+        return 0
+
+    whole = depth_within(len(lines)) if key else 0
+    return bisect_left(range(len(lines)), whole, key=depth_within) if whole else None
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    known = list(known)
+    if close := get_close_matches(name, known, n=1):
+        return f"did you mean {close[0]!r}?"
+    return f"use one of {', '.join(known)}." if known else "add one, or remove this."
+
+
+def dotted(key: Key) -> str:
+    return ".".join(str(part + 1 if isinstance(part, int) else part) for part in key)
+
+
+def _depth(data: Any, key: Key) -> int:
+    for depth, part in enumerate(key):
+        inside = range(len(data)) if isinstance(data, list) else data
+        if not isinstance(data, dict | list) or part not in inside:
+            return depth
+        data = data[part]
+    return len(key)
+
+
+def _explained(error: ErrorDetails) -> str:
+    *parent, last = error["loc"] or ("it",)
+    table = f"[{dotted(tuple(parent))}]" if parent else "the story"
+    if error["type"] == "extra_forbidden":
+        return f"{table} has no field {last!r}; {did_you_mean(str(last), _fields(parent))}"
+    if error["type"] == "missing" and isinstance(last, str):
+        return f"{table} needs its `{last}`; add it."
+    # Pydantic names the branches of a union too, which mean nothing to an author.
+    key = tuple(part for part in error["loc"] if part != "str" and "[" not in str(part))
+    if error["type"] == "missing":
+        return f"{dotted(key[:-1])} has too few numbers; add one."
+    if last == "str" and isinstance(error["input"], list):
+        return f"{dotted(key)} should be a name, [x, z] or [x, y, z]."
+    return f"{dotted(key)}: {error['msg'].replace('Input', 'it', 1)}."
+
+
+def _fields(key: list[str | int]) -> list[str]:
+    model: type[BaseModel] = Story
+    keyed = False
+    for part in key:
+        if keyed or isinstance(part, int):
+            keyed = False
+            continue
+        annotation = model.model_fields[part].annotation
+        keyed = get_args(annotation)[:1] == (str,)
+        model = next(_models_in(annotation), model)
+    return list(model.model_fields)
+
+
+def _models_in(annotation: object) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for inner in get_args(annotation):
+        yield from _models_in(inner)
