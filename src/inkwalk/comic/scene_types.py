@@ -23,6 +23,8 @@ class Cutout:
     """An index into the page's characters."""
     lifted: bool = False
     """Whether an extra plays it, so that it is painted out like the hero and not built."""
+    shadow: Mask | None = None
+    """A figure's shadow as drawn on the ground, which should go when the figure does."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,12 @@ class Scene:
     """They do not overlap, and the hero is not among them."""
     hero: Cutout | None
     water: Mask | None = None
+    water_label: str = ""
+    """Such as "stream", "pond" or "sea"."""
+    setting: str = ""
+    """The sort of place, such as "street" or "bedroom"; "blank" if none is drawn."""
+    landmarks: tuple[Cutout, ...] = ()
+    """Named parts of the backdrop, such as a door, a house or a tree. Their masks are rough."""
     horizon_is_given: bool = False
     """Whether the reader placed `horizon_y`, which then stands."""
     ground_y: float | None = None

@@ -29,6 +29,8 @@ class Panel(Model):
     """How good a place it is to step into, from 0 to 1."""
     scene: int | None = None
     """Panels that show the same place share a number."""
+    setting: str = ""
+    """The sort of place, such as "street" or "bedroom"; "blank" if none is drawn."""
     hints: Hints = Hints()
 
 
