@@ -33,6 +33,7 @@ SIGNATURES = re.compile(
 AMPLE_SIDE = 1500  # A picture whose shorter side is this long has all the detail a hero can hold.
 
 BLANK_TEST_SIDE = 512  # Shrinking to this averages grain away and keeps a pen line.
+PAPER_SPAN = 27  # Pixels at that size, over which the paper's colour is averaged.
 MARK_CONTRAST = 16  # Levels by which a mark differs from the paper around it; grain stays under.
 MIN_MARKED_SHARE = 0.001  # Dust and a page number cover less of a page than this.
 SCAN_EDGE_SHARE = 0.03  # The rim of a scan, where the sheet's edge casts a shadow.
@@ -63,10 +64,12 @@ def load_page(path: Path) -> Rgb:
         return decode_page(file, path.name)
 
 
-def decode_page(file: BinaryIO, name: str, frame: int = 0) -> Rgb:
-    with _decoding(file, name, frame) as image:
-        page = np.array(_on_white(_in_srgb(image)))
-    return unless_blank(page, name)
+def decode_page(file: BinaryIO, name: str, side: int | None = None, frame: int = 0) -> Rgb:
+    """With `side`, only enough is decoded for a thumbnail of that size, and it may be blank."""
+    with _decoding(file, name, frame, side) as image:
+        step = max(1, min(image.size) // side) if side else 1
+        page = np.array(_on_white(_in_srgb(image, step)))
+    return page if side else unless_blank(page, name)
 
 
 def count_pages(file: BinaryIO, name: str, most: int) -> int:
@@ -146,12 +149,16 @@ def check_signature(head: bytes, name: str) -> None:
 
 
 @contextmanager
-def _decoding(file: BinaryIO, name: str, frame: int = 0) -> Iterator[Image.Image]:
+def _decoding(
+    file: BinaryIO, name: str, frame: int = 0, side: int | None = None
+) -> Iterator[Image.Image]:
     """The file's picture, upright."""
     with _opened(file, name) as image:
         if frame:
             image.seek(frame)
         check_size(image.size, name)
+        if side:
+            image.draft(None, (side, side))
         ImageOps.exif_transpose(image, in_place=True)
         yield image
 
@@ -208,6 +215,6 @@ def _is_blank(page: Rgb) -> bool:
     small = cv2.resize(page, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     rim = round(SCAN_EDGE_SHARE * min(small.shape[:2])) + 1
     small = cv2.GaussianBlur(small[rim:-rim, rim:-rim], (0, 0), 1.0)
-    paper = cv2.GaussianBlur(small, (0, 0), 8.0)
-    marked = cv2.absdiff(small, paper).max(axis=2) > MARK_CONTRAST
-    return bool(marked.mean() < MIN_MARKED_SHARE)
+    paper = cv2.blur(small, (PAPER_SPAN, PAPER_SPAN))
+    unmarked = cv2.inRange(cv2.absdiff(small, paper), (0,) * 3, (MARK_CONTRAST,) * 3)
+    return cv2.countNonZero(unmarked) > (1 - MIN_MARKED_SHARE) * unmarked.size

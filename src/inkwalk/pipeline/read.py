@@ -1,9 +1,7 @@
 """From a comic's file to what is on its pages."""
 
-from os import PathLike
-
 from inkwalk.arrays import Rgb
-from inkwalk.comic.files import open_comic
+from inkwalk.comic.files import Source, open_comic
 from inkwalk.comic.order import reading_order
 from inkwalk.comic.panels import find_panels
 from inkwalk.comic.words import describe_page, in_reading_order, place_words
@@ -15,7 +13,7 @@ from inkwalk.schema.reading import UnreadPage
 
 
 def read(
-    comic: str | PathLike[str],
+    comic: Source,
     page: int | None = None,
     *,
     direction: Direction | None = None,

@@ -12,11 +12,13 @@ MAX_FILES = 50_000  # An EPUB has two or three for each page.
 MAX_UNPACKED_GB = 8
 MAX_PAGE_MB = 256
 
+Decoder = Callable[[str, int | None], Rgb]
+"""Decodes one page, given what to call it in a message and, for a thumbnail, a least side."""
+
 
 @dataclass(frozen=True)
 class Contents:
-    pages: list[Callable[[str], Rgb]]
-    """Each decodes one page, given what to call it in a message."""
+    pages: list[Decoder]
     title: str = ""
     direction: Direction | None = None
 

@@ -74,7 +74,7 @@ def _resolve(document: str, link: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(document), unquote(link)))
 
 
-def _decode(member: Member | None, name: str) -> Rgb:
+def _decode(member: Member | None, name: str, side: int | None) -> Rgb:
     if member is None:
         raise InkwalkError(f"{name} is missing from the book. Download it again.")
-    return decode_member(member, name)
+    return decode_member(member, name, side)

@@ -61,12 +61,14 @@ def _preference(document: pdfium.PdfDocument, key: bytes) -> bytes:
     return bytes(value.value)
 
 
-def _render(document: pdfium.PdfDocument, number: int, name: str) -> Rgb:
+def _render(document: pdfium.PdfDocument, number: int, name: str, side: int | None) -> Rgb:
     try:
         with _pdfium, closing(document[number]) as page:
             scale = _pixels_a_point(page, name)
-            width, height = (round(side * scale) for side in page.get_size())
+            width, height = (round(length * scale) for length in page.get_size())
             check_size((width, height), name)
+            if side and (shrunk := side / min(width, height)) < 1:
+                width, height = round(width * shrunk), round(height * shrunk)
             bitmap = pdfium.PdfBitmap.new_native(width, height, raw.FPDFBitmap_BGR)
             with closing(bitmap):
                 bitmap.fill_rect((255, 255, 255, 255), 0, 0, width, height)
@@ -74,7 +76,7 @@ def _render(document: pdfium.PdfDocument, number: int, name: str) -> Rgb:
                 pixels = np.array(bitmap.to_numpy()[..., ::-1], order="C")
     except pdfium.PdfiumError as error:
         raise damaged(name) from error
-    return unless_blank(pixels, name)
+    return pixels if side else unless_blank(pixels, name)
 
 
 def _pixels_a_point(page: pdfium.PdfPage, name: str) -> float:

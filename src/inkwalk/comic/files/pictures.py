@@ -24,7 +24,7 @@ MAX_TEXT_BYTES = 2**23  # The index of a book of ten thousand pages is smaller.
 MANGA: dict[str, Direction] = {"yesandrighttoleft": "rtl", "no": "ltr"}
 """ComicInfo's plain "Yes" leaves the direction open."""
 
-_naturally = natsort_keygen(alg=ns.PATH | ns.IGNORECASE)
+natural_order = natsort_keygen(alg=ns.PATH | ns.IGNORECASE)
 
 
 def picture_contents(members: list[Member], name: str) -> Contents:
@@ -33,18 +33,18 @@ def picture_contents(members: list[Member], name: str) -> Contents:
         raise too_many_pages(name)
     if not pages:
         raise _no_pages(members, name)
-    pages.sort(key=lambda page: (not COVER_NAME.fullmatch(page.path), _naturally(page.path)))
+    pages.sort(key=lambda page: (not COVER_NAME.fullmatch(page.path), natural_order(page.path)))
     return Contents([partial(decode_member, page) for page in pages], *_comic_info(members))
 
 
-def decode_member(member: Member, page_name: str) -> Rgb:
+def decode_member(member: Member, page_name: str, side: int | None) -> Rgb:
     name = f"{page_name} ({_printable(member.path)})"
     if member.size > MAX_PAGE_MB * 2**20:
         raise InkwalkError(
             f"{name} is past the limit of {MAX_PAGE_MB} MB unpacked. Save a smaller copy."
         )
     check_signature(member.read(name, SIGNATURE_BYTES), name)
-    return decode_page(io.BytesIO(member.read(name)), name)
+    return decode_page(io.BytesIO(member.read(name)), name, side)
 
 
 def read_xml(member: Member | None, name: str) -> ElementTree.Element:

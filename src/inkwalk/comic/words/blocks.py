@@ -23,6 +23,8 @@ CAPITALS = 0.8  # Of a block's letters. With more, the few small ones are misrea
 CJK_WORD = 2  # Characters.
 
 CJK = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
+SLIPPED_WORD = re.compile(r"\b[A-Z][A-Z015]+\b|\b[015][A-Z]{3,}\b|(?<=')5\b|\b1S\b")
+LOOK_ALIKES = str.maketrans("015", "OIS")
 KANA = re.compile(r"[\u3040-\u30ff]+")
 
 
@@ -47,7 +49,7 @@ class Block:
     def text(self) -> str:
         text = joined([line.text for line in self.lines])
         capitals, small = (sum(map(test, text)) for test in (str.isupper, str.islower))
-        return text.upper() if capitals > CAPITALS * (capitals + small) else text
+        return _mended(text.upper()) if capitals > CAPITALS * (capitals + small) else text
 
     @property
     def word_count(self) -> int:
@@ -107,6 +109,12 @@ def outline_of_box(box: Box) -> list[Point]:
 
 def centre_of(box: Box) -> Point:
     return box[0] + box[2] / 2, box[1] + box[3] / 2
+
+
+def _mended(capitals: str) -> str:
+    """Undoes the commonest slips in hand-drawn capitals: digits in words, and I for a last !."""
+    text = SLIPPED_WORD.sub(lambda word: word[0].translate(LOOK_ALIKES), capitals)
+    return re.sub(r"(?<=[A-Z]{3}) ?I$", "!", text)
 
 
 def _cjk_count(text: str) -> int:

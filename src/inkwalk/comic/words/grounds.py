@@ -10,15 +10,16 @@ from inkwalk.comic.words.blocks import Block, outline_of_box
 from inkwalk.ink.rasters import connected_to, grow, shrink
 from inkwalk.schema import Point
 
-LETTER_PIXELS = 12  # The page is reduced until its letters are no taller.
+LETTER_PIXELS = 16  # The page is reduced until its letters are no taller.
 REACH = 6  # Letter heights round the text, within which its balloon closes.
 FILL_TOLERANCE = 42  # Levels by which a fill may differ from its median colour.
 NECK = 0.3  # Letter heights. A fill that escapes through twice this is still enclosed.
-FRAME = 0.2  # Letter heights: the width of a balloon's line.
+FRAME = 0.15  # Letter heights: the width of a balloon's line.
 MAX_ROOM = 7  # Times its text's area. A larger fill is a wall or a sky.
 SOLID = 0.8  # Of its convex hull, that a balloon fills, tail and all.
 PLAIN = 0.75  # Of the band round a block, that is the fill's colour where nothing is drawn.
 BOXY = 0.9  # Of the rectangle round it, that a caption fills. An oval fills 0.79.
+CORNER = 0.55  # Letter heights by which a caption's corners may miss those of a rectangle.
 
 
 @dataclass(frozen=True)
@@ -52,9 +53,13 @@ def ground_of(page: Rgb, block: Block) -> Ground:
     return Ground([(x, y) for x, y in outline.round(1).tolist()], True, is_plain)
 
 
-def is_boxy(outline: list[Point]) -> bool:
+def is_boxy(outline: list[Point], letter_height: float) -> bool:
+    """Whether it has four square corners, one of which lettering may have blunted."""
     points = np.array(outline, np.float32)
-    return bool(cv2.contourArea(points) > BOXY * np.prod(cv2.minAreaRect(points)[1]))
+    corners = cv2.boxPoints(cv2.minAreaRect(points)).tolist()
+    misses = sorted(abs(cv2.pointPolygonTest(points, corner, True)) for corner in corners)
+    is_full = cv2.contourArea(points) > BOXY * np.prod(cv2.minAreaRect(points)[1])
+    return bool(is_full and max(misses[2], misses[3] / 2) < CORNER * letter_height)
 
 
 def _fill_colour(pixels: Array) -> Array:
@@ -74,7 +79,7 @@ def _enclosure(fill: Mask, text: Mask, letter: float) -> Array | None:
     cell = connected_to(fill | core, core)
     if cell.sum() > cell[1:-1, 1:-1].sum():  # It leaks, or has a long tail.
         cell &= grow(body, 2 * NECK * letter)
-    framed = grow(cell, max(1.5, FRAME * letter)) | text
+    framed = grow(cell, max(1.0, FRAME * letter)) | text
     shapes, _ = cv2.findContours(framed.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     shape = max(shapes, key=cv2.contourArea)
     area = cv2.contourArea(shape)
