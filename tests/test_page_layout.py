@@ -4,6 +4,7 @@ from PIL import Image, ImageDraw
 from places import PALETTE
 
 from inkwalk.ink.frame import measure_frame, rule_frame
+from inkwalk.ink.hand import Hand
 from inkwalk.ink.layout import PageLayout
 from inkwalk.ink.lettering import Letterer
 from inkwalk.schema import PageReading, Panel
@@ -14,6 +15,7 @@ SLANTED = [
     [(520, 20), (880, 20), (880, 380), (420, 380)],
 ]
 INSET = [(60, 60), (200, 60), (200, 160), (60, 160)]
+HAND = Hand(PALETTE, 1, 1.5, 15, True, WHITE, WHITE, 0)
 
 
 def panel_of(polygon):
@@ -88,7 +90,7 @@ def test_a_frame_scanned_askew_is_followed_and_no_art_is_copied():
 
 def test_lettering_stays_in_its_area_and_off_a_face():
     picture = Image.new("RGB", (400, 400), NEW)
-    letterer = Letterer(picture, (50, 50, 350, 350), PALETTE, 30)
+    letterer = Letterer(picture, (50, 50, 350, 350), HAND, 2)
     letterer.keep_clear((50, 50, 120, 120))
     letterer.caption("A caption <b>far</b> too long to fit at the size that was asked for it " * 2)
     rows, columns = np.nonzero((np.array(picture) != NEW).any(axis=2))

@@ -8,17 +8,14 @@ import typer
 from typer import Argument, Option
 
 import inkwalk
-from inkwalk.app import bind_command, fit_command, hero_command, model_commands
-from inkwalk.app.terminal import parse_point, showing_steps, stderr
+from inkwalk.app import bind_command, book_commands, fit_command, hero_command, model_commands
+from inkwalk.app.terminal import stderr
 from inkwalk.errors import InkwalkError
-from inkwalk.schema import Direction, PageReading
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
-Comic = Annotated[Path, Argument(metavar="COMIC", help="A PNG, JPEG, WebP or HEIC page.")]
 Port = Annotated[int | None, Option(min=0, max=65535, help="8765, or any free port, unless given.")]
 NoOpen = Annotated[bool, Option("--no-open", help="Print the address; do not open a browser.")]
-ReadingOrder = Annotated[Direction | None, Option(help="The reading order; guessed unless given.")]
 Axes = Annotated[
     str | None,
     Option(
@@ -47,49 +44,7 @@ def play(
     inkwalk.play(thing, port=port, open_browser=not no_open, axes=axes)
 
 
-@app.command()
-def read(
-    comic: Comic,
-    direction: ReadingOrder = None,
-    panels_only: Annotated[bool, Option("--panels-only", help="Needs no model.")] = False,
-    as_json: Annotated[bool, Option("--json", help="Print all that was found.")] = False,
-) -> None:
-    """Report a page's panels, balloons, characters and hero."""
-    with showing_steps("Opening the page") as progress:
-        reading = inkwalk.read(
-            comic, direction=direction, panels_only=panels_only, progress=progress
-        )
-    print(reading.model_dump_json() if as_json else _describe(reading.pages[0], panels_only))
-
-
-@app.command()
-def make(
-    comic: Comic,
-    output: Annotated[Path, Option("-o", "--output", metavar="BOOK", help="The book's folder.")],
-    panel: Annotated[int | None, Option(min=1, help="The panel to step into, from 1.")] = None,
-    hero_at: Annotated[str | None, Option(metavar="X,Y", help="A pixel on the hero.")] = None,
-    hero: Annotated[
-        Path | None, Option(metavar="HERO.glb", help="Your own hero, to play the drawn one's part.")
-    ] = None,
-    drawn_hero: Annotated[bool, Option("--drawn-hero", help="Undo --hero.")] = False,
-    direction: ReadingOrder = None,
-) -> None:
-    """Make a playable book from a page."""
-    point = parse_point(hero_at, "--hero-at")
-    with showing_steps("Opening the page") as progress:
-        book = inkwalk.make(
-            comic,
-            output,
-            panel=None if panel is None else panel - 1,
-            hero_at=point,
-            hero=hero,
-            drawn_hero=drawn_hero,
-            direction=direction,
-            progress=progress,
-        )
-    for note in book.notes:
-        stderr.print(note)
-    print(f"Made {output}: {book.adventure.graph.title}, in panel {book.adventure.panel + 1}.")
+book_commands.register(app)
 
 
 @app.command()
@@ -160,23 +115,3 @@ def main() -> None:
 def _fail(message: str, status: int) -> None:
     stderr.print(f"inkwalk: {message}")
     sys.exit(status)
-
-
-def _describe(page: PageReading, panels_only: bool) -> str:
-    order = "left to right" if page.direction == "ltr" else "right to left"
-    lines = [f"{page.size[0]}x{page.size[1]} pixels, read {order}"]
-    for index, panel in enumerate(page.panels):
-        x, y, width, height = panel.box
-        balloons = (
-            "" if panels_only else f"; balloons: {sum(b.panel == index for b in page.balloons)}"
-        )
-        lines.append(f"Panel {index + 1}: {width}x{height} at {x},{y}{balloons}")
-    for index, character in enumerate(page.characters):
-        panels = ", ".join(
-            str(panel + 1) for panel in sorted({a.panel for a in character.appearances})
-        )
-        role = ", the hero" if index == page.hero else ""
-        lines.append(f"Character {index + 1} ({character.body}{role}): panels {panels}")
-    if not panels_only and not page.characters:
-        lines.append("No characters")
-    return "\n".join(lines)

@@ -16,7 +16,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from inkwalk.errors import InkwalkError
-from inkwalk.schema import Book
+from inkwalk.schema import Adventure, Book
 
 INDEX = "book.json"
 FORMAT_VERSION: int = Book.model_fields["format_version"].default
@@ -70,6 +70,14 @@ def is_as_written(folder: Path, book: Book, name: str) -> bool:
     return (folder / name).is_file() and _digest((folder / name).read_bytes()) == book.files.get(
         name
     )
+
+
+def holds_work(folder: Path, book: Book) -> bool:
+    """Whether a reader or an author would lose anything if the book were replaced."""
+    stories = [adventure.story for adventure in book.adventures]
+    edited = any((folder / s).exists() and not is_as_written(folder, book, s) for s in stories)
+    authored = any(way.premise.authored or way.premise.kept for way in book.adventures)
+    return edited or authored or bool(book.endings)
 
 
 class Draft:
@@ -132,13 +140,22 @@ def _digest(content: bytes) -> str:
 
 
 def _files_of(book: Book) -> list[str]:
-    adventure = book.adventure
+    names = [
+        *(name for page in book.pages for name in (page.file, page.original)),
+        *(name for adventure in book.adventures for name in _files_of_adventure(adventure)),
+        *(page.file for ending in book.endings for page in (ending, *ending.more_pages)),
+    ]
+    return [name for name in names if name]
+
+
+def _files_of_adventure(adventure: Adventure) -> list[str | None]:
+    world, figures = adventure.world, [adventure.hero, adventure.own_hero, *adventure.extras]
     return [
-        *(page.file for page in book.pages),
-        adventure.hero.file,
-        adventure.world.splats,
-        adventure.world.collider,
+        *(figure.file for figure in figures if figure),
+        world.splats,
+        world.lighter,
+        world.collider,
         adventure.story,
+        *adventure.premise.kept,
         *(prop.file for prop in adventure.graph.props.values()),
-        *(ending.file for ending in book.endings),
     ]

@@ -1,5 +1,6 @@
 """Measures how a panel's frame is ruled, and rules the same frame round another picture."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,7 @@ from jaxtyping import Float
 
 from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.ink.rasters import sample
-from inkwalk.schema import Panel
+from inkwalk.schema import Colour, Panel
 
 REACH = 0.025
 """A frame lies within this share of the panel's size from its polygon."""
@@ -45,13 +46,44 @@ class Side:
         return self.depths.clip(0) < BAND * len(self.bands)
 
 
+@dataclass(frozen=True)
+class _Section:
+    start: Array
+    end: Array
+    normal: Array
+    drifts: Array
+    bands: Float[Array, "bands 3"]
+
+
 def measure_frame(page: Rgb, panel: Panel) -> list[Side]:
     x, y, width, height = panel.box
-    reach = max(LEAST_REACH, round(REACH * min(width, height)))
-    corners = np.array(panel.polygon, float)
     pixels = np.indices((width, height)).T + np.array([x + 0.5, y + 0.5])
-    stops = np.arange(BAND / 2, OUTSET + reach, BAND)
     sides = []
+    for one in _sections(page, panel):
+        way = one.end - one.start
+        drifts = np.interp((pixels - one.start) @ way / (way @ way), ALONG, one.drifts)
+        sides.append(Side((pixels - one.start) @ one.normal + OUTSET - drifts, one.bands))
+    return sides
+
+
+def frame_line(page: Rgb, panel: Panel) -> tuple[float, Colour] | None:
+    """The width and colour of the line round a panel, if at least half its sides have one."""
+    sections, lines = list(_sections(page, panel)), []
+    for bands in (one.bands for one in sections if len(one.bands)):
+        greys = bands.mean(axis=1)
+        if greys.min() < MARGIN_GREY - 2 * LINE_CONTRAST:
+            width = BAND * (greys < (greys.min() + max(greys.max(), MARGIN_GREY)) / 2).sum()
+            lines.append([width, *bands[greys.argmin()]])
+    if not lines or len(lines) < len(sections) / 2:
+        return None
+    width, red, green, blue = np.median(lines, axis=0).tolist()
+    return width, (round(red), round(green), round(blue))
+
+
+def _sections(page: Rgb, panel: Panel) -> Iterator[_Section]:
+    reach = max(LEAST_REACH, round(REACH * min(panel.box[2:])))
+    corners = np.array(panel.polygon, float)
+    stops = np.arange(BAND / 2, OUTSET + reach, BAND)
     for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
         length = float(np.linalg.norm(end - start))
         if length < 3 * reach:
@@ -62,10 +94,7 @@ def measure_frame(page: Rgb, panel: Panel) -> list[Side]:
         grid = origin + ALONG[:, None, None] * (end - start) + stops[:, None] * normal
         drifts = _drifts(page, grid, normal)
         strip = _straightened(page, grid, normal, drifts)
-        along = (pixels - start) @ (end - start) / length**2
-        depths = (pixels - origin) @ normal - np.interp(along, ALONG, drifts)
-        sides.append(Side(depths, np.median(strip, axis=0)[: _frame_bands(strip)]))
-    return sides
+        yield _Section(start, end, normal, drifts, np.median(strip, axis=0)[: _frame_bands(strip)])
 
 
 def rule_frame(picture: Rgb, frame: list[Side]) -> Rgb:

@@ -1,194 +1,165 @@
 """Captions, balloons and sound effects, lettered onto a panel."""
 
 import math
-from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
-from inkwalk.errors import InkwalkError
-from inkwalk.schema import Colour, Palette, Point
+from inkwalk.arrays import Array
+from inkwalk.ink.glyphs import draw_line, line_width
+from inkwalk.ink.hand import Hand
+from inkwalk.ink.rasters import depth_inside
+from inkwalk.ink.typesetting import Block, set_text, write
+from inkwalk.schema import Point
 
-FONTS = Path(__file__).parent / "fonts"
-HAND = "comic-neue-latin-700-italic.woff"
-SHOUT = "bangers-latin-400-normal.woff"
-LEADING = 1.08
 MOST_OF_PANEL = 0.3
 """Lettering shrinks until one caption or balloon is no taller than this share of its panel."""
-CAPTION_YELLOW = (250, 228, 150)
+FACE = 30.0
+"""Covering a face, or other words, is this much worse than covering a body."""
+SOUND_SIZES = (3.0, 2.3, 1.7, 1.2)
+"""Times that of a caption, tried in turn."""
 
 Bounds = tuple[float, float, float, float]
 """Left, top, right and bottom."""
 
 
-@cache
-def font(name: str, size: int) -> ImageFont.FreeTypeFont:
-    if not (FONTS / name).is_file():
-        raise InkwalkError("The lettering fonts have not been built; run `make install`.")
-    return ImageFont.truetype(FONTS / name, size)
-
-
-@dataclass(frozen=True)
-class Block:
-    """Text broken into lines."""
-
-    lines: list[str]
-    size: int
-
-    @property
-    def width(self) -> float:
-        return max(font(HAND, self.size).getlength(line) for line in self.lines)
-
-    @property
-    def height(self) -> float:
-        return len(self.lines) * self.size * LEADING
-
-
-def set_text(text: str, size: int, width: float, height: float) -> Block:
-    """The largest setting, up to `size`, that fits, with lines of even length."""
-    words = text.upper().split() or [""]
-    while True:
-        block = _wrap(words, size, width)
-        if size <= 6 or (block.height <= height and block.width <= width):
-            break
-        size -= 1
-    narrower = (_wrap(words, size, width * share) for share in np.arange(0.5, 1, 0.05))
-    return next((b for b in narrower if len(b.lines) == len(block.lines)), block)
-
-
-def _wrap(words: list[str], size: int, width: float) -> Block:
-    lines = words[:1]
-    for word in words[1:]:
-        if font(HAND, size).getlength(f"{lines[-1]} {word}") <= width:
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return Block(lines, size)
-
-
 class Letterer:
-    """Letters one panel inside `area`, keeping each piece clear of the others."""
+    """Letters one panel inside `area`, keeping each piece clear of the others.
 
-    def __init__(self, panel: Image.Image, area: Bounds, palette: Palette, size: int) -> None:
-        self.panel, self.area, self.palette, self.size = panel, area, palette, size
-        self.taken: list[Bounds] = []
-        self.pen = ImageDraw.Draw(panel)
-        self.line = max(1, round(size / 10))
+    `zoom` is the picture's size over that of its place on the page.
+    """
+
+    def __init__(self, panel: Image.Image, area: Bounds, hand: Hand, zoom: float) -> None:
+        self.panel, self.area, self.hand, self.size = panel, area, hand, hand.letter * zoom
+        self.taken: list[tuple[Bounds, float]] = []
+        self.pen, self.ink = ImageDraw.Draw(panel), hand.palette.ink
+        self.line = max(1, round(hand.pen * zoom))
         self.width, self.height = area[2] - area[0], area[3] - area[1]
 
-    def keep_clear(self, *places: Bounds) -> None:
-        self.taken += places
+    def keep_clear(self, place: Bounds, weight: float = FACE) -> None:
+        self.taken.append((place, weight))
 
-    def caption(self, text: str) -> None:
-        """In the first corner that is free, reading from the top left."""
-        pad = self.size * 0.45
-        block = set_text(
-            text, self.size, min(self.width - 3 * pad, 24 * self.size), self.height * MOST_OF_PANEL
-        )
-        width, height = block.width + 2 * pad, block.height + 1.3 * pad
-        left, top, right, bottom = self.area
-        corners = [
-            (x, y, x + width, y + height)
-            for y in (top, bottom - height)
-            for x in (left, right - width)
-        ]
-        box = self._claim(corners)
-        fill = (
-            self.palette.paper
-            if self.palette.monochrome
-            else _blend(CAPTION_YELLOW, self.palette.paper)
-        )
-        self.pen.rectangle(box, fill=fill, outline=self.palette.ink, width=self.line)
-        self._write(block, box)
+    def room_for(self, caption: str, speech: str) -> float:
+        """How much of the panel's top these words will take."""
+        height = self._caption(caption)[2] if caption else 0
+        return height + (self._balloon(speech)[2] + self.size if speech else 0)
 
-    def balloon(self, text: str, mouth: Point) -> None:
-        """Above the speaker where there is room, with its tail towards `mouth`."""
-        block = set_text(
-            text, self.size, min(self.width * 0.66, 12 * self.size), self.height * MOST_OF_PANEL
-        )
-        width, height = block.width * 1.22 + self.size, block.height * 1.22 + self.size
+    def caption(self, text: str, backwards: bool = False) -> Bounds:
+        """In the first corner that is free, in the order of reading."""
+        block, width, height = self._caption(text)
         left, top, right, bottom = self.area
-        gap = self.size / 3
-        places = [
-            (x, y, x + width, y + height)
-            for x in np.linspace(left + gap, right - width - gap, 9)
-            for y in np.linspace(top + gap, bottom - height - gap, 13)
-        ]
-        ideal = (mouth[0], mouth[1] - height / 2 - 2.5 * self.size)
-        box = self._claim(sorted(places, key=lambda place: math.dist(_middle(place), ideal)))
-        turn = np.linspace(0, 2 * np.pi, 72)
-        circle = np.column_stack([np.cos(turn), np.sin(turn)])
-        centre, radii = np.array(_middle(box)), np.array([width, height]) / 2
-        # Squarer than an ellipse, as letterers draw them.
-        body = centre + radii * np.sign(circle) * np.abs(circle) ** 0.78
-        distance = max(math.dist(mouth, centre), 1e-6)
-        towards = (mouth - centre) / distance
-        edge = 1 / np.linalg.norm(towards / radii)
-        tip = centre + towards * np.clip(
-            distance - self.size, edge + self.size, edge + 5 * self.size
+        sides = (left, right - width)[:: -1 if backwards else 1]
+        box = self._claim(
+            [(x, y, x + width, y + height) for y in (top, bottom - height) for x in sides]
         )
-        root, side = centre + towards * edge * 0.7, towards[::-1] * (1, -1) * self.size * 0.65
-        shapes = [
-            shape.ravel().tolist() for shape in (body, np.array([root + side, tip, root - side]))
-        ]
+        self.pen.rectangle(box, fill=self.hand.caption_fill, outline=self.ink, width=self.line)
+        write(self.panel, block, _middle(box), self.ink)
+        return box
+
+    def balloon(self, text: str, head: Bounds | None) -> Bounds:
+        """With its tail towards the speaker's `head`, or to the edge for one out of sight."""
+        block, width, height = self._balloon(text)
+        left, _, right, bottom = self.area
+        places = self._places(width, height, self.size / 3)
+        if head is None:
+            box = self._claim(sorted(places, key=lambda place: place[1] + place[0] / 4))
+            x, y = _middle(box)
+            target = (left if x - left < right - x else right, min(y + height * 0.7, bottom))
+        else:
+            ideal = ((head[0] + head[2]) / 2, head[1] - height / 2 - 1.6 * self.size)
+            box = self._claim(sorted(places, key=lambda place: math.dist(_middle(place), ideal)))
+            target = _rim_towards(head, _middle(box))
+        shapes = [shape.ravel().tolist() for shape in self._outline(box, target, head is None)]
         for shape in shapes:
-            self.pen.line(shape, fill=self.palette.ink, width=2 * self.line + 1, joint="curve")
+            self.pen.line(shape, fill=self.ink, width=2 * self.line + 1, joint="curve")
         for shape in shapes:
-            self.pen.polygon(shape, fill=_blend((255, 255, 255), self.palette.paper))
-        self._write(block, box)
+            self.pen.polygon(shape, fill=self.hand.balloon_fill)
+        write(self.panel, block, _middle(box), self.ink)
+        return box
 
     def sound(self, text: str, source: Point) -> None:
         """Large, tilted letters near the noise's source; left out where there is no room."""
-        size = max(6, round(min(self.size * 2.2, self.width * 1.1 / len(text))))
-        face = font(SHOUT, size)
-        word = Image.new(
-            "RGBA", (round(face.getlength(text)) + size, 2 * size), (*self.palette.ink, 0)
-        )
-        ImageDraw.Draw(word).text(
-            (word.width / 2, word.height / 2),
-            text,
-            font=face,
-            anchor="mm",
-            fill=self.palette.paper if self.palette.monochrome else CAPTION_YELLOW,
-            stroke_width=max(1, size // 12),
-            stroke_fill=self.palette.ink,
-        )
-        word = word.rotate(9, Image.Resampling.BICUBIC, expand=True)
-        word = word.crop(word.getbbox())
+        widest = 0.8 * self.width / max(line_width(text, "shout", 1), 1)
+        for share in SOUND_SIZES:
+            word = self._shouted(text, max(6, min(share * self.size, widest)))
+            places = self._places(word.width, word.height, self.size / 2)
+            allowed = 0.06 * word.width * word.height
+            if free := [place for place in places if self._crowding(place) <= allowed]:
+                box = min(free, key=lambda place: math.dist(_middle(place), source))
+                self.panel.paste(word, (round(box[0]), round(box[1])), word)
+                self.keep_clear(box)
+                return
+
+    def _set(self, text: str, width: float) -> Block:
+        cased = text.upper() if self.hand.capitals else text
+        return set_text(cased, "hand", self.size, width, self.height * MOST_OF_PANEL)
+
+    def _caption(self, text: str) -> tuple[Block, float, float]:
+        pad = self.size * 0.45
+        block = self._set(text, min(self.width - 3 * pad, 24 * self.size))
+        return block, block.width + 2 * pad, block.height + 1.3 * pad
+
+    def _balloon(self, text: str) -> tuple[Block, float, float]:
+        # Short lines stack into a round balloon.
+        round_width = self.size * max(6, 1.45 * math.sqrt(len(text)))
+        block = self._set(text, min(self.width * 0.66, round_width))
+        return block, block.width * 1.22 + self.size, block.height * 1.22 + self.size
+
+    def _outline(self, box: Bounds, target: Point, touching: bool) -> tuple[Array, Array]:
+        """The body, squarer than an ellipse as letterers draw it, and a curved tail."""
+        turn = np.linspace(0, 2 * np.pi, 72)
+        circle = np.column_stack([np.cos(turn), np.sin(turn)])
+        centre, radii = np.array(_middle(box)), np.subtract(box[2:], box[:2]) / 2
+        body = centre + radii * np.sign(circle) * np.abs(circle) ** 0.78
+        distance = max(math.dist(target, centre), 1e-6)
+        towards = (target - centre) / distance
+        edge = 1 / max(float(np.linalg.norm(towards / radii)), 1e-6)
+        short_of = 0 if touching else 0.4 * self.size
+        length = np.clip(distance - short_of, edge + 0.9 * self.size, edge + 7 * self.size)
+        along = np.linspace(0, 1, 12)[:, None]
+        side = towards[::-1] * (1, -1) * self.size
+        bow = math.copysign(0.3, towards[0] * towards[1]) * np.sin(np.pi * along)
+        spine = centre + towards * (0.7 * edge + along * (length - 0.7 * edge)) + bow * side
+        half = 0.6 * (1 - along) * side
+        return body, np.vstack([spine + half, (spine - half)[::-1]])
+
+    def _shouted(self, text: str, size: float) -> Image.Image:
+        letters = draw_line(text, "shout", size).rotate(9, Image.Resampling.BICUBIC, expand=True)
+        away = depth_inside(np.array(letters) < 128)
+        word = Image.new("RGB", letters.size, self.ink)
+        word.paste(self.hand.sound_fill, mask=letters)
+        word.putalpha(Image.fromarray((255 * (1.5 + size / 12 - away).clip(0, 1)).astype(np.uint8)))
+        return word.crop(word.getbbox())
+
+    def _places(self, width: float, height: float, gap: float) -> list[Bounds]:
         left, top, right, bottom = self.area
-        places = [
-            (x, y, x + word.width, y + word.height)
-            for x in np.linspace(left + self.size, right - word.width - self.size, 9)
-            for y in np.linspace(top + self.size, bottom - word.height - self.size, 13)
+        return [
+            (x, y, x + width, y + height)
+            for x in np.linspace(left + gap, right - width - gap, 11).tolist()
+            for y in np.linspace(top + gap, bottom - height - gap, 15).tolist()
         ]
-        if free := [place for place in places if self._crowding(place) == 0]:
-            box = self._claim(sorted(free, key=lambda place: math.dist(_middle(place), source)))
-            self.panel.paste(word, (round(box[0]), round(box[1])), word)
 
     def _claim(self, places: list[Bounds]) -> Bounds:
         """The first of the least crowded places."""
-        self.taken.append(min(places, key=self._crowding))
-        return self.taken[-1]
+        place = min(places, key=self._crowding)
+        self.keep_clear(place)
+        return place
 
     def _crowding(self, place: Bounds) -> float:
         return sum(
-            max(0, min(place[2], other[2]) - max(place[0], other[0]))
+            weight
+            * max(0, min(place[2], other[2]) - max(place[0], other[0]))
             * max(0, min(place[3], other[3]) - max(place[1], other[1]))
-            for other in self.taken
+            for other, weight in self.taken
         )
-
-    def _write(self, block: Block, box: Bounds) -> None:
-        x, y = _middle(box)
-        for row, line in enumerate(block.lines):
-            offset = (row - (len(block.lines) - 1) / 2) * block.size * LEADING
-            self.pen.text((x, y + offset), line, self.palette.ink, font(HAND, block.size), "mm")
 
 
 def _middle(box: Bounds) -> Point:
     return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
 
 
-def _blend(a: Colour, b: Colour) -> Colour:
-    return (a[0] + b[0]) // 2, (a[1] + b[1]) // 2, (a[2] + b[2]) // 2
+def _rim_towards(box: Bounds, point: Point) -> Point:
+    """Where a line from the middle of the box to the point leaves the ellipse within it."""
+    middle, radii = np.array(_middle(box)), np.subtract(box[2:], box[:2]) / 2 + 1
+    x, y = middle + (point - middle) / max(1.0, float(np.linalg.norm((point - middle) / radii)))
+    return x, y

@@ -5,8 +5,11 @@ import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array, Rgb
-from inkwalk.schema import Palette
+from inkwalk.ink.hand import Hand
+from inkwalk.ink.rasters import blur
 from inkwalk.splats import Frame
+
+Plane = Float[Array, "height width"]
 
 SHARPENING = 0.8
 """Restores the bite that blending splats takes out of the artist's lines."""
@@ -14,67 +17,69 @@ DEPTH_STEP = (0.12, 0.25)
 """From no line to a full one, as the bend in inverse depth over the inverse depth itself."""
 DARK = 110
 BEHIND = 1.08
-"""An actor is hidden where its depth is over this many times that of the whole picture."""
+"""A thing is hidden where its depth is over this many times that of the whole picture."""
 
 
-def ink_render(scene: Frame, actors: Frame, palette: Palette, line: float) -> Rgb:
-    """Inks a render of the whole `scene`. Its `actors`, rendered alone too, get a bolder contour.
+def seen_of(part: Frame, scene: Frame) -> Plane:
+    """How much of each pixel a part of the scene, rendered alone, covers."""
+    return np.asarray(part.alpha * ((part.depth < scene.depth * BEHIND) | (scene.alpha < 0.5)))
 
-    `line` is the pen's width in pixels.
-    """
-    picture = scene.over(palette.sky).astype(np.float32)
-    picture += SHARPENING * (picture - cv2.GaussianBlur(picture, (0, 0), line * 0.7))
-    seen = actors.alpha * (actors.depth < scene.depth * BEHIND)
-    picture += _halo(seen, picture, line)[..., None] * (
-        np.array(palette.paper, np.float32) - picture
-    )
-    strokes = np.maximum(_contour(seen, line), 0.7 * _occluding_edges(scene, line))[..., None]
-    picture += strokes * (np.array(palette.ink, np.float32) - picture)
+
+def ink_render(scene: Frame, actors: Plane, air: list[Frame], hand: Hand, zoom: float) -> Rgb:
+    """Inks a render. What its `actors` cover gets a bolder contour, and `air` gets none."""
+    palette, line = hand.palette, hand.pen * zoom
+    picture = scene.over(palette.sky)
+    softened = cv2.GaussianBlur(picture, (0, 0), line * 0.7)
+    picture = cv2.addWeighted(picture, 1 + SHARPENING, softened, -SHARPENING, 0)
+    strokes = 0.7 * _occluding_edges(scene, line)
+    x, y, width, height = cv2.boundingRect((actors > 0.1).view(np.uint8))
+    if width:
+        rim = round(8 * line)
+        near = np.s_[max(0, y - rim) : y + height + rim, max(0, x - rim) : x + width + rim]
+        halo = _halo(actors[near], picture[near], line)
+        picture[near] = _painted(picture[near], np.full_like(picture[near], palette.paper), halo)
+        strokes[near] = np.maximum(strokes[near], _contour(actors[near], line))
+    picture = _painted(picture, np.full_like(picture, palette.ink), strokes)
+    for layer in air:
+        picture = _painted(picture, layer.rgba()[..., :3], seen_of(layer, scene))
     if palette.monochrome:
         ink, paper = np.array(palette.ink), np.array(palette.paper)
-        tone = (picture.mean(axis=2, keepdims=True) - ink.mean()) / max(
-            paper.mean() - ink.mean(), 1
-        )
-        picture = ink + tone.clip(0, 1) * (paper - ink)
-    inked: Rgb = picture.clip(0, 255).astype(np.uint8)
-    return inked
+        tones = ((np.arange(256) - ink.mean()) / max(paper.mean() - ink.mean(), 1)).clip(0, 1)
+        inks = (ink + tones[:, None] * (paper - ink)).astype(np.uint8)
+        picture = inks[cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)]
+    return picture
 
 
-def _contour(coverage: Float[Array, "height width"], line: float) -> Float[Array, "height width"]:
+def _painted(picture: Rgb, paint: Rgb, share: Plane) -> Rgb:
+    share = share.astype(np.float32)
+    return cv2.blendLinear(paint, picture, share, 1 - share)
+
+
+def _contour(coverage: Plane, line: float) -> Plane:
     """A line round a shape, heavier underneath and on the right, as a brush leaves it."""
-    inside = cv2.GaussianBlur(coverage.astype(np.float32), (0, 0), line * 0.5) > 0.5
+    inside = blur(coverage, line * 0.5) > 0.5
     outside_by = cv2.distanceTransform(
         (~inside).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE
     )
     shift = max(1, round(line * 0.4))
     shadowed = np.pad(outside_by, ((shift, 0), (shift, 0)), mode="edge")[:-shift, :-shift]
-    stroke = (line * 0.6 + 0.5 - np.minimum(outside_by, shadowed)).clip(0, 1) * ~inside
-    softened: Array = cv2.GaussianBlur(stroke.astype(np.float32), (0, 0), 0.6)
-    return softened
+    return blur((line * 0.6 + 0.5 - np.minimum(outside_by, shadowed)).clip(0, 1) * ~inside, 0.6)
 
 
-def _halo(
-    coverage: Float[Array, "height width"], picture: Float[Array, "height width 3"], line: float
-) -> Float[Array, "height width"]:
+def _halo(coverage: Plane, picture: Rgb, line: float) -> Plane:
     """The gap that an inker leaves where a dark figure would be lost against a dark ground."""
-    dark = ((DARK - picture.mean(axis=2)) / 40).clip(0, 1)
+    dark = ((DARK - cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY).astype(np.float32)) / 40).clip(0, 1)
 
-    def darkness_within(region: Array) -> Array:
-        share = cv2.GaussianBlur(
-            np.dstack([dark * region, region]).astype(np.float32), (0, 0), 3 * line
-        )
-        darkness: Array = share[..., 0] / (share[..., 1] + 1e-3)
-        return darkness
+    def darkness_within(region: Plane) -> Array:
+        return np.asarray(blur(dark * region, 3 * line) / (blur(region, 3 * line) + 1e-3))
 
     lost = (4 * darkness_within(coverage) * darkness_within(1 - coverage) - 0.5).clip(0, 1)
-    halo: Array = lost * _contour(coverage, 2.6 * line)
-    return halo
+    return np.asarray(lost * _contour(coverage, 2.6 * line))
 
 
-def _occluding_edges(scene: Frame, line: float) -> Float[Array, "height width"]:
+def _occluding_edges(scene: Frame, line: float) -> Plane:
     """Inverse depth is linear across any plane, so it bends only where one thing hides another."""
     nearness = (scene.alpha / np.maximum(scene.depth, 0.1)).astype(np.float32)
     nearness = cv2.medianBlur(nearness, 5)
-    bend = (nearness - cv2.GaussianBlur(nearness, (0, 0), line * 0.7)) / (nearness + 0.05)
-    edges: Array = ((bend - DEPTH_STEP[0]) / (DEPTH_STEP[1] - DEPTH_STEP[0])).clip(0, 1)
-    return edges
+    bend = (nearness - blur(nearness, line * 0.7)) / (nearness + 0.05)
+    return np.asarray(((bend - DEPTH_STEP[0]) / (DEPTH_STEP[1] - DEPTH_STEP[0])).clip(0, 1))

@@ -20,7 +20,7 @@ MOST_VIEWS_TRIED = 8
 
 @dataclass(frozen=True)
 class View:
-    panel: int
+    appearance: Appearance
     cutout: Rgba
     box: Box
     """Where the cut-out lies on the page."""
@@ -35,7 +35,7 @@ def check_panel(reading: PageReading, panel: int) -> None:
 
 
 def best_panel(reading: PageReading) -> int:
-    appearances = _hero_appearances(reading)
+    appearances = _appearances(reading, reading.hero)
 
     def merit(index: int) -> float:
         shown = max((0.5 + a.wholeness / 2 for a in appearances if a.panel == index), default=0)
@@ -46,19 +46,17 @@ def best_panel(reading: PageReading) -> int:
     return max(range(len(reading.panels)), key=merit)
 
 
-def hero_box(reading: PageReading, panel: int) -> Box | None:
-    """Where a panel shows the hero, in that panel's own pixels."""
+def character_box(reading: PageReading, character: int | None, panel: int) -> Box | None:
+    """Where a panel shows a character, in that panel's own pixels."""
     left, top, _, _ = reading.panels[panel].box
-    boxes = (
-        appearance.box for appearance in _hero_appearances(reading) if appearance.panel == panel
-    )
+    boxes = (seen.box for seen in _appearances(reading, character) if seen.panel == panel)
     return next(((x - left, y - top, width, height) for x, y, width, height in boxes), None)
 
 
 def best_view(page: Rgb, reading: PageReading, character: Character, played: int | None) -> View:
     """The drawing that shows most of the character's face and body."""
-    from inkwalk.comic.cutout import cut_out, cut_out_roughly
-    from inkwalk.hero.views import find_faces, likeliest_body, rate_view
+    from inkwalk.comic.cutout import cut_out_roughly
+    from inkwalk.hero.views import rate_view
 
     def favour(appearance: Appearance) -> float:
         return PLAYED_VIEW if appearance.panel == played else 1.0
@@ -68,13 +66,17 @@ def best_view(page: Rgb, reading: PageReading, character: Character, played: int
         return rate_view(rough, character.body) * favour(appearance)
 
     wholest = sorted(character.appearances, key=lambda a: -a.wholeness * favour(a))
-    best = max(wholest[:MOST_VIEWS_TRIED], key=merit)
-    faces = find_faces(cut_out_roughly(page, reading, best), character.body)
-    cutout = cut_out(page, reading, best, faces)
-    return View(
-        best.panel, cutout.pixels, cutout.box, likeliest_body(cutout.pixels, character.body)
-    )
+    return view_of(page, reading, max(wholest[:MOST_VIEWS_TRIED], key=merit), character.body)
 
 
-def _hero_appearances(reading: PageReading) -> list[Appearance]:
-    return [] if reading.hero is None else reading.characters[reading.hero].appearances
+def view_of(page: Rgb, reading: PageReading, appearance: Appearance, body: BodyKind) -> View:
+    from inkwalk.comic.cutout import cut_out, cut_out_roughly
+    from inkwalk.hero.views import find_faces, likeliest_body
+
+    faces = find_faces(cut_out_roughly(page, reading, appearance), body)
+    cutout = cut_out(page, reading, appearance, faces)
+    return View(appearance, cutout.pixels, cutout.box, likeliest_body(cutout.pixels, body))
+
+
+def _appearances(reading: PageReading, character: int | None) -> list[Appearance]:
+    return [] if character is None else reading.characters[character].appearances

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from inkwalk.arrays import Rgb
-from inkwalk.ink.lettering import HAND, font
+from inkwalk.ink.typesetting import Block, write
 
 WIDTH = 1920
 TALLEST_ROW = 720
@@ -30,7 +30,8 @@ def contact_sheet(rows: Sequence[Views]) -> Rgb:
                 Image.fromarray(view).resize((width, height), Image.Resampling.LANCZOS),
                 (x, LABEL_HEIGHT),
             )
-            ImageDraw.Draw(strip).text((x, 2), label, LABEL, font(HAND, 17))
+            words = Block([label], "hand", 17)
+            write(strip, words, (x + words.width / 2, LABEL_HEIGHT / 2), LABEL)
             x += width + GAP
         strips.append(np.array(strip))
     return np.vstack(strips)

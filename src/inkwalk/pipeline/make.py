@@ -1,164 +1,213 @@
-"""From a comic page to a playable book. What the folder's book already has is reused."""
+"""From a comic to a playable book. What the folder's book already has is reused."""
 
+from collections.abc import Mapping
+from contextlib import nullcontext
 from os import PathLike
 from pathlib import Path
 
-from inkwalk.arrays import Rgb
-from inkwalk.book.store import Draft, book_to_replace, is_as_written, title_of
-from inkwalk.comic.load import check_point, load_page
+from inkwalk.book.store import Draft, book_to_replace
+from inkwalk.comic.files import open_comic
+from inkwalk.comic.load import check_point
 from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.casting import (
     Player,
     drawn_player,
-    guest_player,
+    given_player,
     on_stage,
+    own_hero_among,
     returning_guest,
-    stored_player,
 )
-from inkwalk.pipeline.choices import best_panel, check_panel, hero_box
-from inkwalk.pipeline.opened import encode_png
+from inkwalk.pipeline.choices import best_panel, character_box, check_panel
+from inkwalk.pipeline.extras import extras_on_stage, lift_extras
+from inkwalk.pipeline.leaves import Leaf, Leaves
 from inkwalk.pipeline.progress import Listener, Reporter
 from inkwalk.pipeline.read import read_cast, read_panels
-from inkwalk.pipeline.telling import tell
+from inkwalk.pipeline.redraw import with_cast_drawn_in
+from inkwalk.pipeline.reuse import GIVEN, ways_in, world_digest
+from inkwalk.pipeline.telling import Brief, Setting, tell
 from inkwalk.pipeline.worlds import make_world
 from inkwalk.rig.gltf import load_hero
 from inkwalk.rig.hero import Hero
-from inkwalk.schema import (
-    Adventure,
-    Book,
-    Direction,
-    Page,
-    PageReading,
-    Point,
-)
+from inkwalk.schema import Adventure, Book, Direction, PageReading, Point
+from inkwalk.world.types import World
 
 COMPANION_NOTE = "No character was found on this page, so Inky, our own dog, comes along."
+MOST_ENDING_PAGES = 6
+
+FilePath = str | PathLike[str]
 
 
 def make(
-    comic: str | PathLike[str],
-    book: str | PathLike[str],
+    comic: FilePath | None,
+    book: FilePath,
     *,
+    page: int | None = None,
     panel: int | None = None,
-    hero_at: Point | None = None,
-    hero: str | PathLike[str] | Hero | None = None,
-    drawn_hero: bool = False,
     direction: Direction | None = None,
-    title: str | None = None,
     reading: PageReading | None = None,
+    title: str | None = None,
+    hero_at: Point | None = None,
+    hero: FilePath | Hero | None = None,
+    drawn_hero: bool = False,
+    world: FilePath | World | None = None,
+    collider: FilePath | None = None,
+    depth: FilePath | None = None,
+    story: FilePath | None = None,
+    wish: str | None = None,
+    names: Mapping[str, str] | None = None,
+    trouble: str | None = None,
+    plot: str | None = None,
+    ending_at: int | None = None,
     progress: Listener | None = None,
 ) -> Book:
-    """Makes the folder `book` a playable book of one comic page.
+    """Makes the folder `book` a playable book, with a way in at one `panel` of one `page`.
 
-    `panel`, counted from 0, is the panel to step into, and `hero_at` is a point on the hero in
-    the page's pixels. Both are guessed unless given. Where `book` already holds this page, its
-    earlier choices and its endings stay, and only what a new choice affects is made again.
-    `hero`, a hero or its file, plays the drawn hero's part until `drawn_hero` gives it back.
-    A `reading` of the page, from `read` or corrected, saves reading it again.
+    Both count from 0, and whatever is left out is guessed. Where `book` already holds this comic,
+    its choices, its other ways in and its endings stay, only what a new choice affects is made
+    again, and `comic` may be None. docs/books.md describes each choice.
     """
-    page, draft, reporter = load_page(Path(comic)), Draft(Path(book)), Reporter(progress)
-    check_point((page.shape[1], page.shape[0]), hero_at, "page")
-    page_file = draft.add("page", ".png", encode_png(page))
-    former = _former_book(draft.folder, page_file)
-    guest = _guest(hero, drawn_hero, former, draft)
-    known = former.pages[0].reading if former else None
-    if reading is None and known and direction in (None, known.direction):
-        reading = known
-    # Stored panels and characters are numbered by the stored reading.
-    earlier = former.adventure if former and reading == known else None
+    draft, reporter = Draft(Path(book)), Reporter(progress)
+    with nullcontext() if comic is None else open_comic(Path(comic)) as opened:
+        leaves = Leaves(opened, draft)
+        leaf = leaves.open(leaves.usual_number if page is None else page)
+        later = _ending_leaves(leaves, leaf, ending_at)
+    check_point((leaf.pixels.shape[1], leaf.pixels.shape[0]), hero_at, "page")
+    former, index = leaves.former, leaves.index_of(leaf)
+    guest = _guest(hero, drawn_hero, isinstance(world, World), former, draft)
 
-    reading = _read(page, reading, direction, panel, reporter)
+    reading = _read(leaf, reading, direction, leaves.direction, panel, reporter)
     if hero_at is not None:
         from inkwalk.comic.characters import character_at
 
-        reading.hero = character_at(page, reading, hero_at)
-    if earlier and earlier.hero.character != reading.hero:
-        if panel is None and hero_box(reading, earlier.panel):
-            panel = earlier.panel
-        earlier = None
-    if panel is None:
-        panel = earlier.panel if earlier else best_panel(reading)
-    reporter.panel = panel
+        reading.hero = character_at(leaf.pixels, reading, hero_at)
+    leaves.keep(leaf, reading)
+    ways = ways_in(former, leaves.pages)
+    on_page = [way for way in ways if way.page == index]
+    reporter.panel = panel = _panel(reading, on_page, leaf) if panel is None else panel
+    earlier = next((way for way in on_page if way.panel == panel), None)
+    made_from = GIVEN if world is not None else world_digest(leaf.file, reading, panel)
+    kept = earlier if (world, collider, depth) == (None,) * 3 else None
+    kept = kept if kept and _still_stands(kept, made_from, draft) else None
 
     with reporter.step("hero"):
-        player = guest or _lift(page, reading, panel, draft, earlier)
-    if earlier and not (
-        earlier.panel == panel and draft.has(earlier.world.splats, earlier.world.collider)
-    ):
-        earlier = None
+        own = own_hero_among([*filter(None, [earlier]), *on_page], leaf, reading, draft)
+        player = guest or drawn_player(leaf, reading, panel, draft, own)
+        stored = [cast for way in on_page for cast in way.extras]
+        extras = {} if kept or world else lift_extras(leaf, reading, panel, draft, stored)
     with reporter.step("world"):
-        world = earlier.world if earlier else make_world(page, reading, panel, draft)
-    with reporter.step("story"):
-        story, graph = tell(world.place, player.hero, draft, former if earlier else None)
-    with reporter.step("save"):
-        cast = on_stage(player, reading, panel, world.place)
-        # Read again, since an ending may have been drawn in the meantime.
-        former = _former_book(draft.folder, page_file)
-        return draft.commit(
-            Book(
-                title=title or (former.title if former else title_of(Path(comic))),
-                pages=[Page(file=page_file, reading=reading)],
-                adventure=Adventure(
-                    page=0, panel=panel, hero=cast, world=world, story=story, graph=graph
-                ),
-                endings=former.endings if former else [],
-                notes=[COMPANION_NOTE] if reading.hero is None and not guest else [],
-            )
+        built = (
+            kept.world
+            if kept
+            else make_world(
+                leaf.pixels,
+                reading,
+                panel,
+                draft,
+                lifted=extras.keys(),
+                depth=depth if isinstance(depth, str | None) else Path(depth),
+                world=world if isinstance(world, World | None) else Path(world),
+                collider=None if collider is None else Path(collider),
+            ).model_copy(update={"made_from": made_from})
         )
+    with reporter.step("story"):
+        stays = earlier and ending_at is None
+        ending_pages = earlier.ending_pages if earlier and stays else list(map(leaves.skim, later))
+        cast = on_stage(player, reading, panel, built.place)
+        others = kept.extras if kept else extras_on_stage(extras, reading, panel, built.place)
+        replaced = [leaves.pages[one].reading for one in ending_pages]
+        setting = Setting(reading, panel, built.place, player.hero, cast, others, replaced)
+        brief = Brief(None if story is None else Path(story), wish, names, trouble, plot)
+        story_file, graph, premise = tell(setting, brief, draft, former, earlier)
+    with reporter.step("save"):
+        adventure = Adventure(
+            page=index,
+            panel=panel,
+            hero=cast,
+            own_hero=own if player.is_guest else None,
+            extras=others,
+            world=built,
+            story=story_file,
+            graph=graph,
+            premise=premise,
+            ending_pages=ending_pages,
+        )
+        made = Book(
+            title=title or (former.title if former else leaves.title),
+            pages=leaves.pages,
+            page_count=leaves.count,
+            adventure=adventure,
+            other_adventures=[way for way in ways if way is not earlier],
+            notes=[COMPANION_NOTE] if reading.hero is None and not player.made_from else [],
+        )
+        # Read again, since an ending may have been drawn in the meantime.
+        latest = former and book_to_replace(draft.folder)
+        made = draft.commit(made.model_copy(update={"endings": latest.endings if latest else []}))
+        is_recast = not earlier or (earlier.hero, earlier.graph) != (cast, graph)
+        return with_cast_drawn_in(draft.folder, made, is_recast)
+
+
+def _ending_leaves(leaves: Leaves, played: Leaf, first: int | None) -> list[Leaf]:
+    if first is None or first == played.number:
+        return []
+    if first < played.number:
+        raise InkwalkError(
+            f"The ending cannot start before page {played.number + 1}, which is stepped into."
+        )
+    others = range(first + 1, min(first + MOST_ENDING_PAGES, leaves.count))
+    return [leaves.open(number) for number in (first, *others)]
 
 
 def _guest(
-    hero: str | PathLike[str] | Hero | None, drawn_hero: bool, former: Book | None, draft: Draft
+    hero: FilePath | Hero | None,
+    drawn_hero: bool,
+    is_authors: bool,
+    former: Book | None,
+    draft: Draft,
 ) -> Player | None:
     if hero is None:
         stays = former and former.adventure.hero.guest and not drawn_hero
         return returning_guest(draft, former.adventure.hero) if former and stays else None
     if drawn_hero:
         raise InkwalkError("A book has one hero; leave out either --hero or --drawn-hero.")
-    return guest_player(hero if isinstance(hero, Hero) else load_hero(Path(hero)), draft)
-
-
-def _former_book(folder: Path, page_file: str) -> Book | None:
-    """The folder's book, if it is of this page. One of another page may go unless it holds work."""
-    former = book_to_replace(folder)
-    if former is None or former.pages[0].file == page_file:
-        return former
-    story = former.adventure.story
-    if former.endings or ((folder / story).exists() and not is_as_written(folder, former, story)):
-        raise InkwalkError(
-            f"{folder} holds another page's endings or edited story; choose a new folder."
-        )
-    return None
+    given = hero if isinstance(hero, Hero) else load_hero(Path(hero))
+    return given_player(given, draft, is_guest=not is_authors)
 
 
 def _read(
-    page: Rgb,
-    known: PageReading | None,
+    leaf: Leaf,
+    given: PageReading | None,
     direction: Direction | None,
+    usual_direction: Direction | None,
     panel: int | None,
     reporter: Reporter,
 ) -> PageReading:
+    known, stored = given, leaf.stored
+    if not known and stored and not stored.skimmed:
+        known = stored.reading if direction in (None, stored.reading.direction) else None
     if known is None:
-        reading = read_panels(page, direction, reporter)
-    elif known.size == (page.shape[1], page.shape[0]):
+        reading = read_panels(leaf.pixels, direction or usual_direction, reporter)
+    elif known.size == leaf.pixels.shape[1::-1]:
         reading = reporter.reading = known.model_copy(deep=True)
     else:
         raise InkwalkError("That reading is of another page; read this one first.")
     if panel is not None:
         check_panel(reading, panel)
     if known is None:
-        return read_cast(page, reading, reporter)
+        return read_cast(leaf.pixels, reading, reporter)
     reporter.skip("panels", "characters")
     return reading
 
 
-# The steps import what they need as they run: the models take seconds to import, and a reused
-# step needs none of them.
+def _panel(reading: PageReading, on_page: list[Adventure], leaf: Leaf) -> int:
+    """The last that was entered, unless a new hero is not in it."""
+    if on_page and leaf.stored:
+        last, same_hero = on_page[0].panel, leaf.stored.reading.hero == reading.hero
+        if same_hero or character_box(reading, reading.hero, last):
+            return last
+    return best_panel(reading)
 
 
-def _lift(
-    page: Rgb, reading: PageReading, panel: int, draft: Draft, earlier: Adventure | None
-) -> Player:
-    if earlier and not earlier.hero.guest and draft.has(earlier.hero.file):
-        return stored_player(draft.folder, earlier.hero)
-    return drawn_player(page, reading, panel, draft)
+def _still_stands(adventure: Adventure, made_from: str, draft: Draft) -> bool:
+    world = adventure.world
+    files = [world.splats, world.collider, world.lighter, *(cast.file for cast in adventure.extras)]
+    return world.made_from in (made_from, GIVEN) and draft.has(*filter(None, files))

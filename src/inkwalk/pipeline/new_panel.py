@@ -1,118 +1,160 @@
-"""Draws one beat of an ending: rendered, inked and lettered."""
+"""Draws the beats of an ending into a page's openings: rendered, inked and lettered."""
 
 import math
+from dataclasses import dataclass, replace
 
 import numpy as np
-from jaxtyping import Float
 from PIL import Image
 
-from inkwalk.arrays import Array
+from inkwalk.arrays import Mask
 from inkwalk.ink.layout import PageLayout
 from inkwalk.ink.lettering import Bounds, Letterer
-from inkwalk.ink.panel import ink_render
+from inkwalk.ink.panel import ink_render, seen_of
 from inkwalk.pipeline.opened import OpenBook
-from inkwalk.rig.skinning import pose_hero
-from inkwalk.schema import Stance
-from inkwalk.splats import Camera, Gaussians, concatenate, discs, render, world_from_stance
+from inkwalk.pipeline.set_dressing import Dresser
+from inkwalk.schema import Vec3
+from inkwalk.splats import Camera, Gaussians, concatenate, render
+from inkwalk.story.actors import Points
 from inkwalk.story.beats import Beat
-from inkwalk.story.staging import Shot, Stage
+from inkwalk.story.staging import Tableau
 
 SUPERSAMPLING = 2.0
-MOST_PIXELS = 1_500_000
-"""A larger panel is drawn at this size and enlarged: the world holds no more detail."""
-LETTER_SIZE = 15.5
-SMALLEST_LETTER = 9.0
-PEN_WIDTH = 1.5
-"""These three are in the pixels of an ordinary page; the smallest letter is in real ones."""
+MOST_PIXELS = 2_400_000
+"""For a page's new panels together. Larger ones are enlarged: the world holds no more detail."""
+MOST_HEADROOM = 0.42
+"""Of a panel's height, that the hero gives up to the words."""
+TOO_NEAR = 0.45
+"""What is within this share of the way to the hero would only be a blur."""
 
 
-def draw_panel(
-    opened: OpenBook, stage: Stage, layout: PageLayout, index: int, beat: Beat
-) -> Image.Image:
-    _, _, width, height = layout.panels[index].box
-    zoom = min(SUPERSAMPLING, math.sqrt(MOST_PIXELS / (width * height)))
-    size = (round(width * zoom), round(height * zoom))
-    left, top, right, bottom = (edge * zoom for edge in layout.visible_area(index))
-    letter = max(LETTER_SIZE * layout.unit, SMALLEST_LETTER) * zoom
-    headroom = min(_lettering_height(beat, letter, right - left), 0.42 * (bottom - top))
-    clear = (
-        round(left),
-        round(top + headroom),
-        round(right - left),
-        round(bottom - top - headroom),
-    )
-    shot = stage.shoot(beat, size, clear, index)
-
-    actors = _actors(opened, beat, shot)
-    scenery = _without_obstructions(opened.world, shot)
-    scene = render(concatenate([scenery, _shadow(shot, stage), actors]), shot.camera)
-    pen = max(1.0, PEN_WIDTH * layout.unit) * zoom
-    drawing = Image.fromarray(
-        ink_render(scene, render(actors, shot.camera), stage.place.palette, pen)
-    )
-
-    area = (left, top, right, bottom)
-    _letter(Letterer(drawing, area, stage.place.palette, round(letter)), beat, shot)
-    return drawing
+@dataclass(frozen=True)
+class Drawn:
+    picture: Image.Image
+    figures: Mask
+    """Where the actors show."""
 
 
-def _letter(letterer: Letterer, beat: Beat, shot: Shot) -> None:
-    head = _bounds(shot.camera, shot.head)
-    letterer.keep_clear(head, _bounds(shot.camera, shot.hero_points))
-    speaker = head
-    if beat.spot:
-        # The top third of a figure holds its face.
-        crown = np.add(beat.spot.position, (0, beat.spot.height, 0))
-        corners = np.array([[-1, 0, 1], [1, 0, -1], [1, -2, 1], [-1, -2, -1]])
-        speaker = _bounds(shot.camera, crown + corners * max(beat.spot.height / 6, 0.2))
-        letterer.keep_clear(speaker)
-    if beat.caption:
-        letterer.caption(beat.caption)
-    if beat.line:
-        letterer.balloon(beat.line.text, ((speaker[0] + speaker[2]) / 2, speaker[1]))
-    if beat.sound:
-        letterer.sound(beat.sound, head[:2])
+class Illustrator:
+    def __init__(self, opened: OpenBook) -> None:
+        self.adventure, self.dresser = opened.book.adventure, Dresser(opened)
+        self._shots = 0
+
+    def fill(
+        self, layout: PageLayout, beats: list[Beat], entry: int | None = None
+    ) -> list[Drawn | None]:
+        """The opening `entry` is the way in, and is drawn from the panel's own camera."""
+        area = sum(panel.box[2] * panel.box[3] for panel in layout.panels)
+        zoom = min(SUPERSAMPLING, math.sqrt(MOST_PIXELS / area))
+        drawings: list[Drawn | None] = []
+        for index, (opening, beat) in enumerate(zip(layout.openings, beats, strict=True)):
+            drawn = (
+                self.draw(layout, index, beat, zoom, index == entry)
+                if opening.has_picture
+                else None
+            )
+            if drawn:
+                layout.set_panel(index, drawn.picture)
+            drawings.append(drawn)
+        for index, beat in enumerate(beats):
+            layout.set_prose(index, beat.words)
+        return drawings
+
+    def draw(
+        self, layout: PageLayout, index: int, beat: Beat, zoom: float, is_entry: bool = False
+    ) -> Drawn:
+        opening, stage = layout.openings[index], self.dresser.stage
+        size = (round(opening.panel.box[2] * zoom), round(opening.panel.box[3] * zoom))
+        left, top, right, bottom = (edge * zoom for edge in layout.visible_area(index))
+        picture = Image.new("RGB", size)
+        letterer = Letterer(picture, (left, top, right, bottom), layout.hand, zoom)
+        words = (
+            0
+            if opening.prose
+            else letterer.room_for(beat.caption, beat.line.text if beat.line else "")
+        )
+        top += min(words, MOST_HEADROOM * (bottom - top))
+        if is_entry:
+            camera = Camera.of_panel(stage.place.camera)
+            camera = replace(camera.scaled(size[0] / camera.size[0]), size=size)
+            tableau = stage.as_cast(beat, camera, self.adventure.hero.start)
+        else:
+            clear = (round(left), round(top), round(right - left), round(bottom - top))
+            tableau = stage.shoot(beat, size, clear, self._shots)
+        self._shots += 1
+
+        dressed, camera = self.dresser.dress(beat, tableau), tableau.camera
+        is_authors = is_entry or beat.framing is not None
+        scenery = dressed.scenery if is_authors else _without_obstructions(dressed.scenery, tableau)
+        scene = render(concatenate([scenery, dressed.actors]), camera)
+        seen = seen_of(render(dressed.actors, camera), scene)
+        air = [render(cloud, camera) for cloud in dressed.air]
+        picture.paste(Image.fromarray(ink_render(scene, seen, air, layout.hand, zoom)))
+        self._letter(letterer, beat, tableau, layout.backwards, with_words=not opening.prose)
+        return Drawn(picture, seen > 0.5)
+
+    def _letter(
+        self, letterer: Letterer, beat: Beat, tableau: Tableau, backwards: bool, with_words: bool
+    ) -> None:
+        camera = tableau.camera
+        for pose in (tableau.hero, *tableau.extras.values()):
+            if (face := _bounds(camera, pose.head)) and (body := _bounds(camera, pose.body)):
+                letterer.keep_clear(face)
+                letterer.keep_clear(body, 1.0)
+        for thing in self.dresser.place.things:
+            is_figure = thing.kind in ("person", "animal") and not thing.lifted
+            if is_figure and (face := _bounds(camera, _crown(thing.position, thing.height))):
+                letterer.keep_clear(face, 3.0)
+        for emitter in beat.mood.emitters:
+            if flame := _bounds(camera, _crown(emitter.position, emitter.size)):
+                letterer.keep_clear(flame, 1.0)
+        speaker = self._speaker(beat, tableau)
+        if speaker:
+            letterer.keep_clear(speaker)
+        if with_words and beat.caption:
+            letterer.caption(beat.caption, backwards)
+        if with_words and beat.line and beat.line.spot:
+            letterer.balloon(beat.line.text, speaker)
+        elif with_words and beat.line:
+            letterer.caption(beat.line.text, backwards)
+        if beat.sound:
+            head = None if beat.flash else _bounds(camera, tableau.hero.head)
+            letterer.sound(beat.sound, head[:2] if head else (camera.size[0] / 2, 0))
+
+    def _speaker(self, beat: Beat, tableau: Tableau) -> Bounds | None:
+        """Its head, if that is in the picture."""
+        name = beat.line.spot if beat.line else None
+        if spot := self.adventure.graph.spots.get(name or ""):
+            extra = None if spot.character is None else tableau.extras.get(spot.character)
+            return _bounds(
+                tableau.camera, extra.head if extra else _crown(spot.position, spot.height)
+            )
+        return _bounds(tableau.camera, tableau.hero.head) if name == "hero" else None
 
 
-def _lettering_height(beat: Beat, letter: float, width: float) -> float:
-    """Roughly how much of the panel's top the words will take."""
-    per_line = max(1.0, width / (0.62 * letter) - 2)
-    caption = math.ceil(len(beat.caption) / per_line) + 0.6 if beat.caption else 0
-    balloon = (
-        math.ceil(len(beat.line.text) / min(0.66 * per_line, 19)) * 1.2 + 2 if beat.line else 0
-    )
-    return (caption + balloon) * letter * 1.1
+def _crown(position: Vec3, height: float) -> Points:
+    """The top third of a figure, which holds its face."""
+    corners = np.array([[-1, 0, 1], [1, 0, -1], [1, -2, 1], [-1, -2, -1]])
+    return np.asarray(np.add(position, (0, height, 0)) + corners * max(height / 6, 0.15))
 
 
-def _actors(opened: OpenBook, beat: Beat, shot: Shot) -> Gaussians:
-    placing = world_from_stance(shot.hero, opened.book.adventure.hero.scale)
-    props = [
-        opened.props[state.prop].transformed(world_from_stance(Stance(position=state.position)))
-        for state in beat.state.props
-        if state.position
-    ]
-    return concatenate(
-        [pose_hero(opened.hero, beat.action, shot.seconds, placing, shot.camera.eye), *props]
-    )
+def _without_obstructions(world: Gaussians, tableau: Tableau) -> Gaussians:
+    """Leaves out what stands right before the lens, and whatever still hides the hero's face."""
+    camera, face = tableau.camera, tableau.hero.head
+    offsets = world.means - np.float32(camera.eye)
+    depths = offsets @ np.float32(-camera.world_from_camera[:3, 2])
+    nearest = camera.project(tableau.hero.body)[1].min()
+    kept = (depths > TOO_NEAR * nearest) | ((world.means[:, 1] < 0.03) & (depths > 0))
+    between = np.flatnonzero(kept & (depths < nearest) & (world.means[:, 1] > 0.05))
+    way = face.mean(axis=0) - camera.eye
+    along = offsets[between] @ way / (way @ way)
+    aside = np.linalg.norm(offsets[between] - along[:, None] * way, axis=1)
+    kept[between[aside < 0.7 * np.ptp(face, axis=0).max() * along]] = False
+    return world[kept]
 
 
-def _without_obstructions(world: Gaussians, shot: Shot) -> Gaussians:
-    """Leaves out what stands right before the lens, where it would only be a blur."""
-    camera = shot.camera
-    depths = (camera.eye - world.means).astype(np.float32) @ camera.world_from_camera[:3, 2].astype(
-        np.float32
-    )
-    nearest = camera.project(shot.hero_points)[1].min()
-    return world[(depths > 0.55 * nearest) | ((world.means[:, 1] < 0.02) & (depths > 0))]
-
-
-def _shadow(shot: Shot, stage: Stage) -> Gaussians:
-    under = shot.hero_points[:: max(1, len(shot.hero_points) // 150)] * (1, 0, 1) + (0, 0.02, 0)
-    ink = np.array(stage.place.palette.ink) / 255
-    return discs(under, np.array([0, 1.0, 0]), 0.09 * max(stage.reach, 0.6), ink, 0.025)
-
-
-def _bounds(camera: Camera, points: Float[Array, "points 3"]) -> Bounds:
-    pixels = camera.project(points)[0]
+def _bounds(camera: Camera, points: Points) -> Bounds | None:
+    """None if they are out of the picture."""
+    pixels, depths = camera.project(points)
     (left, top), (right, bottom) = pixels.min(axis=0), pixels.max(axis=0)
-    return left, top, right, bottom
+    is_shown = right > 0 and bottom > 0 and left < camera.size[0] and top < camera.size[1]
+    return (left, top, right, bottom) if is_shown and depths.min() > 0 else None

@@ -4,11 +4,11 @@ import io
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 from inkwalk.arrays import Rgb
 from inkwalk.book.store import load_book
-from inkwalk.comic.load import load_page
 from inkwalk.errors import InkwalkError
 from inkwalk.rig.gltf import load_hero
 from inkwalk.rig.hero import Hero
@@ -22,30 +22,45 @@ class OpenBook:
 
     @cached_property
     def page(self) -> Rgb:
-        return load_page(self._path(self.book.pages[self.book.adventure.page].file))
+        return read_picture(self.folder, self.book.pages[self.book.adventure.page].file)
 
     @cached_property
     def hero(self) -> Hero:
-        return load_hero(self._path(self.book.adventure.hero.file))
+        return load_hero(_path(self.folder, self.book.adventure.hero.file))
+
+    @cached_property
+    def extras(self) -> list[Hero]:
+        return [load_hero(_path(self.folder, cast.file)) for cast in self.book.adventure.extras]
 
     @cached_property
     def world(self) -> Gaussians:
-        return load_splats(self._path(self.book.adventure.world.splats))
+        return load_splats(_path(self.folder, self.book.adventure.world.splats))
 
     @cached_property
     def props(self) -> dict[str, Gaussians]:
         return {
-            name: load_splats(self._path(prop.file))
+            name: load_splats(_path(self.folder, prop.file))
             for name, prop in self.book.adventure.graph.props.items()
         }
 
-    def _path(self, name: str) -> Path:
-        if not (self.folder / name).is_file():
-            raise InkwalkError(f"{self.folder} has lost its file {name}; make the book again.")
-        return self.folder / name
+
+def read_picture(folder: Path, name: str) -> Rgb:
+    try:
+        with Image.open(_path(folder, name), formats=["PNG"]) as picture:
+            return np.array(picture.convert("RGB"))
+    except OSError as error:
+        raise InkwalkError(
+            f"{folder / name} is damaged; delete it and make the book again."
+        ) from error
 
 
 def encode_png(picture: Rgb) -> bytes:
     buffer = io.BytesIO()
     Image.fromarray(picture).save(buffer, "PNG", compress_level=3)
     return buffer.getvalue()
+
+
+def _path(folder: Path, name: str) -> Path:
+    if not (folder / name).is_file():
+        raise InkwalkError(f"{folder} has lost its file {name}; make the book again.")
+    return folder / name

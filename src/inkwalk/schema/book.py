@@ -15,6 +15,14 @@ class Page(Model):
     reading: PageReading
     number: int = 0
     """Its place in the comic, from 0."""
+    original: str | None = None
+    """The page as it was printed, while `file` is the page redrawn with a guest."""
+    skimmed: bool = False
+    """Whether only its panels and words were read, as an ending needs no more."""
+
+    @property
+    def printed(self) -> str:
+        return self.original or self.file
 
 
 class CastHero(Model):
@@ -32,6 +40,8 @@ class CastHero(Model):
     guest: bool = False
     """Whether it was cast from a hero file, in place of `character`."""
     name: str | None = None
+    made_from: str = ""
+    """A digest of the drawing that it was lifted from, by which it is reused."""
 
 
 class World(Model):
@@ -51,6 +61,8 @@ class Adventure(Model):
     """An index into the book's pages."""
     panel: int
     hero: CastHero
+    own_hero: CastHero | None = None
+    """Kept while a guest plays its part."""
     extras: list[CastHero] = []
     """The other characters that can move."""
     world: World
@@ -98,8 +110,6 @@ class Book(Model):
     """Those that have been read, in the order in which they were."""
     page_count: int = 1
     """Of the whole comic."""
-    comic: str = ""
-    """The comic's fingerprint, by which more of its pages are let in."""
     adventure: Adventure
     """The way in that was made or chosen last."""
     other_adventures: list[Adventure] = []

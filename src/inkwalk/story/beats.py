@@ -1,153 +1,202 @@
-"""Tells a playthrough in as many pictures as the page has room for."""
+"""Tells a playthrough in as many pictures as there is room for."""
 
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
-from typing import Literal
 
-from inkwalk.schema import Adventure, Edge, Graph, Line, Snapshot, Spot, State, Vec3
+from inkwalk.schema import (
+    Adventure,
+    Edge,
+    Framing,
+    Line,
+    Mood,
+    Shot,
+    Snapshot,
+    Spot,
+    Stance,
+    State,
+    Vec3,
+)
+from inkwalk.schema.stagecraft import Effect
+from inkwalk.story import fillers
+from inkwalk.story.fillers import Size
 from inkwalk.story.naming import by_name
-from inkwalk.story.playthrough import Moment, replay
+from inkwalk.story.playthrough import Moment, best_playthrough, replay
+from inkwalk.story.whereabouts import Mark, marks_after, marks_at_start, marks_when_left
 
-Framing = Literal["wide", "medium", "low", "face", "detail"]
-
-SOUNDS = {"dig": "SCRITCH!", "pick_up": "RUSTLE!", "jump": "HUP!", "take": "AHA!"}
-JOY = {"quadruped": "wag", "biped": "cheer"}
-TRICK_CAPTIONS = {
-    "sit": "There was time for a little rest.",
-    "jump": "Our hero leapt for the fun of it!",
-    "dig": "There was nothing here but a good hole.",
-    "pick_up": "Nothing here. But it was worth a look.",
-    "carry": "Fetch! And back it came, every time.",
-    "catch": "Fetch! What a catch!",
-    "run": "Fetch! Our hero was off like a shot.",
-}
-HURRYING = ("There was no time to lose.", "Off they went!", "Back they raced!", "And on they went.")
-WONDERING = (
-    "What was to be done?",
-    "Could it be?",
-    "Our hero was rather proud.",
-    "It felt good to help.",
-)
-LULLS: tuple[tuple[str, Framing], ...] = (
-    ("walk", "wide"),
-    ("sit", "low"),
-    ("idle", "face"),
-    ("jump", "medium"),
-)
+# Where there is not room for all, the beats of lowest rank are drawn.
+LAST, DECISIVE, FIRST_TRICK, WRITTEN, OTHER_TRICKS, UNWRITTEN, PADDING = range(0, 70, 10)
 
 
 @dataclass(frozen=True)
 class Beat:
-    """One picture. Where there is not room for all, those of lowest `rank` are drawn."""
+    """One picture."""
 
-    rank: float
-    framing: Framing
-    hero_at: Vec3
-    action: str
     state: State
     """Says where the props are."""
+    mood: Mood
+    marks: dict[int, Mark]
+    """Where the extras are."""
+    hero_at: Vec3
+    action: str = "idle"
+    size: Size = "wide"
+    rank: float = PADDING
     spot: Spot | None = None
     """What the hero is attending to; it shares the frame."""
     heading: Vec3 | None = None
     """Where the hero is going."""
+    toy: Vec3 | None = None
     caption: str = ""
     line: Line | None = None
     sound: str = ""
+    effect: Effect | None = None
+    flash: float = 0.0
+    seconds: float | None = None
+    framing: Framing | None = None
+    stance: Stance | None = None
+    """These three are an author's own."""
 
     @property
     def words(self) -> str:
-        """What the picture says, for those who cannot see it."""
-        return f"{self.caption} “{self.line.text}”".strip() if self.line else self.caption
+        """What the picture says, as prose and for those who cannot see it."""
+        if self.line is None:
+            return self.caption
+        said = f"“{self.line.text}”" if self.line.spot else self.line.text
+        return f"{self.caption} {said}".strip()
 
 
-def plan_beats(adventure: Adventure, snapshot: Snapshot, count: int) -> list[Beat]:
-    graph, start = adventure.graph, adventure.hero.start.position
-    moments = replay(graph, snapshot)
-    steps = [moment for moment in moments if moment.edge]
-    joy = JOY[adventure.hero.body]
-    beats = [Beat(6, "wide", start, "idle", graph.states[graph.start], caption=graph.opening)]
-    tricks: set[str] = set()
-    for moment in moments:
-        if moment.edge:
-            number = steps.index(moment)
-            beats += _step_beats(graph, moment, moment.edge, number, beats[-1].hero_at, joy)
-        elif moment.deed.name not in tricks:
-            tricks.add(moment.deed.name)
-            beats.append(_trick_beat(moment, rank=1.5 + 3 * (len(tricks) - 1)))
+class Telling:
+    """A playthrough's moments, from which its beats are drawn."""
 
-    last = graph.states[snapshot.state]
-    finale = Beat(
-        0, "wide", snapshot.hero.position, snapshot.hero_action, last, caption=last.closing
-    )
-    if steps and steps[-1].edge and not last.edges:
-        finale = replace(finale, action=joy, spot=graph.spots[steps[-1].edge.spot])
-    lulls = islice(cycle(LULLS), max(0, count - len(beats) - 1))
-    beats += [Beat(99, framing, snapshot.hero.position, action, last) for action, framing in lulls]
-    beats.append(finale)
-    drawn = sorted(sorted(range(len(beats)), key=lambda index: beats[index].rank)[:count])
-    told = [beats[index] for index in drawn]
-    # The last words are always heard, if need be in the last picture.
-    last_words = next((beat for beat in reversed(beats) if beat.line), None)
-    if last_words and last_words not in told and last_words.spot == finale.spot:
-        told[-1] = replace(finale, framing="medium", line=last_words.line)
-    return [replace(beat, caption=by_name(beat.caption, adventure.hero.name)) for beat in told]
+    def __init__(self, adventure: Adventure, snapshot: Snapshot) -> None:
+        self.adventure, self.graph, self.snapshot = adventure, adventure.graph, snapshot
+        start, last = (self.graph.states[name] for name in (self.graph.start, snapshot.state))
+        marks = marks_at_start(adventure.extras)
+        self.opening = Beat(start, start.mood, marks, adventure.hero.start.position)
+        self.moments: list[tuple[Moment, Beat]] = []
+        for moment in replay(self.graph, snapshot):
+            at = moment.deed.hero.position
+            during, marks = marks_after(marks, moment.before, moment.after, at)
+            self.moments.append((moment, Beat(moment.after, moment.after.mood, during, at)))
+        left = marks_when_left(marks, snapshot.extras)
+        self.closing = Beat(last, last.mood, left, snapshot.hero.position, toy=snapshot.toy)
+
+    def beats(self, count: int) -> list[Beat]:
+        outcome = self.graph.endings.get(self.closing.state.ending or "")
+        shots = outcome.shots if outcome else []
+        told = [replace(self.opening, rank=UNWRITTEN + 3, caption=self.graph.opening)]
+        tricks: set[str] = set()
+        for number, (moment, plain) in enumerate(self.moments):
+            if moment.edge:
+                written = [shot for shot in shots if shot.after == moment.edge.step]
+                told += self._step(moment, moment.edge, plain, written, told[-1].hero_at, number)
+            elif moment.deed.name not in tricks:
+                rank = OTHER_TRICKS + len(tricks) / 100 if tricks else FIRST_TRICK
+                tricks.add(moment.deed.name)
+                told.append(_trick(replace(plain, rank=rank), moment.deed.name))
+        if written_at := [index for index, beat in enumerate(told) if beat.rank == WRITTEN]:
+            told[written_at[-1]] = replace(told[written_at[-1]], rank=DECISIVE)
+        ending = [self.of_shot(shot) for shot in shots if shot.after is None]
+        if not ending and not (shots and written_at):
+            ending = [self._finale()]
+        told += self._lulls(count - len(told) - len(ending)) if ending else []
+        told += ending
+        last = len(told) - 1 if ending else written_at[-1]
+        told = told[:last] + self._lulls(count - last - 1) + [replace(told[last], rank=LAST)]
+        # Of equals, the first and the last go before the middle ones.
+        order = sorted(range(len(told)), key=lambda i: (told[i].rank, min(i, len(told) - i)))
+        return [self._named(told[index]) for index in sorted(order[:count])]
+
+    def of_shot(self, shot: Shot, unless_done: Beat | None = None) -> Beat:
+        """A shot of no step that was done is set in `unless_done`, or as things were left."""
+        done = ((m.edge, b) for m, b in self.moments if m.edge and m.edge.step == shot.after)
+        edge, plain = next(done, (None, unless_done or self.closing))
+        spot = shot.spot or (shot.says.spot if shot.says else None)
+        acts = edge and edge.cue and (edge.actor == "reader" or edge.action == shot.action)
+        return replace(
+            plain,
+            rank=WRITTEN,
+            mood=shot.mood or plain.mood,
+            action=shot.action,
+            size=shot.size,
+            spot=self.graph.spots.get(spot or ""),
+            caption=shot.caption,
+            line=shot.says,
+            sound=shot.sound,
+            effect=shot.effect or (edge.cue.effect if edge and edge.cue and acts else None),
+            flash=shot.flash,
+            seconds=shot.seconds,
+            framing=shot.framing,
+            stance=shot.hero,
+        )
+
+    def _step(
+        self, moment: Moment, edge: Edge, plain: Beat, written: list[Shot], came: Vec3, number: int
+    ) -> list[Beat]:
+        """The way there, the deed, and the hero's face afterwards."""
+        spot, (x, _, z) = self.graph.spots[edge.spot], plain.hero_at
+        way = replace(
+            plain,
+            state=moment.before,
+            mood=moment.before.mood,
+            marks=self.moments[number - 1][1].marks if number else self.opening.marks,
+            hero_at=((came[0] + x) / 2, 0.0, (came[2] + z) / 2),
+            action="run",
+            size="low",
+            rank=UNWRITTEN + 4 + number / 10,
+            heading=spot.position,
+            caption=fillers.HURRYING[number % len(fillers.HURRYING)],
+        )
+        wonder = fillers.WONDERING[number % len(fillers.WONDERING)]
+        after = replace(plain, size="close", rank=way.rank + 0.05, caption=wonder)
+        deed = replace(
+            plain,
+            action=edge.action if edge.actor == "hero" else "sit",
+            size="medium",
+            rank=UNWRITTEN + (edge.actor != "hero") + 5 * (not edge.caption),
+            spot=spot,
+            caption=edge.caption,
+            line=edge.says if edge.says and edge.says.spot else None,
+            sound=fillers.SOUNDS.get(edge.action, ""),
+            effect=edge.cue.effect if edge.cue else None,
+        )
+        if edge.action == "take":
+            deed = replace(deed, size="detail", state=moment.before)
+        deeds = [self.of_shot(shot) for shot in written] or [deed]
+        return [way, *deeds, after] if moment.after.marker else [way, *deeds]
+
+    def _finale(self) -> Beat:
+        """For a story that writes no last shot."""
+        state, edges = self.closing.state, [m.edge for m, _ in self.moments if m.edge]
+        finale = replace(self.closing, action=self.snapshot.hero_action, caption=state.closing)
+        if state.marker or not edges:
+            return finale
+        joy = fillers.JOY[self.adventure.hero.body]
+        return replace(finale, action=joy, spot=self.graph.spots[edges[-1].spot])
+
+    def _lulls(self, count: int) -> list[Beat]:
+        lulls = islice(cycle(fillers.LULLS), max(0, count))
+        is_open = self.closing.state.marker is not None
+        return [
+            replace(self.closing, action=action, size=size, caption=caption if is_open else "")
+            for action, size, caption in lulls
+        ]
+
+    def _named(self, beat: Beat) -> Beat:
+        return replace(beat, caption=by_name(beat.caption, self.adventure.hero.name))
 
 
-def _step_beats(
-    graph: Graph, moment: Moment, edge: Edge, number: int, came_from: Vec3, joy: str
-) -> list[Beat]:
-    """The way there, the deed, and the hero's face afterwards."""
-    spot, at = graph.spots[edge.spot], moment.deed.hero.position
-    spoken = edge.says if edge.says and edge.says.spot else None
-    deed = Beat(
-        4 + number / 100 if number else 2,
-        "medium",
-        at,
-        "idle",
-        moment.after,
-        spot,
-        caption=edge.caption,
-        line=spoken,
-        sound=SOUNDS.get(edge.action, ""),
-    )
-    if edge.actor == "hero":
-        deed = replace(deed, rank=1, action=edge.action)
-    elif edge.action == "take":
-        deed = replace(deed, rank=5, framing="detail", state=moment.before, action="sit")
-    elif edge.action == "give":
-        deed = replace(deed, rank=3, action="sit")
-    halfway = ((came_from[0] + at[0]) / 2, 0.0, (came_from[2] + at[2]) / 2)
-    way = Beat(
-        7 + number,
-        "low",
-        halfway,
-        "run",
-        moment.before,
-        heading=spot.position,
-        caption=HURRYING[(number - 1) % len(HURRYING)],
-    )
-    after = Beat(
-        7.5 + number,
-        "face",
-        at,
-        "idle",
-        moment.after,
-        caption=WONDERING[number % len(WONDERING)],
-    )
-    if edge.action in ("take", "give"):
-        after = replace(after, framing="low", action=joy if edge.action == "take" else "jump")
-    return [way, deed, after] if number and edge.action != "take" else [deed, after]
+def page_beats(adventure: Adventure) -> list[Beat]:
+    """The page as its author wrote it, before anyone stepped in."""
+    telling = Telling(adventure, best_playthrough(adventure.graph))
+    return [telling.of_shot(shot, telling.opening) for shot in adventure.graph.page]
 
 
-def _trick_beat(moment: Moment, rank: float) -> Beat:
-    name = moment.deed.name
-    caption = TRICK_CAPTIONS.get(name, "Our hero could not resist showing off.")
-    return Beat(
-        rank,
-        "low",
-        moment.deed.hero.position,
-        name,
-        moment.after,
-        caption=caption,
-        sound=SOUNDS.get(name, ""),
+def _trick(plain: Beat, name: str) -> Beat:
+    return replace(
+        plain,
+        action=name,
+        size="low",
+        caption=fillers.TRICK_CAPTIONS.get(name, fillers.ANY_TRICK),
+        sound=fillers.SOUNDS.get(name, ""),
+        effect="earth" if name == "dig" else None,
     )

@@ -1,4 +1,4 @@
-"""Stands the hero where, and as large as, the panel shows it."""
+"""Stands a figure where, and as large as, the panel shows it."""
 
 import math
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from inkwalk.arrays import Array
 from inkwalk.rig.clip import move_points
 from inkwalk.rig.hero import Hero
 from inkwalk.rig.skinning import posed_vertices
-from inkwalk.schema import Box, Place, Stance
+from inkwalk.schema import Box, PanelCamera, Stance, Vec3
 from inkwalk.splats import Camera, world_from_stance
 
 SCALES = {"quadruped": (0.45, 2.6), "biped": (0.5, 1.7)}
@@ -30,30 +30,37 @@ class Entrance:
     as_drawn: bool
 
 
-def plan_entrance(hero: Hero, place: Place, drawing: Box | None, lifted_here: bool) -> Entrance:
+def plan_entrance(
+    hero: Hero,
+    view: PanelCamera,
+    position: Vec3,
+    drawn_height: float | None,
+    drawing: Box | None,
+    lifted_here: bool,
+) -> Entrance:
     """`drawing` is where the panel shows the hero, in its own pixels, if it does."""
-    x, _, z = place.hero_position
+    x, _, z = position
     facing_reader = math.atan2(-x, -z)
     turned = Stance(position=(x, 0.0, z), yaw=facing_reader - math.copysign(THREE_QUARTERS, x))
-    if drawing is None or place.hero_drawn_height is None:
+    if drawing is None or drawn_height is None:
         return Entrance(turned, 1.0, as_drawn=False)
     smallest, largest = SCALES[hero.body]
     if lifted_here:
         pose = posed_vertices(hero, "as_drawn", 0)
-        scale = place.hero_drawn_height / float(np.ptp(pose[:, 1]))
+        scale = drawn_height / float(np.ptp(pose[:, 1]))
         if smallest <= scale <= largest:
             guess = Entrance(Stance(position=(x, 0.0, z), yaw=facing_reader), scale, as_drawn=True)
-            return _cover_drawing(pose, place, drawing, guess)
+            return _cover_drawing(pose, view, drawing, guess)
     pose = posed_vertices(hero, "idle", 0)
-    scale = min(max(place.hero_drawn_height / float(np.ptp(pose[:, 1])), smallest), largest)
-    return _cover_drawing(pose, place, drawing, Entrance(turned, scale, as_drawn=False))
+    scale = min(max(drawn_height / float(np.ptp(pose[:, 1])), smallest), largest)
+    return _cover_drawing(pose, view, drawing, Entrance(turned, scale, as_drawn=False))
 
 
 def _cover_drawing(
-    pose: Float[Array, "vertices 3"], place: Place, drawing: Box, guess: Entrance
+    pose: Float[Array, "vertices 3"], view: PanelCamera, drawing: Box, guess: Entrance
 ) -> Entrance:
     """Perspective enlarges a solid's near side, so its outline is matched in the picture."""
-    camera = Camera.of_panel(place.camera)
+    camera = Camera.of_panel(view)
     edges = np.array([drawing[:2], np.add(drawing[:2], drawing[2:])])
     first = np.array([guess.start.position[0], guess.start.position[2], guess.scale])
 

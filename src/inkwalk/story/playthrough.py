@@ -1,5 +1,6 @@
 """Follows a snapshot through the graph, and makes the snapshot of a perfect game."""
 
+from collections import deque
 from dataclasses import dataclass
 
 from inkwalk.errors import InkwalkError
@@ -31,11 +32,34 @@ def replay(graph: Graph, snapshot: Snapshot) -> list[Moment]:
     return moments
 
 
-def best_playthrough(graph: Graph) -> Snapshot:
-    """Every step done, with reader and hero standing where each is meant to be done from."""
-    deeds, here = [], graph.start
-    while edges := graph.states[here].edges:
-        stance = Stance(position=graph.spots[edges[0].spot].stand)
-        deeds.append(Deed(kind="step", name=edges[0].step, reader=stance, hero=stance))
-        here = edges[0].to
-    return Snapshot(state=here, reader=stance, hero=stance, hero_action="idle", deeds=deeds)
+def best_playthrough(graph: Graph, ending: str | None = None) -> Snapshot:
+    """The most that can be done on the way to an ending, or else to the best one.
+
+    Reader and hero stand where each step is meant to be done from.
+    """
+    if ending is None:
+        ending = next((name for name, outcome in graph.endings.items() if outcome.best), None)
+    elif ending not in graph.endings:
+        known = ", ".join(graph.endings)
+        raise InkwalkError(f"This story has no ending {ending!r}. Choose one of: {known}.")
+    routes = _routes(graph)
+    earning = [state for state in routes if ending in (None, graph.states[state].ending)]
+    state = max(earning, key=lambda name: (not graph.states[name].marker, len(routes[name])))
+    deeds, stance = [], Stance(position=(0, 0, -2))
+    for edge in routes[state]:
+        stance = Stance(position=graph.spots[edge.spot].stand)
+        deeds.append(Deed(kind="step", name=edge.step, reader=stance, hero=stance))
+    return Snapshot(state=state, reader=stance, hero=stance, hero_action="idle", deeds=deeds)
+
+
+def _routes(graph: Graph) -> dict[str, list[Edge]]:
+    """A shortest way to each state."""
+    routes: dict[str, list[Edge]] = {graph.start: []}
+    waiting = deque([graph.start])
+    while waiting:
+        here = waiting.popleft()
+        for edge in graph.states[here].edges:
+            if edge.to not in routes:
+                routes[edge.to] = [*routes[here], edge]
+                waiting.append(edge.to)
+    return routes

@@ -140,7 +140,10 @@ def _emitted(emitter: Emitter, rng: np.random.Generator) -> Gaussians:
     rise, around = rng.random(count), rng.normal(size=(count, 3)) * (1, 0, 1)
     up = np.array([0, size, 0])
     if emitter.effect == "smoke":
-        means = 4 * rise[:, None] * (up + (0.3 * size, 0, 0)) + 0.3 * size * rise[:, None] * around
+        means = (
+            4 * rise[:, None] * np.array([0.3 * size, size, 0])
+            + 0.3 * size * rise[:, None] * around
+        )
         return _streaks(
             means + emitter.position, np.zeros(3), size * (0.15 + 0.4 * rise), (0.6, 0.6, 0.63), 0.2
         )

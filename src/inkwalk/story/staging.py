@@ -1,19 +1,19 @@
-"""Places the hero and the camera for a beat."""
+"""Places the actors and the camera for a beat."""
 
 import math
 from dataclasses import dataclass, replace
 
 import numpy as np
-from jaxtyping import Bool, Float
 
-from inkwalk.arrays import Array, Vector
-from inkwalk.rig.clip import move_points
-from inkwalk.rig.hero import Hero
-from inkwalk.rig.skinning import posed_vertices
-from inkwalk.schema import Box, Place, Stance, Thing, Vec3
-from inkwalk.splats import Camera, world_from_stance
-from inkwalk.story.beats import Beat, Framing
+from inkwalk.arrays import Vector
+from inkwalk.schema import Box, Framing, Place, Stance, Vec3
+from inkwalk.splats import Camera, Gaussians
+from inkwalk.story.actors import Actor, Points, Pose
+from inkwalk.story.beats import Beat
+from inkwalk.story.fillers import Size
 from inkwalk.story.footing import Footing, apart
+from inkwalk.story.sightlines import Sightlines
+from inkwalk.story.stagecraft import sheltered
 
 
 @dataclass(frozen=True)
@@ -23,178 +23,248 @@ class Lens:
     pitch_degrees: float
 
 
-LENSES: dict[Framing, Lens] = {
-    "wide": Lens(0.72, 9),
-    "medium": Lens(0.92, 10),
+LENSES: dict[Size, Lens] = {
+    "wide": Lens(0.62, 9),
+    "medium": Lens(0.9, 10),
     "low": Lens(0.78, 4),
-    "face": Lens(0.8, 5),
+    "close": Lens(0.8, 5),
     "detail": Lens(0.9, 16),
 }
 FOCAL_PER_DIAGONAL = 0.85
-BEARINGS = np.radians(np.arange(-36, 37, 12))
-"""Of the camera, either side of the artist's view: things look as drawn only from the front."""
+BEARINGS = np.radians([-135, -90, -60, -36, -24, -12, 0, 12, 24, 36, 60, 90, 135, 180])
+"""Of the camera, from the artist's view. The nearer to it, the more of their own lines show."""
 VARIED_BEARINGS = (12, -12, 24, 0, -24, 36, -12)
 """In degrees, for successive shots, so that no two neighbours look alike."""
 CRANE = math.radians(14)
 """How far the camera may rise to see over what is in the way."""
 CHEAT = math.radians(38)
 """Actors turn this far towards the audience, so that their faces show."""
-SIGHT_STEP = 0.2
 TALLEST_SUBJECT = 2.2
 """Of a tree or a house, only the foot is framed."""
+BYSTANDER = 2.2
+"""An extra, or the toy, within so many metres of the hero is kept in the picture."""
+AROUND = np.array([[1, 0, 0], [-1, 0, 0], [0, 0, 1], [0, 0, -1], [0, 1, 0]])
 
 
 @dataclass(frozen=True)
-class Shot:
+class Tableau:
     camera: Camera
-    hero: Stance
-    seconds: float
-    """How far into the beat's action the hero is."""
-    hero_points: Float[Array, "points 3"]
-    head: Float[Array, "some 3"]
+    hero: Pose
+    extras: dict[int, Pose]
 
 
 class Stage:
-    def __init__(self, place: Place, hero: Hero, scale: float) -> None:
-        self.place, self.hero, self.scale = place, hero, scale
-        self.footing = Footing.of(place.walk_map)
-        skin = hero.mesh.skin
-        strongest = np.take_along_axis(skin.joints, skin.weights.argmax(axis=1)[:, None], axis=1)
-        self.on_head = strongest[:, 0] == hero.skeleton.names.index("head")
-        self.height = float(hero.mesh.vertices[:, 1].max()) * scale
-        self.reach = float(hero.mesh.vertices[:, 2].max()) * scale
+    def __init__(
+        self, place: Place, world: Gaussians, hero: Actor, extras: dict[int, Actor]
+    ) -> None:
+        self.place, self.hero, self.extras = place, hero, extras
+        self.footing, self.sightlines = Footing.of(place.walk_map), Sightlines(world)
 
-    def shoot(self, beat: Beat, size: tuple[int, int], clear: Box, number: int) -> Shot:
+    def as_cast(self, beat: Beat, camera: Camera, stance: Stance) -> Tableau:
+        """With everyone where the beat has them."""
+        extras = {
+            character: self.extras[character].act(mark.action).at(mark.stance)
+            for character, mark in beat.marks.items()
+        }
+        return Tableau(camera, self.hero.act(beat.action, beat.seconds).at(stance), extras)
+
+    def shoot(self, beat: Beat, size: tuple[int, int], clear: Box, number: int) -> Tableau:
         """Frames the beat inside `clear`, the part of the picture that lettering leaves free."""
-        seconds = self.hero.clips[beat.action].contact
-        body = posed_vertices(self.hero, beat.action, seconds)
-        reach = float(body[:, 2].max()) * self.scale
-        wanted = math.radians(VARIED_BEARINGS[number % len(VARIED_BEARINGS)])
-        lens, options = LENSES[beat.framing], []
-        aspect = clear[2] / clear[3]
-        x, _, z = beat.spot.position if beat.spot else beat.hero_at
+        if beat.framing:
+            return self._as_framed(beat, beat.framing, size)
+        cast = self.as_cast(beat, Camera.of_panel(self.place.camera), Stance(position=beat.hero_at))
+        focus, _ = self._focus(beat, cast)
+        x, _, z = focus or beat.hero_at
         front = math.atan2(-x, max(-z, 2.0))
-        blockings = [
-            (b, s) for b in front + BEARINGS for s in self._stances(beat, b, reach, aspect)
-        ]
-        for bearing, stance in blockings:
-            points = move_points(world_from_stance(stance, self.scale)[:3], body)
-            subjects = self._subjects(beat, points)
-            cost = abs(bearing - front - wanted) + 0.3 * apart(stance.position, beat.hero_at)
-            for raised in (0, CRANE):
-                pitch = math.radians(lens.pitch_degrees) + raised
-                camera, crowding = self._camera(beat, subjects, (bearing, pitch), size, clear)
-                shot = Shot(camera, stance, seconds, points, points[self.on_head])
-                hidden = self._hidden_share(points, camera.eye)
-                options.append((cost + 2 * raised + 2 * crowding + 5 * hidden, shot))
-        return min(options, key=lambda option: option[0])[1]
+        wanted = front + math.radians(VARIED_BEARINGS[number % len(VARIED_BEARINGS)])
+        best, least = cast, math.inf
+        for bearing in sorted(front + BEARINGS, key=lambda one: abs(one - wanted)):
+            if (turned := 0.7 * abs(bearing - wanted)) >= least:
+                break
+            for blocking in self._blockings(beat, cast, bearing, clear[2] / clear[3]):
+                cost = turned + self._awkwardness(beat, blocking, bearing)
+                subjects = self._subjects(beat, blocking)
+                for raised in (0, CRANE):
+                    angles = (bearing, math.radians(LENSES[beat.size].pitch_degrees) + raised)
+                    camera, crowding = self._camera(beat, subjects, angles, size, clear)
+                    tableau = replace(blocking, camera=camera)
+                    total = cost + 2 * raised + 2 * crowding + 5 * self._hidden(beat, tableau)
+                    best, least = (tableau, total) if total < least else (best, least)
+        return best
+
+    def _as_framed(self, beat: Beat, framing: Framing, size: tuple[int, int]) -> Tableau:
+        """An author's camera, which gives way as far as it must for another hero's face."""
+        camera = Camera.looking_at(framing.eye, framing.target, size)
+        focal = min(size) * math.dist(framing.eye, framing.target) / framing.width
+        camera = replace(camera, focal=focal)
+        x, _, z = np.subtract(framing.eye, framing.target)
+        stance = beat.stance or Stance(
+            position=self.footing.nearest(framing.target, 0.3), yaw=math.atan2(x, z) + CHEAT
+        )
+        tableau = self.as_cast(beat, camera, stance)
+        pixels, depths = camera.project(tableau.hero.body)
+        shown = (depths > 0.1) & ((pixels > 0) & (pixels < size)).all(axis=1)
+        if not shown.any() and apart(stance.position, framing.target) > framing.width:
+            return tableau
+        return replace(tableau, camera=_holding(camera, tableau.hero.head))
+
+    def _focus(self, beat: Beat, cast: Tableau) -> tuple[Vec3 | None, Pose | None]:
+        """Where the beat's spot now is, and the extra that it moves with."""
+        if beat.spot is None:
+            return None, None
+        partner = None if beat.spot.character is None else cast.extras.get(beat.spot.character)
+        return partner.stance.position if partner else beat.spot.position, partner
+
+    def _blockings(self, beat: Beat, cast: Tableau, bearing: float, aspect: float) -> list[Tableau]:
+        """The hero on either side of the beat's spot; with no spot, just where it was."""
+        right = np.array([math.cos(bearing), 0, -math.sin(bearing)])
+        nearer = np.array([math.sin(bearing), 0, math.cos(bearing)])
+        focus, partner = self._focus(beat, cast)
+        if beat.stance or focus is None or beat.spot is None:
+            side = np.subtract(beat.heading, beat.hero_at) @ right if beat.heading else -bearing
+            turn = 0.45 if beat.size == "close" else math.pi / 2 - CHEAT
+            position = self.footing.nearest(beat.hero_at, min(cast.hero.reach + 0.1, 0.6))
+            stance = Stance(position=position, yaw=bearing + math.copysign(turn, side))
+            return [self._with_followers(beat, cast, beat.stance or stance, bearing)]
+        radius = max(partner.reach, 0.25) if partner else self._radius_at(focus)
+        gap = radius + max(cast.hero.reach, 0.3) + 0.15
+        # A tall panel stacks its subjects in depth, with the smaller one in front.
+        cheat = CHEAT if aspect > 0.8 else 1.0
+        behind = math.sin(cheat) * (1 if beat.spot.height < 0.8 * self.hero.height else -0.4)
+        behind *= 0.4 if partner else 1
+        blockings = []
+        for side in (-1, 1):
+            offset = side * math.cos(cheat) * right - behind * nearer
+            position = self._footed(focus + gap * offset / np.linalg.norm(offset))
+            stance = Stance(position=position, yaw=bearing - side * (math.pi / 2 - cheat))
+            blocking = self._with_followers(beat, cast, stance, bearing)
+            if partner and beat.spot.character is not None:
+                # It faces the hero, or runs from it, and the audience sees its face either way.
+                facing = -side if partner.action == "run" else side
+                turned = Stance(position=focus, yaw=bearing + facing * (math.pi / 2 - CHEAT))
+                blocking.extras[beat.spot.character] = partner.at(turned)
+            blockings.append(blocking)
+        return blockings
+
+    def _with_followers(self, beat: Beat, cast: Tableau, stance: Stance, bearing: float) -> Tableau:
+        extras, place = dict(cast.extras), np.array(stance.position)
+        side = -math.copysign(1, math.sin(stance.yaw - bearing))
+        way = np.array([math.cos(bearing), 0, -math.sin(bearing)]) * side
+        way -= 0.4 * np.array([math.sin(bearing), 0, math.cos(bearing)])
+        for character, mark in beat.marks.items():
+            if mark.follows:
+                place = place + way * (cast.hero.reach + extras[character].reach + 0.3)
+                beside = Stance(position=self._footed(place), yaw=stance.yaw)
+                extras[character] = extras[character].at(beside)
+        return Tableau(cast.camera, cast.hero.at(stance), extras)
+
+    def _footed(self, point: Vector) -> Vec3:
+        wanted = (float(point[0]), 0.0, float(point[2]))
+        free = self.footing.nearest(wanted, 0)
+        return wanted if apart(free, wanted) < 0.3 else free
+
+    def _awkwardness(self, beat: Beat, blocking: Tableau, bearing: float) -> float:
+        """Moving the hero far, through a wall or into someone, or showing its back."""
+        hero = blocking.hero.stance
+        before, now = sheltered(np.array([beat.hero_at, hero.position]), self.place.shelters)
+        others = (extra.stance.position for extra in blocking.extras.values())
+        crowded = sum(max(0, 0.6 - apart(hero.position, other)) for other in others)
+        moved = min(apart(hero.position, beat.hero_at), 3)
+        back = max(0, 0.3 - math.cos(hero.yaw - bearing))
+        return float(0.2 * moved + 3 * abs(before - now) + 5 * crowded + 3 * back)
+
+    def _hidden(self, beat: Beat, tableau: Tableau) -> float:
+        eye, hero, (_, partner) = tableau.camera.eye, tableau.hero, self._focus(beat, tableau)
+        seen = [hero.head, hero.body, *([partner.head] if partner else [])]
+        by_extras = sum(_in_front(one.body, hero.head, eye) for one in tableau.extras.values())
+        return sum(self.sightlines.hidden_share(points, eye) for points in seen) / 2 + by_extras
 
     def _camera(
         self,
         beat: Beat,
-        subjects: Float[Array, "points 3"],
+        subjects: Points,
         angles: tuple[float, float],
         size: tuple[int, int],
         clear: Box,
     ) -> tuple[Camera, float]:
         """The view from a bearing and pitch, and how much of its ideal distance is blocked."""
-        (bearing, pitch), fill = angles, LENSES[beat.framing].fill
+        (bearing, pitch), fill = angles, LENSES[beat.size].fill
         back = np.array([math.sin(bearing), math.tan(pitch), math.cos(bearing)]) * math.cos(pitch)
         target = (subjects.min(axis=0) + subjects.max(axis=0)) / 2
         radius = float(np.linalg.norm(subjects - target, axis=1).max())
 
         def from_distance(distance: float) -> Camera:
-            return _fit(
-                Camera.looking_at(target + distance * back, target, size), subjects, clear, fill
-            )
+            camera = Camera.looking_at(target + distance * back, target, size)
+            return _fit(camera, subjects, clear, fill)
 
         far = 100 * radius
-        ideal = max(
-            far * FOCAL_PER_DIAGONAL * math.hypot(*size) / from_distance(far).focal, 2.5 * radius
-        )
-        distance = self._clear_distance(target, back, ideal, beat)
+        natural = far * FOCAL_PER_DIAGONAL * math.hypot(*size) / from_distance(far).focal
+        ideal = max(natural, 2.5 * radius)
+        distance = self.sightlines.clear_distance(target, back, radius, ideal)
         return from_distance(max(distance, 2.2 * radius)), 1 - distance / ideal
 
-    def _stances(self, beat: Beat, bearing: float, reach: float, aspect: float) -> list[Stance]:
-        """Either side of the beat's spot; with no spot, just where the hero was."""
-        right = np.array([math.cos(bearing), 0, -math.sin(bearing)])
-        if beat.spot is None:
-            side = np.subtract(beat.heading, beat.hero_at) @ right if beat.heading else -bearing
-            turn = 0.45 if beat.framing == "face" else math.pi / 2 - CHEAT
-            position = self.footing.nearest(beat.hero_at, min(reach + 0.1, 0.6))
-            return [Stance(position=position, yaw=bearing + math.copysign(turn, side))]
-        gap = self._radius_at(beat.spot.position) + max(reach, 0.3) + 0.1
-        # A tall panel stacks its subjects in depth, with the smaller one in front.
-        cheat = CHEAT if aspect > 0.8 else 1.0
-        behind = math.sin(cheat) * (1 if beat.spot.height < 0.8 * self.height else -0.4)
-        towards_camera = np.array([math.sin(bearing), 0, math.cos(bearing)])
-        stances = []
-        for side in (-1, 1):
-            offset = side * math.cos(cheat) * right - behind * towards_camera
-            x, _, z = beat.spot.position + gap * offset
-            free = self.footing.nearest((x, 0, z), 0)
-            position = (x, 0.0, z) if apart(free, (x, 0, z)) < 0.3 else free
-            stances.append(Stance(position=position, yaw=bearing - side * (math.pi / 2 - cheat)))
-        return stances
-
     def _radius_at(self, position: Vec3) -> float:
-        return max(
-            (t.radius for t in self.place.things if apart(t.position, position) < 0.05), default=0.1
-        )
+        radii = (t.radius for t in self.place.things if apart(t.position, position) < 0.05)
+        return max(radii, default=0.1)
 
-    def _subjects(
-        self, beat: Beat, hero_points: Float[Array, "points 3"]
-    ) -> Float[Array, "some 3"]:
-        if beat.framing == "face":
-            head = hero_points[self.on_head]
-            return np.vstack([head, head - (0, 0.6 * np.ptp(head[:, 1]), 0)])
-        groups = [hero_points[::8]]
-        posts = [(prop.position, 0.15, 0.3) for prop in beat.state.props if prop.position]
-        if beat.spot:
-            posts.append(
-                (
-                    beat.spot.position,
-                    min(self._radius_at(beat.spot.position), 1.0),
-                    min(beat.spot.height, TALLEST_SUBJECT),
-                )
+    def _subjects(self, beat: Beat, blocking: Tableau) -> Points:
+        hero, (focus, partner) = blocking.hero, self._focus(beat, blocking)
+        if beat.size == "close":
+            speaks = partner and beat.line and beat.line.spot not in (None, "hero", "reader")
+            heads = [hero.head, partner.head] if partner and speaks else [hero.head]
+            return np.vstack([*heads, hero.head - (0, 0.6 * np.ptp(hero.head[:, 1]), 0)])
+        at = hero.stance.position
+        groups = [
+            hero.body,
+            *(
+                one.body
+                for one in blocking.extras.values()
+                if apart(one.stance.position, at) < BYSTANDER
+            ),
+        ]
+        if beat.toy and apart(beat.toy, at) < BYSTANDER:
+            groups.append(beat.toy + 0.1 * AROUND)
+        if partner:
+            groups.append(partner.body)
+        elif focus and beat.spot:
+            radius, height = (
+                min(self._radius_at(focus), 1.0),
+                min(beat.spot.height, TALLEST_SUBJECT),
             )
-            around = np.array([[1, 0, 0], [-1, 0, 0], [0, 0, 1], [0, 0, -1], [0, 1, 0]])
-            groups += [
-                at + around * (radius, height, radius)
-                for at, radius, height in posts
-                if apart(at, beat.spot.position) < beat.spot.reach
-            ]
+            # Of something wide, the side that is nearest the hero will do.
+            gap = max(apart(focus, at), 1e-6)
+            middle = at + np.subtract(focus, at) * (1 - (self._radius_at(focus) - radius) / gap)
+            groups.append(middle + AROUND * (radius, height, radius))
+            lying = (prop.position for prop in beat.state.props if prop.position)
+            groups += [one + 0.2 * AROUND for one in lying if apart(one, focus) < 1]
         return np.vstack(groups)
 
-    def _clear_distance(self, target: Vector, back: Vector, ideal: float, beat: Beat) -> float:
-        """How far the camera can back away before a wall or a thing comes between."""
-        distances = np.arange(SIGHT_STEP, ideal, SIGHT_STEP)
-        path = target + distances[:, None] * back
-        spot = beat.spot
-        others = [
-            t for t in self.place.things if not spot or apart(t.position, spot.position) > 0.05
-        ]
-        blocked = (self.footing.beyond(path[:, ::2]) > 1.2) | _inside(path, others)
-        return float(distances[blocked][0]) if blocked.any() else ideal
 
-    def _hidden_share(self, points: Float[Array, "points 3"], eye: Vector) -> float:
-        sample = points[:: len(points) // 24]
-        sight_lines = np.linspace(sample, np.broadcast_to(eye, sample.shape), 24)
-        return float(_inside(sight_lines, self.place.things).any(axis=0).mean())
+def _in_front(body: Points, face: Points, eye: Vector) -> float:
+    """1 if the body is on the line of sight to the face."""
+    way = face.mean(axis=0) - eye
+    along = (body - eye) @ way / (way @ way)
+    aside = np.linalg.norm(body - eye - along[:, None] * way, axis=1)
+    return float(((along > 0) & (along < 1) & (aside < 0.15)).any())
 
 
-def _inside(points: Float[Array, "*batch 3"], things: list[Thing]) -> Bool[Array, "*batch"]:
-    inside = np.zeros(points.shape[:-1], bool)
-    for thing in things:
-        near = np.linalg.norm((points - thing.position)[..., ::2], axis=-1) < thing.radius
-        inside |= near & (points[..., 1] < thing.height)
-    return inside
-
-
-def _fit(camera: Camera, subjects: Float[Array, "points 3"], clear: Box, fill: float) -> Camera:
+def _fit(camera: Camera, subjects: Points, clear: Box, fill: float) -> Camera:
     """Zooms and shifts until the subjects fill that share of `clear`, centred in it."""
     pixels = camera.project(subjects)[0]
     low, high = pixels.min(axis=0), pixels.max(axis=0)
     zoom = fill * float((clear[2:] / (high - low)).min())
     x, y = np.add(clear[:2], np.divide(clear[2:], 2)) - zoom * ((low + high) / 2 - camera.principal)
+    return replace(camera, focal=camera.focal * zoom, principal=(x, y))
+
+
+def _holding(camera: Camera, points: Points) -> Camera:
+    """Widened and shifted by the least that brings all the points into the picture."""
+    pixels, depths = camera.project(points)
+    if depths.min() < 0.1:
+        return camera
+    size = np.array(camera.size)
+    zoom = min(1.0, float((0.9 * size / np.ptp(pixels, axis=0)).min()))
+    pixels = camera.principal + zoom * (pixels - camera.principal)
+    shift = np.clip(0, 0.05 * size - pixels.min(axis=0), 0.95 * size - pixels.max(axis=0))
+    x, y = camera.principal + shift
     return replace(camera, focal=camera.focal * zoom, principal=(x, y))
