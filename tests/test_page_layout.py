@@ -4,10 +4,8 @@ from PIL import Image, ImageDraw
 from places import PALETTE
 
 from inkwalk.ink.frame import measure_frame, rule_frame
-from inkwalk.ink.hand import Hand
 from inkwalk.ink.layout import PageLayout
-from inkwalk.ink.lettering import Letterer
-from inkwalk.schema import PageReading, Panel
+from inkwalk.schema import Balloon, PageReading, Panel
 
 WHITE, OLD, NEW = (255, 255, 255), (200, 40, 40), (20, 90, 220)
 SLANTED = [
@@ -15,7 +13,6 @@ SLANTED = [
     [(520, 20), (880, 20), (880, 380), (420, 380)],
 ]
 INSET = [(60, 60), (200, 60), (200, 160), (60, 160)]
-HAND = Hand(PALETTE, 1, 1.5, 15, True, WHITE, WHITE, 0)
 
 
 def panel_of(polygon):
@@ -23,17 +20,16 @@ def panel_of(polygon):
     return Panel(box=(left, top, right - left, bottom - top), polygon=polygon)
 
 
-def page_of(polygons):
+def page_of(polygons, outline="black", width=3):
     page = Image.new("RGB", (900, 440), WHITE)
     for polygon in polygons:
-        ImageDraw.Draw(page).polygon(polygon, fill=OLD, outline="black", width=3)
+        ImageDraw.Draw(page).polygon(polygon, fill=OLD, outline=outline, width=width)
     return np.array(page)
 
 
-def redrawn(page, polygons, played, direction="ltr"):
-    reading = PageReading(
-        size=(900, 440), direction=direction, panels=list(map(panel_of, polygons))
-    )
+def redrawn(page, polygons, played, direction="ltr", balloons=()):
+    panels = list(map(panel_of, polygons))
+    reading = PageReading(size=(900, 440), direction=direction, panels=panels, balloons=balloons)
     layout = PageLayout(page, reading, played, PALETTE)
     for index in range(len(layout.panels)):
         layout.set_panel(index, Image.new("RGB", (50, 50), NEW))
@@ -88,11 +84,39 @@ def test_a_frame_scanned_askew_is_followed_and_no_art_is_copied():
     assert ruled[200:205, 6:20, 2].max() < 100
 
 
-def test_lettering_stays_in_its_area_and_off_a_face():
-    picture = Image.new("RGB", (400, 400), NEW)
-    letterer = Letterer(picture, (50, 50, 350, 350), HAND, 2)
-    letterer.keep_clear((50, 50, 120, 120))
-    letterer.caption("A caption <b>far</b> too long to fit at the size that was asked for it " * 2)
-    rows, columns = np.nonzero((np.array(picture) != NEW).any(axis=2))
-    assert 120 < rows.min() < rows.max() <= 350
-    assert 50 <= columns.min() < columns.max() <= 350
+BOXES = [[(x, 20), (x + 420, 20), (x + 420, 360), (x, 360)] for x in (20, 460)]
+
+
+@pytest.mark.parametrize(("colour", "width"), [((0, 0, 0), 2), ((70, 30, 0), 5)])
+def test_a_new_frame_has_the_width_and_colour_of_the_old(colour, width):
+    after = redrawn(page_of(BOXES, colour, width), BOXES, played=0).page
+    ruled = np.abs(after[200, 460:480].astype(int) - colour).max(axis=1) < 40
+    assert ruled[0]
+    assert ruled.sum() == pytest.approx(width, abs=1)
+
+
+def test_a_painted_panel_without_a_frame_gets_none_and_a_vignette_fades():
+    painted = redrawn(page_of(BOXES, OLD), BOXES, played=0).page
+    assert (painted[200, 461:470] == NEW).all()
+    sketches = page_of([[(x + 40, 60), (x + 380, 60), (x + 200, 320)] for x in (20, 460)])
+    faded = redrawn(sketches, BOXES, played=0).page
+    assert [tuple(faded[200, x]) for x in (462, 670)] == [WHITE, NEW]
+
+
+def test_prose_is_set_anew_where_it_stood():
+    page, words = page_of(BOXES), (500, 375, 340, 50)
+    page[380:420, 505:835] = OLD
+    prose = Balloon(panel=1, box=words, outline=[(500, 375), (840, 425)], kind="prose")
+    layout = redrawn(page, BOXES, played=-1, balloons=[prose])
+    layout.set_prose(1, "And they all went home to tea.")
+    assert not (layout.page == OLD).all(axis=2).any()
+    rows, columns = np.nonzero(layout.page[365:].max(axis=2) < 128)
+    assert 10 < rows.min() < rows.max() < 60
+    assert 500 < columns.min() < columns.max() - 100 < 740
+
+
+def test_a_single_picture_gets_two_rows_of_new_panels():
+    page = page_of(BOXES[:1])[:, :460]
+    reading = PageReading(size=(460, 440), direction="ltr", panels=[panel_of(BOXES[0])])
+    boxes = np.array([panel.box for panel in PageLayout(page, reading, 0, PALETTE).panels])
+    assert (len(set(boxes[:, 0])), len(set(boxes[:, 1])), boxes[:, 1].min() > 440) == (2, 2, True)

@@ -24,6 +24,8 @@ UNBROKEN = 0.7
 THIN_LINE = 2.0
 """The width in pixels of a line whose inner edge is lost in dark art."""
 MARGIN_GREY = 235
+PALEST_INK = 170
+"""In its brightest channel. A paler or more vivid edge is the art's own."""
 STRETCHES = 8
 """A scanned frame is askew and bowed, so each stretch of a side finds its own line."""
 ALONG = (np.arange(24 * STRETCHES) + 0.5) / (24 * STRETCHES)
@@ -71,7 +73,7 @@ def frame_line(page: Rgb, panel: Panel) -> tuple[float, Colour] | None:
     sections, lines = list(_sections(page, panel)), []
     for bands in (one.bands for one in sections if len(one.bands)):
         greys = bands.mean(axis=1)
-        if greys.min() < MARGIN_GREY - 2 * LINE_CONTRAST:
+        if bands[greys.argmin()].max() < PALEST_INK:
             width = BAND * (greys < (greys.min() + max(greys.max(), MARGIN_GREY)) / 2).sum()
             lines.append([width, *bands[greys.argmin()]])
     if not lines or len(lines) < len(sections) / 2:

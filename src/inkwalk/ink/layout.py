@@ -10,7 +10,7 @@ from PIL import Image
 from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.ink.frame import frame_line
 from inkwalk.ink.hand import CAPITAL_HEIGHT, measure_hand
-from inkwalk.ink.lettering import Bounds
+from inkwalk.ink.lettering import SUBPIXEL_BITS, Bounds
 from inkwalk.ink.rasters import blur, depth_inside, grow, mix, ramp, resize, shrink
 from inkwalk.ink.typesetting import set_text, write
 from inkwalk.schema import Box, Colour, PageReading, Palette, Panel, Point
@@ -35,7 +35,6 @@ BARE_RIM = 0.7
 """Where this much of an unframed picture's rim is bare paper, it is a vignette."""
 FADE = 0.11
 """Of a vignette's shorter side."""
-SUBPIXEL_BITS = 4
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import math
 
+import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
@@ -18,6 +19,7 @@ FACE = 30.0
 """Covering a face, or other words, is this much worse than covering a body."""
 SOUND_SIZES = (3.0, 2.3, 1.7, 1.2)
 """Times that of a caption, tried in turn."""
+SUBPIXEL_BITS = 4
 
 Bounds = tuple[float, float, float, float]
 """Left, top, right and bottom."""
@@ -66,14 +68,12 @@ class Letterer:
             x, y = _middle(box)
             target = (left if x - left < right - x else right, min(y + height * 0.7, bottom))
         else:
+            gap = 0.9 * self.size  # The shortest tail.
+            self.keep_clear((head[0] - gap, head[1] - gap, head[2] + gap, head[3] + gap), 2.0)
             ideal = ((head[0] + head[2]) / 2, head[1] - height / 2 - 1.6 * self.size)
             box = self._claim(sorted(places, key=lambda place: math.dist(_middle(place), ideal)))
             target = _rim_towards(head, _middle(box))
-        shapes = [shape.ravel().tolist() for shape in self._outline(box, target, head is None)]
-        for shape in shapes:
-            self.pen.line(shape, fill=self.ink, width=2 * self.line + 1, joint="curve")
-        for shape in shapes:
-            self.pen.polygon(shape, fill=self.hand.balloon_fill)
+        self._fill_outlined(self._outline(box, target, head is None))
         write(self.panel, block, _middle(box), self.ink)
         return box
 
@@ -122,6 +122,14 @@ class Letterer:
         spine = centre + towards * (0.7 * edge + along * (length - 0.7 * edge)) + bow * side
         half = 0.6 * (1 - along) * side
         return body, np.vstack([spine + half, (spine - half)[::-1]])
+
+    def _fill_outlined(self, shapes: tuple[Array, ...]) -> None:
+        corners = [np.rint(shape * 2**SUBPIXEL_BITS).astype(np.int32) for shape in shapes]
+        picture, smooth = np.array(self.panel), (cv2.LINE_AA, SUBPIXEL_BITS)
+        cv2.polylines(picture, corners, True, self.ink, 2 * self.line, *smooth)
+        for shape in corners:
+            cv2.fillPoly(picture, [shape], self.hand.balloon_fill, *smooth)
+        self.panel.paste(Image.fromarray(picture))
 
     def _shouted(self, text: str, size: float) -> Image.Image:
         letters = draw_line(text, "shout", size).rotate(9, Image.Resampling.BICUBIC, expand=True)
