@@ -1,0 +1,1 @@
+"""Biscuit, the hero of Storm Night, on the open body model."""

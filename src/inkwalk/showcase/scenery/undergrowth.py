@@ -1,0 +1,141 @@
+"""Bushes, ferns, flowers, toadstools and boulders."""
+
+import numpy as np
+
+from inkwalk.arrays import Array
+from inkwalk.ink.brush import UP, around, between, blend, dabs, leaves, line, paint
+from inkwalk.ink.rasters import Points, mottle
+from inkwalk.ink.shapes import Rng, put, stone, turned
+from inkwalk.showcase.scenery import plan
+from inkwalk.showcase.scenery.trees import GOLD, GREEN, LEAF_INK, foliage
+from inkwalk.splats import Gaussians, concatenate, patches, unit
+
+PETALS = paint("#fffaf0", "#ffd84a", "#ff8fb0", "#fffaf0", "#ff6a50")
+SPIRES = (paint("#5a4ac8", "#c4a8ff"), paint("#c8408c", "#ffb8d8"), paint("#3a6ad8", "#a8d0ff"))
+POLLEN, CAP, CREAM, ROCK = paint("#f59a20", "#e8402f", "#fff2d8", "#9a96b0")
+BEDS = ((-2.3, -3.3), (2.0, -2.9), (3.5, -3.9), (-6.0, -5.2), (4.6, -6.4), (-0.9, -10.6), (-1.4, 1.6), (2.1, 1.7), (-2.9, -8.0))  # fmt: skip
+"""Where lupins and ferns grow together."""
+BOULDERS = ((-3.1, -3.7, 0.75), (6.3, -4.0, 1.2), (-6.9, -10.2, 1.3), (-4.9, -0.6, 1.0), (5.2, 0.0, 0.8))  # fmt: skip
+"""Each one's x, z and width."""
+
+
+def undergrowth(rng: Rng) -> Gaussians:
+    parts = [_hedge(rng), _meadow_flowers(rng)]
+    for index, bed in enumerate(BEDS):
+        for spot in rng.normal(bed, 0.26, (6, 2)):
+            parts.append(
+                put(_lupin(rng, SPIRES[(index + (rng.random() < 0.3)) % 3]), plan.on_ground(spot))
+            )
+        parts.append(put(_rosette(rng, 0.42), plan.on_ground(rng.normal(bed, 0.2))))
+        parts.append(put(_fern(rng), plan.on_ground(rng.normal(bed, 0.4))))
+    for spot in plan.scattered(rng, 26, 8.3, 9.3):
+        if plan.open_ground(spot[None])[0] > 0.5:
+            plant = _fern(rng) if rng.random() < 0.4 else _rosette(rng, 0.55)
+            parts.append(put(plant, plan.on_ground(spot)))
+    for x, z, width in BOULDERS:
+        parts.append(
+            put(stone(width * np.array([1, 0.55, 0.8]), ROCK, rng, 0.75, 0.005), (x, 0, z))
+        )
+        parts.append(
+            put(
+                stone(width * np.array([0.4, 0.2, 0.35]), ROCK, rng),
+                (x + 0.5 * width, 0, z + 0.3 * width),
+            )
+        )
+    ring = plan.on_ground(plan.BURIED_KEY) + 0.8 * around(np.linspace(2.2, 5.9, 8))
+    for spot in [*ring, (-2.65, 0, -3.25), (-2.5, 0, -3.1), (1.45, 0, -2.7)]:
+        parts.append(put(_toadstool(rng), spot, rng.normal(0, 0.12, 3), rng.uniform(0.6, 1.25)))
+    return concatenate(parts)
+
+
+def _hedge(rng: Rng) -> Gaussians:
+    """Bushes just beyond the fence."""
+    turns = np.linspace(0, 2 * np.pi, 52, endpoint=False)
+    spots = plan.on_ground(plan.YARD_MIDDLE) + around(turns) * rng.normal(10.5, 0.2, (52, 1))
+    bushes = []
+    for spot in spots[plan.off_path(spots[:, ::2]) > 0.7]:
+        radius = rng.uniform(0.6, 1.0)
+        tones = GOLD if rng.random() < 0.12 else GREEN * rng.uniform(0.7, 0.95) * (0.85, 1, 1.15)
+        bush = foliage(rng, spot + 0.45 * radius * UP, radius, 0.19, tones)
+        outwards = (bush.means - spot) @ unit(spot - plan.on_ground(plan.YARD_MIDDLE))
+        bushes.append(bush[(bush.means[:, 1] > 0) & (outwards < 0.45 * radius)])
+    return concatenate(bushes)
+
+
+def blossoms(rng: Rng, heads: Array, radius: float, colours: Array) -> Gaussians:
+    """Five petals round an eye, each flower nodding its own way."""
+    facing = unit(rng.normal(0, 0.35, heads.shape) + np.array([0, 0.8, 0.55]))[:, None]
+    side = unit(np.cross(facing, (1, 0, 0)))
+    turns = (np.arange(5) * 2 * np.pi / 5 + rng.uniform(0, 7, (len(heads), 1)))[..., None]
+    spokes = side * np.cos(turns) + np.cross(facing, side) * np.sin(turns)
+    spokes *= radius * rng.uniform(0.75, 1.2, (len(heads), 1, 1))
+    petals = patches(
+        (heads[:, None] + 0.62 * spokes).reshape(-1, 3),
+        0.3 * spokes.reshape(-1, 3),
+        0.22 * np.cross(facing, spokes).reshape(-1, 3),
+        np.repeat(colours, 5, axis=0),
+    )
+    return concatenate([petals, dabs(heads + 0.4 * radius * facing[:, 0], 0, 0.2 * radius, POLLEN)])
+
+
+def _meadow_flowers(rng: Rng) -> Gaussians:
+    """Drifts of one colour each."""
+    spots: Points = np.vstack(
+        [plan.scattered(rng, 3600, 0, 9.4), rng.normal((0, -3), 2, (1100, 2))]
+    )
+    spots = spots[(plan.open_ground(spots) > 0.08) & (mottle(spots, 1.5, 6) > 0.65)]
+    kinds = (
+        (2.5 + 1.3 * mottle(spots, 4, 7) + rng.normal(0, 0.4, len(spots))).clip(0, 4).astype(int)
+    )
+    roots = plan.on_ground(spots)
+    heads = roots + rng.normal((0.02, 0.15, 0), (0.02, 0.035, 0.02), roots.shape)
+    stalks = dabs((roots + heads) / 2, 0.28 * (heads - roots), 0.0028, GREEN[1])
+    return concatenate([stalks, blossoms(rng, heads, 0.034, PETALS[kinds])])
+
+
+def _lupin(rng: Rng, tones: Array) -> Gaussians:
+    top = rng.normal((0.04, 0.62, 0), (0.06, 0.11, 0.06))
+    shares = np.linspace(0, 1, 64)
+    spokes = around(2.4 * np.arange(64), 0.3)
+    florets = between(0.48 * top, top, shares) + spokes * (0.04 * (1.12 - shares))[:, None]
+    colours = blend(tones, 0.8 * shares + rng.uniform(-0.2, 0.3, 64))
+    stalk = line(between((0, 0, 0), 0.9 * top, np.linspace(0, 1, 6)), 0.0045, GREEN[1])
+    return concatenate([stalk, dabs(florets, 0.011 * spokes, 0.009 - 0.004 * shares, colours)])
+
+
+def _rosette(rng: Rng, size: float) -> Gaussians:
+    """Broad leaves from one root."""
+    rise = np.linspace(0.2, 1.5, 15)
+    ways = unit(around(2.4 * np.arange(15) + rng.uniform(0, 7), rise))
+    tips = size * ways * rng.uniform(0.8, 1.1, (15, 1))
+    tones = (GREEN[1], blend(GREEN, 0.5 + 0.2 * rise))
+    return leaves(0.15 * tips, tips, UP, 0.36, tones, LEAF_INK, 0.16, 6, 0.008)
+
+
+def _fern(rng: Rng) -> Gaussians:
+    shares, parts = np.linspace(0, 1, 17), []
+    for index in range(8):
+        way, length = around(2.4 * index + rng.normal(0, 0.2)), rng.uniform(0.5, 0.8)
+        reach = 1 - 0.07 * index
+        rib = length * (
+            reach * shares[:, None] ** 1.3 * way
+            + np.sin(2.0 * shares)[:, None] * (1.35 - reach) * UP
+        )
+        spans = 0.17 * length * np.sin(np.pi * (0.12 + 0.85 * shares[2:]))[:, None]
+        tones = blend(GREEN, 0.42 + 0.03 * index + 0.25 * shares[2:])
+        for side in (-1, 1):
+            out = spans * (side * np.cross(way, UP) + 0.35 * way - 0.2 * UP)
+            parts.append(dabs(rib[2:] + 0.5 * out, 0.28 * out, 0.011 * length, tones))
+        parts.append(line(rib[::2] + 0.01 * UP, 0.003, GREEN[0]))
+    return concatenate(parts)
+
+
+def _toadstool(rng: Rng) -> Gaussians:
+    stalk = turned([(0.03, 0), (0.022, 0.06), (0.018, 0.13)], CREAM, stations=5, sides=8)
+    cap = [(0.09, 0.11), (0.075, 0.155), (0.04, 0.185), (0, 0.193)]
+    slant = rng.uniform(0.3, 1.35, 10)
+    spots = (
+        around(2.4 * np.arange(10)) * 0.094 * np.sin(slant)[:, None]
+        + UP * (0.11 + 0.092 * np.cos(slant))[:, None]
+    )
+    return concatenate([stalk, turned(cap, CAP, [0], 6, 18, 0.0026), dabs(spots, 0, 0.0075, CREAM)])
