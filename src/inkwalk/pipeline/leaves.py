@@ -1,8 +1,11 @@
 """The pages that a book holds of its comic, and the letting in of more."""
 
+import io
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from inkwalk.arrays import Rgb
 from inkwalk.book.store import Draft, book_to_replace, holds_work
@@ -55,7 +58,9 @@ class Leaves:
         if self._comic is None:
             raise InkwalkError(f"The book does not hold page {number + 1}; name its comic too.")
         pixels = self._comic.page(number)
-        return Leaf(number, pixels, self._draft.add("page", ".png", encode_png(pixels)), stored)
+        webp = _plain_webp(self._comic.path, pixels)
+        suffix, content = (".webp", webp) if webp else (".png", encode_png(pixels))
+        return Leaf(number, pixels, self._draft.add("page", suffix, content), stored)
 
     def index_of(self, leaf: Leaf) -> int:
         """Pages are only ever added, so an index holds for good."""
@@ -86,3 +91,16 @@ class Leaves:
             return np.array_equal(pixels, read_picture(self._draft.folder, page.printed))
 
         return all(page.number < comic.page_count and matches(page) for page in book.pages)
+
+
+def _plain_webp(path: Path, pixels: Rgb) -> bytes | None:
+    """The file itself, if it is just these pixels in the kind of WebP that holds no metadata."""
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        head = file.read(20)
+        if head[:4] + head[8:16] != b"RIFFWEBPVP8 ":
+            return None
+        picture = head + file.read(int.from_bytes(head[16:], "little"))
+    is_all = len(picture) == path.stat().st_size
+    return picture if is_all and np.array_equal(Image.open(io.BytesIO(picture)), pixels) else None

@@ -19,7 +19,7 @@ from inkwalk.story.beats import Beat
 from inkwalk.story.staging import Tableau
 
 SUPERSAMPLING = 2.0
-MOST_PIXELS = 2_400_000
+MOST_PIXELS = 4_000_000
 """For a page's new panels together. Larger ones are enlarged: the world holds no more detail."""
 MOST_HEADROOM = 0.42
 """Of a panel's height, that the hero gives up to the words."""
@@ -35,16 +35,16 @@ class Drawn:
 
 
 class Illustrator:
-    def __init__(self, opened: OpenBook) -> None:
+    def __init__(self, opened: OpenBook, most_pixels: int = MOST_PIXELS) -> None:
         self.adventure, self.dresser = opened.book.adventure, Dresser(opened)
-        self._shots = 0
+        self._most_pixels, self._shots = most_pixels, 0
 
     def fill(
         self, layout: PageLayout, beats: list[Beat], entry: int | None = None
     ) -> list[Drawn | None]:
         """The opening `entry` is the way in, and is drawn from the panel's own camera."""
         area = sum(panel.box[2] * panel.box[3] for panel in layout.panels)
-        zoom = min(SUPERSAMPLING, math.sqrt(MOST_PIXELS / area))
+        zoom = min(SUPERSAMPLING, math.sqrt(self._most_pixels / area))
         drawings: list[Drawn | None] = []
         for index, (opening, beat) in enumerate(zip(layout.openings, beats, strict=True)):
             drawn = (

@@ -46,7 +46,7 @@ class OpenBook:
 
 def read_picture(folder: Path, name: str) -> Rgb:
     try:
-        with Image.open(_path(folder, name), formats=["PNG"]) as picture:
+        with Image.open(_path(folder, name), formats=["PNG", "WEBP"]) as picture:
             return np.array(picture.convert("RGB"))
     except OSError as error:
         raise InkwalkError(

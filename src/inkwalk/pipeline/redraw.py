@@ -10,7 +10,7 @@ from inkwalk.arrays import Rgb
 from inkwalk.book.store import Draft, load_book
 from inkwalk.errors import InkwalkError
 from inkwalk.ink.layout import PageLayout
-from inkwalk.pipeline.new_panel import Drawn, Illustrator
+from inkwalk.pipeline.new_panel import MOST_PIXELS, Drawn, Illustrator
 from inkwalk.pipeline.opened import OpenBook, encode_png, read_picture
 from inkwalk.schema import Appearance, Book, Box, Character, Ending, PageReading, Snapshot
 from inkwalk.schema.book import RedrawnPage
@@ -85,7 +85,9 @@ def preview_shot(book: str | PathLike[str], ending: str, index: int) -> Rgb:
     )
 
 
-def draw_as_written(book: str | PathLike[str]) -> tuple[Rgb, PageReading]:
+def draw_as_written(
+    book: str | PathLike[str], most_pixels: int = MOST_PIXELS
+) -> tuple[Rgb, PageReading]:
     """The entered page, drawn in its own frames from the story's page shots; and its reading."""
     opened = OpenBook(Path(book))
     adventure, reading = opened.book.adventure, opened.reading
@@ -97,7 +99,7 @@ def draw_as_written(book: str | PathLike[str]) -> tuple[Rgb, PageReading]:
         )
     printed = read_picture(opened.folder, opened.book.pages[adventure.page].printed)
     layout = PageLayout(printed, reading, -1, adventure.world.place.palette)
-    drawings = Illustrator(opened).fill(layout, beats, entry=adventure.panel)
+    drawings = Illustrator(opened, most_pixels).fill(layout, beats, entry=adventure.panel)
     appearances = [
         _appearance(index, reading.panels[index].box, drawn)
         for index, drawn in enumerate(drawings)
