@@ -6,8 +6,9 @@ from typing import Any, get_args
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
 from pydantic_core import CoreSchema, core_schema
 
-from inkwalk.schema.api import Cover, Exhibit, HeroCover, Refusal, Studio, Volume
+from inkwalk.schema.api import Cover, Exhibit, HeroCover, Parcel, Refusal, Studio, Volume
 from inkwalk.schema.base import Model
+from inkwalk.schema.corrections import Correction
 from inkwalk.schema.motion import ClipExtras
 from inkwalk.schema.studio import Edit
 
@@ -29,8 +30,9 @@ class ForTypeScript(GenerateJsonSchema):
 
 if __name__ == "__main__":
     models: list[type[Model]] = [Cover, Exhibit, Refusal, Volume, HeroCover, Studio, ClipExtras]
+    edits = [*get_args(Edit), *get_args(Correction)]
     _, definitions = models_json_schema(
-        [(model, "serialization") for model in (*models, *get_args(Edit))],
+        [(model, "serialization") for model in (*models, Parcel, *edits)],
         title="Inkwalk",
         schema_generator=ForTypeScript,
     )

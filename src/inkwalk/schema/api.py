@@ -1,23 +1,47 @@
 """What the web page and the server say to each other."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from inkwalk.schema.base import Model, Vec3
 from inkwalk.schema.book import Book
+from inkwalk.schema.corrections import ClickFigure
 from inkwalk.schema.progress import HeroProgress, Progress
+from inkwalk.schema.reading import PageReading
 from inkwalk.schema.studio import HeroProject
+
+Words = Annotated[str, Field(max_length=2000)]
 
 
 class Choices(Model):
-    """A reader's corrections. What is left null stays as it was."""
+    """A reader's choices, as `make` takes them. What is left null stays as it was."""
 
+    page: NonNegativeInt | None = None
+    """Its place in the comic, from 0."""
     panel: NonNegativeInt | None = None
     hero_at: tuple[NonNegativeInt, NonNegativeInt] | None = None
     """A pixel of the page that lies on the hero."""
     guest: str | None = None
     """The id of a hero on the shelf, to play the drawn one's part; or "drawn", to undo that."""
+    wish: Words | None = None
+    names: dict[Words, Words] | None = None
+    trouble: Words | None = None
+    plot: Words | None = None
+    ending_at: NonNegativeInt | None = None
+
+
+class Proof(Model):
+    """A page's reading that is not in its book yet, and what the models still have to do to it."""
+
+    reading: PageReading
+    panel: int | None = None
+    """The way in, which follows its panel through the corrections."""
+    unseen: list[int] = []
+    """Panels whose figures have to be found again."""
+    clicks: list[ClickFigure] = []
+    reworded: bool = False
+    """Whether balloons, speakers and the alt text have to be worked out again."""
 
 
 class Job(Model):
@@ -27,6 +51,7 @@ class Job(Model):
     progress: Progress | None = None
     hero_progress: HeroProgress | None = None
     error: str | None = None
+    """Why it failed; or, in a job that is done, a correction that came to nothing."""
 
     @property
     def active(self) -> bool:
@@ -40,6 +65,11 @@ class Cover(Model):
     title: str
     state: Literal["unmade", "busy", "ready", "damaged"]
     endings: int
+    page_count: int = 1
+    shipped: bool = False
+    """Whether it came with Inkwalk."""
+    removable: bool = True
+    """A shipped book is not, until the reader has a copy of their own."""
 
 
 class Volume(Model):
@@ -50,6 +80,21 @@ class Volume(Model):
     book: Book | None
     job: Job | None
     """The latest since the server started."""
+    page_count: int = 1
+    has_comic: bool = False
+    """Whether pages that the book does not hold can be opened too."""
+    page: int | None = 0
+    """The one that lies open, by its place in the comic; null until one is chosen."""
+    proof: Proof | None = None
+    can_undo: bool = False
+    story_problem: str | None = None
+    """Why the story file, as it has been edited, is not the one that plays."""
+
+
+class Parcel(Model):
+    """A comic that is being uploaded file by file."""
+
+    id: str
 
 
 class HeroCover(Model):

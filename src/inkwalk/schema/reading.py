@@ -66,6 +66,8 @@ class PageReading(Model):
     size: tuple[int, int]
     """Width and height."""
     direction: Direction
+    by_columns: bool = False
+    """Whether it is read down each column in turn, and not along the rows."""
     panels: list[Panel]
     """In reading order."""
     balloons: list[Balloon] = []
