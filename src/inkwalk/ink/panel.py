@@ -6,13 +6,14 @@ from jaxtyping import Float
 
 from inkwalk.arrays import Array, Rgb
 from inkwalk.ink.hand import Hand
-from inkwalk.ink.rasters import blur
+from inkwalk.ink.rasters import blur, mix, ramp, resize
+from inkwalk.schema import Colour
 from inkwalk.splats import Frame
 
 Plane = Float[Array, "height width"]
 
-SHARPENING = 0.8
-"""Restores the bite that blending splats takes out of the artist's lines."""
+LINE_CONTRAST = (25, 70)
+"""In grey levels, from shading, which stays soft, to a drawn line."""
 DEPTH_STEP = (0.12, 0.25)
 """From no line to a full one, as the bend in inverse depth over the inverse depth itself."""
 DARK = 110
@@ -25,13 +26,20 @@ def seen_of(part: Frame, scene: Frame) -> Plane:
     return np.asarray(part.alpha * ((part.depth < scene.depth * BEHIND) | (scene.alpha < 0.5)))
 
 
-def ink_render(scene: Frame, actors: Plane, air: list[Frame], hand: Hand, zoom: float) -> Rgb:
-    """Inks a render. What its `actors` cover gets a bolder contour, and `air` gets none."""
+def ink_render(
+    scene: Frame, actors: Plane, air: list[Frame], hand: Hand, zoom: float, recede: float
+) -> Rgb:
+    """Inks a render. What its `actors` cover gets a bolder contour, and `air` gets none.
+
+    `recede`, from 0 to 1, is how far the background is washed out so that the actors stand out.
+    """
     palette, line = hand.palette, hand.pen * zoom
-    picture = scene.over(palette.sky)
-    softened = cv2.GaussianBlur(picture, (0, 0), line * 0.7)
-    picture = cv2.addWeighted(picture, 1 + SHARPENING, softened, -SHARPENING, 0)
+    picture = _crisp(scene.over(palette.sky), line)
     strokes = 0.7 * _occluding_edges(scene, line)
+    if recede and actors.max() > 0.5:
+        washed = recede * _behind(scene, actors)
+        picture = _painted(picture, _wash(picture, actors, palette.paper), washed)
+        strokes *= 1 - washed
     x, y, width, height = cv2.boundingRect((actors > 0.1).view(np.uint8))
     if width:
         rim = round(8 * line)
@@ -48,6 +56,34 @@ def ink_render(scene: Frame, actors: Plane, air: list[Frame], hand: Hand, zoom: 
         inks = (ink + tones[:, None] * (paper - ink)).astype(np.uint8)
         picture = inks[cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)]
     return picture
+
+
+def _crisp(picture: Rgb, line: float) -> Rgb:
+    """Pushes each pixel towards the darkest or lightest near it, which turns a blur into an edge."""
+    reach = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(line) + 3,) * 2)
+    grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
+    low, high = (blur(extreme(grey, reach), line / 2) for extreme in (cv2.erode, cv2.dilate))
+    span = high - low + 1
+    gain = low + span * ramp((grey - low) / span, 0.1, 0.9) - grey
+    gain *= ramp(span, *LINE_CONTRAST)
+    return np.asarray(cv2.add(picture, cv2.merge([gain] * 3), dtype=cv2.CV_8U))
+
+
+def _behind(scene: Frame, actors: Plane) -> Plane:
+    """1 for what is well behind the actors and near them in the picture; less further out."""
+    depth = float(np.median(scene.depth[::4, ::4][actors[::4, ::4] > 0.5 * actors[::4, ::4].max()]))
+    aura = blur(actors, 0.3 * float(actors.sum()) ** 0.5)
+    far = ramp(scene.depth, depth + 0.6, depth + 2.5)
+    return np.asarray(far * (0.45 + 0.55 * ramp(aura, 0, 0.3)) * (1 - actors))
+
+
+def _wash(picture: Rgb, actors: Plane, paper: Colour) -> Rgb:
+    """The background's own broad colours, thinned: less so by night."""
+    size, small = picture.shape[1::-1], (24, 24)
+    seen = resize(1 - actors, small)[..., None] + 1e-3
+    colours = blur(resize(picture, small) * seen, 2.5) / blur(seen, 2.5)[..., None]
+    thinning = 0.6 * min(1.0, float(colours.mean()) / DARK) ** 2
+    return resize(mix(colours, np.float32(paper), thinning), size).astype(np.uint8)
 
 
 def _painted(picture: Rgb, paint: Rgb, share: Plane) -> Rgb:

@@ -23,6 +23,8 @@ MOST_PIXELS = 4_000_000
 """For a page's new panels together. Larger ones are enlarged: the world holds no more detail."""
 MOST_HEADROOM = 0.42
 """Of a panel's height, that the hero gives up to the words."""
+RECEDING = {"wide": 0.3, "medium": 0.45, "low": 0.5, "detail": 0.5, "close": 0.85}
+"""The closer the shot, the less background an artist draws, and the less detail ours has."""
 TOO_NEAR = 0.45
 """What is within this share of the way to the hero would only be a blur."""
 
@@ -88,7 +90,8 @@ class Illustrator:
         scene = render(concatenate([scenery, dressed.actors]), camera)
         seen = seen_of(render(dressed.actors, camera), scene)
         air = [render(cloud, camera) for cloud in dressed.air]
-        picture.paste(Image.fromarray(ink_render(scene, seen, air, layout.hand, zoom)))
+        recede = 0 if is_authors else RECEDING[beat.size]
+        picture.paste(Image.fromarray(ink_render(scene, seen, air, layout.hand, zoom, recede)))
         self._letter(letterer, beat, tableau, layout.backwards, with_words=not opening.prose)
         return Drawn(picture, seen > 0.5)
 

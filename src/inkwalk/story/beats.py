@@ -134,6 +134,7 @@ class Telling:
     ) -> list[Beat]:
         """The way there, the deed, and the hero's face afterwards."""
         spot, (x, _, z) = self.graph.spots[edge.spot], plain.hero_at
+        body = self.adventure.hero.body
         way = replace(
             plain,
             state=moment.before,
@@ -144,13 +145,13 @@ class Telling:
             size="low",
             rank=UNWRITTEN + 4 + number / 10,
             heading=spot.position,
-            caption=fillers.HURRYING[number % len(fillers.HURRYING)],
+            caption=fillers.HURRYING[number % len(fillers.HURRYING)] if number else "",
         )
         wonder = fillers.WONDERING[number % len(fillers.WONDERING)]
         after = replace(plain, size="close", rank=way.rank + 0.05, caption=wonder)
         deed = replace(
             plain,
-            action=edge.action if edge.actor == "hero" else "sit",
+            action=edge.action if edge.actor == "hero" else fillers.ATTENDING[body],
             size="medium",
             rank=UNWRITTEN + (edge.actor != "hero") + 5 * (not edge.caption),
             spot=spot,

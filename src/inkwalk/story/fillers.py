@@ -5,6 +5,7 @@ from typing import Literal
 Size = Literal["wide", "medium", "low", "close", "detail"]
 
 JOY = {"quadruped": "wag", "biped": "cheer"}
+ATTENDING = {"quadruped": "sit", "biped": "point"}
 SOUNDS = {
     "dig": "SCRITCH!",
     "pick_up": "RUSTLE!",

@@ -24,7 +24,7 @@ class Lens:
 
 
 LENSES: dict[Size, Lens] = {
-    "wide": Lens(0.62, 9),
+    "wide": Lens(0.7, 9),
     "medium": Lens(0.9, 10),
     "low": Lens(0.78, 4),
     "close": Lens(0.8, 5),
