@@ -3,14 +3,15 @@ import "./theme.css";
 import "./ui/styles/base.css";
 import { Desk } from "./ui/desk";
 import { getHero, heroFileUrl, nameOf } from "./ui/hero-api";
-import { acceptDrops, takePage } from "./ui/intake";
+import { acceptDrops, takeComic } from "./ui/intake";
 import { dismissProblem } from "./ui/notice";
+import { Pages } from "./ui/pages";
 import { EXHIBIT_ADDRESS, inAddress, studioOf } from "./ui/route";
 import { Shelf } from "./ui/shelf";
 import { Studio } from "./ui/studio/studio";
 import { Viewer } from "./ui/viewer";
 
-type Screen = Shelf | Desk | Studio | Viewer;
+type Screen = Shelf | Pages | Desk | Studio | Viewer;
 
 let screen: Screen | undefined;
 
@@ -18,6 +19,9 @@ function screenInAddress(): Screen {
   const [book, hero] = [inAddress("book"), inAddress("hero")];
   if (book !== null) return new Desk(book);
   if (hero !== null) return new Studio(hero);
+  const [pages, ending] = [inAddress("pages"), inAddress("ending")];
+  if (pages !== null) return new Pages(pages, "page");
+  if (ending !== null) return new Pages(ending, "ending");
   return location.hash === EXHIBIT_ADDRESS ? new Viewer() : new Shelf();
 }
 
@@ -42,5 +46,5 @@ async function showScreen(): Promise<void> {
 }
 
 addEventListener("hashchange", showScreen);
-acceptDrops((file) => (screen instanceof Studio ? screen.take(file) : takePage(file)));
+acceptDrops(() => (screen instanceof Studio ? screen.take.bind(screen) : takeComic));
 void showScreen();

@@ -1,9 +1,28 @@
 /** The server's API. Every failure is an Error whose message is fit to show. */
 import { reach } from "../game/reach";
-import type { Choices, Cover, Exhibit, Refusal, Snapshot, Volume } from "../schema";
+import type * as schema from "../schema";
+import type { Choices, Cover, Exhibit, Parcel, Refusal, Snapshot, Volume } from "../schema";
 
 const BOOKS = "api/books";
+const PARCELS = "api/parcels";
 const EXHIBIT = "api/exhibit";
+
+export type Correction =
+  | schema.ReshapePanel
+  | schema.SplitPanel
+  | schema.MergePanels
+  | schema.AddPanel
+  | schema.RemovePanel
+  | schema.MovePanel
+  | schema.SetDirection
+  | schema.SetHints
+  | schema.ClickFigure;
+
+/** A file, and where it lies among those that it came with. */
+export interface Named {
+  file: File;
+  path: string;
+}
 
 export async function call(url: string, init?: RequestInit): Promise<Response> {
   const response = await reach(url, init);
@@ -20,15 +39,25 @@ export async function postJson<Answer>(url: string, body: unknown): Promise<Answ
 }
 
 export async function postFile<Answer>(url: string, file: File): Promise<Answer> {
-  const query = new URLSearchParams({ name: file.name });
-  return (await call(`${url}?${query}`, { method: "POST", body: file })).json();
+  return (await postNamed(url, file.name, file)).json();
+}
+
+function postNamed(url: string, name: string, body?: File): Promise<Response> {
+  return call(`${url}?${new URLSearchParams({ name })}`, { method: "POST", body });
+}
+
+/** Has the server import what is about to be needed. The request that needs it tells of failure. */
+export function warmUp(need: "models" | "redraw"): void {
+  call(`api/warm-up/${need}`, { method: "POST" }).catch(console.warn);
 }
 
 function bookUrl(id: string): string {
   return `${BOOKS}/${encodeURIComponent(id)}`;
 }
 
-export const pageUrl = (id: string) => `${bookUrl(id)}/page`;
+export const pageUrl = (id: string, number: number) => `${bookUrl(id)}/pages/${number}`;
+export const glimpseUrl = (id: string, edition: string) =>
+  `${bookUrl(id)}/glimpse?${new URLSearchParams({ edition })}`;
 export const coverUrl = (id: string) => `${bookUrl(id)}/cover`;
 export const folderUrl = (id: string) => `${bookUrl(id)}/files/`;
 export const fileUrl = (id: string, name: string) => folderUrl(id) + encodeURIComponent(name);
@@ -47,8 +76,35 @@ export async function getBook(id: string): Promise<Volume> {
   return (await call(bookUrl(id))).json();
 }
 
-export function uploadPage(file: File): Promise<Volume> {
+export function visitBook(id: string): Promise<Volume> {
+  return postJson(`${bookUrl(id)}/visit`, null);
+}
+
+export async function getThumbnail(id: string, number: number): Promise<Blob> {
+  return (await call(`${pageUrl(id, number)}/thumbnail`)).blob();
+}
+
+export function uploadComic(file: File): Promise<Volume> {
   return postFile(BOOKS, file);
+}
+
+export async function uploadFiles(
+  name: string,
+  files: Named[],
+  onProgress: (share: number) => void,
+): Promise<Volume> {
+  const parcel: Parcel = await (await postNamed(PARCELS, name)).json();
+  const url = `${PARCELS}/${parcel.id}`;
+  try {
+    for (const [index, { file, path }] of files.entries()) {
+      onProgress(index / files.length);
+      await postNamed(`${url}/files`, path, file);
+    }
+  } catch (error) {
+    await call(url, { method: "DELETE" });
+    throw error;
+  }
+  return postJson(`${url}/shelve`, null);
 }
 
 export async function removeBook(id: string): Promise<void> {
@@ -57,6 +113,14 @@ export async function removeBook(id: string): Promise<void> {
 
 export function makeBook(id: string, choices: Partial<Choices>): Promise<Volume> {
   return postJson(`${bookUrl(id)}/make`, choices);
+}
+
+export function correctPage(id: string, correction: Correction): Promise<Volume> {
+  return postJson(`${bookUrl(id)}/corrections`, correction);
+}
+
+export function undoCorrection(id: string): Promise<Volume> {
+  return postJson(`${bookUrl(id)}/undo`, null);
 }
 
 export function redrawEnding(id: string, snapshot: Snapshot): Promise<Volume> {

@@ -1,9 +1,20 @@
 /** The cards at the foot of the sidebar, which say what can be done next. */
-import type { Book, Ending } from "../schema";
-import { button, html } from "./dom";
+import type { Book, Choices, Volume } from "../schema";
+import { fileUrl } from "./api";
+import { collect, pagesOf } from "./collection";
+import { button, type Child, html } from "./dom";
+import type { Shown } from "./easel";
+import { offersOf, PremiseForm, type Printed } from "./premise";
+import { endingPagesOf } from "./route";
 import { webGl2Warning } from "./webgl";
 
-function card(caption: string, heading: string, ...rest: HTMLElement[]): HTMLElement {
+export interface QuestActions {
+  /** Writes the story again first, if anything was changed. */
+  stepIn(changes: Partial<Choices>): void;
+  choosePlot(plot: string, changes: Partial<Choices>): void;
+}
+
+function card(caption: string, heading: string, ...rest: Child[]): HTMLElement {
   return html(
     "section",
     { class: "frame card" },
@@ -17,25 +28,103 @@ function stepInButton(label: string, style: string, stepIn: () => void): HTMLEle
   return webGl2Warning() ?? button({ class: `action ${style}` }, stepIn, label);
 }
 
-export function questCard({ adventure, notes }: Book, stepIn: () => void): HTMLElement {
-  const { graph, panel } = adventure;
+export function questCard(volume: Volume, book: Book, page: Printed, actions: QuestActions) {
+  const { adventure, notes } = book;
+  const { graph, panel, premise } = adventure;
+  const fields = premise.plot === null ? null : new PremiseForm(adventure, page);
+  const changes = () => fields?.changes() ?? {};
+  const enter = html("kbd", { "aria-hidden": "true" }, "Enter");
+  const form = html(
+    "form",
+    { autocomplete: "off" },
+    fields?.element,
+    premise.offers.length > 0 &&
+      offersOf(premise.offers, (plot) => actions.choosePlot(plot, changes())),
+    webGl2Warning() ?? html("button", { class: "action loud" }, "Step in!", enter),
+  );
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    actions.stepIn(changes());
+  });
+  const { story_problem: problem } = volume;
   return card(
     `Your quest, in panel ${panel + 1}`,
     graph.title,
-    html("p", {}, html("em", {}, "First: "), graph.states[graph.start].goal),
+    !fields && graph.opening && html("p", {}, graph.opening),
+    html("p", { class: "goal" }, html("em", {}, "First: "), graph.states[graph.start].goal),
     ...notes.map((note) => html("p", { class: "note" }, note)),
-    stepInButton("Step in!", "loud", stepIn),
+    problem &&
+      html(
+        "p",
+        { class: "caption warning", role: "alert" },
+        `${problem} The last good story plays.`,
+      ),
+    form,
+    html(
+      "p",
+      { class: "small-print" },
+      tally(book),
+      volume.has_comic &&
+        html("a", { class: "link", href: endingPagesOf(volume.id) }, endingPlace(book)),
+    ),
   );
 }
 
-export function endingCard(ending: Ending, save: HTMLElement, stepIn: () => void): HTMLElement {
+function tally(book: Book): Child {
+  const { total, missing } = collect(book);
+  if (total < 2) return null;
+  const words =
+    missing === total ? `${total} endings to find` : `${total - missing} of ${total} endings found`;
+  return html("span", {}, words);
+}
+
+function endingPlace({ pages, adventure }: Book): string {
+  const first = pages[adventure.ending_pages[0]];
+  return first ? `The ending starts on page ${first.number + 1}` : "Does it end on a later page?";
+}
+
+export function endingCard(
+  { id, title }: Volume,
+  book: Book,
+  shown: Shown,
+  turnTo: (shown: Shown) => void,
+  stepIn: () => void,
+): HTMLElement {
+  const ending = book.endings[shown.ending];
+  const pages = pagesOf(ending);
+  const numberOf = (leaf: number) => (book.pages[pages[leaf].page]?.number ?? leaf) + 1;
+  const takes = collect(book).found.find(({ takes }) => takes.includes(shown.ending))?.takes ?? [];
+  const download = `${title}, my ending${pages.length > 1 ? `, page ${numberOf(shown.leaf)}` : ""}.png`;
+  const href = fileUrl(id, pages[shown.leaf].file);
   return card(
     ending.finished ? "The end" : "To be continued…",
     ending.finished ? "You changed the ending!" : "You left your mark!",
+    ending.title && html("p", { class: "trophy" }, ending.title),
     html("p", {}, ending.captions.findLast(Boolean) ?? ""),
-    save,
+    choices(
+      "Page",
+      pages.map((_, leaf) => numberOf(leaf)),
+      shown.leaf,
+      (leaf) => turnTo({ ...shown, leaf }),
+    ),
+    choices(
+      "Take",
+      takes.map((_, take) => take + 1),
+      takes.indexOf(shown.ending),
+      (take) => turnTo({ ending: takes[take], leaf: 0 }),
+    ),
+    html("a", { class: "action loud", href, download }, "Save this page"),
     stepInButton("Step in again", "plain", stepIn),
+    html("p", { class: "small-print" }, tally(book)),
   );
+}
+
+function choices(noun: string, numbers: number[], chosen: number, choose: (index: number) => void) {
+  const chips = numbers.map((number, index) => {
+    const label = { "aria-label": `${noun} ${number}`, "aria-pressed": `${index === chosen}` };
+    return button({ class: "chip", ...label }, () => choose(index), `${number}`);
+  });
+  return chips.length > 1 && html("div", { class: "row" }, noun, ...chips);
 }
 
 export function redrawingCard(skip: () => void): HTMLElement {
@@ -60,7 +149,8 @@ export function undrawnCard(draw: () => void, stepIn: () => void): HTMLElement {
 export function unmadeCard(retry: () => void): HTMLElement {
   return card(
     "Suddenly…",
-    "This page is not a book yet",
+    "This page has no world yet",
+    html("p", {}, "Try again, click another panel, or fix the page."),
     button({ class: "action loud" }, retry, "Try again"),
   );
 }

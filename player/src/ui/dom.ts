@@ -13,6 +13,14 @@ export function setChildren(parent: Element, ...children: Child[]): void {
   parent.replaceChildren(...children.filter((child): child is Node | string => Boolean(child)));
 }
 
+/** Where the keyboard was on a labelled control, it stays on the one that takes its place. */
+export function replaceKeepingFocus(parent: Element, child: Element): void {
+  const { activeElement } = document;
+  const label = parent.contains(activeElement) && activeElement?.ariaLabel;
+  parent.replaceChildren(child);
+  [...child.querySelectorAll("button")].find(({ ariaLabel }) => ariaLabel === label)?.focus();
+}
+
 export function html<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   attributes: Attributes = {},

@@ -2,15 +2,24 @@
 import "./styles/marks.css";
 import type { Balloon, Character, PageReading, Panel } from "../schema";
 import { button, html, setChildren, svg, whenChanged } from "./dom";
-import { corners, type Point, pathOf } from "./outlines";
+import { corners, middleOf, type Point, pathOf } from "./outlines";
+import { pointIn } from "./studio/framing";
 
 /** However many panels there are, all have lit up within this long. */
 const LIGHTING_SECONDS = 2.4;
+const SCENE_COLOURS = ["#a9dcec", "#b5e8bd", "#f9c0d4", "#ffcf9e", "#d5c4f5", "#e4e4dc"];
 
-export interface Corrections {
-  choosePanel(panel: number): void;
-  chooseHero(at: Point): void;
+/** What lies under a click. A panel's number is at no point. */
+export interface Hit {
+  panel: number;
+  character?: number;
+  at?: Point;
 }
+
+/** What a click would do. */
+export type Offer = { label: string; accept(): void } | null;
+
+const sceneName = (scene: number) => `scene ${String.fromCharCode(65 + (scene % 26))}`;
 
 export class Marks {
   private readonly veil = svg("path", { class: "veil" });
@@ -21,43 +30,65 @@ export class Marks {
   private readonly numbers = html("div", { role: "group", "aria-label": "Panel to play in" });
   private readonly hint = html("span", { class: "caption hint", "aria-hidden": "true" });
   readonly element = html("div", { class: "marks" }, this.drawing, this.numbers, this.hint);
-  private hero: number | null = null;
-  private chosen: number | null = null;
-  private picking = false;
+  private scenes: (number | null)[] = [];
 
   constructor(
     private readonly size: Point,
-    private readonly corrections: Corrections,
+    private readonly offerFor: (hit: Hit) => Offer,
   ) {
     this.drawing.setAttribute("viewBox", `0 0 ${size.join(" ")}`);
     this.drawing.append(this.veil, this.panels, this.balloons, this.figures);
     this.drawing.addEventListener("click", (event) => this.offerAt(event)?.accept());
     this.drawing.addEventListener("pointermove", (event) => this.showHint(event));
-    this.drawing.addEventListener("pointerleave", () => this.hint.replaceChildren());
+    this.drawing.addEventListener("pointerleave", () => {
+      this.hint.replaceChildren();
+      this.showScene(null);
+    });
   }
 
-  /** While `picking`, a click anywhere names the hero. */
-  show(reading: PageReading, chosen: number | null, picking: boolean): void {
-    [this.hero, this.chosen, this.picking] = [reading.hero, chosen, picking];
-    this.element.classList.toggle("is-picking", picking);
-    this.drawPanels(reading.panels);
+  /** `ways` are the panels that already have a world. */
+  show(reading: PageReading, chosen: number | null, ways: number[]): void {
+    const scenes = reading.panels.map(({ scene }) => scene);
+    this.scenes = new Set(scenes).size > 1 ? scenes : [];
+    this.drawPanels(reading.panels.map(({ box, polygon }) => ({ box, polygon })));
     this.drawBalloons(reading.balloons);
-    this.drawFigures(reading.characters);
+    this.drawFigures(reading.characters.map(({ appearances }) => appearances));
     for (const [index, mark] of [...this.panels.children].entries()) {
       mark.classList.toggle("is-chosen", index === chosen);
-      this.numbers.children[index].setAttribute("aria-pressed", `${index === chosen}`);
+      const isSuggested = index === reading.best_panel && reading.panels.length > 1;
+      this.tag(index, index === chosen, isSuggested, ways.includes(index));
     }
     for (const [index, marks] of [...this.figures.children].entries()) {
       marks.classList.toggle("is-hero", index === reading.hero);
     }
-    const lit = chosen === null || picking ? [] : [reading.panels[chosen].polygon];
-    const page = lit.length ? [corners([0, 0, ...this.size])] : [];
-    this.veil.setAttribute("d", [...page, ...lit].map(pathOf).join(""));
+    const lit = reading.panels[chosen ?? -1];
+    const edges = lit ? [corners([0, 0, ...this.size]), lit.polygon] : [];
+    this.veil.setAttribute("d", edges.map(pathOf).join(""));
   }
 
-  private readonly drawPanels = whenChanged((panels: Panel[]) => {
+  private tag(index: number, isChosen: boolean, isSuggested: boolean, isWayIn: boolean): void {
+    const [number, scene] = [this.numbers.children[index] as HTMLElement, this.scenes[index]];
+    const tag = [isSuggested && "★ Suggested", isWayIn && "Way in"].filter(Boolean).join(" · ");
+    number.ariaPressed = `${isChosen}`;
+    number.dataset.tag = tag;
+    number.title = [tag, scene != null && `In ${sceneName(scene)}`].filter(Boolean).join(" · ");
+    const colour = scene == null ? "" : SCENE_COLOURS[scene % SCENE_COLOURS.length];
+    for (const mark of [number, this.panels.children[index] as SVGElement]) {
+      mark.style.setProperty("--scene", colour);
+    }
+  }
+
+  private showScene(panel: number | null): void {
+    const scene = this.scenes[panel ?? -1];
+    for (const [index, mark] of [...this.panels.children].entries()) {
+      mark.classList.toggle("is-kin", scene != null && this.scenes[index] === scene);
+    }
+  }
+
+  private readonly drawPanels = whenChanged((panels: Pick<Panel, "box" | "polygon">[]) => {
     const beat = Math.min(0.35, LIGHTING_SECONDS / panels.length);
     const delay = (index: number) => `--delay: ${index * beat}s`;
+    const share = ([x, y]: Point) => `${(100 * x) / this.size[0]}% ${(100 * y) / this.size[1]}%`;
     const marks = panels.map(({ polygon }, index) =>
       svg("path", {
         class: "panel-mark",
@@ -66,14 +97,15 @@ export class Marks {
         style: delay(index),
       }),
     );
-    const numbers = panels.map(({ polygon }, index) => {
-      const [x, y] = polygon.reduce((a, b) => (a[0] + a[1] <= b[0] + b[1] ? a : b));
-      const place = `left: ${(100 * x) / this.size[0]}%; top: ${(100 * y) / this.size[1]}%`;
-      return button(
-        { class: "number", "aria-label": `Panel ${index + 1}`, style: `${place}; ${delay(index)}` },
-        () => this.corrections.choosePanel(index),
-        `${index + 1}`,
-      );
+    const numbers = panels.map(({ box, polygon }, panel) => {
+      const corner = polygon.reduce((a, b) => (a[0] + a[1] <= b[0] + b[1] ? a : b));
+      const [[left, top], [x, y]] = [corner, middleOf(box)].map((at) => share(at).split(" "));
+      const style = `--left: ${left}; --top: ${top}; --x: ${x}; --y: ${y}; ${delay(panel)}`;
+      const label = { class: "number", "aria-label": `Panel ${panel + 1}`, style };
+      const number = button(label, () => this.offerFor({ panel })?.accept(), `${panel + 1}`);
+      number.addEventListener("focus", () => this.showScene(panel));
+      number.addEventListener("blur", () => this.showScene(null));
+      return number;
     });
     setChildren(this.panels, ...marks);
     setChildren(this.numbers, ...numbers);
@@ -86,8 +118,8 @@ export class Marks {
     setChildren(this.balloons, ...marks);
   });
 
-  private readonly drawFigures = whenChanged((characters: Character[]) => {
-    const groups = characters.map(({ appearances }, character) =>
+  private readonly drawFigures = whenChanged((characters: Character["appearances"][]) => {
+    const groups = characters.map((appearances, character) =>
       svg(
         "g",
         { class: "character-mark", style: `--delay: ${Math.min(1.5, 0.25 * character)}s` },
@@ -99,32 +131,21 @@ export class Marks {
     setChildren(this.figures, ...groups);
   });
 
-  /** What a click here would do. */
-  private offerAt(event: MouseEvent): { label: string; accept(): void } | null {
+  private offerAt(event: MouseEvent): Offer {
     const { character, panel } = (event.target as SVGElement).dataset;
-    if (this.picking || (character && Number(character) !== this.hero)) {
-      const accept = () => this.corrections.chooseHero(this.pixelAt(event));
-      return { label: "Make this one the hero", accept };
-    }
+    this.showScene(panel ? Number(panel) : null);
     if (!panel) return null;
-    const index = Number(panel);
-    const label = index === this.chosen ? "This is the way in" : `Play in panel ${index + 1}`;
-    return { label, accept: () => this.corrections.choosePanel(index) };
+    const at = pointIn(this.element, this.size, event);
+    return this.offerFor({
+      panel: Number(panel),
+      character: character ? +character : undefined,
+      at,
+    });
   }
 
   private showHint(event: PointerEvent): void {
     const { left, top } = this.element.getBoundingClientRect();
     this.hint.textContent = this.offerAt(event)?.label ?? "";
     this.hint.style.translate = `${event.clientX - left}px ${event.clientY - top}px`;
-  }
-
-  private pixelAt({ clientX, clientY }: MouseEvent): Point {
-    const { left, top, width, height } = this.drawing.getBoundingClientRect();
-    const along = (share: number, side: number) =>
-      Math.max(0, Math.min(side - 1, Math.floor(share * side)));
-    return [
-      along((clientX - left) / width, this.size[0]),
-      along((clientY - top) / height, this.size[1]),
-    ];
   }
 }

@@ -42,3 +42,23 @@ export function pointOn({ box: [x, top, width, height], outline }: Appearance): 
   }
   return [Math.floor(best.x), Math.floor(best.y)];
 }
+
+export function middleOf([x, y, width, height]: Box): Point {
+  return [x + width / 2, y + height / 2];
+}
+
+export function boxBetween([x0, y0]: Point, [x1, y1]: Point): Box {
+  const [left, top] = [Math.min(x0, x1), Math.min(y0, y1)].map(Math.round);
+  return [left, top, Math.round(Math.abs(x1 - x0)), Math.round(Math.abs(y1 - y0))];
+}
+
+/** The outline with one edge slid along its normal, until it runs through `to`. */
+export function withEdgeAt(outline: Point[], edge: number, to: Point): Point[] {
+  const ends = [edge, (edge + 1) % outline.length];
+  const [[x0, y0], [x1, y1]] = ends.map((end) => outline[end]);
+  const [across, down] = [y0 - y1, x1 - x0];
+  const way = ((to[0] - x0) * across + (to[1] - y0) * down) / (across ** 2 + down ** 2 || 1);
+  return outline.map(([x, y], i) =>
+    ends.includes(i) ? [x + way * across, y + way * down] : [x, y],
+  );
+}

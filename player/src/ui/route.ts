@@ -1,10 +1,18 @@
 /** What is open is kept in the address, so that a reload or the Back button does what it should. */
-const PREFIXES = { book: "#/book/", hero: "#/hero/", playground: "#/playground/" };
+const PREFIXES = {
+  book: "#/book/",
+  pages: "#/pages/",
+  ending: "#/ending/",
+  hero: "#/hero/",
+  playground: "#/playground/",
+};
 
 export const SHELF_ADDRESS = "#/";
 export const EXHIBIT_ADDRESS = "#/exhibit";
 
 export const addressOf = (bookId: string) => PREFIXES.book + encodeURIComponent(bookId);
+export const pagesAddressOf = (bookId: string) => PREFIXES.pages + encodeURIComponent(bookId);
+export const endingPagesOf = (bookId: string) => PREFIXES.ending + encodeURIComponent(bookId);
 export const studioOf = (heroId: string) => PREFIXES.hero + encodeURIComponent(heroId);
 export const playgroundOf = (heroId: string) => PREFIXES.playground + encodeURIComponent(heroId);
 

@@ -3,6 +3,7 @@ import "./styles/shelf.css";
 import type { Cover } from "../schema";
 import { coverUrl, listBooks, removeBook } from "./api";
 import { art, button, html, setChildren, whenChanged } from "./dom";
+import { featured } from "./featured";
 import { listHeroes } from "./hero-api";
 import { tellProblem } from "./notice";
 import { addressOf } from "./route";
@@ -15,13 +16,14 @@ const BAND_COLOURS = ["red", "blue", "green", "night"];
 
 export class Shelf {
   private readonly rack = html("ul", { class: "rack" });
+  private readonly strip = strip();
   private readonly troupe = new Troupe(() => this.refresh());
   readonly element = html(
     "main",
     { class: "shelf" },
     masthead(),
     webGl2Warning(),
-    strip(),
+    this.strip,
     this.troupe.element,
     html("section", { class: "bookcase" }, html("h2", {}, "Your shelf"), this.rack),
   );
@@ -56,13 +58,18 @@ export class Shelf {
 
   private readonly show = whenChanged((covers: Cover[]) => {
     const empty = html("li", { class: "gap" }, "Your first book goes here");
-    setChildren(this.rack, ...covers.map((cover) => this.issue(cover)), !covers.length && empty);
+    const isEmpty = covers.every(({ shipped }) => shipped);
+    setChildren(this.rack, ...covers.map((cover) => this.issue(cover)), isEmpty && empty);
+    const first = covers.find(({ shipped, state }) => shipped && state !== "damaged");
+    this.strip.querySelector(".featured")?.remove();
+    if (first) this.strip.prepend(featured(first));
   });
 
   private issue(cover: Cover): HTMLElement {
-    const { id, title } = cover;
+    const { id, title, shipped, removable } = cover;
+    const question = shipped ? `Start “${title}” afresh?` : `Take “${title}” off the shelf?`;
     const remove = async () => {
-      if (!confirm(`Take “${title}” off the shelf? Its endings go with it.`)) return;
+      if (!confirm(`${question} Its endings will be gone.`)) return;
       await removeBook(id).catch(tellProblem);
       await this.refresh();
     };
@@ -70,13 +77,13 @@ export class Shelf {
       "li",
       {},
       coverOf(cover),
-      button({ class: "round", "aria-label": `Remove ${title}` }, remove, "×"),
+      removable && button({ class: "round", "aria-label": `Remove ${title}` }, remove, "×"),
     );
   }
 }
 
-export function coverOf({ id, title, state, endings }: Cover): HTMLElement {
-  const stamp = STAMPS[state];
+export function coverOf({ id, title, state, endings, page_count }: Cover): HTMLElement {
+  const stamp = state === "unmade" && page_count > 1 ? `${page_count} pages` : STAMPS[state];
   const band = BAND_COLOURS[id.charCodeAt(0) % BAND_COLOURS.length];
   return html(
     "a",

@@ -7,7 +7,7 @@ import pen from "./art/pen.svg";
 import redrawn from "./art/redrawn.svg";
 import world from "./art/world.svg";
 import { art, html } from "./dom";
-import { picker, takePage } from "./intake";
+import { folderPicker, picker, takeComic } from "./intake";
 
 export function masthead(): HTMLElement {
   return html(
@@ -24,20 +24,20 @@ export function strip(): HTMLElement {
   const dropPlace = html(
     "label",
     { class: "frame drop-place rays" },
-    picker("Choose a comic page", takePage),
+    picker("Choose a comic page", takeComic),
     caption("It all began with one page…"),
     art(page, "drop-page"),
     art(blot, "drop-blot"),
     html(
       "span",
       { class: "balloon" },
-      html("strong", { class: "when-idle" }, "Drop a comic page here!"),
+      html("strong", { class: "when-idle" }, "Drop your own comic here!"),
       html("strong", { class: "when-dragging" }, "Yes! Let go!"),
       html("strong", { class: "when-uploading" }, "Ooh, let me see…"),
-      "or paste one, or",
+      "or paste a page, or",
       html("span", { class: "action" }, "Choose a file"),
     ),
-    html("small", {}, "PNG, JPEG, WebP or HEIC"),
+    html("small", {}, "Pictures, CBZ, CBR, PDF, EPUB or ", folderPicker("a folder")),
   );
   return html(
     "section",

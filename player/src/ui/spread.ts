@@ -1,41 +1,58 @@
-/** An open book: its page on one side, its hero and what to do next on the other. */
+/** An open page of a book on one side; its hero and what to do next on the other. */
 import "./styles/sidebar.css";
-import { prefersStillness } from "../game/easing";
-import type { Book, Choices, Ending, Snapshot, Volume } from "../schema";
-import { fileUrl, folderUrl, makeBook, redrawEnding } from "./api";
+import "./styles/quest.css";
+import type { Book, Choices, Snapshot, Volume } from "../schema";
+import { Aim } from "./aim";
+import { correctPage, fileUrl, makeBook, undoCorrection } from "./api";
 import { endingCard, questCard, redrawingCard, undrawnCard, unmadeCard } from "./cards";
-import { html, loadImage, setChildren, whenChanged } from "./dom";
-import { Marks } from "./marks";
+import { collect } from "./collection";
+import { button, html, replaceKeepingFocus, whenChanged } from "./dom";
+import { Easel, type Shown } from "./easel";
+import { Fixer } from "./fix/fixer";
+import { type Hit, Marks, type Offer } from "./marks";
 import { dismissProblem, tellProblem } from "./notice";
-import type { Point } from "./outlines";
-import { Redrawing } from "./redrawing";
-import { type Face, Sheet } from "./sheet";
-import { situationOf } from "./situation";
+import { middleOf, type Point } from "./outlines";
+import { pagesAddressOf } from "./route";
+import { type Situation, situationOf, storedPage } from "./situation";
 import { Starring } from "./starring";
 import { Steps } from "./steps";
-import { Undrawn } from "./undrawn";
+import { Trips } from "./trips";
 import { Versions } from "./versions";
-import { hasWebGl2 } from "./webgl";
 
-const HINT = "Click a panel to play there, or a character to make them the hero.";
-const GUEST_HINT = "Click a panel to play there, or a character for your hero to replace.";
-const PICKING_HINT = "Click whoever should be the hero, outlined or not.";
+const HINTS = {
+  plain: "Click a panel to play there, or a character to make them the hero.",
+  guest: "Click a panel to play there, or a character for your hero to replace.",
+  authored: "That is how it goes, unless you step in.",
+};
+const PICKING = "Click whoever should be the hero, outlined or not.";
+const UNWRITTEN =
+  "Its story does not go there, so Inkwalk would read the page and write one. Go on?";
 
 export class Spread {
   readonly elements: HTMLElement[];
-  private readonly sheet = new Sheet();
-  private readonly versions = new Versions((ending) => this.turnTo(ending).catch(tellProblem));
+  private readonly versions = new Versions((ending) =>
+    this.turnTo(ending === null ? null : { ending, leaf: 0 }),
+  );
   private readonly steps = new Steps();
   private readonly next = html("div", { class: "next" });
+  private readonly aim = new Aim(() => this.render());
+  private readonly fix = button(
+    { class: "action plain" },
+    () => this.setFixing(true),
+    "Fix the page",
+  );
+  private readonly leaving = new AbortController();
+  private readonly size: Point;
+  private readonly printedUrl: string;
   private readonly marks: Marks;
   private readonly starring: Starring;
-  private readonly undrawn: Undrawn;
-  private readonly original: Face;
-  private readonly leaving = new AbortController();
-  private shownEnding: number | null = null;
-  private redrawing: Redrawing | null = null;
-  private picking = false;
-  private playing = false;
+  private readonly fixer: Fixer;
+  private readonly easel: Easel;
+  private readonly trips: Trips;
+  private now: Situation;
+  private fixing = false;
+  /** The reader has asked to step in as soon as the story is written. */
+  private isEager = false;
 
   /** `follow` shows the server's answer to a request, by calling `update`. */
   constructor(
@@ -43,65 +60,118 @@ export class Spread {
     private readonly page: HTMLImageElement,
     private readonly follow: (request: Promise<Volume>) => Promise<void>,
   ) {
-    this.undrawn = new Undrawn(volume.id);
+    const { id } = volume;
     const size: Point = [page.naturalWidth, page.naturalHeight];
-    const chooseHero = (at: Point) => this.remake({ hero_at: at });
-    this.marks = new Marks(size, { chooseHero, choosePanel: (panel) => this.choosePanel(panel) });
+    const original = storedPage(volume)?.original;
+    [this.now, this.size] = [situationOf(volume), size];
+    this.printedUrl = original ? fileUrl(id, original) : page.src;
+    const chooseHero = ([x, y]: Point) => this.remake({ hero_at: [Math.floor(x), Math.floor(y)] });
+    this.marks = new Marks(size, (hit) =>
+      this.fixing ? this.fixer.offer(hit) : this.offer(hit, chooseHero),
+    );
     this.starring = new Starring({
-      pageUrl: page.src,
+      pageUrl: this.printedUrl,
       pageSize: size,
-      rectOf: (box) => this.sheet.rectOf(box),
+      rectOf: (box) => this.easel.sheet.rectOf(box),
       chooseHero,
       chooseGuest: (guest) => this.remake({ guest }),
-      togglePicking: () => this.setPicking(!this.picking),
+      togglePicking: () => void this.togglePicking(chooseHero),
     });
-    page.alt = "The page as it was drawn";
-    this.original = { size, layers: [page, this.marks.element] };
-    this.sheet.show(this.original);
+    this.fixer = new Fixer({
+      bookId: id,
+      size,
+      chooseHero,
+      choosePanel: (panel) => this.remake({ panel }),
+      correct: (correction) => this.send(correctPage(id, correction)),
+      undo: () => void this.send(undoCorrection(id)),
+      ask: (question) => this.aim.ask({ ...question, size }),
+      refresh: () => (this.aim.question ? this.aim.giveUp() : this.render()),
+      close: () => this.setFixing(false),
+    });
+    const layers = [page, this.marks.element, this.fixer.layer, this.aim.element];
+    this.easel = new Easel(id, { size, layers });
+    this.trips = new Trips(id, page, this.easel, follow, () => this.setAway());
+    const pages = `Page ${(volume.page ?? 0) + 1} of ${volume.page_count}`;
+    const browse =
+      volume.page_count > 1 &&
+      html("a", { class: "action plain", href: pagesAddressOf(id) }, pages);
+    const bar = html("div", { class: "bar" }, browse, this.versions.element, this.fix);
     this.elements = [
-      html("div", { class: "easel" }, this.versions.element, this.sheet.element),
-      html("aside", { class: "sidebar" }, this.starring.element, this.next),
+      html("div", { class: "easel" }, bar, this.easel.sheet.element),
+      html("aside", { class: "sidebar" }, this.starring.element, this.next, this.fixer.element),
     ];
-    const onKey = ({ key }: KeyboardEvent) => key === "Escape" && this.setPicking(false);
-    addEventListener("keydown", onKey, { signal: this.leaving.signal });
+    addEventListener("keydown", (event) => this.onKey(event), { signal: this.leaving.signal });
+  }
+
+  get isAway(): boolean {
+    return this.trips.isAway;
   }
 
   dispose(): void {
-    if (this.playing) location.reload(); // The surest way out of a world that is still open.
+    if (this.isAway) location.reload(); // The surest way out of a world that is still open.
     this.leaving.abort();
-    this.redrawing?.skip();
+    this.easel.skip();
     this.starring.rest();
+    for (const element of this.elements) element.remove();
   }
 
   update(volume: Volume): void {
-    const before = situationOf(this.volume).work;
-    this.volume = volume;
-    const { work, book } = situationOf(volume);
-    if (work?.kind === "redraw" && book) this.redrawing ??= this.startRedrawing(book);
-    if (before && volume.job?.error) tellProblem(volume.job.error);
-    if (before?.kind === "redraw" && !work) this.finishRedrawing().catch(tellProblem);
+    const before = this.now.work;
+    [this.volume, this.now] = [volume, situationOf(volume)];
+    const { work, book } = this.now;
+    const isDone = volume.job?.state === "done";
+    if (work?.kind === "redraw" && book) this.easel.startRedrawing(book);
+    if (before?.kind === "redraw" && !work) {
+      const drawn = this.easel.finishRedrawing(isDone ? book : null);
+      void drawn.catch(tellProblem).then(() => this.render());
+    }
     this.render();
+    if (!this.isEager || work) return;
+    this.isEager = false;
+    if (before && isDone && book && !book.adventure.premise.offers.length) void this.trips.stepIn();
   }
 
   private render(): void {
-    if (this.playing || this.leaving.signal.aborted) return;
-    const { id } = this.volume;
-    const { work, reading, panel, book, heroFile, hasGuest } = situationOf(this.volume);
-    if (reading) this.marks.show(reading, panel, this.picking);
-    this.marks.element.classList.toggle("is-reading", !!work && !reading?.characters.length);
-    this.marks.element.classList.toggle("is-settled", !!book);
-    const heroUrl = heroFile && fileUrl(id, heroFile);
-    const name = (heroFile && this.volume.book?.adventure.hero.name) || null;
-    const still = this.redrawing !== null;
-    this.starring.show(reading, heroUrl, { picking: this.picking, still, hasGuest, name });
-    const hint = hasGuest ? GUEST_HINT : HINT;
-    this.starring.element.inert = this.redrawing !== null;
-    if (this.redrawing || !reading) this.versions.show(0, null, "");
-    else if (this.picking) this.versions.show(0, null, PICKING_HINT);
-    else this.versions.show(this.volume.book?.endings.length ?? 0, this.shownEnding, hint);
+    if (this.isAway || this.leaving.signal.aborted) return;
+    const { volume, now, fixing, easel } = this;
+    const { work, reading, book, heroFile, hasGuest } = now;
+    const tool = fixing ? this.fixer.show(now) : null;
+    const picking = this.aim.question !== null;
+    if (reading) this.marks.show(reading, tool ? tool.lit : now.panel, now.ways);
+    const { classList, dataset } = this.marks.element;
+    classList.toggle("is-reading", !!work && !now.isRead);
+    classList.toggle("is-settled", !!book && !fixing && !picking);
+    dataset.fixing = fixing ? this.fixer.mode : "";
+    this.page.alt = `The page as it was drawn. ${reading?.alt_text ?? ""}`.trim();
+
+    const name = (heroFile && volume.book?.adventure.hero.name) || null;
+    const still = easel.isRedrawing || fixing;
+    this.starring.show(reading, heroFile && fileUrl(volume.id, heroFile), {
+      picking,
+      still,
+      hasGuest,
+      name,
+    });
+    this.starring.element.inert = easel.isRedrawing;
+    this.starring.element.hidden = this.next.hidden = fixing;
+    this.fixer.element.hidden = this.fixer.layer.hidden = !fixing;
+    this.fix.hidden = fixing || !now.isRead || easel.isRedrawing;
+
+    const usual =
+      HINTS[book?.adventure.premise.authored ? "authored" : hasGuest ? "guest" : "plain"];
+    const hint = this.aim.question?.prompt ?? tool?.hint ?? (reading && !still ? usual : "");
+    const collection = book && !still && !picking ? collect(book) : null;
+    this.versions.show(collection, easel.shown?.ending ?? null, hint);
     if (work?.kind === "make") this.steps.show(work);
-    const undrawn = book ? this.undrawn.waitingIn(book) : undefined;
-    this.showNext(work?.kind === "make", this.redrawing !== null, book, this.shownEnding, undrawn);
+    const undrawn = book ? this.trips.undrawn.waitingIn(book) : undefined;
+    this.showNext(
+      work?.kind === "make",
+      easel.isRedrawing,
+      book,
+      easel.shown,
+      volume.story_problem,
+      undrawn,
+    );
   }
 
   private readonly showNext = whenChanged(
@@ -109,128 +179,94 @@ export class Spread {
       making: boolean,
       redrawing: boolean,
       book: Book | null,
-      ending: number | null,
+      shown: Shown | null,
+      _problem: unknown,
       undrawn?: Snapshot,
     ) => {
-      const stepIn = () => void this.stepIn();
+      const stepIn = () => void this.trips.stepIn();
       const card = () => {
         if (making) return this.steps.element;
         if (!book) return unmadeCard(() => this.remake({}));
-        if (redrawing) return redrawingCard(() => this.redrawing?.skip());
-        if (undrawn && ending === null) return undrawnCard(() => void this.redraw(undrawn), stepIn);
-        if (ending === null) return questCard(book, stepIn);
-        return endingCard(book.endings[ending], this.saveLink(book.endings[ending]), stepIn);
+        if (redrawing) return redrawingCard(() => this.easel.skip());
+        if (shown) return endingCard(this.volume, book, shown, (to) => this.turnTo(to), stepIn);
+        if (undrawn) return undrawnCard(() => void this.trips.redraw(undrawn), stepIn);
+        const page = { url: this.printedUrl, reading: book.pages[book.adventure.page].reading };
+        return questCard(this.volume, book, page, {
+          stepIn: (changes) =>
+            Object.keys(changes).length ? this.remake(changes, true) : stepIn(),
+          choosePlot: (plot, changes) => this.remake({ ...changes, plot }),
+        });
       };
-      setChildren(this.next, card());
+      replaceKeepingFocus(this.next, card());
     },
   );
 
-  private saveLink({ file }: Ending): HTMLElement {
-    const { id, title } = this.volume;
-    const download = `${title}, my ending.png`;
-    return html("a", { class: "action loud", href: fileUrl(id, file), download }, "Save this page");
+  private offer({ panel, character, at }: Hit, chooseHero: (at: Point) => void): Offer {
+    const { reading, ways, book } = this.now;
+    if (at && character !== undefined && character !== reading?.hero) {
+      return { label: "Make this one the hero", accept: () => chooseHero(at) };
+    }
+    if (panel === this.now.panel)
+      return { label: "This is the way in", accept: () => this.stepIn() };
+    const isUnwritten = book?.adventure.premise.authored && !ways.includes(panel);
+    const accept = () => (!isUnwritten || confirm(UNWRITTEN)) && this.remake({ panel });
+    return { label: `Play in panel ${panel + 1}`, accept };
   }
 
-  private setPicking(picking: boolean): void {
-    this.picking = picking;
-    if (picking) void this.turnTo(null);
-    else this.render();
+  private onKey(event: KeyboardEvent): void {
+    if (this.isAway) return;
+    if (event.key === "Escape" && this.aim.question) this.aim.giveUp();
+    else if (this.fixing) this.fixer.onKey(event);
+    else if (event.key === "Enter" && event.target === document.body && !event.repeat)
+      this.stepIn();
   }
 
-  private choosePanel(panel: number): void {
-    if (panel === situationOf(this.volume).panel) void this.stepIn();
-    else this.remake({ panel });
+  /** Through the quest's form where that is shown, so that what was typed in it counts. */
+  private stepIn(): void {
+    const form = this.next.querySelector("form");
+    if (form) form.requestSubmit();
+    else if (this.now.book && !this.easel.isRedrawing) void this.trips.stepIn();
   }
 
-  private remake(choices: Partial<Choices>): void {
-    dismissProblem();
-    this.picking = false;
+  private async togglePicking(answer: (at: Point) => void): Promise<void> {
+    if (this.aim.question) return this.aim.giveUp();
+    await this.turnTo(null);
+    const from = middleOf(
+      this.now.reading?.panels[this.now.panel ?? 0].box ?? [0, 0, ...this.size],
+    );
+    this.aim.ask({ shape: "point", prompt: PICKING, size: this.size, from, answer });
+  }
+
+  private setFixing(fixing: boolean): void {
+    this.fixing = fixing;
+    this.aim.giveUp();
     void this.turnTo(null);
-    void this.follow(makeBook(this.volume.id, choices));
+    if (fixing) this.fixer.focus();
   }
 
-  private async turnTo(ending: number | null): Promise<void> {
-    this.shownEnding = ending;
-    this.picking &&= ending === null;
-    this.render();
-    const record = this.volume.book?.endings[ending ?? -1];
-    const face = record ? faceOf(record, await this.pictureOf(record)) : this.original;
-    if (this.shownEnding === ending) await this.sheet.turnTo(face);
-  }
-
-  private pictureOf({ file }: Ending): Promise<HTMLImageElement> {
-    return loadImage(fileUrl(this.volume.id, file));
-  }
-
-  private async stepIn(): Promise<void> {
-    const { book, reading } = situationOf(this.volume);
-    if (!book || !reading || this.playing || !hasWebGl2()) return;
-    const { id } = this.volume;
-    const { box } = reading.panels[book.adventure.panel];
-    dismissProblem();
-    const turned = this.turnTo(null);
-    this.setPlaying(true);
-    try {
-      const [{ playAdventure }] = await Promise.all([import("../game"), turned]);
-      this.sheet.bringIntoView(box);
-      const snapshot = await playAdventure({
-        container: document.body,
-        book,
-        bookUrl: folderUrl(id),
-        pageImage: this.page,
-        panelRect: () => this.sheet.rectOf(box),
-        onInterrupted: (soFar) => this.undrawn.keep(soFar, book),
-      });
-      this.undrawn.keep(snapshot, book);
-      await this.redraw(snapshot);
-    } catch (error) {
-      tellProblem(error);
-    }
-    this.setPlaying(false);
-  }
-
-  private redraw(snapshot: Snapshot): Promise<void> {
-    dismissProblem();
-    return this.follow(redrawEnding(this.volume.id, snapshot));
-  }
-
-  private setPlaying(playing: boolean): void {
-    this.playing = playing;
-    document.documentElement.classList.toggle("is-playing", playing);
-    for (const element of this.elements) element.inert = playing;
-    if (playing) this.starring.rest();
+  private setAway(): void {
+    document.documentElement.classList.toggle("is-playing", this.isAway);
+    for (const element of this.elements) element.inert = this.isAway;
+    if (this.isAway) this.starring.rest();
     this.render();
   }
 
-  private startRedrawing({ pages, adventure }: Book): Redrawing {
-    const { reading } = pages[adventure.page];
-    const { palette } = adventure.world.place;
-    const redrawing = new Redrawing(this.page, reading, palette, (face) => this.sheet.show(face));
-    if (prefersStillness()) redrawing.skip();
-    redrawing.rubOutAfter(adventure.panel);
-    return redrawing;
+  private remake(choices: Partial<Choices>, isEager = false): void {
+    void this.send(makeBook(this.volume.id, choices));
+    this.isEager = isEager;
   }
 
-  private async finishRedrawing(): Promise<void> {
-    const { book, job } = this.volume;
-    const ending = job?.state === "done" && book?.endings.at(-1);
-    let face = this.original;
-    try {
-      if (!book || !ending) return this.redrawing?.skip();
-      const picture = await this.pictureOf(ending);
-      this.sheet.bringIntoView(ending.redrawn[0]);
-      await this.redrawing?.draw(ending, picture);
-      face = faceOf(ending, picture);
-      this.shownEnding = book.endings.length - 1;
-    } finally {
-      this.redrawing = null;
-      this.sheet.show(face);
-      this.render();
-    }
+  private send(request: Promise<Volume>): Promise<void> {
+    dismissProblem();
+    this.isEager = false;
+    this.aim.giveUp();
+    void this.turnTo(null);
+    return this.follow(request);
   }
-}
 
-function faceOf({ size, captions }: Ending, picture: HTMLImageElement): Face {
-  picture.alt = `The redrawn page. ${captions.join(" ")}`;
-  return { size, layers: [picture] };
+  private turnTo(shown: Shown | null): Promise<void> {
+    const turned = this.easel.turnTo(this.volume.book, shown).catch(tellProblem);
+    this.render();
+    return turned;
+  }
 }

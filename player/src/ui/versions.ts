@@ -1,4 +1,5 @@
-/** Tabs on the sheet's edge: the page as it was drawn, and each ending played since. */
+/** Tabs on the sheet's edge: the page as it was drawn, each ending found, and blanks for the rest. */
+import type { Collection } from "./collection";
 import { button, html, setChildren, whenChanged } from "./dom";
 
 export class Versions {
@@ -8,18 +9,27 @@ export class Versions {
   constructor(private readonly choose: (ending: number | null) => void) {}
 
   /** Until there is an ending, the tabs' place holds `hint`. */
-  show(endings: number, shown: number | null, hint: string): void {
-    this.draw(endings, hint);
+  show(collection: Collection | null, shown: number | null, hint: string): void {
+    this.draw(collection?.found.length ? collection : null, hint);
     for (const [index, tab] of this.element.querySelectorAll("button").entries()) {
-      tab.ariaPressed = `${index - 1 === (shown ?? -1)}`;
+      const isShown = index
+        ? collection?.found[index - 1].takes.includes(shown ?? -1)
+        : shown === null;
+      tab.ariaPressed = `${isShown}`;
     }
   }
 
-  private readonly draw = whenChanged((endings: number, hint: string) => {
-    const tabs = Array.from({ length: endings }, (_, index) =>
-      button({}, () => this.choose(index), endings > 1 ? `Ending ${index + 1}` : "Your ending"),
-    );
+  private readonly draw = whenChanged((collection: Collection | null, hint: string) => {
+    if (!collection) return setChildren(this.element, html("p", { role: "status" }, hint));
+    const { found, missing } = collection;
+    const tabs = found.map(({ title, takes }, index) => {
+      const name = found.length > 1 ? `Ending ${index + 1}` : "Your ending";
+      const label = { "aria-label": title ? `${name}: ${title}` : name };
+      return button(label, () => this.choose(takes[takes.length - 1]), title || name);
+    });
+    const blank = { class: "blank", role: "img", "aria-label": "An ending that is still to find" };
+    const blanks = Array.from({ length: missing }, () => html("span", blank, "? ? ?"));
     const original = button({}, () => this.choose(null), "Original");
-    setChildren(this.element, endings ? original : html("p", {}, hint), ...tabs);
+    setChildren(this.element, original, ...tabs, ...blanks);
   });
 }

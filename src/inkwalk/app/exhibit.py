@@ -6,6 +6,7 @@ and nothing that a stranger's GLB links to is ever fetched.
 
 import json
 import sys
+import zipfile
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -18,12 +19,13 @@ from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 from jaxtyping import Int
-from PIL import Image
 
 from inkwalk.app.routes import uploaded
 from inkwalk.app.tables import harmonic_planes, splat_planes
 from inkwalk.arrays import Array
 from inkwalk.book.store import is_book
+from inkwalk.comic.files import open_comic
+from inkwalk.comic.files.pictures import BOOK_NAME, PICTURE_NAME
 from inkwalk.errors import InkwalkError
 from inkwalk.schema.api import Exhibit
 from inkwalk.splats import Gaussians, sog
@@ -34,7 +36,6 @@ if TYPE_CHECKING:
     from inkwalk.pipeline.figures import Figure
 
 BYTES = "application/octet-stream"
-PAGES = ("PNG", "JPEG", "WEBP")
 SPLAT_SUFFIXES = (".glb", ".gltf", ".json", ".ksplat", ".ply", ".sog", ".splat", ".spz")
 WAYS_OUT = np.array([way for way in product(range(-2, 3), repeat=3) if any(way)], np.float32)
 """The furthest points in these directions are near enough a convex hull."""
@@ -64,7 +65,7 @@ def open_exhibit(path: Path | None, axes: str | None) -> Shown | None:
         figure = _open(path, axes, notes)
     except InkwalkError as error:
         if path.is_file() and path.suffix.lower() not in SPLAT_SUFFIXES:
-            raise InkwalkError(f"{error} A comic page must be PNG, JPEG or WebP.") from error
+            raise InkwalkError(f"{error} Nor is it a picture, CBZ, CBR, PDF or EPUB.") from error
         raise
     for note in notes:
         print(note, file=sys.stderr)
@@ -112,11 +113,13 @@ def _as_hero(path: Path, notes: list[str]) -> bytes:
 def _is_for_shelf(path: Path) -> bool:
     if path.is_dir():
         return is_book(path) or not (path / sog.INDEX).is_file()
-    if path.suffix.lower() in Image.registered_extensions():
+    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        if sog.INDEX in archive.namelist():  # Its textures would pass for pages.
+            return False
+    with suppress(InkwalkError), open_comic(path):
         return True
-    with suppress(OSError, Image.DecompressionBombError), Image.open(path, formats=PAGES):
-        return True
-    return False
+    # The shelf says what is wrong with a file that is named like a comic.
+    return bool(PICTURE_NAME.search(path.name) or BOOK_NAME.search(path.name))
 
 
 def _shown(figure: "Figure", name: str) -> Shown:

@@ -5,10 +5,13 @@ from collections.abc import Awaitable, Callable
 from fastapi import Request, Response
 from fastapi.responses import JSONResponse
 
+from inkwalk.comic.files.contents import MAX_UNPACKED_GB
 from inkwalk.schema.api import Refusal
 
 HOST = "127.0.0.1"
 MAX_MEGABYTES = 256  # Room for a PNG at the limit of 100 megapixels.
+MAX_COMIC_BYTES = MAX_UNPACKED_GB * 2**30
+STREAMED = "/api/books"  # A comic that is sent here goes straight to disk.
 
 HEADERS = {
     "Cache-Control": "no-cache",
@@ -38,6 +41,9 @@ def _objection(request: Request) -> Response | None:
     # The HTTP parser holds a body to its stated length, so these two bound every body.
     if "transfer-encoding" in headers:
         return refusal(411, "The request does not state its size. Send a Content-Length.")
-    if int(headers.get("content-length", 0)) > MAX_MEGABYTES * 1_000_000:
+    length = int(headers.get("content-length", 0))
+    if length > MAX_COMIC_BYTES:
+        return refusal(413, f"That file is past the limit of {MAX_UNPACKED_GB} GB. Split it up.")
+    if length > MAX_MEGABYTES * 1_000_000 and request.url.path != STREAMED:
         return refusal(413, f"That file is past the limit of {MAX_MEGABYTES} MB. Save it smaller.")
     return None

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from inkwalk.app.hero_edits import next_take
 from inkwalk.app.hero_shelf import HeroShelf
-from inkwalk.app.jobs import CancelledError
+from inkwalk.app.making import CancelledError
 from inkwalk.pipeline.hero_steps import HeroListener, HeroSteps, NoFigureError, joints_of
 from inkwalk.rig.gltf import encode_hero
 from inkwalk.schema.studio import Cut, HeroProject, Quality

@@ -6,6 +6,7 @@ import socket
 import threading
 import webbrowser
 from pathlib import Path
+from typing import Literal
 from urllib.parse import quote
 
 import uvicorn
@@ -13,17 +14,20 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 
-from inkwalk.app import exhibit, hero_routes
+from inkwalk.app import exhibit, hero_routes, parcel_routes, picture_routes
 from inkwalk.app.guard import HOST, guard, refusal
 from inkwalk.app.hero_shelf import NotOnShelfError
 from inkwalk.app.jobs import Jobs
 from inkwalk.app.routes import router
 from inkwalk.app.shelf import Shelf, default_folder
+from inkwalk.book.store import is_book
 from inkwalk.errors import InkwalkError
+from inkwalk.showcase import shipped_books
 
 USUAL_PORT = 8765
 INTERRUPTED = 130  # The exit status that shells give to Ctrl-C.
 PLAYER = Path(__file__).parent / "static"
+NEEDS = {"models": "inkwalk.pipeline.hero_figure", "redraw": "inkwalk.pipeline.redraw"}
 
 
 def play(
@@ -43,16 +47,14 @@ def play(
     path = None if thing is None else Path(thing)
     shown = exhibit.open_exhibit(path, axes)
     with _listen(port) as listener:
-        shelf = Shelf(default_folder())
+        shelf = Shelf(default_folder(), shipped_books())
         url = f"http://{HOST}:{listener.getsockname()[1]}/"
         if shown is not None:
             url += "#/exhibit"
         elif path is not None:
-            book_id = shelf.borrow(path) if path.is_dir() else shelf.add_page(path)
+            book_id = shelf.borrow(path) if is_book(path) else shelf.add(path)
             url += f"#/book/{quote(book_id)}"
         jobs = Jobs(shelf)
-        if shown is None:
-            jobs.warm_up()
         print(f"Inkwalk is at {url} (Ctrl-C stops it)", flush=True)
         if open_browser:
             # Some browsers' launchers do not return until the browser is closed.
@@ -72,8 +74,13 @@ def create_app(shelf: Shelf, jobs: Jobs, shown: exhibit.Shown | None = None) -> 
     app.state.shelf, app.state.jobs, app.state.shown = shelf, jobs, shown
     app.middleware("http")(guard)
     app.include_router(router)
-    app.include_router(hero_routes.router)
-    app.include_router(exhibit.router)
+    for routes in (picture_routes, parcel_routes, hero_routes, exhibit):
+        app.include_router(routes.router)
+
+    @app.post("/api/warm-up/{need}", status_code=204)
+    def warm_up(need: Literal["models", "redraw"]) -> None:
+        jobs.warm_up(NEEDS[need])
+
     app.mount("/", StaticFiles(directory=PLAYER, html=True, check_dir=False))
 
     @app.exception_handler(InkwalkError)

@@ -1,9 +1,12 @@
-"""The folder that keeps a person's books, and the pages that wait to become books."""
+"""The folder that keeps a person's books, and the comics and pages that wait to become books."""
 
 import hashlib
 import os
 import re
 import shutil
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,12 +14,17 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 from platformdirs import user_data_path
 
+from inkwalk.app import comics
 from inkwalk.app.hero_shelf import HeroShelf, NotOnShelfError
+from inkwalk.app.shipped import bring_up_to_date, copy_shipped
+from inkwalk.arrays import Rgb
 from inkwalk.book.store import is_book, load_book, title_of
-from inkwalk.comic.load import load_page
+from inkwalk.comic.files import open_comic
+from inkwalk.errors import InkwalkError
 from inkwalk.schema import Book
 
 WAITING = ".waiting.png"  # Never a name that a person's own picture has: these get deleted.
+ID_LENGTH = 12
 
 
 def default_folder() -> Path:
@@ -24,19 +32,28 @@ def default_folder() -> Path:
 
 
 class Shelf:
-    """A book is the folder `<id>`. Until it is made, its page is `<id>.waiting.png`."""
+    """A book is the folder `<id>`. Until it is made, a single page is `<id>.waiting.png`."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, shipped: Iterable[Path] = ()) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self._root = folder.resolve()
+        self.root = folder.resolve()
+        self.heroes = HeroShelf(self.root)
+        self.comics = comics.ComicShelf(self.root)
         self._borrowed: dict[str, Path] = {}
-        self.heroes = HeroShelf(self._root)
+        self._shipped = {book.name: book.resolve() for book in shipped}
+        self._copying = threading.Lock()
+        for book_id, book in self._shipped.items():
+            with suppress(InkwalkError, OSError):  # There is no copy, or the shelf lists its fault.
+                bring_up_to_date(book, self.root / book_id)
 
     def ids(self) -> list[str]:
-        """Most recently changed first."""
-        names = {path.name.removesuffix(WAITING) for path in self._root.iterdir()}
-        held = [name for name in names | self._borrowed.keys() if self.holds(name)]
-        return sorted(held, key=lambda name: self._stored(name).stat().st_mtime, reverse=True)
+        """The shipped books, and then the most recently changed first."""
+        names = {
+            path.name.removesuffix(WAITING).removesuffix(comics.SUFFIX)
+            for path in self.root.iterdir()
+        }
+        own = filter(self.holds, (names | self._borrowed.keys()) - self._shipped.keys())
+        return [*self._shipped, *sorted(own, key=lambda name: -self._stored(name).stat().st_mtime)]
 
     def holds(self, book_id: str) -> bool:
         # A leading dot marks work in progress, and also rules out "..".
@@ -45,57 +62,91 @@ class Shelf:
         stored = self._stored(book_id)
         return stored.exists() and not stored.is_symlink()
 
-    def add_page(self, picture: Path) -> str:
-        """Shelves a copy of a page. The same pixels always give the same book."""
-        page = load_page(picture)
-        book_id = _id_for(page.tobytes())
-        if not self.holds(book_id):
-            info = PngInfo()
-            info.add_itxt("Title", title_of(picture))
-            with TemporaryDirectory(prefix=".", dir=self._root) as staging:
-                copy = Path(staging) / "page.png"
-                Image.fromarray(page).save(copy, pnginfo=info, compress_level=1)
-                copy.replace(self._waiting_page(book_id))
+    def is_shipped(self, book_id: str) -> bool:
+        return book_id in self._shipped
+
+    def is_in_package(self, book_id: str) -> bool:
+        return self.folder(book_id) == self._shipped.get(book_id)
+
+    def add(self, source: Path, is_upload: bool = False) -> str:
+        """Shelves a comic or a page. The same one always gives the same book."""
+        with open_comic(source) as comic:
+            title = comic.title or title_of(source.absolute())
+            if comic.page_count == 1:
+                return self._add_page(comic.page(0), title)
+            book_id, place = comic.fingerprint[:ID_LENGTH], str(source.resolve())
+        about = comics.ShelvedComic(title=title, page_count=comic.page_count, source=place)
+        self.comics.add(book_id, source, about, is_upload)
         return book_id
 
     def borrow(self, folder: Path) -> str:
         """Shelves a book that lives elsewhere, in place, until the server stops."""
         load_book(folder)
         folder = folder.resolve()
-        if folder.parent == self._root:
+        if folder.parent == self.root or folder in self._shipped.values():
             return folder.name
         book_id = _id_for(bytes(folder))
         self._borrowed[book_id] = folder
         return book_id
 
     def remove(self, book_id: str) -> None:
-        """Deletes a book. A borrowed one is only taken off the shelf."""
+        """Deletes a book. A borrowed one only leaves the shelf, and a shipped one starts afresh."""
         self._require(book_id)
         if self._borrowed.pop(book_id, None) is None:
             self.drop_waiting_page(book_id)
-            if is_book(self.folder(book_id)):
-                shutil.rmtree(self.folder(book_id))
+            self.comics.remove(book_id)
+            if is_book(self.root / book_id):
+                shutil.rmtree(self.root / book_id)
 
     def drop_waiting_page(self, book_id: str) -> None:
         self._waiting_page(book_id).unlink(missing_ok=True)
 
     def folder(self, book_id: str) -> Path:
-        return self._borrowed.get(book_id, self._root / book_id)
+        """For reading only."""
+        own = self._borrowed.get(book_id, self.root / book_id)
+        return own if is_book(own) else self._shipped.get(book_id, own)
+
+    def own_folder(self, book_id: str) -> Path:
+        """Where the book may be changed."""
+        with self._copying:
+            if self.is_in_package(book_id):
+                copy_shipped(self._shipped[book_id], self.root / book_id)
+        return self.folder(book_id)
 
     def book(self, book_id: str) -> Book | None:
-        """None while only its page is here."""
+        """None while only its comic or its page is here."""
         self._require(book_id)
         return load_book(self.folder(book_id)) if is_book(self.folder(book_id)) else None
 
-    def title(self, book_id: str) -> str:
-        if book := self.book(book_id):
+    def title(self, book_id: str, book: Book | None) -> str:
+        if book:
             return book.title
+        if self.comics.holds(book_id):
+            return self.comics.about(book_id).title
         with Image.open(self._waiting_page(book_id)) as page:
             return str(page.info.get("Title", book_id))
 
-    def page(self, book_id: str) -> Path:
-        if book := self.book(book_id):
-            return self.file(book_id, book.pages[book.adventure.page].file)
+    def page_count(self, book_id: str, book: Book | None) -> int:
+        if book:
+            return book.page_count
+        return self.comics.about(book_id).page_count if self.comics.holds(book_id) else 1
+
+    def source(self, book_id: str) -> Path | None:
+        """What the pages that are not in the book are read from."""
+        if self.comics.holds(book_id):
+            return self.comics.source(book_id)
+        return None if is_book(self.folder(book_id)) else self._waiting_page(book_id)
+
+    def page_file(self, book_id: str, number: int, printed: bool = False) -> Path | None:
+        """None for a page that only the comic has. `printed` leaves out any guest."""
+        book = self.book(book_id)
+        for page in book.pages if book else []:
+            if page.number == number:
+                return self.file(book_id, page.printed if printed else page.file)
+        if self.comics.holds(book_id):
+            return None
+        if book or number > 0:
+            raise InkwalkError(f"This book does not hold page {number + 1}. Drop its comic here.")
         return self._waiting_page(book_id)
 
     def file(self, book_id: str, name: str) -> Path:
@@ -110,17 +161,32 @@ class Shelf:
             raise NotOnShelfError
         return path
 
+    def _add_page(self, page: Rgb, title: str) -> str:
+        """Only the pixels are kept."""
+        book_id = _id_for(page.tobytes())
+        if not self.holds(book_id):
+            info = PngInfo()
+            info.add_itxt("Title", title)
+            with TemporaryDirectory(prefix=".", dir=self.root) as staging:
+                copy = Path(staging) / "page.png"
+                Image.fromarray(page).save(copy, pnginfo=info, compress_level=1)
+                copy.replace(self._waiting_page(book_id))
+        return book_id
+
     def _require(self, book_id: str) -> None:
         if not self.holds(book_id):
             raise NotOnShelfError
 
     def _stored(self, book_id: str) -> Path:
-        folder = self.folder(book_id)
-        return folder if is_book(folder) else self._waiting_page(book_id)
+        if is_book(folder := self.folder(book_id)):
+            return folder
+        if self.comics.holds(book_id):
+            return self.comics.index(book_id)
+        return self._waiting_page(book_id)
 
     def _waiting_page(self, book_id: str) -> Path:
-        return self._root / f"{book_id}{WAITING}"
+        return self.root / f"{book_id}{WAITING}"
 
 
 def _id_for(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:12]
+    return hashlib.sha256(content).hexdigest()[:ID_LENGTH]

@@ -1,8 +1,9 @@
 /** The picture on the desk, with the cut-out and the skeleton over it. */
 import type { Likeness, PlacedJoint, Pointing, Take } from "../../schema";
+import { Aim } from "../aim";
 import { art, button, html, setChildren, whenChanged } from "../dom";
 import { heroFileUrl } from "../hero-api";
-import type { Box, Point } from "../outlines";
+import { type Box, middleOf, type Point } from "../outlines";
 import { Bones } from "./bones";
 import { closeUp, placeAt, placeIn, pointIn } from "./framing";
 import type { Tool } from "./toolbar";
@@ -18,8 +19,15 @@ export class Board {
   private readonly rivals = html("div", { class: "rivals" });
   private readonly clicks = html("div", { class: "clicks" });
   private readonly bones: Bones;
+  private readonly aim = new Aim(() => {});
+  private readonly keys = button(
+    { class: "chip by-keys" },
+    () => this.ask(),
+    "Point with the keys",
+  );
   private readonly print = html("div", { class: "print" });
-  readonly element = html("div", { class: "sheet board" }, this.print);
+  readonly element = html("div", { class: "sheet board" }, this.print, this.keys);
+  private middle: Point = [0, 0];
   private size: Point = [1, 1];
   private tool: Tool = "joints";
 
@@ -30,6 +38,7 @@ export class Board {
     this.bones = new Bones(actions.pin);
     const veil = html("div", { class: "veil" });
     this.print.append(this.photo, veil, this.cut, this.bones.element, this.rivals, this.clicks);
+    this.print.append(this.aim.element);
     this.print.addEventListener("click", (event) => {
       if (!(event.target as Element).closest("button")) {
         this.point(pointIn(this.print, this.size, event));
@@ -41,6 +50,9 @@ export class Board {
     const { size, cut, problem } = likeness;
     [this.size, this.tool] = [size, tool];
     this.element.dataset.tool = tool;
+    this.keys.hidden = tool === "joints";
+    if (tool === "joints") this.aim.giveUp();
+    this.middle = middleOf(cut?.box ?? [0, 0, ...size]);
     this.element.classList.toggle("is-searching", !cut && !problem);
     this.lay(likeness, cut && tool !== "choose" ? closeUp(cut.box, size) : [0, 0, ...size]);
     this.bones.show(size, joints, pins, tool === "joints");
@@ -50,6 +62,12 @@ export class Board {
   settle(): void {
     setChildren(this.clicks);
     this.bones.settle();
+  }
+
+  private ask(): void {
+    const { size, middle: from } = this;
+    const answer = (at: Point) => this.point(at);
+    this.aim.ask({ shape: "point", prompt: "Point at the picture.", size, from, answer });
   }
 
   private point(at: Point): void {

@@ -1,8 +1,9 @@
 /** The skeleton over the picture. Its joints are dragged, or moved with the arrow keys. */
 import type { PlacedJoint, Take } from "../../schema";
 import { html, setChildren, svg } from "../dom";
+import { handle } from "../handles";
 import type { Point } from "../outlines";
-import { placeAt, pointIn, within } from "./framing";
+import { placeAt, within } from "./framing";
 
 /** These follow their neighbours, and handles for them would only crowd the picture. */
 const MINOR = /spine|neck_2|scapula|toes|tail_[2345]|ear$|jaw|chin|thumb|index|middle|ring|little/i;
@@ -18,17 +19,6 @@ const PLAIN_NAMES: Record<string, string> = {
   tail_6: "end of the tail",
   _: " ",
 };
-const ARROWS: Record<string, Point> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
-/** In pixels of the screen. */
-const STEP = { plain: 3, shifted: 15 };
-const LEAST_DRAG = 3;
-/** A joint that the keys have moved is pinned once they have rested this long. */
-const REST_MILLISECONDS = 700;
 
 const sideOf = (name: string) => /^(left|right)/.exec(name)?.[0] ?? "middle";
 
@@ -88,45 +78,22 @@ export class Bones {
   }
 
   private handle(name: string): HTMLElement {
-    const handle = html("button", {
-      type: "button",
-      class: `joint ${sideOf(name)}`,
-      "aria-label": labelOf(name),
-      "aria-description": "Drag it, or move it with the arrow keys",
+    return handle(`joint ${sideOf(name)}`, labelOf(name), {
+      surface: this.element,
+      size: () => this.size,
+      at: () => {
+        const joint = this.joints.find((joint) => joint.name === name);
+        return joint ? this.placeOf(joint) : [0, 0];
+      },
+      move: (to) => {
+        this.held.add(name);
+        this.moved.set(name, to);
+        this.draw();
+      },
+      release: () => {
+        const to = this.moved.get(name);
+        if (this.held.delete(name) && to) this.pin(name, to);
+      },
     });
-    let pressed: Point | undefined;
-    let timer: number | undefined;
-    const move = (to: Point) => {
-      this.held.add(name);
-      this.moved.set(name, to);
-      this.draw();
-    };
-    const release = () => {
-      pressed = undefined;
-      const to = this.moved.get(name);
-      if (this.held.delete(name) && to) this.pin(name, to);
-    };
-    handle.addEventListener("pointerdown", ({ pointerId, clientX, clientY }) => {
-      handle.setPointerCapture(pointerId);
-      pressed = [clientX, clientY];
-    });
-    handle.addEventListener("pointermove", (event) => {
-      const way = pressed && Math.hypot(event.clientX - pressed[0], event.clientY - pressed[1]);
-      if (way === undefined || (way < LEAST_DRAG && !this.held.has(name))) return;
-      move(pointIn(this.element, this.size, event));
-    });
-    handle.addEventListener("lostpointercapture", release);
-    handle.addEventListener("keydown", (event) => {
-      const joint = this.joints.find((joint) => joint.name === name);
-      if (!(event.key in ARROWS) || !joint) return;
-      event.preventDefault();
-      const step =
-        (STEP[event.shiftKey ? "shifted" : "plain"] * this.size[0]) / this.element.clientWidth;
-      const [[x, y], [right, down]] = [within(this.placeOf(joint), this.size), ARROWS[event.key]];
-      move(within([x + step * right, y + step * down], this.size));
-      clearTimeout(timer);
-      timer = setTimeout(release, REST_MILLISECONDS);
-    });
-    return handle;
   }
 }
