@@ -181,7 +181,7 @@ def _difference(level: Array, y: int, x: int, v: int, u: int, total: float, limi
     return total
 
 
-@njit(cache=True, fastmath=True)
+@njit(cache=True, fastmath=True, nogil=True)
 def _search(
     level: Array,
     hole: Array,

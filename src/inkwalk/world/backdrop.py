@@ -3,10 +3,11 @@
 import numpy as np
 
 from inkwalk.arrays import Array
-from inkwalk.ink.rasters import Points, Positions, as_picture, grow, shrink
+from inkwalk.ink.rasters import Points, Positions, as_picture, grow, sample, shrink
 from inkwalk.splats import Gaussians, concatenate
 from inkwalk.world.background import Background
 from inkwalk.world.dabs import paint, wash
+from inkwalk.world.relief import relief_depths
 from inkwalk.world.site import Site
 
 SKY_DEPTH = 45.0
@@ -19,9 +20,11 @@ def backdrop_splats(site: Site, background: Background, budget: int, care: Array
     view = site.view
     picture = as_picture(background.wall)
     wall = grow(~view.ground_mask(), 2) & ~background.sky
+    relief = None if site.drawing.feet is None else relief_depths(site)
 
     def on_wall(points: Points, behind: Array) -> Positions:
-        return view.unproject(points, view.wall_depth(points[:, 0]) * (1 + behind / view.focal))
+        depths = view.backdrop_depth(points) if relief is None else sample(relief, points)
+        return view.unproject(points, depths * (1 + behind / view.focal))
 
     def in_sky(points: Points, behind: Array) -> Positions:
         return view.unproject(points, SKY_DEPTH * (1 + behind / view.focal))

@@ -25,6 +25,7 @@ from inkwalk.ink.rasters import (
     shrink,
     strongest,
 )
+from inkwalk.ink.ruled import ruled_fill
 from inkwalk.world.drawing import HALO, Drawing
 from inkwalk.world.site import Site
 
@@ -36,14 +37,10 @@ LINED = 0.06
 SCARCE = (4.5, 7.5)
 """Hole over source: where copying starts to repeat itself, and where it is hopeless."""
 FLAT = 0.03
+PLAIN = 0.6
 SAME_BAND = 0.05
 LEAST_ROW = 0.03
 ROW_AGREEMENT = 0.55
-PLUMB = 0.3
-"""Lines are upright where the picture changes this much less downwards than across."""
-RULED = 0.016
-"""Busier lines are grain or hatching, which would run down as a bar code."""
-LONGEST_DROP = 0.3
 SHADOW = 0.72
 """Of the ground's lightness."""
 LEAST_SOURCE = 0.1
@@ -87,12 +84,7 @@ def paint_background(site: Site, standing: Mask) -> Background:
     kept |= mended
     ground = _painted_out(image, below, kept, (open_ground, *sources), site.style.ground)
     ground = along_rows(ground, grow(below, 6) & ~kept, below & kept & ~drawing.covered())
-    bare = strongest(as_picture(image) - site.style.wall) < SKY_TOLERANCE
-    if _is_blank(bare, kept & ~below):
-        # On a bare wall any copied line would hang there, plain to see.
-        sources = (kept & shrink(bare, 2), *sources)
     wall = _painted_out(image, ~below, kept, sources, site.style.wall)
-    wall = _plumbed(wall, ~below & ~kept, drawing.span)
     paved = kept & ~drawing.covered() & ~below
     paved &= (drawing.classes["ground"] * paved).sum(1)[:, None] > 0.5 * paved.sum(1)[:, None]
     wall = along_rows(wall, grow(~below, 6) & ~kept, paved)
@@ -112,6 +104,14 @@ def _is_blank(bare: Mask, wall: Mask) -> bool:
     return bool(wall.any() and bare[wall].mean() > BLANK_SHARE > lined[wall].mean())
 
 
+def _is_line_drawing(image: Rgb, source: Mask) -> bool:
+    """Whether it is one plain fill with lines on it. Patches of those would be broken scraps."""
+    colours = as_picture(image[::2, ::2][source[::2, ::2]])
+    if len(colours) < 100:
+        return False
+    return bool((np.abs(colours - np.median(colours, axis=0)).max(axis=1) < FLAT).mean() > PLAIN)
+
+
 def _mend_across(drawing: Drawing, standing: Mask) -> tuple[Rgb, Mask]:
     """Things that stay in the picture close up again where the hero crossed them."""
     image, mended = drawing.image, np.zeros_like(standing)
@@ -127,6 +127,8 @@ def _painted_out(
 ) -> Rgb:
     """`sources` run from the safest to copy to the most plentiful."""
     hole = grow(layer, 6) & ~kept
+    if _is_line_drawing(image, layer & sources[-2]):
+        return ruled_fill(image, hole, layer & sources[-2])
     for source in sources[:-1]:
         if (layer & source).sum() > LEAST_SOURCE * layer.sum():
             filled = _calmed(inpaint(image, hole, layer & source), hole, layer & source)
@@ -147,22 +149,6 @@ def _banded(filled: Rgb, hole: Mask) -> Rgb:
     sure = ndimage.binary_opening(agree & hole, np.ones((5, 1), bool))
     wrong = ramp(blur(strongest(fills - left), 2), SAME_BAND, 2 * SAME_BAND) * sure
     return np.asarray(255 * mix(picture, (left + right) / 2, wrong[..., None]) + 0.5, np.uint8)
-
-
-def _plumbed(filled: Rgb, hole: Mask, span: float) -> Rgb:
-    """Ruled upright lines, such as door frames and posts, run on down into a hole."""
-    picture, run = as_picture(filled), max(2, round(0.02 * span))
-    grey = blur(lightness(picture), 0.8)
-    across, down = (np.abs(np.gradient(grey, axis=axis)) for axis in (1, 0))
-    start = row_ends(grow(hole, 3).T)[0].T
-    above = (start - run // 2 - 1).clip(0), np.arange(hole.shape[1])
-    across, down = (
-        cv2.blur(cv2.blur(change, (1, run))[above], (2 * run + 1, 1)) for change in (across, down)
-    )
-    drop = np.arange(len(hole))[:, None] - start
-    ruled = hole & (start > run) & (drop < LONGEST_DROP * span) & (down < PLUMB * across + 0.001)
-    ruled &= across < RULED
-    return np.where(ruled[..., None], cv2.blur(filled, (1, run // 3 + 1))[above], filled)
 
 
 def along_rows(filled: Rgb, hole: Mask, known: Mask) -> Rgb:

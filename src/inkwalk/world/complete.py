@@ -1,12 +1,13 @@
 """Finishing a cutout: what the frame, the hero or a nearer thing hid of it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from inkwalk.arrays import Array, Mask
-from inkwalk.ink.inpaint import inpaint
+from inkwalk.ink.inpaint import inpaint, spread
 from inkwalk.ink.rasters import (
     Picture,
     as_picture,
@@ -15,9 +16,10 @@ from inkwalk.ink.rasters import (
     depth_inside,
     mix,
     ramp,
+    resize,
     shrink,
 )
-from inkwalk.world.perspective import row_range
+from inkwalk.world.outlines import row_range
 from inkwalk.world.site import Site
 from inkwalk.world.standing import Piece
 from inkwalk.world.style import Style, commonest
@@ -37,6 +39,21 @@ class Whole:
     """Of these maps in the drawing's pixels. They may reach past its edges."""
     pen: float
     """The width of an outline in pixels."""
+
+    @cached_property
+    def fills(self) -> Picture:
+        """Its flat colours, without its lines, carried on past its edge."""
+        size = self.mask.shape[::-1]
+        small = (max(1, size[0] // 3), max(1, size[1] // 3))
+        core = resize(shrink(self.mask, 2 * self.pen), small) > 0.5
+        known = core if core.any() else resize(self.mask, small) > 0
+        colours = (spread(resize(self.picture, small), known) * 255).astype(np.uint8)
+        return resize(as_picture(cv2.medianBlur(colours, 7)), size)
+
+    def unlined(self) -> Picture:
+        """Without its outline, which would run down a side as a black band."""
+        inner = ramp(depth_inside(self.mask), 1.5 * self.pen, 2.5 * self.pen)
+        return mix(self.fills, self.picture, inner[..., None])
 
 
 def complete(site: Site, piece: Piece, nearer: Mask) -> Whole:

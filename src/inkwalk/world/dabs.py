@@ -100,6 +100,14 @@ def paint(
     return Dabs(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(Dabs)))
 
 
+def paint_halved(picture: Picture, mask: Mask, budget: int) -> Dabs:
+    """Like `paint`, for what is seldom seen: the smallest dabs span two pixels."""
+    half = (max(1, mask.shape[1] // 2), max(1, mask.shape[0] // 2))
+    even = np.s_[: 2 * half[1], : 2 * half[0]]
+    dabs = paint(resize(picture[even], half), resize(mask[even], half) > 0.9, budget, levels=3)
+    return Dabs(2 * dabs.centres, 2 * dabs.along, 2 * dabs.across, dabs.colours, 2 * dabs.cells - 1)
+
+
 def wash(picture: Picture, mask: Mask, cell: int) -> Dabs:
     """Even, blurred dabs over the cells that lie wholly in `mask`: a backing for finer ones."""
     size = (max(1, mask.shape[1] // cell), max(1, mask.shape[0] // cell))

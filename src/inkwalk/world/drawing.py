@@ -19,6 +19,7 @@ from inkwalk.ink.rasters import (
 from inkwalk.ink.restore import restore
 from inkwalk.schema import SceneKind
 from inkwalk.world.leftovers import lone_marks, short_ends
+from inkwalk.world.measured import feet_from
 
 WORKING_PIXELS = 700_000
 """Small panels are enlarged to about this; the splat budget could not paint more."""
@@ -32,6 +33,10 @@ LIMB_CHANCE = 0.3
 """A loose line that touches a figure is part of it, if this likely to be a figure."""
 SMALLEST_CUTOUT = 0.0006
 """As a share of the panel. Smaller ones stay in the picture."""
+NEARNESS_FLOOR = 0.05
+"""The layout head gives the logarithm of this plus a foot's drop below the horizon, in heights."""
+RAISED = 0.035
+"""Of the panel's height: a pixel whose foot is this far below it is not on the ground."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,12 @@ class Drawing:
     borrowed: list[Scene]
     horizon_is_given: bool
     ground_y: float | None
+    water_label: str
+    setting: str
+    """The sort of place, such as "street", where it is known."""
+    landmarks: list[Cutout]
+    feet: Plane | None = None
+    """From a depth map: the row at which each pixel's plumb line meets the ground."""
 
     @property
     def size(self) -> tuple[int, int]:
@@ -77,12 +88,25 @@ class Drawing:
         """The probability that each pixel is one of `names`."""
         return np.asarray(sum(self.classes[name] for name in names))
 
+    def guessed_feet(self) -> Plane:
+        """`feet`, or else the layout head's rough idea of them."""
+        if self.feet is not None:
+            return self.feet
+        drops = np.exp(self.nearness.clip(None, 2)) - NEARNESS_FLOOR
+        return np.asarray(self.horizon_y + drops * self.size[1])
+
+    def raised(self) -> Mask:
+        """What stands above the ground, going by `guessed_feet`."""
+        rows = np.arange(self.size[1])[:, None]
+        return np.asarray(self.guessed_feet() - rows > RAISED * self.size[1])
+
     def covered(self) -> Mask:
         """Where any cutout is."""
         return union([cutout.mask for cutout in self.cutouts], np.zeros_like(self.inside))
 
 
-def prepare_drawing(scene: Scene) -> Drawing:
+def prepare_drawing(scene: Scene, depth: Plane | None = None) -> Drawing:
+    """`depth` is a depth map of the panel, in any units and either way round."""
     height, width = scene.inside.shape
     scale = float(np.clip(np.sqrt(WORKING_PIXELS / (height * width)), 1, MOST_ENLARGEMENT))
     # Whole numbers keep each printed pixel on a block of its own.
@@ -101,6 +125,9 @@ def prepare_drawing(scene: Scene) -> Drawing:
     extras = [cutout for cutout in cutouts if cutout.lifted and cutout.mask.any()]
     actors = [hero, *extras] if hero else extras
     erased |= grow(union([actor.mask for actor in actors], erased), 1.3 * halo)
+    for actor in actors:
+        if actor.shadow is not None:
+            erased |= grow(resize(actor.shadow, size) > 0.3, 0.7 * halo)
     for cutout in cutouts:
         if cutout.kind == "balloon":
             erased |= grow(ndimage.binary_fill_holes(cutout.mask), halo)
@@ -122,7 +149,7 @@ def prepare_drawing(scene: Scene) -> Drawing:
     free = inside & ~erased
     cutouts = [replace(cutout, mask=main_parts(cutout.mask & free)) for cutout in cutouts]
     cutouts = [cutout for cutout in cutouts if cutout.mask.mean() > SMALLEST_CUTOUT]
-    return Drawing(
+    drawing = Drawing(
         image,
         inside,
         scene.kind,
@@ -137,7 +164,15 @@ def prepare_drawing(scene: Scene) -> Drawing:
         scene.borrowed,
         scene.horizon_is_given,
         None if scene.ground_y is None else scene.ground_y * scale,
+        scene.water_label,
+        scene.setting,
+        [replace(one, mask=resize(one.mask, size) > 0.5) for one in scene.landmarks],
     )
+    if depth is None:
+        return drawing
+    ground = (classes["ground"] > 0.7) & free & ~drawing.covered()
+    depth = cv2.resize(depth.astype(np.float32), size, interpolation=cv2.INTER_NEAREST_EXACT)
+    return replace(drawing, feet=feet_from(depth, drawing.guessed_feet(), ground, inside))
 
 
 def _enlarged(cutout: Cutout, size: tuple[int, int], scale: float) -> Cutout:

@@ -10,6 +10,7 @@ from inkwalk.ink.rasters import (
     Positions,
     as_picture,
     blur,
+    grow,
     lightness,
     mix,
     mottle,
@@ -19,9 +20,10 @@ from inkwalk.ink.rasters import (
 )
 from inkwalk.splats import Gaussians, concatenate, discs
 from inkwalk.world.background import Background, along_rows
-from inkwalk.world.dabs import paint, wash
+from inkwalk.world.dabs import Dabs, Surface, paint, wash
 from inkwalk.world.site import Site, on_ground
 from inkwalk.world.style import Tints
+from inkwalk.world.tufts import STANDING, rooted_rows, standing_strokes
 
 UP = np.array([[0.0, 1, 0]])
 MARGIN = 0.16
@@ -58,14 +60,29 @@ def drawn_ground(site: Site, background: Background, budget: int, care: Array) -
         below = np.maximum(points[:, 1] - view.horizon, 1)
         return view.unproject(points, view.ground_depth(points[:, 1]) * (1 + behind / below))
 
+    def standing(dabs: Dabs) -> Surface:
+        roots = rooted_rows(dabs.centres, view.horizon, view.size[0] / 2)
+        return lambda points, behind: view.unproject(
+            points, view.ground_depth(mix(points[:, 1], roots, STANDING) + 1 - behind / 4)
+        )
+
     care = np.pad(care[first:], padding, constant_values=MARGIN_CARE)
+    layers = []
+    if site.style.grassy:
+        dry = ~np.pad(grow(site.drawing.water, 6)[first:], padding, "edge")
+        strokes, bare = standing_strokes(picture, mask & dry)
+        share = min(0.7, 2.5 * strokes.sum() / mask.sum())
+        layers.append((paint(picture, strokes, round(share * budget), 2, care), True))
+        picture, budget = bare, round((1 - share) * budget)
+    layers += [(paint(picture, mask, budget, 4, care), False), (wash(picture, mask, 8), False)]
     parts = []
-    for dabs in (paint(picture, mask, budget, levels=4, care=care), wash(picture, mask, 8)):
+    for dabs, stands in layers:
         dabs = dabs.moved((-margin, first))
         past = np.linalg.norm(np.maximum(-dabs.centres, dabs.centres - view.size).clip(0), axis=1)
         ragged = past / margin * (1 + 0.3 * mottle(dabs.centres * [1, 3], 0.8 * margin, 5))
         opacities = ramp(np.maximum(ragged, past / margin - 0.1), 0.9, 0.15) ** 2
-        parts.append(dabs[opacities > 0.04].lay(surface, opacities[opacities > 0.04]))
+        dabs, opacities = dabs[opacities > 0.04], opacities[opacities > 0.04]
+        parts.append(dabs.lay(standing(dabs) if stands else surface, opacities))
     return concatenate(parts)
 
 

@@ -7,12 +7,17 @@ from jaxtyping import Bool, Float
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.comic.scene_types import Cutout
-from inkwalk.ink.rasters import Points, Positions, grow, resize, union
+from inkwalk.ink.rasters import Plane, Points, Positions, grow
 from inkwalk.schema import PanelCamera
 from inkwalk.world.drawing import Drawing
+from inkwalk.world.outlines import beyond_frame, rests_on, row_range
+from inkwalk.world.wall_foot import ceiling_rise, find_wall_foot, no_higher_than
 
 USUAL_HEIGHTS = {"person": 1.6, "animal": 0.7}
-TALL_ANIMALS = {"horse": 1.9, "cow": 1.4, "elephant": 2.8, "bear": 1.3, "giraffe": 3.5}
+KNOWN_HEIGHTS = {
+    "horse": 1.9, "cow": 1.4, "calf": 1.0, "donkey": 1.3, "deer": 1.3, "elephant": 2.8, "bear": 1.3,
+    "giraffe": 3.5, "camel": 2.1, "zebra": 1.6, "rider": 2.3, "boy": 1.35, "girl": 1.35,
+}  # fmt: skip
 TALLEST_PERSON = 1.9
 EYE_HEIGHT = 1.5
 EYE_RANGE = (1.15, 1.65)
@@ -22,12 +27,14 @@ FOCAL_RANGE = (0.85, 1.6)
 """In long sides of the panel."""
 WALL_RANGE = (3.2, 11.0)
 FARTHEST_HORIZON = 22.0
+FARTHEST_GIVEN = 40.0
+"""For a ground line that the reader placed. The sky hangs just beyond."""
+NEAREST_SIDE_WALL = 2.0
+GIVEN_EYE_RANGE = (0.6, 3.0)
+"""Under a horizon that the reader placed."""
 DEEPEST = 2.5
 """A wall is at most this many times as far off as the figure before it."""
-GRID = 48
-SIDE_WALL_GAIN = 0.012
-"""A slanting wall must explain this much more of the panel than a straight one."""
-LARGEST_SHARE = 0.5
+DEEPEST_CORRIDOR = 4.0
 SMALLEST_FIGURE = 0.85
 """Of life size. Ground that would make a figure smaller than this is really upright."""
 LEAST_FLOOR = 0.05
@@ -43,6 +50,8 @@ class Perspective:
     eye_height: float
     wall_foot: Points
     """Corners from the left edge to the right. Below the picture where it shows no floor."""
+    ceiling: float | None = None
+    """Its height, where the panel shows one."""
 
     @property
     def shows_floor(self) -> bool:
@@ -56,6 +65,20 @@ class Perspective:
 
     def wall_depth(self, columns: Array | float) -> Array:
         return self.ground_depth(self.foot_row(columns))
+
+    def backdrop_depth(self, pixels: Points) -> Array:
+        """Of the wall, or of the ceiling where that is nearer."""
+        depths = self.wall_depth(pixels[:, 0])
+        if self.ceiling is None:
+            return depths
+        above = np.maximum(self.horizon - pixels[:, 1], 1e-3)
+        return np.asarray(np.minimum(depths, self.focal * (self.ceiling - self.eye_height) / above))
+
+    def depths(self) -> Plane:
+        """At every pixel, of the ground or the backdrop."""
+        rows, columns = np.indices(self.size[::-1]).reshape(2, -1) + 0.5
+        backdrop = self.backdrop_depth(np.column_stack([columns, rows]))
+        return np.asarray(np.minimum(backdrop, self.ground_depth(rows)).reshape(self.size[::-1]))
 
     def ground_mask(self) -> Mask:
         width, height = self.size
@@ -97,71 +120,69 @@ class Perspective:
 def find_perspective(drawing: Drawing) -> Perspective:
     width, height = drawing.size
     figure = _standing_figure(drawing)
-    wall_foot = _wall_foot(drawing, figure)
-    back = float(wall_foot[:, 1].min())
-    if figure is None and (back > (1 - LEAST_FLOOR) * height or drawing.kind == "close_up"):
+    if drawing.ground_y is None:
+        foot = find_wall_foot(drawing, figure)
+        back = float(foot[:, 1].min())
+        if figure is None and (back > (1 - LEAST_FLOOR) * height or drawing.kind == "close_up"):
+            return _floorless(drawing)
+    elif (back := drawing.ground_y) < height:
+        foot = np.array([[0, back], [width, back]])
+        figure = figure if figure and row_range(figure.mask)[1] > back else None
+    else:
         return _floorless(drawing)
-    horizon, eye_height = min(drawing.horizon_y, back - 0.1 * height), EYE_HEIGHT
     open_sky = _open_sky(drawing, back)
-    if open_sky:
-        horizon = back - 0.03 * height
-    anchor = (back + height) / 2
-    if figure is None and (head := _highest_head(drawing)) is not None:
-        horizon = min(horizon, head + 0.2 * (height - head))
-    if figure:
-        anchor = row_range(figure.mask)[1]
-        lowest = back - max(0.03 * height, 0.0 if open_sky else (anchor - back) / (DEEPEST - 1))
-        horizon, eye_height = _scaled_by(figure, horizon, lowest)
-        if not open_sky:
-            wall_foot[:, 1] = wall_foot[:, 1].clip(horizon + (anchor - horizon) / DEEPEST, None)
-    nearest, farthest = WALL_RANGE
-    farthest = FARTHEST_HORIZON if open_sky else farthest
+    deepest = DEEPEST_CORRIDOR if len(foot) > 3 and drawing.kind == "indoors" else DEEPEST
+    anchor = row_range(figure.mask)[1] if figure else (back + height) / 2
+    horizon, eye_height = _eye(drawing, figure, back, np.inf if open_sky else deepest)
+    farthest = FARTHEST_HORIZON if open_sky or drawing.feet is not None else WALL_RANGE[1]
+    if drawing.ground_y is not None:
+        farthest = FARTHEST_GIVEN
+    elif figure and not open_sky:
+        foot = no_higher_than(foot, horizon + (anchor - horizon) / deepest)
     lenses = np.multiply(FOCAL_RANGE, max(width, height))
     focal = float(np.clip(FIGURE_DISTANCE * (anchor - horizon) / eye_height, *lenses))
-    focal = max(focal, nearest * (wall_foot[:, 1].min() - horizon) / eye_height)
-    wall_foot[:, 1] = wall_foot[:, 1].clip(
-        horizon + focal * eye_height / farthest, horizon + focal * eye_height / nearest
-    )
-    return Perspective(drawing.size, focal, horizon, eye_height, wall_foot)
+    focal = max(focal, WALL_RANGE[0] * (foot[:, 1].min() - horizon) / eye_height)
+    if drawing.ground_y is not None:
+        focal = min(focal, farthest * (back - horizon) / eye_height)
+    foot = no_higher_than(foot, horizon + focal * eye_height / farthest)
+    foot[:, 1] = foot[:, 1].clip(None, horizon + focal * eye_height / NEAREST_SIDE_WALL)
+    ceiling = ceiling_rise(drawing, horizon, foot, eye_height)
+    return Perspective(drawing.size, focal, horizon, eye_height, foot, ceiling)
 
 
-def row_range(mask: Mask) -> tuple[int, int]:
-    rows = np.flatnonzero(mask.any(axis=1))
-    return int(rows[0]), int(rows[-1]) + 1
+def _eye(
+    drawing: Drawing, figure: Cutout | None, back: float, deepest: float
+) -> tuple[float, float]:
+    """The horizon and the eye's height, for ground that ends at the row `back`."""
+    height = drawing.size[1]
+    if drawing.horizon_is_given:
+        horizon = drawing.horizon_y
+        limit = back if drawing.ground_y is not None else (1 - LEAST_FLOOR) * height
+        horizon = min(horizon, limit - 0.02 * height)
+        top, foot = row_range(figure.mask) if figure else (0, -np.inf)
+        if figure is None or foot <= horizon:
+            return horizon, EYE_HEIGHT
+        eye_height = _usual_height(figure) * (foot - horizon) / (foot - top)
+        return horizon, float(np.clip(eye_height, *GIVEN_EYE_RANGE))
+    horizon = min(drawing.horizon_y, back - 0.1 * height)
+    if np.isinf(deepest):
+        horizon = back - 0.03 * height
+    if figure:
+        lowest = back - max(0.03 * height, (row_range(figure.mask)[1] - back) / (deepest - 1))
+        return _scaled_by(figure, horizon, lowest)
+    if (head := _highest_head(drawing)) is not None:
+        horizon = min(horizon, head + 0.2 * (height - head))
+    return horizon, EYE_HEIGHT
 
 
-def rests_on(mask: Mask, below: Mask) -> bool:
-    """Whether `mask` ends in a wide cut against `below`, rather than in feet of its own."""
-    top, bottom = row_range(mask)
-    reach = max(3, round(0.025 * np.sqrt(mask.size)))
-    columns = np.flatnonzero(mask.any(axis=0))
-    lowest = mask.shape[0] - 1 - mask[::-1, columns].argmax(axis=0)
-    under = np.pad(below, ((0, reach), (0, 0)), "edge")[lowest + reach, columns]
-    cut = under & (lowest > bottom - 0.12 * (bottom - top))
-    return bool(cut.mean() > 0.3)
-
-
-def can_stand(mask: Mask, inside: Mask) -> bool:
-    """False for a cutout that is the picture itself, rather than something in it."""
-    (top, bottom), (left, right) = row_range(mask), row_range(mask.T)
-    (first, last), (start, end) = row_range(inside), row_range(inside.T)
-    tall, wide = (bottom - top) / (last - first), (right - left) / (end - start)
-    fills = mask.sum() / inside.sum()
-    if bottom < last - 0.03 * (last - first):
-        return bool(fills < 1.3 * LARGEST_SHARE)
-    return bool(wide < 0.92 and fills < LARGEST_SHARE and (tall < 0.98 or fills < 0.25))
-
-
-def beyond_frame(drawing: Drawing) -> Mask:
-    outside = ~drawing.inside
-    outside[-1] = True
-    return outside
+def _usual_height(figure: Cutout) -> float:
+    return KNOWN_HEIGHTS.get(figure.label, USUAL_HEIGHTS[figure.kind])
 
 
 def _standing_figure(drawing: Drawing) -> Cutout | None:
     """The hero, or else the largest figure, provided that its feet are in the picture."""
     figures = sorted([*drawing.extras, *drawing.cutouts], key=lambda cutout: -cutout.mask.sum())[:3]
-    hiding = beyond_frame(drawing)
+    hiding = beyond_frame(drawing.inside)
     # People vary less in size than animals do, so a person as large as the hero measures better.
     people = [c for c in figures if c.kind == "person"]
     if drawing.hero and drawing.hero.kind == "animal":
@@ -187,46 +208,6 @@ def _standing_figure(drawing: Drawing) -> Cutout | None:
     return None
 
 
-def _wall_foot(drawing: Drawing, figure: Cutout | None) -> Points:
-    """The level line, bent towards the viewer at either side, that best parts ground from rest."""
-    width, height = drawing.size
-    free = drawing.shown & ~drawing.covered()
-    ground = resize(drawing.classes["ground"] * free, (GRID, GRID))
-    upright = drawing.share("wall", "sky", "ceiling") + 0.7 * drawing.classes["plant"]
-    fixed = [c.mask for c in drawing.cutouts if not can_stand(c.mask, drawing.inside)]
-    upright = resize(upright * free + 3 * union(fixed, np.zeros_like(free)), (GRID, GRID))
-    costs = np.cumsum(np.vstack([np.zeros(GRID), ground - upright]), 0)
-    lowest = GRID
-    if figure:
-        top, bottom = row_range(figure.mask)
-        lowest = int((bottom - 0.14 * (bottom - top)) / height * GRID)
-    fits = []
-    for row in range(lowest, -1, -1):
-        (left_cost, left), (right_cost, right) = _side(costs, row), _side(costs[:, ::-1], row)
-        if left[0] + right[0] <= GRID:
-            fits.append((costs[row].sum() + left_cost + right_cost, -row, left, right))
-    _, raised, left, right = min(fits, default=(0.0, -lowest, (0, lowest), (0, lowest)))
-    corners = [(0, left[1]), (left[0], -raised), (GRID - right[0], -raised), (GRID, right[1])]
-    scaled = np.array(list(dict.fromkeys(corners)), float) / GRID * (width, height)
-    if figure:
-        column = np.nonzero(figure.mask)[1].mean()
-        if np.interp(column, *scaled.T) > (lowest + 1) / GRID * height:
-            return np.array([[0, -raised * height / GRID], [width, -raised * height / GRID]])
-    return np.asarray(scaled)
-
-
-def _side(costs: Array, row: int) -> tuple[float, tuple[int, int]]:
-    """The best left wall: what it saves, the column where it starts, and its row at the edge."""
-    best = (0.0, (0, row))
-    for corner in range(8, GRID // 2 + 1, 4):
-        columns = np.arange(corner)
-        for edge in range(row + 4, GRID + 1, 4):
-            rows = np.rint(edge + (row - edge) * (columns + 0.5) / corner).astype(int)
-            cost = (costs[rows, columns] - costs[row, columns]).sum() + SIDE_WALL_GAIN * GRID**2
-            best = min(best, (float(cost), (corner, edge)))
-    return best
-
-
 def _highest_head(drawing: Drawing) -> int | None:
     people = [c for c in (*drawing.actors, *drawing.cutouts) if c.kind == "person"]
     return min((row_range(person.mask)[0] for person in people), default=None)
@@ -241,7 +222,7 @@ def _open_sky(drawing: Drawing, back: float) -> bool:
 def _scaled_by(figure: Cutout, horizon: float, lowest: float) -> tuple[float, float]:
     """The horizon and eye height nearest the guess at which the figure has a likely size."""
     top, foot = row_range(figure.mask)
-    usual = TALL_ANIMALS.get(figure.label, USUAL_HEIGHTS[figure.kind])
+    usual = _usual_height(figure)
     # Animals vary more in size than people, and a larger one makes a larger picture to walk in.
     most = 1.5 if figure.kind == "animal" else 1.1
     per_eye = (foot - top) / max(foot - horizon, 1.0)
@@ -263,8 +244,12 @@ def _floorless(drawing: Drawing) -> Perspective:
         per_metre = max(per_metre, (height - head) / (TALLEST_PERSON - 0.1))
     lift = 0.02 if is_view else max(0.2, EYE_HEIGHT - 0.55 * height / per_metre)
     foot = height + lift * per_metre
+    eye_height = EYE_HEIGHT
+    if drawing.horizon_is_given:
+        foot = max(foot, drawing.horizon_y + GIVEN_EYE_RANGE[0] * per_metre)
+        eye_height = (foot - drawing.horizon_y) / per_metre
     depth = max(3.7, 0.95 * max(width, height) / per_metre)
     wall_foot = np.array([[0, foot], [width, foot]])
     return Perspective(
-        drawing.size, depth * per_metre, foot - EYE_HEIGHT * per_metre, EYE_HEIGHT, wall_foot
+        drawing.size, depth * per_metre, foot - eye_height * per_metre, eye_height, wall_foot
     )

@@ -10,9 +10,9 @@ from inkwalk.fit.cloud import Cloud
 from inkwalk.fit.loss import compare
 from inkwalk.fit.views import View
 from inkwalk.ink.rasters import Picture
-from inkwalk.splats import Camera, Gaussians, concatenate
-from inkwalk.splats.drawing import Drawing, Gradients, project_in_order
-from inkwalk.splats.projection import D_MEAN, lens_of
+from inkwalk.splats import Camera, Gaussians
+from inkwalk.splats.drawing import Drawing, Gradients
+from inkwalk.splats.projection import D_MEAN
 
 WORK = 8_000_000
 """Steps times the pixels and splats in view."""
@@ -27,10 +27,8 @@ SLOWING = 0.8
 def polish(
     splats: Gaussians, camera: Camera, target: Picture, judged: Mask, free: Mask
 ) -> Gaussians:
-    """Moves, reshapes and recolours the `free` splats. The result is in another order."""
-    in_view = np.zeros(len(splats), bool)
-    in_view[project_in_order(splats, lens_of(camera))[2]] = True
-    cloud, free = Cloud.fresh(splats[in_view]), free[in_view]
+    """Moves, reshapes and recolours the `free` splats."""
+    cloud = Cloud.fresh(splats)
     opaque = np.dstack([target, np.ones_like(judged)])
     view = View("panel", camera, (255 * opaque + 0.5).astype(np.uint8), ignored=~judged)
     steps = min(MOST_STEPS, WORK // (judged.size + len(cloud)))
@@ -43,5 +41,4 @@ def polish(
         allowed.rows[:, D_MEAN + 2] = 0
         rates = Rates(*(rate * (1 - SLOWING * step / steps) for rate in FIRST_RATES))
         descend(cloud, cloud.splats, allowed, rates, camera, 1 / camera.focal)
-    polished = replace(cloud.splats, colours=cloud.splats.colours.clip(0, 1))
-    return concatenate([polished, splats[~in_view]])
+    return replace(cloud.splats, colours=cloud.splats.colours.clip(0, 1))

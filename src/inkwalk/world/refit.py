@@ -4,8 +4,6 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
-from numba import njit
-from scipy import sparse
 
 from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.ink.rasters import (
@@ -18,16 +16,17 @@ from inkwalk.ink.rasters import (
     sample,
     shrink,
 )
-from inkwalk.splats import Camera, Gaussians, concatenate
+from inkwalk.splats import Camera, Gaussians, concatenate, render
 from inkwalk.splats.drawing import project_in_order
-from inkwalk.splats.projection import ACROSS, DOWN, OPACITY, SHEAR, X, Y, lens_of
+from inkwalk.splats.projection import lens_of
+from inkwalk.world.blend import Blend
 from inkwalk.world.polish import polish
 from inkwalk.world.tone import carried_on, specks
 
 LIKENESS = 0.945
 """The structural similarity at which fitting stops: going on only prints the halftone back."""
-PIXEL_ROUNDS = 8_000_000
-"""The work allowed, as pixels times rounds."""
+GOOD_ENOUGH = 0.932
+"""Polishing is slow, so it is kept for worlds that recolouring leaves below this."""
 MOST_ROUNDS = 32
 MOST_PIXELS = 1_500_000
 DAMPING = 0.03
@@ -37,8 +36,8 @@ FREE_LEEWAY = 0.05
 MOST_SHIFT = 1.8
 SHIFT_BLUR = 2.5
 """In the page's pixels: enough that lines are moved, not bent."""
-LEAST_WEIGHT = 0.006
-"""A splat that gives a pixel less than this share of its colour is left out of the sums."""
+STALLED = 0.0015
+"""A round that gains less similarity than this is not worth its time."""
 MAIN_WEIGHT = 0.12
 SAME_SURFACE = 0.03
 """Splats whose depths differ by less than this share belong to one surface."""
@@ -58,32 +57,42 @@ def refit(
     judged = resize(judged, camera.size) > 0.5
     if not judged.any():
         return splats
-    splats = _registered(splats, camera, target)
+    in_view = np.zeros(len(splats), bool)
+    in_view[project_in_order(splats, lens_of(camera))[2]] = True
+    splats, others = _registered(splats[in_view], camera, target), splats[~in_view]
     if tone.any():
         seen, depths = _surfaces(splats, camera)
         tone = carried_on(resize(tone, camera.size), seen, judged)
         splats = concatenate([splats, specks(tone, seen, depths, camera, budget)])
-    splats = _as_saved(splats)
-    blend = _blend_matrix(splats, camera)
-    cover = np.maximum(blend @ np.ones(len(splats), np.float32), 1e-3)[:, None]
-    counted = judged.reshape(-1, 1).astype(np.float32)
-    leeway = _leeway(splats, camera, judged, blend.T @ counted[:, 0])[:, None]
+    splats, free, reached = _recoloured(_as_saved(splats), camera, target, judged)
+    if reached < GOOD_ENOUGH:
+        splats = _as_saved(polish(splats, camera, target, judged, free))
+    return concatenate([splats, others])
+
+
+def _recoloured(
+    splats: Gaussians, camera: Camera, target: Picture, judged: Mask
+) -> tuple[Gaussians, Mask, float]:
+    """With those that may also be moved, and the similarity reached."""
+    blend = Blend.of(splats, camera)
+    cover = np.maximum(blend.picture(np.ones_like(splats.colours)), 1e-3)
+    counted = np.dstack([judged.astype(np.float32)] * 3)
+    showing = blend.shares(counted)
+    leeway = _leeway(splats, camera, judged, showing[:, 0])[:, None].astype(np.float32)
     low, high = (splats.colours - leeway).clip(0), (splats.colours + leeway).clip(None, 1)
-    steps = 1 / (blend.T @ counted + DAMPING)
-    core = shrink(judged, 3)
+    steps = 1 / (showing + DAMPING)
+    core, reached = shrink(judged, 3), -1.0
     colours = previous = splats.colours
-    for turn in range(min(MOST_ROUNDS, PIXEL_ROUNDS // judged.size + 2)):
-        seen = (blend @ colours / cover).reshape(target.shape)
-        if likeness(seen, target, core) >= LIKENESS:
-            return replace(splats, colours=colours)
-        change = steps * (blend.T @ ((target - seen).reshape(-1, 3) * counted))
-        momentum = min(0.8, turn / 3) * (colours - previous)
-        colours, previous = (
-            (colours + min(1.3, 0.7 + 0.3 * turn) * change + momentum).clip(low, high),
-            colours,
-        )
-    free = leeway[:, 0] > FREE_LEEWAY
-    return _as_saved(polish(replace(splats, colours=colours), camera, target, judged, free))
+    for turn in range(MOST_ROUNDS):
+        seen = blend.picture(colours) / cover
+        if turn % 2 == 0:
+            before, reached = reached, likeness(seen, target, core)
+            if reached >= LIKENESS or reached - before < 2 * STALLED:
+                break
+        change = min(1.3, 0.7 + 0.3 * turn) * steps * blend.shares((target - seen) * counted)
+        change += min(0.8, turn / 3) * (colours - previous)
+        colours, previous = np.minimum(np.maximum(colours + change, low), high), colours
+    return replace(splats, colours=colours), leeway[:, 0] > FREE_LEEWAY, reached
 
 
 def _as_saved(splats: Gaussians) -> Gaussians:
@@ -92,14 +101,14 @@ def _as_saved(splats: Gaussians) -> Gaussians:
 
 def _surfaces(splats: Gaussians, camera: Camera) -> tuple[Picture, Array]:
     """The picture, and at each pixel the depth of the front of the surface that mostly shows."""
-    blend, shape = _blend_matrix(splats, camera), camera.size[::-1]
-    depths = camera.project(splats.means)[1].astype(np.float32)[blend.col]
-    main, front = np.full((2, blend.shape[0]), np.inf, np.float32)
-    strong = blend.data > MAIN_WEIGHT
-    np.minimum.at(main, blend.row[strong], depths[strong])
-    same = depths > (1 - SAME_SURFACE) * main[blend.row]
-    np.minimum.at(front, blend.row[same], depths[same])
-    return (blend @ splats.colours).reshape(*shape, 3), front.reshape(shape)
+    blend = Blend.of(splats, camera)
+    depths = -splats.means[blend.owners, 2]
+    main, front = np.full((2, np.prod(camera.size)), np.inf, np.float32)
+    strong = blend.weights > MAIN_WEIGHT
+    np.minimum.at(main, blend.pixels[strong], depths[strong])
+    same = depths > (1 - SAME_SURFACE) * main[blend.pixels]
+    np.minimum.at(front, blend.pixels[same], depths[same])
+    return blend.picture(splats.colours), front.reshape(camera.size[::-1])
 
 
 def _leeway(splats: Gaussians, camera: Camera, judged: Mask, showing: Array) -> Array:
@@ -120,9 +129,10 @@ def _registered(splats: Gaussians, camera: Camera, target: Picture) -> Gaussians
     """Nearer splats overlap further ones, which shifts a surface's picture. This shifts it back."""
     pixels, depths = camera.project(splats.means)
     pixels = pixels.astype(np.float32)
-    blend = _blend_matrix(splats, camera)
-    sums = blend @ np.column_stack([pixels, np.ones(len(splats), np.float32)])
-    shown = (sums[:, :2] / np.maximum(sums[:, 2:], 1e-3)).reshape(*target.shape[:2], 2)
+    # Drawn with its place for a colour, each splat tells every pixel where its paint came from.
+    places = np.column_stack([(pixels / camera.size + 1).clip(0, 3) / 3, np.zeros(len(splats))])
+    frame = render(replace(splats, colours=places), camera)
+    shown = (3 * frame.colour[..., :2] / np.maximum(frame.alpha, 1e-3)[..., None] - 1) * camera.size
     rows, columns = np.indices(target.shape[:2], np.float32) + 0.5
     shifts = (np.dstack([columns, rows]) - shown).clip(-MOST_SHIFT, MOST_SHIFT)
     edges = np.abs(cv2.Laplacian(lightness(target), cv2.CV_32F))[..., None] + 1e-3
@@ -132,47 +142,3 @@ def _registered(splats: Gaussians, camera: Camera, target: Picture) -> Gaussians
     means = splats.means.copy()
     means[moved, :2] -= sample(shifts, pixels[moved]) * [1, -1] * depths[moved, None] / camera.focal
     return replace(splats, means=means)
-
-
-def _blend_matrix(splats: Gaussians, camera: Camera) -> sparse.coo_array:
-    """The share that each splat has in each pixel's colour."""
-    width, height = camera.size
-    projected, _, order = project_in_order(splats, lens_of(camera))
-    # A pixel's weights sum to one, and few pixels have more than a dozen worth keeping.
-    room = 20 * width * height
-    pixels, owners = np.empty(room, np.int32), np.empty(room, np.int32)
-    weights = np.empty(room, np.float32)
-    count = _weigh(projected, order, np.ones((height, width), np.float32), pixels, owners, weights)
-    entries = (weights[:count], (pixels[:count], owners[:count]))
-    return sparse.coo_array(entries, shape=(width * height, len(splats)))
-
-
-@njit(cache=True, fastmath=True)
-def _weigh(
-    projected: Array, order: Array, clear: Array, pixels: Array, owners: Array, weights: Array
-) -> int:
-    height, width = clear.shape
-    limit = -np.log(LEAST_WEIGHT)
-    count = 0
-    for splat in order:
-        x, y, opacity = projected[splat, X], projected[splat, Y], projected[splat, OPACITY]
-        across, shear, down = (
-            projected[splat, ACROSS],
-            projected[splat, SHEAR],
-            projected[splat, DOWN],
-        )
-        a, b, c = across**2, 2 * across * shear, shear**2 + down**2
-        scale = limit / max(a * down**2, 1e-20)
-        reach_x, reach_y = np.sqrt(c * scale), np.sqrt(a * scale)
-        for row in range(max(0, int(y - reach_y + 1)), min(height, int(y + reach_y + 1))):
-            for column in range(max(0, int(x - reach_x + 1)), min(width, int(x + reach_x + 1))):
-                if clear[row, column] < LEAST_WEIGHT:
-                    continue
-                dx, dy = column - x, row - y
-                weight = clear[row, column] * opacity * np.exp(-dx * (a * dx + b * dy) - c * dy**2)
-                clear[row, column] -= weight
-                if weight >= LEAST_WEIGHT and count < len(weights):
-                    pixels[count], owners[count] = row * width + column, splat
-                    weights[count] = weight
-                    count += 1
-    return count

@@ -10,11 +10,12 @@ from jaxtyping import Float
 
 from inkwalk.arrays import Array
 from inkwalk.comic.scene_types import LayoutClass
-from inkwalk.ink.rasters import Points, Positions
+from inkwalk.ink.rasters import Points, Positions, as_picture, blur, shrink, strongest
 from inkwalk.splats import Gaussians
-from inkwalk.world.drawing import Drawing
-from inkwalk.world.perspective import Perspective
+from inkwalk.world.drawing import Drawing, prepare_drawing
+from inkwalk.world.perspective import Perspective, find_perspective
 from inkwalk.world.style import Style, find_style
+from inkwalk.world.water import shorelines
 
 Setting = Literal["landscape", "room", "stage"]
 
@@ -27,6 +28,10 @@ OPEN_AIR = 0.06
 """A close view with less sky and greenery than this is taken to be in a room."""
 LEAST_SCENERY = 0.45
 """Without a floor, a panel with less scenery than this is shown as a picture on a stage."""
+BLANK = 0.025
+"""With less than this share of its background off one colour, a panel shows no place at all."""
+PORTRAIT = 0.25
+"""A figure that fills this much of a panel is too large to stand in a borrowed place."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +81,14 @@ class Site:
     """It starts with the drawn wall, from the picture's left edge to its right."""
     yard: Outline
     """Where the reader may walk."""
+    lender: "Site | None" = None
+    """The panel whose setting a blank one or a close-up borrows."""
+
+    @cached_property
+    def water(self) -> list[Points]:
+        """The shores of drawn water, as x and z."""
+        drawing = self.drawing
+        return shorelines(drawing.water, drawing.covered() | drawing.erased, self.view)
 
     @property
     def drawn_length(self) -> float:
@@ -84,6 +97,8 @@ class Site:
     @property
     def drawn_height(self) -> float:
         """Of the picture's top edge, on the drawn wall where that is highest."""
+        if self.view.ceiling is not None:
+            return self.view.ceiling
         columns = self.view.wall_foot[:, 0]
         top = self.view.unproject(columns[:, None] * [1, 0], self.view.wall_depth(columns))
         return float(top[:, 1].max())
@@ -109,7 +124,11 @@ class Site:
 
 def lay_out(drawing: Drawing, view: Perspective) -> Site:
     style = find_style(drawing, view.ground_mask())
-    setting = _setting(drawing, view, style)
+    setting, lender = _setting(drawing, view, style), None
+    if setting == "stage" and drawing.borrowed and not _is_portrait(drawing, view):
+        lent = prepare_drawing(replace(drawing.borrowed[0], borrowed=[]))
+        lender = lay_out(lent, find_perspective(lent))
+        setting = lender.setting
     drawn = view.unproject(view.wall_foot, view.ground_depth(view.wall_foot[:, 1]))[:, ::2]
     walls = Outline(np.vstack([drawn, _other_walls(drawn, setting)]))
     middle = np.array([0, max(drawn[:, 1].min(), -10) / 2 + 1])
@@ -117,7 +136,7 @@ def lay_out(drawing: Drawing, view: Perspective) -> Site:
     radii = np.linalg.norm(offsets, axis=1, keepdims=True)
     reach = np.inf if setting == "room" else YARD_RADIUS
     yard = Outline(middle + offsets / radii * np.minimum(radii - WALL_CLEARANCE, reach))
-    return Site(drawing, view, style, setting, walls, yard)
+    return Site(drawing, view, style, setting, walls, yard, lender)
 
 
 def on_ground(points: Points, heights: Array | float = 0.0) -> Positions:
@@ -128,6 +147,8 @@ def _setting(drawing: Drawing, view: Perspective, style: Style) -> Setting:
     def share(*names: LayoutClass) -> float:
         return float(drawing.share(*names)[drawing.inside].mean())
 
+    if _is_blank(drawing):
+        return "stage"
     if view.shows_floor and style.grassy and share("plant") > GARDEN_PLANTS:
         return "landscape"
     if drawing.kind == "indoors":
@@ -139,6 +160,19 @@ def _setting(drawing: Drawing, view: Perspective, style: Style) -> Setting:
     return "landscape" if scenic else "stage"
 
 
+def _is_blank(drawing: Drawing) -> bool:
+    free = shrink(drawing.shown & ~drawing.covered(), 0.02 * drawing.span)[::3, ::3]
+    picture = blur(as_picture(drawing.image[::3, ::3]), 0.7)
+    if not free.any():
+        return False
+    return bool((strongest(picture - np.median(picture[free], axis=0)) > 0.08)[free].mean() < BLANK)
+
+
+def _is_portrait(drawing: Drawing, view: Perspective) -> bool:
+    figures = [one.mask.mean() for one in drawing.cutouts if one.kind in ("person", "animal")]
+    return not view.shows_floor and max(figures, default=0) > PORTRAIT
+
+
 def _other_walls(drawn: Points, setting: Setting) -> Points:
     """From the drawn wall's right end, round behind the camera, to its left end."""
     depth = -drawn[:, 1].min()
@@ -146,7 +180,7 @@ def _other_walls(drawn: Points, setting: Setting) -> Points:
     if setting == "room":
         side, rear = max(right_x + 1.6, 1.6 - left_x, 4.2), max(3.2, 7.2 + max(left_z, right_z))
     else:
-        side, rear = max(right_x + 3, 3 - left_x, 6.0, 0.85 * depth), max(5.0, 0.75 * depth)
+        side, rear = max(right_x + 3, 3 - left_x, 7.0, 0.85 * depth), max(6.0, 0.75 * depth)
     corners = np.array([[side, right_z], [side, rear], [-side, rear], [-side, left_z]])
     if setting == "room":
         return corners

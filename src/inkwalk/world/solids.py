@@ -1,155 +1,148 @@
-"""A cutout made solid: a rounded front and back, joined by a rim with inked edges.
-
-Everything moves along the panel camera's rays, so from there the drawing is unchanged.
-"""
-
-from itertools import pairwise
+"""A cutout made solid. Its front moves only along the panel camera's rays, so looks unchanged."""
 
 import cv2
 import numpy as np
 
 from inkwalk.arrays import Array
-from inkwalk.ink.inpaint import spread
 from inkwalk.ink.rasters import (
     Picture,
     Plane,
     Points,
     Positions,
-    as_picture,
     blur,
     depth_inside,
-    lightness,
     mix,
-    mottle,
     ramp,
     resize,
     sample,
     shrink,
 )
-from inkwalk.splats import Gaussians, concatenate, patches
+from inkwalk.ink.swell import squared_heights
+from inkwalk.splats import Gaussians, concatenate
+from inkwalk.world.boxes import box_splats
 from inkwalk.world.complete import Whole
-from inkwalk.world.dabs import Surface, paint, wash
-from inkwalk.world.perspective import row_range
+from inkwalk.world.dabs import paint, paint_halved, wash
+from inkwalk.world.forms import Form
+from inkwalk.world.outlines import row_range
 from inkwalk.world.site import Site
-from inkwalk.world.sketch import resample, strokes
 from inkwalk.world.standing import Piece
 from inkwalk.world.style import Style, commonest
 
-RIM = 0.5
-"""Half the rim's width, as a share of the radius of the part that it edges."""
-DOME = 0.62
-"""The faces' steepest slope. Steeper ones would stretch the drawing into streaks."""
-THICKEST = 0.36
-"""Metres from the middle to either face."""
-DARKEST_RIM = 0.5
-RIM_STEPS = 7
-BACK_SHARE = 0.3
+FRONT, BACK = 0.62, 1.0
+"""Heights, in radii. A steeper front would stretch the drawing into streaks."""
+LARGEST_RADII: dict[Form, float] = {
+    "figure": 0.3, "round": 0.8, "leafy": 1.5, "thin": 0.03, "seat": 0.07,
+}  # fmt: skip
+"""In metres. What is wider is flattened."""
+CELLS = 9000
+"""The shape is blown up on a grid with about this many cells inside it."""
+OVERLAP = 4.5
+"""Pixels by which the back is tucked under the front, so that no gap shows between them."""
+BACK_SHARE = 0.4
+BACK_SHADE = 0.12
+"""The far side is a little darker, so that a white thing shows against white paper."""
 HEAD = 0.2
 """Of a person's height: seen from behind, this much is hair."""
+SEAT_DEPTH = 0.45
+SEAT_LEVEL = 0.46
+"""Of a seat's height, as is its depth."""
 
 
 def solid_splats(site: Site, piece: Piece, whole: Whole, budget: int) -> Gaussians:
+    if piece.form == "box":
+        return box_splats(site, piece, whole, budget)
     view = site.view
-    metres_per_pixel = piece.depth / view.focal
-    rim, face = _thickness(whole, THICKEST / metres_per_pixel)
+    pixel = piece.depth / view.focal
+    dome, bulge, inwards, outwards = _swelling(whole, LARGEST_RADII[piece.form] / pixel)
     middle = float(np.mean(row_range(piece.cutout.mask.T)))
-    foot = row_range(piece.cutout.mask)[1]
 
     def position(points: Points, behind: Array) -> Positions:
         pixels = points + whole.corner
-        depths = piece.depths(pixels[:, 0], middle) + behind * metres_per_pixel
-        depths += piece.lean * (foot - pixels[:, 1]) * metres_per_pixel
+        depths = piece.depths(pixels[:, 0], middle) + behind * pixel
+        if piece.form == "seat":
+            depths += _seat_steps(site, piece, pixels[:, 1])
         # Whatever would sink is drawn nearer instead, until it lies on the ground.
         return view.unproject(pixels, np.minimum(depths, view.ground_depth(pixels[:, 1] - 2)))
 
     def front(points: Points, behind: Array) -> Positions:
-        height = sample(face, points)
-        return position(points, np.minimum(behind, 0.9 * height) - height)
+        height = sample(dome, points)
+        return position(points, np.minimum(behind, height) - height)
+
+    wrapping = np.dstack([bulge, outwards, inwards])
 
     def back(points: Points, behind: Array) -> Positions:
-        height = sample(face, 2 * points)
-        return position(2 * points, height - np.minimum(2 * behind, 0.9 * height))
+        height, out, axis = np.split(sample(wrapping, points), [1, 3], axis=1)
+        sunk = (behind[:, None] / (np.hypot(height, np.hypot(*axis.T)[:, None]) + 1)).clip(0, 0.5)
+        return position(points + mix(out, axis, sunk), (height * (1 - sunk))[:, 0])
 
-    fills = _fills(whole)
-    reverse = _from_behind(whole, fills, site.style) if piece.cutout.kind == "person" else None
-    half = (whole.mask.shape[1] // 2, whole.mask.shape[0] // 2)
-    even = np.s_[: 2 * half[1], : 2 * half[0]]
-    reverse = resize((whole.picture if reverse is None else reverse)[even], half)
-    reverse_mask = resize(shrink(whole.mask, 1.5)[even], half) > 0.9
+    reverse = whole.unlined()
+    if piece.cutout.kind == "person":
+        reverse = _from_behind(whole, reverse, site.style)
+    reverse = site.style.shade(reverse, BACK_SHADE)
     return concatenate(
         [
             paint(whole.picture, whole.mask, budget, levels=4).lay(front),
-            wash(fills, shrink(whole.mask, 5), 6).lay(front),
-            paint(reverse, reverse_mask, round(BACK_SHARE * budget), levels=3).lay(back),
-            *_rims(whole, fills, rim, position, metres_per_pixel, site.style),
+            wash(whole.fills, shrink(whole.mask, 5), 6).lay(front),
+            paint_halved(reverse, shrink(whole.mask, 1.5), round(BACK_SHARE * budget)).lay(back),
         ]
     )
 
 
-def _thickness(whole: Whole, limit: float) -> tuple[Plane, Plane]:
-    """Half the thickness in pixels, at the rim and over the faces."""
-    inward = depth_inside(whole.mask)
-    deepest = float(inward.max())
-    side = 2 * round(0.45 * deepest) + 1
-    radius = blur(cv2.dilate(inward, np.ones((side, side), np.uint8)), 0.25 * deepest + 1)
-    rim = 0.5 * limit * np.tanh(RIM * radius / (0.5 * limit)) + 1.5
-    dome = 0.6 * limit * np.tanh(DOME * blur(inward, 0.12 * deepest + 1) / (0.6 * limit))
-    return rim, rim + dome
+def _swelling(whole: Whole, largest: float) -> tuple[Plane, Plane, Array, Array]:
+    """In pixels: the heights of front and back, the way to the middle, and the back's shift.
 
-
-def _fills(whole: Whole) -> Picture:
-    """The cutout's flat colours, without its lines, carried on past its edge."""
+    The back's picture slides outwards until it wraps evenly, as a label does round a bottle.
+    """
     size = whole.mask.shape[::-1]
-    small = (max(1, size[0] // 3), max(1, size[1] // 3))
-    core = resize(shrink(whole.mask, 2 * whole.pen), small) > 0.5
-    known = core if core.any() else resize(whole.mask, small) > 0
-    colours = (spread(resize(whole.picture, small), known) * 255).astype(np.uint8)
-    return resize(as_picture(cv2.medianBlur(colours, 7)), size)
+    step = max(2.0, float(np.sqrt(whole.mask.sum() / CELLS)))
+    grid = (max(2, round(size[0] / step)), max(2, round(size[1] / step)))
+    inward = depth_inside(whole.mask)
+    signed = resize(inward - depth_inside(~whole.mask), grid) / step
+    squares = squared_heights(signed + 0.3) * step**2
+    down, across = np.gradient(blur(squares, 0.8), step)
+    inwards = np.dstack([across, down]) / 2
+    squares = squares.clip(0)
+    off_axis = np.linalg.norm(inwards, axis=2) + 1e-3
+    radius = np.sqrt(squares + off_axis**2)
+    angle = np.pi / 2 * off_axis / radius
+    roundness = np.tanh(radius / largest) * largest / radius
+    shift = roundness * (1 - radius * np.sin(angle) / off_axis)
+    dome, bulge, inwards, outwards = (
+        resize(blur(part, 0.6), size)
+        for part in (
+            FRONT * roundness * squares / radius,
+            BACK * roundness * radius * np.cos(angle),
+            inwards,
+            shift[..., None] * inwards,
+        )
+    )
+    # The grid is coarse, so both sides are brought down to the outline itself.
+    inward = blur(inward, 1.5)
+    outwards *= ramp(inward, 1, 1 + 2 * step)[..., None]
+    dome, bulge = np.minimum(dome, 2 * FRONT * inward), np.minimum(bulge, 2 * (inward - OVERLAP))
+    return dome, bulge, inwards, outwards
 
 
-def _from_behind(whole: Whole, fills: Picture, style: Style) -> Picture:
-    """Clothes keep their colours and a trace of their folds; hair takes the face's place."""
+def _seat_steps(site: Site, piece: Piece, rows: Array) -> Array:
+    """Metres further back at each row: legs in front, a level seat, and a back that leans."""
+    top, foot = row_range(piece.cutout.mask)
+    tall = foot - top
+    pixel, edge = piece.depth / site.view.focal, foot - SEAT_LEVEL * tall
+    deep = min(SEAT_DEPTH * tall * pixel, max(piece.room(site), 0.1))
+    band = np.clip((edge - site.view.horizon) * deep / piece.depth, 0.12 * tall, 0.25 * tall)
+    return np.asarray(np.interp(rows, (top, edge - band, edge), (1.2 * deep, deep, 0)))
+
+
+def _from_behind(whole: Whole, unlined: Picture, style: Style) -> Picture:
+    """Clothes keep their colours and folds; hair takes the face's place."""
     top, bottom = row_range(whole.mask)
     widths = whole.mask.sum(axis=1)
     neck = top + max(HEAD * (bottom - top), min(0.8 * widths.max(), 0.42 * (bottom - top)) * 0.75)
     crown = slice(top, round(top + 0.3 * (neck - top)) + 1)
-    hair = commonest(fills[crown][whole.mask[crown]])
+    hair = commonest(whole.fills[crown][whole.mask[crown]])
     columns, rows = np.meshgrid(*(np.arange(side) for side in whole.mask.shape[::-1]))
-    nape = neck + 0.05 * (neck - top) * np.abs(np.sin(columns / (0.07 * (neck - top))))
-    clothes = mix(fills, whole.picture, 0.55 * ramp(rows, neck, 1.3 * neck - 0.3 * top)[..., None])
-    picture = np.where((rows < nape)[..., None], hair, clothes)
-    lines = (np.abs(rows - nape) < whole.pen / 2) | ~shrink(whole.mask, whole.pen + 2)
-    return mix(picture, style.ink, blur(lines, 0.8)[..., None])
-
-
-def _rims(
-    whole: Whole, fills: Picture, rim: Plane, position: Surface, pixel: float, style: Style
-) -> list[Gaussians]:
-    step = max(4.0, 0.012 / pixel)
-    # Set in from the edge, where the front hides it from the panel's camera.
-    core = (blur(shrink(whole.mask, 0.6 * whole.pen + 1.5), 2.5) > 0.55).astype(np.uint8)
-    parts = []
-    for contour in cv2.findContours(core, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
-        if len(contour) < 5 * step:
-            continue
-        path = resample(np.vstack([contour, contour[:1]]).reshape(-1, 2) + 0.5, step)
-        reach = sample(rim, path)
-        colours = sample(fills, path[:-1])
-        # Dark rims are lightened, or their ink lines would be lost in one black band.
-        colours = style.shade(
-            style.pale(colours, (DARKEST_RIM - lightness(colours)).clip(0)[:, None]), 0.1
-        )
-        rings = [position(path, at * reach) for at in np.linspace(-0.9, 0.9, RIM_STEPS + 1)]
-        for near, far in pairwise(rings):
-            centres = (near + far) / 2
-            along, across = np.diff(centres, axis=0), (far - near)[:-1]
-            parts.append(patches(centres[:-1] + along / 2, 0.7 * along, 0.7 * across, colours))
-        hatched = mottle(path, 8 * step, 0) > 0.2
-        for ring, inner in ((rings[0], rings[2]), (rings[-1], rings[-3])):
-            starts, ends = ring[hatched][::2], inner[hatched][::2]
-            parts.append(strokes(starts, ends, 0.5 * whole.pen * pixel, style.ink[None]))
-        parts += [
-            strokes(ring[:-1], ring[1:], whole.pen * pixel, style.ink[None])
-            for ring in (rings[0], rings[-1])
-        ]
-    return parts
+    nape = top + (neck - top) * (0.75 + 0.05 * np.abs(np.sin(columns / (0.07 * (neck - top)))))
+    clothes = mix(whole.fills, unlined, 0.8 * ramp(rows, neck, 1.2 * neck - 0.2 * top)[..., None])
+    picture = np.where((rows < nape)[..., None], hair, clothes).astype(np.float32)
+    hairline = cv2.GaussianBlur((np.abs(rows - nape) < whole.pen / 2).astype(np.float32), (3, 3), 0)
+    return mix(picture, style.ink, 0.7 * hairline[..., None])

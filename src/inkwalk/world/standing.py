@@ -20,8 +20,10 @@ from inkwalk.ink.rasters import (
     union,
 )
 from inkwalk.world.drawing import HALO, Drawing, main_parts
+from inkwalk.world.forms import Form, form_of
 from inkwalk.world.leftovers import missed_things, upright_marks
-from inkwalk.world.perspective import beyond_frame, can_stand, rests_on, row_range
+from inkwalk.world.outlines import beyond_frame, can_stand, rests_on, row_range
+from inkwalk.world.relief import measured_depths, raised_cutouts
 from inkwalk.world.site import Site
 
 MOST_PIECES = 16
@@ -34,9 +36,9 @@ FRINGE = 0.12
 NEAREST = 2.3
 RELIEF = 0.35
 """How far before the wall a figure stands when it is drawn above the ground."""
+NEAR_WALL = 1.3
+"""A thing that would stand within this many times the wall's depth is brought before it."""
 BEHIND_SUPPORT = 0.2
-SEAT_LEAN = 0.75
-"""A seat leans back, or its back would stand in front of whoever sits on it."""
 MOST_TURN = 0.3
 """A long thing's ends may differ in depth by this share, so that both touch the ground."""
 
@@ -50,8 +52,12 @@ class Piece:
     """How its inverse depth changes with each column, as a share."""
     footless: bool = False
     """Whether the frame or something nearer hides where it meets the ground."""
-    lean: float = 0.0
-    """Metres further back for each metre up."""
+    form: Form = "round"
+
+    def room(self, site: Site) -> float:
+        """Metres between it and the wall behind."""
+        columns = np.flatnonzero(self.cutout.mask.any(axis=0))
+        return float(site.view.wall_depth(columns).min()) - self.depth
 
     def depths(self, columns: Array, middle: float) -> Array:
         return np.asarray(self.depth / (1 + self.turn * (columns - middle)).clip(0.6, 1.5))
@@ -60,7 +66,7 @@ class Piece:
 def stand_up(site: Site) -> list[Piece]:
     """Nearest first."""
     drawing = site.drawing
-    cutouts = [*drawing.cutouts, *_missed(site)]
+    cutouts = [*drawing.cutouts, *(_missed(site) if drawing.feet is None else raised_cutouts(site))]
     cutouts = [c for c in cutouts if can_stand(c.mask, drawing.inside) and not _lies_flat(site, c)]
     cutouts = sorted(cutouts, key=lambda cutout: -cutout.mask.sum())[:MOST_PIECES]
     cutouts = _with_orphans(site, cutouts)
@@ -68,7 +74,8 @@ def stand_up(site: Site) -> list[Piece]:
     for cutout in sorted(cutouts, key=lambda cutout: -row_range(cutout.mask)[1]):
         if piece := place_cutout(site, cutout, pieces):
             outlined = replace(cutout, mask=_outlined(drawing, cutout.mask))
-            pieces.append(replace(piece, cutout=outlined, lean=_lean(site, piece)))
+            form = "seat" if is_sat_on(drawing, cutout) else form_of(cutout)
+            pieces.append(replace(piece, cutout=outlined, form=form))
     return sorted(pieces, key=lambda piece: piece.depth)
 
 
@@ -79,7 +86,12 @@ def place_cutout(site: Site, cutout: Cutout, lower: list[Piece]) -> Piece | None
     foot = row_range(mask)[1]
     wall = float(view.wall_depth(columns).min())
     on_ground = float(view.ground_depth(foot))
-    if rests_on(mask, beyond_frame(site.drawing)):
+    if (depths := measured_depths(site)) is not None:
+        depth = float(np.quantile(depths[mask], 0.4))
+        if depth < 0.9 * on_ground and depth < wall - RELIEF:
+            hidden = beyond_frame(site.drawing.inside) | (site.drawing.covered() & ~mask)
+            return Piece(cutout, max(depth, NEAREST), 0, rests_on(mask, hidden))
+    if rests_on(mask, beyond_frame(site.drawing.inside)):
         if view.shows_floor and cutout.kind != "person" and on_ground < wall - RELIEF:
             return Piece(cutout, 0.96 * on_ground)
         depth = _cut_off_depth(site, cutout, min(on_ground, wall - 0.8))
@@ -93,21 +105,16 @@ def place_cutout(site: Site, cutout: Cutout, lower: list[Piece]) -> Piece | None
     if on_ground < wall - RELIEF:
         return _on_its_feet(site, cutout, wall)
     is_figure = cutout.kind in ("person", "animal")
-    return Piece(cutout, wall - RELIEF) if is_figure or on_ground < 1.1 * wall else None
+    return Piece(cutout, wall - RELIEF) if is_figure or on_ground < NEAR_WALL * wall else None
 
 
-def _lean(site: Site, piece: Piece) -> float:
-    """Zero unless the hero hides the thing's middle, rises above it and has its feet before it."""
-    drawing, mask = site.drawing, piece.cutout.mask
-    if drawing.hero is None or piece.cutout.kind != "thing":
-        return 0.0
-    (head, feet), (top, bottom) = row_range(drawing.hero.mask), row_range(mask)
-    hidden = bridged(mask, drawing.erased)[drawing.hero.mask].mean()
-    if hidden < 0.1 or top < head or feet < bottom - HALO * drawing.span:
-        return 0.0
-    room = float(site.view.wall_depth(np.flatnonzero(mask.any(axis=0))).min()) - piece.depth
-    height = (bottom - top) * piece.depth / site.view.focal
-    return float(np.clip((room - RELIEF) / height, 0, SEAT_LEAN))
+def is_sat_on(drawing: Drawing, cutout: Cutout) -> bool:
+    """Whether the hero hides the thing's middle, rises above it and has its feet before it."""
+    if drawing.hero is None or cutout.kind != "thing":
+        return False
+    (head, feet), (top, bottom) = row_range(drawing.hero.mask), row_range(cutout.mask)
+    hidden = bridged(cutout.mask, drawing.erased)[drawing.hero.mask].mean()
+    return bool(hidden >= 0.1 and top >= head and feet >= bottom - HALO * drawing.span)
 
 
 def _with_orphans(site: Site, cutouts: list[Cutout]) -> list[Cutout]:
@@ -153,7 +160,7 @@ def _missed(site: Site) -> list[Cutout]:
     taken = union([cutout.mask for cutout in found], ~free)
     found += upright_marks(drawing.image, taken, below, halo)
     masks = [main_parts(cutout.mask & free) for cutout in found]
-    edge = beyond_frame(drawing)
+    edge = beyond_frame(drawing.inside)
     return [Cutout("thing", mask) for mask in masks if mask.any() and not rests_on(mask, edge)]
 
 

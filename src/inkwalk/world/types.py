@@ -7,6 +7,8 @@ import trimesh
 from inkwalk.schema import Place
 from inkwalk.splats import Gaussians
 
+MOST_SPLATS = 800_000
+
 
 @dataclass(frozen=True)
 class World:

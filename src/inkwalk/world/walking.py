@@ -1,14 +1,16 @@
 """Where one can walk: the map and the collider, from the same footprints."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
 import cv2
 import numpy as np
 import trimesh
+from scipy import ndimage
 
-from inkwalk.arrays import Array
-from inkwalk.ink.rasters import Points, connected_to, grow, shrink
+from inkwalk.arrays import Array, Mask
+from inkwalk.ink.rasters import Points, grow, shrink
 from inkwalk.schema import Thing, WalkMap
 from inkwalk.splats import Gaussians
 from inkwalk.world.site import Outline, on_ground
@@ -18,13 +20,17 @@ ELBOW_ROOM = 0.3
 """A free cell's middle is about this far from anything solid."""
 HEADROOM = 1.7
 BOUNDARY_HEIGHT = 4.0
+BANK_HEIGHT = 0.7
+"""Of the unseen rim that keeps feet and toys out of water."""
+SQUEEZE = 0.7
+"""Within this many metres of a figure that is drawn close to things, there is less elbow room."""
 
 
 @dataclass(frozen=True)
 class Obstacle:
     thing: Thing
     footprint: Points
-    """Convex, as x and z."""
+    """As x and z. Convex, unless it is water."""
 
 
 def footprint_of(splats: Gaussians) -> Points:
@@ -38,7 +44,7 @@ def footprint_of(splats: Gaussians) -> Points:
     return cv2.convexHull(widened.reshape(-1, 2)).reshape(-1, 2).astype(float)
 
 
-def walk_map(yard: Outline, obstacles: list[Obstacle]) -> WalkMap:
+def walk_map(yard: Outline, obstacles: list[Obstacle], figures: Sequence[Points] = ()) -> WalkMap:
     origin = CELL * (np.floor(yard.corners.min(axis=0) / CELL) - 2.5)
     columns, rows = np.ceil((yard.corners.max(axis=0) - origin) / CELL).astype(int) + 2
 
@@ -50,10 +56,18 @@ def walk_map(yard: Outline, obstacles: list[Obstacle]) -> WalkMap:
         return cells > 0
 
     free = shrink(covered([yard.corners]), ELBOW_ROOM / CELL)
-    free &= ~grow(covered([obstacle.footprint for obstacle in obstacles]), ELBOW_ROOM / CELL)
+    solid = covered([obstacle.footprint for obstacle in obstacles])
+    tight = grow(covered([np.array([spot] * 3) for spot in figures]), SQUEEZE / CELL)
+    free &= ~np.where(tight, grow(solid, 1), grow(solid, ELBOW_ROOM / CELL))
+    return reached_from_start(free, origin)
+
+
+def reached_from_start(free: Mask, origin: Points) -> WalkMap:
+    """The `free` cells that can be walked to. `origin` is the first cell's corner."""
     start = np.zeros_like(free)
     start[int(-origin[1] / CELL), int(-origin[0] / CELL)] = True
-    free = connected_to(free, start)
+    labels = ndimage.label(free)[0]
+    free = free & (labels == labels[start])
     return WalkMap(
         origin_xz=(float(origin[0]), float(origin[1])),
         cell=CELL,
@@ -67,17 +81,23 @@ def collider(yard: Outline, obstacles: list[Obstacle]) -> trimesh.Trimesh:
     square = np.array([low, [low[0], high[1]], high, [high[0], low[1]]])
     ground = trimesh.Trimesh(on_ground(square), [[0, 1, 2], [0, 2, 3]])
     edge = cv2.approxPolyDP(yard.corners.astype(np.float32), 0.03, True).reshape(-1, 2)
+    solids = [
+        _wall(one.footprint, BANK_HEIGHT)
+        if one.thing.kind == "water"
+        else trimesh.convex.convex_hull(_raised(one.footprint, max(one.thing.height, 0.05)))
+        for one in obstacles
+    ]
+    parts = [ground, _wall(edge, BOUNDARY_HEIGHT), *solids]
+    return cast(trimesh.Trimesh, trimesh.util.concatenate(parts))
+
+
+def _wall(edge: Points, height: float) -> trimesh.Trimesh:
     here = np.arange(len(edge))
     following, above = np.roll(here, -1), len(edge)
     faces = [[here, following, following + above], [here, following + above, here + above]]
-    boundary = trimesh.Trimesh(
-        _raised(edge, BOUNDARY_HEIGHT), np.concatenate([np.column_stack(f) for f in faces])
+    return trimesh.Trimesh(
+        _raised(edge, height), np.concatenate([np.column_stack(face) for face in faces])
     )
-    prisms = [
-        trimesh.convex.convex_hull(_raised(obstacle.footprint, max(obstacle.thing.height, 0.05)))
-        for obstacle in obstacles
-    ]
-    return cast(trimesh.Trimesh, trimesh.util.concatenate([ground, boundary, *prisms]))
 
 
 def _raised(outline: Points, height: float) -> Array:
@@ -86,5 +106,6 @@ def _raised(outline: Points, height: float) -> Array:
 
 def free_spots(walkable: WalkMap) -> Points:
     """The x and z of every free cell's middle."""
-    cells = np.argwhere(np.array([list(row) for row in walkable.rows]) == ".")
+    marks = np.frombuffer("".join(walkable.rows).encode(), np.uint8)
+    cells = np.argwhere(marks.reshape(len(walkable.rows), -1) == ord("."))
     return np.asarray((cells[:, ::-1] + 0.5) * walkable.cell + walkable.origin_xz)
