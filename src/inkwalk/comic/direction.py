@@ -32,7 +32,7 @@ def _lettering_lengths(sheet: Sheet) -> tuple[float, float]:
     ink = (sheet.lightness < INK).view(np.uint8)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
     is_glyph = stats[:, 2:4].max(axis=1) < MAX_GLYPH * sheet.unit
-    glyphs = is_glyph[labels]
+    glyphs = is_glyph.take(labels)
     drawing = (sheet.lightness < PAPER) & (cv2.dilate(glyphs.view(np.uint8), np.ones((3, 3))) == 0)
     gap = max(2, round(LETTER_GAP * sheet.unit))
     thinnest, thickest = (share * sheet.unit for share in LINE_THICKNESS)

@@ -74,7 +74,7 @@ class Sheet:
 def to_working_size(page: Rgb) -> Rgb:
     height, width = page.shape[:2]
     scale = min(
-        WORKING_UNIT / _unit(height, width),
+        WORKING_UNIT / unit_of(height, width),
         MAX_ENLARGEMENT,
         np.sqrt(MAX_WORKING_PIXELS / (height * width)),
     )
@@ -86,7 +86,7 @@ def read_sheet(page: Rgb) -> Sheet:
     """Separate paper from print on a page that is at working size."""
     lab = cv2.cvtColor(page, cv2.COLOR_RGB2Lab)
     lightness = np.ascontiguousarray(lab[..., 0])
-    unit = _unit(*lightness.shape)
+    unit = unit_of(*lightness.shape)
     depth = max(1, round(RIM * unit))
     rim = np.ones(lightness.shape, bool)
     rim[depth:-depth, depth:-depth] = False
@@ -98,7 +98,7 @@ def read_sheet(page: Rgb) -> Sheet:
     return Sheet(lightness, unit, is_grey, papers, outside, _without_specks(~outside, unit))
 
 
-def _unit(height: int, width: int) -> float:
+def unit_of(height: float, width: float) -> float:
     return float(min(np.sqrt(height * width), STRIP_UNIT * min(height, width)))
 
 
@@ -152,5 +152,5 @@ def _without_specks(marks: Mask, unit: float) -> Mask:
     grouped = cv2.dilate(marks.view(np.uint8), np.ones((gap, gap)))
     _, labels, stats, _ = cv2.connectedComponentsWithStats(grouped)
     large = stats[:, 2:4].max(axis=1) > SPECK * unit
-    kept: Mask = marks & large[labels]
+    kept: Mask = marks & large.take(labels)
     return kept

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from jaxtyping import Bool, Float, UInt8
 
-from inkwalk.arrays import Array, Mask
+from inkwalk.arrays import Array
 from inkwalk.comic.paper import Sheet
-from inkwalk.comic.regions import Polygon, Vector2, inward_normals
+from inkwalk.comic.regions import Polygon, Vector2, inward_normals, rectangle
 
 MIN_SEGMENT = 0.03  # Of a unit: shorter segments are lettering and hatching.
 MIN_RULING = 0.09  # Of a unit, summed over the segments in one line.
@@ -24,6 +24,7 @@ EDGE_PURITY = 2.5  # Times more change across the line than along it.
 INK_CONTRAST = 30  # Levels by which an inked line is darker than both of its sides.
 SOLID_INK = 70  # Lightness under which a line is ink even against a dark picture.
 
+Plane = UInt8[Array, "height width"]
 Trace = Bool[Array, " length"]
 """One answer for each pixel along a ruling."""
 
@@ -49,18 +50,25 @@ class Ruling:
 
 def find_rulings(sheet: Sheet) -> list[Ruling]:
     """Each straight edge once for each paper colour that it could be the border of."""
+    flags = sheet.outside.astype(np.uint8)  # One plane, with a bit for each mask, samples sooner.
+    for index, paper in enumerate(sheet.papers):
+        flags |= paper.view(np.uint8) * (2 << index)
     return [
         ruling
         for centre, heading in _join(_segments(sheet), sheet)
-        for ruling in _follow(centre, heading, sheet)
+        for ruling in _follow(centre, heading, sheet, flags)
     ]
 
 
 def spans_within(rulings: list[Ruling], polygon: Polygon) -> Float[Array, "rulings 2"]:
     """How far along each ruling it enters and leaves a polygon."""
-    normals = inward_normals(polygon)
     starts = np.reshape([ruling.start for ruling in rulings], (-1, 2))
-    rates = np.reshape([ruling.heading for ruling in rulings], (-1, 2)) @ normals.T
+    return _spans(starts, np.reshape([ruling.heading for ruling in rulings], (-1, 2)), polygon)
+
+
+def _spans(starts: Array, headings: Array, polygon: Polygon) -> Array:
+    normals = inward_normals(polygon)
+    rates = headings @ normals.T
     rates[np.abs(rates) < 1e-9] = 1e-9
     crossings = ((polygon * normals).sum(axis=1) - starts @ normals.T) / rates
     enter = np.where(rates > 0, crossings, -np.inf).max(axis=1)
@@ -81,20 +89,23 @@ def _join(segments: Float[Array, "segments 2 2"], sheet: Sheet) -> list[tuple[Ve
     """A centre and a heading for each run of segments that lie in one line."""
     steps = segments[:, 1] - segments[:, 0]
     lengths = np.linalg.norm(steps, axis=1)
+    headings = steps / lengths[:, None]
     free = np.ones(len(segments), bool)
     lines = []
     for seed in range(len(segments)):
         if not free[seed]:
             continue
-        centre, heading = segments[seed].mean(axis=0), steps[seed] / lengths[seed]
-        alike = free & (steps @ heading > 0.998 * lengths)
+        centre, heading = segments[seed].mean(axis=0), headings[seed]
+        alike = np.flatnonzero(free & (headings @ heading > 0.998))
         for _ in range(2):  # The refitted line reaches segments that the seed alone missed.
-            offsets = segments - centre
-            members = alike & (np.abs(offsets @ [-heading[1], heading[0]]).max(axis=1) < IN_LINE)
-            members &= np.abs(offsets[:, 0] @ heading) < REACH * sheet.unit / 2
-            members[seed] = True
+            offsets = segments[alike] - centre
+            near = np.abs(offsets @ (-heading[1], heading[0])).max(axis=1) < IN_LINE
+            near &= np.abs(offsets[:, 0] @ heading) < REACH * sheet.unit / 2
+            members = alike[near | (alike == seed)]
+            if len(members) == 1:
+                break
             centre, heading = _fit(segments[members], lengths[members], heading)
-        free &= ~members
+        free[members] = False
         lines.append((lengths[members].sum(), centre, heading))
     lines.sort(key=lambda line: -line[0])
     limit = round(MAX_PER_SQUARE_UNIT * sheet.lightness.size / sheet.unit**2)
@@ -110,34 +121,33 @@ def _fit(
     return centre, fitted / np.linalg.norm(fitted)
 
 
-def _follow(centre: Vector2, heading: Vector2, sheet: Sheet) -> list[Ruling]:
-    diagonal = np.abs(heading) @ sheet.lightness.shape[::-1]
-    reach = int(min(REACH * sheet.unit, diagonal)) + SPAN
-    start = centre - reach * heading
+def _follow(centre: Vector2, heading: Vector2, sheet: Sheet, flags: Plane) -> list[Ruling]:
+    height, width = sheet.lightness.shape
+    page = rectangle(-SPAN, -SPAN, width + 2 * SPAN, height + 2 * SPAN)
+    reach = REACH * sheet.unit + SPAN
+    enter, leave = _spans(centre[None], heading[None], page)[0].clip(-reach, reach).round()
+    start = centre + enter * heading
     normal = np.array([heading[1], -heading[0]])  # Towards the lighter side.
-    page_from_strip = np.stack([heading, normal, start - SPAN * normal], axis=1)
 
-    def sample(picture: UInt8[Array, "height width"] | Mask) -> UInt8[Array, "across length"]:
+    def sample(picture: Plane, span: int, method: int) -> Array:
         return cv2.warpAffine(
-            picture.view(np.uint8),
-            page_from_strip,
-            (2 * reach, 2 * SPAN + 1),
-            flags=(cv2.INTER_NEAREST if picture.dtype == bool else cv2.INTER_LINEAR)
-            | cv2.WARP_INVERSE_MAP,
+            picture,
+            np.stack([heading, normal, start - span * normal], axis=1),
+            (int(leave - enter), 2 * span + 1),
+            flags=method | cv2.WARP_INVERSE_MAP,
             borderMode=cv2.BORDER_REPLICATE,
         )
 
-    lightness = sample(sheet.lightness)
+    lightness = sample(sheet.lightness, SPAN, cv2.INTER_LINEAR)
     edge, inked = _edge_trace(lightness), _ink_trace(lightness)
-    outside = sample(sheet.outside) > 0
+    beside = sample(flags, WOBBLE, cv2.INTER_NEAREST)
     rulings = []
     # The first paper is light, so it lies on the lighter side; a second lies on the darker.
-    for paper_mask, side in zip(sheet.papers, (1, -1), strict=False):
-        paper = (sample(paper_mask) > 0)[::side]
-        lane = slice(SPAN, SPAN + WOBBLE + 1)
-        clear = paper[lane].max(axis=0)
-        joined = (paper & outside[::side])[lane].max(axis=0)
-        border = edge & clear & ~paper[SPAN - WOBBLE : SPAN + WOBBLE].all(axis=0)
+    for index, side in enumerate((1, -1)[: len(sheet.papers)]):
+        paper, outside = (beside[::side] & bit > 0 for bit in (2 << index, 1))
+        clear = paper[WOBBLE:].any(axis=0)
+        joined = (paper & outside)[WOBBLE:].any(axis=0)
+        border = edge & clear & ~paper[:-1].all(axis=0)
         rulings.append(Ruling(start, heading, side * normal, edge, inked, clear, joined, border))
     return rulings
 

@@ -63,7 +63,7 @@ class Comic:
         return Page(*flatten_photo(self._decode(number, None)))
 
     def thumbnail(self, number: int, side: int = 256) -> Rgb:
-        """At most `side` pixels each way, and far quicker than the page. A strip shows its start."""
+        """At most `side` pixels each way, and quicker than the page. A strip shows its start."""
         picture = self._decode(number, side)
         longest = THUMBNAIL_ASPECT * min(picture.shape[:2])
         image = Image.fromarray(picture[:longest, :longest])

@@ -23,7 +23,7 @@ BARE = 0.08  # Share of ink round a balloon, above which any stroke may be the p
 RIVAL = 0.7  # Of the longest spike. A shout has many such, and none of them is a tail.
 MOST_TAILS = 2
 ASTRAY = 4.0  # How much farther a figure seems for lying square to the tail's aim.
-LEAST_AIM = 0.4  # A cosine.
+LEAST_AIM = 0.6  # A cosine.
 FIGURE_SIDE = 48
 
 
