@@ -3,6 +3,13 @@
 The wishes are model-labelled, and were written before the matching was. Tune on `DEVELOPMENT`.
 """
 
+import sys
+from collections.abc import Callable
+
+from inkwalk.schema import Premise
+from inkwalk.story.meanings import CATALOGUE, NONE, plot_of
+from inkwalk.story.premise import choose_theme
+
 WISHES: list[tuple[str, set[str]]] = [
     ("the wolf and the lamb become friends", {"friends"}),
     ("I want them to stop quarrelling and shake hands", {"friends"}),
@@ -45,3 +52,95 @@ WISHES: list[tuple[str, set[str]]] = [
     ("she's had a rotten day, cheer her up", {"show"}),
     ("do backflips until the crowd goes wild", {"show"}),
 ]
+
+DEVELOPMENT: list[tuple[str, set[str]]] = [
+    ("the dog and the geese like each other", {"friends"}),
+    ("Jerry patches things up with the alien", {"friends"}),
+    ("no more fighting", {"friends"}),
+    ("they end up best buddies", {"friends"}),
+    ("二人が仲直りする", {"friends"}),
+    ("the bear invites the rabbit to tea", {"friends"}),
+    ("the dog gets a kennel", {"shelter"}),
+    ("nobody gets wet", {"shelter"}),
+    ("it's freezing, warm the lamb up", {"shelter"}),
+    ("hide from the hurricane", {"shelter"}),
+    ("bring her indoors before nightfall", {"shelter"}),
+    ("un abri pour la nuit", {"shelter"}),
+    ("the duckling is caught in the weeds", {"rescue"}),
+    ("untie the princess", {"rescue"}),
+    ("fix his tummy ache", {"rescue"}),
+    ("the horse is going under in the swamp", {"rescue"}),
+    ("спасти котёнка", {"rescue"}),
+    ("break him out of jail", {"rescue"}),
+    ("the cat finds her toy", {"lost"}),
+    ("who took the diary? let's find out", {"lost", "chase"}),
+    ("X marks the spot", {"lost"}),
+    ("she can't find her bag", {"lost"}),
+    ("locate the wedding ring", {"lost"}),
+    ("encontrar el sombrero perdido", {"lost"}),
+    ("send the pirates packing", {"threat"}),
+    ("the bear goes away and leaves us alone", {"threat"}),
+    ("kick out the dragon", {"threat"}),
+    ("shoo the crows", {"threat"}),
+    ("the huntsmen must not hurt the calf", {"threat", "rescue"}),
+    ("den Wolf vertreiben", {"threat"}),
+    ("the cat goes after the mouse", {"chase"}),
+    ("a bird steals my lunch", {"chase"}),
+    ("race you to the tree", {"chase"}),
+    ("don't let the crook escape", {"chase"}),
+    ("the dog runs away with the shoe", {"chase"}),
+    ("attraper le voleur", {"chase"}),
+    ("the dog shows off his tricks", {"show"}),
+    ("make daddy smile", {"show"}),
+    ("a disco", {"show"}),
+    ("entertain the children", {"show"}),
+    ("the king is grumpy, amuse him", {"show"}),
+    ("他们一起跳舞", {"show"}),
+    ("they go to the moon", set()),
+    ("she becomes president", set()),
+    ("he does his taxes", set()),
+    ("make it all purple", set()),
+    ("asdf qwerty", set()),
+    ("the dog learns mathematics", set()),
+    ("bake bread", set()),
+    ("buy a new car", set()),
+]
+"""An empty set is a wish that no plot serves."""
+
+
+def chosen(wish: str) -> str | None:
+    """With no page to lean on."""
+    theme, offers = choose_theme(Premise(wish=wish), {t: 0.0 for t in CATALOGUE if t != NONE})
+    return None if offers else plot_of(theme)
+
+
+def by_shared_words(wish: str) -> str | None:
+    """The baseline: the plot with an example that has most of its words in common."""
+    words = set(wish.lower().split())
+
+    def overlap(theme: str) -> float:
+        examples = [set(example.split()) for example in CATALOGUE[theme]["asks"]]
+        return max(len(words & example) / len(words | example) for example in examples)
+
+    theme = max(CATALOGUE, key=overlap)
+    return None if theme == NONE else plot_of(theme)
+
+
+def misses(
+    wishes: list[tuple[str, set[str]]], choose: Callable[[str], str | None] = chosen
+) -> list[tuple[str, str | None]]:
+    answers = [(wish, choose(wish), fitting or {None}) for wish, fitting in wishes]
+    return [(wish, plot) for wish, plot, fitting in answers if plot not in fitting]
+
+
+def main() -> None:
+    wishes = DEVELOPMENT if "--development" in sys.argv else WISHES
+    missed = misses(wishes)
+    for wish, plot in missed:
+        print(f"{plot or 'offers':>8}  {wish}")
+    print(f"Inkwalk: {len(wishes) - len(missed)} of {len(wishes)}")
+    print(f"Shared words: {len(wishes) - len(misses(wishes, by_shared_words))} of {len(wishes)}")
+
+
+if __name__ == "__main__":
+    main()

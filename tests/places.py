@@ -2,7 +2,18 @@
 
 import numpy as np
 
-from inkwalk.schema import Palette, PanelCamera, Place, Thing, WalkMap
+from inkwalk.schema import (
+    Balloon,
+    Character,
+    PageReading,
+    Palette,
+    Panel,
+    PanelCamera,
+    Place,
+    Thing,
+    WalkMap,
+)
+from inkwalk.story.premise import Shown
 
 CELL = 0.25
 PALETTE = Palette(
@@ -49,3 +60,37 @@ def random_place(seed):
 def is_free(walk_map, point):
     column, row = ((np.array(point)[::2] - walk_map.origin_xz) // walk_map.cell).astype(int)
     return walk_map.rows[row][column] == "."
+
+
+def page_of(place, hero="", body="quadruped", lines=(), setting=""):
+    """A one-panel page whose character 0 is the hero. `lines` are (speaker, text)."""
+    box = (0, 0, *place.camera.size)
+    figures = [thing for thing in place.things if thing.kind in ("person", "animal")]
+    for index, thing in enumerate(figures, 1):
+        thing.character = index
+    reading = PageReading(
+        size=place.camera.size,
+        direction="ltr",
+        panels=[Panel(box=box, polygon=[], setting=setting)],
+        balloons=[Balloon(panel=0, box=box, outline=[], speaker=s, text=t) for s, t in lines],
+        characters=[
+            Character(body=body, label=hero, appearances=[]),
+            *(Character(body="biped", label=one.label, appearances=[]) for one in figures),
+        ],
+        hero=0,
+    )
+    return Shown(reading, 0, place)
+
+
+def meadow(other="wolf", lifted=True, kind="animal"):
+    """A stream, a tree and, unless `other` is None, one figure besides the hero."""
+    place = random_place(0)
+    place.kind = "outdoors"
+    place.things = [
+        Thing(kind="water", label="stream", position=(-1.5, 0, -7), radius=1.2, height=0),
+        Thing(kind="plant", label="tree", position=(4, 0, -5), radius=0.4, height=4),
+    ]
+    if other is not None:
+        where = {"position": (-0.5, 0, -4.5), "radius": 0.5, "height": 0.9}
+        place.things.append(Thing(kind=kind, label=other, lifted=lifted, **where))
+    return place

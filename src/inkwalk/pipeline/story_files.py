@@ -9,13 +9,13 @@ from inkwalk.errors import InkwalkError
 from inkwalk.rig.gltf import load_hero
 from inkwalk.rig.hero import Hero
 from inkwalk.schema import Book, CastHero, Graph, Place
+from inkwalk.schema.source import Story, StoryProp
 from inkwalk.splats import Gaussians, load_splats
 from inkwalk.splats.spz import beyond_spz, encode_spz
 from inkwalk.story.graph import compile_story
 from inkwalk.story.props import build_prop, resized
 from inkwalk.story.revising import revised_script
-from inkwalk.story.script import located, parse_story, read_script
-from inkwalk.story.source import Story, StoryError, StoryProp
+from inkwalk.story.script import StoryError, located, parse_story, read_script
 
 MOST_PROP_SPLATS = 200_000
 

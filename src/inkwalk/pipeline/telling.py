@@ -1,17 +1,27 @@
-"""A world's story, as files of a book."""
+"""A world's story, as files of a book: an author's if there is one, and else one of our plots."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from inkwalk.book.store import Draft, is_as_written
+from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.story_files import Troupe, compile_script, copy_story
 from inkwalk.pipeline.story_files import retell as retell
 from inkwalk.rig.hero import Hero
-from inkwalk.schema import Adventure, Book, CastHero, Graph, PageReading, Place, Premise
-from inkwalk.story.quest import write_quest
-from inkwalk.story.revising import story_to_toml
-from inkwalk.story.script import read_script
+from inkwalk.schema import Adventure, Book, CastHero, Graph, PageReading, Place, Premise, Thing
+from inkwalk.schema.source import HERO
+from inkwalk.story.footing import apart
+from inkwalk.story.meanings import PLOTS
+from inkwalk.story.naming import LONGEST_NAME, checked_words
+from inkwalk.story.premise import Shown
+from inkwalk.story.revising import revised_script, story_to_toml
+from inkwalk.story.script import did_you_mean, located, parse_story, read_script
+from inkwalk.story.writing import write_story
+
+LONGEST_WISH = 300
+LONGEST_TROUBLE = 160
+"""It is lettered in one caption."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +33,16 @@ class Brief:
     names: Mapping[str, str] | None = None
     trouble: str | None = None
     plot: str | None = None
+
+    def __post_init__(self) -> None:
+        checked_words(self.wish or "", "A wish", LONGEST_WISH)
+        checked_words(self.trouble or "", "What goes wrong", LONGEST_TROUBLE)
+        for name in (self.names or {}).values():
+            checked_words(name, "A name", LONGEST_NAME)
+        if self.plot and self.plot not in PLOTS:
+            raise InkwalkError(f"There is no plot {self.plot!r}; {did_you_mean(self.plot, PLOTS)}")
+        if self.story and (self.wish or self.plot or self.trouble):
+            raise InkwalkError("A story file has its own plot; leave out the wish, or the file.")
 
 
 @dataclass(frozen=True)
@@ -42,20 +62,126 @@ def tell(
 ) -> tuple[str, Graph, Premise]:
     """The story's file, graph and premise. `earlier` is this panel's adventure in `former`."""
     troupe = Troupe(setting.place, setting.hero, setting.cast, setting.extras)
+    before = earlier.premise if earlier else Premise()
+    stored = earlier.story if earlier and draft.has(earlier.story) else None
+    own = bool(
+        former and stored and (before.authored or not is_as_written(draft.folder, former, stored))
+    )
+    # An author's story that gives way to another stays in the book.
+    aside = list(dict.fromkeys([*before.kept, *([stored] if own and stored else [])]))
     if brief.story:
-        file, graph, kept = copy_story(brief.story, troupe, draft)
+        file, graph, sources = copy_story(brief.story, troupe, draft)
+        kept = [name for name in dict.fromkeys([*aside, *sources]) if name != file]
         return file, graph, Premise(authored=True, kept=kept)
-    if former and earlier and _story_stays(former, earlier, setting, draft):
-        file, premise = earlier.story, earlier.premise
-        text = read_script(draft.folder / file)
-    else:
-        script = story_to_toml(write_quest(setting.place, setting.hero.body))
-        file, text, premise = draft.add("story", ".toml", script), script.decode(), Premise()
+
+    had = _asked_before(earlier, setting.place)
+    asked = _asked_now(had, brief, before, setting.place)
+    if earlier and stored:
+        same_plot = (asked.wish, asked.trouble, asked.plot) == (had.wish, had.trouble, had.plot)
+        suits = earlier.hero.body == setting.hero.body and earlier.world.place == setting.place
+        if own and same_plot:
+            return _authors(stored, earlier, brief, troupe, draft)
+        if suits and asked == had:
+            path = draft.folder / stored
+            return stored, compile_script(read_script(path), path, troupe, draft), before
+
+    shown = Shown(setting.reading, setting.panel, setting.place, setting.later)
+    story, premise = write_story(shown, asked, setting.hero.body)
+    script = story_to_toml(story)
+    file = draft.add("story", ".toml", script)
+    graph = compile_script(script.decode(), draft.folder / file, troupe, draft)
+    return file, graph, premise.model_copy(update={"kept": aside})
+
+
+def _authors(
+    file: str, earlier: Adventure, brief: Brief, troupe: Troupe, draft: Draft
+) -> tuple[str, Graph, Premise]:
+    """Its words stay. It gets new names, and follows its things into a corrected world."""
+    text, things, former = (
+        read_script(draft.folder / file),
+        troupe.place.things,
+        earlier.world.place,
+    )
+    with located(text, file):
+        story = parse_story(text)
+    before, names = story.model_copy(deep=True), _tidied(brief.names)
+    story.hero = names.get(HERO, story.hero)
+    listed = {_key(i): earlier.premise.names.get(_key(i)) for i in range(len(former.things))}
+    renamed = {listed.get(key): name for key, name in names.items() if name}
+    for spot in story.spots.values():
+        spot.name = renamed.get(spot.name, spot.name)
+        if (
+            former != troupe.place
+            and spot.thing is not None
+            and 0 <= spot.thing < len(former.things)
+        ):
+            was = former.things[spot.thing]
+            spot.thing = _same_thing(was, things)
+            spot.position = spot.position or (was.position if spot.thing is None else None)
+    known = _carried_over(earlier.premise.names, former, troupe.place) | names
+    premise = earlier.premise.model_copy(update={"plot": None, "offers": [], "names": known})
+    if story != before:
+        text, premise.authored = revised_script(text, story), True
+        file = draft.add("story", ".toml", text.encode())
     return file, compile_script(text, draft.folder / file, troupe, draft), premise
 
 
-def _story_stays(book: Book, earlier: Adventure, setting: Setting, draft: Draft) -> bool:
-    story = earlier.story
-    suits = earlier.hero.body == setting.hero.body and earlier.world.place == setting.place
-    own = earlier.premise.authored or not is_as_written(draft.folder, book, story)
-    return draft.has(story) and (suits or own)
+def _asked_before(earlier: Adventure | None, place: Place) -> Premise:
+    if earlier is None:
+        return Premise()
+    premise, given = earlier.premise, earlier.premise.given
+    names = {key: name for key, name in premise.names.items() if key in given}
+    return _asking(
+        _carried_over(names, earlier.world.place, place),
+        premise.trouble if "trouble" in given else "",
+        premise.wish,
+        premise.plot if "plot" in given else None,
+    )
+
+
+def _asked_now(had: Premise, brief: Brief, before: Premise, place: Place) -> Premise:
+    known = [HERO, *map(_key, range(len(place.things)))]
+    for key in brief.names or {}:
+        if key not in known:
+            raise InkwalkError(f"There is no {key!r} to name; {did_you_mean(key, known)}")
+    wish = had.wish if brief.wish is None else " ".join(brief.wish.split())
+    trouble = " ".join((brief.trouble or "").split())
+    # Confirming our own guess is no change.
+    trouble = had.trouble if brief.trouble is None or trouble == before.trouble else trouble
+    plot = had.plot if brief.plot is None and (wish, trouble) == (had.wish, had.trouble) else None
+    names = {key: name for key, name in (had.names | _tidied(brief.names)).items() if name}
+    return _asking(names, trouble, wish, brief.plot or plot)
+
+
+def _asking(names: dict[str, str], trouble: str, wish: str, plot: str | None) -> Premise:
+    given = [*sorted(names), *["trouble"] * bool(trouble), *["plot"] * bool(plot)]
+    return Premise(names=names, trouble=trouble, wish=wish, plot=plot, given=given)
+
+
+def _tidied(names: Mapping[str, str] | None) -> dict[str, str]:
+    return {key: " ".join(name.split()) for key, name in (names or {}).items()}
+
+
+def _key(index: int) -> str:
+    return f"thing-{index}"
+
+
+def _carried_over(names: dict[str, str], former: Place, place: Place) -> dict[str, str]:
+    """A corrected world numbers its things afresh."""
+    if former == place:
+        return names
+    moved = {HERO: names[HERO]} if HERO in names else {}
+    for index, thing in enumerate(former.things):
+        if _key(index) in names and (now := _same_thing(thing, place.things)) is not None:
+            moved[_key(now)] = names[_key(index)]
+    return moved
+
+
+def _same_thing(thing: Thing, things: list[Thing]) -> int | None:
+    alike = [
+        index
+        for index, one in enumerate(things)
+        if one.character == thing.character
+        and (thing.character is not None or (one.kind, one.label) == (thing.kind, thing.label))
+    ]
+    return min(alike, key=lambda index: apart(things[index].position, thing.position), default=None)

@@ -9,6 +9,7 @@ from pydantic_core import CoreSchema, core_schema
 from inkwalk.schema.api import Cover, Exhibit, HeroCover, Parcel, Refusal, Studio, Volume
 from inkwalk.schema.base import Model
 from inkwalk.schema.corrections import Correction
+from inkwalk.schema.editor import Manuscript
 from inkwalk.schema.motion import ClipExtras
 from inkwalk.schema.studio import Edit
 
@@ -32,7 +33,7 @@ if __name__ == "__main__":
     models: list[type[Model]] = [Cover, Exhibit, Refusal, Volume, HeroCover, Studio, ClipExtras]
     edits = [*get_args(Edit), *get_args(Correction)]
     _, definitions = models_json_schema(
-        [(model, "serialization") for model in (*models, Parcel, *edits)],
+        [(model, "serialization") for model in (*models, Manuscript, Parcel, *edits)],
         title="Inkwalk",
         schema_generator=ForTypeScript,
     )

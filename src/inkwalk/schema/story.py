@@ -187,6 +187,8 @@ class Premise(Model):
     """The plot that was written; null for an author's own story."""
     offers: list[PlotOffer] = []
     """The nearest plots, where none serves the wish."""
+    given: list[str] = []
+    """What the reader chose, which is not guessed again: keys of `names`, "trouble" and "plot"."""
     authored: bool = False
     """Whether the story came from an author's file, so that it is never written anew."""
     kept: list[str] = []

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from inkwalk.motion.biped import BIPED_ACTIONS
 from inkwalk.motion.quadruped import QUADRUPED_ACTIONS
 from inkwalk.schema import BodyKind
-from inkwalk.story.source import alternatives
+from inkwalk.schema.source import alternatives
 
 CLIPS: dict[BodyKind, Collection[str]] = {"quadruped": QUADRUPED_ACTIONS, "biped": BIPED_ACTIONS}
 ANY_CLIP = sorted({*QUADRUPED_ACTIONS, *BIPED_ACTIONS, "as_drawn"})

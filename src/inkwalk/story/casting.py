@@ -1,125 +1,128 @@
-"""Chooses the things and spots of a place that a quest is played among."""
+"""Lays a plot's spots out in a place, beside what is really there."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from inkwalk.schema import Place, Spot, Thing, Vec3
-from inkwalk.story.footing import Footing, apart
+from inkwalk.arrays import Array
+from inkwalk.schema import Place, Thing, Vec3
+from inkwalk.schema.source import StorySpot
+from inkwalk.story.footing import START, Footing, apart
+from inkwalk.story.spots import stand_before
 
-UNNAMED = "the note"
-"""What has no name and cannot speak is known by the note that stands before it."""
-START: Vec3 = (0.0, 0.0, 0.0)
-ELBOW_ROOM = 0.5
-"""Metres that a reader or a hero needs around them to stand and turn."""
-ARMS_LENGTH = 1.3
-"""How far beyond the standing place the reader may be and still act."""
-WITHIN_EARSHOT = 2.5
-"""A thing whose edge is further than this from anywhere walkable takes no part."""
-ERRAND = 4.5
-"""Metres from the friend to the hiding place: a walk, but not a trudge."""
-HEAP_ROOM = 0.8
+ERRANDS = (1.4, 4.5)
+"""Metres between spots, in the smallest room and in the open: a walk, but not a trudge."""
+PROP_ROOM = 0.7
+CAMP_ROOM = 1.1
+BESIDE = 1.8
+"""A spot this near to a thing's edge is known by that thing."""
+ARM = 1.1
 
 
-@dataclass(frozen=True)
-class Cast:
-    home: Spot
-    """Whoever, or whatever, the lost thing belongs with."""
-    home_speaks: bool
-    doorstep: Spot
-    """Where the lost thing is put down."""
-    hiding: Spot
+@dataclass
+class Layout:
+    spots: dict[str, StorySpot] = field(default_factory=dict)
+    by: dict[str, str] = field(default_factory=dict)
+    """Where each spot is, in words, such as "by {first}"."""
 
 
-def cast_place(place: Place) -> Cast:
-    footing = Footing.of(place.walk_map)
-    things = [
-        t for t in place.things if footing.distances(t.position).min() < t.radius + WITHIN_EARSHOT
-    ]
-    things.sort(key=_prominence, reverse=True)
-    if things:
-        home = _spot_at(things[0], footing)
+def lay_out(place: Place, costar: Thing | None, names: dict[int, str]) -> Layout:
+    """`names` are those of the place's things, by index."""
+    planner = _Planner(place, names)
+    footing, spots, errand = planner.footing, planner.layout.spots, planner.errand
+    if costar:
+        other, stand = costar.position, stand_before(costar.position, costar.radius, footing)
+        spots["other"] = StorySpot(thing=place.things.index(costar))
     else:
-        home = _open_spot(UNNAMED, footing.nearest(place.hero_position, ELBOW_ROOM), footing)
-    name, position = _hiding_place(things[1:], home, footing)
-    return Cast(
-        home=home,
-        home_speaks=bool(things) and _is_figure(things[0]),
-        doorstep=home.model_copy(update={"position": _doorstep(home), "height": 0.3}),
-        hiding=_open_spot(name, position, footing),
-    )
+        other = planner.beside_something("other", planner.ring(place.hero_position, 0.6 * errand))
+        stand = stand_before(other, 0.2, footing)
+        spots["other"].stand = stand
+    gap = max(apart(stand, other), 0.01)
+    feet = np.add(stand, min(0.4 / gap, 0.5) * np.subtract(other, stand))
+    spots["feet"] = StorySpot(position=_rounded(feet), stand=stand)
+    spots["under"] = StorySpot(position=_rounded(other))
+    planner.open_spot("home", planner.ring(place.hero_position, ARM))
+
+    # Whoever cannot come to the camp has it pitched beside them.
+    host = other if costar and not costar.lifted else place.hero_position
+    camp = planner.beside_something("camp", 2 * planner.ring(host, 2 * ARM), CAMP_ROOM, pull=0.2)
+    hearth = planner.open_spot("hearth", 4 * footing.distances((camp[0], 0, camp[2] + 1.3 * ARM)))
+    planner.open_spot("beside", 3 * planner.ring(hearth, ARM))
+
+    first = planner.beside_something("first", planner.ring(other, errand))
+    second = planner.beside_something("second", planner.ring(first, errand))
+    third = planner.beside_something("third", planner.ring(first, 1.3 * errand))
+    planner.open_spot("between", footing.distances(first) ** 2 + footing.distances(third) ** 2)
+    planner.open_spot("far", planner.ring(other, 2.2 * errand) + 0.2 * planner.ring(second, errand))
+    return planner.layout
 
 
-def _doorstep(home: Spot) -> Vec3:
-    """Between the standing place and what is stood before."""
-    share = 0.25 / max(apart(home.stand, home.position), 0.25)
-    x, _, z = np.add(home.stand, share * np.subtract(home.position, home.stand)).round(2).tolist()
-    return x, 0.0, z
+def _rounded(point: Vec3 | Array) -> Vec3:
+    return round(float(point[0]), 2), 0.0, round(float(point[2]), 2)
 
 
-def _is_figure(thing: Thing) -> bool:
-    return thing.kind in ("person", "animal")
+class _Planner:
+    def __init__(self, place: Place, names: dict[int, str]) -> None:
+        self.place, self.names, self.layout = place, names, Layout()
+        self.footing = footing = Footing.of(place.walk_map)
+        side = np.sqrt(len(footing.cells_xz)) * footing.cell
+        self.errand = float(np.clip(side / 2.2, *ERRANDS))
+        self.landmarks = {
+            index: thing
+            for index, thing in enumerate(place.things)
+            if index in names and thing.kind not in ("person", "animal")
+        }
+        # The drawing is in front of the reader, and is the best of the world.
+        self.cost: Array = 0.5 * (footing.cells_xz[:, 1] + 1.5).clip(0)
+        for point in (START, place.hero_position, *(t.position for t in place.things if t.lifted)):
+            self._take(point, ARM)
 
+    def ring(self, middle: Vec3, radius: float) -> Array:
+        return np.abs(self.footing.distances(middle) - radius)
 
-def _prominence(thing: Thing) -> tuple[bool, bool, float]:
-    return (
-        _is_figure(thing),
-        thing.drawn,
-        min(thing.height, 2.0) / (2 + apart(thing.position, START)),
-    )
+    def open_spot(self, name: str, cost: Array, room: float = PROP_ROOM) -> Vec3:
+        position = self.footing.cheapest(cost + self.cost, room)
+        self.layout.spots[name] = StorySpot(position=position)
+        self._take(position, ARM)
+        return position
 
+    def beside_something(
+        self, name: str, cost: Array, room: float = PROP_ROOM, pull: float = 1.0
+    ) -> Vec3:
+        """An open spot, by a landmark that no other has, and best by one that the artist drew."""
+        gaps = {
+            index: (self.footing.distances(thing.position) - thing.radius).clip(room)
+            for index, thing in self.landmarks.items()
+        }
+        draws = [gap + self._dullness(self.landmarks[index]) for index, gap in gaps.items()]
+        spread = sum(
+            (0.7 * self.errand - self.footing.distances(spot.position)).clip(0)
+            for known, spot in self.layout.spots.items()
+            if spot.position and known in ("first", "second")
+        )
+        lure = np.min(draws, axis=0).clip(0, 5) if draws else 0
+        position = self.open_spot(name, 0.6 * cost + pull * lure + 2 * spread, room)
+        cell = self.footing.distances(position).argmin()
+        close = [index for index, gap in gaps.items() if gap[cell] < BESIDE]
+        if close:
+            best = min(close, key=lambda i: gaps[i][cell] + self._dullness(self.landmarks[i]))
+            self.layout.spots[name].name = called = self.names[best]
+            self.layout.by[name] = f"by {{{name}}}"
+            self.landmarks = {i: t for i, t in self.landmarks.items() if self.names[i] != called}
+        else:
+            self.layout.by[name] = self._bearing(position)
+        return position
 
-def _name(thing: Thing) -> str:
-    if thing.kind == "person":
-        return "the stranger"
-    if thing.label:
-        return f"the {thing.label}"
-    if thing.kind == "animal":
-        return "the little one" if thing.height < 0.8 else "the neighbour"
-    if thing.kind == "plant":
-        return "the tree" if thing.height > 2.2 else "the bush"
-    return UNNAMED
+    def _take(self, point: Vec3, room: float) -> None:
+        self.cost = self.cost + 12 * (room - self.footing.distances(point)).clip(0)
 
+    def _dullness(self, thing: Thing) -> float:
+        return -0.5 if thing.kind == "water" else 0.0 if thing.drawn else 1.5
 
-def _spot_at(thing: Thing, footing: Footing) -> Spot:
-    # Things look their best from the side that the artist drew.
-    cost = footing.distances(thing.position) + 0.4 * footing.distances(START)
-    stand = footing.cheapest(cost, ELBOW_ROOM)
-    x, _, z = thing.position
-    return Spot(
-        name=_name(thing),
-        position=(round(x, 2), 0.0, round(z, 2)),
-        height=round(thing.height, 2),
-        stand=stand,
-        reach=round(apart(stand, thing.position) + ARMS_LENGTH, 2),
-    )
-
-
-def _open_spot(name: str, position: Vec3, footing: Footing) -> Spot:
-    beside = np.abs(footing.distances(position) - 0.6) + 0.3 * np.abs(
-        footing.cells_xz[:, 1] - position[2]
-    )
-    stand = footing.cheapest(beside, ELBOW_ROOM)
-    return Spot(name=name, position=position, height=0.4, stand=stand, reach=2.2)
-
-
-def _hiding_place(things: list[Thing], home: Spot, footing: Footing) -> tuple[str, Vec3]:
-    """A walk from home and from the start, in the drawn half, beside a thing if one is near."""
-    x, z = footing.cells_xz.T
-    cost = np.abs(footing.distances(home.position) - ERRAND)
-    cost += 2 * (2.5 - footing.distances(START)).clip(0) + 0.7 * (z + 3).clip(0) + 0.1 * np.abs(x)
-    named = [
-        thing
-        for thing in things
-        if thing.kind != "person" and (thing.label or thing.kind == "plant")
-    ]
-    gaps = np.array([footing.distances(thing.position) - thing.radius for thing in named])
-    if named:
-        cost += 0.8 * gaps.min(axis=0).clip(0, 3)
-    position = footing.cheapest(cost, HEAP_ROOM)
-    beside = [
-        t for t in named if apart(t.position, position) < t.radius + 2 and _name(t) != home.name
-    ]
-    if beside:
-        return f"by {_name(min(beside, key=lambda t: apart(t.position, position)))}", position
-    return "out in the open", position
+    def _bearing(self, position: Vec3) -> str:
+        x, _, z = position
+        side = "left" if x < 0 else "right"
+        middle = "in the middle of the room" if self.place.kind == "indoors" else "out in the open"
+        ways = [f"off to the {side}", f"on the far {side}", middle]
+        ways = ways[::-1] if abs(x) < 0.25 * abs(z) else ways
+        return next((way for way in ways if way not in self.layout.by.values()), "a little way off")

@@ -3,12 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import get_args
 
-from inkwalk.schema.story import ReaderAction
-from inkwalk.story.acting import ANY_CLIP
-from inkwalk.story.moods import STOCK_MOODS
-from inkwalk.story.props import STOCK_PROPS
-from inkwalk.story.script import did_you_mean, dotted
-from inkwalk.story.source import (
+from inkwalk.schema.source import (
     GONE,
     HANDS,
     HERO,
@@ -16,10 +11,14 @@ from inkwalk.story.source import (
     Conditional,
     Key,
     Story,
-    StoryError,
     StoryStep,
     alternatives,
 )
+from inkwalk.schema.story import ReaderAction
+from inkwalk.story.acting import ANY_CLIP
+from inkwalk.story.moods import STOCK_MOODS
+from inkwalk.story.props import STOCK_PROPS
+from inkwalk.story.script import StoryError, did_you_mean, dotted
 
 READER_ACTIONS = get_args(ReaderAction)
 MOST_STEPS = 200
@@ -45,8 +44,9 @@ def check_names(story: Story, hero_actions: Collection[str]) -> None:
     for name, step in story.steps.items():
         _check_step(story, ("steps", name), step, clips)
     for name, obstacle in story.obstacles.items():
-        _require(("obstacles", name, "spot"), "spot", [obstacle.spot], story.spots)
-        _require(("obstacles", name, "action"), "action", [obstacle.action], READER_ACTIONS)
+        _require(("obstacles", name, "spot"), "spot", [obstacle.spot], [*story.spots, HERO])
+        actions = [*READER_ACTIONS, *clips]
+        _require(("obstacles", name, "action"), "action", [obstacle.action], actions)
     for key, shot in story.shots():
         _require((*key, "after"), "step", [shot.after], story.steps)
         _require((*key, "spot"), "spot", [shot.spot], story.spots)
@@ -87,7 +87,7 @@ def _check_moods(story: Story) -> None:
 
 
 def _check_step(story: Story, key: Key, step: StoryStep, clips: Collection[str]) -> None:
-    _require((*key, "spot"), "spot", [step.spot], story.spots)
+    _require((*key, "spot"), "spot", [step.spot], [*story.spots, HERO])
     _require((*key, "speaker"), "speaker", [step.speaker], [*story.spots, HERO, READER])
     if step.actor == "hero":
         _require((*key, "action"), "action", alternatives(step.action), clips)

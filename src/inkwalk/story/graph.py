@@ -20,14 +20,14 @@ from inkwalk.schema import (
     State,
     Vec3,
 )
+from inkwalk.schema.source import HANDS, HERO, Key, Story, StoryShot, StoryStep
 from inkwalk.story.acting import CLIPS, clip_for
 from inkwalk.story.checks import check_names
 from inkwalk.story.footing import Footing
 from inkwalk.story.moods import moods_of
 from inkwalk.story.naming import PLACEHOLDER, filled
-from inkwalk.story.script import did_you_mean
+from inkwalk.story.script import StoryError, did_you_mean
 from inkwalk.story.situations import Situation, earned, explore, prove
-from inkwalk.story.source import HANDS, HERO, Key, Story, StoryError, StoryShot, StoryStep
 from inkwalk.story.spots import barriers_in, prove_walkable, settle_spots
 
 NAMELESS = "our hero"
@@ -76,6 +76,12 @@ def _spoken(key: str) -> str:
     return key.replace("_", " ").replace("-", " ")
 
 
+def _titled(name: str) -> str:
+    """Such as "the Old Man". A name that has capitals of its own is left alone."""
+    words = [word if word == "the" else word.capitalize() for word in name.split(" ")]
+    return " ".join(words) if name.islower() else name
+
+
 class _Compiler:
     def __init__(
         self,
@@ -93,6 +99,8 @@ class _Compiler:
         self.names = {name: prop.name or _spoken(name) for name, prop in story.props.items()}
         self.names |= {name: spot.name for name, spot in self.spots.items()} | story.names
         self.names[HERO] = self.hero_name or NAMELESS
+        if HERO in self.spots:
+            self.spots[HERO].name = self.names[HERO]
         self.moods = moods_of(story, self.spots)
         self.edges = {name: self._edge(name, step) for name, step in story.steps.items()}
         self.obstacles = {name: self._obstacle(name) for name in story.obstacles}
@@ -104,7 +112,8 @@ class _Compiler:
             if found["key"] and found["key"] not in self.names:
                 cure = did_you_mean(found["key"], self.names)
                 raise StoryError(key, f"{found[0]} is no spot, prop or name; {cure}")
-        return filled(text, self.names, self.hero_name)
+        titled = {name: _titled(said) for name, said in self.names.items() if key[-1] == "title"}
+        return filled(text, self.names | titled, self.hero_name)
 
     def state(self, situation: Situation, leads: Mapping[str, str]) -> State:
         story, done = self.story, situation.done

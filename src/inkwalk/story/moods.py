@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from inkwalk.schema import Emitter, Light, Mood, Spot, Vec3, Weather
-from inkwalk.story.source import Story
+from inkwalk.schema.source import Story
 
 STOCK_MOODS = {
     "day": Mood(),

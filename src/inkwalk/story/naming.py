@@ -7,15 +7,21 @@ from inkwalk.errors import InkwalkError
 
 LONGEST_NAME = 32  # Characters. It has to fit in the caption of a small panel.
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(?P<key>[\w-]+)\}|\b(?i:our|the) (?i:hero)\b")
+CONTROL = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff]")
 SENTENCE_START = re.compile(r"(^|“|(?<!\.\.)[.!?][”\"]?\s+)[“\"]?$")
 
 
 def checked_name(name: str | None) -> str | None:
     """The name on one line, or None for a blank one."""
-    name = " ".join((name or "").split())
-    if len(name) > LONGEST_NAME or re.search("[\0-\x1f\x7f-\x9f\ud800-\udfff]", name):
-        raise InkwalkError(f"A hero's name is plain text of at most {LONGEST_NAME} characters.")
-    return name or None
+    return checked_words(name or "", "A hero's name", LONGEST_NAME) or None
+
+
+def checked_words(text: str, what: str, longest: int) -> str:
+    """A reader's words, on one line."""
+    text = " ".join(text.split())
+    if len(text) > longest or CONTROL.search(text):
+        raise InkwalkError(f"{what} is plain text of at most {longest} characters.")
+    return text
 
 
 def by_name(text: str, name: str | None) -> str:

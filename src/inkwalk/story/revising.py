@@ -5,8 +5,8 @@ from typing import Any
 
 import tomlkit
 
+from inkwalk.schema.source import Story
 from inkwalk.story.script import parse_story
-from inkwalk.story.source import Story
 
 TABLE_DEPTH = 2
 """Anything deeper than [steps.dig] is written on one line, except shots."""

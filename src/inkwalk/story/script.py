@@ -13,10 +13,19 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from inkwalk.errors import InkwalkError
-from inkwalk.story.source import Key, Story, StoryError
+from inkwalk.schema.source import Key, Story
 
 LARGEST_STORY = 200_000
 """Bytes. A story of a dozen steps and three endings takes a twentieth of this."""
+
+
+class StoryError(InkwalkError):
+    """A mistake at one place in a story."""
+
+    def __init__(self, key: Key, cause: str, line: int | None = None, file: str = "") -> None:
+        where = f"{file or 'The story'}, line {line}" if line else file or "The story"
+        super().__init__(f"{where}: {cause}")
+        self.key, self.cause, self.line = key, cause, line
 
 
 def read_script(path: Path) -> str:

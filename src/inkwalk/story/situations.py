@@ -6,7 +6,8 @@ from graphlib import CycleError, TopologicalSorter
 from typing import TypeVar
 
 from inkwalk.schema import Vec3
-from inkwalk.story.source import GONE, Story, StoryError, StoryStep, alternatives
+from inkwalk.schema.source import GONE, Story, StoryStep, alternatives
+from inkwalk.story.script import StoryError
 
 MAX_STATES = 4096
 """Twelve steps that can be done in any order."""

@@ -5,9 +5,10 @@ from functools import cache
 from math import radians
 
 from inkwalk.schema import Block, Place, Spot, Thing, Vec3
+from inkwalk.schema.source import HERO, Story, StorySpot
 from inkwalk.story.footing import START, Footing, apart
+from inkwalk.story.script import StoryError
 from inkwalk.story.situations import Situation, Ways
-from inkwalk.story.source import Story, StoryError, StorySpot
 
 ELBOW_ROOM = 0.5
 """Metres that a reader or a hero needs around them to stand and turn."""
@@ -22,7 +23,11 @@ LOW = 0.4
 
 
 def settle_spots(story: Story, place: Place, footing: Footing) -> dict[str, Spot]:
-    return {name: _settled(name, spot, place, footing) for name, spot in story.spots.items()}
+    spots = dict(story.spots)
+    if any(part.spot == HERO for part in (*story.steps.values(), *story.obstacles.values())):
+        start = footing.nearest(place.hero_position, 0)
+        spots[HERO] = StorySpot(position=start, height=place.hero_drawn_height)
+    return {name: _settled(name, spot, place, footing) for name, spot in spots.items()}
 
 
 def thing_of(name: str, spot: StorySpot, place: Place) -> Thing | None:
@@ -96,27 +101,30 @@ def prove_walkable(story: Story, ways: Ways, spots: Mapping[str, Spot], place: P
         near = apart(spot.stand, spot.position) < spot.reach
         return near and footing(shut, start if shut else START).holds(spot.stand)
 
-    def target(situation: Situation, step: str) -> str:
+    def target(situation: Situation, step: str) -> str | None:
+        """None for whoever keeps up with the reader."""
         spot = story.steps[step].spot
-        return dict(situation.errands).get(spot, ("", spot))[1]
+        how, where = dict(situation.errands).get(spot, ("", spot))
+        return None if how == "follow" or spot == HERO else where
 
-    arrivals = {(next(iter(ways)), START): None} | {
-        (result, spots[target(situation, step)].stand): None
-        for situation, edges in ways.items()
-        for step, result in edges.items()
-    }
+    arrivals = [(next(iter(ways)), START)]
+    known = set(arrivals)
     for situation, start in arrivals:
         shut = tuple(barriers_in(story, situation.done))
-        for step in ways[situation]:
+        for step, result in ways[situation].items():
             spot = target(situation, step)
-            if not reaches((), start, spot):
+            if spot is not None and not reaches((), START, spot):
                 raise _out_of_reach(spot, spots[spot])
-            if not reaches(shut, start, spot):
+            if spot is not None and not reaches(shut, start, spot):
                 raise StoryError(
                     ("steps", step, "spot"),
                     f"{spot!r} cannot be walked to past the barrier {' and '.join(shut)} when "
-                    f"{step!r} is due; have it `needs` the step that opens the way.",
+                    f"{step!r} is due; give it the step that opens the way in `needs`.",
                 )
+            arrival = result, start if spot is None else spots[spot].stand
+            if arrival not in known:
+                known.add(arrival)
+                arrivals.append(arrival)
     for obstacle in story.obstacles.values():
         if not reaches((), START, obstacle.spot):
             raise _out_of_reach(obstacle.spot, spots[obstacle.spot])

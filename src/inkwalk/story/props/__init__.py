@@ -1,14 +1,19 @@
 """The stock props, as splats in a place's own colours."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from inkwalk.schema import Palette
 from inkwalk.splats import Gaussians
 from inkwalk.story.furnishings import FURNISHINGS
 from inkwalk.story.props import finds
+from inkwalk.story.props.critters import CRITTERS
+from inkwalk.story.props.gear import GEAR
 from inkwalk.story.props.modelling import Paints
 
-STOCK_PROPS = [*finds.PROPS, *FURNISHINGS]
+DRAWN = GEAR | CRITTERS
+STOCK_PROPS = sorted([*finds.PROPS, *FURNISHINGS, *DRAWN])
 
 
 def build_prop(model: str, palette: Palette, size: float = 1.0) -> Gaussians:
@@ -16,6 +21,9 @@ def build_prop(model: str, palette: Palette, size: float = 1.0) -> Gaussians:
     paints = Paints(palette)
     if model in FURNISHINGS:
         return resized(FURNISHINGS[model](paints.printed), size)
+    if model in DRAWN:
+        prop = DRAWN[model](np.random.default_rng(0))
+        return resized(replace(prop, colours=paints.printed(255 * prop.colours)), size)
     return resized(finds.PROPS[model](paints), size)
 
 

@@ -39,7 +39,7 @@ class Paints:
     def printed(self, colour: ArrayLike) -> Colour:
         wanted = np.asarray(colour) / 255
         if self.monochrome:
-            return mix(self.ink, self.paper, float(wanted.mean()))
+            return mix(self.ink, self.paper, wanted.mean(axis=-1, keepdims=True))
         return mix(wanted, self.paper, TINT)
 
 

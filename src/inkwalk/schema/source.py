@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, NonNegativeFloat, PositiveFloat
 
-from inkwalk.errors import InkwalkError
-from inkwalk.schema import Cue, Framing, Model, Vec3, Weather
-from inkwalk.schema.stagecraft import Effect, Share, Tint
+from inkwalk.schema.base import Model, Vec3
+from inkwalk.schema.stagecraft import Cue, Effect, Share, Tint, Weather
+from inkwalk.schema.story import Framing
 
 HANDS, HERO, READER, GONE = "hands", "hero", "reader", "gone"
 LONGEST_LINE = 400
@@ -14,15 +14,6 @@ LONGEST_LINE = 400
 
 Key = tuple[str | int, ...]
 """Where something is in a story, such as ("steps", "dig", "needs")."""
-
-
-class StoryError(InkwalkError):
-    """A mistake at one place in a story."""
-
-    def __init__(self, key: Key, cause: str, line: int | None = None, file: str = "") -> None:
-        where = f"{file or 'The story'}, line {line}" if line else file or "The story"
-        super().__init__(f"{where}: {cause}")
-        self.key, self.cause, self.line = key, cause, line
 
 
 def _on_the_ground(value: object) -> object:
