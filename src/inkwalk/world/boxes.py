@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+from scipy import ndimage
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.ink.rasters import Plane, Points, Positions, blur, depth_inside, mix, sample, shrink
@@ -121,8 +122,10 @@ def _sides(
         edges = [surface(path, np.zeros(len(path))) for surface in (front, back)]
         lengths = np.linalg.norm(edges[1] - edges[0], axis=1) / pixel
         rows = max(2, round(lengths.max() / SIDE_CELL))
-        tangents = np.gradient(blur(path.T[..., None].transpose(2, 1, 0), fold / 8)[0], axis=0)
-        inwards = tangents[:, ::-1] * [1, -1] / (np.hypot(*tangents.T)[:, None] + 1e-6)
+        tangents = ndimage.gaussian_filter1d(path, 1 + fold / 8, axis=0, order=1, mode="wrap")
+        # Straight across or straight down, so that courses and planks stay level.
+        sizes = np.abs(tangents)
+        inwards = (np.sign(tangents) * (sizes == sizes.max(axis=1)[:, None]))[:, ::-1] * [1, -1]
         along = (np.arange(rows)[:, None] + 0.5) * SIDE_CELL
         reach = fold - np.abs(along % (2 * fold) - fold)
         lookup = (path + reach[..., None] * inwards).astype(np.float32)

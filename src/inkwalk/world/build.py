@@ -76,8 +76,8 @@ def build_world(scene: Scene, depth: Plane | None = None) -> World:
     # An unnamed part of the surroundings is a piece of something, such as one wall of a hut.
     things += [one.thing for one in around.obstacles if one.thing.label]
     obstacles += around.obstacles
-    place = place_of(site, camera, spots, things, walk_map(site.yard, obstacles, spots))
-    place = place.model_copy(update={"shelters": getattr(around, "shelters", [])})
+    walkable = walk_map(site.yard, obstacles, spots)
+    place = place_of(site, camera, spots, things, walkable, getattr(around, "shelters", []))
     return World(concatenate([fitted, *around.apart]), collider(site.yard, obstacles), place)
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import cv2
 import numpy as np
+from skimage.morphology import convex_hull_image
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.ink.inpaint import inpaint, spread
@@ -67,6 +68,8 @@ def complete(site: Site, piece: Piece, nearer: Mask) -> Whole:
     hidden = ~_crop(drawing.shown & ~nearer, box) & ~seen
     away = depth_inside(~seen)
     likely = (away < ROUNDING * depth_inside(seen | hidden)) & (away < reach)
+    if piece.form == "box":
+        likely = convex_hull_image(seen | (likely & hidden))
     mask = seen | (hidden & (blur(likely | bridged(seen, hidden), 3 + reach / 8) > 0.5))
     picture = as_picture(inpaint(_crop(drawing.image, box), mask & ~seen, seen))
     pen = max(1.5, 0.0035 * drawing.span)

@@ -35,6 +35,8 @@ SMALLEST_CUTOUT = 0.0006
 """As a share of the panel. Smaller ones stay in the picture."""
 NEARNESS_FLOOR = 0.05
 """The layout head gives the logarithm of this plus a foot's drop below the horizon, in heights."""
+AMPLE = 0.04
+"""With this much each of sky and ground, a depth map tells where the horizon is."""
 RAISED = 0.035
 """Of the panel's height: a pixel whose foot is this far below it is not on the ground."""
 
@@ -172,7 +174,11 @@ def prepare_drawing(scene: Scene, depth: Plane | None = None) -> Drawing:
         return drawing
     ground = (classes["ground"] > 0.7) & free & ~drawing.covered()
     depth = cv2.resize(depth.astype(np.float32), size, interpolation=cv2.INTER_NEAREST_EXACT)
-    return replace(drawing, feet=feet_from(depth, drawing.guessed_feet(), ground, inside))
+    feet, sky = feet_from(depth, drawing.guessed_feet(), ground, inside), classes["sky"] > 0.8
+    if min(sky.mean(), ground.mean()) > AMPLE and not scene.horizon_is_given:
+        # The sky is endlessly far, so its foot is the horizon.
+        drawing = replace(drawing, horizon_y=float(np.median(feet[sky])), horizon_is_given=True)
+    return replace(drawing, feet=feet)
 
 
 def _enlarged(cutout: Cutout, size: tuple[int, int], scale: float) -> Cutout:

@@ -6,7 +6,7 @@ from inkwalk.arrays import Array, Mask
 from inkwalk.errors import InkwalkError
 from inkwalk.ink.rasters import Plane
 
-NEAR_PLANES = np.geomspace(0.003, 100, 40)
+NEAR_PLANES = np.geomspace(1e-5, 100, 57)
 """In spans of the map. The smallest suit a map of distances, the largest one of their inverses."""
 LEAST_GROUND = 0.04
 SAMPLES = 4000

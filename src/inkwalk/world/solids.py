@@ -28,10 +28,10 @@ from inkwalk.world.site import Site
 from inkwalk.world.standing import Piece
 from inkwalk.world.style import Style, commonest
 
-FRONT, BACK = 0.62, 1.0
+FRONT, BACK = 0.78, 1.25
 """Heights, in radii. A steeper front would stretch the drawing into streaks."""
 LARGEST_RADII: dict[Form, float] = {
-    "figure": 0.3, "round": 0.8, "leafy": 1.5, "thin": 0.03, "seat": 0.07,
+    "figure": 0.28, "round": 0.8, "leafy": 1.5, "thin": 0.03, "seat": 0.07,
 }  # fmt: skip
 """In metres. What is wider is flattened."""
 CELLS = 9000

@@ -142,7 +142,8 @@ def _outlined(drawing: Drawing, mask: Mask) -> Mask:
     box = np.s_[max(0, top - pad) : bottom + pad, max(0, left - pad) : right + pad]
     picture, outside = as_picture(drawing.image[box]), ~wide[box][..., None]
     around = blur(picture * outside, 2 * reach) / (blur(outside, 2 * reach)[..., None] + 1e-6)
-    own = (strongest(picture - around) > FRINGE) | shrink(mask[box], 0.5 * reach)
+    own = (strongest(picture - around) > FRINGE) | shrink(mask[box], 1.5 * reach)
+    own |= ndimage.binary_fill_holes(own) & mask[box]
     trimmed = wide.copy()
     trimmed[box] &= blur(own & wide[box], 0.3 * reach) > 0.42
     return trimmed if trimmed.any() else mask
@@ -161,7 +162,10 @@ def _missed(site: Site) -> list[Cutout]:
     found += upright_marks(drawing.image, taken, below, halo)
     masks = [main_parts(cutout.mask & free) for cutout in found]
     edge = beyond_frame(drawing.inside)
-    return [Cutout("thing", mask) for mask in masks if mask.any() and not rests_on(mask, edge)]
+    # What lies mostly along the frame is a scrap of its line, or a sliver of something outside.
+    margin = ~shrink(np.pad(drawing.inside, 1), 4 * halo)[1:-1, 1:-1]
+    masks = [mask for mask in masks if mask.any() and margin[mask].mean() < 0.6]
+    return [Cutout("thing", mask) for mask in masks if not rests_on(mask, edge)]
 
 
 def _lies_flat(site: Site, cutout: Cutout) -> bool:

@@ -5,7 +5,7 @@ import numpy as np
 
 from inkwalk.comic.scene_types import Cutout
 from inkwalk.ink.rasters import Points
-from inkwalk.schema import PanelCamera, Place, SceneKind, Thing, WalkMap
+from inkwalk.schema import Block, PanelCamera, Place, SceneKind, Thing, WalkMap
 from inkwalk.splats import Gaussians
 from inkwalk.world.outlines import row_range
 from inkwalk.world.perspective import TALLEST_PERSON
@@ -23,7 +23,12 @@ KINDS: dict[Setting, SceneKind] = {"landscape": "outdoors", "room": "indoors", "
 
 
 def place_of(
-    site: Site, camera: PanelCamera, spots: list[Points], things: list[Thing], walkable: WalkMap
+    site: Site,
+    camera: PanelCamera,
+    spots: list[Points],
+    things: list[Thing],
+    walkable: WalkMap,
+    shelters: list[Block],
 ) -> Place:
     """`spots` are where the drawing's actors stand."""
     figures = site.drawing.actors
@@ -38,6 +43,7 @@ def place_of(
         things=actors + _within_reach(things, walkable),
         walk_map=walkable,
         palette=site.style.palette(),
+        shelters=shelters,
     )
 
 

@@ -30,7 +30,7 @@ SQUEEZE = 0.7
 class Obstacle:
     thing: Thing
     footprint: Points
-    """As x and z. Convex, unless it is water."""
+    """As x and z."""
 
 
 def footprint_of(splats: Gaussians) -> Points:
@@ -77,18 +77,27 @@ def reached_from_start(free: Mask, origin: Points) -> WalkMap:
 
 def collider(yard: Outline, obstacles: list[Obstacle]) -> trimesh.Trimesh:
     """The ground, a wall round the yard, and a prism for each obstacle."""
+    solids = [_solid(obstacle) for obstacle in obstacles]
+    return cast(trimesh.Trimesh, trimesh.util.concatenate([floor_and_edge(yard), *solids]))
+
+
+def floor_and_edge(yard: Outline) -> trimesh.Trimesh:
     low, high = yard.corners.min(axis=0) - 1, yard.corners.max(axis=0) + 1
     square = np.array([low, [low[0], high[1]], high, [high[0], low[1]]])
     ground = trimesh.Trimesh(on_ground(square), [[0, 1, 2], [0, 2, 3]])
     edge = cv2.approxPolyDP(yard.corners.astype(np.float32), 0.03, True).reshape(-1, 2)
-    solids = [
-        _wall(one.footprint, BANK_HEIGHT)
-        if one.thing.kind == "water"
-        else trimesh.convex.convex_hull(_raised(one.footprint, max(one.thing.height, 0.05)))
-        for one in obstacles
-    ]
-    parts = [ground, _wall(edge, BOUNDARY_HEIGHT), *solids]
-    return cast(trimesh.Trimesh, trimesh.util.concatenate(parts))
+    return cast(trimesh.Trimesh, trimesh.util.concatenate([ground, _wall(edge, BOUNDARY_HEIGHT)]))
+
+
+def _solid(obstacle: Obstacle) -> trimesh.Trimesh:
+    """A lid fits only a convex outline, so any other is left open."""
+    outline, thing = obstacle.footprint, obstacle.thing
+    if thing.kind == "water":
+        return _wall(outline, BANK_HEIGHT)
+    corners = outline.astype(np.float32)
+    if cv2.contourArea(corners) < 0.95 * cv2.contourArea(cv2.convexHull(corners)):
+        return _wall(outline, thing.height)
+    return trimesh.convex.convex_hull(_raised(outline, max(thing.height, 0.05)))
 
 
 def _wall(edge: Points, height: float) -> trimesh.Trimesh:

@@ -1,5 +1,7 @@
 """The line where the drawn ground ends, and the height of a drawn ceiling."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
 
@@ -17,7 +19,7 @@ SLANTS = (0, -4, 4, -8, 8, -14, 14)
 BEND_GAIN = 0.012 * GRID**2
 """A slanting wall must explain this much more of the panel than a level one."""
 NEARNESS_WEIGHTS = (0.0, 0.3)
-"""Of the head's depth against the classes, out of doors and in a room, whose floor is often hidden."""
+"""Of the head's depth against its classes: out of doors, and in a room, whose floor is hidden."""
 STEP_ROOM = 0.14
 """Of a figure's height: the ground goes on at least this far behind its feet."""
 SNAP_REACH = 0.03
@@ -57,7 +59,7 @@ def find_wall_foot(drawing: Drawing, figure: Cutout | None) -> Points:
 def no_higher_than(foot: Points, row: float) -> Points:
     """Cut off by a level line, so that side walls keep their direction."""
     columns = set(foot[:, 0])
-    for (x0, y0), (x1, y1) in zip(foot[:-1], foot[1:], strict=True):
+    for (x0, y0), (x1, y1) in pairwise(foot):
         if min(y0, y1) < row - 1 and row + 1 < max(y0, y1):
             columns.add(x0 + (x1 - x0) * (row - y0) / (y1 - y0))
     xs = np.array(sorted(columns))
