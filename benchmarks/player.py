@@ -5,7 +5,6 @@ python -m benchmarks.player HERO.glb... [--book FOLDER] [--every N] [--throws N]
 
 import argparse
 import io
-import shutil
 import statistics
 import sys
 import tempfile
@@ -18,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
 from inkwalk.rig.gltf import load_hero
 from inkwalk.splats import Gaussians, concatenate, discs
@@ -27,7 +26,8 @@ from inkwalk.splats.spz import encode_spz
 ROOT = Path(__file__).parents[1]
 sys.path.append(str(ROOT / "tests"))
 
-from browser.conftest import CLAIM_A_GPU, FLAGS  # noqa: E402
+from browser.alone import browsing  # noqa: E402
+from browser.conftest import CLAIM_A_GPU  # noqa: E402
 from browser.driver import Driver  # noqa: E402
 from browser.yard import HALF_WIDTH, make_yard  # noqa: E402
 from running_server import running_server  # noqa: E402
@@ -81,10 +81,8 @@ window.isSorted = () => spark.activeSplats > 0 && !spark.sorting;
 
 @contextmanager
 def opened(thing: Path, script: str = "") -> Iterator[Page]:
-    executable = shutil.which("chromium") or shutil.which("chromium-browser")
     with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=executable, args=FLAGS) as browser,
+        browsing() as browser,
         tempfile.TemporaryDirectory() as shelf,
         running_server(shelf, thing) as url,
         browser.new_context(viewport=WINDOW, reduced_motion="reduce") as context,

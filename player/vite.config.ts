@@ -5,6 +5,7 @@ export default defineConfig({
   build: {
     outDir: "../src/inkwalk/app/static",
     emptyOutDir: true,
+    rolldownOptions: { input: ["index.html", "play.html"] },
     // Spark and Rapier carry their WebAssembly inline, and load only once a hero is shown.
     chunkSizeWarningLimit: 9000,
     reportCompressedSize: false,

@@ -1,19 +1,8 @@
-import shutil
-
 import pytest
+from browser.alone import launch_chromium
 from playwright.sync_api import expect, sync_playwright
 from running_server import running_server
 
-FLAGS = [
-    "--use-angle=swiftshader",
-    "--enable-unsafe-swiftshader",
-    "--disable-gpu-compositing",  # Through software GL, even a plain page is slow to paint.
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-    "--no-first-run",
-]
 # Only a hang should time out: a first run downloads models, and software GL is slow.
 PATIENCE_MS = 900_000
 # The player draws in another way where the renderer's name does not say that it is software.
@@ -30,12 +19,8 @@ expect.set_options(timeout=60_000)
 
 @pytest.fixture(scope="session")
 def launch():
-    """Starts the Chromium on PATH, or else Playwright's own, with any further flags."""
-    executable = shutil.which("chromium") or shutil.which("chromium-browser")
     with sync_playwright() as playwright:
-        yield lambda *flags: playwright.chromium.launch(
-            executable_path=executable, args=[*FLAGS, *flags]
-        )
+        yield lambda *flags: launch_chromium(playwright, *flags)
 
 
 @pytest.fixture(scope="session")

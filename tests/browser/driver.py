@@ -3,9 +3,13 @@
 The page must be open with `?stepped`: nothing then moves until the bot advances time.
 """
 
+import io
 import math
 
+from PIL import Image
+
 RADIANS_PER_PIXEL = 0.0024
+KEY_RADIANS_PER_SECOND = {"turn": 1.9, "tilt": 1.14}
 TICK_SECONDS = 0.1
 ARRIVED_METRES = 0.25
 LOADING_MILLISECONDS = 180_000
@@ -19,16 +23,28 @@ class Driver:
     def __init__(self, page):
         self.page = page
         self.mouse = None
+        """Where the mouse is, once the game has it. Until then, the arrow keys look."""
 
     @property
     def state(self):
         return self.page.evaluate("inkwalk.state()")
+
+    @property
+    def scene(self):
+        return self.page.evaluate("inkwalk.scene()")
 
     def advance(self, seconds):
         self.page.evaluate("seconds => inkwalk.advance(seconds)", seconds)
 
     def draw(self):
         self.page.evaluate("inkwalk.draw()")
+
+    def picture(self, hud=True):
+        """One sharp frame, with or without what is lettered over it."""
+        self.draw()
+        style = None if hud else ".iw-hud { display: none }"
+        shot = self.page.screenshot(animations="disabled", style=style)
+        return Image.open(io.BytesIO(shot)).convert("RGB")
 
     def wait_until(self, holds, seconds=30):
         """Advances time until `holds(state)`, and returns that state."""
@@ -41,10 +57,13 @@ class Driver:
     def wait_until_loaded(self):
         self.page.wait_for_function("window.inkwalk", timeout=LOADING_MILLISECONDS, polling=100)
 
-    def enter(self):
+    def enter(self, mouse=True):
         """Sits through the way in, then clicks to take the mouse."""
         self.wait_until_loaded()
         self.wait_until(lambda state: state["phase"] == "playing")
+        self.advance(TICK_SECONDS)
+        if not mouse:
+            return
         size = self.page.viewport_size
         self.mouse = (size["width"] // 2, size["height"] // 2)
         self.page.mouse.click(*self.mouse)
@@ -54,6 +73,14 @@ class Driver:
         state = self.state
         turn = math.remainder(yaw - state["reader"]["yaw"], math.tau)
         tilt = 0 if pitch is None else pitch - state["pitch"]
+        if self.mouse is None:
+            if abs(turn) > 0.01:
+                key = "ArrowLeft" if turn > 0 else "ArrowRight"
+                self.hold(key, abs(turn) / KEY_RADIANS_PER_SECOND["turn"])
+            if abs(tilt) > 0.01:
+                key = "ArrowUp" if tilt > 0 else "ArrowDown"
+                self.hold(key, abs(tilt) / KEY_RADIANS_PER_SECOND["tilt"])
+            return
         x, y = self.mouse
         self.mouse = (x - round(turn / RADIANS_PER_PIXEL), y - round(tilt / RADIANS_PER_PIXEL))
         self.page.mouse.move(*self.mouse)
@@ -86,26 +113,55 @@ class Driver:
             self.hold("w", min(0.5, max(TICK_SECONDS, ground_distance(here, ahead[0]) / 4)))
         raise TimeoutError(f"Could not walk to {position}: {self.state}")
 
-    def approach(self):
-        """Walks into reach of the step at the marker, and returns the offer of that step."""
-        state = self.state
-        offer = min(state["offers"], key=lambda offer: offer["spot"] != state["marker"])
+    def offer(self, name, state=None):
+        """The offer of a step, or of an obstacle by its prompt, if it is in reach."""
+        offers = [offer for offer in (state or self.state)["offers"] if offer["inReach"]]
+        named = (o for o in offers if name in (o.get("edge", {}).get("step"), o["prompt"]))
+        return next(named, None)
 
-        def in_reach(state):
-            return any(o["inReach"] and o["edge"] == offer["edge"] for o in state["offers"])
+    def approach(self, step=None):
+        """Walks into reach of a step, by default the goal's, and returns its edge and spot."""
+        before = self.state
+        step = step or before["steps"][0]["edge"]["step"]
 
-        self.walk_to(offer["spot"]["stand"], until=in_reach)
-        self.face(offer["spot"]["position"])
-        return offer
+        def is_there(state):
+            return state["state"] != before["state"] or self.offer(step, state)
 
-    def take_step(self):
-        before = self.state["state"]
-        offer = self.approach()
-        self.page.keyboard.press("e" if offer["edge"]["actor"] == "reader" else "1")
-        self.wait_until(lambda state: state["state"] != before)
+        # An extra may move on meanwhile, or stand in the way until it is edged aside.
+        for _ in range(20):
+            state = self.state
+            found = next((one for one in state["steps"] if one["edge"]["step"] == step), None)
+            if found is None:
+                return None
+            self.walk_to(found["spot"]["stand"], until=is_there)
+            self.face(found["spot"]["position"])
+            self.advance(TICK_SECONDS)
+            if is_there(self.state):
+                return found
+            self.hold("w", 0.5)
+        raise TimeoutError(f"Could not get within reach of {step}: {self.state}")
+
+    def press(self, name):
+        """Presses the key that is shown for a step, or for an obstacle's prompt."""
+        self.page.keyboard.press(self.offer(name)["key"].lower())
+
+    def take_step(self, step=None):
+        step = step or self.state["steps"][0]["edge"]["step"]
+        for _ in range(5):
+            if self.has_done(step):
+                return
+            self.approach(step)
+            if self.offer(step):
+                self.press(step)
+                self.wait_until(lambda state: self.has_done(step, state))
+        raise TimeoutError(f"Could not do {step}: {self.state}")
+
+    def has_done(self, step, state=None):
+        deeds = (state or self.state)["deeds"]
+        return any(deed["kind"] == "step" and deed["name"] == step for deed in deeds)
 
     def finish_quest(self):
-        for _ in range(50):
+        for _ in range(200):
             if self.state["finished"]:
                 return
             self.take_step()
@@ -115,6 +171,6 @@ class Driver:
         """Goes back to the page, and returns the last state."""
         state = self.state
         self.page.keyboard.press("Enter" if state["finished"] else "b")
-        self.advance(5)
+        self.advance(8)
         self.page.wait_for_function("!window.inkwalk", polling=50)
         return state

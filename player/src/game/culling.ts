@@ -1,7 +1,7 @@
 /** Leaves out splats that a frame can do without. Only for frames that wait for their own sort. */
 import { dyno, type SplatMesh } from "@sparkjsdev/spark";
 import { Matrix4, type PerspectiveCamera, Vector2 } from "three";
-import { splatShader } from "./splat-shader";
+import { addWorldModifier, splatShader } from "./splat-shader";
 
 /**
  * In a rough frame, splats with less area than this, in square pixels at one standard deviation,
@@ -30,10 +30,8 @@ export class Culling {
     smallestArea: dyno.dynoFloat(0),
   };
 
-  constructor(mesh: SplatMesh) {
-    const cull = splatShader("cull", this.uniforms, CULL);
-    mesh.covWorldModifiers = [...(mesh.covWorldModifiers ?? []), cull];
-    mesh.updateGenerator();
+  apply(mesh: SplatMesh): void {
+    addWorldModifier(mesh, splatShader("cull", this.uniforms, CULL));
   }
 
   prepare(camera: PerspectiveCamera, pixelsDown: number, isRough: boolean): void {

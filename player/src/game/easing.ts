@@ -33,6 +33,9 @@ export function* over(seconds: number, update: (progress: number) => void): Scri
   update(1);
 }
 
+let stillness: MediaQueryList | undefined;
+
 export function prefersStillness(): boolean {
-  return matchMedia("(prefers-reduced-motion: reduce)").matches;
+  stillness ??= matchMedia("(prefers-reduced-motion: reduce)");
+  return stillness.matches;
 }

@@ -1,7 +1,9 @@
 /** The hero as it is seen: as splats, as its mesh, or as a ghost to show its skeleton in. */
 import type { SplatMesh } from "@sparkjsdev/spark";
 import { DetachedBindMode, Group, Matrix4, MeshBasicMaterial, SkinnedMesh, Vector3 } from "three";
+import type { Stance } from "../schema";
 import { Actor } from "./body/actor";
+import { AS_DRAWN } from "./body/move";
 import type { Frame, Pose } from "./body/pose";
 import { drawnHeading, type HeroFile, loadHeroFile } from "./hero-file";
 import type { View } from "./lens";
@@ -57,6 +59,12 @@ export class Figure {
       mesh.frustumCulled = false;
       this.standIn.add(mesh);
     }
+  }
+
+  /** Puts it there at once, at ease or in the pose of its picture. */
+  standAt({ position: [x, , z], yaw }: Stance, asDrawn: boolean): void {
+    Object.assign(this.actor, { x, z, yaw });
+    this.actor.hold(asDrawn && this.actor.can(AS_DRAWN) ? AS_DRAWN : "idle", 0);
   }
 
   /** By default it is where its actor is, and posed as that is. */

@@ -1,147 +1,256 @@
-/** The rules of play: what keys and orders do, and what the overlay says about the story. */
+/** The rules of play: what the story's steps change, and the record of it. */
 import { Vector3 } from "three";
-import type { Adventure, Edge, Snapshot, Spot } from "../schema";
+import type { Adventure, Line, Snapshot, Spot } from "../schema";
+import { Attempts } from "./attempts";
+import { isWithin } from "./blocks";
 import type { Cast } from "./cast";
-import { turnBetween } from "./easing";
-import { bearing, distance, onGround, stanceOf } from "./ground";
-import type { Hud, Order } from "./hud";
+import { Crowd } from "./crowd";
+import { Cues } from "./cues";
+import type { Figure } from "./figure";
+import { distance, type Place2D, stanceOf } from "./ground";
+import { Guide } from "./guide";
+import { Hints } from "./hints";
+import type { Hud } from "./hud";
 import { Star } from "./inspector/star";
+import { Coat } from "./mind/coat";
 import { Companion } from "./mind/companion";
 import { Escort } from "./mind/company";
 import type { Outcome } from "./mind/fetch";
-import { Orders } from "./orders";
-import { Paths } from "./paths";
+import type { Progress } from "./progress";
 import { type Offer, Quest } from "./quest";
 import type { Stride } from "./reader";
-import type { Stage } from "./stage";
+import { Spots } from "./spots";
+import type { ToyKind } from "./toy";
+import { Troupe } from "./troupe";
 
-const QUEST_KEY = "1";
-const ACT_KEY = "E";
 /** A game of fetch is recorded as the first of these clips that the hero has. */
 const FETCH_CLIPS = { fetched: ["carry", "pick_up", "run"], caught: ["catch", "pick_up", "run"] };
 const CELEBRATIONS = ["cheer", "wag", "jump"];
 /** The last line is heard before the cheering starts. */
-const CELEBRATION_DELAY_SECONDS = 1.2;
-const MARKER_CLEARANCE_METRES = 0.1;
-/** The reader counts as facing what lies within this many radians. */
-const GAZE_CONE = 0.7;
-/** The gaze goes on settling this long after a walk or a step of the quest, and is then left be. */
-const GAZE_SECONDS = 1;
-
-function top({ position: [x, y, z], height }: Spot): Vector3 {
-  return new Vector3(x, y + height + MARKER_CLEARANCE_METRES, z);
-}
+const CELEBRATION_DELAY_SECONDS = 1.8;
+/** A hero that can come no nearer to the reader than this is shut out. */
+const SHUT_OUT_METRES = 0.8;
 
 export class Game {
   readonly quest: Quest;
-  readonly paths: Paths;
+  readonly troupe: Troupe;
   readonly star: Star;
-  private readonly fun: Orders;
+  readonly spots: Spots;
+  readonly cues: Cues;
+  readonly attempts: Attempts;
+  readonly hints = new Hints();
+  /** What can be tried, as of the last tick. */
+  offers: Offer[] = [];
+  private readonly guide: Guide;
+  private readonly coat: Coat;
+  private readonly crowd = new Crowd(() => this.figures);
   private secondsFinished = 0;
-  private gazeSecondsLeft = 0;
-  private arrived = false;
-  private celebrated = false;
 
   constructor(
-    { graph, world, hero }: Adventure,
+    private readonly adventure: Adventure,
     private readonly cast: Cast,
     private readonly hud: Hud,
-    stage: Stage,
+    private readonly progress: Progress,
   ) {
-    this.quest = new Quest(graph);
-    this.paths = new Paths(world.place.walk_map);
-    Object.assign(cast.figure.actor, onGround(hero.start.position), { yaw: hero.start.yaw });
-    this.star = new Star(stage, cast.figure, ({ actor, size }) => {
-      const escort = new Escort(actor, size.y, cast.reader, this.paths);
-      return new Companion(actor, escort, this.paths, cast.solids);
+    const { shelters } = adventure.world.place;
+    const { reader, solids, stage, stagecraft, figure } = cast;
+    this.quest = new Quest(adventure.graph);
+    this.troupe = new Troupe(adventure, cast);
+    const { paths } = this.troupe;
+    const isWithReader = (place: Place2D) =>
+      isWithin(shelters, place, 0.3) || isWithin(shelters, reader, 0.3)
+        ? isWithin(shelters, place) === isWithin(shelters, reader)
+        : true;
+    this.star = new Star(stage, figure, ({ actor, size, mesh }) => {
+      stagecraft.lighting.shineOn(mesh);
+      return new Companion(
+        actor,
+        new Escort(actor, size.y, reader, paths, isWithReader),
+        paths,
+        solids,
+      );
     });
-    this.fun = new Orders(this.star, cast.reader, {
-      trick: (clip) => this.trick(clip),
-      fetched: (outcome) => this.fetched(outcome),
-    });
-    this.placeProps(true);
-    hud.pointers.say(graph.opening);
+    this.spots = new Spots(adventure, cast, () => this.star.figure);
+    this.cues = new Cues(cast, hud, shelters);
+    this.attempts = new Attempts(this.quest, cast, this.star, this.spots, this.cues, (to) =>
+      this.throwToy("ball", to),
+    );
+    this.guide = new Guide(reader);
+    this.coat = new Coat(shelters);
+    this.setUp(progress.load());
   }
 
   get hero(): Companion {
     return this.star.hero;
   }
 
+  get marker(): Spot | undefined {
+    const { marker } = this.quest.state;
+    return marker === null ? undefined : this.spots.at(marker);
+  }
+
   get snapshot(): Snapshot {
+    const { actor, toy } = this.hero;
     return {
       state: this.quest.stateName,
       reader: stanceOf(this.cast.reader),
-      hero: stanceOf(this.hero.actor),
-      hero_action: this.drawable(this.hero.actor.action) ?? "idle",
+      hero: stanceOf(actor),
+      hero_action: this.drawable(actor.action) ?? "idle",
       deeds: [...this.quest.deeds],
-      extras: {},
-      toy: null,
+      extras: this.troupe.stances,
+      toy: toy ? [toy.position.x, 0, toy.position.z] : null,
     };
   }
 
-  /** Whether anything but the reader is doing more than breathing. */
+  /** Whether anything but the reader and the weather is doing more than breathing. */
   get isLively(): boolean {
-    return this.star.isLively || [...this.cast.props.values()].some((prop) => prop.isMoving);
+    const { props, hands, stagecraft } = this.cast;
+    const isStirring = props.areMoving || hands.isMoving || stagecraft.isLively;
+    return isStirring || this.star.isLively || this.troupe.isLively;
   }
 
   update(seconds: number, stride: Stride): void {
-    this.cast.reader.walk(stride, seconds);
-    this.hero.attention.goal = this.quest.marker && top(this.quest.marker);
+    const { cast, hero, attempts, quest, hud } = this;
+    attempts.update(seconds);
+    cast.reader.walk(attempts.handiwork.stride ?? stride, seconds, this.crowd);
+    this.troupe.update(seconds);
+    this.spots.update();
+    const { marker } = quest.state;
+    hero.attention.goal = marker === null ? undefined : this.spots.top(marker);
+    hero.isCarrying = cast.props.isHeroCarrying;
+    this.coat.update(seconds, hero, cast.stagecraft.moods.current.weather.rain);
     this.star.think(seconds);
-    this.guideGaze(seconds);
-    if (this.quest.finished) this.secondsFinished += seconds;
-    if (this.secondsFinished > CELEBRATION_DELAY_SECONDS && !this.celebrated) this.celebrate();
-    this.hud.pointers.update(seconds);
-    this.updateHud();
+    this.cues.update(seconds, this.star.isRunning ? this.figures : []);
+    if (attempts.handiwork.isActive) this.guide.lead();
+    else this.guide.update(seconds, this.marker, this.star.figure.size.y, hero.onErrand);
+    this.findOffers();
+    const hint = hero.onErrand ? undefined : this.hints.update(seconds);
+    if (hint) hud.pointers.hint(hint);
+    if (quest.finished) this.finish(seconds);
   }
 
-  /** Returns whether the key meant something. */
-  press(code: string): boolean {
-    if (code === `Key${ACT_KEY}`) {
-      const offer = this.offer("reader");
-      if (offer?.inReach) this.take(offer.edge);
-      else if (offer) this.askCloser();
-      return true;
-    }
-    const pressed = /^(?:Digit|Numpad|Key)(.)$/.exec(code)?.[1];
-    const order = this.orders().find(({ key }) => key === pressed);
-    order?.give();
-    return order !== undefined;
-  }
-
-  private offer(actor: Edge["actor"]): Offer | undefined {
-    return this.quest.offer(actor, this.cast.reader);
-  }
-
-  /** Any order sets a hero going again that the inspector has stopped. */
-  private orders(): Order[] {
-    return this.allOrders().map((order) => ({
-      ...order,
-      give: () => {
-        this.star.resume();
-        order.give();
-      },
-    }));
-  }
-
-  private allOrders(): Order[] {
-    const orders = this.fun.list();
-    const offer = this.offer("hero");
-    if (!offer) return orders;
-    const kind = offer.inReach ? "quest" : "distant";
-    const give = () => this.sendHero(offer);
-    return [{ key: QUEST_KEY, label: offer.edge.prompt, kind, give }, ...orders];
+  /** Nothing happens out of reach. */
+  attempt(offer: Offer): void {
+    if (!offer.inReach) this.hud.pointers.say("Too far away. Follow the arrow!");
+    else this.attempts.begin(offer, () => this.conclude(offer));
   }
 
   /** A trick that is just what the quest asks for here counts as that step. */
   trick(clip: string): void {
-    const offer = this.offer("hero");
-    if (offer?.inReach && offer.edge.action === clip) {
-      this.sendHero(offer);
-      return;
+    const offer = this.offers.find(
+      (each) => each.actor === "hero" && each.inReach && each.action === clip,
+    );
+    if (offer) this.attempt(offer);
+    else {
+      this.hero.perform(clip);
+      this.record(clip);
     }
-    this.hero.perform(clip);
-    this.record(clip);
+  }
+
+  throwToy(kind: ToyKind, to: Vector3): void {
+    this.hero.fetch(kind, this.cast.reader.hand, to, (outcome) => this.fetched(outcome));
+  }
+
+  startAgain(): void {
+    this.attempts.handiwork.stop();
+    this.hud.endCelebration();
+    this.setUp(undefined);
+    this.save();
+  }
+
+  /** The way in is over. */
+  begin(): void {
+    this.reunite();
+  }
+
+  /** The way out has begun. */
+  end(): void {
+    this.save();
+    this.attempts.handiwork.stop();
+    this.cues.sounds.fadeOut();
+  }
+
+  save(): void {
+    this.progress.keep(this.snapshot);
+  }
+
+  private get figures(): Figure[] {
+    return [this.star.figure, ...this.cast.extras.values()];
+  }
+
+  /** The hero always starts where it is drawn, since that is where it leaps to. */
+  private setUp(saved: Snapshot | undefined): void {
+    const { adventure, cast, hero } = this;
+    this.quest.restore(saved?.deeds ?? []);
+    cast.reader.standAt(saved?.reader);
+    this.star.figure.standAt(adventure.hero.start, false);
+    hero.putToyAway();
+    hero.dismiss();
+    if (saved?.toy) hero.layToy(new Vector3(...saved.toy));
+    this.troupe.place(saved?.extras ?? {});
+    this.secondsFinished = 0;
+    this.dress(true);
+    this.hud.pointers.say(saved ? "Carrying on where you left off." : adventure.graph.opening);
+  }
+
+  private findOffers(): void {
+    const { reader, hands } = this.cast;
+    const offers = this.quest.offers(reader, this.spots);
+    const isGoing = ({ actor, action }: Offer) => actor === "reader" && action === "go";
+    this.offers = offers.filter((offer) => !isGoing(offer) || offer.obstacle);
+    hands.isReady = this.offers.some(({ actor, inReach }) => actor === "reader" && inReach);
+    const arrived = offers.find((offer) => isGoing(offer) && offer.edge && offer.inReach);
+    if (arrived) this.attempt(arrived);
+  }
+
+  private conclude({ edge, obstacle, spot }: Offer): void {
+    if (obstacle) this.hud.pointers.think(obstacle.says);
+    if (!edge || !this.quest.follow(edge, this.cast.reader, this.hero.actor)) return;
+    this.dress(false, edge.action === "throw" ? spot.position : undefined);
+    this.reunite();
+    this.guide.lead();
+    if (edge.says) this.say(edge.says);
+    this.save();
+  }
+
+  /** Makes the world as the story's state has it. */
+  private dress(instantly: boolean, thrownAt?: Spot["position"]): void {
+    const { state } = this.quest;
+    const { props, stagecraft } = this.cast;
+    const found = props.direct(state, instantly, thrownAt);
+    stagecraft.moods.change(state.mood, instantly);
+    this.troupe.direct(state);
+    this.hints.enter(state);
+    this.hud.pointers.hint("");
+    this.offers = [];
+    for (const { centre, state } of instantly ? [] : found) {
+      if (!state?.position) continue;
+      this.hud.pointers.shine(centre);
+      this.hud.pointers.exclaim(
+        "Aha!",
+        new Vector3(...state.position).add({ x: 0, y: 0.25, z: 0 }),
+      );
+    }
+  }
+
+  /** A door that shuts behind the reader does not leave the hero outside. */
+  private reunite(): void {
+    const { paths } = this.troupe;
+    const { reader } = this.cast;
+    const { actor } = this.hero;
+    if (this.quest.state.barriers.length === 0) return;
+    const nearest = paths.route(reader, actor).at(-1);
+    if (!nearest || distance(nearest, actor) < SHUT_OUT_METRES) return;
+    this.star.figure.standAt(stanceOf({ ...nearest, yaw: actor.yaw }), false);
+    this.hero.dismiss();
+  }
+
+  private say({ spot, text }: Line): void {
+    const { pointers } = this.hud;
+    if (spot === "reader") pointers.think(text);
+    else pointers.say(text, spot === null ? undefined : this.spots.top(spot));
+    const character = spot === null ? undefined : this.quest.graph.spots[spot]?.character;
+    this.troupe.extras.get(character ?? -1)?.speak();
   }
 
   private fetched(outcome: Outcome): void {
@@ -152,6 +261,7 @@ export class Game {
   private record(...clips: string[]): void {
     const clip = this.drawable(...clips);
     if (clip) this.quest.recordTrick(clip, this.cast.reader, this.hero.actor);
+    this.save();
   }
 
   /** The ending is drawn with the book's own hero, whichever has been switched to. */
@@ -159,88 +269,14 @@ export class Game {
     return clips.find((clip) => this.cast.figure.actor.can(clip));
   }
 
-  private sendHero({ edge, spot, inReach }: Offer): void {
-    if (!inReach) this.askCloser();
-    if (!inReach || this.hero.onErrand) return;
-    const action = this.hero.actor.can(edge.action) ? edge.action : "idle";
-    this.hero.runErrand(onGround(spot.stand), new Vector3(...spot.position), action, () =>
-      this.take(edge),
-    );
-  }
-
-  private askCloser(): void {
-    this.hud.pointers.say("Too far away. Follow the arrow!");
-  }
-
-  private take(edge: Edge): void {
-    if (!this.quest.follow(edge, this.cast.reader, this.hero.actor)) return;
-    this.placeProps(false);
-    this.leadGaze();
-    if (!edge.says) return;
-    const { spot, text } = edge.says;
-    this.hud.pointers.say(text, spot === null ? undefined : top(this.quest.graph.spots[spot]));
-  }
-
-  private placeProps(instantly: boolean): void {
-    for (const [name, prop] of this.cast.props) {
-      const state = this.quest.state.props.find((candidate) => candidate.prop === name);
-      const revealed = prop.moveTo(state, instantly);
-      if (!revealed || instantly || !state?.position) continue;
-      const above = new Vector3(...state.position).add({ x: 0, y: 0.25, z: 0 });
-      this.hud.pointers.shine(prop.centre);
-      this.hud.pointers.exclaim("Aha!", above);
-    }
-  }
-
-  /** Keeps a low goal from slipping under the view as the reader walks up to it. */
-  private guideGaze(seconds: number): void {
-    const { reader } = this.cast;
-    const spot = this.quest.marker;
-    const target = spot && onGround(spot.position);
-    const facing = target && Math.abs(turnBetween(reader.yaw, bearing(reader, target))) < GAZE_CONE;
-    const goal = facing ? { metres: distance(reader, target), height: spot.height } : undefined;
-    const arrived = Boolean(spot && goal && goal.metres <= spot.reach);
-    if (arrived && !this.arrived) this.leadGaze();
-    this.arrived = arrived;
-    if (reader.isWalking || this.hero.onErrand) this.gazeSecondsLeft = GAZE_SECONDS;
-    if (this.gazeSecondsLeft <= 0) return;
-    this.gazeSecondsLeft -= seconds;
-    reader.keepInView(goal, this.star.figure.size.y, seconds);
-  }
-
-  private leadGaze(): void {
-    this.cast.reader.yieldGaze();
-    this.gazeSecondsLeft = GAZE_SECONDS;
-  }
-
-  private celebrate(): void {
-    this.celebrated = true;
+  private finish(seconds: number): void {
+    const isDue = () => this.secondsFinished > CELEBRATION_DELAY_SECONDS;
+    if (isDue()) return;
+    this.secondsFinished += seconds;
+    if (!isDue()) return;
     this.hud.celebrate();
+    this.cues.play({ sound: "chime" }, this.cast.reader.eye);
     const clip = CELEBRATIONS.find((name) => this.hero.actor.can(name));
-    if (clip) this.hero.perform(clip);
-  }
-
-  private updateHud(): void {
-    const { hud, quest } = this;
-    const [own, order] = [this.offer("reader"), this.offer("hero")];
-    hud.setGoal(quest.state.goal);
-    hud.setOrders(this.orders());
-    hud.setCarrying(quest.state.props.some(({ position }) => !position));
-    if (own?.inReach) hud.setPrompt({ key: ACT_KEY, label: own.edge.prompt });
-    else if (order?.inReach && !this.hero.onErrand) {
-      hud.setPrompt({ key: QUEST_KEY, label: order.edge.prompt });
-    } else hud.setPrompt(undefined);
-
-    const spot = this.hero.onErrand ? undefined : quest.marker;
-    const metres = spot ? distance(this.cast.reader, onGround(spot.position)) : 0;
-    const label = spot && metres > spot.reach ? `${Math.round(metres)} m` : "";
-    hud.pointers.mark(spot && top({ ...spot, height: this.heightAt(spot) }), label);
-  }
-
-  /** Where props lie on a spot, they are the goal, and the tallest gives its height. */
-  private heightAt({ position, height }: Spot): number {
-    const lying = this.quest.state.props.filter((state) => `${state.position}` === `${position}`);
-    const heights = lying.map(({ prop }) => this.cast.props.get(prop)?.height ?? 0);
-    return heights.length ? Math.max(...heights) : height;
+    if (clip && this.hero.isFree) this.hero.perform(clip);
   }
 }

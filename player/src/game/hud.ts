@@ -13,10 +13,7 @@ export interface Order {
   give(): void;
 }
 
-export interface Prompt {
-  key: string;
-  label: string;
-}
+const CAPTIONS = { seconds: 3.5, most: 3 };
 
 function hint(keys: string[], text: string): HTMLElement {
   return box("hint", ...keys.map(key), text);
@@ -28,6 +25,10 @@ export class Hud {
   private readonly goal = box("goal");
   private readonly prompt = box("prompt");
   private readonly orders = box("orders");
+  private readonly tools = box("tools");
+  private readonly heard = box("heard");
+  private captions: { element: HTMLElement; secondsLeft: number }[] = [];
+  private finale?: HTMLElement;
   private readonly help = box(
     "help",
     hint(["W", "A", "S", "D"], "walk"),
@@ -44,15 +45,17 @@ export class Hud {
     private readonly inspect: () => void,
   ) {
     this.goal.role = this.prompt.role = "status";
+    this.heard.role = "log";
+    this.heard.ariaLabel = "Sounds";
     this.orders.role = "toolbar";
     this.orders.ariaLabel = "Orders for the hero";
     this.element = box(
       "hud",
-      box("quest", box("title", title), this.goal, this.pointers.narration),
+      box("quest", box("title", title), this.goal, this.pointers.narration, this.pointers.hints),
       this.pointers.element,
-      button("back", leave, key("B"), "Back to the page"),
+      box("corner", button("back", leave, key("B"), "Back to the page"), this.tools, this.heard),
       this.help,
-      this.prompt,
+      box("foot", this.pointers.thought, this.prompt),
       this.orders,
     );
     this.element.hidden = true;
@@ -62,18 +65,43 @@ export class Hud {
     this.element.classList.toggle("iw-is-locked", locked);
   }
 
-  /** The keys are listed only while the hand that would carry things is empty. */
-  setCarrying(carrying: boolean): void {
-    this.help.hidden = carrying;
+  /** The keys are listed only while there is no hand in their corner. */
+  setHandsShown(areShown: boolean): void {
+    this.help.hidden = areShown || this.finale !== undefined;
+  }
+
+  /** A sound in words. It takes the place of a caption that says the same, or that says `instead`. */
+  caption(words: string, instead = words): void {
+    for (const caption of this.captions) {
+      if ([words, instead].includes(caption.element.textContent)) caption.secondsLeft = 0;
+    }
+    const element = box("noise", words);
+    this.heard.append(element);
+    this.captions.push({ element, secondsLeft: CAPTIONS.seconds });
+    this.update(0);
+  }
+
+  update(seconds: number): void {
+    this.pointers.update(seconds);
+    for (const caption of this.captions) caption.secondsLeft -= seconds;
+    const kept = this.captions.filter(({ secondsLeft }) => secondsLeft > 0).slice(-CAPTIONS.most);
+    for (const caption of this.captions) if (!kept.includes(caption)) caption.element.remove();
+    this.captions = kept;
   }
 
   setGoal(goal: string): void {
     this.show(this.goal, goal, () => (goal ? [box("caption", goal)] : []));
   }
 
-  setPrompt(prompt: Prompt | undefined): void {
-    this.show(this.prompt, prompt, () =>
-      prompt ? [box("offer", key(prompt.key), prompt.label)] : [],
+  setPrompts(prompts: Order[]): void {
+    this.show(this.prompt, prompts, () =>
+      prompts.map((each) => box("offer", key(each.key), each.label)),
+    );
+  }
+
+  setTools(tools: Order[]): void {
+    this.show(this.tools, tools, () =>
+      tools.map((tool) => button("tool", tool.give, key(tool.key), tool.label)),
     );
   }
 
@@ -83,21 +111,30 @@ export class Hud {
       ...orders.map((order) =>
         button(`order iw-${order.kind}-order`, order.give, key(order.key), order.label),
       ),
-      button("order iw-more-order", this.inspect, key("I"), "all actions, inspector"),
+      button("order iw-more-order", this.inspect, key("I"), "more"),
     ]);
   }
 
   celebrate(): void {
     const cheer = box("cheer", shape("burst", burst(17)), box("word", "You changed\nthe story!"));
     const onward = button("onward", this.leave, key("Enter"), "See the new ending");
-    this.element.append(box("finale", cheer, onward));
-    this.help.remove();
+    this.finale = box("finale", cheer, onward);
+    this.element.append(this.finale);
+  }
+
+  endCelebration(): void {
+    this.finale?.remove();
+    this.finale = undefined;
   }
 
   private show(part: HTMLElement, content: unknown, build: () => HTMLElement[]): void {
     const signature = JSON.stringify(content ?? null);
     if (this.shown.get(part) === signature) return;
     this.shown.set(part, signature);
-    part.replaceChildren(...build());
+    // A button that is made anew keeps the keyboard's focus.
+    const focused = [...part.children].findIndex((child) => child.matches(":focus"));
+    const children = build();
+    part.replaceChildren(...children);
+    children[focused]?.focus();
   }
 }

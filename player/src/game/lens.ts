@@ -55,6 +55,11 @@ export function firstPersonLens({ width, height }: Size): Lens {
   return { focal: usualHeight / 2 / Math.tan(FIELD_OF_VIEW / 2), x: width / 2, y: height / 2 };
 }
 
+/** A picture's diagonal over its focal length. */
+export function spanOf({ width, height }: Size, { focal }: Lens): number {
+  return Math.hypot(width, height) / focal;
+}
+
 export function mixRects(from: Rect, to: Rect, share: number): Rect {
   return {
     x: mix(from.x, to.x, share),

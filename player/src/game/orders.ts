@@ -1,12 +1,12 @@
-/** What the reader can have the hero do for fun: come, stay, tricks and fetch. */
+/** What the reader can have the hero do for fun: come, stay, tricks, petting and fetch. */
 import { Vector3 } from "three";
 import type { Cast } from "./cast";
 import { clamp } from "./easing";
+import type { Game } from "./game";
 import { ahead } from "./ground";
 import type { Order } from "./hud";
 import { spoken } from "./inspector/actions";
-import type { Star } from "./inspector/star";
-import type { Outcome } from "./mind/fetch";
+import { HERO } from "./spots";
 import { TOY_KINDS } from "./toy";
 
 /** The number keys that are left after the quest's. The inspector has all the other actions. */
@@ -17,36 +17,29 @@ const FAVOURITES = {
 };
 /** Clips that the hero chooses for itself. */
 const NOT_TRICKS = new Set(["idle", "walk", "run"]);
-/** The higher the reader looks, the further the throw. It starts from their right hand. */
+/** The higher the reader looks, the further the throw. */
 const THROW = { level: 9, perRadian: 12, nearest: 2, furthest: 12 };
-const HAND = { aside: -0.6, metres: 0.15, belowEye: 0.2 };
-
-export interface Orderly {
-  trick(clip: string): void;
-  fetched(outcome: Outcome): void;
-}
 
 export class Orders {
   private toy = 0;
 
   constructor(
-    private readonly star: Star,
+    private readonly game: Game,
     private readonly reader: Cast["reader"],
-    private readonly orderly: Orderly,
   ) {}
 
   list(): Order[] {
-    const { hero, actions } = this.star;
+    const { hero, actions } = this.game.star;
     const favourites = FAVOURITES[hero.actor.build.isBiped ? "biped" : "quadruped"];
     const tricks = new Set([...favourites.filter((name) => hero.actor.can(name)), ...actions]);
     // A button outlasts a switch of hero, so it asks who that is when it is pressed.
     const numbered = [
-      { label: "come", give: () => this.star.hero.come() },
-      { label: "stay", give: () => this.star.hero.stay() },
+      { label: "come", give: () => this.game.hero.come() },
+      { label: "stay", give: () => this.game.hero.stay() },
       ...[...tricks]
         .filter((name) => !NOT_TRICKS.has(name))
         .slice(0, ORDER_KEYS.length - 2)
-        .map((name) => ({ label: spoken(name), give: () => this.orderly.trick(name) })),
+        .map((name) => ({ label: spoken(name), give: () => this.game.trick(name) })),
     ].map((order, i) => ({ ...order, key: ORDER_KEYS[i], kind: "plain" as const }));
     const change = () => {
       this.toy = (this.toy + 1) % TOY_KINDS.length;
@@ -55,21 +48,31 @@ export class Orders {
       ...numbered,
       { key: "Q", label: `throw ${TOY_KINDS[this.toy]}`, kind: "toy", give: () => this.throw() },
       { key: "R", label: "next toy", kind: "toy", give: change },
+      { key: "P", label: "pet", kind: "toy", give: () => this.pet() },
     ];
   }
 
-  private throw(): void {
-    const { reader, star, orderly } = this;
-    const metres = clamp(
-      THROW.level + THROW.perRadian * reader.pitch,
-      THROW.nearest,
-      THROW.furthest,
+  /** Where the quest asks for just this, it counts as that step. */
+  private pet(): void {
+    const { game } = this;
+    const offer = game.offers.find(
+      ({ action, at, inReach }) => action === "pet" && at === HERO && inReach,
     );
-    const [hand, goal] = [
-      ahead(reader, reader.yaw + HAND.aside, HAND.metres),
-      ahead(reader, reader.yaw, metres),
-    ];
-    const from = new Vector3(hand.x, reader.eye.y - HAND.belowEye, hand.z);
-    star.hero.fetch(TOY_KINDS[this.toy], from, new Vector3(goal.x, 0, goal.z), orderly.fetched);
+    if (offer) game.attempt(offer);
+    else game.attempts.petHero();
+  }
+
+  private throw(): void {
+    const { reader, game } = this;
+    const toy = TOY_KINDS[this.toy];
+    const onContact = () => {
+      const { level, perRadian, nearest, furthest } = THROW;
+      const metres = clamp(level + perRadian * reader.pitch, nearest, furthest);
+      const { x, z } = ahead(reader, reader.yaw, metres);
+      game.cues.play({ sound: "whoosh" }, reader.eye);
+      game.throwToy(toy, new Vector3(x, 0, z));
+    };
+    const { handiwork } = game.attempts;
+    if (!handiwork.isBusy) handiwork.begin({ gesture: "throw", toy, onContact });
   }
 }

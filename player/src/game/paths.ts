@@ -1,5 +1,6 @@
 /** Routes over the map of where one can stand. */
-import type { WalkMap } from "../schema";
+import type { Block, WalkMap } from "../schema";
+import { depthIn } from "./blocks";
 import { clamp, mix } from "./easing";
 import { distance, type Place2D } from "./ground";
 
@@ -10,16 +11,39 @@ const NEIGHBOURS = [-1, 0, 1]
 /** Sight lines are sampled this many times a cell, so that they hardly clip a corner. */
 const SAMPLES_PER_CELL = 4;
 
+/** Ways keep this far from a barrier, as the map keeps them from a wall. */
+const MARGIN_METRES = 0.25;
+
 export class Paths {
   private readonly width: number;
   /** The cell before each on the shortest way from the start. Searches reuse both arrays. */
   private readonly cameFrom: Int32Array;
   private readonly cost: Float64Array;
+  private readonly barred = new Set<number>();
 
   constructor(private readonly map: WalkMap) {
     this.width = map.rows[0].length;
     this.cameFrom = new Int32Array(this.width * map.rows.length);
     this.cost = new Float64Array(this.cameFrom.length);
+  }
+
+  /** Closes the cells under these blocks, in place of the last. */
+  bar(blocks: Block[]): void {
+    const { origin_xz: origin, cell } = this.map;
+    this.barred.clear();
+    for (const block of blocks) {
+      const reach = Math.hypot(block.size[0], block.size[2]) / 2 + 2 * MARGIN_METRES;
+      const span = (axis: number, count: number) =>
+        [-reach, reach].map((side) =>
+          clamp(Math.floor((block.middle[2 * axis] + side - origin[axis]) / cell), 0, count - 1),
+        );
+      const [[left, right], [top, bottom]] = [span(0, this.width), span(1, this.map.rows.length)];
+      for (let row = top; row <= bottom; row++) {
+        for (let index = row * this.width + left; index <= row * this.width + right; index++) {
+          if (depthIn(block, this.centre(index)) > -MARGIN_METRES) this.barred.add(index);
+        }
+      }
+    }
   }
 
   isFree({ x, z }: Place2D): boolean {
@@ -47,7 +71,7 @@ export class Paths {
   }
 
   private isFreeCell(column: number, row: number): boolean {
-    return this.map.rows[row]?.[column] === ".";
+    return this.map.rows[row]?.[column] === "." && !this.barred.has(row * this.width + column);
   }
 
   private centre(index: number): Place2D {

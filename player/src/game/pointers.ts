@@ -31,15 +31,20 @@ export class Pointers {
   private readonly label = box("marker-label");
   private readonly marker = box("marker", box("marker-bob", this.arrow), this.label);
   readonly narration = box("narration");
+  /** The reader's own words. */
+  readonly thought = box("thought");
+  readonly hints = box("hints");
   private readonly speech = box("speech");
   readonly element = box("pointers", this.marker, this.speech);
   private target: Vector3 | undefined;
   private speaker: Vector3 | undefined;
   private lineSecondsLeft = 0;
+  private hintSecondsLeft = 0;
   private flourishes: Pinned[] = [];
 
   constructor() {
-    this.speech.role = this.narration.role = "status";
+    for (const part of [this.speech, this.narration, this.thought, this.hints])
+      part.role = "status";
   }
 
   mark(target: Vector3 | undefined, label: string): void {
@@ -53,7 +58,19 @@ export class Pointers {
     this.speaker = speaker;
     this.lineSecondsLeft = readingSeconds(text);
     if (speaker) this.speech.append(box("balloon", text, shape("tail", TAIL)));
-    else this.narration.append(box("caption", text));
+    else if (text) this.narration.append(box("caption", text));
+  }
+
+  think(text: string): void {
+    this.hush();
+    this.lineSecondsLeft = readingSeconds(text);
+    if (text) this.thought.append(box("balloon", text, shape("tail", TAIL)));
+  }
+
+  /** An empty one takes the last away. */
+  hint(text: string): void {
+    this.hintSecondsLeft = text ? 2 * readingSeconds(text) : Number.POSITIVE_INFINITY;
+    this.hints.replaceChildren(...(text ? [box("caption", text)] : []));
   }
 
   /** Rays around something that has come to light. They follow `at` as it changes. */
@@ -67,7 +84,9 @@ export class Pointers {
 
   update(seconds: number): void {
     this.lineSecondsLeft -= seconds;
+    this.hintSecondsLeft -= seconds;
     if (this.lineSecondsLeft <= 0) this.hush();
+    if (this.hintSecondsLeft <= 0) this.hint("");
     for (const flourish of this.flourishes) {
       flourish.secondsLeft -= seconds;
       if (flourish.secondsLeft <= 0) flourish.element.remove();
@@ -89,6 +108,8 @@ export class Pointers {
     this.speaker = undefined;
     this.speech.replaceChildren();
     this.narration.replaceChildren();
+    this.thought.replaceChildren();
+    this.lineSecondsLeft = Number.POSITIVE_INFINITY;
   }
 
   private pin(element: HTMLElement, at: Vector3): void {

@@ -24,6 +24,8 @@ export class Portal {
   private readonly pen: CanvasRenderingContext2D;
   private readonly ink: string;
   private readonly backdrop: string;
+  /** The hero as it landed, which stays on the page until the ink takes it. */
+  private landed?: HTMLCanvasElement;
   private painted = "";
 
   constructor(
@@ -42,9 +44,17 @@ export class Portal {
     this.backdrop = theme.getPropertyValue("--night");
   }
 
-  paint(passage: Passage, size: Size): void {
+  /** Copies a frame that has just been drawn, of the hero alone. */
+  imprint(frame: HTMLCanvasElement): void {
+    this.landed ??= document.createElement("canvas");
+    Object.assign(this.landed, { width: frame.width, height: frame.height });
+    this.landed.getContext("2d")?.drawImage(frame, 0, 0);
+  }
+
+  paint(passage: Passage, size: Size, hasLanded: boolean): void {
     const { canvas, pen } = this;
-    const picture = JSON.stringify([passage, size]);
+    const picture = JSON.stringify([passage, size, hasLanded]);
+    if (passage.dissolved === 1) this.landed = undefined;
     canvas.hidden = passage.opened === 1;
     if (canvas.hidden || picture === this.painted) return;
     this.painted = picture;
@@ -61,6 +71,12 @@ export class Portal {
     const frame = mixRects(passage.panel, beyond, passage.opened);
 
     this.paintPage(passage, size);
+    if (this.landed && hasLanded) {
+      // What spills over the panel's edge is never reached by the ink.
+      pen.globalAlpha = Math.min(1, 2 * (1 - passage.dissolved));
+      pen.drawImage(this.landed, 0, 0, size.width, size.height);
+      pen.globalAlpha = 1;
+    }
     if (passage.dissolved === 1) pen.clearRect(frame.x, frame.y, frame.width, frame.height);
     else this.dissolve(frame, spreadBlots(frame, passage.origin, passage.dissolved));
     pen.globalAlpha = passage.zoomed;

@@ -4,6 +4,7 @@ import { onGround } from "./ground";
 import type { Star } from "./inspector/star";
 import { readSplats } from "./readback";
 import type { Stage } from "./stage";
+import { hear } from "./trials/hearing";
 import { type InterruptionOptions, interruptions } from "./trials/interruptions";
 import { type ThrowOptions, throws } from "./trials/throws";
 import type { Visit } from "./visit";
@@ -49,7 +50,7 @@ export function heroProbe(star: Star, stage: Stage) {
 
 export function probe(visit: Visit) {
   const { game, loop, stage } = visit;
-  const { reader } = visit.setting.cast;
+  const { reader, props, hands, scenery, stagecraft } = visit.setting.cast;
   return {
     advance: (seconds: number) => loop.advance(seconds),
     draw: () => visit.drawStill(),
@@ -61,13 +62,34 @@ export function probe(visit: Visit) {
       finished: game.quest.finished,
       pitch: reader.pitch,
       eye: stage.camera.position.toArray(),
-      marker: game.quest.marker ?? null,
-      offers: (["reader", "hero"] as const).flatMap(
-        (actor) => game.quest.offer(actor, reader) ?? [],
+      marker: game.marker ?? null,
+      ending: game.quest.state.ending,
+      /** Whether a step has been begun, and has yet to take effect. */
+      isBusy: game.attempts.handiwork.isBusy || game.hero.onErrand,
+      offers: visit.switchboard.offers,
+      /** Every step that can be done next, with its spot as it is now. */
+      steps: game.quest.state.edges.map((edge) => ({ edge, spot: game.spots.at(edge.spot) })),
+    }),
+    /** What is on the stage, besides the hero. */
+    scene: () => ({
+      passage: visit.passage,
+      flash: stagecraft.flash,
+      strikes: stagecraft.lightning.count,
+      burning: stagecraft.moods.current.emitters.map(({ effect }) => effect),
+      flying: stagecraft.sprays.flying,
+      grip: hands.grip ?? null,
+      isLighter: scenery.isLighter,
+      props: Object.fromEntries(
+        [...props.all].flatMap(([name, { state, centre }]) =>
+          state ? [[name, { ...state, centre: centre.toArray() }]] : [],
+        ),
       ),
     }),
+    /** The splats that the last frame's rain and snow were made of. */
+    fallSplats: () => readSplats(stage, stagecraft.meshes[2]),
+    hear,
     /** Waypoints from the reader to a place on the ground. */
-    route: (to: [number, number, number]) => game.paths.route(reader, onGround(to)),
+    route: (to: [number, number, number]) => game.troupe.paths.route(reader, onGround(to)),
     ...heroProbe(game.star, stage),
   };
 }

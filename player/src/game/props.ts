@@ -1,104 +1,87 @@
-/** The story's props: hidden, lying somewhere, or in the reader's hand. */
-import type { SplatMesh } from "@sparkjsdev/spark";
-import { type PerspectiveCamera, Quaternion, Vector3 } from "three";
-import type { PropState } from "../schema";
-import { ease, mix } from "./easing";
+/** All the props, and which of those that the reader carries is in hand. */
+import { Quaternion } from "three";
+import type { PropState, Spot, State } from "../schema";
+import type { Figure } from "./figure";
+import { UP } from "./ground";
+import type { Hands, Hold } from "./hands";
+import type { Prop } from "./prop";
 
-const MOVE_SECONDS = 1.1;
-const REVEAL_HOP_METRES = 0.55;
-/** Low on the right of the view, where a hand would hold it. */
-const IN_HAND = { offset: new Vector3(0.31, -0.2, -0.62), metres: 0.17, tilt: 0.25 };
-const UP = new Vector3(0, 1, 0);
+/** The longest that a thing is in a hero's mouth or hand, as a share of its body's length. */
+const CARRIED_SHARE = 0.36;
 
-interface Placing {
-  /** Of the prop's middle. */
-  centre: Vector3;
-  rotation: Quaternion;
-  scale: number;
+/** Across the mouth, or fore and aft in a hand. */
+function heroHold({ actor }: Figure): Hold {
+  const { pose, grip, build, length } = actor;
+  const across = new Quaternion().setFromAxisAngle(UP, build.isBiped ? 0 : Math.PI / 2);
+  const rotation = pose.world[grip.joint].rotation.clone().multiply(across);
+  return { centre: pose.gripAt(grip), rotation, metres: CARRIED_SHARE * length };
 }
 
-export class Prop {
-  /** Where its middle was last shown. */
-  readonly centre = new Vector3();
-  /** Above the ground, when it lies there. */
-  readonly height: number;
-  private state: PropState | undefined;
-  private previous: PropState | undefined;
-  private progress = 1;
-  private readonly middle: Vector3;
-  private readonly extent: number;
+export class Props {
+  /** The reader's, the last taken last. */
+  private carried: string[] = [];
 
-  /** A treasure is one that the reader carries at some time. The rest are part of the set. */
   constructor(
-    readonly mesh: SplatMesh,
-    private readonly isTreasure: boolean,
-  ) {
-    const bounds = mesh.getBoundingBox();
-    this.middle = bounds.getCenter(new Vector3());
-    this.height = bounds.max.y;
-    this.extent = Math.max(...bounds.getSize(new Vector3()).toArray(), 1e-3);
+    readonly all: Map<string, Prop>,
+    private readonly hands: Hands,
+  ) {}
+
+  get areMoving(): boolean {
+    return [...this.all.values()].some((prop) => prop.isMoving);
   }
 
-  get isMoving(): boolean {
-    return this.progress < 1;
+  get isHeroCarrying(): boolean {
+    return [...this.all.values()].some(({ state }) => state?.carrier === "hero" && !state.position);
   }
 
-  /** Returns whether a treasure has come out of hiding. */
-  moveTo(state: PropState | undefined, instantly: boolean): boolean {
-    if (JSON.stringify(state) === JSON.stringify(this.state)) return false;
-    [this.previous, this.state] = [this.state, state];
-    this.progress = instantly ? 1 : 0;
-    return this.isTreasure && this.previous === undefined;
+  /** Where props lie on a spot, they are the goal, and the tallest gives its height. */
+  heightAt(position: Spot["position"]): number | undefined {
+    const lying = [...this.all.values()].filter(
+      ({ state }) => `${state?.position}` === `${position}`,
+    );
+    return lying.length ? Math.max(...lying.map(({ height }) => height)) : undefined;
+  }
+
+  /** Returns the treasures that have come to light. */
+  direct({ props }: State, instantly: boolean, thrownAt?: PropState["position"]): Prop[] {
+    const carried = props.flatMap(({ prop, position, carrier }) =>
+      !position && carrier === "reader" ? prop : [],
+    );
+    this.carried = [...new Set([...this.carried, ...carried])].filter((name) =>
+      carried.includes(name),
+    );
+    return [...this.all]
+      .filter(([name, prop]) =>
+        prop.moveTo(
+          props.find((state) => state.prop === name),
+          instantly,
+          thrownAt,
+        ),
+      )
+      .map(([, prop]) => prop);
+  }
+
+  /** Brings out one that the reader carries, and puts the others by. */
+  takeOut(name: string): void {
+    this.carried = [...this.carried.filter((other) => other !== name), name];
   }
 
   update(seconds: number): void {
-    this.progress = Math.min(1, this.progress + seconds / MOVE_SECONDS);
+    const inHand = this.carried.at(-1);
+    this.hands.grip = inHand === undefined ? undefined : this.all.get(inHand)?.grip;
+    for (const [name, prop] of this.all) {
+      prop.isPocketed = this.carried.includes(name) && (name !== inHand || this.hands.areFull);
+      prop.update(seconds);
+    }
   }
 
-  /** `sway` is the phase of the reader's stride; `opacity` fades it with the way in and out. */
-  show(camera: PerspectiveCamera, sway: number, opacity: number): void {
-    const [first, last] = [this.previous ?? this.state, this.state ?? this.previous];
-    // Hiding by opacity spares Spark a new sort and a late shader.
-    this.mesh.opacity = last && (this.state || this.isMoving) ? opacity : 0;
-    if (!first || !last) return;
-    const [from, to] = [first, last].map((state) => this.placing(state, camera, sway));
-    const share = ease(this.progress);
-    const centre = this.centre.lerpVectors(from.centre, to.centre, share);
-    const rotation = from.rotation.slerp(to.rotation, share);
-    let scale = mix(from.scale, to.scale, share);
-    if (!this.state || !(this.previous || this.isTreasure)) {
-      const grown = Math.max(
-        0.01,
-        this.state ? ease(2 * this.progress) : 1 - ease(2 * this.progress),
+  /** Call it once the hands have been shown. */
+  show(hero: Figure, opacity: number): void {
+    for (const prop of this.all.values()) {
+      prop.show(
+        ({ grip }, carrier) => (carrier === "hero" ? heroHold(hero) : this.hands.hold(grip)),
+        opacity,
       );
-      scale *= grown;
-      if (last.position) centre.y -= this.middle.y * (1 - grown);
-    } else if (!this.previous) {
-      const hop = 4 * this.progress * (1 - this.progress);
-      if (last.position) centre.y += REVEAL_HOP_METRES * hop;
-      rotation.multiply(new Quaternion().setFromAxisAngle(UP, 4 * Math.PI * share));
-      scale *= mix(0.05, 1, ease(3 * this.progress)) + 0.3 * hop;
     }
-    this.mesh.quaternion.copy(rotation);
-    this.mesh.scale.setScalar(scale);
-    const toMiddle = this.middle.clone().multiplyScalar(scale).applyQuaternion(rotation);
-    this.mesh.position.subVectors(centre, toMiddle);
-  }
-
-  private placing({ position }: PropState, camera: PerspectiveCamera, sway: number): Placing {
-    if (position) {
-      const centre = new Vector3(...position).add(this.middle);
-      return { centre, rotation: new Quaternion(), scale: 1 };
-    }
-    const bob = new Vector3(Math.sin(sway), -Math.abs(Math.cos(sway)), 0).multiplyScalar(0.008);
-    const tilt = new Quaternion().setFromAxisAngle(
-      new Vector3(0.6, -0.6, 0.53).normalize(),
-      IN_HAND.tilt,
-    );
-    return {
-      centre: camera.localToWorld(bob.add(IN_HAND.offset)),
-      rotation: camera.quaternion.clone().multiply(tilt),
-      scale: IN_HAND.metres / this.extent,
-    };
   }
 }

@@ -11,7 +11,8 @@ function edge(step: string, actor: Edge["actor"], at: string, to: string): Edge 
 }
 
 function state(...edges: Edge[]): State {
-  return { marker: edges[0]?.spot ?? null, edges } as State;
+  const obstacles = [{ spot: "west", action: "open", prompt: "locked", says: "", cue: null }];
+  return { marker: edges[0]?.spot ?? null, edges, obstacles } as State;
 }
 
 const GRAPH: Graph = {
@@ -21,6 +22,7 @@ const GRAPH: Graph = {
   spots: { west: spot(-5), east: spot(5) },
   props: {},
   endings: {},
+  page: [],
   states: {
     start: state(
       edge("ask", "reader", "west", "asked"),
@@ -34,11 +36,24 @@ const GRAPH: Graph = {
 };
 const at = (x: number) => ({ x, z: 0, yaw: 1 });
 
-test("offers each actor the nearest of its own steps, and says if it is in reach", () => {
-  const quest = new Quest(GRAPH);
-  expect(quest.offer("reader", at(-3.1))).toMatchObject({ edge: { step: "ask" }, inReach: true });
-  expect(quest.offer("reader", at(2.9))).toMatchObject({ edge: { step: "peek" }, inReach: false });
-  expect(quest.offer("hero", at(-5))).toMatchObject({ edge: { step: "dig" }, inReach: false });
+function offered(x: number, isWalledOff = false) {
+  const spots = { at: (name: string) => GRAPH.spots[name], isWalledOff: () => isWalledOff };
+  return new Quest(GRAPH).offers(at(x), spots).map(({ prompt, inReach }) => [prompt, inReach]);
+}
+
+test("offers what is in reach first, and an obstacle only there, after what works", () => {
+  expect(offered(-3.1)).toEqual([
+    ["ask", true],
+    ["locked", true],
+    ["peek", false],
+    ["dig", false],
+  ]);
+  expect(offered(2.9)).toEqual([
+    ["peek", false],
+    ["dig", false],
+    ["ask", false],
+  ]);
+  expect(offered(-3.1, true).some(([, inReach]) => inReach)).toBe(false);
 });
 
 test("an order that ends after the story has moved on follows the new state's edge", () => {

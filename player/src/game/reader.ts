@@ -1,7 +1,10 @@
 /** The reader's body: a capsule that walks among the world's colliders. */
 import RAPIER from "@dimforge/rapier3d-compat";
 import { Vector3 } from "three";
-import { clamp, prefersStillness, settling } from "./easing";
+import type { Stance } from "../schema";
+import type { Crowd } from "./crowd";
+import { clamp, prefersStillness, settling, turnBetween } from "./easing";
+import { ahead, bearing, distance } from "./ground";
 import type { Leader } from "./mind/company";
 import { ONLY_FIXED, type Solids } from "./solids";
 
@@ -36,6 +39,12 @@ const GUIDED_GAZE = {
   cutRadians: 0.12,
 };
 
+/** What is handled is kept a little under the middle of the view. Further out than `radians`, it is not faced. */
+const ATTENDING = { belowCentre: 0.08, settlingSeconds: 0.14, radians: 0.35 };
+const STOOP_SETTLING_SECONDS = 0.16;
+const HAND = { aside: -0.6, metres: 0.15, belowEye: 0.15 };
+const START: Stance = { position: [0, 0, 0], yaw: Math.PI };
+
 export interface Stride {
   /** From -1 to 1. */
   forward: number;
@@ -66,6 +75,9 @@ export class Reader implements Leader {
   private readonly controller: RAPIER.KinematicCharacterController;
   private readonly capsule: RAPIER.Collider;
   private readonly intended = new Vector3();
+  /** Metres by which the eyes are lowered, and are to be. */
+  private stoop = 0;
+  private wantedStoop = 0;
   private recentTilt = 0;
   private secondsSinceTilt = OWN_GAZE_SECONDS;
 
@@ -83,6 +95,36 @@ export class Reader implements Leader {
 
   get isWalking(): boolean {
     return this.intended.length() > WALK_SPEED / 4;
+  }
+
+  /** Where a throw starts. */
+  get hand(): Vector3 {
+    const { x, z } = ahead(this, this.yaw + HAND.aside, HAND.metres);
+    return new Vector3(x, this.eye.y - HAND.belowEye, z);
+  }
+
+  /** By default, under the artist's camera. */
+  standAt({ position: [x, , z], yaw }: Stance = START): void {
+    Object.assign(this, { x, y: 0, z, yaw, pitch: RESTING_PITCH });
+    this.intended.set(0, 0, 0);
+    this.eye.set(x, this.eyeHeight, z);
+  }
+
+  /** Lowers the eyes to a height, or without one stands up. */
+  stoopTo(eyeHeight = this.eyeHeight): void {
+    this.wantedStoop = Math.max(0, this.eyeHeight - eyeHeight);
+  }
+
+  /** Turns the view towards something that is being handled. Returns whether it is faced. */
+  attend(point: Vector3, seconds: number): boolean {
+    const turn = turnBetween(this.yaw, bearing(this, point));
+    const pitch = Math.atan2(point.y - this.eye.y, distance(this, point)) + ATTENDING.belowCentre;
+    const tilt = clamp(pitch, -STEEPEST_PITCH, STEEPEST_PITCH) - this.pitch;
+    const cut = Number(Math.hypot(turn, tilt) > ATTENDING.radians);
+    const share = prefersStillness() ? cut : settling(seconds, ATTENDING.settlingSeconds);
+    this.yaw += turn * share;
+    this.pitch += tilt * share;
+    return Math.abs(turn) < ATTENDING.radians;
   }
 
   /** Tilts the view just enough to show a goal ahead, or else back to rest. */
@@ -117,13 +159,14 @@ export class Reader implements Leader {
     this.pitch = clamp(this.pitch + tiltUp, -STEEPEST_PITCH, STEEPEST_PITCH);
   }
 
-  walk({ forward, right, running }: Stride, seconds: number): void {
+  walk({ forward, right, running }: Stride, seconds: number, crowd: Crowd): void {
     const [sin, cos] = [Math.sin(this.yaw), Math.cos(this.yaw)];
     const wanted = new Vector3(forward * sin - right * cos, 0, forward * cos + right * sin);
     wanted.setLength(running ? RUN_SPEED : WALK_SPEED);
     this.intended.lerp(wanted, settling(seconds, SPEED_SETTLING_SECONDS));
 
     const step = this.intended.clone().multiplyScalar(seconds);
+    crowd.deflect(this, step, seconds);
     step.y = -Math.min(this.y, FALL_SPEED * seconds);
     const middle = this.y + (BODY_HEIGHT + STEP_HEIGHT) / 2;
     this.capsule.setTranslation({ x: this.x, y: middle, z: this.z });
@@ -132,7 +175,8 @@ export class Reader implements Leader {
     this.x += moved.x;
     this.y = Math.max(0, this.y + moved.y);
     this.z += moved.z;
-    this.eye.set(this.x, this.y + this.eyeHeight, this.z);
+    this.stoop += (this.wantedStoop - this.stoop) * settling(seconds, STOOP_SETTLING_SECONDS);
+    this.eye.set(this.x, this.y + this.eyeHeight - this.stoop, this.z);
     this.velocity = { x: moved.x / seconds, z: moved.z / seconds };
     this.secondsSinceTilt += seconds;
     this.recentTilt *= 1 - settling(seconds, DELIBERATE_TILT.seconds);

@@ -30,6 +30,8 @@ const SHRINK = 0.7;
 const GROW = 1.2;
 
 export class Resolution {
+  /** Whether frames have been slow when there were no more pixels to give up. */
+  isExhausted = false;
   private frames = 0;
   private seconds = 0;
 
@@ -46,6 +48,7 @@ export class Resolution {
     if (this.seconds < BATCH_SECONDS) return;
     const mean = this.seconds / this.frames;
     const change = mean > slow ? SHRINK : mean < quick ? GROW : 1;
+    this.isExhausted ||= mean > slow && this.pixels === fewestPixels;
     this.pixels = clamp(this.pixels * change, fewestPixels, mostPixels);
     this.frames = this.seconds = 0;
   }

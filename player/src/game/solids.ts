@@ -1,8 +1,9 @@
 /** The fixed things of a place, as Rapier knows them. */
 import RAPIER from "@dimforge/rapier3d-compat";
-import { type BufferGeometry, Mesh, Vector3 } from "three";
+import { type BufferGeometry, Mesh, Quaternion, Vector3 } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
-import { FLAT, type Ground, type Place2D } from "./ground";
+import type { Block } from "../schema";
+import { FLAT, type Ground, type Place2D, UP } from "./ground";
 
 export const GRAVITY = 9.81;
 export const ONLY_FIXED = RAPIER.QueryFilterFlags.ONLY_FIXED;
@@ -15,6 +16,7 @@ const UNTURNED = { x: 0, y: 0, z: 0, w: 1 };
 export class Solids {
   readonly world = new RAPIER.World({ x: 0, y: -GRAVITY, z: 0 });
   private readonly core = new RAPIER.Ball(CORE.radius);
+  private barriers: RAPIER.Collider[] = [];
 
   /** From a world's collider file. */
   static async parse(bytes: ArrayBuffer): Promise<Solids> {
@@ -46,6 +48,22 @@ export class Solids {
     this.world.createCollider(floor.setTranslation(0, -halfDepth, 0));
     // Queries see no colliders before the first step.
     this.world.step();
+  }
+
+  /** Puts up these barriers, in place of the last. */
+  bar(blocks: Block[]): void {
+    const { world } = this;
+    for (const barrier of this.barriers) world.removeCollider(barrier, true);
+    this.barriers = blocks.map(({ middle, size: [x, y, z], yaw }) =>
+      world.createCollider(
+        RAPIER.ColliderDesc.cuboid(x / 2, y / 2, z / 2)
+          .setTranslation(...middle)
+          .setRotation(new Quaternion().setFromAxisAngle(UP, yaw)),
+      ),
+    );
+    // A step too short to move a toy, after which queries see the change.
+    world.timestep = 1e-6;
+    world.step();
   }
 
   /** Whether a hero can walk straight from one place to another that is near. */

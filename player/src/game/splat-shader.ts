@@ -49,6 +49,12 @@ export function splatShader(
   );
 }
 
+/** It runs after the mesh's other modifiers, on splats in the world's space. */
+export function addWorldModifier(mesh: SplatMesh, modifier: ReturnType<typeof splatShader>): void {
+  mesh.covWorldModifiers = [...(mesh.covWorldModifiers ?? []), modifier];
+  mesh.updateGenerator();
+}
+
 /** A generator whose shader is handed only `splat.index`, and fills in all the rest. */
 export function splatSource(
   ...shader: Parameters<typeof splatShader>

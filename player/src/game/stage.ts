@@ -32,8 +32,6 @@ function rendererName(gl: WebGL2RenderingContext): string {
 }
 
 export interface StageOptions {
-  /** The one of the meshes that is mostly out of view or far away. */
-  surroundings?: SplatMesh;
   /** Whether meshes will be added, which hide one another and splats by depth. */
   hasMeshes?: boolean;
   /** Whether their edges are smoothed, which makes every splat dearer to draw. */
@@ -57,7 +55,7 @@ export class Stage {
 
   constructor(
     meshes: SplatGenerator[],
-    { surroundings, hasMeshes = false, isSmooth = false }: StageOptions = {},
+    { hasMeshes = false, isSmooth = false }: StageOptions = {},
   ) {
     const gl = this.canvas.getContext("webgl2", {
       antialias: isSmooth,
@@ -73,8 +71,18 @@ export class Stage {
     this.renderer = new WebGLRenderer({ canvas: this.canvas, context: gl });
     this.renderer.setClearAlpha(0);
     this.spark = splatRenderer(this.renderer, this.shadow, this.isSoftware);
-    if (this.isSoftware && surroundings) this.culling = new Culling(surroundings);
+    if (this.isSoftware) this.culling = new Culling();
     this.scene.add(this.spark, ...meshes);
+  }
+
+  /** Whether frames are slow even at the fewest pixels. */
+  get isStruggling(): boolean {
+    return this.resolution.isExhausted;
+  }
+
+  /** For a mesh that is mostly out of view or far away. */
+  cull(mesh: SplatMesh): void {
+    this.culling?.apply(mesh);
   }
 
   add(...objects: Object3D[]): void {
@@ -85,7 +93,9 @@ export class Stage {
   async remove(...objects: Object3D[]): Promise<void> {
     this.scene.remove(...objects);
     await this.sorted();
-    for (const object of objects) if (object instanceof SplatGenerator) object.dispose();
+    for (const object of objects) {
+      object.traverse((part) => part instanceof SplatGenerator && part.dispose());
+    }
   }
 
   /**

@@ -9,6 +9,7 @@ import {
   Group,
   Mesh,
   ShaderMaterial,
+  Vector3,
 } from "three";
 import { mergeGeometries, mergeVertices } from "three/addons/utils/BufferGeometryUtils.js";
 
@@ -40,11 +41,12 @@ const FILL = {
       gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
     }`,
   fragmentShader: /* glsl */ `
+    uniform vec3 light;
     varying vec3 colour, facing;
     ${TOON}
     void main() {
       float shade = halftone(clamp(0.75 - 2.2 * dot(normalize(facing), SUN), 0.0, 1.0));
-      gl_FragColor = vec4(colour * mix(vec3(1.0), SHADE, shade), 1.0);
+      gl_FragColor = vec4(light * colour * mix(vec3(1.0), SHADE, shade), 1.0);
     }`,
 };
 
@@ -83,9 +85,12 @@ export function piece(shape: BufferGeometry, colour: string, line = 1): BufferGe
   );
 }
 
-export function inked(pieces: BufferGeometry[]): Group {
+export function inked(pieces: BufferGeometry[], light = new Vector3(1, 1, 1)): Group {
+  const uniforms = { light: { value: light } };
   const geometry = mergeGeometries(pieces);
   return new Group().add(
-    ...[FILL, OUTLINE].map((shader) => new Mesh(geometry, new ShaderMaterial(shader))),
+    ...[FILL, OUTLINE].map(
+      (shader) => new Mesh(geometry, new ShaderMaterial({ ...shader, uniforms })),
+    ),
   );
 }

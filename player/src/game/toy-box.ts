@@ -1,5 +1,5 @@
 /** The toys as they are seen. */
-import { CylinderGeometry, Group, SphereGeometry, TorusGeometry } from "three";
+import { CylinderGeometry, Group, SphereGeometry, TorusGeometry, Vector3 } from "three";
 import { inked, piece } from "./toon";
 import { TOY_KINDS, TOY_SHAPES, type Toy } from "./toy";
 
@@ -36,7 +36,9 @@ const PIECES = {
 };
 
 export class ToyBox {
-  readonly object = new Group().add(...TOY_KINDS.map((kind) => inked(PIECES[kind]())));
+  /** What their colours are multiplied by. */
+  readonly light = new Vector3(1, 1, 1);
+  readonly object = new Group().add(...TOY_KINDS.map((kind) => inked(PIECES[kind](), this.light)));
 
   show(toy: Toy | undefined): void {
     this.object.visible = toy !== undefined;

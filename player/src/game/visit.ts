@@ -1,10 +1,10 @@
 /** One visit to a panel: the way in, play, and the way out. */
 import { Vector3 } from "three";
 import type { Adventure, PageReading, Snapshot } from "../schema";
-import { AS_DRAWN } from "./body/move";
-import type { Cast } from "./cast";
+import { type Cast, disposeCast } from "./cast";
 import { Controls } from "./controls";
-import { ease, over, prefersStillness, type Script } from "./easing";
+import { Crossing } from "./crossing";
+import type { Script } from "./easing";
 import { Game } from "./game";
 import { Hud } from "./hud";
 import { Drawer } from "./inspector/drawer";
@@ -13,11 +13,10 @@ import { centred, mixRects, panelView, type Rect, type Size } from "./lens";
 import { isStepped, Loop, type Play } from "./loop";
 import { compose } from "./picture";
 import { type Passage, Portal } from "./portal";
-import { Stage } from "./stage";
+import type { Progress } from "./progress";
+import type { Stage } from "./stage";
+import { Switchboard } from "./switchboard";
 
-const SECONDS = { zoom: 0.7, leap: 1.3, land: 0.35, dissolve: 1.7, open: 1.7 };
-/** The way out is the way in, backwards and this much quicker. */
-const RETURN_SHARE = 0.6;
 const PANEL_SHARE_OF_WINDOW = 0.8;
 /** Where drawing is slow, a scene that has rested this long gets one sharp frame and no more. */
 const REST_SECONDS = 0.8;
@@ -33,6 +32,7 @@ export interface Setting {
   root: HTMLElement;
   adventure: Adventure;
   cast: Cast;
+  progress: Progress;
   pageImage: CanvasImageSource;
   reading: PageReading;
   panelRect: () => Rect;
@@ -44,6 +44,8 @@ export class Visit implements Play {
   phase: Phase = "entering";
   readonly stage: Stage;
   readonly game: Game;
+  readonly switchboard: Switchboard;
+  readonly crossing: Crossing;
   readonly loop = new Loop(this);
   private readonly hud: Hud;
   private readonly drawer: Drawer;
@@ -51,10 +53,6 @@ export class Visit implements Play {
   private readonly controls: Controls;
   private readonly script: Script;
   private onPage: Rect;
-  private zoomed = 0;
-  private leapt: number | undefined = 0;
-  private dissolved = 0;
-  private opened = 0;
   private secondsAtRest = 0;
   private secondsUndrawn = 0;
   /** The view of which a sharp frame is on the canvas, if any. */
@@ -64,13 +62,14 @@ export class Visit implements Play {
   constructor(readonly setting: Setting) {
     const { root, adventure, cast, pageImage, reading } = setting;
     this.onPage = setting.panelRect();
-    this.stage = new Stage(cast.meshes, { surroundings: cast.scenery, hasMeshes: true });
+    this.stage = cast.stage;
     this.hud = new Hud(
       adventure.graph.title,
       () => this.leave(),
       () => this.drawer.toggle(),
     );
-    this.game = new Game(adventure, cast, this.hud, this.stage);
+    this.game = new Game(adventure, cast, this.hud, setting.progress);
+    this.switchboard = new Switchboard(this.game, cast, this.hud);
     this.drawer = new Drawer(this.game, this.stage, this.hud, cast.figure.url);
     this.stage.canvas.addEventListener("pointermove", (event) => {
       if (!this.controls.isLocked) this.game.star.seeCursor(event);
@@ -84,23 +83,22 @@ export class Visit implements Play {
     root.classList.toggle("iw-software", this.stage.isSoftware);
     const { box } = reading.panels[adventure.panel];
     this.portal = new Portal(pageImage, reading.size, box, this.stage.isSoftware);
+    this.crossing = new Crossing(adventure, cast.reader, () => this.untilSharp());
     this.script = this.run();
   }
 
   async begin(): Promise<void> {
-    const { root } = this.setting;
     await this.game.star.findPortrait();
     if (!isStepped()) {
       // An unseen frame compiles the shaders, which would otherwise stall the leap.
-      this.leapt = undefined;
-      this.arrange();
-      await this.stage.drawStill(UNSEEN_FRAME);
-      this.leapt = 0;
-      this.arrange();
-      await this.stage.drawStill(UNSEEN_FRAME);
+      for (const leapt of [undefined, 0]) {
+        this.crossing.leapt = leapt;
+        this.arrange(true);
+        await this.stage.drawStill(UNSEEN_FRAME);
+      }
       this.loop.start();
     }
-    root.replaceChildren(
+    this.setting.root.replaceChildren(
       this.stage.canvas,
       this.portal.canvas,
       this.game.star.overlay,
@@ -109,7 +107,7 @@ export class Visit implements Play {
   }
 
   tick(seconds: number): void {
-    const { props } = this.setting.cast;
+    const { props, hands, reader, stagecraft } = this.setting.cast;
     const { star } = this.game;
     const waits = this.phase !== "playing" && this.secondsUndrawn > UNSEEN_SECONDS;
     if (waits && !isStepped()) return;
@@ -117,7 +115,9 @@ export class Visit implements Play {
     this.script.next(seconds);
     star.move(seconds);
     this.drawer.update();
-    for (const prop of props.values()) prop.update(seconds);
+    props.update(seconds);
+    hands.update(seconds, reader);
+    if (this.crossing.dissolved > 0) stagecraft.update(seconds);
     const view = this.describeView();
     const lively = this.phase === "playing" ? this.game.isLively : star.hero.actor.isChanging;
     if (lively || view !== this.lastView) [this.secondsAtRest, this.sharpView] = [0, undefined];
@@ -126,19 +126,20 @@ export class Visit implements Play {
   }
 
   async draw(): Promise<void> {
-    const { stage } = this;
+    const { stage, crossing } = this;
     this.secondsUndrawn = 0;
-    const awaited = this.leapt === undefined && this.opened === 0;
+    const isSharp = this.sharpView === this.describeView();
+    const awaited = crossing.leapt === undefined && crossing.opened === 0;
     const rested = this.phase === "playing" && this.secondsAtRest > REST_SECONDS;
-    const resting = awaited || (stage.isSoftware && rested);
-    if (resting && this.sharpView === this.describeView()) this.overlay()();
+    const resting = stage.isSoftware ? awaited || rested : awaited && !isSharp;
+    if (resting && isSharp) this.overlay()();
     else if (resting) await this.drawStill();
-    else await stage.drawMoving(this.size, this.arrange());
+    else await stage.drawMoving(this.size, this.arrange(false));
   }
 
   async drawStill(): Promise<void> {
     const view = this.describeView();
-    await this.stage.drawStill(this.size, this.arrange());
+    await this.stage.drawStill(this.size, this.arrange(true));
     this.sharpView = view;
   }
 
@@ -148,10 +149,21 @@ export class Visit implements Play {
 
   async dispose(): Promise<void> {
     this.controls.dispose();
+    this.game.cues.sounds.dispose();
     await this.loop.stop();
-    await this.stage.dispose();
+    await disposeCast(this.setting.cast);
     this.game.star.dispose();
-    this.setting.cast.solids.dispose();
+  }
+
+  get passage(): Passage {
+    const { hero, world } = this.setting.adventure;
+    const { zoomed, dissolved, opened } = this.crossing;
+    const enlarged = centred(this.onPage, this.size, PANEL_SHARE_OF_WINDOW);
+    const panel = mixRects(this.onPage, enlarged, zoomed);
+    const heart = new Vector3(...hero.start.position);
+    heart.y += this.setting.cast.figure.size.y / 2;
+    const origin = locate(heart, panelView(world.place.camera, panel));
+    return { panel, origin, zoomed, dissolved, opened };
   }
 
   private get size(): Size {
@@ -159,38 +171,34 @@ export class Visit implements Play {
     return { width: clientWidth, height: clientHeight };
   }
 
-  private get passage(): Passage {
-    const { hero, world } = this.setting.adventure;
-    const enlarged = centred(this.onPage, this.size, PANEL_SHARE_OF_WINDOW);
-    const panel = mixRects(this.onPage, enlarged, this.zoomed);
-    const heart = new Vector3(...hero.start.position);
-    heart.y += this.setting.cast.figure.size.y / 2;
-    const origin = locate(heart, panelView(world.place.camera, panel));
-    return { panel, origin, zoomed: this.zoomed, dissolved: this.dissolved, opened: this.opened };
-  }
-
   private describeView(): string {
-    const { x, z, yaw, pitch } = this.setting.cast.reader;
-    const numbers = [x, z, yaw, pitch, this.leapt ?? -1, this.opened, innerWidth, innerHeight];
+    const { eye, yaw, pitch } = this.setting.cast.reader;
+    const { leapt = -1, opened } = this.crossing;
+    const numbers = [...eye, yaw, pitch, leapt, opened, innerWidth, innerHeight];
     return [...numbers.map((number) => number.toFixed(3)), this.game.star.describe()].join();
   }
 
   /** Sets the scene for a frame. Returns what must be painted together with that frame. */
-  private arrange(): () => void {
+  private arrange(isStill: boolean): () => void {
     const { cast, adventure } = this.setting;
-    const { size, opened, leapt } = this;
+    const { size, crossing } = this;
     const { panel } = this.passage;
     const room = { ...size, width: this.drawer.left ?? size.width };
-    const moment = { size, room, panel, opened, leapt };
-    const paints = [compose(this.stage, cast, this.game.star, adventure, moment), this.overlay()];
+    cast.scenery.choose(this.stage, isStill);
+    const paints = [
+      compose(cast, this.game.star, adventure, { size, room, panel, crossing }),
+      this.overlay(),
+    ];
     return () => paints.forEach((paint) => void paint());
   }
 
   private overlay(): () => void {
-    const { passage, size, leapt, stage } = this;
+    const { passage, size, stage, portal } = this;
+    const { leapt } = this.crossing;
     return () => {
       stage.canvas.classList.toggle("iw-leaping", leapt !== undefined);
-      this.portal.paint(passage, size);
+      if (leapt === 1) portal.imprint(stage.canvas);
+      portal.paint(passage, size, leapt === undefined);
       this.hud.pointers.place(stage.camera, size);
     };
   }
@@ -200,7 +208,7 @@ export class Visit implements Play {
     if (code === "KeyI") return this.drawer.toggle();
     const onButton = document.activeElement instanceof HTMLButtonElement;
     const goesOn = code.endsWith("Enter") && this.game.quest.finished && !onButton;
-    if (code !== "KeyB" && !goesOn) return this.game.press(code);
+    if (code !== "KeyB" && !goesOn) return this.switchboard.press(code);
     this.leave();
     return true;
   }
@@ -210,61 +218,30 @@ export class Visit implements Play {
   }
 
   private *run(): Script {
-    yield* this.enter();
+    const { game, hud, controls } = this;
+    yield* this.crossing.enter(game.hero.actor);
     this.phase = "playing";
-    this.hud.element.hidden = false;
+    hud.element.hidden = false;
+    game.begin();
     while (this.phase === "playing") {
       const seconds = yield;
-      this.controls.update(seconds);
-      this.hud.setLocked(this.controls.isLocked);
-      this.game.update(seconds, this.controls.stride);
+      controls.update(seconds);
+      hud.setLocked(controls.isLocked);
+      game.update(seconds, controls.stride);
+      this.switchboard.update(seconds);
     }
-    const { snapshot } = this.game;
-    this.hud.element.hidden = true;
+    const { snapshot } = game;
+    game.end();
+    hud.element.hidden = true;
     this.drawer.reset();
-    this.controls.dispose();
-    yield* this.exit();
+    controls.dispose();
+    yield* this.crossing.exit(game.hero.actor, () => {
+      this.stage.canvas.hidden = true;
+      this.onPage = this.setting.panelRect();
+    });
     this.setting.resolve(snapshot);
   }
 
-  private *enter(): Script {
-    const { playback } = this.setting.cast.figure.actor;
-    const landed = this.setting.adventure.hero.as_drawn ? AS_DRAWN : "idle";
-    yield* this.move("zoomed", 0, 1, SECONDS.zoom);
-    playback.force("jump", playback.move("jump").seconds / SECONDS.leap);
-    yield* over(prefersStillness() ? 0 : SECONDS.leap, (progress) => {
-      this.leapt = progress;
-      if (progress >= 0.8 && playback.current.move.name !== landed) playback.force(landed);
-    });
-    yield* over(SECONDS.land, () => {});
-    this.leapt = undefined;
-    yield* this.untilSharp();
-    yield* over(SECONDS.dissolve, (progress) => {
-      this.dissolved = progress;
-    });
-    yield* this.move("opened", 0, 1, SECONDS.open);
-  }
-
-  private *exit(): Script {
-    const { actor } = this.game.hero;
-    if (actor.playback.current.move.isGait || actor.playback.isPreparing) actor.play("idle");
-    yield* this.move("opened", 1, 0, SECONDS.open * RETURN_SHARE);
-    yield* this.untilSharp();
-    yield* over(SECONDS.dissolve * RETURN_SHARE, (progress) => {
-      this.dissolved = 1 - progress;
-    });
-    this.stage.canvas.hidden = true;
-    this.onPage = this.setting.panelRect();
-    yield* this.move("zoomed", 1, 0, SECONDS.zoom);
-  }
-
-  private move(what: "zoomed" | "opened", from: number, to: number, seconds: number): Script {
-    return over(prefersStillness() ? 0 : seconds, (progress) => {
-      this[what] = from + (to - from) * ease(progress);
-    });
-  }
-
-  /** The ink runs over one finished frame, so that it is smooth even where drawing is slow. */
   private *untilSharp(): Script {
     while (!isStepped() && this.sharpView !== this.describeView()) yield;
   }

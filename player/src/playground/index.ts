@@ -229,7 +229,7 @@ export class Playground implements Play {
     const paint = star.show({ lens, eye: stage.camera.position, yaw: 0, pitch: 0 }, size, size);
     this.scenery.visible = !star.isComparing;
     this.backdrop.shade(star.hero.toy);
-    stage.shadow.cast(star.figure, stage.camera, star.isComparing ? 0 : 1);
+    stage.shadow.cast([star.figure], stage.camera, star.isComparing ? 0 : 1);
     return paint;
   }
 }

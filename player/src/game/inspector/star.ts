@@ -24,7 +24,7 @@ export class Star {
   portrait?: Portrait;
   /** Goes over the canvas. */
   readonly overlay = document.createElement("div");
-  private readonly toys = new ToyBox();
+  readonly toys = new ToyBox();
   private stickFigure: StickFigure;
   private wanted?: URL;
   /** A book gives its own hero a size, which that hero has again when it is switched back to. */

@@ -26,12 +26,17 @@ const TRICK_SECONDS = 4;
 const RING = { seconds: 1.2, least: 1.3, most: 3.5, stride: 0.9 };
 /** The ball's radius, for a body of this length. It follows the hero's size, within limits. */
 const BALL = { radius: 0.04, length: 0.85, least: 0.7, most: 1.2 };
+const NUZZLE = { metres: 0.3, seconds: 3.6 };
 const LET_GO_SECONDS = 0.5;
 
 export class Companion {
   /** Whether it is carrying out a step of the quest. */
   onErrand = false;
   isFetching = false;
+  /** Whether it is only keeping the reader company. */
+  isFree = true;
+  /** Whether it has one of the story's props. */
+  isCarrying = false;
   toy?: Toy;
   readonly attention: Attention;
   readonly walker: Walker;
@@ -60,16 +65,33 @@ export class Companion {
 
   /** Decides what to do in this tick. */
   think(seconds: number): void {
-    if (this.script.next(seconds).done) this.begin(this.follow());
+    if (this.script.next(seconds).done) this.dismiss();
     this.attention.update(seconds);
   }
 
   /** Moves its body, and its toy. */
   move(seconds: number): void {
     const { actor, toy } = this;
-    actor.setCarrying(toy?.state === "held");
+    actor.setCarrying(this.isCarrying || toy?.state === "held");
     actor.update(seconds);
     toy?.update(seconds, actor);
+  }
+
+  /** Drops what it is doing, and keeps the reader company. */
+  dismiss(): void {
+    this.begin(this.follow());
+    this.isFree = true;
+  }
+
+  /** Does an action once, where it is. */
+  express(name: string): void {
+    this.begin(act(this.actor, name));
+  }
+
+  /** Comes to a place, faces the reader, and enjoys it. */
+  bePetted(place: Place2D, onReady: () => void): void {
+    this.begin(this.nuzzle(place, onReady));
+    this.attention.focus = this.company.eye;
   }
 
   come(): void {
@@ -104,16 +126,19 @@ export class Companion {
   /** A new toy is thrown, in place of the last, and the hero goes after it. */
   fetch(kind: ToyKind, from: Vector3, to: Vector3, onEnd: (outcome: Outcome) => void): void {
     const { actor, company, walker, attention } = this;
-    const size = clamp(actor.build.length / BALL.length, BALL.least, BALL.most) * actor.scale;
-    this.putToyAway();
-    this.toy = new Toy(kind, BALL.radius * size, this.solids, from, to);
+    const toy = this.newToy(kind, from, to);
     const home = { place: () => company.station(false), yaw: () => bearing(actor, company.eye) };
     const end = (outcome: Outcome) => {
       this.isFetching = false;
       onEnd(outcome);
     };
-    this.begin(new Fetch(this.toy, actor, walker, attention, home).run(end));
+    this.begin(new Fetch(toy, actor, walker, attention, home).run(end));
     this.isFetching = true;
+  }
+
+  /** Leaves a ball on the ground. */
+  layToy(at: Vector3): void {
+    this.newToy("ball", at.clone().setY(2 * BALL.radius), at);
   }
 
   putToyAway(): void {
@@ -121,9 +146,17 @@ export class Companion {
     this.toy = undefined;
   }
 
+  private newToy(kind: ToyKind, from: Vector3, to: Vector3): Toy {
+    const { build, scale } = this.actor;
+    const size = clamp(build.length / BALL.length, BALL.least, BALL.most) * scale;
+    this.putToyAway();
+    this.toy = new Toy(kind, BALL.radius * size, this.solids, from, to);
+    return this.toy;
+  }
+
   private begin(script: Script): void {
     this.script = script;
-    this.onErrand = this.isFetching = false;
+    this.onErrand = this.isFetching = this.isFree = false;
     this.attention.focus = undefined;
     this.actor.reach.to(undefined, LET_GO_SECONDS);
     this.toy?.release();
@@ -201,6 +234,16 @@ export class Companion {
       this.onErrand = false;
       onEffect();
     });
+    if (actor.playback.move(clip).ends !== "stand") yield* wait(TRICK_SECONDS);
+  }
+
+  private *nuzzle(place: Place2D, onReady: () => void): Script {
+    const { actor, walker, company } = this;
+    yield* walker.travel(() => place, { until: () => distance(actor, place) < NUZZLE.metres });
+    yield* walker.turnTo(() => bearing(actor, company.eye), SLOUCH);
+    actor.play(actor.can("wag") ? "wag" : "idle");
+    onReady();
+    yield* wait(NUZZLE.seconds);
   }
 
   /** As far from `target` as `stand` is, but where the reader sees the work and not a back. */

@@ -43,6 +43,8 @@ export class Escort implements Company {
     height: number,
     private readonly reader: Leader,
     private readonly paths: Paths,
+    /** Whether a place is indoors with the reader, or outdoors with them. */
+    private readonly isWithReader: (place: Place2D) => boolean = () => true,
   ) {
     this.spacing = clamp(height / FULL_VIEW_HEIGHT, 1, 1.5);
   }
@@ -65,7 +67,9 @@ export class Escort implements Company {
     const offCentre = Math.abs(turnBetween(reader.yaw, bearing(reader, hero)));
     const nearest = this.isOnTheMove ? STATION.metres : IN_VIEW.nearest;
     const inView = gap > nearest && gap < IN_VIEW.farthest && offCentre < IN_VIEW.angle;
-    return inView || distance(hero, this.station(false)) < AT_STATION_METRES;
+    return (
+      (inView && this.isWithReader(hero)) || distance(hero, this.station(false)) < AT_STATION_METRES
+    );
   }
 
   /** The best free place in the reader's sight: on its own side if it can, else nearer or wider. */
@@ -83,6 +87,8 @@ export class Escort implements Company {
       [0.75, 2 * STATION.angle],
       [0.5, 3 * STATION.angle],
       [0.5, 6 * STATION.angle],
+      // In a small room.
+      ...[1, 2, 3, 4, 6].map((steps) => [0.35, steps * STATION.angle]),
     ].flatMap(([share, aside]) =>
       [side, -side].map((sign) =>
         ahead(led, reader.yaw + sign * aside, share * metres * this.spacing),
@@ -90,9 +96,11 @@ export class Escort implements Company {
     );
     // The reader can stand closer to things than the map allows, so sight starts a little way out.
     const inSight = (place: Place2D) =>
-      paths.isClear(ahead(reader, bearing(reader, place), 0.5), place);
+      this.isWithReader(place) && paths.isClear(ahead(reader, bearing(reader, place), 0.5), place);
     const nearby = distance(reader, hero) < IN_VIEW.farthest;
-    return places.find(inSight) ?? (nearby ? { x: hero.x, z: hero.z } : places[0]);
+    const here = this.isWithReader(hero) ? hero : reader;
+    const isLost = !nearby && this.isWithReader(places[0]);
+    return places.find(inSight) ?? (isLost ? places[0] : { x: here.x, z: here.z });
   }
 
   /** 1 on the reader's left, -1 on their right. */

@@ -2,7 +2,7 @@
 import type { Mood, Stance } from "../../schema";
 import { chance } from "../chance";
 import { withStorage } from "../storage";
-import { Ambience } from "./ambience";
+import { Ambience, easeTo } from "./ambience";
 import { playLayer } from "./layers";
 import { RECIPES, type Sound } from "./recipes";
 
@@ -28,9 +28,11 @@ export class Sounds {
   private fires: Position[] = [];
   private weather = "";
   private heardFire = "";
-  muted = wasMuted();
 
-  constructor(private readonly context: BaseAudioContext = new AudioContext()) {
+  constructor(
+    private readonly context: BaseAudioContext = new AudioContext(),
+    public muted = wasMuted(),
+  ) {
     this.master = new GainNode(context, { gain: this.muted ? 0 : VOLUME });
     // However many sounds fall together, a soft ceiling keeps them from being loud.
     const curve = Float32Array.from({ length: 257 }, (_, i) => Math.tanh((i - 128) / 64) / 2);
@@ -78,6 +80,11 @@ export class Sounds {
     this.master.gain.setTargetAtTime(this.muted ? 0 : VOLUME, this.context.currentTime, 0.03);
     withStorage(() => localStorage.setItem(MUTED_KEY, `${this.muted}`));
     return this.muted;
+  }
+
+  /** As the reader leaves. */
+  fadeOut(): void {
+    easeTo(this.context, this.master.gain, 0);
   }
 
   dispose(): void {

@@ -1,0 +1,48 @@
+/** The world's splats, which give way to the book's lighter set where drawing is slow. */
+import type { SplatMesh } from "@sparkjsdev/spark";
+import { Group } from "three";
+import { loadSplats } from "./files";
+import type { Stage } from "./stage";
+
+export class Scenery {
+  readonly object = new Group();
+  private lighter?: SplatMesh;
+
+  /** `dress` readies a mesh for the stage. */
+  constructor(
+    private readonly whole: SplatMesh,
+    private lighterUrl: URL | undefined,
+    private readonly dress: (mesh: SplatMesh) => void,
+  ) {}
+
+  get isLighter(): boolean {
+    return !this.whole.visible;
+  }
+
+  mount(stage: Stage): void {
+    this.add(this.whole, stage);
+    stage.add(this.object);
+  }
+
+  /** Software draws one sharp frame at rest, which is worth every splat. A GPU never changes back. */
+  choose(stage: Stage, isStill: boolean): void {
+    if (stage.isStruggling && this.lighterUrl) {
+      // If it cannot be had, the whole world still plays.
+      loadSplats(this.lighterUrl).then((mesh) => {
+        mesh.visible = false;
+        this.lighter = this.add(mesh, stage);
+      }, console.warn);
+      this.lighterUrl = undefined;
+    }
+    if (!this.lighter) return;
+    this.whole.visible = isStill && stage.isSoftware;
+    this.lighter.visible = !this.whole.visible;
+  }
+
+  private add(mesh: SplatMesh, stage: Stage): SplatMesh {
+    stage.cull(mesh);
+    this.dress(mesh);
+    this.object.add(mesh);
+    return mesh;
+  }
+}
