@@ -1,6 +1,7 @@
 """What the server does with a model or a splat file, short of a browser."""
 
 import os
+import zipfile
 
 import pytest
 from browser.tube import tube_model
@@ -52,6 +53,9 @@ def test_a_server_with_nothing_on_show_says_so(tmp_path):
 def test_splats_and_pages_are_told_apart_whatever_their_names(capture, tmp_path):
     Image.new("RGB", (64, 64)).save(tmp_path / "page", "PNG")
     assert open_exhibit(tmp_path / "page", None) is None
+    with zipfile.ZipFile(tmp_path / "comic.bin", "w") as archive:
+        archive.write(tmp_path / "page", "1.png")
+    assert open_exhibit(tmp_path / "comic.bin", None) is None
     odd = capture.rename(tmp_path / os.fsdecode(b"caf\xe9"))
     assert client_showing(odd, tmp_path).get("/api/exhibit").json()["splats"] == 50
 
@@ -73,7 +77,7 @@ def test_axes_turn_the_capture(capture):
     ("name", "keep", "axes", "cause"),
     [
         ("cut.ply", 4000, None, "cut.ply"),
-        ("comic.cbr", 2, None, "A comic page must be PNG"),
+        ("notes.txt", 2, None, "Nor is it a picture, CBZ"),
         ("page.png", 0, "y", "Leave out --axes"),
     ],
 )

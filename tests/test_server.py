@@ -3,31 +3,20 @@ import json
 import shutil
 import socket
 import struct
-import time
 import zlib
 
 import httpx
 import pytest
+from api_client import client_of, encoded, settled, snapshot
 from browser.yard import companion, make_yard
-from fastapi.testclient import TestClient
 from PIL import Image
 from running_server import running_server
 from sample_page import draw_sample_page
 
-from inkwalk.app.guard import MAX_MEGABYTES
-from inkwalk.app.jobs import Jobs
-from inkwalk.app.server import create_app, play
-from inkwalk.app.shelf import Shelf
+from inkwalk.app.guard import MAX_COMIC_BYTES, MAX_MEGABYTES
+from inkwalk.app.server import play
 from inkwalk.book.store import load_book
 from inkwalk.errors import InkwalkError
-
-OWN = "http://127.0.0.1:8765"
-
-
-def encoded(image, format="PNG"):
-    file = io.BytesIO()
-    image.save(file, format)
-    return file.getvalue()
 
 
 def png_claiming(width, height):
@@ -55,8 +44,7 @@ def shelf(tmp_path, yard):
 
 @pytest.fixture
 def client(shelf):
-    books = Shelf(shelf)
-    return TestClient(create_app(books, Jobs(books)), base_url=OWN)
+    return client_of(shelf)
 
 
 def upload(client, content=PAGE, name="pip_and_the-ball.png", **options):
@@ -64,20 +52,8 @@ def upload(client, content=PAGE, name="pip_and_the-ball.png", **options):
 
 
 def states(client):
-    return {cover["id"]: cover["state"] for cover in client.get("/api/books").json()}
-
-
-def settled(client, book_id):
-    while True:
-        volume = client.get(f"/api/books/{book_id}").json()
-        if volume["job"]["state"] in ("done", "failed"):
-            return volume
-        time.sleep(0.05)
-
-
-def snapshot(state):
-    stance = {"position": [0.5, 0, -2], "yaw": 0}
-    return {"state": state, "reader": stance, "hero": stance, "hero_action": "idle", "deeds": []}
+    covers = client.get("/api/books").json()
+    return {cover["id"]: cover["state"] for cover in covers if not cover["shipped"]}
 
 
 @pytest.mark.parametrize(
@@ -148,7 +124,9 @@ def test_a_bad_file_gets_one_line_and_leaves_nothing(client, shelf, content, cau
 
 def test_uploads_are_bounded(client):
     too_long = {"Content-Length": str(MAX_MEGABYTES * 1_000_000 + 1)}
-    assert upload(client, headers=too_long).status_code == 413
+    assert upload(client, headers=too_long).status_code == 200
+    assert client.post("/api/books/yard/make", content="{}", headers=too_long).status_code == 413
+    assert upload(client, headers={"Content-Length": str(MAX_COMIC_BYTES + 1)}).status_code == 413
     assert upload(client, iter([PAGE])).status_code == 411
 
 
@@ -223,3 +201,27 @@ def test_a_port_in_use_is_one_clear_error(tmp_path, monkeypatch):
         port = taken.getsockname()[1]
         with pytest.raises(InkwalkError, match=f"Port {port} .*in use.*--port"):
             play(port=port, open_browser=False)
+
+
+def test_an_edited_story_is_picked_up_and_a_broken_one_keeps_the_last_good(client, shelf):
+    adventure = load_book(shelf / "yard").adventure
+    story = shelf / "yard" / adventure.story
+    first = story.read_text()
+
+    def visit(text):
+        story.write_text(text)
+        volume = client.post("/api/books/yard/visit").json()
+        return volume["book"]["adventure"]["graph"]["title"], volume["story_problem"]
+
+    edited = first.replace(adventure.graph.title, "A Tale Retold")
+    assert visit(edited) == ("A Tale Retold", None)
+    title, problem = visit(f"\n\nthis is no TOML\n{edited}")
+    assert title == "A Tale Retold"
+    assert "line 3" in problem.lower()
+    assert visit(first) == (adventure.graph.title, None)
+
+
+def test_the_world_has_a_picture(client):
+    picture = Image.open(io.BytesIO(client.get("/api/books/yard/glimpse").content))
+    red, green, _ = picture.getpixel((picture.width // 2, picture.height - 5))
+    assert green > red + 20  # The lawn.

@@ -2,6 +2,7 @@
 import type { HeroCover } from "../schema";
 import { art, button, html, setChildren } from "./dom";
 import { heroFileUrl, listHeroes, nameOf } from "./hero-api";
+import { picker, takeHero } from "./intake";
 import { tellProblem } from "./notice";
 
 /** As a book's choice of guest, it gives the part back. */
@@ -15,14 +16,29 @@ export class Guests {
     () => this.cast(DRAWN),
     "Back to the drawn hero",
   );
-  readonly element = html("div", { class: "cast guests" }, this.portraits, this.label, this.undo);
+  private readonly input = picker("Choose a picture of your hero", takeHero);
+  private readonly invite = button(
+    { class: "action plain" },
+    () => this.input.click(),
+    "From a photo",
+  );
+  readonly element = html(
+    "div",
+    { class: "cast guests" },
+    this.portraits,
+    this.label,
+    this.undo,
+    this.invite,
+  );
 
   constructor(private readonly cast: (guest: string) => void) {
-    this.show(false);
+    this.show(false, false);
     listHeroes().then((heroes) => this.list(heroes), tellProblem);
   }
 
-  show(hasGuest: boolean): void {
+  /** `invites` offers to make a hero, too. */
+  show(hasGuest: boolean, invites: boolean): void {
+    this.invite.hidden = hasGuest || !invites;
     this.undo.hidden = !hasGuest;
     this.label.hidden = hasGuest;
   }

@@ -68,10 +68,10 @@ export class Marks {
 
   private tag(index: number, isChosen: boolean, isSuggested: boolean, isWayIn: boolean): void {
     const [number, scene] = [this.numbers.children[index] as HTMLElement, this.scenes[index]];
-    const tag = [isSuggested && "★ Suggested", isWayIn && "Way in"].filter(Boolean).join(" · ");
+    const tags = [isWayIn && "Way in", isSuggested && "Suggested"];
     number.ariaPressed = `${isChosen}`;
-    number.dataset.tag = tag;
-    number.title = [tag, scene != null && `In ${sceneName(scene)}`].filter(Boolean).join(" · ");
+    number.dataset.tag = `${isSuggested ? "★ " : ""}${tags.find(Boolean) || ""}`;
+    number.title = [...tags, scene != null && `In ${sceneName(scene)}`].filter(Boolean).join(" · ");
     const colour = scene == null ? "" : SCENE_COLOURS[scene % SCENE_COLOURS.length];
     for (const mark of [number, this.panels.children[index] as SVGElement]) {
       mark.style.setProperty("--scene", colour);
@@ -98,7 +98,8 @@ export class Marks {
       }),
     );
     const numbers = panels.map(({ box, polygon }, panel) => {
-      const corner = polygon.reduce((a, b) => (a[0] + a[1] <= b[0] + b[1] ? a : b));
+      // At the foot and on the right, where a caption is least likely to be.
+      const corner = polygon.reduce((a, b) => (a[0] + a[1] >= b[0] + b[1] ? a : b));
       const [[left, top], [x, y]] = [corner, middleOf(box)].map((at) => share(at).split(" "));
       const style = `--left: ${left}; --top: ${top}; --x: ${x}; --y: ${y}; ${delay(panel)}`;
       const label = { class: "number", "aria-label": `Panel ${panel + 1}`, style };

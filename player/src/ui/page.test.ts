@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
-import { type Box, type Point, pointOn } from "./outlines";
+import type { Book } from "../schema";
+import { collect } from "./collection";
+import { type Box, corners, type Point, pointOn, withEdgeAt } from "./outlines";
 import { hatching, partOf } from "./strokes";
 import { underdrawings } from "./underdrawing";
 
@@ -55,4 +57,25 @@ test("pencils and inks keep a drawing's line and leave out its colour", () => {
   expect(at(inks, 10)).toEqual([9, 9, 9]);
   const [red, , blue] = at(pencils, 9);
   expect(blue - red).toBeGreaterThan(50);
+});
+
+test("a dragged edge stays parallel, and the other corners stay where they are", () => {
+  const moved = withEdgeAt(corners([0, 0, 100, 50]), 1, [130, 999]);
+  expect(moved).toEqual(corners([0, 0, 130, 50]));
+});
+
+test("endings are collected once each, and those of a rewritten story fill no blank", () => {
+  const endings = [
+    { page: 0, panel: 1, name: "warm", title: "Warm at last" },
+    { page: 3, played_page: 0, panel: 1, name: "warm", title: "Warm at last" },
+    { page: 0, panel: 1, name: "cold", title: "An older story's" },
+    { page: 2, panel: 1, name: "cold", title: "Indoors but cold" },
+  ];
+  const graph = {
+    endings: { warm: { title: "Warm at last" }, cold: { title: "Indoors but cold" } },
+  };
+  const book = { adventure: { page: 0, panel: 1, graph }, endings } as unknown as Book;
+  const { found, total, missing } = collect(book);
+  expect(found.map(({ takes }) => takes)).toEqual([[0, 1], [2]]);
+  expect([total, missing]).toEqual([2, 1]);
 });

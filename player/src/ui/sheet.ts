@@ -14,6 +14,7 @@ export interface Face {
 export class Sheet {
   readonly element = html("div", { class: "sheet" });
   private face?: Face;
+  private view: Box | null = null;
 
   show(face: Face): void {
     this.face = face;
@@ -26,6 +27,12 @@ export class Sheet {
     await this.turn(0, 90, "ease-in");
     this.lay();
     await this.turn(-90, 0, "ease-out");
+  }
+
+  /** Fills the sheet with a part of the page, or with null shows all of it again. */
+  closeIn(view: Box | null): void {
+    this.view = view;
+    this.frame();
   }
 
   /** Where a box of the page is in the window. */
@@ -43,10 +50,21 @@ export class Sheet {
   }
 
   private lay(): void {
+    this.frame();
+    setChildren(this.element, ...(this.face?.layers ?? []));
+  }
+
+  private frame(): void {
     if (!this.face) return;
-    const { size, layers } = this.face;
-    this.element.style.setProperty("--aspect", `${size[0] / size[1]}`);
-    setChildren(this.element, ...layers);
+    const [width, height] = this.face.size;
+    const [x, y, across, down] = this.view ?? [0, 0, width, height];
+    const inset = [-y / down, 1 - (width - x) / across, 1 - (height - y) / down, -x / across];
+    const { style, classList } = this.element;
+    style.setProperty("--aspect", `${across / down}`);
+    style.setProperty("--inset", inset.map((share) => `${100 * share}%`).join(" "));
+    style.setProperty("--across", `${(100 * width) / across}%`);
+    style.setProperty("--down", `${(100 * height) / down}%`);
+    classList.toggle("is-close", this.view !== null);
   }
 
   private async turn(from: number, to: number, easing: string): Promise<void> {

@@ -31,7 +31,7 @@ export function strip(): HTMLElement {
     html(
       "span",
       { class: "balloon" },
-      html("strong", { class: "when-idle" }, "Drop your own comic here!"),
+      html("strong", { class: "when-idle" }, "Drop your comic here!"),
       html("strong", { class: "when-dragging" }, "Yes! Let go!"),
       html("strong", { class: "when-uploading" }, "Ooh, let me see…"),
       "or paste a page, or",

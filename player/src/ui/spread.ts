@@ -136,6 +136,7 @@ export class Spread {
     const { volume, now, fixing, easel } = this;
     const { work, reading, book, heroFile, hasGuest } = now;
     const tool = fixing ? this.fixer.show(now) : null;
+    easel.sheet.closeIn(tool?.view ?? null);
     const picking = this.aim.question !== null;
     if (reading) this.marks.show(reading, tool ? tool.lit : now.panel, now.ways);
     const { classList, dataset } = this.marks.element;
@@ -145,17 +146,19 @@ export class Spread {
     this.page.alt = `The page as it was drawn. ${reading?.alt_text ?? ""}`.trim();
 
     const name = (heroFile && volume.book?.adventure.hero.name) || null;
+    const isStaged = Boolean(volume.book?.adventure.graph.page.length);
     const still = easel.isRedrawing || fixing;
     this.starring.show(reading, heroFile && fileUrl(volume.id, heroFile), {
       picking,
       still,
       hasGuest,
+      isStaged,
       name,
     });
     this.starring.element.inert = easel.isRedrawing;
     this.starring.element.hidden = this.next.hidden = fixing;
     this.fixer.element.hidden = this.fixer.layer.hidden = !fixing;
-    this.fix.hidden = fixing || !now.isRead || easel.isRedrawing;
+    this.fix.hidden = fixing || isStaged || !now.isRead || easel.isRedrawing;
 
     const usual =
       HINTS[book?.adventure.premise.authored ? "authored" : hasGuest ? "guest" : "plain"];

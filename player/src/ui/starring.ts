@@ -23,6 +23,8 @@ interface Billing {
   picking: boolean;
   still: boolean;
   hasGuest: boolean;
+  /** Whether the page was drawn from its world, so that no one on it can have been misread. */
+  isStaged: boolean;
   name: string | null;
 }
 
@@ -53,7 +55,7 @@ export class Starring {
   show(
     reading: PageReading | null,
     heroUrl: string | null,
-    { picking, still, hasGuest, name }: Billing,
+    { picking, still, hasGuest, isStaged, name }: Billing,
   ): void {
     const hero = reading?.characters[reading.hero ?? -1];
     this.showStandee(hero && !hasGuest ? wholest(hero) : null, heroUrl === null);
@@ -61,7 +63,8 @@ export class Starring {
     const others = reading?.characters.filter((character) => character !== hero) ?? [];
     this.showPortraits(others.slice(0, MOST_PORTRAITS).map(wholest));
     this.billing.textContent = name ? `Starring ${name}` : "Starring";
-    this.guests.show(hasGuest);
+    this.guests.show(hasGuest, isStaged);
+    this.cast.hidden = isStaged && !others.length;
     this.cast.inert = reading === null;
     this.pick.textContent = picking ? "Never mind" : "Pick another hero";
     this.pick.ariaPressed = `${picking}`;

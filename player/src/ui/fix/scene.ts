@@ -4,7 +4,7 @@ import { button, html, setChildren, whenChanged } from "../dom";
 import { handle } from "../handles";
 import type { Hit, Offer } from "../marks";
 import { type Box, boxBetween, middleOf } from "../outlines";
-import { placeIn } from "../studio/framing";
+import { placeIn, within } from "../studio/framing";
 import { chip, type Hands, row, type Tool, type View } from "./tool";
 
 const KINDS = { outdoors: "Outdoors", indoors: "Indoors", close_up: "No setting" } as const;
@@ -12,6 +12,9 @@ const LINES = { horizon_y: "Horizon", ground_y: "Ground ends" } as const;
 type Line = keyof typeof LINES;
 /** Of the way from the horizon to the panel's foot: where the ground's line waits to be dragged. */
 const GROUND_WAITS = 0.3;
+/** Of the panel's size, shown round it: across, and up and down, where its horizon may lie. */
+const MARGINS = [0.08, 0.16];
+const RIM = 0.02;
 const NO_HINTS = { kind: null, horizon_y: null, ground_y: null, things: [] };
 
 export class SceneTool implements Tool {
@@ -59,7 +62,7 @@ export class SceneTool implements Tool {
     this.drawBoxes(hints.things);
     this.drawLines();
     const hint = "Drag the horizon to eye level, and the lower line to where the ground ends.";
-    return { lit: this.index, hint };
+    return { lit: this.index, hint, view: this.view };
   }
 
   offer({ panel }: Hit): Offer {
@@ -69,6 +72,16 @@ export class SceneTool implements Tool {
 
   rest(): boolean {
     return false;
+  }
+
+  private get view(): Box {
+    const [x, y, width, height] = this.panel?.box ?? [0, 0, ...this.hands.size];
+    const [across, down] = [MARGINS[0] * width, MARGINS[1] * height];
+    const { size } = this.hands;
+    return boxBetween(
+      within([x - across, y - down], size),
+      within([x + width + across, y + height + down], size),
+    );
   }
 
   private async change(change: Partial<Hints>): Promise<void> {
@@ -87,14 +100,15 @@ export class SceneTool implements Tool {
     });
   }
 
-  /** A horizon may lie above or below its panel, and then waits at the page's edge. */
+  /** A horizon may lie above or below its panel, and then waits at the edge of the view. */
   private heightOf(line: Line): number {
     if (!this.panel) return 0;
     const [, top, , height] = this.panel.box;
     const given = this.dragged.get(line) ?? this.panel.hints[line];
     if (line === "horizon_y") {
       const y = given ?? top + (this.place?.camera.principal[1] ?? height / 2);
-      return Math.min(Math.max(y, 0), this.hands.size[1]);
+      const [, first, , span] = this.view;
+      return Math.min(Math.max(y, first + RIM * span), first + (1 - RIM) * span);
     }
     const horizon = Math.min(Math.max(this.heightOf("horizon_y"), top), top + height);
     return given ?? horizon + GROUND_WAITS * (top + height - horizon);

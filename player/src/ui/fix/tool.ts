@@ -4,7 +4,7 @@ import type { Question } from "../aim";
 import type { Correction } from "../api";
 import { button, type Child, html } from "../dom";
 import type { Hit, Offer } from "../marks";
-import type { Point } from "../outlines";
+import type { Box, Point } from "../outlines";
 
 export interface View {
   reading: PageReading;
@@ -31,8 +31,8 @@ export interface Tool {
   /** Lies over the page. */
   readonly layer: HTMLElement;
   readonly controls: HTMLElement;
-  /** Returns the panel to light up, and a line on what to do. */
-  show(view: View): { lit: number | null; hint: string };
+  /** Returns the panel to light up, a line on what to do, and any part to close in on. */
+  show(view: View): { lit: number | null; hint: string; view?: Box };
   offer(hit: Hit): Offer;
   /** Gives up whatever is half done, and says whether there was anything. */
   rest(): boolean;
