@@ -10,7 +10,7 @@ from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.corrections import correct
 from inkwalk.schema import Appearance, Balloon, Character, Hints, PageReading, Panel
 from inkwalk.schema import corrections as kinds
-from inkwalk.schema.api import Proof
+from inkwalk.schema.api import PageProof
 
 GRID = [(10, 10, 180, 180), (210, 10, 180, 180), (10, 210, 180, 180), (210, 210, 180, 180)]
 
@@ -38,7 +38,7 @@ def proof():
         balloons=[Balloon(**drawn(1, (220, 20, 50, 30)), speaker=1)],
         hero=1,
     )
-    return Proof(reading=reading, panel=1)
+    return PageProof(reading=reading, panel=1)
 
 
 def boxes(proof):

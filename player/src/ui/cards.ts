@@ -8,10 +8,18 @@ import { offersOf, PremiseForm, type Printed } from "./premise";
 import { endingPagesOf } from "./route";
 import { webGl2Warning } from "./webgl";
 
-export interface QuestActions {
+export interface WayIn {
+  /** What is next in a playthrough that was left unfinished. */
+  savedGoal: string | null;
+  /** Carries on from that, unless `fresh`. */
+  enter(fresh: boolean): void;
+}
+
+export interface QuestActions extends WayIn {
   /** Writes the story again first, if anything was changed. */
   stepIn(changes: Partial<Choices>): void;
   choosePlot(plot: string, changes: Partial<Choices>): void;
+  editStory(): void;
 }
 
 function card(caption: string, heading: string, ...rest: Child[]): HTMLElement {
@@ -24,8 +32,13 @@ function card(caption: string, heading: string, ...rest: Child[]): HTMLElement {
   );
 }
 
-function stepInButton(label: string, style: string, stepIn: () => void): HTMLElement {
-  return webGl2Warning() ?? button({ class: `action ${style}` }, stepIn, label);
+function stepInButton({ savedGoal, enter }: WayIn): HTMLElement {
+  const label = savedGoal ? "Step in and carry on" : "Step in again";
+  return webGl2Warning() ?? button({ class: "action plain" }, () => enter(false), label);
+}
+
+function startOver({ savedGoal, enter }: WayIn): Child {
+  return savedGoal && button({ class: "link" }, () => enter(true), "Start over");
 }
 
 export function questCard(volume: Volume, book: Book, page: Printed, actions: QuestActions) {
@@ -46,12 +59,17 @@ export function questCard(volume: Volume, book: Book, page: Printed, actions: Qu
     event.preventDefault();
     actions.stepIn(changes());
   });
-  const { story_problem: problem } = volume;
+  const [{ story_problem: problem }, { savedGoal }] = [volume, actions];
   return card(
     `Your quest, in panel ${panel + 1}`,
     graph.title,
     !fields && graph.opening && html("p", {}, graph.opening),
-    html("p", { class: "goal" }, html("em", {}, "First: "), graph.states[graph.start].goal),
+    html(
+      "p",
+      { class: "goal" },
+      html("em", {}, savedGoal ? "Next: " : "First: "),
+      savedGoal ?? graph.states[graph.start].goal,
+    ),
     ...notes.map((note) => html("p", { class: "note" }, note)),
     problem &&
       html(
@@ -64,6 +82,8 @@ export function questCard(volume: Volume, book: Book, page: Printed, actions: Qu
       "p",
       { class: "small-print" },
       tally(book),
+      startOver(actions),
+      button({ class: "link" }, actions.editStory, "Edit the story"),
       volume.has_comic &&
         html("a", { class: "link", href: endingPagesOf(volume.id) }, endingPlace(book)),
     ),
@@ -88,7 +108,7 @@ export function endingCard(
   book: Book,
   shown: Shown,
   turnTo: (shown: Shown) => void,
-  stepIn: () => void,
+  way: WayIn,
 ): HTMLElement {
   const ending = book.endings[shown.ending];
   const pages = pagesOf(ending);
@@ -114,8 +134,8 @@ export function endingCard(
       (take) => turnTo({ ending: takes[take], leaf: 0 }),
     ),
     html("a", { class: "action loud", href, download }, "Save this page"),
-    stepInButton("Step in again", "plain", stepIn),
-    html("p", { class: "small-print" }, tally(book)),
+    stepInButton(way),
+    html("p", { class: "small-print" }, tally(book), startOver(way)),
   );
 }
 
@@ -136,13 +156,14 @@ export function redrawingCard(skip: () => void): HTMLElement {
   );
 }
 
-export function undrawnCard(draw: () => void, stepIn: () => void): HTMLElement {
+export function undrawnCard(draw: () => void, way: WayIn): HTMLElement {
   return card(
     "Hold the presses…",
     "Your ending is not drawn yet",
     html("p", {}, "Everything you did in the panel is kept."),
     button({ class: "action loud" }, draw, "Draw my ending"),
-    stepInButton("Step in and start over", "plain", stepIn),
+    stepInButton(way),
+    html("p", { class: "small-print" }, startOver(way)),
   );
 }
 

@@ -5,7 +5,7 @@ import { button, html } from "./dom";
 import { wholest } from "./outlines";
 
 /** As the server has them. */
-const LONGEST = { name: 32, line: 200 };
+const LONGEST = { name: 32, line: 160 };
 
 export interface Printed {
   url: string;
@@ -73,7 +73,13 @@ function nameField({ hero, world }: Adventure, page: Printed, key: string, value
   const what = key === "hero" ? "hero" : thing?.label || thing?.kind || "thing";
   const drawn = key !== "hero" ? thing?.character : hero.guest ? null : hero.character;
   const character = page.reading.characters[drawn ?? -1];
-  const input = html("input", { name: key, value, maxlength: LONGEST.name, dir: "auto" });
+  const input = html("input", {
+    name: key,
+    value,
+    maxlength: LONGEST.name,
+    dir: "auto",
+    placeholder: "a name?",
+  });
   const face = character && cutout(page.url, page.reading.size, wholest(character));
   const label = html(
     "label",

@@ -1,5 +1,5 @@
 /** What to show of a book's open page, from what is stored and what its job has found so far. */
-import type { Book, Job, Page, PageReading, Proof, Volume } from "../schema";
+import type { Book, Job, Page, PageProof, PageReading, Volume } from "../schema";
 import { workOf } from "./follower";
 import { DRAWN } from "./guests";
 
@@ -21,7 +21,7 @@ export interface Situation {
   heroFile: string | null;
   /** Whether a hero from the shelf plays the drawn one's part, or is about to. */
   hasGuest: boolean;
-  clicks: Proof["clicks"];
+  clicks: PageProof["clicks"];
   canUndo: boolean;
 }
 

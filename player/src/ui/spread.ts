@@ -1,7 +1,7 @@
 /** An open page of a book on one side; its hero and what to do next on the other. */
 import "./styles/sidebar.css";
 import "./styles/quest.css";
-import type { Book, Choices, Snapshot, Volume } from "../schema";
+import type { Choices, Snapshot, Volume } from "../schema";
 import { Aim } from "./aim";
 import { correctPage, fileUrl, makeBook, undoCorrection } from "./api";
 import { endingCard, questCard, redrawingCard, undrawnCard, unmadeCard } from "./cards";
@@ -167,41 +167,34 @@ export class Spread {
     this.versions.show(collection, easel.shown?.ending ?? null, hint);
     if (work?.kind === "make") this.steps.show(work);
     const undrawn = book ? this.trips.undrawn.waitingIn(book) : undefined;
-    this.showNext(
-      work?.kind === "make",
-      easel.isRedrawing,
-      book,
-      easel.shown,
-      volume.story_problem,
-      undrawn,
-    );
+    this.showCard(undrawn, work?.kind, easel.isRedrawing, easel.shown, book, volume.story_problem);
   }
 
-  private readonly showNext = whenChanged(
-    (
-      making: boolean,
-      redrawing: boolean,
-      book: Book | null,
-      shown: Shown | null,
-      _problem: unknown,
-      undrawn?: Snapshot,
-    ) => {
-      const stepIn = () => void this.trips.stepIn();
-      const card = () => {
-        if (making) return this.steps.element;
-        if (!book) return unmadeCard(() => this.remake({}));
-        if (redrawing) return redrawingCard(() => this.easel.skip());
-        if (shown) return endingCard(this.volume, book, shown, (to) => this.turnTo(to), stepIn);
-        if (undrawn) return undrawnCard(() => void this.trips.redraw(undrawn), stepIn);
-        const page = { url: this.printedUrl, reading: book.pages[book.adventure.page].reading };
-        return questCard(this.volume, book, page, {
-          stepIn: (changes) =>
-            Object.keys(changes).length ? this.remake(changes, true) : stepIn(),
-          choosePlot: (plot, changes) => this.remake({ ...changes, plot }),
-        });
-      };
-      replaceKeepingFocus(this.next, card());
-    },
+  private card(undrawn?: Snapshot): HTMLElement {
+    const { volume, easel, trips } = this;
+    const { work, book } = this.now;
+    if (work?.kind === "make") return this.steps.element;
+    if (!book) return unmadeCard(() => this.remake({}));
+    if (easel.isRedrawing) return redrawingCard(() => easel.skip());
+    const way = {
+      savedGoal: trips.savedGoal(book),
+      enter: (fresh: boolean) => trips.stepIn(fresh),
+    };
+    if (easel.shown) return endingCard(volume, book, easel.shown, (to) => this.turnTo(to), way);
+    if (undrawn) return undrawnCard(() => void trips.redraw(undrawn), way);
+    const page = { url: this.printedUrl, reading: book.pages[book.adventure.page].reading };
+    return questCard(volume, book, page, {
+      ...way,
+      stepIn: (changes) =>
+        Object.keys(changes).length ? this.remake(changes, true) : trips.stepIn(),
+      choosePlot: (plot, changes) => this.remake({ ...changes, plot }),
+      editStory: () => void trips.editStory(),
+    });
+  }
+
+  /** Only when something that the card shows has changed, so that what is typed in it stays. */
+  private readonly showCard = whenChanged((undrawn: Snapshot | undefined, ..._rest: unknown[]) =>
+    replaceKeepingFocus(this.next, this.card(undrawn)),
   );
 
   private offer({ panel, character, at }: Hit, chooseHero: (at: Point) => void): Offer {

@@ -1,4 +1,5 @@
 /** Leaving the page for the world or the story editor, and coming back to it. */
+import { Progress } from "../game/progress";
 import type { Book, Snapshot, Volume } from "../schema";
 import { folderUrl, redrawEnding, visitBook, warmUp } from "./api";
 import type { Easel } from "./easel";
@@ -21,8 +22,24 @@ export class Trips {
     this.undrawn = new Undrawn(bookId);
   }
 
-  stepIn(): Promise<void> {
-    return this.away((book) => this.play(book));
+  stepIn(fresh = false): Promise<void> {
+    return this.away((book) => this.play(book, fresh));
+  }
+
+  editStory(): Promise<void> {
+    return this.away(async (book) => {
+      const { editStory } = await import("./editor");
+      const { bookId, pageImage } = this;
+      const next = await editStory({ container: document.body, bookId, book, pageImage });
+      const edited = await this.latestBook();
+      if (next === "play") await this.play(edited, true);
+    });
+  }
+
+  /** Where a playthrough that was left unfinished would carry on. */
+  savedGoal({ adventure }: Book): string | null {
+    const saved = new Progress(folderUrl(this.bookId), adventure).load();
+    return saved ? adventure.graph.states[saved.state].goal : null;
   }
 
   redraw(snapshot: Snapshot): Promise<void> {
@@ -52,7 +69,7 @@ export class Trips {
     return volume.book;
   }
 
-  private async play(book: Book): Promise<void> {
+  private async play(book: Book, fresh: boolean): Promise<void> {
     const { sheet } = this.easel;
     const { box } = book.pages[book.adventure.page].reading.panels[book.adventure.panel];
     const { playAdventure } = await import("../game");
@@ -61,6 +78,7 @@ export class Trips {
     const snapshot = await playAdventure({
       container: document.body,
       book,
+      fresh,
       bookUrl: folderUrl(this.bookId),
       pageImage: this.pageImage,
       panelRect: () => sheet.rectOf(box),

@@ -6,7 +6,7 @@ from functools import partial
 
 from inkwalk.errors import InkwalkError
 from inkwalk.schema import Book, PageReading, Progress
-from inkwalk.schema.api import Choices, Job, Proof
+from inkwalk.schema.api import Choices, Job, PageProof
 
 MOST_UNDONE = 100
 OF_THE_PAGE = {"panel", "hero_at", "names", "trouble", "plot", "ending_at"}
@@ -19,9 +19,9 @@ class Bench:
     """A job that is no longer its `job` has been cancelled. Pages go by their numbers."""
 
     job: Job | None = None
-    proofs: dict[int, Proof] = field(default_factory=dict)
+    proofs: dict[int, PageProof] = field(default_factory=dict)
     """Readings that a make has not yet put in the book, so that nothing is read or said twice."""
-    history: defaultdict[int, deque[Proof]] = field(
+    history: defaultdict[int, deque[PageProof]] = field(
         default_factory=lambda: defaultdict(partial(deque, maxlen=MOST_UNDONE))
     )
     story_checked: bytes | None = None
@@ -37,7 +37,7 @@ class Bench:
             return asked
         return book.pages[book.adventure.page].number if book else None
 
-    def proof_of(self, book: Book | None, number: int) -> Proof | None:
+    def proof_of(self, book: Book | None, number: int) -> PageProof | None:
         """The page as the reader sees it now; None until it has been read."""
         proof = self.proofs.get(number) or stored_proof(book, number)
         chosen = self.work.choices if self.work else Choices()
@@ -70,11 +70,11 @@ class Bench:
         return Job(kind="make", choices=merged, progress=progress)
 
 
-def stored_proof(book: Book | None, number: int) -> Proof | None:
+def stored_proof(book: Book | None, number: int) -> PageProof | None:
     for index, page in enumerate(book.pages if book else []):
         if book and page.number == number and not page.skimmed:
             panel = next((way.panel for way in book.adventures if way.page == index), None)
-            return Proof(reading=page.reading, panel=panel)
+            return PageProof(reading=page.reading, panel=panel)
     return None
 
 

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from inkwalk.app.bench import BEFORE_HERO, Bench, stored_proof
 from inkwalk.app.shelf import Shelf
 from inkwalk.schema import Book, PageReading, Progress
-from inkwalk.schema.api import Job, Proof
+from inkwalk.schema.api import Job, PageProof
 
 DRAWN = "drawn"
 
@@ -68,7 +68,7 @@ class Making:
         reading, misses = settle(page, proof)
         with self._lock:
             if self._bench.proofs.get(self._number) is proof:
-                self._bench.proofs[self._number] = Proof(reading=reading, panel=proof.panel)
+                self._bench.proofs[self._number] = PageProof(reading=reading, panel=proof.panel)
         self._job.error = next(iter(misses), None)
         return reading
 
@@ -77,9 +77,9 @@ class Making:
             proofs, is_wanted = self._bench.proofs, self._bench.job is self._job
             if reading := progress.reading:
                 if progress.step == "characters" and progress.done:
-                    proofs.setdefault(self._number, Proof(reading=reading))
+                    proofs.setdefault(self._number, PageProof(reading=reading))
                 elif is_wanted and progress.step not in BEFORE_HERO:
-                    proofs[self._number] = Proof(reading=reading, panel=progress.panel)
+                    proofs[self._number] = PageProof(reading=reading, panel=progress.panel)
             if not is_wanted:
                 raise CancelledError
             self._job.progress = progress

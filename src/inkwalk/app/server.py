@@ -14,7 +14,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 
-from inkwalk.app import exhibit, hero_routes, parcel_routes, picture_routes
+from inkwalk.app import exhibit, hero_routes, parcel_routes, picture_routes, story_routes
 from inkwalk.app.guard import HOST, guard, refusal
 from inkwalk.app.hero_shelf import NotOnShelfError
 from inkwalk.app.jobs import Jobs
@@ -74,7 +74,7 @@ def create_app(shelf: Shelf, jobs: Jobs, shown: exhibit.Shown | None = None) -> 
     app.state.shelf, app.state.jobs, app.state.shown = shelf, jobs, shown
     app.middleware("http")(guard)
     app.include_router(router)
-    for routes in (picture_routes, parcel_routes, hero_routes, exhibit):
+    for routes in (picture_routes, parcel_routes, story_routes, hero_routes, exhibit):
         app.include_router(routes.router)
 
     @app.post("/api/warm-up/{need}", status_code=204)

@@ -19,7 +19,7 @@ def pick_up_story(book_id: str, shelf: Shelf, jobs: Jobs) -> None:
     is_newer = story.stat().st_mtime > (folder / INDEX).stat().st_mtime
     bench.story_problem = None
     if is_newer or not is_as_written(folder, book, name):
-        from inkwalk.pipeline.telling import retell
+        from inkwalk.pipeline.story_files import retell
 
         with jobs.editing(book_id):
             try:

@@ -15,7 +15,7 @@ from inkwalk.pipeline.choices import best_panel, check_panel
 from inkwalk.pipeline.read import read_words
 from inkwalk.schema import Appearance, Balloon, Box, Hints, PageReading, Panel, Point
 from inkwalk.schema import corrections as kinds
-from inkwalk.schema.api import Proof
+from inkwalk.schema.api import PageProof
 
 SAME_PICTURE = 0.93  # An outline that overlaps its old self by this much holds the same figures.
 LEAST_THING = 4  # Pixels each way.
@@ -32,7 +32,7 @@ class _Slot:
     is_new: bool = False
 
 
-def correct(proof: Proof, correction: kinds.Correction) -> Proof:
+def correct(proof: PageProof, correction: kinds.Correction) -> PageProof:
     proof = proof.model_copy(deep=True)
     match correction:
         case kinds.ClickFigure():
@@ -48,7 +48,7 @@ def correct(proof: Proof, correction: kinds.Correction) -> Proof:
     return proof
 
 
-def settle(page: Rgb, proof: Proof) -> tuple[PageReading, list[str]]:
+def settle(page: Rgb, proof: PageProof) -> tuple[PageReading, list[str]]:
     """The finished reading, and why any click came to nothing."""
     reading, misses = proof.reading.model_copy(deep=True), []
     if proof.unseen or proof.clicks:
@@ -70,7 +70,7 @@ def settle(page: Rgb, proof: Proof) -> tuple[PageReading, list[str]]:
     return reading, misses
 
 
-def _click(proof: Proof, click: kinds.ClickFigure) -> None:
+def _click(proof: PageProof, click: kinds.ClickFigure) -> None:
     if click.kind == "figure_out":
         roster.remove_figure(proof.reading, click.at)
     # Work that is still to come might bring the figure back.
@@ -150,7 +150,7 @@ def _ordered(slots: list[_Slot], reading: PageReading) -> list[_Slot]:
     return [slots[index] for index in order]
 
 
-def _rearrange(proof: Proof, slots: list[_Slot]) -> None:
+def _rearrange(proof: PageProof, slots: list[_Slot]) -> None:
     """Gives the page its new panels, and takes along everything that is numbered by them."""
     reading = proof.reading
     heirs: dict[int | None, list[int]] = {}

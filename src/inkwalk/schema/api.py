@@ -31,7 +31,7 @@ class Choices(Model):
     ending_at: NonNegativeInt | None = None
 
 
-class Proof(Model):
+class PageProof(Model):
     """A page's reading that is not in its book yet, and what the models still have to do to it."""
 
     reading: PageReading
@@ -85,7 +85,7 @@ class Volume(Model):
     """Whether pages that the book does not hold can be opened too."""
     page: int | None = 0
     """The one that lies open, by its place in the comic; null until one is chosen."""
-    proof: Proof | None = None
+    proof: PageProof | None = None
     can_undo: bool = False
     story_problem: str | None = None
     """Why the story file, as it has been edited, is not the one that plays."""

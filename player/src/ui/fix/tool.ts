@@ -1,5 +1,5 @@
 /** What the three ways of correcting a page have in common. */
-import type { PageReading, Place, Proof } from "../../schema";
+import type { PageProof, PageReading, Place } from "../../schema";
 import type { Question } from "../aim";
 import type { Correction } from "../api";
 import { button, type Child, html } from "../dom";
@@ -13,7 +13,7 @@ export interface View {
   /** Its world, once that is built. */
   place: Place | null;
   /** Clicks that the models have not looked at yet. */
-  clicks: Proof["clicks"];
+  clicks: PageProof["clicks"];
 }
 
 export interface Hands {
