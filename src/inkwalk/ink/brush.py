@@ -139,7 +139,10 @@ def leaves(
     sideways = unit(np.cross(normals, tips - stems))[:, None]
     facing = unit(np.cross((tips - stems)[:, None], sideways))
     shares = 1 - np.linspace(1, 0, stations + 1) ** 1.3
-    ribs = between(stems, tips, shares) + facing * lengths * (4 * arch * shares * (1 - shares))[:, None]
+    ribs = (
+        between(stems, tips, shares)
+        + facing * lengths * (4 * arch * shares * (1 - shares))[:, None]
+    )
     bulge = np.sin(np.pi * (0.1 + 0.9 * shares))[:, None] ** 0.9
     halves = sideways * lengths * bulge * width / 2
     stem, tip = (np.broadcast_to(colour, stems.shape) for colour in colours)

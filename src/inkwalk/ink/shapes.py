@@ -20,7 +20,10 @@ CUT_WOOD = paint("#f0c98a")
 
 
 def put(
-    splats: Gaussians, position: ArrayLike = (0, 0, 0), turn: ArrayLike = (0, 0, 0), scale: float = 1
+    splats: Gaussians,
+    position: ArrayLike = (0, 0, 0),
+    turn: ArrayLike = (0, 0, 0),
+    scale: float = 1,
 ) -> Gaussians:
     """Scaled, turned about x, then y, then z, and moved."""
     transform = np.eye(4)
@@ -106,9 +109,16 @@ def bark(grid: Array, colour: ArrayLike, rng: Rng, share: float, pen: float = PE
     wander = rng.normal(size=means.shape[:2]).cumsum(axis=0)
     inked = np.sin(0.7 * wander + rng.uniform(0, 7, means.shape[1])) > np.cos(np.pi * share)
     tones = 1 + 0.04 * np.sin(0.4 * wander[..., None]) + 0.03 * rng.normal(size=(len(means[0]), 1))
-    places = means + 2.2 * pen * normals + 0.3 * np.sin(0.3 * wander)[..., None] * across
+    places = (
+        means
+        + (1.6 * pen + 0.22 * np.linalg.norm(across, axis=-1, keepdims=True)) * normals
+        + 0.3 * np.sin(0.3 * wander)[..., None] * across
+    )
     fins = patches(
-        places[inked], 0.6 * along[inked], 1.5 * pen * normals[inked], mix(np.asarray(colour), INK, 0.8)
+        places[inked],
+        0.6 * along[inked],
+        1.5 * pen * normals[inked],
+        mix(np.broadcast_to(colour, means.shape)[inked], INK, 0.8),
     )
     fins.axes[:, :, 2] = 0.45 * pen * unit(across[inked])
     return concatenate([sheet(grid, tones * colour), fins])
@@ -119,7 +129,7 @@ def limb(
 ) -> Gaussians:
     """A trunk, a branch or a pole."""
     widths = np.broadcast_to(radii, len(path))
-    sides = int(np.clip(widths.max() / pen * 0.55, 7, 26))
+    sides = int(np.clip(6 + widths.max() / pen * 0.42, 8, 26))
     return bark(rings(path, widths, sides), colour, rng, share, pen)
 
 
@@ -138,20 +148,20 @@ def log(
     path = between(start, end, graded(float(np.linalg.norm(run)), 6 * pen, step))
     radii = radius * (1 + 0.035 * np.sin(np.linspace(0, 7, len(path)) + rng.uniform(0, 7)))
     cuts = [cut_end(path[-end], run * (2 * end - 1), radii[-end], pen) for end in ends]
-    return concatenate([limb(path, radii, colour, rng, pen, 0.3), *cuts])
+    return concatenate([limb(path, radii, colour, rng, pen, 0.3 if radius > 0.1 else 0.42), *cuts])
 
 
 def cut_end(middle: Array, normal: Array, radius: float, pen: float = PEN) -> Gaussians:
     shares = np.array([1.0, 0.84, 0.6, 0.32, 0.02])
     path = middle + np.linspace(0, 1e-3, len(shares))[:, None] * unit(normal)
-    grid = rings(path, radius * shares, 14)
+    grid = rings(path, radius * shares, 18)
     proud = grid + 2.5 * pen * unit(normal)
     return concatenate(
         [
             sheet(grid, CUT_WOOD * np.array([0.8, 1.0, 0.95, 0.9])[:, None, None]),
             line(proud[0], pen),
-            line(proud[2, :12], 0.55 * pen, 0.5 * CUT_WOOD),
-            line(proud[3, 2::2], 0.55 * pen, 0.5 * CUT_WOOD),
+            line(proud[2, :16], 0.55 * pen, 0.5 * CUT_WOOD),
+            line(proud[3, 3:], 0.55 * pen, 0.5 * CUT_WOOD),
         ]
     )
 
@@ -174,25 +184,35 @@ def turned(
 
 
 def stone(
-    size: ArrayLike, colour: ArrayLike, rng: Rng, squareness: float = 0.6, pen: float = PEN
+    size: ArrayLike,
+    colour: ArrayLike,
+    rng: Rng,
+    squareness: float = 0.6,
+    pen: float = PEN,
+    most: int = 12,
 ) -> Gaussians:
-    """An outlined dome on y = 0, of this width, height and depth."""
+    """An outlined dome on y = 0, of this width, height and depth, at `most` so many splats across.
+
+    It is round at a `squareness` of 1, and squarer towards 0.
+    """
     width, height, depth = np.asarray(size, float)
-    sides = int(np.clip((width + depth) / pen / 6, 8, 30))
-    rise = np.pi / 2 * np.linspace(0, 1, max(3, sides // 4 + 1) + 1)[:, None] ** 1.35
-    turn = np.linspace(0, -2 * np.pi, sides + 1)
-
-    def squared(values: Array) -> Array:
-        return np.asarray(np.sign(values) * np.abs(values) ** squareness)
-
-    lumps = 1 + sum(0.04 * np.sin(k * turn + rng.uniform(0, 7) + 2 * rise) for k in (2, 3, 5))
-    level = np.abs(np.cos(rise)) ** 0.7 * lumps
-    x, z = (level * squared(wave(turn)) / 2 for wave in (np.sin, np.cos))
-    grid = np.stack([width * x, height * np.sin(rise) + 0 * x, depth * z], axis=-1)
+    counts = (np.array([depth, width]) / pen / 6).clip(4, most).astype(int)
+    z, x = np.meshgrid(
+        *(np.sin(np.linspace(-np.pi / 2, np.pi / 2, n + 1)) for n in counts), indexing="ij"
+    )
+    out, power, turn = np.maximum(np.abs(x), np.abs(z)), 2 / squareness, np.arctan2(x, z)
+    lumps = 1 + sum(0.035 * np.sin(k * turn + rng.uniform(0, 7)) for k in (2, 3, 5))
+    level = lumps * out / ((np.abs(x) ** power + np.abs(z) ** power) ** (1 / power) + 1e-9) / 2
+    grid = np.stack([width * x * level, height * np.sqrt(1 - out**2.4), depth * z * level], axis=-1)
     means, along, across = cells(grid)
     tones = shaded(colour, unit(np.cross(along, across)))
-    tones *= 0.8 + 0.25 * means[..., 1:2] / height + 0.025 * rng.normal(size=(*means.shape[:2], 1))
-    rim = grid[0] * (1 + 3 * pen / min(width, depth)) + 2 * pen * UP
+    tones *= (
+        0.78
+        + 0.26 * means[..., 1:2] / height
+        + 0.04 * np.sin(means @ rng.normal(0, 7 / width, (3, 1)))
+    )
+    rim = np.vstack([grid[0], grid[1:, -1], grid[-1, -2::-1], grid[-2::-1, 0]])
+    rim = rim * (1 + 4 * pen / np.array([width, 1, depth])) + 3 * pen * UP
     return concatenate([sheet(grid, tones, shade=False), line(rim, pen * _pressure(rim, rng))])
 
 

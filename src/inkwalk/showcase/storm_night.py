@@ -1,5 +1,6 @@
 """Makes the book from its set, its hero and its story, as any author can."""
 
+import math
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -31,8 +32,8 @@ def make_storm_night(book: Path) -> Book:
         blank, draft, page = (Path(scratch, name) for name in ("blank.png", "draft", "page.webp"))
         reading = _rule_frames(blank)
         inkwalk.make(blank, draft, reading=reading, panel=0, world=world, hero=hero, story=STORY)
-        pixels, reading = draw_as_written(draft)
-        Image.fromarray(pixels).save(page, quality=90)
+        pixels, reading = draw_as_written(draft, most_pixels=4 * math.prod(PAGE_SIZE))
+        Image.fromarray(pixels).save(page, quality=86, method=6)
         return inkwalk.make(
             page,
             book,

@@ -34,7 +34,9 @@ def _door(rng: Rng) -> Gaussians:
         for index in range(planks)
     ]
     for height in (0.42, 1.72):
-        strap = between((0.02, height, front + 0.03), (0.62, height, front + 0.03), np.linspace(0, 1, 20))
+        strap = between(
+            (0.02, height, front + 0.03), (0.62, height, front + 0.03), np.linspace(0, 1, 20)
+        )
         parts.append(line(strap, np.linspace(0.024, 0.012, 19), IRON))
         parts.append(dabs(strap[2::4] + np.array([0, 0, 0.03]), 0, 0.006, CREAM * 0.7))
         brace = (width / 2, height, -front - 0.03)
@@ -47,11 +49,12 @@ def _door(rng: Rng) -> Gaussians:
     knob = stone((0.085, 0.07, 0.085), BRASS * 1.1, rng, 1.0, FINE_PEN)
     parts.append(put(knob, lock + np.array([0, 0.055, 0.025]), (np.pi / 2, 0, 0)))
     parts.append(put(knob, lock * (1, 1, -1), (-np.pi / 2, 0, 0)))
-    parts.append(put(_heart(), (width / 2, 1.42, front + 0.045), scale=0.0068))
+    parts.append(put(heart(), (width / 2, 1.42, front + 0.045), scale=0.0068))
     return concatenate(parts)
 
 
-def _heart() -> Gaussians:
+def heart() -> Gaussians:
+    """Painted and outlined, 32 units wide, facing +Z."""
     turn = np.linspace(0, 2 * np.pi, 41)
     height = 13 * np.cos(turn) - 5 * np.cos(2 * turn) - 2 * np.cos(3 * turn) - np.cos(4 * turn)
     rim = np.column_stack([16 * np.sin(turn) ** 3, height, 0 * turn])
@@ -83,17 +86,23 @@ def _firewood(rng: Rng) -> Gaussians:
     for z, y in places:
         shift = rng.uniform(-0.03, 0.03)
         colour = BARK * rng.uniform(0.85, 1.25)
-        parts.append(log((shift - 0.23, y, z), (shift + 0.23, y, z), 0.05, colour, rng, FINE_PEN, step=0.05))
+        parts.append(
+            log((shift - 0.23, y, z), (shift + 0.23, y, z), 0.05, colour, rng, FINE_PEN, step=0.05)
+        )
     tie = [(0, 0, -0.15), (0, 0.07, -0.165), (0, 0.195, -0.07), (0, 0.195, 0.07), (0, 0.07, 0.165)]
     twine = curve([*tie, (0, 0, 0.15)], 30)
-    return concatenate([*parts, *(line(twine + np.array([x, 0, 0]), 0.005, CREAM) for x in (-0.1, 0.1))])
+    return concatenate(
+        [*parts, *(line(twine + np.array([x, 0, 0]), 0.005, CREAM) for x in (-0.1, 0.1))]
+    )
 
 
 def _laid_fire(rng: Rng) -> Gaussians:
     """Logs that lean together over kindling."""
     turns = np.linspace(0, 2 * np.pi, 6, endpoint=False) + 0.3
     parts = [
-        log(0.26 * foot + 0.045 * UP, 0.05 * foot + 0.27 * UP, 0.043, BARK, rng, FINE_PEN, step=0.05)
+        log(
+            0.26 * foot + 0.045 * UP, 0.05 * foot + 0.27 * UP, 0.043, BARK, rng, FINE_PEN, step=0.05
+        )
         for foot in around(turns) * (1, 1, 0.7)
     ]
     ends = rng.normal(0, 0.09, (2, 14, 3)) * (1, 0.2, 0.7) + 0.05 * UP
@@ -117,7 +126,9 @@ def _earth(profile: list[tuple[float, float]], tones: Array, rng: Rng, clods: in
     parts = [sheet(grid, colours), line(grid[0] + 0.015 * UP, 0.004)]
     for spot in grid[rng.integers(0, 9, clods), rng.integers(0, 48, clods)]:
         size = rng.uniform(0.03, 0.07) * np.array([1, 0.55, 1])
-        parts.append(put(stone(size, SOIL * rng.uniform(0.9, 1.4), rng, 1.0, FINE_PEN), spot + 0.01 * UP))
+        parts.append(
+            put(stone(size, SOIL * rng.uniform(0.9, 1.4), rng, 1.0, FINE_PEN), spot + 0.01 * UP)
+        )
     return concatenate(parts)
 
 

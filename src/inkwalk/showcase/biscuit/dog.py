@@ -14,16 +14,16 @@ from inkwalk.hero.dress import animated, as_splats
 from inkwalk.hero.figurine import Figurine, Painted, Tufts
 from inkwalk.hero.surfaces.mesh import mix
 from inkwalk.hero.surfaces.surface import BEAD_DENSITY, BodySurface, body_surface, bones_between
-from inkwalk.ink.brush import paint
+from inkwalk.ink.brush import line, paint
 from inkwalk.ink.rasters import ramp
 from inkwalk.rig.hero import Hero
 from inkwalk.rig.skeleton import Skeleton
 from inkwalk.showcase.biscuit.face import INK, Head, paint_face
 from inkwalk.showcase.biscuit.finery import finery
-from inkwalk.splats import unit
+from inkwalk.splats import concatenate, unit
 
 HEIGHT = 0.72
-SPLATS = 56_000
+SPLATS = 51_000
 BUILD = {
     "length": -0.3,
     "girth": 0.06,
@@ -54,16 +54,18 @@ PROUD = {
 }
 EARS_OUT = {**PROUD, "left_ear": (0.0, -0.45, -2.1)}
 """Meshed like this, the ears do not fuse with the cheeks."""
-FUR, SHADE, TOAST = paint("#fffdf8", "#c9c4e4", "#f6dcb4")
-LOCK = 0.115
+FUR, SHADE, TOAST, CURL = paint("#fffdf8", "#c9c4e4", "#f8e4c4", "#b4aad2")
+JAW = 0.4
+"""How much of its joint's motion the jaw takes: his smile is painted, and only stretches."""
+LOCK = 0.125
 """How far apart the locks of his coat grow."""
-LOCK_HEIGHT, LOCK_SWEEP = 0.036, 0.05
+LOCK_HEIGHT, LOCK_SWEEP = 0.046, 0.06
 FLUFF = {
     "torso": 1.0,
     "neck": 0.45,
     "tail": 1.3,
-    "ear": 0.7,
-    "head": 0.75,
+    "ear": 0.8,
+    "head": 1.0,
     "foreleg": 0.5,
     "hind_leg": 0.6,
 }
@@ -79,14 +81,16 @@ def figurine() -> Figurine:
     built = body.pose(shape, body.angles(EARS_OUT), density=BEAD_DENSITY)
     standing = body.pose(shape, body.angles(PROUD))
     skeleton = Skeleton(body.joint_names, body.parents, standing.joint_positions)
-    skin = body_surface(body, built, 13_000).moved(bones_between(built, standing))
+    skin = _with_stiff_jaw(body_surface(body, built, 11_000).moved(bones_between(built, standing)))
     head = Head(standing.centres[body.skull], float(standing.radii[body.skull].mean()))
     fluff = _fluffiness(skin, head)
     coat, colours = _coat(skin, skeleton, fluff)
     on_face = coat.share("head") * (coat.normals[:, 2] > 0) * (1 - fluff).clip(0)
     dog = Painted(coat, paint_face(coat, head, colours), 1 + 8 * on_face)
     pieces = [dog, *finery(skin, head, skeleton)]
-    return Figurine(body.kind, skeleton, pieces, HEIGHT, INK, tufts=_strands(dog, skeleton, fluff))
+    return Figurine(
+        body.kind, skeleton, pieces, HEIGHT, INK, tufts=_strands(dog, skin, skeleton, fluff)
+    )
 
 
 def _fluffiness(skin: BodySurface, head: Head) -> Float[Array, " vertices"]:
@@ -145,14 +149,32 @@ def _toes(skin: BodySurface, skeleton: Skeleton) -> Float[Array, " fine"]:
     )
 
 
-def _strands(dog: Painted, skeleton: Skeleton, fluff: Array) -> Tufts:
-    """Loose hairs that soften the locks."""
+def _strands(dog: Painted, skin: BodySurface, skeleton: Skeleton, fluff: Array) -> Tufts:
+    """Loose hairs that soften the locks, and a curl of the pen at the tip of many."""
     coat, some = dog.surface, slice(None, None, 2)
-    return grow_tufts(
-        coat.vertices[some],
-        coat.normals[some],
-        dog.colours[: len(fluff)][some],
-        coat.weights[some],
-        skeleton,
-        0.9 * fluff[some].clip(0, 1),
+    points, normals, colours = coat.vertices, coat.normals, dog.colours[: len(fluff)]
+    lengths = fluff.clip(0, 1) * (1 + 0.7 * skin.share("ear", "head"))
+    hairs = grow_tufts(
+        points[some], normals[some], colours[some], coat.weights[some], skeleton, lengths[some]
     )
+
+    roots = _spread_out(skin.vertices, LOCK)
+    roots = roots[fluff[roots] > 0.55][::2]
+    flow = fur_flow(skin.vertices, skin.normals, skin.weights, skeleton)[roots, None]
+    sideways = np.cross(skin.normals[roots, None], flow)
+    turns = np.linspace(-0.5, 1.3, 5)[:, None]
+    arcs = skin.vertices[roots, None] + 0.36 * LOCK * (
+        np.cos(turns) * flow + np.sin(turns) * sideways
+    )
+    nearest = KDTree(skin.fine_points).query(arcs)[1]
+    curls = line(coat.fine_points[nearest] + 0.022 * skin.normals[roots, None], 0.0034, CURL, 0.9)
+    weights = np.vstack([hairs.weights, skin.weights[roots].repeat(len(turns) - 1, axis=0)])
+    return Tufts(concatenate([hairs.splats, curls]), weights)
+
+
+def _with_stiff_jaw(skin: BodySurface) -> BodySurface:
+    head, jaw = (skin.body.joint_names.index(name) for name in ("head", "jaw"))
+    weights = skin.weights.copy()
+    weights[:, head] += (1 - JAW) * weights[:, jaw]
+    weights[:, jaw] *= JAW
+    return replace(skin, weights=weights)

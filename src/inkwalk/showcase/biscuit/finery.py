@@ -72,12 +72,12 @@ def finery(skin: BodySurface, head: Head, skeleton: Skeleton) -> list[Painted]:
         facing = unit(way + np.array([0, -0.1, 0.9 * np.sign(way[2])]))
         turn = Rotation.align_vectors(facing, [0, 0, 1])[0].as_matrix()
         at = on_skull(way) + 0.2 * way
-        pieces.append(pinned("head", _flower(tones, size), at, (0.55, 0.55, 0.3), turn, 0.045))
+        pieces.append(pinned("head", _flower(tones, size), at, (0.55, 0.55, 0.3), turn, 0.052))
     body = head.local(skin.vertices)
     throat = body[(np.abs(body[:, 0]) < 0.2) & (np.abs(body[:, 1] + 1.32) < 0.1), 2].max()
     pieces.append(
         pinned(
-            "neck", (_bow, _bow_colours), (0, -1.32, throat + 0.3), (1.05, 0.95, 0.4), voxel=0.046
+            "neck", (_bow, _bow_colours), (0, -1.38, throat + 0.42), (1.05, 0.95, 0.4), voxel=0.054
         )
     )
     return pieces

@@ -12,9 +12,9 @@ from inkwalk.ink.shapes import Rng, board, stone, turned
 from inkwalk.splats import Gaussians, concatenate, unit
 
 TILES = paint("#9c3a3e", "#c9523e", "#e2764a")
-STONES = paint("#7f7c9c", "#a59cac", "#c4ad9c")
-MOSS, MORTAR, RAFTER, IRON, FLAME = paint("#7c9c44", "#4a4058", "#5c382c", "#2c2438", "#ffe9a0")
-TIMBER, TRIM = paint("#b97a44", "#f7e8c8")
+STONES = paint("#9490a8", "#bdb0b0", "#dcc0a0")
+MOSS, MORTAR, RAFTER, IRON, FLAME = paint("#7c9c44", "#463848", "#5c382c", "#2c2438", "#fff4c0")
+TIMBER, TRIM, AMBER = paint("#d08c4c", "#ffeac4", "#ffb038")
 
 Slope = Callable[[Array, Array], Array]
 """From shares down a roof and along it, to points. Down × along faces the sky."""  # noqa: RUF001
@@ -75,11 +75,13 @@ def masonry(
         )
         widths /= widths.sum()
         for width, end in zip(widths, widths.cumsum(), strict=True):
-            size = (0.95 * width * length, 0.3 * course, 0.92 * height / rows)
+            size = (width * length - 0.12 * course, 0.24 * course, height / rows - 0.14 * course)
             frame[:3, 3] = (
                 np.add(corner, (end - width / 2) * u + (row + 0.5) / rows * v) + 0.02 * frame[:3, 1]
             )
-            parts.append(stone(size, blend(STONES, rng.random()), rng, 0.5, pen).transformed(frame))
+            parts.append(
+                stone(size, blend(STONES, rng.random()), rng, 0.55, pen).transformed(frame)
+            )
     return concatenate(parts)
 
 
@@ -112,12 +114,11 @@ def planking(
 
 def lantern() -> Gaussians:
     """Lit, and hanging from the origin."""
-    glass = turned(
-        [(0.055, -0.36), (0.085, -0.25), (0.09, -0.15)], 1.6 * FLAME, stations=5, sides=10
-    )
+    glass = turned([(0.055, -0.36), (0.085, -0.25), (0.09, -0.15)], FLAME, stations=5, sides=10)
+    glass.colours[:] = blend(np.array([AMBER, FLAME, AMBER]), (glass.means[:, 1] + 0.38) / 0.25)
     hood = turned([(0.14, -0.15), (0.06, -0.09), (0.012, -0.04)], IRON, [0], 5, 12)
     foot = turned([(0, -0.41), (0.06, -0.385), (0.07, -0.355)], IRON, (), 3, 10)
     ways = around(np.pi / 2 * np.arange(4) + 0.6)
     bars = rule(0.075 * ways - 0.36 * UP, 0.115 * ways - 0.15 * UP, 0.006, IRON)
-    halo = dabs(np.tile(-0.25 * UP, (2, 1)), 0, [0.16, 0.34], FLAME * (1, 0.85, 0.6), [0.5, 0.2])
+    halo = dabs(np.tile(-0.25 * UP, (2, 1)), 0, [0.16, 0.34], mix(FLAME, AMBER, 0.6), [0.55, 0.22])
     return concatenate([glass, hood, foot, bars, rule((0, 0, 0), -0.06 * UP, 0.006, INK), halo])

@@ -5,13 +5,12 @@ from itertools import pairwise
 import numpy as np
 
 from inkwalk.arrays import Array
-from inkwalk.ink.brush import UP, around, between, dabs, line, paint, rule, sheet
+from inkwalk.ink.brush import INK, UP, around, between, dabs, graded, line, paint, rule, sheet
 from inkwalk.ink.shapes import Rng, block, board, curve, limb, log, put, turned
 from inkwalk.showcase.scenery.building import (
     FLAME,
     TIMBER,
     TRIM,
-    lantern,
     masonry,
     planking,
     shingles,
@@ -20,7 +19,7 @@ from inkwalk.showcase.scenery.plan import CEILING, DEPTH, HALF_WIDTH, PORCH_DEPT
 from inkwalk.showcase.scenery.trees import GREEN, foliage
 from inkwalk.showcase.scenery.undergrowth import PETALS, blossoms
 from inkwalk.splats import Gaussians, concatenate
-from inkwalk.story.furnishings import DOOR_HEIGHT, DOOR_PAINT, DOOR_WIDTH
+from inkwalk.story.furnishings import DOOR_HEIGHT, DOOR_PAINT, DOOR_WIDTH, heart
 
 COURSE = 0.25
 RIDGE, EAVES, OVERHANG = 5.15, 2.25, 0.6
@@ -39,8 +38,8 @@ WALLS = (
 def walls(rng: Rng) -> Gaussians:
     parts = [_door_frame(rng)]
     for index, (middle, yaw, half, windows) in enumerate(WALLS):
-        openings = [(x, WINDOW_WIDTH, SILL, LINTEL) for x in windows]
-        openings += [(0.0, DOOR_WIDTH + 0.1, 0.0, DOOR_HEIGHT)] * (index == 0)
+        openings = [(x, WINDOW_WIDTH + 0.14, SILL, LINTEL) for x in windows]
+        openings += [(0.0, DOOR_WIDTH + 0.3, 0.0, DOOR_HEIGHT)] * (index == 0)
         wall = [_logs(rng, half, sorted(openings), is_gable=index < 2)]
         wall += [put(_window(rng), (x, SILL, 0)) for x in windows]
         parts.append(put(concatenate(wall), middle, (0, yaw, 0)))
@@ -51,17 +50,17 @@ def roof(rng: Rng) -> Gaussians:
     """With the chimney and the attic's window."""
     half = shingles(rng, _roof_slope, 12, 18)
     parts = [put(half, (0, 0, -DEPTH / 2), (0, turn, 0)) for turn in (0, np.pi)]
-    down = np.linspace(0, 1.02, 36)
+    down = 1.02 * graded(4.6, 0.025, 0.14)
     for side in (-1, 1):
         for z in (OVERHANG + 0.06, -DEPTH - OVERHANG - 0.06):
             edge = _roof_slope(down, 0 * down) * (side, 1, 0) + (0, 0.1, z)
-            grid = edge[:, None] - np.array([0, 0.05, 0.14, 0.23, 0.28])[:, None] * UP
+            grid = edge[:, None] - np.array([0, 0.04, 0.13, 0.22, 0.26])[:, None] * UP
             proud = np.array([0, 0, 0.03 * np.sign(z)])
             parts += [
                 sheet(grid, TRIM, shade=False),
                 line(grid[:, [0, -1]].swapaxes(0, 1) + proud, 0.008),
             ]
-    along = np.linspace(-0.04, 1.04, 30)
+    along = 1.04 * graded(6, 0.03, 0.25) - 0.02
     parts.append(
         limb(_roof_slope(0 * along, along) + (0, 0.1, -DEPTH / 2), 0.11, 0.7 * TIMBER, rng, 0.008)
     )
@@ -73,14 +72,13 @@ def porch(rng: Rng) -> Gaussians:
 
     def slope(down: Array, along: Array) -> Array:
         height = 3.15 - 1.1 * down + 0.28 * down**2
-        return np.stack([(half + 0.2) * (2 * along - 1), height, 0.12 + (depth + 0.1) * down], -1)
+        return np.stack([(half + 0.2) * (2 * along - 1), height, 0.12 + (depth + 0.05) * down], -1)
 
     parts = [
         shingles(rng, slope, 6, 14),
         planking(rng, (-half, 0.005, 0), (0, 0, depth), (2 * half, 0, 0), TIMBER * (0.95, 1, 1.15)),
         log((-half - 0.2, 2.2, depth - 0.12), (half + 0.2, 2.2, depth - 0.12), 0.085, TIMBER, rng),
-        put(lantern(), (0.95, 2.15, depth - 0.12)),
-        board((-0.45, 0.03, 0.8), (0.9, 0, 0), (0, 0, -0.5), CURTAIN, rng, 2),
+        block((0, 2.27, depth + 0.2), (2 * half + 0.45, 0.13, 0.03), TRIM, rng, "zZ", 0, 0.005),
     ]
     for side in (-1, 1):
         x, z = side * (half - 0.12), depth - 0.12
@@ -127,17 +125,29 @@ def _logs(
         colour = TIMBER * rng.uniform(0.86, 1.1) * (1, rng.uniform(0.95, 1.03), 1)
         for first, last in list(pairwise([-end, *cuts, end]))[::2]:
             shown = [i for i, x in enumerate((first, last)) if abs(x) > half]
-            length = log((first, y, 0), (last, y, 0), 0.14, colour, rng, 0.006, shown, 0.24)
-            parts.append(length[(length.means[:, 2] > -0.03) | (y < CEILING + 0.1)])
-            seams = np.array([[0, y - COURSE / 2, z] for z in (0.1, -0.1)[: 1 + (y < CEILING)]])
-            parts.append(rule(seams + (first, 0, 0), seams + (last, 0, 0), 0.011))
+            length = log(
+                (first, y, 0),
+                (last, y, 0),
+                0.14,
+                colour,
+                rng,
+                0.0052,
+                shown,
+                0.17 if y < CEILING else 0.25,
+            )
+            outer = length[length.means[:, 2] > -0.01]
+            # Mirrored, the half that is indoors catches the light as well.
+            parts += [outer, outer.transformed(np.diag([1.0, 1, -1, 1]))][: 1 + (y < CEILING + 0.1)]
+            seams = np.array([[0, y - COURSE / 2, z] for z in (0.15, -0.15)[: 1 + (y < CEILING)]])
+            parts.append(rule(seams + (first, 0, 0), seams + (last, 0, 0), 0.008))
     return concatenate(parts)
 
 
 def _door_frame(rng: Rng) -> Gaussians:
     x, top = DOOR_WIDTH / 2 + 0.07, DOOR_HEIGHT
     jambs = [
-        block((side * x, top / 2, 0), (0.14, top, 0.4), TRIM, rng, "xXzZ", 0.5) for side in (-1, 1)
+        block((side * x, top / 2, 0), (0.14, top, 0.44), 1.1 * TRIM, rng, "xXzZ", 0.5)
+        for side in (-1, 1)
     ]
     return concatenate(
         [*jambs, block((0, top + 0.08, 0), (2 * x + 0.3, 0.16, 0.42), TRIM, rng, "xXyzZ", 0.5)]
@@ -150,10 +160,8 @@ def _window(rng: Rng) -> Gaussians:
     parts = [
         block((0, y, 0), (2 * half + 0.2, 0.09, 0.42), TRIM, rng, "yYzZ", 0) for y in (0, tall)
     ]
-    bars = np.array(
-        [[(0, 0, 0.04), (0, tall, 0.04)], [(-half, tall / 2, 0.04), (half, tall / 2, 0.04)]]
-    )
-    parts.append(rule(bars[:, 0], bars[:, 1], 0.016, 0.9 * TRIM))
+    for size, z in (((0.045, tall, 0.03), 0.1), ((2 * half, 0.045, 0.03), 0.08)):
+        parts.append(block((0, tall / 2, z), size, TRIM, rng, "zZ", 0, 0.003))
     panes = between(
         *(between((-half, y, -0.07), (half, y, -0.07), np.linspace(0, 1, 7)) for y in (0, tall)),
         np.linspace(0, 1, 7),
@@ -161,19 +169,21 @@ def _window(rng: Rng) -> Gaussians:
     parts.append(sheet(panes, GLASS, shade=False, opacities=0.16))
     for side in (-1, 1):
         parts.append(block((side * half, tall / 2, 0), (0.08, tall, 0.38), TRIM, rng, "xXzZ", 0))
-        corner = (side * (half + 0.21) - 0.15, 0, 0.2)
+        corner = (side * (half + 0.21) - 0.15, 0, 0.25)
         parts.append(
             board(np.add(corner, (0.3, 0, 0)), (0, tall, 0), (-0.3, 0, 0), DOOR_PAINT, rng)
         )
-        parts.append(dabs(np.add(corner, [[0.15, 0.6, 0.04]]), 0.04 * UP, 0.024, TRIM))
+        parts.append(put(heart(), np.add(corner, (0.15, 0.58, 0.04)), scale=0.0042))
+        parts.append(dabs(np.array([side * (half + 0.17), tall + 0.09, -0.34]), 0, 0.018, INK))
         hem = curve([(0.02, tall + 0.06), (0.12, 0.6), (0.33, 0.3), (0.28, -0.05)], 12)
         folds = np.linspace(0, 1, 8)
         x = side * (hem[:, :1] + (half + 0.08 - hem[:, :1]) * folds)
-        drape = np.stack([x, hem[:, 1:] + 0 * x, -0.25 + 0 * x], axis=-1)
+        drape = np.stack([x, hem[:, 1:] + 0 * x, -0.32 + 0 * x], axis=-1)
         parts.append(
             sheet(drape, CURTAIN * (0.8 + 0.25 * (np.arange(7) % 2))[:, None], shade=False)
         )
         parts.append(line(drape[:, [0, 3, 7]].swapaxes(0, 1) - (0, 0, 0.02), 0.0035))
+    parts.append(rule(*([side * (half + 0.17), tall + 0.09, -0.36] for side in (-1, 1)), 0.01))
     parts.append(block((0, -0.15, 0.3), (2 * half + 0.1, 0.18, 0.2), 0.7 * TIMBER, rng, "xXZ"))
     parts += [_posy(rng, np.array([x, -0.02, 0.32]), 0.15) for x in (-0.27, 0, 0.27)]
     return concatenate(parts)

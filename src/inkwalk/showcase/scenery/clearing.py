@@ -3,24 +3,28 @@
 import numpy as np
 import trimesh
 
+from inkwalk.arrays import Array
 from inkwalk.ink.rasters import Points
 from inkwalk.ink.shapes import put
 from inkwalk.schema import Block, Palette, PanelCamera, Place, Stance, Thing
 from inkwalk.showcase.scenery import cabin, plan, room, trees, yard
+from inkwalk.showcase.scenery.building import lantern
 from inkwalk.showcase.scenery.daylight import with_shadows
+from inkwalk.showcase.scenery.forest import forest, plant
 from inkwalk.showcase.scenery.ground import ground
 from inkwalk.showcase.scenery.sky import sky
-from inkwalk.showcase.scenery.undergrowth import BOULDERS, undergrowth
+from inkwalk.showcase.scenery.thrift import rounded, seen_from
+from inkwalk.showcase.scenery.undergrowth import BEDS, BOULDERS, undergrowth
 from inkwalk.splats import Gaussians, concatenate, world_from_stance
 from inkwalk.story.furnishings import DOOR_WIDTH
 from inkwalk.world.site import Outline
 from inkwalk.world.types import World
-from inkwalk.world.walking import Obstacle, collider, walk_map
+from inkwalk.world.walking import Obstacle, collider, free_spots, walk_map
 
 EYE_HEIGHT = 1.2
-HORIZON, FOCAL = 0.535, 1.02
+HORIZON, FOCAL = 0.515, 0.98
 """As shares of the panel's height."""
-BISCUIT = Stance(position=(-0.8, 0, -2.95), yaw=0.85)
+BISCUIT = Stance(position=(-0.55, 0, -2.85), yaw=0.8)
 PALETTE = Palette(
     ink=(36, 22, 33),
     paper=(253, 247, 232),
@@ -30,6 +34,14 @@ PALETTE = Palette(
     monochrome=False,
 )
 WORLD = Stance(position=(0, 0, 0))
+BACKDROP = 26
+"""All that is further away is kept, since it closes every gap between the trees."""
+VIEWPOINTS = 64
+LANTERNS = (
+    plan.to_world(plan.CABIN, (0.95, 2.15, plan.PORCH_DEPTH - 0.12)),
+    plan.to_world(plan.WOODSHED, (0.8, 1.85, 0.85)),
+    plan.on_ground(plan.LAMP_POST) + yard.LAMP_POLE[-1],
+)
 SWING_BOUGH = np.array([2.1, 3.3, 0.0])
 
 
@@ -52,7 +64,7 @@ def make_clearing(panel_size: tuple[int, int]) -> World:
         hero_position=BISCUIT.position,
         hero_drawn_height=None,
         hero_yaw=BISCUIT.yaw,
-        things=[obstacle.thing for obstacle in obstacles if obstacle.thing.label],
+        things=[*(one.thing for one in obstacles if one.thing.label), *_swaying()],
         walk_map=walk_map(edge, obstacles),
         palette=PALETTE,
         shelters=SHELTERS,
@@ -61,7 +73,11 @@ def make_clearing(panel_size: tuple[int, int]) -> World:
     roof.apply_translation((0, plan.CEILING + 0.1, -plan.DEPTH / 2)).apply_transform(
         world_from_stance(plan.CABIN)
     )
-    return World(paint_clearing(), collider(edge, obstacles) + roof, place)
+    splats = paint_clearing()
+    splats = splats[
+        seen_from(splats, _viewpoints(place)) | (plan.from_middle(splats.means[:, ::2]) > BACKDROP)
+    ]
+    return World(rounded(splats), collider(edge, obstacles) + roof, place)
 
 
 def paint_clearing() -> Gaussians:
@@ -76,21 +92,22 @@ def paint_clearing() -> Gaussians:
         & (y < plan.CEILING)
     )
     middle = np.array([0, 1, -plan.DEPTH / 2])
-    indoors = with_shadows(concatenate([walls[faces_in], inside]), middle, 4, 0.55, 0.5)
+    indoors = with_shadows(concatenate([walls[faces_in], inside]), middle, 4, 0.45, 0.36)
     placing = world_from_stance(plan.CABIN)
     oak = concatenate([trees.oak(next(dice)), yard.swing(next(dice), SWING_BOUGH)])
     outdoors = concatenate(
         [
             concatenate([walls[~faces_in], *shell]).transformed(placing),
             put(oak, plan.on_ground(plan.OAK), (0, 0.5, 0)),
-            *(part(next(dice)) for part in (ground, undergrowth, trees.forest, yard.yard)),
+            *(part(next(dice)) for part in (ground, undergrowth, forest, yard.yard)),
         ]
     )
     return concatenate(
         [
-            with_shadows(outdoors, plan.on_ground(plan.YARD_MIDDLE, 2), 17, 0.2, 0.62),
+            with_shadows(outdoors, plan.on_ground(plan.YARD_MIDDLE, 2), 17, 0.1, 0.52),
             concatenate([indoors, room.ceiling(next(dice))]).transformed(placing),
             sky(next(dice)),
+            *(put(lantern(), hook) for hook in LANTERNS),
         ]
     )
 
@@ -122,7 +139,7 @@ def _obstacles() -> list[Obstacle]:
         corners: Points = middle + np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * size / 2
         x, _, z = plan.to_world(stance, plan.on_ground(np.array(middle))).round(3).tolist()
         thing = Thing(
-            kind="plant" if label == "oak" else "thing",
+            kind="thing",
             label=label,
             position=(x, 0, z),
             radius=max(size) / 2,
@@ -139,7 +156,7 @@ def _obstacles() -> list[Obstacle]:
         *(box(plan.CABIN, *piece, name) for name, piece in room.FURNITURE.items()),
         box(plan.WOODSHED, (0, 0), (shed_width + 0.1, shed_depth), shed_height, "woodpile"),
         box(plan.WOODSHED, yard.STUMP[::2], (0.45, 0.45), 0.45, "stump"),
-        box(WORLD, (plan.OAK[0], plan.OAK[1]), (1.1, 1.1), 7, "oak"),
+        box(WORLD, (plan.OAK[0], plan.OAK[1]), (1.1, 1.1), 3),
         box(WORLD, (plan.LAMP_POST[0], plan.LAMP_POST[1]), (0.15, 0.15), 2.4, "lamp post"),
         *(
             box(WORLD, (x, z), (0.8 * width, 0.65 * width), 0.5 * width, "boulder")
@@ -159,3 +176,37 @@ def _obstacles() -> list[Obstacle]:
             box(plan.CABIN, (side * 1.45, plan.PORCH_DEPTH - 0.22), (0.35, 0.35), 0.5),
         ]
     return found
+
+
+def _swaying() -> list[Thing]:
+    """What the wind moves."""
+    plants = [
+        ("oak", plan.OAK, 3.2, 7.0),
+        *(("flowers", np.array(bed), 0.6, 0.6) for bed in BEDS),
+        *(
+            (tree.kind, tree.spot[::2], 0.25 * tree.height, tree.height)
+            for tree in plant()
+            if tree.rank < 2
+        ),
+    ]
+    return [
+        Thing(
+            kind="plant",
+            label=label,
+            position=(round(x, 2), 0, round(z, 2)),
+            radius=round(radius, 2),
+            height=round(height, 2),
+        )
+        for label, (x, z), radius, height in plants
+    ]
+
+
+def _viewpoints(place: Place) -> Array:
+    """Spread over all that can be walked on, and more closely in and round the cabin."""
+    spots = free_spots(place.walk_map)
+    weights = np.where(plan.off_cabin(spots) < 0.5, 2.2, 1.0)
+    gaps, chosen = np.linalg.norm(spots, axis=1), [np.zeros(2)]
+    for _ in range(VIEWPOINTS):
+        chosen.append(spots[(gaps * weights).argmax()])
+        gaps = np.minimum(gaps, np.linalg.norm(spots - chosen[-1], axis=1))
+    return plan.on_ground(np.array(chosen), np.resize([EYE_HEIGHT, 0.7, 1.6], len(chosen)))

@@ -10,7 +10,7 @@ from inkwalk.ink.rasters import mix, ramp
 from inkwalk.splats import Camera, Gaussians, render
 from inkwalk.splats.gaussians import even_directions
 
-SHADOW, OPEN = np.array([0.5, 0.5, 0.72]), np.array([1.08, 1.05, 0.98])
+SHADOW, OPEN = np.array([0.66, 0.63, 0.74]), np.array([1.08, 1.05, 0.98])
 """What colours are multiplied by where no sky is seen, and where all of it is."""
 FAR = 8.0
 """The cameras stand this many radii away, so that their rays are nearly parallel."""

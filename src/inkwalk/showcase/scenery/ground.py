@@ -3,10 +3,11 @@
 import numpy as np
 
 from inkwalk.arrays import Array
-from inkwalk.ink.brush import INK, UP, around, blend, dabs, line, paint, sheet
+from inkwalk.ink.brush import INK, UP, around, blend, dabs, leaves, line, paint, sheet
 from inkwalk.ink.rasters import Points, mix, mottle, ramp
 from inkwalk.ink.shapes import Rng, put, stone
 from inkwalk.showcase.scenery import plan
+from inkwalk.showcase.scenery.trees import GOLD
 from inkwalk.splats import Gaussians, concatenate, discs
 
 LAWN = paint("#2c6656", "#45884e", "#6aa64c", "#9cc257")
@@ -14,6 +15,8 @@ FOREST_FLOOR, HAZE = paint("#1f4a4c", "#3c5c86")
 EARTH = paint("#94644c", "#c08e5e", "#dcb078")
 PEBBLES = paint("#a89aa8", "#c9b5a5", "#8f8ba6")
 WATER = paint("#4c4f94", "#8a74b8", "#f2a898", "#ffe0a8")
+BUSIEST = ((0, -2.8), (-3.3, -5.2), (-1.0, -8.0))
+"""Where readers look at the ground most."""
 SUNK = -0.03
 """The paint lies under all that stands on it, so that it is always drawn first."""
 RINGS = ((0.0, 10.4, 0.125), (10.2, 20, 0.5), (19, 80, 3.0))
@@ -23,7 +26,9 @@ RINGS = ((0.0, 10.4, 0.125), (10.2, 20, 0.5), (19, 80, 3.0))
 def ground(rng: Rng) -> Gaussians:
     paints = [_paint(rng, *ring) for ring in RINGS]
     puddles = [_puddle(rng, *puddle) for puddle in plan.PUDDLES]
-    return concatenate([*paints, _wear(rng), *puddles, _grass(rng)])
+    return concatenate(
+        [*paints, _wear(rng), *puddles, _grass(rng), _clover(rng), _fallen_leaves(rng)]
+    )
 
 
 def lawn_colours(points: Points, lift: Array | float = 0.0) -> Array:
@@ -39,7 +44,7 @@ def _paint(rng: Rng, inner: float, outer: float, spacing: float) -> Gaussians:
     points[::2, :, 0] += spacing / 2
     points = points.reshape(-1, 2) + plan.YARD_MIDDLE
     out = plan.from_middle(points)
-    points = points[(inner <= out) & (out < outer) & (plan.off_cabin(points) > -0.25)]
+    points = points[(inner <= out) & (out < outer) & (plan.off_cabin(points) > -0.04)]
     edge = plan.off_path(points) + 0.05 * mottle(points, 0.6, 3)
     earth = blend(EARTH, ramp(edge, 0.05, -0.45) * 0.75 + 0.14 * mottle(points, 0.7, 4))
     colours = mix(lawn_colours(points), earth, ramp(edge, 0.05, -0.03)[:, None])
@@ -64,7 +69,7 @@ def _wear(rng: Rng) -> Gaussians:
         colour = blend(PEBBLES, rng.random())
         pebble = stone(size * np.array([1, 0.35, 0.75]), colour, rng, 0.85, 0.0026)
         parts.append(put(pebble, plan.on_ground(spot, 0.005), (0, rng.normal(0, 0.5), 0)))
-    grit = plan.on_ground(_on_paths(rng, 2600, -1, 0), 0.008)
+    grit = plan.on_ground(_on_paths(rng, 4200, -1, 0), 0.008)
     tones = blend(np.array([0.6 * EARTH[0], EARTH[1], 1.12 * EARTH[2]]), rng.random(len(grit)))
     lie = around(rng.normal(np.pi / 2, 0.35, len(grit))) * rng.uniform(0.008, 0.05, (len(grit), 1))
     return concatenate([*parts, dabs(grit, lie, 0.0042, tones, 0.9)])
@@ -82,7 +87,7 @@ def _puddle(rng: Rng, x: float, z: float, radius: float) -> Gaussians:
         sheet(np.array([1.22, 1.0])[:, None, None] * rim - 0.01 * UP, 0.72 * EARTH[0], shade=False),
         line(1.02 * rim + 0.018 * UP, 0.0042, mix(INK, EARTH[0], 0.25)),
     ]
-    for middle in rng.uniform(-0.42, 0.42, (4, 3)) * (radius, 0, 0.8 * radius):
+    for middle in 0.4 * radius * around(rng.uniform(0, 7) + 2.2 * np.arange(3)) * (1, 0, 0.8):
         sizes = rng.uniform(0.07, 0.2) * radius * np.array([1, 0.5])[:, None, None]
         parts.append(
             line(middle + sizes * around(turns[::3]) + 0.025 * UP, 0.0022, (1, 0.96, 0.92), 0.8)
@@ -91,8 +96,10 @@ def _puddle(rng: Rng, x: float, z: float, radius: float) -> Gaussians:
 
 
 def _grass(rng: Rng) -> Gaussians:
-    """Short blades all over, thickest where the reader starts, and tall tufts along every edge."""
-    roots = np.vstack([plan.scattered(rng, 4300, 0, 10), rng.normal((0, -2.8), 2.2, (1900, 2))])
+    """Short blades all over, thickest where readers look, and tall tufts along every edge."""
+    roots = np.vstack(
+        [plan.scattered(rng, 6200, 0, 9.8), *(rng.normal(at, 1.6, (1300, 2)) for at in BUSIEST)]
+    )
     roots = roots[plan.open_ground(roots) > 0.02]
     verges = plan.scattered(rng, 16000, 0, 10.3)
     gaps = plan.open_ground(verges)
@@ -117,3 +124,23 @@ def _tufts(rng: Rng, roots: Points, height: float, blades: int, joints: int) -> 
     blade = line(points, 0.0042 * np.linspace(1, 1.35, joints)[::-1], tones)
     blade.axes[:] *= 0.75
     return blade
+
+
+def _fallen_leaves(rng: Rng) -> Gaussians:
+    spots = np.vstack([rng.normal(plan.OAK, 2.0, (130, 2)), plan.scattered(rng, 130, 0, 9)])
+    stems = plan.on_ground(spots[plan.off_cabin(spots) > 0], 0.03)
+    tips = stems + 0.12 * around(rng.uniform(0, 7, len(stems)), 0.15)
+    tones = blend(GOLD, rng.uniform(0.35, 0.9, len(stems)))
+    return leaves(stems, tips, UP, 0.55, (0.85 * tones, tones), GOLD[0], 0.1, 4, 0.016)
+
+
+def _clover(rng: Rng) -> Gaussians:
+    """Patches of it, for a reader who looks straight down."""
+    spots = np.vstack(
+        [plan.scattered(rng, 9000, 0, 9.2), *(rng.normal(at, 1.5, (2600, 2)) for at in BUSIEST)]
+    )
+    spots = spots[(plan.open_ground(spots) > 0.05) & (mottle(spots, 0.7, 11) > 0.5)]
+    lobes = around(rng.uniform(0, 7, (len(spots), 1)) + np.arange(3) * 2 * np.pi / 3)
+    middles = plan.on_ground(spots, rng.uniform(0.02, 0.05, len(spots)))[:, None] + 0.017 * lobes
+    tones = lawn_colours(spots) * rng.choice([0.6, 1.3, 1.45], (len(spots), 1)) * (0.9, 1, 1.1)
+    return discs(middles.reshape(-1, 3), UP, 0.0085, tones.clip(0, 1).repeat(3, axis=0))

@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from inkwalk.arrays import Array
 from inkwalk.ink.brush import INK, UP, around, blend, dabs, graded, line, paint, rule, sheet
+from inkwalk.ink.rasters import mix
 from inkwalk.ink.shapes import Rng, block, board, limb, log, put, stone, turned
-from inkwalk.showcase.scenery.building import STONES, TIMBER, TRIM, masonry, planking
+from inkwalk.showcase.scenery.building import TIMBER, TRIM, masonry, planking
 from inkwalk.showcase.scenery.cabin import CLAY, HEARTH_Z
 from inkwalk.showcase.scenery.plan import CEILING, DEPTH, HALF_WIDTH
 from inkwalk.showcase.scenery.trees import GOLD, GREEN, foliage
@@ -12,8 +14,8 @@ from inkwalk.showcase.scenery.undergrowth import PETALS, blossoms
 from inkwalk.splats import Gaussians, concatenate
 
 CLOTHS = paint("#d2483e", "#f4b642", "#2f9a98", "#f7e8c8", "#4a64b0", "#e8845a")
-SOOT, WALNUT, VELVET, CHINA = paint("#2a1c24", "#7a4630", "#3d8a68", "#7ab4e8")
-BREAST_X = 1.85
+SOOT, WALNUT, VELVET, CHINA = paint("#40282c", "#7a4630", "#3d8a68", "#7ab4e8")
+BREAST_X, RUG_X = 1.85, 0.42
 FURNITURE = {
     "hearth": ((2.2, HEARTH_Z), (0.7, 1.8), CEILING),
     "armchair": ((1.3, -3.85), (1.0, 1.0), 1.1),
@@ -30,13 +32,25 @@ def room(rng: Rng) -> Gaussians:
         return x, 0, z
 
     floor = planking(
-        rng, (-HALF_WIDTH, -0.02, 0), (2 * HALF_WIDTH, 0, 0), (0, 0, -DEPTH), 0.9 * TIMBER
+        rng, (-HALF_WIDTH, -0.02, 0), (2 * HALF_WIDTH, 0, 0), (0, 0, -DEPTH), 0.7 * TIMBER, 0.14
     )
+    x, z = floor.means[:, 0], floor.means[:, 2] - HEARTH_Z
+    under_rug = np.hypot((x - RUG_X) / 0.92, z / 1.12) < 0.93
+    under_hearth = (x > BREAST_X - 0.42) & (np.abs(z) < 0.98)
     return concatenate(
         [
-            floor,
+            floor[~(under_rug | under_hearth)],
+            board(
+                (-HALF_WIDTH, -0.16, 0),
+                (2 * HALF_WIDTH, 0, 0),
+                (0, 0, -DEPTH),
+                SOOT,
+                rng,
+                0,
+                step=0.2,
+            ),
             put(_hearth(rng), (BREAST_X, 0, HEARTH_Z), (0, -np.pi / 2, 0)),
-            put(_rug(rng), (0.45, 0.01, HEARTH_Z)),
+            put(_rug(rng), (RUG_X, 0.01, HEARTH_Z)),
             put(_armchair(rng), at("armchair"), (0, -0.35, 0)),
             put(_bed(rng), at("bed")),
             put(_table(rng), at("table")),
@@ -50,12 +64,14 @@ def room(rng: Rng) -> Gaussians:
 def ceiling(rng: Rng) -> Gaussians:
     """With its beams, and the bunting and herbs that hang from them."""
     corner = (-HALF_WIDTH, CEILING - 0.06, 0)
-    parts = [planking(rng, corner, (0, 0, -DEPTH), (2 * HALF_WIDTH, 0, 0), 0.85 * TIMBER, 0.4)]
+    parts = [planking(rng, corner, (0, 0, -DEPTH), (2 * HALF_WIDTH, 0, 0), 0.8 * TIMBER, 0.28)]
     for z in (-1.15, -3.45):
+        parts.append(_bunting(z))
+
         parts.append(
             log((-HALF_WIDTH, 2.33, z), (HALF_WIDTH, 2.33, z), 0.09, WALNUT, rng, 0.006, (), 0.25)
         )
-    for x, tones in ((-1.9, GREEN), (-1.55, GOLD), (1.5, GREEN)):
+    for x, tones in ((-2.1, GREEN), (-1.8, GOLD)):
         parts.append(rule((x, 2.25, -1.15), (x, 2.05, -1.15), FINE))
         parts.append(foliage(rng, np.array([x, 2.0, -1.15]), 0.11, 0.06, tones))
     return concatenate(parts)
@@ -66,7 +82,7 @@ def _hearth(rng: Rng) -> Gaussians:
     half, jamb, arch, deep = 0.9, 0.4, 1.0, 0.62
 
     def stones(corner: tuple[float, ...], along: tuple[float, ...], height: float) -> Gaussians:
-        return masonry(rng, corner, along, height * UP, 0.21, 0.0042)
+        return masonry(rng, corner, along, height * UP, 0.21, 0.0036)
 
     parts = [
         stones((-half, 0, 0), (jamb, 0, 0), arch),
@@ -82,14 +98,11 @@ def _hearth(rng: Rng) -> Gaussians:
         ((-inner, 0, back), (2 * inner, 0, 0), (0, arch, 0)),
         ((-inner, 0, 0), (0, 0, back), (0, arch, 0)),
         ((inner, 0, back), (0, 0, -back), (0, arch, 0)),
-        ((-inner, 0.01, 0), (2 * inner, 0, 0), (0, 0, back)),
+        ((-inner, 0, 0.06), (2 * inner, 0, 0), (0, 0, back - 0.06)),
         ((-inner, arch, back), (2 * inner, 0, 0), (0, 0, -back)),
     ):
-        parts.append(board(corner, along, up, SOOT, rng, step=0.1))
-    for x in np.linspace(-0.75, 0.75, 4):
-        parts.append(
-            put(stone((0.5, 0.025, 0.42), blend(STONES, rng.random()), rng, 0.35), (x, 0.01, 0.26))
-        )
+        parts.append(board(corner, along, up, SOOT, rng, 2, step=0.1))
+    parts.append(masonry(rng, (-1, -0.05, 0.46), (2, 0, 0), (0, 0, -0.46), 0.24, 0.004))
     for x, height in ((-0.8, 0.2), (-0.66, 0.13)):
         candle = turned(
             [(0.045, 0), (0.024, 0.02), (0.022, height), (0, height + 0.003)], TRIM, [0], 9, 8, FINE
@@ -128,7 +141,7 @@ def _rug(rng: Rng) -> Gaussians:
     for index, radius in enumerate(np.arange(0.03, 1.0, 0.055)):
         turns = np.linspace(0, 2 * np.pi, round(2 * np.pi * radius / 0.055) + 3)
         ring = around(turns) * (0.92, 1, 1.12)
-        colour = CLOTHS[[1, 3, 0, 0, 5, 3, 2, 2, 3, 1, 5, 0, 0, 3, 2, 4, 1, 0][index]]
+        colour = CLOTHS[[1, 1, 1, 3, 0, 0, 0, 3, 2, 2, 3, 0, 0, 0, 0, 3, 2, 2][index]]
         tones = colour * (0.92 + 0.12 * (np.arange(len(turns) - 1) % 2))[:, None]
         parts.append(
             sheet(
@@ -139,9 +152,9 @@ def _rug(rng: Rng) -> Gaussians:
     return concatenate(parts)
 
 
-def _cushion(rng: Rng, size: tuple[float, float, float], colour: np.ndarray) -> Gaussians:
+def _cushion(rng: Rng, size: tuple[float, float, float], colour: Array) -> Gaussians:
     """Plump on both sides, and piped round the middle."""
-    half = stone(size, colour, rng, 0.45, 0.0036)
+    half = stone(size, colour, rng, 0.45, 0.0036, 20)
     return concatenate([half, put(half, turn=(np.pi, 0, 0))])
 
 
@@ -188,8 +201,8 @@ def _bed(rng: Rng) -> Gaussians:
 
 def _table(rng: Rng) -> Gaussians:
     top = [(0.47, 0.58), (0.45, 0.73), (0.41, 0.76), (0.2, 0.762), (0, 0.763)]
-    checks = (np.indices((14, 40)) // 2 % 2).sum(axis=0)[..., None] / 2
-    cloth = turned(top, blend(CLOTHS[[3, 0]], 0.9 * checks[..., 0]), [0], 14, 40, FINE)
+    checks = (np.indices((24, 72)) // 3 % 2).sum(axis=0)[..., None] / 2
+    cloth = turned(top, blend(CLOTHS[[3, 0]], 0.9 * checks[..., 0]), [0], 24, 72, FINE)
     legs = [
         log(0.36 * way, 0.25 * way + 0.7 * UP, 0.03, WALNUT, rng, ends=())
         for way in around([0.5, 2.6, 4.7])
@@ -251,5 +264,20 @@ def _basket(rng: Rng) -> Gaussians:
     weave = CLOTHS[1] * (0.62 + 0.2 * (np.indices((6, 44)).sum(axis=0) % 2))[..., None]
     wicker = turned([(0.36, 0), (0.42, 0.1), (0.44, 0.2)], weave, [0, 2, 4, 6], 6, 44, FINE)
     bowl = turned([(0.13, 0), (0.1, 0.08), (0.08, 0.03), (0, 0.025)], CLOTHS[0], [0, 4], pen=FINE)
-    bedding = stone((0.72, 0.1, 0.72), CLOTHS[4], rng, 1.0)
+    bedding = stone((0.66, 0.17, 0.66), CLOTHS[0], rng, 1.0)
     return concatenate([wicker, put(bedding, (0, 0.06, 0)), put(bowl, (-0.7, 0.01, 0.3))])
+
+
+def _bunting(z: float) -> Gaussians:
+    """Flags on a string that sags under a beam."""
+    x = np.linspace(-1.5, 2.3, 14 * 4 + 1)
+    string = np.column_stack([x, 2.24 - 0.2 * np.abs(np.sin((x + 1.5) * np.pi / 1.9)), 0 * x + z])
+    parts, down = [line(string, FINE)], np.linspace(0, 1, 6)[:, None, None]
+    for index in range(14):
+        top = np.linspace(string[4 * index], string[4 * index + 3], 6)
+        flag = mix(top, top.mean(axis=0) - 0.21 * UP, down)
+        parts += [
+            sheet(flag, CLOTHS[index % 5], shade=False),
+            line(flag[:, [0, -1]].swapaxes(0, 1), FINE),
+        ]
+    return concatenate(parts)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from inkwalk.arrays import Array
-from inkwalk.ink.brush import around, blend, cells, dabs, line, paint, sheet
+from inkwalk.ink.brush import around, blend, cells, dabs, paint, sheet
 from inkwalk.ink.rasters import mix, ramp
 from inkwalk.ink.shapes import Rng
 from inkwalk.showcase.scenery.plan import SUNSET, YARD_MIDDLE, on_ground
@@ -14,17 +14,17 @@ GLOW = paint("#fff2b0", "#ffd07a", "#ff9f78", "#d9749a", "#7d62a8", "#474484")
 DUSK = paint("#a08cc0", "#7f7ab8", "#6668a8", "#535898", "#444885", "#383a70")
 """Each runs from the horizon up to 40 degrees."""
 BANKS = (
-    (13, 3.5, 2.6, ("#ffe0a0", "#f09a88", "#b872a0"), ("#9c98cc", "#7472ae", "#5e5e9c")),
-    (19, 4.0, 4.0, ("#ffc590", "#c8749a", "#7c5c9e"), ("#9290c6", "#64649f", "#4c4f8b")),
-    (26, 5.0, 5.5, ("#f7a48e", "#8f609c", "#554c8c"), ("#8585bb", "#52558f", "#3e4279")),
-    (36, 6.0, 7.5, ("#cf88a0", "#5e5090", "#3c3a73"), ("#7678ad", "#454880", "#323567")),
-    (51, 6.0, 10, ("#9478ab", "#46427d", "#2e2f60"), ("#696ca0", "#3b3e72", "#2a2c59")),
-    (68, 4.0, 16, ("#71699f", "#383869", "#262850"), ("#5f6296", "#343766", "#262850")),
+    (11.5, 3.5, 2.4, ("#ffe6a8", "#f29a8c", "#d07c9c"), ("#a8a2d4", "#7876b4", "#6868a8")),
+    (17, 4.5, 3.8, ("#ffbe8e", "#b0689c", "#8c609e"), ("#9492ca", "#60629f", "#54578f")),
+    (24, 5.5, 5.2, ("#ea8f92", "#6c5296", "#564c8c"), ("#8082ba", "#4c508c", "#42467f")),
+    (34, 6.0, 7.2, ("#a86c9e", "#48427f", "#3c3a73"), ("#6c6fa8", "#3c4078", "#34386c")),
+    (49, 6.0, 10, ("#73599a", "#34346a", "#2e2f60"), ("#585c96", "#303468", "#2a2c59")),
+    (68, 4.0, 15, ("#524c8a", "#282a56", "#22244a"), ("#4a4e86", "#282a56", "#22244a")),
 )
-"""Degrees of height, of swell and of a billow's size; then the colours from the rim upwards,
+"""Degrees of height, of swell and of a billow's size; then the colours of underside, body and top,
 towards the sunset and away from it."""
 RIDGES = (
-    (300, 5.0, 3.2, ("#a878ac", "#e39c9c")),
+    (280, 4.4, 3.0, ("#a878ac", "#e39c9c")),
     (220, 3.0, 2.0, ("#6f64a4", "#b488ac")),
 )
 """Metres away, degrees of height and of roughness, and the colours of crest and foot."""
@@ -32,7 +32,7 @@ TREE_LINES = ((120, 5.0, ("#414e88", "#8478ac")), (70, 4.2, ("#27466a", "#56689a
 
 
 def sky(rng: Rng) -> Gaussians:
-    banks = [_bank(rng, DOME * 0.86 ** (rank + 1), *bank) for rank, bank in enumerate(BANKS)]
+    banks = [_bank(rng, DOME * 0.85 ** (rank + 1), *bank) for rank, bank in enumerate(BANKS)]
     ridges = [_ridge(rng, *ridge) for ridge in RIDGES]
     return concatenate([_dome(), *banks, *ridges, *(_tree_line(rng, *far) for far in TREE_LINES)])
 
@@ -76,24 +76,27 @@ def _bank(
     warm: tuple[str, ...],
     cool: tuple[str, ...],
 ) -> Gaussians:
-    """It hangs in round billows, lit from below."""
-    bearings = _bearings(round(np.interp(billow, (2, 16), (560, 170))))
+    """A lit underside that hangs in billows, and a dark body before it that hangs less."""
+    bearings = _bearings(round(np.interp(billow, (2, 15), (560, 190))))
     base = height + 0.55 * swell * _waves(rng, bearings, 3, 11)
-    level = np.cos(np.radians(height))
-    count = round(520 * level / billow)
-    middles = np.linspace(0, 2 * np.pi, count) + rng.normal(0, 1.4 / count, count)
-    apart = np.degrees((bearings - middles[:, None] + np.pi) % (2 * np.pi) - np.pi) * level
-    sizes = billow * rng.uniform(0.35, 0.95, (count, 1))
-    hang = 0.62 * np.sqrt((sizes**2 - apart**2).clip(0)).max(axis=0)
-    depths = np.array([0, 0.05, 0.13, 0.28, 0.5, 0.85, 1.35, 2.1, 3.2])[:, None]
-    degrees = base - hang * (1 - depths / 2.6) + billow * depths
-    grid = _on_dome(bearings, degrees.clip(None, 89), radius)
-    shares = np.array([0, 0.1, 0.3, 0.48, 0.65, 0.8, 0.92, 1])
-    tones = (blend(paint(*codes), shares)[:, None] for codes in (cool, warm))
-    colours = mix(*tones, _warmth(bearings))
-    body = sheet(grid, colours, shade=False, opacities=np.array([1] * 7 + [0.5])[:, None])
-    rim = line(_on_dome(bearings, degrees[0], 0.96 * radius), radius * 0.0013, 1.08 * colours[0])
-    return concatenate([body, rim])
+    lit, dark, top = mix(paint(*cool)[:, None], paint(*warm)[:, None], _warmth(bearings))
+    level, parts = np.cos(np.radians(height)), []
+    lift = billow * (0.42 + 0.2 * _waves(rng, bearings, 7, 20)).clip(0.05)
+    for edge, size, nearer, colours, depths in (
+        (base, 0.7 * billow, 1.0, (lit, mix(lit, dark, 0.6)), (0, 0.04, 0.12, 0.28, 0.6, 1.1, 1.7)),
+        (base + lift, billow, 0.92, (dark, top), (0, 0.03, 0.09, 0.21, 0.45, 0.85, 1.5, 2.3, 3.2)),
+    ):
+        up = np.array(depths)[:, None]
+        hang = _billows(rng, bearings, size / level) * level
+        degrees = edge - hang * (1 - up / 1.6).clip(0) + size * up
+        grid = _on_dome(bearings, degrees.clip(None, 89), nearer * radius)
+        tones = mix(*colours, (up[1:] / up[-1])[..., None] ** 0.7)
+        # Away from its edge, a cloud needs few splats.
+        parts += [
+            sheet(grid[:5], tones[:4], False),
+            sheet(grid[4:, ::3], tones[4:, 1::3][:, : (len(bearings) - 1) // 3], False),
+        ]
+    return concatenate(parts)
 
 
 def _ridge(
@@ -102,6 +105,7 @@ def _ridge(
     bearings = SUNSET + np.linspace(-0.9, 0.9, 220)
     peaks = 1 - np.abs(_waves(rng, bearings, 4, 9)) + 0.13 * _waves(rng, bearings, 20, 60)
     crest = (height + rough * peaks).clip(1.5)
+    crest = np.maximum(crest, 2.1 * height - 42 * np.abs(bearings - SUNSET - 0.04) + 0.5 * peaks)
     shares = np.array([0, 0.03, 0.08, 0.18, 0.35, 0.6, 0.9, 1.3])
     grid = _on_dome(bearings, crest * (1 - shares[:, None]), radius)
     return sheet(grid, blend(paint(*codes), shares[1:])[:, None], shade=False)
@@ -126,3 +130,12 @@ def _tree_line(rng: Rng, radius: float, height: float, codes: tuple[str, ...]) -
         colours[0],
     )
     return concatenate([sheet(grid, blend(colours, shares[:-1])[:, None], shade=False), firs])
+
+
+def _billows(rng: Rng, bearings: Array, size: float) -> Array:
+    """How many degrees a row of overlapping arcs hangs at each bearing."""
+    count = round(400 / size)
+    middles = np.linspace(0, 2 * np.pi, count) + rng.normal(0, 1.2 / count, count)
+    apart = np.degrees((bearings - middles[:, None] + np.pi) % (2 * np.pi) - np.pi)
+    radii = size * rng.uniform(0.4, 1.0, (count, 1))
+    return np.asarray(0.7 * np.sqrt((radii**2 - apart**2).clip(0)).max(axis=0))

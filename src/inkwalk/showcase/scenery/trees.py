@@ -1,107 +1,69 @@
-"""Firs and broadleaf trees, and the forest that they make round the clearing."""
-
-from dataclasses import replace
+"""Firs and broadleaf trees."""
 
 import numpy as np
 
 from inkwalk.arrays import Array
-from inkwalk.ink.brush import LIGHT, UP, around, blend, dabs, leaves, paint, sheet
+from inkwalk.ink.brush import (
+    LIGHT,
+    UP,
+    around,
+    between,
+    blend,
+    cells,
+    dabs,
+    leaves,
+    line,
+    paint,
+    sheet,
+)
 from inkwalk.ink.rasters import mix, ramp
 from inkwalk.ink.shapes import Rng, bark, curve, limb, put, rings
-from inkwalk.showcase.scenery import plan
 from inkwalk.splats import Gaussians, concatenate, unit
 from inkwalk.splats.gaussians import even_directions
 
-NEEDLES = paint("#12303e", "#1a5054", "#2b7a62", "#62a86c")
+NEEDLES = paint("#0f2a3c", "#174852", "#24705e", "#489a68", "#8cc478")
 GREEN = paint("#163c44", "#24644c", "#4c9448", "#93c254", "#d3e07a")
 GOLD = paint("#5a3042", "#a84c3a", "#e08434", "#f7b844", "#ffe488")
-LEAF_INK, BARK, BIRCH, MIST = paint("#0c1a28", "#7c5440", "#e8dcd0", "#47628f")
-RANKS = ((11.9, 25, 0.62), (15.5, 27, 1.05), (20.5, 32, 1.7))
-"""Each ring of trees: its radius, how many it has, and the length of a fir's sprays."""
-GAP = 0.27
-"""Radians to each side of the sunset, as seen from the start, that stay free of tall trees."""
+LEAF_INK, BARK, BIRCH = paint("#0c1a28", "#7c5440", "#e8dcd0")
+SKIRT_SWEEP = 2.0
+"""Radians to each side of its front that a fir is drawn."""
 
 
-def forest(rng: Rng) -> Gaussians:
-    trees = []
-    for rank, (radius, count, spray) in enumerate(RANKS):
-        for index in range(count):
-            bearing = 2 * np.pi * (index + 0.5 * rank + rng.uniform(-0.2, 0.2)) / count
-            spot = plan.on_ground(plan.YARD_MIDDLE) + (radius + rng.uniform(-0.5, 0.9)) * around(
-                bearing
-            )
-            from_sunset = abs(np.arctan2(spot[0], spot[2]) % (2 * np.pi) - plan.SUNSET)
-            height = rng.uniform(6.5, 9.5) + 2.2 * rank
-            if plan.off_path(spot[None, ::2])[0] < 1.2 or (from_sunset < GAP and rank < 2):
-                continue
-            height *= np.interp(from_sunset, (0.1, 0.5), (0.25, 1))
-            if rank == 0 and index % 4 == 2:
-                tree = birch(rng, 0.8 * height, GOLD if index % 8 == 2 else GREEN)
-            else:
-                tree = fir(rng, height, spray, -around(bearing))
-            mist = 0.2 * rank + 0.04 * rank * (1 - ramp(tree.means[:, 1:2], 0, 5))
-            trees.append(put(replace(tree, colours=mix(tree.colours, MIST, mist)), spot))
-    return concatenate(trees)
-
-
-def fir(rng: Rng, height: float, spray: float, seen_from: Array | None = None) -> Gaussians:
-    """Skirts of drooping sprays. One that is only `seen_from` one side has none on the other."""
-    tiers = round(np.clip(height / spray / 1.15, 5, 9))
-    hems = height * (0.13 + 0.78 * np.linspace(0, 1, tiers) ** 0.92)
-    trunk = np.linspace((0, 0, 0), (0, 0.3 * height, 0), 7)
-    parts = [limb(trunk, 0.022 * height * np.linspace(1.2, 0.8, 7), 0.7 * BARK, rng, 0.02 * spray)]
-    tint = rng.uniform(0.9, 1.12) * (1 + rng.normal(0, 0.06) * np.array([1, 0, -1]))
+def fir(rng: Rng, height: float, tooth: float, seen_from: Array) -> Gaussians:
+    """Skirts with pointed hems, one over another. The side that is never seen is left out."""
+    tiers = round(np.interp(tooth, (0.35, 1.1), (10, 7)))
+    hems = height * (0.13 + 0.76 * np.linspace(0, 1, tiers) ** 0.9)
+    trunk = np.linspace((0, 0, 0), (0, 0.25 * height, 0), 7)
+    girth = 0.022 * height * np.linspace(1.2, 0.8, 7)
+    parts = [limb(trunk, girth, 0.7 * BARK, rng, 0.04 * tooth)]
+    tint = rng.uniform(0.9, 1.12) * (1 + rng.normal(0, 0.07) * np.array([1, 0, -1]))
+    front = np.arctan2(seen_from[0], seen_from[2])
     for hem in hems:
-        reach = 0.27 * (height - hem) * rng.uniform(0.92, 1.08) + 0.08
-        drop = min(2.0 * height / tiers, height - hem)
-        core = np.linspace((0, hem + 0.22 * drop, 0), (0, hem + drop, 0), 5)
-        grid = rings(core, 0.7 * reach * np.array([1, 0.68, 0.42, 0.2, 0.02]), 14)
-        parts.append(sheet(grid, NEEDLES[0], shade=False))
-        length = min(spray * (1 + hem / 9), 0.8 * drop)
-        for row in (0, 1, 2)[: 2 + (length < 0.45 * drop)]:
-            out = reach * (1 - 0.42 * row * length / max(reach, 0.8 * drop))
-            count = max(6, round(2 * np.pi * out / (0.27 * length)))
-            turns = 2 * np.pi * (np.arange(count) + rng.uniform(0, 0.6, count)) / count
-            if seen_from is not None:
-                turns = turns[around(turns) @ seen_from > -0.45]
-            bough = np.sin(turns * round(3 + 2.2 * reach) + hem * 5)[:, None]
-            ways = around(turns)
-            tips = ways * out * (1 + 0.1 * bough) + UP * (hem + length * (0.4 * row - 0.16 * bough))
-            tips += rng.normal(0, 0.05 * length, tips.shape)
-            fall = unit(around(turns + rng.normal(0, 0.2, len(turns))) * reach - UP * 0.75 * drop)
-            stems = tips - length * fall * rng.uniform(0.9, 1.2, (len(turns), 1))
-            light = 0.72 + 0.2 * ways @ LIGHT + 0.1 * bough[:, 0] - 0.16 * row
-            light += rng.normal(0, 0.07, len(turns))
-            tones = (tint * blend(NEEDLES, light - 0.5), tint * blend(NEEDLES, light + 0.15))
-            parts.append(leaves(stems, tips, ways + UP, 0.36, tones, LEAF_INK, -0.09, 2, 0.011))
-    crown = np.array([0, 0.98 * height, 0])
-    return concatenate([*parts, dabs(crown, 0.035 * height * UP, 0.005 * height, NEEDLES[1])])
+        reach = 0.26 * (height - hem) * rng.uniform(0.9, 1.1) + 0.012 * height
+        drop = min(2.1 * height / tiers, height - hem)
+        skirt = _skirt(rng, reach, drop, min(tooth, 0.6 * reach), tint)
+        parts.append(put(skirt, hem * UP, (rng.normal(0, 0.04), front, rng.normal(0, 0.04))))
+    return concatenate(parts)
 
 
 def foliage(rng: Rng, middle: Array, radius: float, leaf: float, tones: Array) -> Gaussians:
-    """A clump of leaves, light above and dark beneath, with a stroke of ink under many."""
+    """A clump of leaves, light above and dark beneath. Each lies on a shadow of its own."""
     squash = np.array([1, 0.72, 1])
-    inner = even_directions(22)
-    core = dabs(
-        middle + 0.5 * radius * inner * squash,
-        0,
-        0.2 * radius,
-        blend(tones, 0.12 + 0.16 * inner[:, 1]),
-    )
-    ways = even_directions(round(26 * (radius / leaf) ** 2))
-    ways = unit(ways + rng.normal(0, 0.3 * leaf / radius, ways.shape))
-    ways = ways[rng.random(len(ways)) < 0.85 + 0.45 * ways[:, 1]]
-    stems = middle + radius * ways * squash * rng.uniform(0.78, 1.02, (len(ways), 1))
-    hang = unit(0.8 * ways - 0.6 * UP + rng.normal(0, 0.45, ways.shape))
-    light = 0.5 + 0.36 * ways @ LIGHT + rng.normal(0, 0.08, len(ways))
-    colours = blend(tones, np.round(light * 7) / 7)
-    facing = ways + 0.4 * UP + rng.normal(0, 0.25, ways.shape)
-    sideways = unit(np.cross(facing, hang))
-    blades = dabs(stems, 0.3 * leaf * hang, 0.15 * leaf, colours)
-    inked = rng.random(len(ways)) < 0.55
-    edges = stems + leaf * (0.24 * sideways * np.sign(-sideways[:, 1:2]) + 0.1 * ways)
-    strokes = dabs(edges[inked], 0.27 * leaf * hang[inked], 0.035 * leaf, 0.55 * tones[0])
-    return concatenate([core, blades, strokes])
+    inner = even_directions(26)
+    depths = blend(tones, 0.1 + 0.14 * inner[:, 1])
+    core = dabs(middle + 0.48 * radius * inner * squash, 0, 0.17 * radius, depths)
+    ways = even_directions(round(23 * (radius / leaf) ** 2))
+    ways = unit(ways + rng.normal(0, 0.2 * leaf / radius, ways.shape))
+    ways = ways[rng.random(len(ways)) < 0.9 + 0.4 * ways[:, 1]]
+    lobes = np.sin(ways @ rng.normal(0, 4, (3, 3))).mean(axis=1)
+    out = 0.88 + 0.2 * lobes + rng.normal(0, 0.04, len(ways))
+    stems = middle + radius * ways * squash * out[:, None]
+    hang = unit(0.7 * ways - 0.8 * UP + rng.normal(0, 0.35, ways.shape))
+    light = 0.56 + 0.3 * ways @ LIGHT + 0.22 * lobes + rng.normal(0, 0.06, len(ways))
+    blades = dabs(stems, 0.25 * leaf * hang, 0.135 * leaf, blend(tones, light))
+    under = stems + leaf * (0.2 * hang - 0.1 * UP - 0.3 * ways)
+    shadows = dabs(under, 0.26 * leaf * hang, 0.1 * leaf, 0.62 * blend(tones, light - 0.55))
+    return concatenate([core, blades, shadows])
 
 
 def birch(rng: Rng, height: float, tones: Array) -> Gaussians:
@@ -119,26 +81,87 @@ def birch(rng: Rng, height: float, tones: Array) -> Gaussians:
         end = fork + around(2.4 * index) * reach + 0.14 * height * UP
         branch = curve([fork, mix(fork, end, 0.55) - 0.15 * UP, end], 6)
         parts.append(limb(branch, np.linspace(0.045, 0.02, 6), 0.7 * BIRCH, rng, 0.009))
-        parts.append(foliage(rng, end, rng.uniform(0.7, 1.0), 0.26, tones))
+        parts.append(foliage(rng, end, rng.uniform(0.7, 1.0), 0.28, tones))
     return concatenate(parts)
 
 
 def oak(rng: Rng) -> Gaussians:
     """The old tree that the key is buried under. Its lowest bough reaches along +X."""
-    trunk = curve([(0, -0.05, 0), (0.05, 1, 0), (-0.1, 2.2, 0.05), (0.15, 3.6, 0)], 30)
-    turns, heights = np.linspace(0, 2 * np.pi, 41), trunk[:, 1:2].clip(0)
-    buttresses = 0.62 * np.exp(-heights / 0.33) * (0.55 + 0.45 * np.cos(5 * turns + 1))
-    radii = 0.5 - 0.045 * heights + buttresses + 0.035 * np.sin(7 * turns + 2 * heights)
-    parts = [bark(rings(trunk, radii, 40), BARK, rng, 0.42, 0.008)]
+    trunk = curve([(0, -0.05, 0), (0.06, 1, 0), (-0.12, 2.2, 0.05), (0.15, 3.6, 0)], 40)
+    turns, heights = np.linspace(0, 2 * np.pi, 65), trunk[:, 1:2].clip(0)
+    roots = 0.62 * np.exp(-heights / 0.33) * (0.55 + 0.45 * np.cos(5 * turns + 1))
+    ridges = np.sin(9 * turns + 2.2 * heights + np.sin(3 * turns))
+    grid = rings(trunk, 0.52 - 0.05 * heights + roots + 0.03 * ridges, 64)
+    tones = BARK * (1.25 + 0.2 * ridges[1:, 1:, None])
+    tones = mix(tones, GREEN[2], 0.8 * ramp(roots + 0.06 * ridges, 0.2, 0.42)[1:, 1:, None])
+    parts = [bark(grid, tones, rng, 0.36, 0.0075), _ivy(rng, grid)]
     for index in range(8):
         turn, high = np.pi / 2 + 2.4 * index, index / 7
-        fork = trunk[round(19 + 9 * high)]
+        fork = trunk[round(25 + 13 * high)]
         end = fork + around(turn) * (3.1 - 2.2 * high**2) + UP * (1.5 + 2.1 * high)
-        bend = mix(fork, end, 0.5) + rng.normal(0, 0.2, 3) - 0.25 * UP
-        bough = curve([fork, bend, end], 18)
-        parts.append(limb(bough, np.linspace(0.25, 0.06, 18), BARK, rng, 0.009))
-        for twig in range(4):
-            tip = end + around(turn + 1.7 * twig, rng.uniform(-0.1, 0.6)) * (twig > 0) * 1.15
-            parts.append(limb(np.linspace(bough[12], tip, 6), 0.04, BARK, rng, 0.008))
-            parts.append(foliage(rng, tip, rng.uniform(0.75, 1.05), 0.21, GREEN))
+        kinks = np.array([[0, 0.28, 0.1], [0, -0.02, -0.1]]) + (index > 0) * rng.normal(
+            0, 0.16, (2, 3)
+        )
+        bough = curve([fork, *(between(fork, end, np.array([0.33, 0.68])) + kinks), end], 26)
+        parts.append(limb(bough, np.geomspace(0.27, 0.07, 26), 1.25 * BARK, rng, 0.0075))
+        for twig in range(5):
+            tip = end + around(turn + 1.6 * twig, rng.uniform(-0.1, 0.7)) * (twig > 0) * 1.15
+            parts.append(limb(np.linspace(bough[17], tip, 6), 0.04, BARK, rng, 0.008))
+            radius = rng.uniform(0.6, 0.95)
+            parts += [foliage(rng, tip, radius, 0.21, GREEN), _fringe(rng, tip, radius, GREEN)]
     return concatenate(parts)
+
+
+def _skirt(rng: Rng, reach: float, drop: float, tooth: float, tint: Array) -> Gaussians:
+    """A flared cone, open towards -Z, whose hem swells into boughs and breaks into points."""
+    teeth = round(2 * SKIRT_SWEEP * reach / tooth)
+    steps = np.cumsum(np.repeat(rng.uniform(0.6, 1.4, teeth), 4))
+    turns = SKIRT_SWEEP * (1 - 2 * np.append(0, steps) / steps[-1])
+    points = np.append(0, np.outer(rng.uniform(0.55, 1.25, teeth), (0.5, 1, 0.5, 0)))
+    boughs = np.abs(np.sin(turns * (1.6 + 1.1 * reach) + rng.uniform(0, 7)))
+    slant = np.hypot(reach, drop)
+    down = np.array([1, 1, 0.97, 0.88, 0.7, 0.47, 0.25, 0.1, 0.02])[:, None]
+    jag = np.array([1, 0.72, 0.45, 0.2, 0, 0, 0, 0, 0])[:, None] * points * tooth / slant
+    down = down * (0.82 + 0.16 * boughs) + jag
+    grid = around(turns) * (reach * down**1.3)[..., None] + UP * (drop * (1 - down))[..., None]
+    light = np.array([0.86, 0.76, 0.64, 0.46, 0.24, 0.12, 0.2, 0.3])[:, None]
+    light = light * (0.72 + 0.3 * boughs[1:]) + np.repeat(rng.normal(0, 0.05, teeth), 4)
+    proud = 0.16 * tooth * around(turns, 0.5)
+    notches = grid[1:4, ::4].swapaxes(0, 1) + proud[::4, None]
+    needles = cells(grid[2:5, ::2])
+    return concatenate(
+        [
+            sheet(grid[:5], tint * blend(NEEDLES, light[:4]), shade=False),
+            sheet(grid[4:, ::4], tint * blend(NEEDLES, light[4:, ::4]), shade=False),
+            line(grid[0] + proud, 0.011 * np.sqrt(tooth / 0.4), LEAF_INK),
+            line(notches, 0.022 * tooth, NEEDLES[0]),
+            dabs(
+                needles[0][1] + proud[1::2],
+                0.22 * needles[1][1],
+                0.03 * tooth,
+                blend(NEEDLES, light[1, ::2]),
+            ),
+        ]
+    )
+
+
+def _ivy(rng: Rng, trunk: Array) -> Gaussians:
+    """It winds up the grid of a trunk."""
+    rows = rng.integers(2, len(trunk) - 10, 130)
+    columns = (28 + 1.3 * rows + rng.normal(0, 2.2, len(rows))).astype(int) % (trunk.shape[1] - 1)
+    spots = trunk[rows, columns]
+    out = unit(spots - trunk[rows].mean(axis=1))
+    stems = spots + out * rng.uniform(0.06, 0.11, (len(rows), 1))
+    tips = stems + 0.13 * unit(rng.normal(0, 0.6, stems.shape) * (1 - out**2) - UP + 0.3 * out)
+    tones = (GREEN[2], blend(GREEN, rng.uniform(0.55, 0.9, len(rows))))
+    return leaves(stems, tips, out, 0.7, tones, LEAF_INK, 0.05, 4, 0.022)
+
+
+def _fringe(rng: Rng, middle: Array, radius: float, tones: Array) -> Gaussians:
+    """A few whole, inked leaves on a clump, which tell the eye what its dabs are."""
+    ways = unit(even_directions(50)[:40] + rng.normal(0, 0.15, (40, 3)))
+    stems = middle + radius * ways * (1, 0.72, 1)
+    tips = stems + 0.22 * unit(ways - 0.9 * UP + rng.normal(0, 0.35, ways.shape))
+    light = 0.62 + 0.25 * ways @ LIGHT
+    colours = (blend(tones, light - 0.15), blend(tones, light + 0.1))
+    return leaves(stems, tips, ways + 0.5 * UP, 0.55, colours, tones[0], 0.08, 3, 0.026)

@@ -1,6 +1,9 @@
 """Bushes, ferns, flowers, toadstools and boulders."""
 
+from dataclasses import replace
+
 import numpy as np
+from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array
 from inkwalk.ink.brush import UP, around, between, blend, dabs, leaves, line, paint
@@ -12,10 +15,11 @@ from inkwalk.splats import Gaussians, concatenate, patches, unit
 
 PETALS = paint("#fffaf0", "#ffd84a", "#ff8fb0", "#fffaf0", "#ff6a50")
 SPIRES = (paint("#5a4ac8", "#c4a8ff"), paint("#c8408c", "#ffb8d8"), paint("#3a6ad8", "#a8d0ff"))
-POLLEN, CAP, CREAM, ROCK = paint("#f59a20", "#e8402f", "#fff2d8", "#9a96b0")
-BEDS = ((-2.3, -3.3), (2.0, -2.9), (3.5, -3.9), (-6.0, -5.2), (4.6, -6.4), (-0.9, -10.6), (-1.4, 1.6), (2.1, 1.7), (-2.9, -8.0))  # fmt: skip
+POLLEN, CAP, CREAM, ROCK = paint("#f59a20", "#e8402f", "#fff2d8", "#b0a8b8")
+MOSSY = (0.72, 0.95, 0.52)
+BEDS =  ((-2.3, -3.3), (2.0, -2.9), (3.5, -3.9), (-6.0, -5.2), (4.6, -6.4), (-0.9, -10.6), (-1.4, 1.6), (2.1, 1.7), (-2.9, -8.0))  # fmt: skip
 """Where lupins and ferns grow together."""
-BOULDERS = ((-3.1, -3.7, 0.75), (6.3, -4.0, 1.2), (-6.9, -10.2, 1.3), (-4.9, -0.6, 1.0), (5.2, 0.0, 0.8))  # fmt: skip
+BOULDERS = ((-3.3, -3.9, 0.7), (6.3, -4.0, 1.2), (-6.9, -10.2, 1.3), (-4.9, -0.6, 1.0), (5.2, 0.0, 0.8))  # fmt: skip
 """Each one's x, z and width."""
 
 
@@ -33,9 +37,7 @@ def undergrowth(rng: Rng) -> Gaussians:
             plant = _fern(rng) if rng.random() < 0.4 else _rosette(rng, 0.55)
             parts.append(put(plant, plan.on_ground(spot)))
     for x, z, width in BOULDERS:
-        parts.append(
-            put(stone(width * np.array([1, 0.55, 0.8]), ROCK, rng, 0.75, 0.005), (x, 0, z))
-        )
+        parts.append(put(_boulder(rng, width), (x, 0, z)))
         parts.append(
             put(
                 stone(width * np.array([0.4, 0.2, 0.35]), ROCK, rng),
@@ -43,7 +45,7 @@ def undergrowth(rng: Rng) -> Gaussians:
             )
         )
     ring = plan.on_ground(plan.BURIED_KEY) + 0.8 * around(np.linspace(2.2, 5.9, 8))
-    for spot in [*ring, (-2.65, 0, -3.25), (-2.5, 0, -3.1), (1.45, 0, -2.7)]:
+    for spot in [*ring, (-2.2, 0, -2.75), (-2.02, 0, -2.7), (1.45, 0, -2.7)]:
         parts.append(put(_toadstool(rng), spot, rng.normal(0, 0.12, 3), rng.uniform(0.6, 1.25)))
     return concatenate(parts)
 
@@ -56,7 +58,7 @@ def _hedge(rng: Rng) -> Gaussians:
     for spot in spots[plan.off_path(spots[:, ::2]) > 0.7]:
         radius = rng.uniform(0.6, 1.0)
         tones = GOLD if rng.random() < 0.12 else GREEN * rng.uniform(0.7, 0.95) * (0.85, 1, 1.15)
-        bush = foliage(rng, spot + 0.45 * radius * UP, radius, 0.19, tones)
+        bush = foliage(rng, spot + 0.45 * radius * UP, radius, 0.2, tones)
         outwards = (bush.means - spot) @ unit(spot - plan.on_ground(plan.YARD_MIDDLE))
         bushes.append(bush[(bush.means[:, 1] > 0) & (outwards < 0.45 * radius)])
     return concatenate(bushes)
@@ -113,29 +115,43 @@ def _rosette(rng: Rng, size: float) -> Gaussians:
 
 
 def _fern(rng: Rng) -> Gaussians:
-    shares, parts = np.linspace(0, 1, 17), []
-    for index in range(8):
-        way, length = around(2.4 * index + rng.normal(0, 0.2)), rng.uniform(0.5, 0.8)
-        reach = 1 - 0.07 * index
-        rib = length * (
-            reach * shares[:, None] ** 1.3 * way
-            + np.sin(2.0 * shares)[:, None] * (1.35 - reach) * UP
-        )
-        spans = 0.17 * length * np.sin(np.pi * (0.12 + 0.85 * shares[2:]))[:, None]
-        tones = blend(GREEN, 0.42 + 0.03 * index + 0.25 * shares[2:])
+    shares, parts = np.linspace(0, 1, 15)[:, None], []
+    for index in range(7):
+        way, length = around(2.4 * index + rng.normal(0, 0.2)), rng.uniform(0.5, 0.75)
+        reach = 1 - 0.08 * index
+        rib = length * (reach * shares**1.3 * way + np.sin(2 * shares) * (1.35 - reach) * UP)
+        spans = 0.19 * length * np.sin(np.pi * (0.15 + 0.8 * shares[2:]))
+        tones = blend(GREEN, 0.55 + 0.03 * index + 0.25 * shares[2:, 0])
         for side in (-1, 1):
-            out = spans * (side * np.cross(way, UP) + 0.35 * way - 0.2 * UP)
-            parts.append(dabs(rib[2:] + 0.5 * out, 0.28 * out, 0.011 * length, tones))
-        parts.append(line(rib[::2] + 0.01 * UP, 0.003, GREEN[0]))
+            out = spans * (side * np.cross(way, UP) + 0.4 * way - 0.2 * UP)
+            parts.append(dabs(rib[2:] + 0.5 * out, 0.26 * out, 0.011 * length, tones))
+            parts.append(
+                dabs(rib[2:] + 0.55 * out - 0.016 * UP, 0.26 * out, 0.008 * length, GREEN[0])
+            )
+        parts.append(line(rib + 0.008 * UP, 0.002, GREEN[1]))
     return concatenate(parts)
 
 
 def _toadstool(rng: Rng) -> Gaussians:
-    stalk = turned([(0.03, 0), (0.022, 0.06), (0.018, 0.13)], CREAM, stations=5, sides=8)
+    stalk = turned([(0.03, 0), (0.022, 0.06), (0.018, 0.13)], CREAM, stations=7, sides=12)
     cap = [(0.09, 0.11), (0.075, 0.155), (0.04, 0.185), (0, 0.193)]
     slant = rng.uniform(0.3, 1.35, 10)
     spots = (
-        around(2.4 * np.arange(10)) * 0.094 * np.sin(slant)[:, None]
-        + UP * (0.11 + 0.092 * np.cos(slant))[:, None]
+        around(2.4 * np.arange(10)) * 0.093 * np.sin(slant)[:, None]
+        + UP * (0.11 + 0.09 * np.cos(slant))[:, None]
     )
-    return concatenate([stalk, turned(cap, CAP, [0], 6, 18, 0.0026), dabs(spots, 0, 0.0075, CREAM)])
+    return concatenate([stalk, turned(cap, CAP, [0], 9, 26, 0.0022), dabs(spots, 0, 0.0075, CREAM)])
+
+
+def _boulder(rng: Rng, width: float) -> Gaussians:
+    """Broken into facets, the highest of them mossy, with a crack between each two."""
+    rock = stone(width * np.array([1, 0.55, 0.8]), ROCK, rng, 0.7, 0.004, 34)
+    seeds = rock.means[rng.integers(len(rock), size=11)]
+    gaps, nearest = KDTree(seeds).query(rock.means, 2)
+    tones = rng.uniform(0.8, 1.1, (11, 1)) * np.where(seeds[:, 1:2] > 0.5 * width, MOSSY, 1)
+    edge = gaps[:, 1] - gaps[:, 0] < 0.035 * width
+    spots, (first, second) = rock.means[edge], seeds[nearest[edge].T]
+    apart = unit(second - first)
+    spots = spots - apart * np.sum((spots - (first + second) / 2) * apart, axis=1, keepdims=True)
+    cracks = dabs(1.05 * spots, 0.025 * width * unit(np.cross(apart, spots)), 0.0032, 0.3 * ROCK)
+    return concatenate([replace(rock, colours=rock.colours * tones[nearest[:, 0]]), cracks])

@@ -8,13 +8,21 @@ from inkwalk.arrays import Array
 from inkwalk.ink.brush import UP, around, line, paint
 from inkwalk.ink.shapes import Rng, block, curve, cut_end, limb, log, put, turned
 from inkwalk.showcase.scenery import plan
-from inkwalk.showcase.scenery.building import TIMBER, TRIM, lantern, planking, shingles
+from inkwalk.showcase.scenery.building import TIMBER, TRIM, planking, shingles
 from inkwalk.splats import Gaussians, concatenate, world_from_stance
 
 WEATHERED, BARK, ROPE, STEEL = paint("#a58468", "#80523a", "#e0c088", "#b8c0d8")
 SHED_SIZE = (2.2, 1.9, 1.0)
 STUMP = (1.75, 0, 0.7)
 """In the woodshed's space."""
+LAMP_POLE = [
+    (0, 0, 0),
+    (0.04, 0.9, 0),
+    (0.02, 1.8, 0),
+    (-0.14, 2.3, 0),
+    (-0.45, 2.4, 0),
+    (-0.62, 2.28, 0),
+]
 FENCE_POSTS = 30
 
 
@@ -96,24 +104,13 @@ def _woodshed(rng: Rng) -> Gaussians:
 
 
 def _lamp_post(rng: Rng) -> Gaussians:
-    """A crooked pole, whose lantern hangs towards -X."""
-    pole = curve(
-        [
-            (0, 0, 0),
-            (0.04, 0.9, 0),
-            (0.02, 1.8, 0),
-            (-0.14, 2.3, 0),
-            (-0.45, 2.4, 0),
-            (-0.62, 2.28, 0),
-        ],
-        40,
-    )
+    """A crooked pole for a lantern."""
+    pole = curve(LAMP_POLE, 40)
     collar = turned([(0.11, 0), (0.08, 0.1), (0.06, 0.2)], BARK, stations=3)
     return concatenate(
         [
             limb(pole, np.linspace(0.06, 0.022, 40), BARK, rng, 0.0035),
             collar,
-            put(lantern(), pole[-1]),
         ]
     )
 
