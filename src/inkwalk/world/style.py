@@ -14,6 +14,7 @@ from inkwalk.world.drawing import Drawing
 Tints = Float[Array, "tints 3"]
 
 SAMPLES = 6000
+FOLIAGE_TINTS = 48
 LEAST_SHARE = 0.015
 """A class that covers less of the panel than this does not set a colour."""
 NIGHT_SHARE = 0.12
@@ -38,7 +39,7 @@ class Style:
     monochrome: bool
     grassy: bool
 
-    def shade(self, fill: Tint, amount: float) -> Tint:
+    def shade(self, fill: Tint, amount: Array | float) -> Tint:
         return mix(fill, mix(self.ink, fill * 0.45, 0.5), amount)
 
     def pale(self, fill: Tint, amount: Array | float) -> Tint:
@@ -82,7 +83,7 @@ def find_style(drawing: Drawing, ground_mask: Mask) -> Style:
         swatches = mix(ink, paper, np.linspace(0.55, 1, 6)[:, None])
         accent = swatches[0]
     else:
-        swatches = _swatches(everything)
+        swatches = clusters(everything, 6)
         accent = np.median(everything[np.argsort(np.ptp(everything, axis=1))[-60:]], axis=0)
 
     free = drawing.shown & ~drawing.covered()
@@ -126,18 +127,33 @@ def _band(ordered: Tints, start: float, end: float) -> Tint:
     return np.asarray(np.median(ordered[first : int(end * len(ordered)) + 1], axis=0))
 
 
-def _swatches(ordered: Tints) -> Tints:
-    """Six fills: clusters of the colours that are not ink."""
-    fills = ordered[
-        min(np.count_nonzero(lightness(ordered) < TOO_DARK + 0.06), SAMPLES * 9 // 10) :
-    ]
+def clusters(colours: Tints, count: int) -> Tints:
+    """Fills from dark to light: clusters of the colours that are not ink."""
+    ordered = colours[np.argsort(lightness(colours))]
+    inks = np.count_nonzero(lightness(ordered) < TOO_DARK + 0.06)
+    fills = ordered[min(inks, len(ordered) * 9 // 10, len(ordered) - count) :]
+    fills = fills[:: max(1, len(fills) // SAMPLES)]
     # Hue counts double, or every cluster would be a shade of the main colour.
     stretched = (2 * fills - lightness(fills)[:, None]).astype(np.float32)
-    start = (np.arange(len(fills)) * 6 // len(fills)).astype(np.int32)[:, None]
+    start = (np.arange(len(fills)) * count // len(fills)).astype(np.int32)[:, None]
     until = (cv2.TERM_CRITERIA_MAX_ITER, 15, 0.0)
-    _, _, centres = cv2.kmeans(stretched, 6, start, until, 1, cv2.KMEANS_USE_INITIAL_LABELS)
+    _, _, centres = cv2.kmeans(stretched, count, start, until, 1, cv2.KMEANS_USE_INITIAL_LABELS)
     centres = (centres + lightness(centres)[:, None]) / 2
     return np.asarray(centres[np.argsort(lightness(centres))])
+
+
+def foliage_tints(drawn: Tints | None, style: Style) -> Tints:
+    """Many colours of leaf from dark to light: those `drawn`, or else the style's few."""
+    shares = np.linspace(0, 1, FOLIAGE_TINTS)
+    if drawn is None:
+        stops = np.linspace(0, 1, len(style.leaves))
+        return np.column_stack([np.interp(shares, stops, channel) for channel in style.leaves.T])
+    drawn = drawn[:: max(1, len(drawn) // SAMPLES)]
+    ranks = (np.interp(shares, (0, 1), (0.2, 0.85)) * len(drawn)).astype(int)
+    tints = drawn[np.argsort(lightness(drawn))[ranks]]
+    # Foliage needs light and shade even where the panel's is one flat colour.
+    wanted = np.clip(lightness(tints).mean(), 0.33, 0.66) * np.interp(shares, (0, 1), (0.66, 1.28))
+    return np.asarray((tints * (wanted / lightness(tints).clip(0.05))[:, None]).clip(0, 1))
 
 
 def _greenness(colours: Array) -> Array:
