@@ -24,6 +24,7 @@ from inkwalk.ink.rasters import (
     row_ends,
     shrink,
     strongest,
+    union,
 )
 from inkwalk.ink.ruled import ruled_fill
 from inkwalk.world.drawing import HALO, Drawing
@@ -38,9 +39,16 @@ SCARCE = (4.5, 7.5)
 """Hole over source: where copying starts to repeat itself, and where it is hopeless."""
 FLAT = 0.03
 PLAIN = 0.6
+BARE_PAPER = (0.07, 0.55)
+"""On white, how near it a pixel must be to be bare, and the share of those in a line drawing."""
 SAME_BAND = 0.05
 LEAST_ROW = 0.03
 ROW_AGREEMENT = 0.55
+PLUMB = 0.3
+"""Lines are upright where the picture changes this much less downwards than across."""
+RULED = 0.016
+"""Busier lines are grain or hatching, which would run down as a bar code."""
+LONGEST_DROP = 0.3
 SHADOW = 0.72
 """Of the ground's lightness."""
 LEAST_SOURCE = 0.1
@@ -79,12 +87,13 @@ def paint_background(site: Site, standing: Mask) -> Background:
     )
     # Close to a figure lie its shadow and scraps of its outline, which must not be copied about.
     lit = blur(lightness(as_picture(drawing.image)), halo) > SHADOW * lightness(site.style.ground)
+    lit |= ~grow(union([one.mask for one in drawing.actors], np.zeros_like(lit)), 12 * halo)
     open_ground = plain & lit & ~grow(standing | drawing.erased, 4 * halo)
     image, mended = _mend_across(drawing, standing)
     kept |= mended
-    ground = _painted_out(image, below, kept, (open_ground, *sources), site.style.ground)
+    ground = _painted_out(image, below, kept, (open_ground, *sources), site.style.ground, False)
     ground = along_rows(ground, grow(below, 6) & ~kept, below & kept & ~drawing.covered())
-    wall = _painted_out(image, ~below, kept, sources, site.style.wall)
+    wall = _painted_out(image, ~below, kept, sources, site.style.wall, True)
     paved = kept & ~drawing.covered() & ~below
     paved &= (drawing.classes["ground"] * paved).sum(1)[:, None] > 0.5 * paved.sum(1)[:, None]
     wall = along_rows(wall, grow(~below, 6) & ~kept, paved)
@@ -109,7 +118,9 @@ def _is_line_drawing(image: Rgb, source: Mask) -> bool:
     colours = as_picture(image[::2, ::2][source[::2, ::2]])
     if len(colours) < 100:
         return False
-    return bool((np.abs(colours - np.median(colours, axis=0)).max(axis=1) < FLAT).mean() > PLAIN)
+    fill = np.median(colours, axis=0)
+    tolerance, share = BARE_PAPER if fill.min() > 0.85 else (FLAT, PLAIN)
+    return bool((np.abs(colours - fill).max(axis=1) < tolerance).mean() > share)
 
 
 def _mend_across(drawing: Drawing, standing: Mask) -> tuple[Rgb, Mask]:
@@ -123,7 +134,7 @@ def _mend_across(drawing: Drawing, standing: Mask) -> tuple[Rgb, Mask]:
 
 
 def _painted_out(
-    image: Rgb, layer: Mask, kept: Mask, sources: tuple[Mask, ...], colour: Tint
+    image: Rgb, layer: Mask, kept: Mask, sources: tuple[Mask, ...], colour: Tint, upright: bool
 ) -> Rgb:
     """`sources` run from the safest to copy to the most plentiful."""
     hole = grow(layer, 6) & ~kept
@@ -132,7 +143,8 @@ def _painted_out(
     for source in sources[:-1]:
         if (layer & source).sum() > LEAST_SOURCE * layer.sum():
             filled = _calmed(inpaint(image, hole, layer & source), hole, layer & source)
-            return _banded(filled, hole)
+            filled = _banded(filled, hole)
+            return _plumbed(filled, hole, np.sqrt(hole.size)) if upright else filled
     known = layer & sources[-1]
     fill = spread(image, known) if known.any() else colour * 255
     return np.where(hole[..., None], fill.astype(np.uint8), image)
@@ -149,6 +161,22 @@ def _banded(filled: Rgb, hole: Mask) -> Rgb:
     sure = ndimage.binary_opening(agree & hole, np.ones((5, 1), bool))
     wrong = ramp(blur(strongest(fills - left), 2), SAME_BAND, 2 * SAME_BAND) * sure
     return np.asarray(255 * mix(picture, (left + right) / 2, wrong[..., None]) + 0.5, np.uint8)
+
+
+def _plumbed(filled: Rgb, hole: Mask, span: float) -> Rgb:
+    """Ruled upright lines, such as door frames and posts, run on down into a hole."""
+    picture, run = as_picture(filled), max(2, round(0.02 * span))
+    grey = blur(lightness(picture), 0.8)
+    across, down = (np.abs(np.gradient(grey, axis=axis)) for axis in (1, 0))
+    start = row_ends(grow(hole, 3).T)[0].T
+    above = (start - run // 2 - 1).clip(0), np.arange(hole.shape[1])
+    across, down = (
+        cv2.blur(cv2.blur(change, (1, run))[above], (2 * run + 1, 1)) for change in (across, down)
+    )
+    drop = np.arange(len(hole))[:, None] - start
+    ruled = hole & (start > run) & (drop < LONGEST_DROP * span) & (down < PLUMB * across + 0.001)
+    ruled &= across < RULED
+    return np.where(ruled[..., None], cv2.blur(filled, (1, run // 3 + 1))[above], filled)
 
 
 def along_rows(filled: Rgb, hole: Mask, known: Mask) -> Rgb:

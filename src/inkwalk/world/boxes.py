@@ -8,7 +8,7 @@ from inkwalk.arrays import Array, Mask
 from inkwalk.ink.rasters import Plane, Points, Positions, blur, depth_inside, mix, sample, shrink
 from inkwalk.splats import Gaussians, concatenate
 from inkwalk.world.complete import Whole
-from inkwalk.world.dabs import Surface, paint, paint_halved, wash
+from inkwalk.world.dabs import Surface, care_for, paint, paint_halved, wash
 from inkwalk.world.outlines import row_range
 from inkwalk.world.site import Site
 from inkwalk.world.sketch import resample, strokes
@@ -48,7 +48,7 @@ def box_splats(site: Site, piece: Piece, whole: Whole, budget: int) -> Gaussians
     reverse = site.style.shade(whole.picture, SIDE_SHADE / 2)
     return concatenate(
         [
-            paint(whole.picture, whole.mask, budget, levels=4).lay(front),
+            paint(whole.picture, whole.mask, budget, 4, care_for(whole.picture)).lay(front),
             wash(whole.fills, shrink(whole.mask, 5), 6).lay(front),
             paint_halved(reverse, shrink(whole.mask, 1.5), round(BACK_SHARE * budget)).lay(back),
             *_sides(site, whole, front, back, pixel, round(SIDE_SHARE * budget)),

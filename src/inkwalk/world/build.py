@@ -13,6 +13,7 @@ from inkwalk.splats import Camera, Gaussians, concatenate
 from inkwalk.world.backdrop import backdrop_splats
 from inkwalk.world.background import Background, paint_background
 from inkwalk.world.complete import complete
+from inkwalk.world.dabs import care_for
 from inkwalk.world.drawing import HALO, Drawing, prepare_drawing
 from inkwalk.world.ground import drawn_ground, hidden_shadow
 from inkwalk.world.perspective import find_perspective
@@ -87,9 +88,7 @@ def _shares(drawing: Drawing, standing: Mask) -> tuple[Plane, Plane]:
     detail = np.sqrt(blur(np.abs(cv2.Laplacian(grey, cv2.CV_32F)), 2) + 0.2)
     open_view = drawing.shown & ~standing
     detail *= np.where(standing, 1.3, np.where(open_view, 1, HIDDEN_CARE))
-    # A faint line shows on a plain fill, and is lost among strong ones.
-    contrast = np.sqrt((blur(np.square(grey), 4) - np.square(blur(grey, 4))).clip(0)) / 255
-    care = np.where(grow(open_view, 4), 1, HIDDEN_CARE) * np.sqrt(0.05 / (contrast + 0.02))
+    care = np.where(grow(open_view, 4), 1, HIDDEN_CARE) * care_for(as_picture(drawing.image))
     return detail * np.interp(detail.sum(), DETAIL_RANGE, DRAWN_BUDGETS) / detail.sum(), care
 
 

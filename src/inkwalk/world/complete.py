@@ -70,7 +70,11 @@ def complete(site: Site, piece: Piece, nearer: Mask) -> Whole:
     likely = (away < ROUNDING * depth_inside(seen | hidden)) & (away < reach)
     if piece.form == "box":
         likely = convex_hull_image(seen | (likely & hidden))
-    mask = seen | (hidden & (blur(likely | bridged(seen, hidden), 3 + reach / 8) > 0.5))
+    softness = 3 + reach / 8
+    if piece.form in ("seat", "thin"):
+        # Slats and rails run on, and the gaps between them stay open.
+        likely, softness = likely & ~_crop(drawing.erased, box), 1.5
+    mask = seen | (hidden & (blur(likely | bridged(seen, hidden), softness) > 0.5))
     picture = as_picture(inpaint(_crop(drawing.image, box), mask & ~seen, seen))
     pen = max(1.5, 0.0035 * drawing.span)
     if piece.footless and floor > bottom + 4:

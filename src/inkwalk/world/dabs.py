@@ -14,6 +14,7 @@ from inkwalk.ink.rasters import (
     Points,
     Positions,
     blur,
+    lightness,
     resize,
     strongest,
 )
@@ -98,6 +99,13 @@ def paint(
             break
     parts = [_dabs(level, *masks) for level, masks in zip(pyramid, chosen, strict=True)][::-1]
     return Dabs(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(Dabs)))
+
+
+def care_for(picture: Picture) -> Plane:
+    """A faint line shows on a plain fill, and is lost among strong ones."""
+    grey = lightness(picture)
+    contrast = np.sqrt((blur(np.square(grey), 4) - np.square(blur(grey, 4))).clip(0))
+    return np.asarray(np.sqrt(0.05 / (contrast + 0.02)))
 
 
 def paint_halved(picture: Picture, mask: Mask, budget: int) -> Dabs:

@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 
 from inkwalk.arrays import Array, Mask
-from inkwalk.ink.inpaint import inpaint, spread
+from inkwalk.ink.inpaint import spread
+from inkwalk.ink.outpaint import outpaint
 from inkwalk.ink.rasters import (
     Points,
     Positions,
@@ -19,7 +20,7 @@ from inkwalk.ink.rasters import (
     sample,
 )
 from inkwalk.splats import Gaussians, concatenate, discs
-from inkwalk.world.background import Background, along_rows
+from inkwalk.world.background import Background
 from inkwalk.world.dabs import Dabs, Surface, paint, wash
 from inkwalk.world.site import Site, on_ground
 from inkwalk.world.style import Tints
@@ -49,12 +50,8 @@ def drawn_ground(site: Site, background: Background, budget: int, care: Array) -
         np.arange(-margin, view.size[0] + margin),
     )
     mask = rows[:, None] + 1.5 > view.foot_row(columns + 0.5)
-    plain = np.pad((background.plain & view.ground_mask())[first:], padding)
-    outside = np.pad(np.zeros(background.plain[first:].shape, bool), padding, constant_values=True)
-    image = np.pad(background.ground[first:], (*padding, (0, 0)))
-    image[outside] = site.style.ground * 255
-    image = inpaint(image, outside & mask, plain)
-    picture = as_picture(along_rows(image, outside & mask, mask & ~outside))
+    ground, plain = view.ground_mask()[first:], background.plain[first:]
+    picture = outpaint(as_picture(background.ground[first:]), ground, plain & ground, margin)
 
     def surface(points: Points, behind: Array) -> Positions:
         below = np.maximum(points[:, 1] - view.horizon, 1)

@@ -9,7 +9,7 @@ from inkwalk.fit.adam import Rates, descend
 from inkwalk.fit.cloud import Cloud
 from inkwalk.fit.loss import compare
 from inkwalk.fit.views import View
-from inkwalk.ink.rasters import Picture
+from inkwalk.ink.rasters import Picture, likeness, shrink
 from inkwalk.splats import Camera, Gaussians
 from inkwalk.splats.drawing import Drawing, Gradients
 from inkwalk.splats.projection import D_MEAN
@@ -25,15 +25,19 @@ SLOWING = 0.8
 
 
 def polish(
-    splats: Gaussians, camera: Camera, target: Picture, judged: Mask, free: Mask
+    splats: Gaussians, camera: Camera, target: Picture, judged: Mask, free: Mask, enough: float
 ) -> Gaussians:
-    """Moves, reshapes and recolours the `free` splats."""
+    """Moves, reshapes and recolours the `free` splats, until their similarity is `enough`."""
     cloud = Cloud.fresh(splats)
     opaque = np.dstack([target, np.ones_like(judged)])
     view = View("panel", camera, (255 * opaque + 0.5).astype(np.uint8), ignored=~judged)
+    core = shrink(judged, 3)
     steps = min(MOST_STEPS, WORK // (judged.size + len(cloud)))
     for step in range(steps):
         drawing = Drawing(cloud.splats, camera)
+        seen = np.moveaxis(drawing.planes[:3, : camera.size[1], : camera.size[0]], 0, 2)
+        if step > 1 and likeness(seen, target, core) >= enough:
+            break
         slopes = drawing.backward(compare(drawing.planes, view, np.ones(3))[2], with_depth=False)
         moving = free[slopes.shown]
         allowed = Gradients(slopes.shown[moving], slopes.rows[moving])

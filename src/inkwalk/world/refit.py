@@ -25,6 +25,7 @@ from inkwalk.world.tone import carried_on, specks
 
 LIKENESS = 0.945
 """The structural similarity at which fitting stops: going on only prints the halftone back."""
+POLISHED = 0.94
 GOOD_ENOUGH = 0.932
 """Polishing is slow, so it is kept for worlds that recolouring leaves below this."""
 MOST_ROUNDS = 32
@@ -66,7 +67,7 @@ def refit(
         splats = concatenate([splats, specks(tone, seen, depths, camera, budget)])
     splats, free, reached = _recoloured(_as_saved(splats), camera, target, judged)
     if reached < GOOD_ENOUGH:
-        splats = _as_saved(polish(splats, camera, target, judged, free))
+        splats = _as_saved(polish(splats, camera, target, judged, free, POLISHED))
     return concatenate([splats, others])
 
 

@@ -165,7 +165,8 @@ def _is_blank(drawing: Drawing) -> bool:
     picture = blur(as_picture(drawing.image[::3, ::3]), 0.7)
     if not free.any():
         return False
-    return bool((strongest(picture - np.median(picture[free], axis=0)) > 0.08)[free].mean() < BLANK)
+    marked = (strongest(picture - np.median(picture[free], axis=0)) > 0.08)[free].mean()
+    return bool(marked < BLANK * (4 if drawing.setting == "blank" else 1))
 
 
 def _is_portrait(drawing: Drawing, view: Perspective) -> bool:

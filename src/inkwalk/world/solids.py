@@ -21,7 +21,7 @@ from inkwalk.ink.swell import squared_heights
 from inkwalk.splats import Gaussians, concatenate
 from inkwalk.world.boxes import box_splats
 from inkwalk.world.complete import Whole
-from inkwalk.world.dabs import paint, paint_halved, wash
+from inkwalk.world.dabs import care_for, paint, paint_halved, wash
 from inkwalk.world.forms import Form
 from inkwalk.world.outlines import row_range
 from inkwalk.world.site import Site
@@ -81,7 +81,7 @@ def solid_splats(site: Site, piece: Piece, whole: Whole, budget: int) -> Gaussia
     reverse = site.style.shade(reverse, BACK_SHADE)
     return concatenate(
         [
-            paint(whole.picture, whole.mask, budget, levels=4).lay(front),
+            paint(whole.picture, whole.mask, budget, 4, care_for(whole.picture)).lay(front),
             wash(whole.fills, shrink(whole.mask, 5), 6).lay(front),
             paint_halved(reverse, shrink(whole.mask, 1.5), round(BACK_SHARE * budget)).lay(back),
         ]

@@ -25,6 +25,7 @@ from inkwalk.world.leftovers import missed_things, upright_marks
 from inkwalk.world.outlines import beyond_frame, can_stand, rests_on, row_range
 from inkwalk.world.relief import measured_depths, raised_cutouts
 from inkwalk.world.site import Site
+from inkwalk.world.uprights import bushes, poles
 
 MOST_PIECES = 16
 SHOULDERS = 0.6
@@ -33,7 +34,7 @@ GIANT = 1.7
 """Anything this many times life size stays in relief on the picture, and gets no legs."""
 FRINGE = 0.12
 """An edge pixel this near the colour outside is background."""
-NEAREST = 2.3
+NEAREST = 1.7
 RELIEF = 0.35
 """How far before the wall a figure stands when it is drawn above the ground."""
 NEAR_WALL = 1.3
@@ -154,6 +155,10 @@ def _missed(site: Site) -> list[Cutout]:
     halo = HALO * drawing.span
     free = drawing.shown & ~grow(drawing.covered(), halo)
     below = site.view.ground_mask()
+    plain = poles(site, free) if site.setting == "landscape" else []
+    free = free & ~grow(union([pole.mask for pole in plain], np.zeros_like(free)), halo)
+    plain += bushes(site, free)
+    free = free & ~union([cutout.mask for cutout in plain], np.zeros_like(free))
     likely = (drawing.share("thing", "person", "animal") > 0.5) & free & below
     likely &= ~grow(drawing.erased, 2 * halo)
     ground = (drawing.classes["ground"] > 0.5) & free & below
@@ -165,7 +170,7 @@ def _missed(site: Site) -> list[Cutout]:
     # What lies mostly along the frame is a scrap of its line, or a sliver of something outside.
     margin = ~shrink(np.pad(drawing.inside, 1), 4 * halo)[1:-1, 1:-1]
     masks = [mask for mask in masks if mask.any() and margin[mask].mean() < 0.6]
-    return [Cutout("thing", mask) for mask in masks if not rests_on(mask, edge)]
+    return plain + [Cutout("thing", mask) for mask in masks if not rests_on(mask, edge)]
 
 
 def _lies_flat(site: Site, cutout: Cutout) -> bool:
@@ -188,7 +193,7 @@ def _cut_off_depth(site: Site, cutout: Cutout, farthest: float) -> float:
         rank = (nearness < np.median(nearness[cutout.mask])).mean()
         return float(farthest * (1 - 0.1 * rank))
     life_size = 1 / _times_life_size(site, cutout, 1.0)
-    return float(min(max(life_size, NEAREST, 0.6 * farthest), 0.96 * farthest))
+    return float(min(max(life_size, NEAREST, 0.45 * farthest), 0.96 * farthest))
 
 
 def _times_life_size(site: Site, cutout: Cutout, depth: float) -> float:
