@@ -4,12 +4,12 @@ import secrets
 from dataclasses import dataclass
 from pathlib import Path
 
-from inkwalk.book.store import Draft, load_book
+from inkwalk.book.store import Draft, is_as_written, load_book
 from inkwalk.errors import InkwalkError
 from inkwalk.rig.gltf import load_hero
 from inkwalk.rig.hero import Hero
-from inkwalk.schema import Book, CastHero, Graph, Place
-from inkwalk.schema.source import Story, StoryProp
+from inkwalk.schema import Book, CastHero, Graph, Place, Premise
+from inkwalk.schema.source import HERO, Story, StoryProp
 from inkwalk.splats import Gaussians, load_splats
 from inkwalk.splats.spz import beyond_spz, encode_spz
 from inkwalk.story.graph import compile_story
@@ -88,7 +88,16 @@ def retell(folder: Path, text: str | None = None) -> Book:
         staged = folder / f".inkwalk-{secrets.token_hex(6)}"
         staged.write_text(text, encoding="utf-8")
         staged.replace(path)
+    if not is_as_written(folder, book, path.name):
+        book.adventure.premise = as_edited(book.adventure.premise, parse_story(script))
     return draft.commit(book)
+
+
+def as_edited(premise: Premise, story: Story) -> Premise:
+    """The premise of a story that is now an author's, with the names that the file gives."""
+    named = {f"thing-{s.thing}": s.name for s in story.spots.values() if s.thing is not None}
+    names = premise.names | {HERO: story.hero} | {k: name for k, name in named.items() if name}
+    return premise.model_copy(update={"plot": None, "offers": [], "names": names})
 
 
 def _authors_prop(name: str, prop: StoryProp, folder: Path) -> Gaussians:

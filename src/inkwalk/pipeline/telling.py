@@ -6,7 +6,7 @@ from pathlib import Path
 
 from inkwalk.book.store import Draft, is_as_written
 from inkwalk.errors import InkwalkError
-from inkwalk.pipeline.story_files import Troupe, compile_script, copy_story
+from inkwalk.pipeline.story_files import Troupe, as_edited, compile_script, copy_story
 from inkwalk.pipeline.story_files import retell as retell
 from inkwalk.rig.hero import Hero
 from inkwalk.schema import Adventure, Book, CastHero, Graph, PageReading, Place, Premise, Thing
@@ -72,7 +72,8 @@ def tell(
     if brief.story:
         file, graph, sources = copy_story(brief.story, troupe, draft)
         kept = [name for name in dict.fromkeys([*aside, *sources]) if name != file]
-        return file, graph, Premise(authored=True, kept=kept)
+        premise = Premise(authored=True, kept=kept)
+        return file, graph, as_edited(premise, parse_story(read_script(brief.story)))
 
     had = _asked_before(earlier, setting.place)
     asked = _asked_now(had, brief, before, setting.place)
@@ -97,33 +98,25 @@ def _authors(
     file: str, earlier: Adventure, brief: Brief, troupe: Troupe, draft: Draft
 ) -> tuple[str, Graph, Premise]:
     """Its words stay. It gets new names, and follows its things into a corrected world."""
-    text, things, former = (
-        read_script(draft.folder / file),
-        troupe.place.things,
-        earlier.world.place,
-    )
+    path, former, place = draft.folder / file, earlier.world.place, troupe.place
+    text, names = read_script(path), _tidied(brief.names)
     with located(text, file):
         story = parse_story(text)
-    before, names = story.model_copy(deep=True), _tidied(brief.names)
+    before = story.model_copy(deep=True)
     story.hero = names.get(HERO, story.hero)
-    listed = {_key(i): earlier.premise.names.get(_key(i)) for i in range(len(former.things))}
-    renamed = {listed.get(key): name for key, name in names.items() if name}
+    known = _carried_over(earlier.premise.names, former, place)
+    renamed = {known.get(key): name for key, name in names.items() if name and key != HERO}
     for spot in story.spots.values():
         spot.name = renamed.get(spot.name, spot.name)
-        if (
-            former != troupe.place
-            and spot.thing is not None
-            and 0 <= spot.thing < len(former.things)
-        ):
+        if former != place and spot.thing is not None and 0 <= spot.thing < len(former.things):
             was = former.things[spot.thing]
-            spot.thing = _same_thing(was, things)
+            spot.thing = _same_thing(was, place.things)
             spot.position = spot.position or (was.position if spot.thing is None else None)
-    known = _carried_over(earlier.premise.names, former, troupe.place) | names
-    premise = earlier.premise.model_copy(update={"plot": None, "offers": [], "names": known})
+    premise = earlier.premise.model_copy(update={"names": known | names})
     if story != before:
         text, premise.authored = revised_script(text, story), True
         file = draft.add("story", ".toml", text.encode())
-    return file, compile_script(text, draft.folder / file, troupe, draft), premise
+    return file, compile_script(text, path, troupe, draft), as_edited(premise, story)
 
 
 def _asked_before(earlier: Adventure | None, place: Place) -> Premise:

@@ -164,7 +164,7 @@ class StoryEnding(Conditional):
 
 
 class Story(Model):
-    title: Words
+    title: Annotated[Words, Field(min_length=1)]
     hero: Words = ""
     opening: Words = ""
     mood: str | None = None

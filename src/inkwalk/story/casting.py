@@ -78,7 +78,7 @@ class _Planner:
             self._take(point, ARM)
 
     def ring(self, middle: Vec3, radius: float) -> Array:
-        return np.abs(self.footing.distances(middle) - radius)
+        return np.asarray(np.abs(self.footing.distances(middle) - radius))
 
     def open_spot(self, name: str, cost: Array, room: float = PROP_ROOM) -> Vec3:
         position = self.footing.cheapest(cost + self.cost, room)

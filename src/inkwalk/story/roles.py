@@ -90,7 +90,7 @@ def figures_of(reading: PageReading, place: Place, names: Mapping[str, str]) -> 
                 Figure(f"thing-{index}", thing.label, name, is_animal, thing.height, thing)
             )
     for figure in figures:
-        if name := names.get(figure.key):
+        if name := names.get(figure.key, ""):
             figure.name, figure.fixed = name, True
             figure.noun = next(iter(nouns_in(name)), figure.noun)
     return figures

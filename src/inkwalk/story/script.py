@@ -49,6 +49,8 @@ def parse_story(text: str) -> Story:
         cause, _, where = str(error).rpartition(" (at ")
         line = int(found[0]) if (found := re.search(r"\d+", where)) else text.count("\n") + 1
         cure = 'Put words in straight "quotes", and close every bracket.'
+        if "\xa0" in text.split("\n")[line - 1]:
+            cure = "Type an ordinary space in place of the no-break one."
         raise StoryError((), f"this is not TOML ({cause}). {cure}", line) from error
     return story_of(data)
 
@@ -103,13 +105,13 @@ def _depth(data: Any, key: Key) -> int:
         inside = range(len(data)) if isinstance(data, list) else data
         if not isinstance(data, dict | list) or part not in inside:
             return depth
-        data = data[part]
+        data = data[int(part)] if isinstance(data, list) else data[part]
     return len(key)
 
 
 def _explained(error: ErrorDetails) -> str:
     *parent, last = error["loc"] or ("it",)
-    table = f"[{dotted(tuple(parent))}]" if parent else "the story"
+    table = f"[{dotted(tuple(parent))}]" if parent else "the top of the file"
     if error["type"] == "extra_forbidden":
         return f"{table} has no field {last!r}; {did_you_mean(str(last), _fields(parent))}"
     if error["type"] == "missing" and isinstance(last, str):

@@ -24,7 +24,7 @@ LOW = 0.4
 
 def settle_spots(story: Story, place: Place, footing: Footing) -> dict[str, Spot]:
     spots = dict(story.spots)
-    if any(part.spot == HERO for part in (*story.steps.values(), *story.obstacles.values())):
+    if HERO in [s.spot for s in story.steps.values()] + [o.spot for o in story.obstacles.values()]:
         start = footing.nearest(place.hero_position, 0)
         spots[HERO] = StorySpot(position=start, height=place.hero_drawn_height)
     return {name: _settled(name, spot, place, footing) for name, spot in spots.items()}
