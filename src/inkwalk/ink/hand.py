@@ -12,7 +12,7 @@ USUAL_WIDTH = 900
 """An ordinary page's, in whose pixels the next three are."""
 LETTER_SIZES = (13.0, 15.5, 20.0)
 """The least, the usual and the greatest."""
-PEN_WIDTHS = (1.0, 1.5, 3.0)
+PEN_WIDTHS = (1.2, 1.5, 3.0)
 WIDEST_STROKE = 9
 SMALLEST_LETTER = 9.0
 """In real pixels."""
@@ -38,16 +38,12 @@ class Hand:
     grain: float
     """The spread, in grey levels, of the print where nothing is drawn."""
 
-    @property
-    def sound_fill(self) -> Colour:
-        return self.palette.paper if self.palette.monochrome else CAPTION_YELLOW
-
 
 def measure_hand(page: Rgb, reading: PageReading, palette: Palette) -> Hand:
     unit = min(page.shape[1], 2.5 * page.shape[0]) / USUAL_WIDTH
     x, y, width, height = max((panel.box for panel in reading.panels), key=lambda b: b[2] * b[3])
-    left, top = x + max(0, width - SAMPLE_SIDE) // 2, y + max(0, height - SAMPLE_SIDE) // 2
-    sample = page[top : y + height, left : x + width][:SAMPLE_SIDE, :SAMPLE_SIDE]
+    across, down = (max(side // 16, (side - SAMPLE_SIDE) // 2) for side in (width, height))
+    sample = page[y + down : y + height - down, x + across : x + width - across]
     grey = cv2.cvtColor(sample, cv2.COLOR_RGB2GRAY)
 
     heights = [one.letter_height / CAPITAL_HEIGHT for one in reading.balloons if one.letter_height]

@@ -11,7 +11,7 @@ from inkwalk.ink.glyphs import draw_line, line_width
 from inkwalk.ink.hand import Hand
 from inkwalk.ink.rasters import depth_inside
 from inkwalk.ink.typesetting import Block, set_text, write
-from inkwalk.schema import Point
+from inkwalk.schema import Colour, Point
 
 MOST_OF_PANEL = 0.3
 """Lettering shrinks until one caption or balloon is no taller than this share of its panel."""
@@ -19,6 +19,7 @@ FACE = 30.0
 """Covering a face, or other words, is this much worse than covering a body."""
 SOUND_SIZES = (3.0, 2.3, 1.7, 1.2)
 """Times that of a caption, tried in turn."""
+TILTS = (9, -7, 12)
 SUBPIXEL_BITS = 4
 
 Bounds = tuple[float, float, float, float]
@@ -77,11 +78,11 @@ class Letterer:
         write(self.panel, block, _middle(box), self.ink)
         return box
 
-    def sound(self, text: str, source: Point) -> None:
+    def sound(self, text: str, source: Point, fill: Colour) -> None:
         """Large, tilted letters near the noise's source; left out where there is no room."""
         widest = 0.8 * self.width / max(line_width(text, "shout", 1), 1)
         for share in SOUND_SIZES:
-            word = self._shouted(text, max(6, min(share * self.size, widest)))
+            word = self._shouted(text, max(6, min(share * self.size, widest)), fill)
             places = self._places(word.width, word.height, self.size / 2)
             allowed = 0.06 * word.width * word.height
             if free := [place for place in places if self._crowding(place) <= allowed]:
@@ -131,11 +132,12 @@ class Letterer:
             cv2.fillPoly(picture, [shape], self.hand.balloon_fill, *smooth)
         self.panel.paste(Image.fromarray(picture))
 
-    def _shouted(self, text: str, size: float) -> Image.Image:
-        letters = draw_line(text, "shout", size).rotate(9, Image.Resampling.BICUBIC, expand=True)
+    def _shouted(self, text: str, size: float, fill: Colour) -> Image.Image:
+        tilt = TILTS[len(text) % len(TILTS)]
+        letters = draw_line(text, "shout", size).rotate(tilt, Image.Resampling.BICUBIC, expand=True)
         away = depth_inside(np.array(letters) < 128)
         word = Image.new("RGB", letters.size, self.ink)
-        word.paste(self.hand.sound_fill, mask=letters)
+        word.paste(self.hand.palette.paper if self.hand.palette.monochrome else fill, mask=letters)
         word.putalpha(Image.fromarray((255 * (1.5 + size / 12 - away).clip(0, 1)).astype(np.uint8)))
         return word.crop(word.getbbox())
 

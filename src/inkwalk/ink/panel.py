@@ -16,7 +16,11 @@ LINE_CONTRAST = (25, 70)
 """In grey levels, from shading, which stays soft, to a drawn line."""
 DEPTH_STEP = (0.12, 0.25)
 """From no line to a full one, as the bend in inverse depth over the inverse depth itself."""
+BOLDER = 1.4
 DARK = 110
+FAINT = 0.6
+THROUGH = 0.12
+"""Metres by which a flame may lie behind its logs and still show. A wall is thicker."""
 BEHIND = 1.08
 """A thing is hidden where its depth is over this many times that of the whole picture."""
 
@@ -46,10 +50,12 @@ def ink_render(
         near = np.s_[max(0, y - rim) : y + height + rim, max(0, x - rim) : x + width + rim]
         halo = _halo(actors[near], picture[near], line)
         picture[near] = _painted(picture[near], np.full_like(picture[near], palette.paper), halo)
-        strokes[near] = np.maximum(strokes[near], _contour(actors[near], line))
+        strokes[near] = np.maximum(strokes[near], _contour(actors[near], BOLDER * line))
     picture = _painted(picture, np.full_like(picture, palette.ink), strokes)
     for layer in air:
-        picture = _painted(picture, layer.rgba()[..., :3], seen_of(layer, scene))
+        # Faint strokes, such as rain's, are kept off the actors. A clod or a flame is not.
+        seen = layer.alpha * (layer.depth < scene.depth + THROUGH)
+        picture = _painted(picture, layer.rgba()[..., :3], seen * (1 - actors * (seen < FAINT)))
     if palette.monochrome:
         ink, paper = np.array(palette.ink), np.array(palette.paper)
         tones = ((np.arange(256) - ink.mean()) / max(paper.mean() - ink.mean(), 1)).clip(0, 1)
@@ -59,7 +65,7 @@ def ink_render(
 
 
 def _crisp(picture: Rgb, line: float) -> Rgb:
-    """Pushes each pixel towards the darkest or lightest near it, which turns a blur into an edge."""
+    """Pushes each pixel towards the darkest or lightest near it, so that blurs become edges."""
     reach = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(line) + 3,) * 2)
     grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
     low, high = (blur(extreme(grey, reach), line / 2) for extreme in (cv2.erode, cv2.dilate))
@@ -109,8 +115,10 @@ def _halo(coverage: Plane, picture: Rgb, line: float) -> Plane:
     def darkness_within(region: Plane) -> Array:
         return np.asarray(blur(dark * region, 3 * line) / (blur(region, 3 * line) + 1e-3))
 
-    lost = (4 * darkness_within(coverage) * darkness_within(1 - coverage) - 0.5).clip(0, 1)
-    return np.asarray(lost * _contour(coverage, 2.6 * line))
+    # A figure's own outline does not make it dark.
+    core = ramp(blur(coverage, 2 * line), 0.9, 1)
+    lost = (3 * darkness_within(core) * darkness_within(1 - coverage) - 1).clip(0, 1)
+    return np.asarray(lost * _contour(coverage, 3.2 * line))
 
 
 def _occluding_edges(scene: Frame, line: float) -> Plane:

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from inkwalk.arrays import Rgb
-from inkwalk.book.store import Draft, book_to_replace, holds_work
+from inkwalk.book.store import Draft, book_to_replace, holds_work, title_of
 from inkwalk.comic.files import Comic
 from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.opened import encode_png, read_picture
@@ -41,7 +41,10 @@ class Leaves:
         self.direction = comic.direction if comic else None
         self.usual_number = self.pages[self.former.adventure.page].number if self.former else 0
         if comic:
-            self.count, self.title = comic.page_count, comic.title
+            self.count, self.title = (
+                comic.page_count,
+                comic.title or title_of(comic.path.absolute()),
+            )
         elif self.former:
             self.count, self.title = self.former.page_count, self.former.title
         else:

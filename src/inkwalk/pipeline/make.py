@@ -1,7 +1,7 @@
 """From a comic to a playable book. What the folder's book already has is reused."""
 
 from collections.abc import Mapping
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from os import PathLike
 from pathlib import Path
 
@@ -25,7 +25,7 @@ from inkwalk.pipeline.read import read_cast, read_panels
 from inkwalk.pipeline.redraw import with_cast_drawn_in
 from inkwalk.pipeline.reuse import GIVEN, ways_in, world_digest
 from inkwalk.pipeline.telling import Brief, Setting, tell
-from inkwalk.pipeline.worlds import make_world
+from inkwalk.pipeline.worlds import check_sources, make_world
 from inkwalk.rig.gltf import load_hero
 from inkwalk.rig.hero import Hero
 from inkwalk.schema import Adventure, Book, Direction, PageReading, Point
@@ -67,6 +67,10 @@ def make(
     again, and `comic` may be None. docs/books.md describes each choice.
     """
     draft, reporter = Draft(Path(book)), Reporter(progress)
+    depth = depth if isinstance(depth, str | None) else Path(depth)
+    world = world if isinstance(world, World | None) else Path(world)
+    collider = None if collider is None else Path(collider)
+    check_sources(depth, world, collider)
     with nullcontext() if comic is None else open_comic(Path(comic)) as opened:
         leaves = Leaves(opened, draft)
         leaf = leaves.open(leaves.usual_number if page is None else page)
@@ -95,20 +99,20 @@ def make(
         stored = [cast for way in on_page for cast in way.extras]
         extras = {} if kept or world else lift_extras(leaf, reading, panel, draft, stored)
     with reporter.step("world"):
-        built = (
-            kept.world
-            if kept
-            else make_world(
+        if kept:
+            built = kept.world
+        else:
+            built = make_world(
                 leaf.pixels,
                 reading,
                 panel,
                 draft,
                 lifted=extras.keys(),
-                depth=depth if isinstance(depth, str | None) else Path(depth),
-                world=world if isinstance(world, World | None) else Path(world),
-                collider=None if collider is None else Path(collider),
-            ).model_copy(update={"made_from": made_from})
-        )
+                depth=depth,
+                world=world,
+                collider=collider,
+            )
+            built.made_from = made_from
     with reporter.step("story"):
         stays = earlier and ending_at is None
         ending_pages = earlier.ending_pages if earlier and stays else list(map(leaves.skim, later))
@@ -153,8 +157,11 @@ def _ending_leaves(leaves: Leaves, played: Leaf, first: int | None) -> list[Leaf
         raise InkwalkError(
             f"The ending cannot start before page {played.number + 1}, which is stepped into."
         )
-    others = range(first + 1, min(first + MOST_ENDING_PAGES, leaves.count))
-    return [leaves.open(number) for number in (first, *others)]
+    pages = [leaves.open(first)]
+    with suppress(InkwalkError):  # A blank or damaged page ends the run.
+        for number in range(first + 1, min(first + MOST_ENDING_PAGES, leaves.count)):
+            pages.append(leaves.open(number))  # noqa: PERF401
+    return pages
 
 
 def _guest(

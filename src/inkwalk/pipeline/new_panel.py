@@ -7,12 +7,13 @@ import numpy as np
 from PIL import Image
 
 from inkwalk.arrays import Mask
+from inkwalk.ink.hand import CAPTION_YELLOW
 from inkwalk.ink.layout import PageLayout
 from inkwalk.ink.lettering import Bounds, Letterer
 from inkwalk.ink.panel import ink_render, seen_of
 from inkwalk.pipeline.opened import OpenBook
 from inkwalk.pipeline.set_dressing import Dresser
-from inkwalk.schema import Vec3
+from inkwalk.schema import Colour, Vec3
 from inkwalk.splats import Camera, Gaussians, concatenate, render
 from inkwalk.story.actors import Points
 from inkwalk.story.beats import Beat
@@ -121,17 +122,25 @@ class Illustrator:
             letterer.caption(beat.line.text, backwards)
         if beat.sound:
             head = None if beat.flash else _bounds(camera, tableau.hero.head)
-            letterer.sound(beat.sound, head[:2] if head else (camera.size[0] / 2, 0))
+            letterer.sound(beat.sound, head[:2] if head else (0, 0), _sound_colour(beat))
 
     def _speaker(self, beat: Beat, tableau: Tableau) -> Bounds | None:
         """Its head, if that is in the picture."""
         name = beat.line.spot if beat.line else None
+        if name == "hero":
+            return _bounds(tableau.camera, tableau.hero.head)
         if spot := self.adventure.graph.spots.get(name or ""):
             extra = None if spot.character is None else tableau.extras.get(spot.character)
             return _bounds(
                 tableau.camera, extra.head if extra else _crown(spot.position, spot.height)
             )
-        return _bounds(tableau.camera, tableau.hero.head) if name == "hero" else None
+        return None
+
+
+def _sound_colour(beat: Beat) -> Colour:
+    if beat.flash or beat.effect == "sparks":
+        return (255, 186, 48)
+    return (176, 226, 255) if beat.effect == "droplets" else CAPTION_YELLOW
 
 
 def _crown(position: Vec3, height: float) -> Points:

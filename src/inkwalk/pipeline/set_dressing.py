@@ -10,11 +10,12 @@ from inkwalk.splats import Gaussians, concatenate, discs, world_from_stance
 from inkwalk.splats.gaussians import even_directions
 from inkwalk.story.actors import Actor, Pose
 from inkwalk.story.beats import Beat
-from inkwalk.story.stagecraft import burst, in_the_air, lit
+from inkwalk.story.stagecraft import bolt, burst, in_the_air, lit
 from inkwalk.story.staging import Stage, Tableau
 
 FILL_LIGHT = 0.35
 """Actors get this much of the daylight that a dark mood takes away, so that their faces read."""
+BOLT_FLASH = 0.5
 TOY_RADIUS = 0.035
 SMALL_PROP = 0.7
 """Metres. A prop under this size is outlined like an actor; a door is part of the scenery."""
@@ -54,6 +55,8 @@ class Dresser:
         if beat.toy:
             figures.append(self._toy(beat.toy))
         air = in_the_air(beat.mood, shelters, camera, seconds=float(camera.eye[0]) % 1)
+        if beat.flash >= BOLT_FLASH:
+            air.append(bolt(camera))
         if beat.effect:
             air.append(burst(beat.effect, _source(beat, tableau.hero), tableau.hero.stance.yaw))
         if self._light != (light := (beat.mood, beat.flash)):
@@ -69,7 +72,7 @@ class Dresser:
             concatenate([self._lit_world[:0], *figures]),
             _with_fill(beat.mood),
             shelters,
-            beat.flash,
+            beat.flash / 3,
         )
         return Dressed(concatenate(scenery), actors, [cloud for cloud in air if len(cloud)])
 
@@ -87,9 +90,16 @@ class Dresser:
         return prop.transformed(placing)
 
     def _shadow(self, pose: Pose) -> Gaussians:
-        under = pose.body[:: max(1, len(pose.body) // 150)] * (1, 0, 1) + (0, 0.02, 0)
+        under = pose.body[:: max(1, len(pose.body) // 150)] * (1, 0, 1) + (0, 0.008, 0)
         ink = np.array(self.place.palette.ink) / 255
-        return discs(under, np.array([0, 1.0, 0]), 0.09 * max(pose.reach, 0.6), ink, 0.025)
+        # Small splats sort by depth among the paws, where large ones would lie over them.
+        radius = 0.03 * max(pose.reach, 0.6)
+        spread = np.random.default_rng(0).normal(size=(8, *under.shape)) * (
+            3 * radius,
+            0,
+            3 * radius,
+        )
+        return discs((under + spread).reshape(-1, 3), np.array([0, 1.0, 0]), radius, ink, 0.03)
 
     def _toy(self, position: Vec3) -> Gaussians:
         normals = even_directions(300)

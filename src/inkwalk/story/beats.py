@@ -118,7 +118,7 @@ class Telling:
             mood=shot.mood or plain.mood,
             action=shot.action,
             size=shot.size,
-            spot=self.graph.spots.get(spot or ""),
+            spot=self._spot(spot),
             caption=shot.caption,
             line=shot.says,
             sound=shot.sound,
@@ -133,7 +133,7 @@ class Telling:
         self, moment: Moment, edge: Edge, plain: Beat, written: list[Shot], came: Vec3, number: int
     ) -> list[Beat]:
         """The way there, the deed, and the hero's face afterwards."""
-        spot, (x, _, z) = self.graph.spots[edge.spot], plain.hero_at
+        spot, (x, _, z) = self._spot(edge.spot), plain.hero_at
         body = self.adventure.hero.body
         way = replace(
             plain,
@@ -144,7 +144,7 @@ class Telling:
             action="run",
             size="low",
             rank=UNWRITTEN + 4 + number / 10,
-            heading=spot.position,
+            heading=spot.position if spot else None,
             caption=fillers.HURRYING[number % len(fillers.HURRYING)] if number else "",
         )
         wonder = fillers.WONDERING[number % len(fillers.WONDERING)]
@@ -172,7 +172,7 @@ class Telling:
         if state.marker or not edges:
             return finale
         joy = fillers.JOY[self.adventure.hero.body]
-        return replace(finale, action=joy, spot=self.graph.spots[edges[-1].spot])
+        return replace(finale, action=joy, spot=self._spot(edges[-1].spot))
 
     def _lulls(self, count: int) -> list[Beat]:
         lulls = islice(cycle(fillers.LULLS), max(0, count))
@@ -181,6 +181,10 @@ class Telling:
             replace(self.closing, action=action, size=size, caption=caption if is_open else "")
             for action, size, caption in lulls
         ]
+
+    def _spot(self, name: str | None) -> Spot | None:
+        """The hero is a spot too, for petting, but cannot stand beside itself."""
+        return None if name in (None, "hero") else self.graph.spots.get(name or "")
 
     def _named(self, beat: Beat) -> Beat:
         return replace(beat, caption=by_name(beat.caption, self.adventure.hero.name))

@@ -47,7 +47,8 @@ def best_playthrough(graph: Graph, ending: str | None = None) -> Snapshot:
     state = max(earning, key=lambda name: (not graph.states[name].marker, len(routes[name])))
     deeds, stance = [], Stance(position=(0, 0, -2))
     for edge in routes[state]:
-        stance = Stance(position=graph.spots[edge.spot].stand)
+        if edge.spot != "hero":
+            stance = Stance(position=graph.spots[edge.spot].stand)
         deeds.append(Deed(kind="step", name=edge.step, reader=stance, hero=stance))
     return Snapshot(state=state, reader=stance, hero=stance, hero_action="idle", deeds=deeds)
 

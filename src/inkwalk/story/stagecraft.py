@@ -19,6 +19,7 @@ FLASH = np.array([0.75, 0.8, 0.95], np.float32)
 FLASH_INDOORS = 0.25
 FALL_DEPTHS = (1.2, 14.0)
 """Nearer drops would be smears across the lens, and further ones are lost."""
+BOLT_DEPTH = 16.0
 FIRE_COLOURS = np.array([[1.0, 0.96, 0.62], [1.0, 0.7, 0.14], [0.93, 0.3, 0.06]])
 
 
@@ -43,20 +44,6 @@ SPRAYS: dict[Effect, Spray] = {
     "leaves": Spray((0.45, 0.55, 0.2), 36, 0.016, (0, 1.5, 0), 0.7, gravity=3),
 }
 HEART = np.array([[-0.9, 0.7], [0.9, 0.7], [-0.8, 0], [0.8, 0], [0, -0.3], [0, -1.1]]) * 1.3
-
-
-def dress_scene(
-    splats: Gaussians,
-    mood: Mood,
-    shelters: list[Block],
-    camera: Camera,
-    seconds: float = 0.0,
-    flash: float = 0.0,
-) -> Gaussians:
-    """The splats in the mood's light, with its weather and its fires."""
-    return concatenate(
-        [lit(splats, mood, shelters, flash), *in_the_air(mood, shelters, camera, seconds)]
-    )
 
 
 def lit(splats: Gaussians, mood: Mood, shelters: list[Block], flash: float = 0.0) -> Gaussians:
@@ -98,6 +85,31 @@ def in_the_air(
     return falling + [_emitted(emitter, rng) for emitter in mood.emitters]
 
 
+def bolt(camera: Camera) -> Gaussians:
+    """Forked lightning, down the upper part of the view and behind all but the far distance."""
+    rng, (width, height) = np.random.default_rng(3), camera.size
+    forks = [_zigzag(np.array([0.68 * width, 0]), -0.12, 0.42 * height, rng)]
+    for start, lean in ((0.25, -0.8), (0.45, 0.7), (0.62, -0.6)):
+        forks.append(_zigzag(forks[0][round(start * len(forks[0]))], lean, 0.15 * height, rng))
+    thickness = [
+        np.linspace(0.3 if index else 1, 0.15, len(fork)) for index, fork in enumerate(forks)
+    ]
+    means = camera.eye + camera.rays(np.vstack(forks)) * BOLT_DEPTH
+    widths = np.concatenate(thickness) * 0.006 * height / camera.focal * BOLT_DEPTH
+    glow = _streaks(means[::12], np.zeros(3), 6 * widths[::12], (0.75, 0.8, 1.0), 0.06)
+    return concatenate([_streaks(means, np.zeros(3), widths, (1.0, 1.0, 0.95), 1.0), glow])
+
+
+def _zigzag(start: Array, lean: float, length: float, rng: np.random.Generator) -> Array:
+    """Pixels close together along it."""
+    steps = np.column_stack(
+        [lean + rng.uniform(0.3, 1, 9) * (-1) ** np.arange(9), rng.uniform(0.5, 1.5, 9)]
+    )
+    corners = start + np.vstack([[0, 0], steps.cumsum(axis=0)]) * length / 9
+    along = np.linspace(0, 9, 700)
+    return np.column_stack([np.interp(along, np.arange(10), axis) for axis in corners.T])
+
+
 def burst(effect: Effect, position: Vec3, yaw: float = 0.0, seconds: float = 0.5) -> Gaussians:
     """What has flown from `position` after so many seconds of an effect."""
     spray, rng = SPRAYS[effect], np.random.default_rng(len(effect))
@@ -123,7 +135,7 @@ def _fall(weather: Weather, camera: Camera, rng: np.random.Generator) -> list[Ga
         (weather.rain, 9.0, 0.022, 0.0008, 0.55),
         (weather.snow, 1.2, 0.0, 0.003, 0.95),
     ):
-        count = round(900 * amount)
+        count = round(520 * amount)
         depths = np.exp(rng.uniform(*np.log(FALL_DEPTHS), count))
         pixels = rng.random((count, 2)) * camera.size
         means = camera.eye + camera.rays(pixels) * depths[:, None]

@@ -1,9 +1,7 @@
-"""Blows a flat region up into a closed mesh, as in Monster Mash: its height is √h, with Δh = -2."""
+"""Blows a flat region up into a closed mesh."""
 
 import numpy as np
 from jaxtyping import Float
-from scipy import ndimage, sparse
-from scipy.sparse.linalg import spsolve
 from skimage.morphology import skeletonize
 
 from inkwalk.arrays import Array, Mask
@@ -11,6 +9,7 @@ from inkwalk.hero.surfaces.drawing import distance_inside, sample
 from inkwalk.hero.surfaces.mesh import Topology, contour
 from inkwalk.hero.surfaces.surface import THINNEST
 from inkwalk.ink.rasters import blur
+from inkwalk.ink.swell import squared_heights
 
 VERTICES_PER_CELL = 1.5
 """What marching cubes makes of a surface with the area of a voxel's side."""
@@ -46,7 +45,7 @@ def inflate(
     xs = np.arange(columns.min() - voxel, columns.max() + 2 * voxel, voxel)
     ys = np.arange(rows.max() + voxel, rows.min() - 2 * voxel, -voxel)
     cells = np.stack(np.meshgrid(xs, ys, indexing="ij"), axis=-1)
-    squares = _squared_heights(sample(depth, cells.reshape(-1, 2)).reshape(cells.shape[:2]) / voxel)
+    squares = squared_heights(sample(depth, cells.reshape(-1, 2)).reshape(cells.shape[:2]) / voxel)
     if plumpness:
         squares *= (plumpness * depth.max() / voxel) ** 2 / squares.max()
     reach = np.ceil(np.sqrt(squares.max())) + 1
@@ -54,26 +53,3 @@ def inflate(
     origin = np.array([xs[0] - margin, margin - ys[0], -reach * voxel])
     vertices, topology = contour(levels, origin, voxel)
     return topology.relax(vertices), topology
-
-
-def _squared_heights(depth: Float[Array, "x y"]) -> Float[Array, "x y"]:
-    """Zero on the outline itself, which runs between cells, and negative beyond it."""
-    depth = np.pad(depth, 1, constant_values=-1)
-    inside = depth > 0.02
-    index = np.cumsum(inside).reshape(inside.shape) - 1
-    count, own = int(inside.sum()), depth[inside]
-    diagonal, links = np.zeros(count), []
-    for axis, step in ((0, 1), (0, -1), (1, 1), (1, -1)):
-        joined, next_depth, others = (
-            np.roll(a, step, axis)[inside] for a in (inside, depth, index)
-        )
-        diagonal += np.where(joined, 1, 1 - np.minimum(next_depth, 0) / own)
-        links.append(np.stack([np.flatnonzero(joined), others[joined]]))
-    pairs = np.hstack(links)
-    neighbours = sparse.csc_array((np.ones(pairs.shape[1]), pairs), shape=(count, count))
-    slopes = np.zeros(depth.shape)
-    system = (sparse.diags_array(diagonal) - neighbours).tocsc()
-    slopes[inside] = spsolve(system, np.full(count, 2.0)) / own
-    nearest = ndimage.distance_transform_edt(~inside, return_distances=False, return_indices=True)
-    squares = slopes[*nearest] * np.where(inside, depth, np.minimum(depth, -1e-3))
-    return np.asarray(squares[1:-1, 1:-1])
