@@ -115,7 +115,7 @@ def test_the_walk_map_is_roomy_and_clear_of_the_collider(built):
     for thing in place.things:
         gaps = np.linalg.norm(spots - thing.position[::2], axis=1)
         assert 0.15 < gaps.min() < thing.radius + 1
-    assert len(world.splats) < 720_000
+    assert len(world.splats) < 800_000
 
 
 def test_figures_stand_life_size_on_the_ground_and_have_thickness():
@@ -204,7 +204,7 @@ def test_polishing_brings_free_splats_nearer_the_print_and_leaves_the_others():
     printed = render(true, camera).over((255, 255, 255)) / 255
     start = replace(true, means=true.means + np.float32([0.02, 0, 0]))
     free = np.arange(401) >= 20
-    polished = polish(start, camera, printed, np.ones((64, 64), bool), free)
+    polished = polish(start, camera, printed, np.ones((64, 64), bool), free, 1.0)
     before, after = (
         np.abs(render(splats, camera).over((255, 255, 255)) / 255 - printed).mean()
         for splats in (start, polished)

@@ -1,5 +1,7 @@
 """Small operations on masks and pictures. Colours here are sRGB from 0 to 1."""
 
+from functools import reduce
+
 import cv2
 import numpy as np
 from jaxtyping import Float
@@ -23,7 +25,14 @@ def depth_inside(mask: Mask) -> Plane:
 
 
 def grow(mask: Mask, pixels: float) -> Mask:
-    return depth_inside(~mask) <= pixels
+    left, top, width, height = cv2.boundingRect(mask.astype(np.uint8))
+    reach, grown = int(pixels) + 2, np.zeros(mask.shape, bool)
+    box = np.s_[
+        max(0, top - reach) : top + height + reach, max(0, left - reach) : left + width + reach
+    ]
+    if width and pixels >= 0:
+        grown[box] = depth_inside(~mask[box]) <= pixels
+    return grown
 
 
 def shrink(mask: Mask, pixels: float) -> Mask:
@@ -73,7 +82,7 @@ def lightness(colours: Array) -> Array:
 
 def strongest(differences: Array) -> Plane:
     """The largest magnitude among a picture's channels."""
-    return np.asarray(np.maximum.reduce(cv2.split(np.abs(differences))))
+    return np.asarray(reduce(np.maximum, np.moveaxis(np.abs(differences), 2, 0)))
 
 
 def mottle(points: Points, size: float, seed: int) -> Float[Array, " points"]:
@@ -104,8 +113,14 @@ def likeness_map(first: Picture, second: Picture) -> Plane:
     return np.asarray(brightness * structure)
 
 
+def hull_of(mask: Mask) -> Mask:
+    """The smallest convex shape that holds a mask, which must not be empty."""
+    corners = cv2.convexHull(cv2.findNonZero(mask.astype(np.uint8)))
+    return np.asarray(cv2.fillConvexPoly(np.zeros(mask.shape, np.uint8), corners, (1,)) > 0)
+
+
 def union(masks: list[Mask], start: Mask) -> Mask:
-    return np.asarray(np.any([start, *masks], axis=0))
+    return np.asarray(reduce(np.logical_or, masks, start.astype(bool)))
 
 
 def row_ends(gaps: Mask) -> tuple[Array, Array]:

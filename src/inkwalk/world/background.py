@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from scipy import ndimage
-from skimage.morphology import convex_hull_image
 
 from inkwalk.arrays import Mask, Rgb
 from inkwalk.ink.inpaint import inpaint, spread
@@ -17,6 +16,7 @@ from inkwalk.ink.rasters import (
     connected_to,
     depth_inside,
     grow,
+    hull_of,
     lightness,
     mix,
     ramp,
@@ -128,7 +128,7 @@ def _mend_across(drawing: Drawing, standing: Mask) -> tuple[Rgb, Mask]:
     image, mended = drawing.image, np.zeros_like(standing)
     for cutout in drawing.cutouts:
         if cutout.kind == "thing" and standing[cutout.mask].mean() < 0.5:
-            gaps = convex_hull_image(cutout.mask) & drawing.erased
+            gaps = hull_of(cutout.mask) & drawing.erased
             image, mended = inpaint(image, gaps, cutout.mask), mended | gaps
     return image, mended
 

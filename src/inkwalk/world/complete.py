@@ -5,7 +5,6 @@ from functools import cached_property
 
 import cv2
 import numpy as np
-from skimage.morphology import convex_hull_image
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.ink.inpaint import inpaint, spread
@@ -15,6 +14,7 @@ from inkwalk.ink.rasters import (
     blur,
     bridged,
     depth_inside,
+    hull_of,
     mix,
     ramp,
     resize,
@@ -69,7 +69,7 @@ def complete(site: Site, piece: Piece, nearer: Mask) -> Whole:
     away = depth_inside(~seen)
     likely = (away < ROUNDING * depth_inside(seen | hidden)) & (away < reach)
     if piece.form == "box":
-        likely = convex_hull_image(seen | (likely & hidden))
+        likely = hull_of(seen | (likely & hidden))
     softness = 3 + reach / 8
     if piece.form in ("seat", "thin"):
         # Slats and rails run on, and the gaps between them stay open.

@@ -1,7 +1,9 @@
 """A picture as dabs of paint: large where it is flat, long along lines, small in corners."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
+from itertools import chain
 
 import cv2
 import numpy as np
@@ -88,17 +90,24 @@ def paint(
     The largest dab spans 2 ** (levels - 1) pixels.
     """
     unit = RUN * 2 ** (levels - 1)
+    left, top, width, height = cv2.boundingRect(mask.astype(np.uint8))
+    left, top, right, bottom = max(0, left - 4), max(0, top - 4), left + width, top + height
+    box = np.s_[top : bottom + 4, left : right + 4]
+    picture, care, mask = picture[box], np.broadcast_to(care, mask.shape)[box], mask[box]
     margin = ((0, -mask.shape[0] % unit), (0, -mask.shape[1] % unit))
     picture = np.pad(picture.astype(np.float32), (*margin, (0, 0)), "edge")
-    care = np.pad(np.broadcast_to(care, mask.shape).astype(np.float32), margin, "edge")
+    care = np.pad(care.astype(np.float32), margin, "edge")
     cover = np.pad(mask, margin).astype(np.float32)
     pyramid = [_level(picture, cover, care, 2**level) for level in reversed(range(levels))]
-    for tolerance in TOLERANCES:
-        chosen = _choose(pyramid, tolerance)
-        if sum(np.count_nonzero(one) + np.count_nonzero(run) for one, run in chosen) <= budget:
-            break
+
+    def fits(tolerance: float) -> bool:
+        return sum(map(np.count_nonzero, chain(*_choose(pyramid, tolerance)))) <= budget
+
+    step = 0 if fits(TOLERANCES[0]) else bisect_left(TOLERANCES[:-1], True, 1, key=fits)
+    chosen = _choose(pyramid, TOLERANCES[step])
     parts = [_dabs(level, *masks) for level, masks in zip(pyramid, chosen, strict=True)][::-1]
-    return Dabs(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(Dabs)))
+    dabs = Dabs(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(Dabs)))
+    return dabs.moved((left, top))
 
 
 def care_for(picture: Picture) -> Plane:
@@ -162,14 +171,14 @@ def _lines(colours: Picture, covered: Plane) -> tuple[Plane, Mask, Plane]:
     shape = cv2.cvtColor(colours, cv2.COLOR_RGB2GRAY) + covered
     heading, lean = _heading(shape)
     upright = resize(lean, (lean.shape[1] // RUN, lean.shape[0] // RUN)) > 0
-    layers = np.dstack([colours, covered])
+    layers = cv2.merge([colours, covered])
     rows, columns = np.indices(shape.shape, np.float32)
     step_x, step_y = 1.6 * np.cos(heading), 1.6 * np.sin(heading)
     ends = [
         cv2.remap(layers, columns + way * step_x, rows + way * step_y, cv2.INTER_LINEAR)
         for way in (-1, 1)
     ]
-    return heading, upright, np.maximum(strongest(ends[0] - layers), strongest(ends[1] - layers))
+    return heading, upright, strongest(cv2.max(*(cv2.absdiff(end, layers) for end in ends)))
 
 
 def _enlarge(mask: Mask, times: int) -> Mask:

@@ -10,7 +10,7 @@ from jaxtyping import Float
 
 from inkwalk.arrays import Array
 from inkwalk.comic.scene_types import LayoutClass
-from inkwalk.ink.rasters import Points, Positions, as_picture, blur, shrink, strongest
+from inkwalk.ink.rasters import Points, Positions, as_picture, blur, lightness, shrink, strongest
 from inkwalk.splats import Gaussians
 from inkwalk.world.drawing import Drawing, prepare_drawing
 from inkwalk.world.perspective import Perspective, find_perspective
@@ -165,7 +165,9 @@ def _is_blank(drawing: Drawing) -> bool:
     picture = blur(as_picture(drawing.image[::3, ::3]), 0.7)
     if not free.any():
         return False
-    marked = (strongest(picture - np.median(picture[free], axis=0)) > 0.08)[free].mean()
+    colours = picture[free]
+    usual = colours[np.argsort(lightness(colours))[len(colours) // 2]]
+    marked = (strongest(picture - usual) > 0.08)[free].mean()
     return bool(marked < BLANK * (4 if drawing.setting == "blank" else 1))
 
 

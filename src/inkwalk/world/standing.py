@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 from scipy import ndimage
-from skimage.morphology import convex_hull_image
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.comic.scene_types import Cutout
@@ -15,6 +14,7 @@ from inkwalk.ink.rasters import (
     bridged,
     connected_to,
     grow,
+    hull_of,
     shrink,
     strongest,
     union,
@@ -114,8 +114,11 @@ def is_sat_on(drawing: Drawing, cutout: Cutout) -> bool:
     if drawing.hero is None or cutout.kind != "thing":
         return False
     (head, feet), (top, bottom) = row_range(drawing.hero.mask), row_range(cutout.mask)
-    hidden = bridged(cutout.mask, drawing.erased)[drawing.hero.mask].mean()
-    return bool(hidden >= 0.1 and top >= head and feet >= bottom - HALO * drawing.span)
+    if top < head or feet < bottom - HALO * drawing.span:
+        return False
+    rows = slice(top, bottom)
+    hidden = bridged(cutout.mask[rows], drawing.erased[rows]) & drawing.hero.mask[rows]
+    return bool(hidden.sum() >= 0.1 * drawing.hero.mask.sum())
 
 
 def _with_orphans(site: Site, cutouts: list[Cutout]) -> list[Cutout]:
@@ -181,7 +184,7 @@ def _lies_flat(site: Site, cutout: Cutout) -> bool:
     (top, bottom), (left, right) = row_range(cutout.mask), row_range(cutout.mask.T)
     under = rests_on(hero.mask, grow(cutout.mask, 0.02 * site.drawing.span))
     low = top > site.view.foot_row((left + right) / 2) and bottom - top < right - left
-    hull = convex_hull_image(cutout.mask) & site.drawing.shown
+    hull = hull_of(cutout.mask) & site.drawing.shown
     solid = cutout.mask.sum() > 0.7 * hull.sum()
     return bool(under and low and solid and top < row_range(hero.mask)[1] < bottom)
 
