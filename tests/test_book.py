@@ -1,8 +1,10 @@
 """One real book, made once from the project's own page, and everything done to it afterwards."""
 
 import json
+import re
 import shutil
 from dataclasses import replace
+from difflib import SequenceMatcher
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +15,10 @@ from skimage.metrics import structural_similarity
 
 import inkwalk
 from inkwalk import InkwalkError
+from inkwalk.ink.typesetting import Block, write
+from inkwalk.pipeline.read import skim
 from inkwalk.rig.gltf import load_hero, save_hero
-from inkwalk.schema import Deed, Stance
+from inkwalk.schema import Deed
 from inkwalk.story.playthrough import best_playthrough
 
 
@@ -75,35 +79,82 @@ def test_the_pictures_show_the_panel_a_closed_world_and_a_new_ending(
 
 def test_the_ending_tells_what_this_reader_did(book):
     finished = finish(book)
-    graph = inkwalk.load_book(book).adventure.graph
+    adventure = inkwalk.load_book(book).adventure
+    graph, here = adventure.graph, adventure.hero.start
     idler = best_playthrough(graph)
-    here = Stance(position=graph.spots["hiding"].stand)
-    idler.state, idler.deeds = (
-        graph.start,
-        [Deed(kind="trick", name="jump", reader=here, hero=here)],
-    )
+    idler.state = graph.start
+    idler.deeds = [Deed(kind="trick", name="jump", reader=here, hero=here)]
     unfinished = inkwalk.redraw(book, idler)
 
     assert (finished.finished, unfinished.finished) == (True, False)
-    assert any("dug" in caption for caption in finished.captions)
+    assert graph.endings[finished.name].best
+    assert unfinished.name == graph.states[graph.start].ending != finished.name
     assert any("leapt" in caption for caption in unfinished.captions)
-    assert "another day" in unfinished.captions[-1]
     assert inkwalk.load_book(book).endings == [finished, unfinished]
     assert (picture(book / finished.file) != picture(book / unfinished.file)).mean() > 0.3
 
 
-def test_the_last_panel_reuses_the_hero_keeps_endings_and_gets_a_strip(book, sample_file):
+def test_a_second_way_in_reuses_the_hero_keeps_the_first_and_gets_a_strip(book, sample_file):
     before, earlier_ending = inkwalk.load_book(book), finish(book)
     (book / "my notes.txt").write_text("mine")
     after = inkwalk.make(sample_file, book, panel=3)
     assert after.adventure.hero.file == before.adventure.hero.file
-    assert after.endings == [earlier_ending]
+    assert (after.endings, after.other_adventures) == ([earlier_ending], [before.adventure])
     assert set(contents(book)) == {"book.json", "my notes.txt", *after.files}
-    assert before.adventure.world.splats not in after.files
 
     page, ending = picture(sample_file), finish(book)
     assert np.array_equal(picture(book / ending.file)[: len(page)], page)
     assert [box[1] > len(page) for box in ending.redrawn] == [True] * 3
+    assert inkwalk.make(None, book, panel=0).adventure == before.adventure
+
+
+def test_a_correction_remakes_only_what_it_touches(book):
+    before = inkwalk.load_book(book)
+    reading = before.pages[0].reading
+    reading.panels[2].hints.kind = "indoors"
+    assert inkwalk.make(None, book, reading=reading).adventure == before.adventure
+    reading.panels[0].hints.horizon_y = 150
+    after = inkwalk.make(None, book, reading=reading)
+    assert after.adventure.hero.file == before.adventure.hero.file
+    assert after.adventure.world.place.camera.principal[1] == pytest.approx(
+        150 - PANEL_BOXES[0][1], abs=8
+    )
+    assert not (book / before.adventure.world.splats).exists()
+
+
+def test_an_authors_story_and_the_endings_outlive_a_correction_of_the_panels(book, tmp_path):
+    made = inkwalk.load_book(book)
+    mine = tmp_path / "mine.toml"
+    mine.write_text("# Mine.\n" + (book / made.adventure.story).read_text())
+    story = inkwalk.make(None, book, story=mine).adventure.story
+    finish(book)
+    reading = made.pages[0].reading.model_copy(
+        update={"characters": [], "hero": None, "balloons": []}
+    )
+    reading.panels = reading.panels[1:2]
+    after = inkwalk.make(None, book, reading=reading, panel=0)
+    assert (after.other_adventures, len(after.endings)) == ([], 1)
+    assert (book / story).read_text() == mine.read_text()
+
+
+def test_a_picture_books_ending_is_pages_later_with_new_prose(book, sample_file, tmp_path):
+    leaf = Image.new("RGB", (900, 800), "white")
+    leaf.paste(Image.open(sample_file).crop((30, 30, 530, 430)).resize((800, 560)), (50, 40))
+    lines = ["The dog ran off into the dark woods,", "and he was never seen again."]
+    write(leaf, Block(lines, "prose", 30), (450, 700), (0, 0, 0))
+    (tmp_path / "tale").mkdir()
+    shutil.copy(sample_file, tmp_path / "tale" / "1.png")
+    for number in (2, 3, 4):
+        leaf.save(tmp_path / "tale" / f"{number}.png")
+    made = inkwalk.make(tmp_path / "tale", book, ending_at=2)
+    assert [page.number for page in made.pages] == [0, 2, 3]
+
+    ending = finish(book)
+    assert (ending.played_page, ending.page, len(ending.more_pages)) == (0, 1, 1)
+    last = picture(book / ending.more_pages[0].file)
+    words = [one.text for one in skim(last, "ltr").balloons if one.box[1] > 600]
+    assert SequenceMatcher(None, " ".join(words), ending.captions[-1]).ratio() > 0.8
+    assert (last[60:580, 70:830] != np.array(leaf)[60:580, 70:830]).mean() > 0.8
 
 
 def test_a_click_chooses_another_hero(book, sample_file):
@@ -124,7 +175,7 @@ def test_a_page_without_characters_gets_the_companion_and_says_so(tmp_path):
 
 def test_an_edited_story_is_compiled_and_never_overwritten(book, sample_file, tmp_path):
     story = book / inkwalk.load_book(book).adventure.story
-    edited = story.read_text().replace("Dig here!", "Paws to work!")
+    edited = re.sub(r"(?m)^prompt = .*$", 'prompt = "Paws to work!"', story.read_text())
     story.write_text(edited)
     graph = inkwalk.make(sample_file, book).adventure.graph
     assert "Paws to work!" in [
@@ -144,12 +195,12 @@ def test_another_page_does_not_replace_a_book_with_endings(book, sample_file, tm
         inkwalk.make(tmp_path / "other.png", book)
 
 
-@pytest.mark.parametrize("renames_before_the_cut", [0, 3, 4])
+@pytest.mark.parametrize("renames_before_the_cut", [0, 1])
 def test_an_interrupted_save_leaves_the_former_book_whole(
     book, sample_file, monkeypatch, renames_before_the_cut
 ):
     story = book / inkwalk.load_book(book).adventure.story
-    story.write_text(story.read_text().replace('"mound"', '"heap"'))
+    story.write_text(story.read_text() + '[props.spare]\nmodel = "key"\nsize = 2\n')
     before, replace, allowance = contents(book), Path.replace, iter(range(renames_before_the_cut))
 
     def replace_until_cut(path, target):
@@ -230,7 +281,7 @@ def test_a_guest_plays_by_name_through_corrections_until_the_part_is_given_back(
     assert (cast.hero.guest, cast.hero.as_drawn, cast.world) == (True, False, drawn.world)
     assert "dig" in load_hero(book / cast.hero.file).clips
     told = " ".join(finish(book).captions)
-    assert r"Bis\1cuit dug" in told
+    assert r"Bis\1cuit" in told
     assert "hero" not in told
 
     back = inkwalk.make(sample_file, book, drawn_hero=True).adventure

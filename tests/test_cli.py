@@ -30,7 +30,8 @@ def test_read_prints_only_json(sample_file, direction, order):
 
 
 def test_convert_turns_a_book_s_prop_into_a_ply(sample_book, tmp_path):
-    prop = sample_book / inkwalk.load_book(sample_book).adventure.graph.props["lost"].file
+    props = inkwalk.load_book(sample_book).adventure.graph.props
+    prop = sample_book / next(iter(props.values())).file
     assert run("convert", prop, tmp_path / "lost.ply").returncode == 0
     np.testing.assert_allclose(
         load_splats(tmp_path / "lost.ply").means, load_splats(prop).means, atol=1e-6
@@ -58,6 +59,12 @@ def test_splats_are_converted_and_drawn_without_torch(tmp_path):
         ("make page.png -o book --panel 9", "from 1 to 4"),
         ("make page.png -o book --hero-at 12", "X,Y"),
         ("make page.png -o book --hero-at 5000,5", "off the page"),
+        ("make page.png -o book --page 2", "only one"),
+        ("make page.png -o book --ending-at 2", "no page 2"),
+        ("make page.png -o book --name Biscuit", "WHO=NAME"),
+        ("make page.png -o book --story missing.toml", "missing.toml"),
+        ("make page.png -o book --plot heist", "heist"),
+        ("make page.png -o book --world missing.spz", "missing.spz"),
         ("make page.png -o page.png/book", "page.png"),
         ("render . -o pictures", "not a book"),
         ("convert missing.ply out.spz", "missing.ply"),

@@ -72,12 +72,16 @@ def is_as_written(folder: Path, book: Book, name: str) -> bool:
     )
 
 
+def authors_files(folder: Path, book: Book, adventure: Adventure) -> list[str]:
+    """Those of a way in that someone wrote or edited, and that Inkwalk could not make again."""
+    is_own = adventure.premise.authored or not is_as_written(folder, book, adventure.story)
+    names = [*([adventure.story] if is_own else []), *adventure.premise.kept]
+    return [name for name in names if (folder / name).is_file()]
+
+
 def holds_work(folder: Path, book: Book) -> bool:
     """Whether a reader or an author would lose anything if the book were replaced."""
-    stories = [adventure.story for adventure in book.adventures]
-    edited = any((folder / s).exists() and not is_as_written(folder, book, s) for s in stories)
-    authored = any(way.premise.authored or way.premise.kept for way in book.adventures)
-    return edited or authored or bool(book.endings)
+    return bool(book.endings) or any(authors_files(folder, book, way) for way in book.adventures)
 
 
 class Draft:

@@ -23,12 +23,13 @@ from inkwalk.pipeline.leaves import Leaf, Leaves
 from inkwalk.pipeline.progress import Listener, Reporter
 from inkwalk.pipeline.read import read_cast, read_panels
 from inkwalk.pipeline.redraw import with_cast_drawn_in
-from inkwalk.pipeline.reuse import GIVEN, ways_in, world_digest
+from inkwalk.pipeline.reuse import GIVEN, endings_on, orphaned_work, ways_in, world_digest
 from inkwalk.pipeline.telling import Brief, Setting, tell
 from inkwalk.pipeline.worlds import check_sources, make_world
 from inkwalk.rig.gltf import load_hero
 from inkwalk.rig.hero import Hero
 from inkwalk.schema import Adventure, Book, Direction, PageReading, Point
+from inkwalk.story.script import read_script
 from inkwalk.world.types import World
 
 COMPANION_NOTE = "No character was found on this page, so Inky, our own dog, comes along."
@@ -71,6 +72,9 @@ def make(
     world = world if isinstance(world, World | None) else Path(world)
     collider = None if collider is None else Path(collider)
     check_sources(depth, world, collider)
+    brief = Brief(None if story is None else Path(story), wish, names, trouble, plot)
+    if brief.story:
+        read_script(brief.story)
     with nullcontext() if comic is None else open_comic(Path(comic)) as opened:
         leaves = Leaves(opened, draft)
         leaf = leaves.open(leaves.usual_number if page is None else page)
@@ -120,8 +124,8 @@ def make(
         others = kept.extras if kept else extras_on_stage(extras, reading, panel, built.place)
         replaced = [leaves.pages[one].reading for one in ending_pages]
         setting = Setting(reading, panel, built.place, player.hero, cast, others, replaced)
-        brief = Brief(None if story is None else Path(story), wish, names, trouble, plot)
         story_file, graph, premise = tell(setting, brief, draft, former, earlier)
+        premise.kept = [*premise.kept, *orphaned_work(draft.folder, former, ways)]
     with reporter.step("save"):
         adventure = Adventure(
             page=index,
@@ -145,7 +149,8 @@ def make(
         )
         # Read again, since an ending may have been drawn in the meantime.
         latest = former and book_to_replace(draft.folder)
-        made = draft.commit(made.model_copy(update={"endings": latest.endings if latest else []}))
+        made.endings = endings_on(leaves.pages, latest) if latest else []
+        made = draft.commit(made)
         is_recast = not earlier or (earlier.hero, earlier.graph) != (cast, graph)
         return with_cast_drawn_in(draft.folder, made, is_recast)
 

@@ -1,8 +1,20 @@
 """What a world or a figure depends on, so that a correction remakes only what it touches."""
 
 import hashlib
+from pathlib import Path
 
-from inkwalk.schema import Adventure, Appearance, BodyKind, Book, Box, Character, Page, PageReading
+from inkwalk.book.store import authors_files
+from inkwalk.schema import (
+    Adventure,
+    Appearance,
+    BodyKind,
+    Book,
+    Box,
+    Character,
+    Ending,
+    Page,
+    PageReading,
+)
 
 GIVEN = "given"
 """In place of a digest, for what an author supplied: no correction makes that again."""
@@ -42,6 +54,32 @@ def ways_in(former: Book | None, pages: list[Page]) -> list[Adventure]:
             moved = _with_digests(adventure, before).model_copy(update={"panel": panel})
             ways.setdefault((adventure.page, panel), moved)
     return list(ways.values())
+
+
+def endings_on(pages: list[Page], book: Book) -> list[Ending]:
+    """The book's endings, each with the number that its played panel has in `pages`."""
+
+    def renumbered(ending: Ending) -> Ending:
+        index = ending.page if ending.played_page is None else ending.played_page
+        before, after = book.pages[index].reading, pages[index].reading
+        panel = _panel_now(ending.panel, before, after)
+        last = len(after.panels) - 1
+        return ending.model_copy(
+            update={"panel": min(ending.panel, last) if panel is None else panel}
+        )
+
+    return [renumbered(ending) for ending in book.endings]
+
+
+def orphaned_work(folder: Path, former: Book | None, ways: list[Adventure]) -> list[str]:
+    """An author's files, from ways in whose panels a correction has done away with."""
+    staying = {way.story for way in ways}
+    return [
+        name
+        for way in (former.adventures if former else [])
+        if former and way.story not in staying
+        for name in authors_files(folder, former, way)
+    ]
 
 
 def _with_digests(adventure: Adventure, page: Page) -> Adventure:
