@@ -17,6 +17,8 @@ CAMP_ROOM = 1.1
 BESIDE = 1.8
 """A spot this near to a thing's edge is known by that thing."""
 ARM = 1.1
+WET = 2.0
+"""Metres out of its way that a spot goes to be on dry land."""
 
 
 @dataclass
@@ -76,6 +78,8 @@ class _Planner:
         self.cost: Array = 0.5 * (footing.cells_xz[:, 1] + 1.5).clip(0)
         for point in (START, place.hero_position, *(t.position for t in place.things if t.lifted)):
             self._take(point, ARM)
+        for water in (thing for thing in place.things if thing.kind == "water"):
+            self.cost = self.cost + WET * (footing.distances(water.position) < water.radius)
 
     def ring(self, middle: Vec3, radius: float) -> Array:
         return np.asarray(np.abs(self.footing.distances(middle) - radius))

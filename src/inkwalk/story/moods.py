@@ -10,7 +10,7 @@ STOCK_MOODS = {
     "sunny": Mood(outside=(1.06, 1.03, 0.95), inside=(1.04, 1.0, 0.93)),
     "golden": Mood(outside=(1.08, 0.97, 0.82), inside=(1.06, 0.96, 0.82)),
     "uneasy": Mood(
-        outside=(0.88, 0.88, 0.93), inside=(0.88, 0.87, 0.92), weather=Weather(wind=(2.0, 0.5))
+        outside=(0.92, 0.92, 0.97), inside=(0.92, 0.91, 0.96), weather=Weather(wind=(2.0, 0.5))
     ),
     "dusk": Mood(outside=(0.8, 0.73, 0.8), inside=(0.76, 0.7, 0.76)),
     "night": Mood(outside=(0.52, 0.57, 0.76), inside=(0.52, 0.54, 0.68)),

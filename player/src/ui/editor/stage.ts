@@ -40,6 +40,7 @@ export class Stage {
         return;
       }
       const framing = this.survey?.framing();
+      this.help.textContent = "Setting the scene…";
       await this.survey?.dispose();
       this.survey = undefined;
       this.adventure = { ...adventure };
