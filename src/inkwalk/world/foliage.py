@@ -12,7 +12,7 @@ from inkwalk.arrays import Array
 from inkwalk.ink.rasters import Points, Positions, mix
 from inkwalk.splats import discs, patches, unit
 from inkwalk.splats.gaussians import even_directions
-from inkwalk.world.grain import CENTRE
+from inkwalk.world.grain import ACROSS, CENTRE
 from inkwalk.world.model import Model
 from inkwalk.world.sketch import strokes
 from inkwalk.world.style import Tints
@@ -22,7 +22,7 @@ Shape = Literal["lobed", "pointed", "jagged", "narrow"]
 
 CORE = 0.74
 """Within this share of a puff's radius it is solid shade."""
-MARKS_ON_SPRIG = 5
+MARKS_ON_SPRIG = 4
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Leafage:
     size: float
     """A sprig's radius, near to."""
     droop: float = 0.5
-    cover: float = 0.62
+    cover: float = 0.56
     """Sprigs to a square of that radius."""
     solid: bool = True
 
@@ -40,9 +40,11 @@ def crown(model: Model, puffs: ArrayLike, leafage: Leafage, tints: Tints | None 
     """`puffs` hold the middle, the level radius and the upright radius of each mass."""
     table, rng = np.asarray(puffs, float), model.rng
     centres, radii = model.placed(table[:, :3]), model.scale * table[:, [3, 4, 3]]
-    size = leafage.size * model.coarse**0.85
+    size = leafage.size * model.coarse**0.8 * model.thrift**0.7
     tints = model.materials.foliage if tints is None else tints
     roots, outwards = _shell(centres, radii, leafage.cover / size**2, 0.86, rng)
+    seen = model.faces_an_eye(roots, outwards, 0.3)
+    roots, outwards = roots[seen], outwards[seen]
     low, high = centres[:, 1].min() - radii[:, 1].mean(), (centres + radii)[:, 1].max()
     whole = unit(roots - centres.mean(axis=0)) @ LIGHT + (roots[:, 1] - low) / (high - low) - 0.5
     light = 0.47 + 0.36 * outwards @ LIGHT + 0.16 * whole + rng.uniform(-0.06, 0.06)
@@ -53,7 +55,7 @@ def crown(model: Model, puffs: ArrayLike, leafage: Leafage, tints: Tints | None 
         spacing = min(0.9 * size, 0.4 * float(radii.mean()))
         means, normals = _shell(centres, CORE * radii, spacing**-2, 0.75, rng)
         shade = _tinted(tints, 0.14 + 0.24 * normals @ LIGHT)
-        model.add(discs(means, normals, 0.68 * spacing, model.hazed(shade)))
+        model.add(discs(means, normals, 0.62 * spacing, model.hazed(shade)))
 
 
 def sprigs(
@@ -88,12 +90,16 @@ def sprigs(
     strength = 1.0 if materials.line_art else (0.9 - 0.45 * light[sprig, None]).clip(0.35, 0.9)
     inks = mix(colours[sprig], model.hazed(materials.ink), strength).repeat(lines.shape[1] - 1, 0)
     starts, ends = points[:, :-1].reshape(-1, 3), points[:, 1:].reshape(-1, 3)
+    # Strokes reach past their ends, which would put a thorn on every corner.
+    starts, ends = mix(starts, ends, 0.11), mix(ends, starts, 0.11)
     model.add(strokes(starts, ends, min(0.72 * model.pen, 0.09 * size), inks))
 
     if grain := materials.grain("leaf"):
-        at, marks = grain.stamped(np.full(count, MARKS_ON_SPRIG / grain.spacing**2), rng)
+        at, marks = grain.stamped(
+            np.full(count, MARKS_ON_SPRIG / grain.spacing**2 / model.coarse), rng
+        )
         spots = marks[:, CENTRE] / grain.spacing * 1.1 * size
-        marks[:, CENTRE.stop : 6] *= model.coarse**0.8
+        marks[:, CENTRE.stop : ACROSS.stop] *= model.coarse**0.8
         means = roots[at] + x[at] * spots[:, :1] + y[at] * spots[:, 1:]
         model.add(laid(marks, means, x[at], y[at], colours[at]))
 
@@ -143,5 +149,7 @@ def _sprig(shape: Shape) -> tuple[Float[Array, "fills 3 2"], Float[Array, "leave
             root = 0.08 * ahead - [0, 0.45]
             fills += [[root + at * ahead, 0.17 * ahead, 0.55 * aside] for at in (0.36, 0.6)]
             outline = ((0, 0), (0.25, 0.9), (0.58, 0.85), (1, 0))
-            lines += [[root + at * ahead + way * out * aside for at, out in outline] for way in (-1, 1)]
+            lines += [
+                [root + at * ahead + way * out * aside for at, out in outline] for way in (-1, 1)
+            ]
     return np.array(fills, float), np.array(lines, float)

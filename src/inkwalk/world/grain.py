@@ -43,7 +43,7 @@ Marks = Float[Array, "marks 10"]
 
 @dataclass(frozen=True)
 class Grain:
-    """Round patches of marks, in metres with y up, each with its boldest marks first."""
+    """Round patches of marks, in metres with y up, each with bolder marks tending to be first."""
 
     stamps: Float[Array, "stamps marks 10"]
     """Padded with marks of no length."""
@@ -105,7 +105,9 @@ def ruled_grain(
     along = np.dstack([np.cos(angles), np.sin(angles)])
     across = along[..., ::-1] * [-1, 1]
     offsets = (rng.permutation(count) + 0.5) / count - 0.5
-    stamps[..., CENTRE] = spacing * (across * offsets[:, None] + along * rng.normal(0, 0.1, (16, count, 1)))
+    stamps[..., CENTRE] = spacing * (
+        across * offsets[:, None] + along * rng.normal(0, 0.1, (16, count, 1))
+    )
     stamps[..., ALONG] = along * length * rng.uniform(0.2, 0.36, (16, count, 1))
     stamps[..., ACROSS], stamps[..., TONE] = 0.25 * pen * across, tone
     return Grain(stamps, spacing)
@@ -120,8 +122,9 @@ def find_grain(picture: Picture, mask: Mask, pixel: float, boldest_touch: float)
     box = ndimage.find_objects((room > 2).astype(np.uint8))[0]
     room, rng = room[box], np.random.default_rng(0)
     marks, worth = _lift_marks(picture[box], room > 2, boldest_touch)
-    marks = marks[np.argsort(-worth)]
-    worth = -np.sort(-worth)
+    # Partly shuffled, or a thinned stamp would keep only its harshest marks.
+    order = np.argsort(-np.sqrt(worth) * rng.random(len(worth)))
+    marks, worth = marks[order], worth[order]
     middles = rng.choice(np.argwhere(room >= radius), STAMPS)[:, ::-1]
     distances = np.linalg.norm(marks[None, :, CENTRE] - middles[:, None], axis=2)
     members = distances < radius * rng.uniform(0.88, 1.12, len(marks))

@@ -1,74 +1,60 @@
-"""A few invented things to walk up to, outside the panel's view."""
+"""Groups of things to walk up to, all round the yard and outside the panel's view."""
 
 import numpy as np
 
 from inkwalk.arrays import Array
-from inkwalk.ink.rasters import mix
-from inkwalk.schema import Thing
-from inkwalk.splats import Gaussians
-from inkwalk.world import plants, props
-from inkwalk.world.ground import contact_shadow
-from inkwalk.world.scenery import facing
-from inkwalk.world.site import Site, on_ground
-from inkwalk.world.sketch import arc
-from inkwalk.world.town import is_town
-from inkwalk.world.walking import Obstacle
+from inkwalk.ink.rasters import Points
+from inkwalk.world.catalogue import PROPS, Prop
+from inkwalk.world.plot import Plot, turned, yaw_towards
 
-BEARINGS = (-0.8, 0.85, 2.15, -1.9, 2.8)
-"""Radians to the right of straight ahead at which each is wanted."""
-PASSAGE = 1.0
-START_CLEARANCE = 2.0
+PASSAGE = 0.9
+BEARINGS = (1.25, -2.5, -1.2, 2.45, -1.85, 1.85, 3.1, -0.7, 0.7)
+"""Radians to the right of straight ahead at which groups are wanted, the chief ones first."""
+TRIES = 60
+BESIDE = np.array([0.1, np.pi - 0.1, 0.7, 2.4, 1.3, -0.5, 3.6])
+"""Where a companion may stand, in radians from the chief thing's right hand towards its front."""
 
 
-def place_landmarks(
-    site: Site, taken: list[Obstacle], rng: np.random.Generator
-) -> tuple[list[Gaussians], list[Obstacle]]:
-    splats, obstacles = [], list(taken)
-    rim = site.yard.at(np.arange(0, site.yard.length, 0.4), -0.35)
-    shares = (0.85, 0.93) if site.setting == "room" else (0.65, 0.78, 0.9)
-    inner = np.vstack([mix(site.middle, rim, share) for share in shares])
-    wanted_distance = 5.0
-    for prop, bearing in zip(_props(site, rng), BEARINGS, strict=True):
-        candidates = rim if prop.one_sided else inner
-        costs = 1 - np.cos(np.arctan2(candidates[:, 0], -candidates[:, 1]) - bearing)
-        costs += 0.03 * np.abs(np.linalg.norm(candidates, axis=1) - wanted_distance)
-        for spot in candidates[np.argsort(costs)[:80]]:
-            if not _has_room(site, spot, prop.radius, obstacles):
-                continue
-            placed = facing(prop.splats, on_ground(spot[None])[0], site.middle + 1)
-            if site.view.sees(placed.means[::7], 0.1).any():
-                continue
-            thing = Thing(
-                kind=prop.kind,
-                label=prop.label,
-                position=(float(spot[0]), 0.0, float(spot[1])),
-                radius=prop.radius,
-                height=float(placed.means[:, 1].max()),
-                drawn=False,
-            )
-            obstacles.append(Obstacle(thing, arc(spot, prop.radius)[:-1:2]))
-            splats += [placed, contact_shadow(site, arc(spot, prop.radius))]
-            break
-    return splats, obstacles[len(taken) :]
+def place_groups(
+    plot: Plot,
+    groups: tuple[str, ...],
+    trees: tuple[str, ...] = (),
+    insets: tuple[float, float] = (0.1, 1.6),
+) -> list[Points]:
+    """Returns where each stands. `insets` bound how far from the yard's edge that is."""
+    site, rng = plot.site, plot.model.rng
+    hand, placed = rng.choice((-1, 1)), []
+    species = iter(trees * len(groups))
+    for group, bearing in zip(groups, BEARINGS, strict=False):
+        chief, *others = (
+            PROPS[next(species) if name == "tree" else name] for name in group.split(", ")
+        )
+        along = rng.uniform(0, site.yard.length, 4 * TRIES)
+        spots = site.yard.at(along, -max(chief.half) - rng.uniform(*insets, len(along)))
+        strays = -np.cos(np.arctan2(spots[:, 0], -spots[:, 1]) - hand * bearing)
+        for spot in spots[np.argsort(strays)[:TRIES]]:
+            yaw = yaw_towards(spot, site.middle / 3) + rng.normal(0, 0.3)
+            if site.setting == "room":
+                yaw = round(yaw / (np.pi / 2)) * np.pi / 2
+            scale = rng.uniform(0.9, 1.15) if chief.kind == "plant" else 1.0
+            if site.yard.clearance(spot) > max(chief.half) and plot.fits(
+                chief, spot, yaw, PASSAGE, scale
+            ):
+                plot.put(chief, spot, yaw, scale)
+                placed.append(spot)
+                for other in others:
+                    _put_beside(plot, other, spot, yaw, max(chief.half))
+                break
+    return placed
 
 
-def _props(site: Site, rng: np.random.Generator) -> list[props.Prop]:
-    style = site.style
-    plant, crate = plants.potted_plant(style, rng), props.crate(style)
-    if site.setting == "room":
-        return [plant, props.table(style), plant, crate, props.table(style)]
-    tree, bush, barrel = plants.tree(style, rng), plants.bush(style, rng), props.barrel(style)
-    if site.setting == "stage":
-        return [plant, crate, tree, props.table(style), bush]
-    if is_town(site) and not style.grassy:
-        return [plant, crate, tree, barrel, plant]
-    return [bush, barrel, tree, *((crate, bush) if rng.random() < 0.5 else (bush, crate))]
-
-
-def _has_room(site: Site, spot: Array, radius: float, obstacles: list[Obstacle]) -> bool:
-    gaps = [np.linalg.norm(spot - o.thing.position[::2]) - o.thing.radius for o in obstacles]
-    return bool(
-        site.yard.clearance(spot) > radius
-        and np.linalg.norm(spot) > START_CLEARANCE
-        and min(gaps, default=np.inf) > radius + PASSAGE
-    )
+def _put_beside(plot: Plot, prop: Prop, chief: Array, yaw: float, radius: float) -> None:
+    rng = plot.model.rng
+    scale = rng.uniform(0.6, 1.0) if prop.label in ("rock", "bush") else 1.0
+    reach = radius + 1.25 * scale * max(prop.half) + 0.1
+    for way in BESIDE + rng.normal(0, 0.15):
+        [spot] = turned(reach * np.array([[np.cos(way), np.sin(way)]]), chief, yaw)
+        facing = yaw_towards(spot, chief) if prop.label == "chair" else yaw + rng.normal(0, 0.25)
+        if plot.site.yard.clearance(spot) > 0 and plot.fits(prop, spot, facing, -0.05, scale):
+            plot.put(prop, spot, facing, scale)
+            return

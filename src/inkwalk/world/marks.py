@@ -1,4 +1,4 @@
-"""What is drawn on the invented ground: the artist's own marks, hatching, grass and boards."""
+"""What is drawn on the invented ground: the artist's own marks, grass, shadows and ripples."""
 
 from dataclasses import replace
 
@@ -10,120 +10,110 @@ from inkwalk.arrays import Array
 from inkwalk.ink.rasters import (
     Points,
     as_picture,
-    blur,
     grow,
-    lightness,
     mix,
     mottle,
+    ramp,
     resize,
-    sample,
     shrink,
     strongest,
 )
-from inkwalk.splats import Gaussians, concatenate, patches, unit
-from inkwalk.world.background import Background
+from inkwalk.splats import Gaussians, concatenate, discs, patches, unit
 from inkwalk.world.dabs import paint
-from inkwalk.world.ground import ground_colours
+from inkwalk.world.floor import UP, Floor
+from inkwalk.world.grain import ACROSS, CENTRE, Grain, ruled_grain, runs
 from inkwalk.world.site import Site, on_ground
 from inkwalk.world.sketch import strokes
-from inkwalk.world.style import Tints
-from inkwalk.world.town import is_town
+from inkwalk.world.surfaces import laid
 
 MARK_CONTRAST = 0.075
-STAMP_BUDGET = 35_000
+STAMP_BUDGET = 20_000
 STAMP_METRES = (0.03, 0.45)
 MOST_STAMPS = 30
-HATCH_RANGE = (1500, 10_000)
-TOUCHES = 18_000
-TOUCH_RANGE = (0.015, 0.14)
-"""Fainter changes of colour do not show, and stronger ones are things, not texture."""
-TUFTS = 2000
-MEADOW = ((0.2, 0.55), (TUFTS, 3400))
-"""How much of the drawn ground is marked, and the tufts that match it."""
+FORESHORTENING = 1.5
+"""The drawn ground is seen at a slant, so from above its marks lie this much further apart."""
+NEAR = 4.0
+"""Marks thin out beyond this many metres from the start, or they would close into a dark band."""
+ZONES = ((1.15, 0.0, 10.0), (4.0, 10.0, 26.0))
+"""The scale of the marks, and the metres from the yard's middle between which they lie."""
+TUFTS = (260, 1900)
+"""On bare ground, and in a meadow."""
 BLADES = 5
-BLADE_PIECES = 3
+USUAL_FOCAL = 700
+FAINTEST = 0.5
+SHADOW_SPACING = 0.1
 
 
-def ground_marks(site: Site, background: Background, rng: np.random.Generator) -> Gaussians:
-    picture = as_picture(background.ground)
-    fills = cv2.medianBlur(np.ascontiguousarray(background.ground[::4, ::4]), 13)
-    difference = picture - resize(as_picture(fills), site.view.size)
-    ground = shrink(site.view.ground_mask(), 6) & background.plain
-    marked = ground & (strongest(difference) > MARK_CONTRAST)
-    busy = marked.sum() / max(ground.sum(), 1)
-    tones = (
-        difference[marked]
-        if marked.sum() > 50
-        else 0.6 * (site.style.ink - site.style.ground)[None]
-    )
-    # Mostly light and shade: a stray hue from some small thing would scatter as confetti.
-    tones = mix(tones, lightness(tones)[:, None], 0.6)
-    count = int(np.interp(busy, (0.05, 0.4), HATCH_RANGE))
-    hatching = _hatching(site, background, tones, count // (1 + 3 * (site.setting == "room")), rng)
-    flat = [hatching]
+def ground_marks(floor: Floor, budget: int, rng: np.random.Generator) -> Gaussians:
+    site, materials = floor.site, floor.materials
+    parts = []
     if site.setting == "landscape":
-        flat += _stamps(site, picture, marked, ground, rng)
-    if ground.any():
-        flat.append(_brushwork(site, background, blur(difference, 3)[ground], rng))
-    parts = [site.unseen(concatenate(flat))]
-    if site.setting == "landscape" and not is_town(site):
-        parts.append(_grass(site, background, tones, marked, busy, rng))
-    return concatenate(parts)
+        parts += _lone_marks(floor, rng)
+    dashes = ruled_grain(
+        0.45, 0.16, 0.0, 0.8 * materials.pen, 0.35 if materials.line_art else 0.7, 2
+    )
+    grain = materials.grain("ground")
+    if grain:
+        parts.append(_textured(floor, grain, budget - sum(map(len, parts)), rng))
+    if site.setting == "landscape" and not (grain and grain.density > 300):
+        parts.append(_textured(floor, dashes, 500 if materials.sparse else 3500, rng))
+    return site.unseen(concatenate(parts)) if parts else floor.underpainting()[:0]
 
 
 def scatter(site: Site, count: int, rng: np.random.Generator, clump: float = 1.4) -> Points:
     """Points within the walls and a little beyond: in drifts, and thickest near the start."""
     low, high = site.walls.corners.min(axis=0), site.walls.corners.max(axis=0)
-    spill = 0.0 if site.setting == "room" else 2.5
-    points = rng.uniform(low - spill, high + spill, (10 * count, 2))
-    weights = np.exp(0.9 * mottle(points, clump, 7)) / (1 + np.square(points / 4.5).sum(1))
+    points = rng.uniform(low - 2.5, high + 2.5, (10 * count, 2))
+    weights = np.exp(1.1 * mottle(points, clump, 7)) / (1 + np.square(points / 5).sum(1))
     return np.asarray(points[rng.choice(len(points), count, False, weights / weights.sum())])
 
 
-def _hatching(
-    site: Site, background: Background, tones: Tints, count: int, rng: np.random.Generator
-) -> Gaussians:
-    """Little groups of dashes, as much darker or lighter than the ground as the drawn ones."""
-    groups = scatter(site, count // 3, rng)
-    points = (groups[:, None] + rng.normal(0, 0.045, (len(groups), 3, 2))).reshape(-1, 2)
-    # Artists hatch the ground level with their own eye, so dashes circle the start.
-    angles = np.arctan2(points[:, 0], -points[:, 1]) + rng.normal(0, 0.2, len(points))
-    half = np.column_stack([np.cos(angles), np.sin(angles)])
-    half *= rng.uniform(0.012, 0.05, (len(points), 1))
-    bend = half[:, ::-1] * [1, -1] * rng.normal(0, 0.3, (len(points), 1))
-    colours = ground_colours(site, background, points) + rng.choice(tones, len(points))
-    widths = rng.uniform(0.004, 0.008, len(points))
-    middles = on_ground(points, 0.004)
-    return concatenate(
-        [
-            strokes(middles, on_ground(points + end + bend, 0.004), widths, colours.clip(0, 1), 0.9)
-            for end in (half, -half)
-        ]
-    )
+def _textured(floor: Floor, grain: Grain, budget: int, rng: np.random.Generator) -> Gaussians:
+    site, parts = floor.site, []
+    for (scale, inner, outer), share in zip(ZONES, (0.93, 0.07), strict=True):
+        step = grain.spacing * scale * 1.15
+        spots = np.mgrid[-outer:outer:step, -outer:outer:step].reshape(2, -1).T
+        spots += rng.uniform(-0.25, 0.25, spots.shape) * step
+        radii = np.linalg.norm(spots, axis=1)
+        spots = spots[(radii >= inner) & (radii < outer)] + site.middle
+        if site.setting == "room":
+            walls = site.walls.corners
+            spots = spots[((spots > walls.min(axis=0)) & (spots < walls.max(axis=0))).all(axis=1)]
+        weights = np.exp(0.35 * mottle(spots, 1.6 * scale, 7)) / (
+            1 + np.square(spots / NEAR).sum(1)
+        )
+        weights *= np.where(floor.off_path(spots) < 0.9, 0.3, 1) * ~floor.wet(spots)
+        weights *= share * budget / (weights.sum() + 1e-9) / grain.spacing**2
+        owners, marks = grain.stamped(weights, rng)
+        # Artists hatch grass level with their own eye, so those marks circle the start.
+        ahead = unit(on_ground(spots[owners])) if site.style.grassy else np.array([[0.0, 0, -1]])
+        aside = np.cross(ahead, UP)
+        marks[:, : ACROSS.stop] *= scale
+        marks[:, 1 : ACROSS.stop : 2] *= FORESHORTENING
+        means = (
+            on_ground(spots[owners], -0.012)
+            + aside * marks[:, CENTRE][:, :1]
+            + ahead * marks[:, CENTRE][:, 1:]
+        )
+        texture = laid(marks, means, aside, ahead, floor.colours(spots)[owners])
+        parts.append(faded(texture, np.linalg.norm(marks[:, ACROSS], axis=1)))
+    return concatenate(parts)
 
 
-def _brushwork(
-    site: Site, background: Background, tones: Tints, rng: np.random.Generator
-) -> Gaussians:
-    """Soft touches that make the underpainting as uneven as the drawn ground is."""
-    points = scatter(site, TOUCHES, rng, 3.0)
-    changes = rng.choice(tones, TOUCHES)
-    sizes = np.abs(changes).max(axis=1)
-    shows = (sizes > TOUCH_RANGE[0]) & (sizes < min(TOUCH_RANGE[1], 3 * np.median(sizes)))
-    shows &= not site.style.monochrome
-    points, changes = points[shows], changes[shows]
-    outwards = unit(on_ground(points + rng.normal(0, 0.4, points.shape)))
-    sizes = rng.uniform(0.004, 0.012, (len(points), 1))
-    colours = (ground_colours(site, background, points) + 1.2 * changes).clip(0, 1)
-    along = np.cross(outwards, [0, 1, 0]) * sizes * 4.5
-    return patches(on_ground(points, -0.02), along, outwards * sizes, colours, 0.85)
+def faded(marks: Gaussians, sigmas: Array) -> Gaussians:
+    """Renderers draw nothing thinner than a pixel, so fine marks far off would be far too dark."""
+    pixels = USUAL_FOCAL * sigmas * 1.5 / (np.square(marks.means).sum(axis=1) + 2)
+    strength = (pixels / np.hypot(pixels, 0.55)).clip(FAINTEST, 1)
+    return replace(marks, opacities=marks.opacities * strength)
 
 
-def _stamps(
-    site: Site, picture: Array, marked: Array, ground: Array, rng: np.random.Generator
-) -> list[Gaussians]:
+def _lone_marks(floor: Floor, rng: np.random.Generator) -> list[Gaussians]:
     """Copies of marks that lie alone on the drawn ground, such as leaves and pebbles."""
-    view = site.view
+    site, background, view = floor.site, floor.background, floor.site.view
+    picture = as_picture(background.ground)
+    fills = cv2.medianBlur(np.ascontiguousarray(background.ground[::4, ::4]), 13)
+    ground = shrink(view.ground_mask(), 6) & background.plain
+    marked = ground & (strongest(picture - resize(as_picture(fills), view.size)) > MARK_CONTRAST)
     labels, _ = ndimage.label(ndimage.binary_fill_holes(grow(marked, 1.5)))
     interior = shrink(np.pad(ground, 1), 2)[1:-1, 1:-1]
     stamps = []
@@ -150,54 +140,105 @@ def _stamps(
     return copies
 
 
-def _grass(
-    site: Site,
-    background: Background,
-    tones: Tints,
-    marked: Array,
-    busy: float,
-    rng: np.random.Generator,
-) -> Gaussians:
-    """Tufts: a meadow on green ground, a few on any other, and tall ones along the yard's edge."""
-    style = site.style
+def grass(floor: Floor, rng: np.random.Generator) -> Gaussians:
+    """Tufts: a meadow on green ground, a few on any other, and taller ones along the edges."""
+    site, materials = floor.site, floor.materials
+    count = TUFTS[site.style.grassy] // (1 + 2 * materials.sparse)
     edge = site.yard.at(
-        rng.uniform(0, site.yard.length, TUFTS // 5), rng.uniform(0, 0.5, TUFTS // 5)
+        rng.uniform(0, site.yard.length, count // 5), rng.normal(0, 0.25, count // 5)
     )
-    roots = scatter(
-        site, round(np.interp(busy, *MEADOW)) if style.grassy else TUFTS // 16, rng, 0.9
+    verge = (
+        rng.choice(floor.path, count // 5) + rng.normal(0, 0.5, edge.shape)
+        if len(floor.path)
+        else edge
     )
-    roots = np.vstack([roots, edge if style.grassy else edge[::4]])
-    heights = rng.uniform(0.05, 0.13, len(roots))
-    heights[len(heights) - (len(edge) if style.grassy else len(edge[::4])) :] *= 2.2
-    under = ground_colours(site, background, roots).repeat(BLADES, axis=0)
-    roots, heights = roots.repeat(BLADES, axis=0), heights.repeat(BLADES)
+    roots = np.vstack([edge, verge, scatter(site, count, rng, 1.1)])
+    heights = rng.uniform(0.05, 0.12, len(roots)) * np.where(
+        np.arange(len(roots)) < len(edge), 2.3, 1
+    )
+    kept = (floor.off_path(roots) > 0.95) & ~floor.wet(roots)
+    kept &= ~site.view.sees(on_ground(roots), 0.1) & ~site.view.sees(on_ground(roots, heights), 0.1)
+    under = floor.colours(roots[kept]).repeat(BLADES, axis=0)
+    roots, heights = roots[kept].repeat(BLADES, axis=0), heights[kept].repeat(BLADES)
     heights *= rng.uniform(0.55, 1.2, len(heights))
     lean = rng.normal(0, 0.42, roots.shape) * heights[:, None]
-    darks = tones[lightness(tones) <= np.quantile(lightness(tones), 0.6)]
-    colours = (under + 1.15 * rng.choice(darks, len(roots))).clip(0, 1)
-    if style.grassy:
-        leafy = rng.random(len(roots)) < 0.4
-        colours[leafy] = rng.choice(style.leaves, np.count_nonzero(leafy))
-    steps = np.linspace(0, 1, BLADE_PIECES + 1)
+    colours = mix(
+        under, materials.ink, 1.0 if materials.line_art else rng.uniform(0.2, 0.7, (len(roots), 1))
+    )
+    if site.style.grassy:
+        painted = rng.random(len(roots)) < 0.4
+        colours[painted] = mix(under[painted], rng.choice(materials.foliage, painted.sum()), 0.6)
     joints = [
-        on_ground(roots + lean * (0.35 + 0.3 * at + 0.7 * at**2), heights * at) for at in steps
+        on_ground(roots + lean * (0.35 + 0.3 * at + 0.7 * at**2), heights * at)
+        for at in (0, 0.5, 0.9)
     ]
-    blades = concatenate(
+    return concatenate(
         [
-            strokes(joints[at], joints[at + 1], (0.003 + 0.03 * heights) * (1 - 0.27 * at), colours)
-            for at in range(BLADE_PIECES)
+            strokes(joints[at], joints[at + 1], (0.5 - 0.14 * at) * materials.pen, colours)
+            for at in (0, 1)
         ]
     )
-    seen = site.view.sees(blades.means)
-    # Blades that the panel's camera sees wear the colours that they cover.
-    covered = sample(as_picture(background.ground), site.view.project(blades.means))
-    colours = np.where(seen[:, None], mix(covered, blades.colours, 0.15), blades.colours)
-    unseen = ~site.view.sees(blades.means, 0.03)
-    in_meadow = style.grassy & _over_drawn_grass(site, marked, blades)
-    return replace(blades, colours=colours)[unseen | in_meadow]
 
 
-def _over_drawn_grass(site: Site, marked: Array, blades: Gaussians) -> Array:
-    drawn = shrink(blur(marked, 8) > 0.3, 8).astype(np.float32)
-    thinned = mottle(blades.means[:, ::2], 0.5, 9) > 0.3
-    return np.asarray((sample(drawn, site.view.project(blades.means)) > 0.5) & thinned)
+def path_and_ripples(floor: Floor, rng: np.random.Generator) -> Gaussians:
+    """Broken lines along the path's edges, and level ones on water."""
+    site, materials = floor.site, floor.materials
+    near = np.repeat(floor.path, 40, axis=0) + rng.uniform(-0.7, 0.7, (40 * len(floor.path), 2))
+    off = floor.off_path(near)
+    spots = near[(np.abs(off - 1) < 0.09) | (off < 1) & (rng.random(len(near)) < 0.08)]
+    slopes = np.column_stack(
+        [floor.off_path(spots + step) - floor.off_path(spots) for step in 0.05 * np.eye(2)]
+    )
+    ways = unit(on_ground(slopes[:, ::-1] * [1, -1] + 1e-6)) * rng.uniform(
+        0.02, 0.09, (len(spots), 1)
+    )
+    inks = mix(floor.colours(spots), materials.ink, 0.9 if materials.line_art else 0.5)
+    edges = strokes(on_ground(spots) - ways, on_ground(spots) + ways, 0.55 * materials.pen, inks)
+
+    spots = site.middle + unit(rng.normal(size=(5000, 2))) * rng.lognormal(2.5, 0.45, (5000, 1))
+    spots = spots[floor.wet(spots) & (mottle(spots, 2.5, 3) > 0)]
+    sizes = np.linalg.norm(spots, axis=1, keepdims=True) / 10
+    ways = np.cross(unit(on_ground(spots)), UP) * sizes * rng.uniform(0.08, 0.3, sizes.shape)
+    pale = (rng.random(sizes.shape) < 0.5) & (not materials.line_art)
+    inks = mix(floor.colours(spots), np.where(pale, site.style.paper, materials.ink), 0.55)
+    ripples = strokes(
+        on_ground(spots) - ways, on_ground(spots) + ways, materials.pen * sizes[:, 0], inks
+    )
+    return site.unseen(concatenate([edges, ripples]))
+
+
+def shadows(
+    floor: Floor, outlines: list[tuple[Points, float]], rng: np.random.Generator
+) -> Gaussians:
+    """Under each outline a wash, with the pen's hatching where it is darkest."""
+    site, materials = floor.site, floor.materials
+    centres = np.array([outline.mean(axis=0) for outline, _ in outlines])
+    spreads = np.array(
+        [
+            np.linalg.cholesky(np.cov(outline.T, bias=True) + 0.006 * np.eye(2))
+            for outline, _ in outlines
+        ]
+    )
+    steps = SHADOW_SPACING * (1 + np.linalg.norm(centres - site.middle, axis=1).clip(6) / 3 - 2)
+    counts = np.ceil(9 * np.linalg.det(spreads) / steps**2).astype(np.intp) + 6
+    owners, places = runs(counts)
+    out = np.sqrt((places + 0.5) / counts[owners])
+    offsets = 1.6 * out[:, None] * np.column_stack([np.cos(2.4 * places), np.sin(2.4 * places)])
+    spots = centres[owners] + np.einsum("sij,sj->si", spreads[owners], offsets)
+    darkness = np.array([depth for _, depth in outlines])[owners] * ramp(out, 1.25, 0.6)
+    under, sizes = floor.colours(spots), steps[owners]
+    wash = discs(
+        on_ground(spots, 0.004),
+        UP,
+        0.75 * sizes,
+        materials.shaded(under, np.array(0.7)),
+        0.2 * darkness,
+    )
+    inked = rng.random(len(spots)) < darkness * (0.15 if materials.sparse else 0.4)
+    ways = np.cross(unit(on_ground(spots)), UP) * sizes[:, None] * 0.7
+    inks = mix(under, materials.ink, 1.0 if materials.line_art else 0.5)
+    across = np.cross(unit(ways), UP) * 0.25 * materials.pen * sizes[:, None] / SHADOW_SPACING
+    hatching = patches(
+        on_ground(spots + rng.normal(0, 0.03, spots.shape), 0.012), ways, across, inks
+    )[inked]
+    return site.unseen(concatenate([wash, faded(hatching, np.full(len(hatching), materials.pen))]))

@@ -42,18 +42,21 @@ USUAL_PAINTS: dict[Paint, tuple[float, float, float]] = {
     "earth": (0.78, 0.68, 0.5),
 }
 """Each is replaced by the nearest colour that the artist used."""
+OWN_HUE = 0.35
 VIEWING_DISTANCE = 4.5
 """A drawn line is taken to be as thick as it would be on something this far off."""
 PIXEL_RANGE = (0.0036, 0.0062)
-PEN_RANGE = (0.009, 0.017)
+PEN_RANGE = (0.008, 0.015)
 LINE_CONTRAST = 0.16
-TONED = 0.07
+TONED = 0.04
 """A black-and-white panel with less flat grey than this shades with the pen alone."""
-SPARSE = 0.1
-"""Of a page with neither tone nor solid black, the most that a stick-figure strip inks."""
+SPARSE = (0.12, 0.002)
+"""The most of a stick-figure panel that is inked at all, and that is solid black."""
 OUTLINE_SPAN = 50
 """In pixels. A strong line that runs further on a wall draws a thing, not a texture."""
-LEAST_SAMPLE = 0.012
+BARE = 15
+"""Marks to a square metre. Fewer are specks on the page."""
+LEAST_SAMPLE = 0.004
 BORROWED_WORTH = 0.3
 
 
@@ -82,11 +85,16 @@ class Materials:
         """The artist's paint that is most like `colour`, brought halfway to its lightness."""
         style, wanted = self.style, float(lightness(colour))
         if style.monochrome:
-            dark = 0.9 * (wanted < 0.32) if self.line_art else 0.75 * (1 - wanted) ** 1.5
+            dark = 0.9 * (wanted < 0.32) if self.line_art else 0.85 * (1 - wanted) ** 2.2
             return mix(style.paper, style.ink, dark)
         gaps = self.paints - colour
         found = self.paints[np.square(gaps - 0.55 * lightness(gaps)[:, None]).sum(1).argmin()]
-        return np.asarray((found * (wanted / float(lightness(found))) ** 0.4).clip(0, 1))
+        found = (
+            found * (max(wanted, 0.5) / float(lightness(found))) ** 0.4 if wanted > 0.32 else found
+        )
+        # A page with few hues would otherwise have green wood and green stone.
+        cast = self.paints.mean(axis=0) / lightness(self.paints.mean(axis=0))
+        return mix(found, colour * cast, OWN_HUE).clip(0, 1)
 
     def cloth(self, rng: np.random.Generator) -> Tint:
         """Any of the artist's livelier colours."""
@@ -96,14 +104,16 @@ class Materials:
         return np.asarray(rng.choice(lively))
 
     def shaded(self, colours: Tints, amounts: Array) -> Tints:
-        return self.style.shade(colours, amounts * (0.12 if self.line_art else 1.0))
+        return self.style.shade(
+            colours, amounts * (0.1 if self.line_art else 0.65 if self.style.monochrome else 1.0)
+        )
 
     def grain(self, stuff: Stuff) -> Grain | None:
         return self.grains.get(stuff)
 
     @property
     def hatching(self) -> Grain:
-        return ruled_grain(13 * self.pen, 14 * self.pen, 1.0, self.pen, 0.25, 4)
+        return ruled_grain(20 * self.pen, 16 * self.pen, 1.0, 0.8 * self.pen, 0.4, 4)
 
 
 @dataclass(frozen=True)
@@ -127,11 +137,11 @@ def find_materials(site: Site, background: Background) -> Materials:
     pixel = float(np.clip(VIEWING_DISTANCE / site.view.focal, *PIXEL_RANGE))
     ink, width, straight = _measure_pen(picture, art, style)
 
-    greys = cv2.medianBlur(cv2.cvtColor(drawing.image, cv2.COLOR_RGB2GRAY), 9)[art] / 255
-    tones = (greys - lightness(style.ink)) / lightness(style.paper - style.ink)
-    line_art = style.monochrome and ((tones > 0.25) & (tones < 0.88)).mean() < TONED
-    inked = lightness(picture)[art] < 0.6
-    sparse = line_art and inked.mean() < SPARSE and (tones < 0.25).mean() < 0.25 * inked.mean()
+    tones = (lightness(picture) - lightness(style.ink)) / lightness(style.paper - style.ink)
+    grey = shrink((blur(tones, 1.5) > 0.2) & (blur(tones, 1.5) < 0.9), 5)
+    line_art = style.monochrome and bool(grey[art].mean() < TONED)
+    inked, solid = (tones < 0.6)[art].mean(), shrink(tones < 0.4, 5)[art].mean()
+    sparse = line_art and bool(inked < SPARSE[0] and solid < SPARSE[1])
 
     grains: dict[Stuff, Grain] = {}
     sources: tuple[tuple[Stuff, LayoutClass, float], ...] = (
@@ -144,7 +154,8 @@ def find_materials(site: Site, background: Background) -> Materials:
         mask = best.where(name)
         if stuff == "wall":
             mask &= ~grow(_outlines(best.picture), 3)
-        if grain := find_grain(best.picture, mask, pixel, boldest):
+        grain = find_grain(best.picture, mask, pixel, 0 if style.monochrome else boldest)
+        if grain and grain.density > BARE:
             grains[stuff] = grain
     if stone := grains.get("wall", grains.get("ground")):
         grains["stone"], grains["wood"] = stone, stone.upright()
@@ -155,9 +166,12 @@ def find_materials(site: Site, background: Background) -> Materials:
     if style.monochrome:
         depth = np.linspace(0.04 if line_art else 0.42, 0, len(foliage)) ** 1.2
         foliage = mix(style.paper, style.ink, depth[:, None])
-    colours = [picture[::5, ::5][art[::5, ::5]], *(s.picture[::9, ::9][s.free[::9, ::9]] for s in samples)]
+    colours = [
+        picture[::5, ::5][art[::5, ::5]],
+        *(s.picture[::9, ::9][s.free[::9, ::9]] for s in samples),
+    ]
     paints = clusters(np.concatenate([*colours, style.swatches.repeat(4, axis=0)]), 16)
-    pen = float(np.clip(1.15 * width * pixel, *PEN_RANGE))
+    pen = float(np.clip(0.95 * width * pixel, *PEN_RANGE))
     wobble = float(np.interp(straight, (0.1, 0.45), (1.0, 0.2)))
     return Materials(style, paints, foliage, ink, pen, wobble, line_art, sparse, grains)
 
@@ -206,7 +220,9 @@ def _outlines(picture: Picture) -> Mask:
 def _measure_pen(picture: Picture, art: Mask, style: Style) -> tuple[Tint, float, float]:
     """The colour of the artist's outlines, their width in pixels, and the share that is ruled."""
     darkness = _line_darkness(picture)
-    lines = art & (darkness > np.maximum(LINE_CONTRAST, 0.5 * cv2.dilate(darkness, np.ones((5, 5)))))
+    lines = art & (
+        darkness > np.maximum(LINE_CONTRAST, 0.5 * cv2.dilate(darkness, np.ones((5, 5))))
+    )
     spines = skeletonize(lines)
     if spines.sum() < 200:
         return style.ink, 2.0, 0.0

@@ -1,6 +1,8 @@
 """Modelling solid things as the artist might draw them: paint and texture under an ink line."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import product
 
@@ -18,11 +20,13 @@ from inkwalk.world.sketch import strokes
 from inkwalk.world.style import TOO_DARK, Tints
 from inkwalk.world.surfaces import LIGHT, SIGMA, laid, sway
 
-PIECE = 5.0
-"""One splat of a line is this many pen widths long."""
-MARKS = 330.0
+PIECES = (4.0, 14.0)
+"""A line's splats are this many pen widths long: at its ends, and at most."""
+MARKS = 200.0
 """The most marks of texture on a square metre, near to."""
 SHADE = 0.3
+THIN = 0.06
+"""A face with less room than this behind it may be a sheet that is seen from both sides."""
 HAZE = 0.075
 """For each step of coarseness, colours go this much of the way to the sky's."""
 BOX_CORNERS = np.array(list(product((0, 1), repeat=3)))
@@ -33,25 +37,51 @@ BOX_EDGES = np.array([(a, a | bit) for a in range(8) for bit in (1, 2, 4) if not
 class Model:
     """Shapes are given in metres about a thing's own foot, with its front towards +Z."""
 
-    def __init__(self, materials: Materials, rng: np.random.Generator) -> None:
-        self.materials, self.rng = materials, rng
+    def __init__(self, materials: Materials, rng: np.random.Generator, thrift: float = 1.0) -> None:
+        """Leaves and marks are `thrift` times as far apart, where splats are short."""
+        self.materials, self.rng, self.thrift = materials, rng, thrift
+        self.seen_from: Positions | None = None
+        """Where eyes can be, if not everywhere. What faces away from all of them is left out."""
         self.coarse, self.scale, self._placing = 1.0, 1.0, np.eye(4)
         self._faces: dict[Stuff, list[Array]] = defaultdict(list)
         self._lines: list[Array] = []
         self._parts: list[Gaussians] = []
 
-    def stand(self, spot: ArrayLike, yaw: float = 0.0, scale: float = 1.0, coarse: float = 1.0) -> None:
+    def stand(
+        self, spot: ArrayLike, yaw: float = 0.0, scale: float = 1.0, coarse: float = 1.0
+    ) -> None:
         """Where what follows stands, as x and z. Far things are `coarse`: fewer, larger splats."""
         x, z = np.asarray(spot, float)
         self._placing = world_from_stance(Stance(position=(x, 0, z), yaw=float(yaw)), scale)
         self.coarse, self.scale = coarse, scale
 
+    @contextmanager
+    def moved(self, offset: ArrayLike) -> Iterator[None]:
+        before, self._placing = self._placing, self._placing.copy()
+        self._placing[:3, 3] = self.placed(offset)
+        yield
+        self._placing = before
+
+    @contextmanager
+    def coarser(self, times: float) -> Iterator[None]:
+        before, self.coarse = self.coarse, self.coarse * times
+        yield
+        self.coarse = before
+
     @property
     def pen(self) -> float:
-        return float(self.materials.pen * self.coarse**0.8)
+        return float(self.materials.pen * self.coarse**0.7)
 
     def placed(self, points: ArrayLike) -> Positions:
-        return np.asarray(np.asarray(points, float) @ self._placing[:3, :3].T + self._placing[:3, 3])
+        return np.asarray(
+            np.asarray(points, float) @ self._placing[:3, :3].T + self._placing[:3, 3]
+        )
+
+    def faces_an_eye(self, points: Positions, normals: Positions, slack: float = 0.1) -> Array:
+        if self.seen_from is None:
+            return np.ones(len(points), bool)
+        towards = unit(self.seen_from - points.mean(axis=0))
+        return np.asarray((normals @ towards.T).max(axis=1) > -slack)
 
     def hazed(self, colours: Tints) -> Tints:
         return mix(colours, self.materials.style.sky, min(0.4, HAZE * max(self.coarse - 1.5, 0)))
@@ -77,29 +107,74 @@ class Model:
         self.lines(np.hstack([points[:-1], points[1:]]), weight, colour)
 
     def face(
-        self, corners: ArrayLike, colour: Tint, stuff: Stuff = "plain", ink: float = 1.0, depth: float = 0.02
+        self,
+        corners: ArrayLike,
+        colour: Tint,
+        stuff: Stuff = "plain",
+        ink: float = 1.0,
+        depth: float = 0.02,
     ) -> None:
         """Four corners, anticlockwise from the bottom left, with `depth` of room behind them."""
         quad = np.asarray(corners, float)
-        settings = (self.pen, self.coarse, depth * self.scale)
-        self._faces[stuff].append(np.r_[self.placed(quad).ravel(), self.hazed(colour), settings])
+        placed, settings = self.placed(quad), (self.pen, self.coarse, depth * self.scale)
+        normal = surfaces.quad_normals(placed[None])
+        if depth > THIN and not self.faces_an_eye(placed[:1], normal)[0]:
+            return
+        self._faces[stuff].append(np.concatenate([placed.ravel(), self.hazed(colour), settings]))
         if ink:
             proud = quad + 0.5 * self.pen * surfaces.quad_normals(quad[None])
             self.line(proud[[0, 1, 2, 3, 0]], ink, self.ink_on(colour))
 
-    def panel(self, box: ArrayLike, z: float, colour: Tint, ink: float = 0.7) -> None:
+    def panel(
+        self, box: ArrayLike, z: float, colour: Tint, ink: float = 0.7, stuff: Stuff = "plain"
+    ) -> None:
         """An upright face towards +Z, from its left, bottom, right and top."""
         left, bottom, right, top = np.asarray(box, float)
         corners = [(left, bottom, z), (right, bottom, z), (right, top, z), (left, top, z)]
-        self.face(corners, colour, ink=ink, depth=0.012)
+        self.face(corners, colour, stuff, ink, 0.015)
+
+    def outline(self, box: ArrayLike, z: float, weight: float) -> None:
+        left, bottom, right, top = np.asarray(box, float)
+        corners = (left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)
+        self.line(np.insert(corners, 2, z, axis=1), weight)
+
+    def slab(self, corners: ArrayLike, colour: Tint, thickness: float = 0.05) -> None:
+        """A sloping board, such as one side of a roof."""
+        quad = np.asarray(corners, float)
+        quad = quad if surfaces.quad_normals(quad[None])[0, 1] > 0 else quad[[1, 0, 3, 2]]
+        below = quad[[3, 0, 3, 0, 2, 1, 2, 1]]
+        self.solid(below + np.outer(BOX_CORNERS[:, 1] - 0.5, [0, thickness, 0]), colour, "stone")
+
+    def frustum(
+        self, foot: float, halves: tuple[float, float], height: float, colour: Tint
+    ) -> None:
+        corners = (2.0 * BOX_CORNERS - 1) * np.take(halves, BOX_CORNERS[:, 1:2])
+        corners[:, 1] = foot + height * BOX_CORNERS[:, 1]
+        self.solid(corners, colour)
+
+    def disc(self, centre: ArrayLike, normal: ArrayLike, radius: float, colour: Tint) -> None:
+        facing = np.asarray(normal, float)
+        x = unit(np.cross(facing, [0.6, 0.1, 0.8]))
+        turns = np.linspace(0, 2 * np.pi, 17)[:, None]
+        rim = np.add(centre, radius * (np.cos(turns) * x + np.sin(turns) * np.cross(facing, x)))
+        for first in range(7):
+            self.face(rim[[first, first + 1, 14 - first, 15 - first]], colour, ink=0, depth=0.01)
+        self.line(rim + 0.5 * self.pen * facing, 0.9)
 
     def box(
-        self, low: ArrayLike, high: ArrayLike, colour: Tint, stuff: Stuff = "plain", ink: float = 1.0
+        self,
+        low: ArrayLike,
+        high: ArrayLike,
+        colour: Tint,
+        stuff: Stuff = "plain",
+        ink: float = 1.0,
     ) -> None:
         low, high = np.minimum(low, high), np.maximum(low, high)
         self.solid(mix(low, high, BOX_CORNERS), colour, stuff, ink)
 
-    def solid(self, corners: Positions, colour: Tint, stuff: Stuff = "plain", ink: float = 1.0) -> None:
+    def solid(
+        self, corners: Positions, colour: Tint, stuff: Stuff = "plain", ink: float = 1.0
+    ) -> None:
         """A box that may lean or taper. Its corners are in the order of `BOX_CORNERS`."""
         extents = np.linalg.norm(corners[[1, 4, 2]] - corners[0], axis=1).repeat(2)
         for face, extent in zip(BOX_FACES, extents, strict=True):
@@ -126,9 +201,9 @@ class Model:
             self.line(spine, np.maximum(2.2 * girths[1:] * self.scale / pen, 0.6))
             return
         # Wider facets would stand out past the limb and cover its outline.
-        facet = 0.8 * np.sqrt(widest * pen)
+        facet = np.sqrt(widest * pen * self.thrift)
         length = np.linalg.norm(np.diff(spine, axis=0), axis=1).sum() * self.scale
-        step = facet * float(np.clip(length / widest / 3, 1.0, 2.2)) / self.scale
+        step = facet * float(np.clip(length / widest / 2.5, 0.9, 5.0)) / self.scale
         points = surfaces.tube_points(spine, girths, step, int(2 * np.pi * widest / facet) + 1)
         rows, sides = points.shape[:2]
         flat = self.placed(points.reshape(-1, 3) * stretch)
@@ -136,18 +211,24 @@ class Model:
         around, along, normals = surfaces.tube_frames(flat.reshape(rows, sides, 3))
         shadow = ramp(normals @ LIGHT, 0.12, -0.08)
         colours = self.hazed(self.materials.shaded(colour[None], SHADE * shadow[:, None]))
-        above = flat[:, 1] > -facet
+        above = (flat[:, 1] > -facet) & self.faces_an_eye(flat, normals, 0.5)
         self.add(patches(flat, SIGMA * around, SIGMA * along, colours)[above])
-        self.add(surfaces.buried_ink(flat, along, normals, pen, self.hazed(self.ink_on(colour)))[above])
+        self.add(
+            surfaces.buried_ink(flat, along, normals, pen, self.hazed(self.ink_on(colour)))[above]
+        )
         size = np.array([[sides * np.linalg.norm(around, axis=1).mean(), rows * step * self.scale]])
         for grain, hatching in self._grains(stuff):
-            _, marks = grain.cover(size, np.array([self.coarse]), MARKS, self.rng)
+            _, marks = grain.cover(size, np.array([self.coarse]), MARKS / self.thrift**2, self.rng)
             column, row = (marks[:, CENTRE] / size * (sides, rows)).astype(np.intp).T
             at = row * sides + column
             kept = above[at] & ((shadow[at] > 0.6) | (not hatching))
             at, marks = at[kept], marks[kept]
             slid = flat[at] + along[at] * self.rng.uniform(-0.5, 0.5, (len(at), 1))
-            self.add(laid(marks, slid + pen * normals[at], unit(around[at]), unit(along[at]), colours[at]))
+            self.add(
+                laid(
+                    marks, slid + pen * normals[at], unit(around[at]), unit(along[at]), colours[at]
+                )
+            )
 
     def turned(
         self, foot: ArrayLike, profile: ArrayLike, colour: Tint, stuff: Stuff = "plain"
@@ -158,7 +239,12 @@ class Model:
         self.tube(np.add(foot, np.outer(rising, [0, 1, 0])), radii, colour, stuff)
 
     def ball(
-        self, centre: ArrayLike, radii: ArrayLike, colour: Tint, stuff: Stuff = "plain", lumps: float = 0.0
+        self,
+        centre: ArrayLike,
+        radii: ArrayLike,
+        colour: Tint,
+        stuff: Stuff = "plain",
+        lumps: float = 0.0,
     ) -> None:
         sizes = np.broadcast_to(np.asarray(radii, float), 3)
         stretch, angles = sizes / sizes.max(), np.linspace(0, np.pi, 15)
@@ -179,7 +265,7 @@ class Model:
         """Each with whether it is hatching, which only the shaded side gets."""
         materials = self.materials
         grains = [(grain, False)] if (grain := materials.grain(stuff)) else []
-        hatched = materials.style.monochrome and not materials.sparse and stuff != "wall"
+        hatched = materials.style.monochrome and not materials.sparse and stuff in ("wood", "stone")
         return [*grains, (materials.hatching, True)] if hatched else grains
 
     def _wobbled(self, points: Positions) -> Positions:
@@ -191,13 +277,13 @@ class Model:
         lit = surfaces.quad_normals(quads) @ LIGHT
         shade = (0.4 if stuff == "wall" else 1) * SHADE * (0.55 - lit).clip(0, 1)
         colours = self.materials.shaded(rows[:, 12:15], shade[:, None])
-        widest = np.clip(2.5 * depths, 0.065 * coarse, 0.15 * coarse)
-        parts = [surfaces.filled(quads, colours, 1.35 * pens, widest, depths)]
+        widest = np.clip(2.5 * depths, 0.085 * coarse, 0.17 * coarse) * np.sqrt(self.thrift)
+        parts = [surfaces.filled(quads, colours, 1.6 * pens * np.sqrt(self.thrift), widest, depths)]
         sizes = surfaces.quad_sizes(quads)
         for grain, hatching in self._grains(stuff):
-            faces = np.flatnonzero((lit < -0.45) | (not hatching))
+            faces = np.flatnonzero(((lit < -0.35) | (not hatching)) & (lit > -0.7))
             scales = coarse[faces] * (1.5 if stuff == "wall" else 1)
-            owners, marks = grain.cover(sizes[faces], scales, MARKS, self.rng)
+            owners, marks = grain.cover(sizes[faces], scales, MARKS / self.thrift**2, self.rng)
             at = faces[owners]
             means, x, y = surfaces.on_quads(quads[at], marks[:, CENTRE] / sizes[at])
             parts.append(laid(marks, means, unit(x), unit(y), colours[at]))
@@ -206,11 +292,13 @@ class Model:
     def _line_splats(self) -> Gaussians:
         rows = np.concatenate([np.empty((0, 10)), *self._lines])
         lengths = np.linalg.norm(rows[:, 3:6] - rows[:, :3], axis=1)
-        counts = np.ceil(lengths / (PIECE * rows[:, 6].clip(self.materials.pen))).astype(np.intp)
-        lines, places = runs(counts)
+        pens = rows[:, 6].clip(self.materials.pen, 3 * self.materials.pen) * np.sqrt(self.thrift)
+        _, counts, middles, metres, _ = surfaces.graded(lengths + 1e-5, *np.outer(PIECES, pens))
+        lines, _ = runs(counts)
+        halves = metres / (2 * lengths[lines] + 2e-5)
         starts, ends = (
-            self._wobbled(mix(rows[lines, :3], rows[lines, 3:6], (place / counts[lines])[:, None]))
-            for place in (places, places + 1)
+            self._wobbled(mix(rows[lines, :3], rows[lines, 3:6], share[:, None]))
+            for share in (middles - halves, middles + halves)
         )
         pressure = 1 + 0.3 * self.materials.wobble * sway(starts, 0.3)[:, 0]
         return strokes(starts, ends, rows[lines, 6] * pressure, rows[lines, 7:])

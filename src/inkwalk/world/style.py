@@ -168,7 +168,11 @@ def _leaves(picture: Array, plants: Mask, everything: Tints, swatches: Tints) ->
     elif plants.mean() > 2 * LEAST_SHARE and np.ptp(swatches, axis=1).max() > 0.1:
         greens = _by_lightness(picture, plants)
     else:
-        return swatches[[1, 2, 4, 5]]
+        # The page's prevailing hue: any other fill may be some small thing's, such as a blue bench.
+        greens = everything[lightness(everything) > TOO_DARK]
+        hues = greens / lightness(greens)[:, None]
+        gaps = np.linalg.norm(hues - np.median(hues, axis=0), axis=1)
+        greens = greens[gaps <= np.quantile(gaps, 0.6)] if len(greens) > 10 else swatches
     tones = np.array([_band(greens, start, start + 0.2) for start in (0.05, 0.3, 0.55, 0.8)])
     # Foliage needs light and shade even where the panel's green is one flat colour.
     middle = float(np.clip(lightness(tones).mean(), 0.4, 0.66))

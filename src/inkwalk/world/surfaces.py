@@ -16,7 +16,7 @@ from inkwalk.world.style import Tints
 Quads = Float[Array, "faces 4 3"]
 """Corners anticlockwise from the bottom left. A triangle repeats its last."""
 
-GROWTH = 0.47
+GROWTH = 0.55
 """From an edge inwards, each cell is e to this power wider than the last: faster makes a halo."""
 SIGMA = 0.72
 """Of a cell, for a surface that nothing shows through."""
@@ -44,8 +44,11 @@ def quad_normals(quads: Quads) -> Positions:
 def filled(quads: Quads, colours: Tints, finest: Array, widest: Array, depths: Array) -> Gaussians:
     """Cells that grow from `finest` at the edges to `widest`, sunk by `depths` at most."""
     sizes = quad_sizes(quads)
+    # A level eye sorts upright splats rightly however long they are, and a strip has no marks.
+    rises = np.abs(quads[:, [1, 3], 1] - quads[:, :1, 1]) / sizes
+    longer = 1 + 1.5 * np.maximum(rises * (depths < 0.2)[:, None], sizes[:, ::-1] < 0.16)
     (first_u, count_u, *cells_u), (first_v, count_v, *cells_v) = (
-        _graded(sizes[:, axis], finest, widest) for axis in (0, 1)
+        graded(sizes[:, axis], finest, widest * longer[:, axis]) for axis in (0, 1)
     )
     faces, places = runs(count_u * count_v)
     u, v = np.divmod(places, count_v[faces])
@@ -59,7 +62,7 @@ def filled(quads: Quads, colours: Tints, finest: Array, widest: Array, depths: A
     return patches(means, sideways * sigmas[:, :1], upwards * sigmas[:, 1:], colours[faces])
 
 
-def _graded(lengths: Array, finest: Array, widest: Array) -> tuple[Array, ...]:
+def graded(lengths: Array, finest: Array, widest: Array) -> tuple[Array, ...]:
     """Each side's first cell and count; each cell's middle, metres and sigma (as shares)."""
     base = finest / np.expm1(GROWTH)
     knee = np.maximum(widest / GROWTH - base, 0)
@@ -84,7 +87,9 @@ def _graded(lengths: Array, finest: Array, widest: Array) -> tuple[Array, ...]:
 
 def laid(marks: Marks, means: Positions, x: Positions, y: Positions, beneath: Tints) -> Gaussians:
     """`marks` on a surface whose directions at `means` are `x` and `y`. Paint lies under pen."""
-    along, across = (x * marks[:, part][:, :1] + y * marks[:, part][:, 1:] for part in (ALONG, ACROSS))
+    along, across = (
+        x * marks[:, part][:, :1] + y * marks[:, part][:, 1:] for part in (ALONG, ACROSS)
+    )
     lift = np.linalg.norm(marks[:, ACROSS], axis=1) * (1 - 1.4 * marks[:, SOFT])
     colours = ((beneath + 0.04) * marks[:, TONE] - 0.04).clip(0, 1)
     return patches(means + np.cross(x, y) * lift[:, None], along, across, colours, 0.92)

@@ -4,21 +4,32 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inkwalk.splats import Gaussians
-from inkwalk.world.background import SKY_TOLERANCE, Background
-from inkwalk.world.ground import underpainting
-from inkwalk.world.landmarks import place_landmarks
-from inkwalk.world.marks import ground_marks
-from inkwalk.world.room import ceiling_height, room_splats
-from inkwalk.world.scenery import outdoor_scenery, pencilled_distance
+from inkwalk.schema.stagecraft import Block
+from inkwalk.splats import Gaussians, concatenate
+from inkwalk.world import marks
+from inkwalk.world.background import Background
+from inkwalk.world.floor import Floor
+from inkwalk.world.hills import hills
+from inkwalk.world.locales import indoors_of, outdoors_of
+from inkwalk.world.materials import Materials, find_materials
+from inkwalk.world.model import Model
+from inkwalk.world.paving import joints
+from inkwalk.world.plot import Plot
+from inkwalk.world.room import furnish
+from inkwalk.world.scenery import lay_path, outdoor_things
 from inkwalk.world.site import Site
-from inkwalk.world.sky import dome
+from inkwalk.world.sky import dome, in_the_sky
 from inkwalk.world.stage import stage_splats
 from inkwalk.world.walking import Obstacle
-from inkwalk.world.wings import closes_ring, wing_splats
+from inkwalk.world.wings import wing_reach, wing_splats
 
-RING_BUDGETS = (100_000, 280_000)
-BARE_SKY = 0.9
+WING_SHARE = 0.15
+MARK_BUDGETS = (25_000, 110_000)
+"""The ground's texture takes what the rest leaves, within these."""
+THRIFTS = ((170_000, 320_000), (1.45, 1.0))
+"""Splats to spare, and the thrift that usually fits them."""
+MOST_THRIFT = 2.2
+TRIES = 2
 
 
 @dataclass(frozen=True)
@@ -28,46 +39,66 @@ class Surroundings:
     apart: list[Gaussians]
     """These are left as they are."""
     obstacles: list[Obstacle]
+    shelters: list[Block]
 
 
 def surround(
     site: Site, background: Background, taken: list[Obstacle], budget: int, rng: np.random.Generator
 ) -> Surroundings:
     """About `budget` splats at most, which keep clear of what is `taken`."""
-    landmarks, obstacles = place_landmarks(site, taken, rng)
-    ring = site.setting != "stage" and closes_ring(site, background, _ceiling(site))
-    around = _around(site, background, ring, budget - sum(len(part) for part in landmarks), rng)
-    if _is_bare_paper(site, background):
-        landmarks.append(pencilled_distance(site, rng))
-    return Surroundings(around, landmarks, obstacles)
+    materials = find_materials(site, background)
+    floor, gateway = _floor(site, background, materials, rng)
+    wings = wing_reach(site, background)
+    behind = [dome(floor), floor.settled(floor.underpainting())]
+    if wings:
+        behind.append(wing_splats(site, background, wings, round(WING_SHARE * budget)))
+    behind += _backdrop(floor, rng)
+    spare = budget - sum(map(len, behind))
+
+    seed, thrift = int(rng.integers(2**31)), float(np.interp(spare, *THRIFTS))
+    for _ in range(TRIES):
+        plot = Plot(site, background, Model(materials, np.random.default_rng(seed), thrift), taken)
+        if site.setting == "room":
+            furnish(plot, indoors_of(site))
+        else:
+            outdoor_things(plot, outdoors_of(site, materials), floor, gateway, wings)
+        things = floor.settled(plot.model.splats())
+        excess = len(things) / max(1, spare - MARK_BUDGETS[0])
+        if excess <= 1:
+            break
+        thrift = min(MOST_THRIFT, 1.05 * thrift * excess)
+    apart = [things[~plot.shows(things.means, 0.0)]]
+    flat = [marks.shadows(floor, plot.shadows, rng)] if plot.shadows else []
+    if site.setting != "stage":
+        spare -= sum(map(len, (*apart, *flat)))
+        flat.append(marks.ground_marks(floor, int(np.clip(spare, *MARK_BUDGETS)), rng))
+    apart += [floor.settled(part) for part in flat]
+    return Surroundings(behind, apart, plot.obstacles, plot.shelters)
 
 
-def _around(
-    site: Site, background: Background, ring: bool, budget: int, rng: np.random.Generator
-) -> list[Gaussians]:
-    parts = [dome(site, background), underpainting(site, background)]
+def _floor(
+    site: Site, background: Background, materials: Materials, rng: np.random.Generator
+) -> tuple[Floor, float]:
+    """With how far along the yard's edge its path leaves."""
+    locale = outdoors_of(site, materials)
+    if site.setting != "landscape" or locale.paving != "earth":
+        return Floor(site, background, materials), -1.0
+    path, gateway = lay_path(site, rng)
+    side = np.sign(np.vstack(site.water)[:, 0].mean()) if site.water else rng.choice((-1, 1))
+    return Floor(
+        site, background, materials, path, 1.2 * float(side) if locale.water else None
+    ), gateway
+
+
+def _backdrop(floor: Floor, rng: np.random.Generator) -> list[Gaussians]:
+    """The distance, and what covers the ground."""
+    site = floor.site
+    if site.setting == "room":
+        return joints(floor, indoors_of(site).paving)
+    locale = outdoors_of(site, floor.materials)
+    land = [site.unseen(floor.settled(concatenate(hills(floor, locale, rng))))]
     if site.setting == "stage":
-        return [*parts, stage_splats(site, rng), outdoor_scenery(site, 0.0, False, rng)]
-    parts.append(ground_marks(site, background, rng))
-    ceiling = _ceiling(site)
-    if ceiling:
-        parts.append(room_splats(site, ring, rng))
-        if not ring:
-            return parts
-    else:
-        walled = site.drawn_height if ring else 0.0
-        parts.append(outdoor_scenery(site, walled, bool(background.sky.any()), rng))
-    budget = int(np.clip(budget - sum(len(part) for part in parts), *RING_BUDGETS))
-    return [*parts, wing_splats(site, background, ceiling, ring, budget)]
-
-
-def _is_bare_paper(site: Site, background: Background) -> bool:
-    """Whether nothing is drawn in the distance, and ground and sky are one colour."""
-    if site.setting != "landscape" or not site.view.shows_floor:
-        return False
-    alike = np.abs(site.style.sky - site.style.ground).max() < SKY_TOLERANCE
-    return bool(alike and background.sky[~site.view.ground_mask()].mean() > BARE_SKY)
-
-
-def _ceiling(site: Site) -> float | None:
-    return ceiling_height(site) if site.setting == "room" else None
+        land.append(stage_splats(site, rng))
+    elif locale.paving == "earth":
+        land += [floor.settled(part(floor, rng)) for part in (marks.grass, marks.path_and_ripples)]
+    return [*land, *joints(floor, locale.paving), *in_the_sky(floor, rng)]

@@ -1,4 +1,4 @@
-"""The drawn wall carried on past the frame: right round the world if it bears repeating."""
+"""The drawn wall carried on past the frame, where it bears repeating."""
 
 import cv2
 import numpy as np
@@ -7,8 +7,6 @@ from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.ink.inpaint import inpaint
 from inkwalk.ink.rasters import (
     Picture,
-    Points,
-    Positions,
     as_picture,
     blur,
     connected_to,
@@ -28,73 +26,66 @@ from inkwalk.world.penwork import lift_lines
 from inkwalk.world.quilt import quilt
 from inkwalk.world.site import Site
 
-RING_PIXELS = 2_800_000
+WING_PIXELS = 1_500_000
+REPEATS = 0.75
+"""A wing that is longer than this many drawn walls shows as wallpaper."""
 CARE_BY_HEIGHT = ((2.4, 3.6), (1.35, 0.8))
 """Heights, and how much detail counts there: the reader looks closest at eye level."""
 PEN_SHARE = 0.5
 PIXELS_PER_DAB = 6
-WING_BUDGET = 30_000
 LEAST_HEIGHT = 1.5
-LEAST_PLAIN = (0.3, 0.55)
-"""A wall with less plain scenery than this is mostly guesswork, and is not repeated.
-
-Out of doors, then in a room, where furniture bears repeating less than hedges do.
-"""
+LEAST_PLAIN = 0.3
+"""A wall with less plain scenery than this is mostly guesswork, and is not repeated."""
 SEAM = 0.1
-"""The share of the drawn wall over which a ring joins on to it."""
+"""The share of the drawn wall over which a wing joins on to it."""
 LEAST_STRIP = 1.0
 LEAST_TEXTURE = 0.012
-"""A wall with less going on than this would make a blank ring."""
+"""A wall with less going on than this would make a blank wing."""
 MOST_SLANT = 0.3
 """Lines in perspective turn into zigzags when repeated."""
 
 
-def wing_splats(
-    site: Site, background: Background, height: float | None, ring: bool, budget: int
-) -> Gaussians:
-    """`height` is that of a room's ceiling. Out of doors, the wings end in a skyline."""
-    reach = SEAM * site.drawn_length if ring else _flat_reach(site)
-    top = height or max(1.18 * site.drawn_height, site.drawn_height + 0.4, LEAST_HEIGHT * ring)
+def wing_reach(site: Site, background: Background) -> float:
+    """How far the drawn wall goes on at either side; nothing if it does not bear repeating."""
+    if site.setting != "landscape" or not _bears_repeating(site, background):
+        return 0.0
+    room = (site.walls.length - site.drawn_length) / 4
+    return float(min(room, REPEATS * site.drawn_length + 1.5))
+
+
+def wing_splats(site: Site, background: Background, reach: float, budget: int) -> Gaussians:
+    """Pieces of the drawn wall for `reach` metres past either side of it, under a skyline."""
+    seam = SEAM * site.drawn_length
+    top = max(1.18 * site.drawn_height, site.drawn_height + 0.4, LEAST_HEIGHT)
     if _open_above(background):
         top = 1.06 * site.drawn_height
-    length = site.walls.length if ring else site.drawn_length + 2 * reach
+    length = site.drawn_length + 2 * reach
     drawn_density = site.view.focal / float(site.view.wall_depth(site.view.size[0] / 2))
-    density = min(drawn_density, np.sqrt(RING_PIXELS / (length if ring else 4 * length) / top))
+    density = min(drawn_density, np.sqrt(WING_PIXELS / length / top))
 
-    def on_wall(points: Points, behind: Array) -> Positions:
-        metres = points / density * [1, -1] + [-reach, top]
-        return site.walls.upright(metres, 0.02 + behind / density)
+    def wall_from(start: float) -> Surface:
+        return lambda points, behind: site.walls.upright(
+            points / density * [1, -1] + [start, top], 0.02 + behind / density
+        )
 
-    size = (round((site.drawn_length + 2 * reach) * density), round(top * density))
-    strip, clean, guessed = _rectified(site, background, on_wall, size, ring)
-    picture = as_picture(strip)
-    if ring:
-        margin = max(1, round(reach * density))
-        source, guessed = as_picture(clean[:, margin:-margin]), guessed[margin:-margin]
-        picture = quilt(picture, source, guessed, round(length * density), margin)
-    along = (np.arange(picture.shape[1]) + 0.5) / density - reach
-    past = np.minimum((along - site.drawn_length) % site.walls.length, -along % site.walls.length)
-    past[(along > 0) & (along < site.drawn_length)] = 0
+    size = (round((site.drawn_length + 2 * seam) * density), round(top * density))
+    strip, clean, guessed = _rectified(site, background, wall_from(-seam), size)
+    margin = max(1, round(seam * density))
+    source, guessed = as_picture(clean[:, margin:-margin]), guessed[margin:-margin]
+    ring = quilt(as_picture(strip), source, guessed, round(length * density), margin)
+    shift = round((reach - seam) * density)
+    picture, start = np.roll(ring, shift, axis=1), -seam - shift / density
+    along = (np.arange(picture.shape[1]) + 0.5) / density + start
+    past = np.maximum(along - site.drawn_length, -along).clip(0)
     heights = top - (np.arange(size[1])[:, None] + 0.5) / density
-    mask = np.ones(picture.shape[:2], bool)
-    if height is None:
-        skyline = _skyline(site, along, top) * (1.0 if ring else _shoulders(past / reach))
-        picture, mask = _cut_out(site, background, picture, heights < skyline, density)
+    under = (heights < _skyline(site, along, top)) & (past < reach - 0.05)
+    picture, mask = _cut_out(site, background, picture, under, density)
 
     hidden = (heights < site.drawn_height - 0.1) & (past == 0)
-    if ring:
-        care = (mask & ~shrink(hidden, 12)) * np.interp(heights, *CARE_BY_HEIGHT)
-        face = _inked(picture, care.astype(np.float32), on_wall, budget)
-    else:
-        face = paint(picture, mask, WING_BUDGET, care=np.where(hidden, 0.2, 1)).lay(on_wall)
-    parts = [face, wash(picture, shrink(mask, 8), 12).lay(on_wall)]
-    splats = concatenate(parts)
+    care = (mask & ~shrink(hidden, 12)) * np.interp(heights, *CARE_BY_HEIGHT)
+    face = _inked(picture, care.astype(np.float32), wall_from(start), budget)
+    splats = concatenate([face, wash(picture, shrink(mask, 8), 12).lay(wall_from(start))])
     return splats[site.view.inset(splats.means) < 2]
-
-
-def _flat_reach(site: Site) -> float:
-    """How far the drawn wall goes on at either side when it does not close into a ring."""
-    return float(np.clip(0.15 * site.drawn_length, 0.4, 1.5))
 
 
 def _inked(picture: Picture, care: Array, on_wall: Surface, budget: int) -> Gaussians:
@@ -112,16 +103,12 @@ def _inked(picture: Picture, care: Array, on_wall: Surface, budget: int) -> Gaus
     return concatenate([lines.lay(on_wall), washes])
 
 
-def closes_ring(site: Site, background: Background, ceiling: float | None) -> bool:
-    """Whether the drawn wall bears repeating all the way round."""
+def _bears_repeating(site: Site, background: Background) -> bool:
     if site.drawn_length < LEAST_STRIP:
-        return False
-    # Scraps of ruled lines do not add up to a room, nor does a low wall stretch to a ceiling.
-    if ceiling and (site.style.monochrome or site.drawn_height < 0.75 * ceiling):
         return False
     wall = ~site.view.ground_mask() & ~background.sky & site.drawing.inside
     plain = wall & background.plain
-    if plain.sum() < max(LEAST_PLAIN[bool(ceiling)] * wall.sum(), 0.07 * wall.size):
+    if plain.sum() < max(LEAST_PLAIN * wall.sum(), 0.07 * wall.size):
         return False
     grey = blur(lightness(as_picture(background.wall)), 0.003 * site.drawing.span)
     dx, dy = cv2.Sobel(grey, cv2.CV_32F, 1, 0), cv2.Sobel(grey, cv2.CV_32F, 0, 1)
@@ -132,12 +119,12 @@ def closes_ring(site: Site, background: Background, ceiling: float | None) -> bo
 
 
 def _rectified(
-    site: Site, background: Background, on_wall: Surface, size: tuple[int, int], ring: bool
+    site: Site, background: Background, on_wall: Surface, size: tuple[int, int]
 ) -> tuple[Rgb, Rgb, Array]:
     """The wall square on and painted out to `size`; the same with only plain scenery; and the
     share of each column that is guesswork.
 
-    A ring's margins are narrow and its scenery plain, so there a reflection does best.
+    The margins are narrow and the scenery plain, so there a reflection does best.
     """
     rows, columns = np.indices(size[::-1])
     points = np.column_stack([columns.ravel(), rows.ravel()]) + 0.5
@@ -152,14 +139,14 @@ def _rectified(
         cv2.remap(mask.astype(np.uint8), x, y, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REFLECT) > 0
         for mask in (background.plain, background.strays)
     )
-    known = framed | (ring & ~strays)
+    known = framed | ~strays
     plain &= framed
     guessed = 1 - plain.sum(0) / np.maximum(framed.sum(0), 1)
     if plain.mean() < 0.02:
         flat = np.broadcast_to((site.style.wall * 255).astype(np.uint8), strip.shape)
         return np.where(known[..., None], strip, flat), flat, guessed
     strip = inpaint(strip, ~known, plain)
-    return strip, inpaint(strip, strays & framed, plain) if ring else strip, guessed
+    return strip, inpaint(strip, strays & framed, plain), guessed
 
 
 def _open_above(background: Background) -> bool:
@@ -180,11 +167,6 @@ def _skyline(site: Site, along: Array, top: float) -> Array:
     blocks = np.floor(along / (0.3 * top) + 0.3 * mottle(line, top, 1))
     steps = mottle(np.column_stack([blocks, blocks]), 0.5, 2).clip(-1.5, 1.5)
     return np.asarray(top - rise * (0.4 + 0.2 * steps))
-
-
-def _shoulders(past: Array) -> Array:
-    """A flat that does not close into a ring comes down to the ground in a curve."""
-    return np.asarray((1 - past.clip(0, 1) ** 3.5) ** 0.5)
 
 
 def _cut_out(

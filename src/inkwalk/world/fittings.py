@@ -1,0 +1,131 @@
+"""What is set in a wall or hung on it. The wall is the plane z = 0, and `x` is along it."""
+
+import numpy as np
+
+from inkwalk.ink.rasters import Picture, Tint, resize
+from inkwalk.world.dabs import paint
+from inkwalk.world.foliage import sprigs
+from inkwalk.world.model import Model
+
+PICTURE_WIDTH = 170
+PICTURE_SPLATS = 4500
+
+
+def door(model: Model, x: float = 0.0, z: float = 0.0, colour: Tint | None = None) -> None:
+    materials = model.materials
+    model.panel((x - 0.55, 0, x + 0.55, 2.15), z + 0.02, materials.paint("plaster"), 1.0)
+    leaf = materials.paint("wood") if colour is None else colour
+    model.panel((x - 0.45, 0, x + 0.45, 2.05), z + 0.04, leaf, 1.0, "wood")
+    for left in (x - 0.35, x + 0.05):
+        for bottom, top in ((0.18, 0.85), (1.1, 1.9)):
+            model.outline((left, bottom, left + 0.3, top), z + 0.055, 0.55)
+    model.line([(x + 0.28, 0.98, z + 0.08), (x + 0.39, 0.98, z + 0.08)], 2.4)
+
+
+def glazing(
+    model: Model, box: tuple[float, float, float, float], z: float, glass: Tint, panes: int = 2
+) -> None:
+    """A frame, bars and a sill."""
+    left, bottom, right, top = box
+    frame = model.materials.paint("plaster")
+    if model.coarse < 2.5:
+        model.box((left - 0.1, bottom - 0.08, z), (right + 0.1, bottom, z + 0.12), frame, ink=0.7)
+        model.panel((left - 0.07, bottom, right + 0.07, top + 0.07), z + 0.02, frame)
+    model.panel(box, z + 0.04, glass)
+    transom, front = 0.35 * bottom + 0.65 * top, z + 0.075
+    bars = [
+        [(x, bottom, front), (x, top, front)] for x in np.linspace(left, right, panes + 1)[1:-1]
+    ]
+    model.lines([*bars, [(left, transom, front), (right, transom, front)]], 1.0)
+    glints = [[(left + 0.07, top - y, front), (left + y, top - 0.07, front)] for y in (0.2, 0.29)]
+    model.lines(glints, 0.6, None if model.materials.line_art else model.materials.style.paper)
+
+
+def window(model: Model) -> None:
+    """Seen from indoors, with tree tops outside and curtains."""
+    materials, rng = model.materials, model.rng
+    glazing(model, (-0.6, 1.0, 0.6, 2.3), 0.0, materials.style.pale(materials.style.sky, 0.4))
+    spots = rng.uniform((-0.47, 1.08, 0.052), (0.47, 1.3, 0.062), (34, 3))
+    spots[:, 1] += 0.25 * np.cos(3 * spots[:, 0] + rng.uniform(0, 6)).clip(0) * rng.random(34)
+    facing = np.tile(model.placed([0, 0, 1]) - model.placed([0, 0, 0]), (34, 1))
+    heading = rng.normal((0, 1, 0), 0.4, (34, 3))
+    sprigs(
+        model,
+        model.placed(spots),
+        facing,
+        heading,
+        rng.random(34),
+        "lobed",
+        0.09,
+        materials.foliage,
+    )
+    cloth = materials.style.pale(materials.cloth(rng), 0.2)
+    for side in (-1, 1):
+        for fold in range(4):
+            edges = np.sort(side * (0.88 - np.array([fold, fold + 1]) * [[0.075], [0.1]]), axis=1)
+            z = (0.2, 0.16) if fold % 2 else (0.16, 0.2)
+            (a, b), (d, c) = edges
+            pleat = [(a, 0.8, z[0]), (b, 0.8, z[1]), (c, 2.48, z[1]), (d, 2.48, z[0])]
+            model.face(pleat, materials.shaded(cloth, np.array(0.12 * (fold % 2))), ink=0.55)
+    model.line([(-0.98, 2.5, 0.2), (0.98, 2.5, 0.2)], 2.4)
+
+
+def picture(model: Model, art: Picture) -> None:
+    """The artist's own, in a frame."""
+    scale = PICTURE_WIDTH / max(art.shape[:2])
+    size = (max(2, round(art.shape[1] * scale)), max(2, round(art.shape[0] * scale)))
+    pixel = model.rng.uniform(0.7, 0.95) / PICTURE_WIDTH
+    half, middle = np.multiply(size, pixel / 2), 1.75
+    low, high = (
+        np.r_[-half, 0] + (-0.06, middle - 0.06, 0),
+        np.r_[half, 0.03] + (0.06, middle + 0.06, 0),
+    )
+    model.box(low, high, model.materials.paint("wood"), "wood")
+    model.outline((-half[0], middle - half[1], half[0], middle + half[1]), 0.075, 0.9)
+    model.line([(-0.2, high[1], 0.02), (0, high[1] + 0.2, 0.02), (0.2, high[1], 0.02)], 0.5)
+    dabs = paint(resize(art, size), np.ones(size[::-1], bool), PICTURE_SPLATS, 3)
+    model.add(
+        dabs.lay(
+            lambda points, behind: model.placed(
+                np.column_stack([(points * pixel - half) * [1, -1], 0.065 - behind * pixel])
+                + (0, middle, 0)
+            )
+        )
+    )
+
+
+def clock(model: Model) -> None:
+    middle, turns = np.array([0, 2.1, 0.05]), np.arange(12) * np.pi / 6
+    model.disc(middle - (0, 0, 0.025), (0, 0, 1), 0.24, model.materials.paint("wood"))
+    model.disc(middle, (0, 0, 1), 0.19, model.materials.style.paper)
+    ways = np.column_stack([np.sin(turns), np.cos(turns), 0 * turns])
+    middle[2] += 0.015
+    model.lines(np.hstack([middle + 0.14 * ways, middle + 0.165 * ways]), 0.6)
+    model.line([middle + 0.09 * ways[10], middle, middle + 0.14 * ways[2]], 1.1)
+
+
+def notices(model: Model) -> None:
+    materials = model.materials
+    model.box((-0.6, 1.2, 0), (0.6, 2.0, 0.03), materials.paint("straw"))
+    for x in (-0.5, -0.14, 0.22):
+        y = model.rng.uniform(1.28, 1.55)
+        model.panel((x, y, x + 0.27, y + 0.37), 0.045, materials.style.paper, 0.55)
+        rows = y + np.arange(0.07, 0.32, 0.06)
+        model.lines(
+            [
+                [(x + 0.04, at, 0.055), (x + model.rng.uniform(0.14, 0.23), at, 0.055)]
+                for at in rows
+            ],
+            0.4,
+        )
+
+
+def shelf(model: Model) -> None:
+    materials = model.materials
+    model.box((-0.6, 1.55, 0), (0.6, 1.59, 0.22), materials.paint("wood"))
+    model.lines([[(x, 1.35, 0.01), (x, 1.55, 0.18)] for x in (-0.45, 0.45)], 1.5)
+    for x in (-0.42, -0.15, 0.1, 0.4):
+        jar = model.rng.uniform(0.7, 1.3) * np.array(
+            [(0, 0.07), (0.15, 0.075), (0.2, 0.04), (0.24, 0.04)]
+        )
+        model.turned((x, 1.59, 0.11), jar, materials.cloth(model.rng))

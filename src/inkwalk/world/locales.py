@@ -1,0 +1,360 @@
+"""What suits each sort of place. Names are those of `catalogue.PROPS` and `fences.EDGES`."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from inkwalk.ink.rasters import lightness
+from inkwalk.world.fences import Edge
+from inkwalk.world.materials import Materials
+from inkwalk.world.site import Site
+
+Paving = Literal["earth", "flags", "boards", "tiles"]
+
+BUILT_UP = 0.15
+"""The share of a panel that must be wall, and more wall than greenery, to make a town."""
+WOODED = 0.3
+
+
+@dataclass(frozen=True)
+class Outdoors:
+    trees: tuple[str, ...]
+    groups: tuple[str, ...]
+    """Things that stand together, parted by commas, the chief one first. "tree" is any of `trees`."""
+    edges: tuple[Edge | Literal["houses"], ...]
+    paving: Paving = "earth"
+    copses: int = 8
+    buildings: int = 1
+    hills: float = 1.0
+    """Their height, as a share of the usual."""
+    water: bool = False
+
+
+@dataclass(frozen=True)
+class Indoors:
+    bays: tuple[str, ...]
+    """Along the walls: what stands there, then after a slash what hangs over it."""
+    groups: tuple[str, ...] = ("table, chair, chair",)
+    paving: Paving = "boards"
+    homely: bool = True
+    """Whether it has a rug, a dado and beams."""
+
+
+_MEADOW = Outdoors(
+    ("oak", "birch", "poplar", "fruit tree", "pine"),
+    (
+        "tree, bush, rock",
+        "hut, woodpile",
+        "rock, bush",
+        "tree, log",
+        "haystack",
+        "stump",
+        "signpost, rock",
+    ),
+    ("rails", "hedge", "stones", "rails"),
+)
+_FARM = replace(
+    _MEADOW,
+    trees=("fruit tree", "oak", "poplar"),
+    groups=(
+        "tree, bush",
+        "hut, barrel, crate",
+        "haystack",
+        "well, barrel",
+        "tree, woodpile",
+        "crate, barrel",
+    ),
+    edges=("stones", "boards", "rails", "hedge"),
+    buildings=2,
+)
+_GARDEN = replace(
+    _FARM,
+    trees=("fruit tree", "oak", "birch", "poplar"),
+    groups=(
+        "tree, bench",
+        "hut, barrel",
+        "bush, bush",
+        "well",
+        "tree, bush, rock",
+        "potted plant, crate",
+    ),
+    edges=("hedge", "pickets", "hedge", "stones"),
+)
+_FOREST = Outdoors(
+    ("oak", "fir", "birch", "pine"),
+    (
+        "tree, bush, rock",
+        "tree, log",
+        "hut, woodpile",
+        "tree, stump",
+        "rock, rock, bush",
+        "tree, bush",
+    ),
+    ("hedge", "rocks", "hedge", "rails"),
+    copses=14,
+    buildings=0,
+)
+_STREET = Outdoors(
+    ("oak", "birch", "bare tree"),
+    (
+        "tree, bench, bin",
+        "lamp post",
+        "crate, barrel",
+        "tree",
+        "lamp post, bench",
+        "potted plant, potted plant",
+    ),
+    ("houses", "houses", "railings", "houses", "houses"),
+    "flags",
+    copses=3,
+    buildings=6,
+    hills=0.5,
+)
+_SHORE = Outdoors(
+    ("palm", "pine"),
+    ("tree, rock", "hut, barrel", "rock, rock", "crate, barrel", "log", "tree, bush"),
+    ("rocks", "wire", "rocks"),
+    copses=3,
+    hills=0.5,
+    water=True,
+)
+_RIVERBANK = replace(
+    _MEADOW,
+    trees=("willow", "poplar", "birch", "oak"),
+    edges=("rocks", "rails", "hedge"),
+    water=True,
+)
+_MOUNTAINS = replace(
+    _FOREST, trees=("fir", "pine"), edges=("rocks", "rails", "stones"), copses=7, hills=2.4
+)
+PAPER = Outdoors(
+    ("bare tree", "fruit tree"),
+    ("tree, rock", "bench", "signpost", "crate", "bush"),
+    ("wire",),
+    copses=3,
+    hills=0.6,
+)
+OUTDOORS = {
+    "meadow": _MEADOW,
+    "countryside": _MEADOW,
+    "road": replace(_MEADOW, copses=11),
+    "yard": _FARM,
+    "garden": _GARDEN,
+    "park": replace(
+        _GARDEN,
+        edges=("railings", "hedge"),
+        groups=("tree, bench, bin", "lamp post", "tree, bush", "bush, rock", "bench"),
+    ),
+    "forest": _FOREST,
+    "jungle": replace(_FOREST, trees=("palm", "willow", "oak")),
+    "street": _STREET,
+    "village": replace(
+        _STREET, edges=("houses", "stones", "houses", "pickets", "houses"), buildings=5, copses=6
+    ),
+    "beach": _SHORE,
+    "sea": _SHORE,
+    "riverbank": _RIVERBANK,
+    "mountains": _MOUNTAINS,
+    "desert": Outdoors(
+        ("cactus", "cactus", "palm"),
+        ("tree, rock", "rock, rock", "hut, barrel", "tree", "well", "signpost"),
+        ("rocks", "wire"),
+        copses=6,
+        buildings=0,
+    ),
+    "snow": replace(
+        _MOUNTAINS,
+        trees=("fir", "bare tree"),
+        groups=("tree, rock", "snowman", "hut, woodpile", "tree, log", "stump"),
+        buildings=1,
+        hills=1.6,
+    ),
+}
+
+_HOME = Indoors(
+    (
+        "sofa/picture",
+        "lamp",
+        "/window",
+        "bookcase",
+        "/door",
+        "drawers/picture",
+        "armchair/window",
+        "side table/clock",
+        "potted plant",
+        "cupboard",
+    )
+)
+_OFFICE = Indoors(
+    (
+        "desk/window",
+        "bookcase",
+        "/door",
+        "drawers/notices",
+        "potted plant/clock",
+        "desk/window",
+        "cupboard",
+        "chair/picture",
+    ),
+    ("desk, chair",),
+    "tiles",
+    False,
+)
+_STORE = Indoors(
+    (
+        "barrel/shelf",
+        "crate/window",
+        "woodpile",
+        "/door",
+        "cupboard",
+        "barrel",
+        "bench/shelf",
+        "crate/window",
+        "stove",
+    ),
+    ("crate, barrel", "table, chair"),
+    homely=False,
+)
+_HALL = Indoors(
+    (
+        "bench/picture",
+        "/door",
+        "potted plant/window",
+        "drawers/clock",
+        "/door",
+        "chair/window",
+        "cupboard",
+        "side table/picture",
+    ),
+    (),
+)
+INDOORS = {
+    "room": _HOME,
+    "bedroom": replace(
+        _HOME,
+        bays=(
+            "bed/picture",
+            "side table",
+            "/window",
+            "cupboard",
+            "/door",
+            "desk/window",
+            "bookcase",
+            "drawers/clock",
+        ),
+        groups=("armchair",),
+    ),
+    "kitchen": Indoors(
+        (
+            "stove",
+            "drawers/shelf",
+            "/window",
+            "cupboard",
+            "/door",
+            "drawers/window",
+            "barrel/clock",
+            "chair/picture",
+        ),
+        paving="tiles",
+    ),
+    "hall": _HALL,
+    "palace": replace(_HALL, paving="tiles", groups=_HOME.groups),
+    "corridor": Indoors(
+        ("bench/notices", "/door", "potted plant/window", "bench/window", "/door", "bin/clock"),
+        (),
+        "tiles",
+        False,
+    ),
+    "ward": replace(
+        _OFFICE,
+        bays=(
+            "bed/window",
+            "side table",
+            "bed/clock",
+            "/door",
+            "cupboard",
+            "workbench/notices",
+            "chair/window",
+        ),
+        groups=("chair",),
+    ),
+    "office": _OFFICE,
+    "classroom": replace(_OFFICE, groups=("desk, chair",) * 3, paving="boards"),
+    "laboratory": replace(
+        _OFFICE,
+        bays=(
+            "workbench/shelf",
+            "/window",
+            "cupboard",
+            "/door",
+            "workbench/notices",
+            "barrel/clock",
+            "bookcase",
+        ),
+        groups=("workbench, chair",),
+    ),
+    "library": replace(
+        _HOME,
+        bays=(
+            "bookcase",
+            "bookcase",
+            "armchair/window",
+            "lamp",
+            "bookcase",
+            "/door",
+            "desk/picture",
+        ),
+    ),
+    "shop": replace(
+        _STORE,
+        bays=(
+            "drawers/shelf",
+            "bookcase",
+            "crate/window",
+            "/door",
+            "workbench/shelf",
+            "barrel/clock",
+            "cupboard",
+        ),
+    ),
+    "restaurant": replace(_HALL, groups=_HOME.groups * 3),
+    "cellar": _STORE,
+    "barn": _STORE,
+    "cave": replace(
+        _STORE,
+        bays=("rock", "barrel", "rock", "woodpile", "crate"),
+        groups=("rock, rock",),
+        paving="earth",
+    ),
+}
+INDOORS["spaceship"] = INDOORS["laboratory"]
+
+
+def outdoors_of(site: Site, materials: Materials) -> Outdoors:
+    """By the name that the place was given, or else by what the panel is made of."""
+    locale = OUTDOORS.get(_name(site)) or _guessed(site.lender or site)
+    if site.setting == "stage" or materials.sparse:
+        return PAPER
+    return replace(locale, water=True) if site.water else locale
+
+
+def indoors_of(site: Site) -> Indoors:
+    return INDOORS.get(_name(site), _HOME)
+
+
+def _name(site: Site) -> str:
+    return (site.lender or site).drawing.setting
+
+
+def _guessed(site: Site) -> Outdoors:
+    drawing, style = site.drawing, site.style
+    wall = drawing.shown & (drawing.share("wall", "ceiling") > 0.5)
+    plants = float(drawing.classes["plant"].mean())
+    built = wall.mean() > max(BUILT_UP, 2 * plants) and drawing.image[wall].std(axis=0).max() > 25
+    if plants > WOODED:
+        return _FOREST
+    if style.grassy:
+        return _GARDEN if built else _MEADOW
+    if built:
+        earthy = style.ground[0] > style.ground[2] + 0.15 and lightness(style.ground) > 0.4
+        return _FARM if earthy else _STREET
+    return _MEADOW
