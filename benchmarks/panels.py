@@ -1,25 +1,41 @@
-"""Score panel finding on a folder of labelled pages, as they are and as altered copies.
+"""Score and time panel finding on a folder of labelled pages.
 
-Usage: python benchmarks/panels.py FOLDER   (the folder holds the pages and labels.json)
+Usage: python -m benchmarks.panels FOLDER [--kumiko PATH] [--copies] [--synthetic N] [--long-book]
 """
 
+import argparse
 import json
 import sys
 import time
+import zipfile
+import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from timeit import repeat
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import cv2
 import numpy as np
+import pypdfium2 as pdfium
+from PIL import Image
 from scipy.optimize import linear_sum_assignment
 
 from inkwalk.arrays import Rgb
+from inkwalk.comic.files import open_comic
 from inkwalk.comic.load import load_page
 from inkwalk.comic.panels import find_panels
+from inkwalk.pipeline.read import read
 from inkwalk.schema import Box, Direction
+from training.panels.layouts import STYLES, Style
+from training.panels.pages import print_page
 
 MIN_IOU = 0.8
+MIN_PICTURE_SIDE = 240
+UNSEEN_SEEDS = 1_000_000  # Training uses those below.
+LONG_BOOK = 500
 
 
 @dataclass(frozen=True)
@@ -29,6 +45,10 @@ class Case:
     direction: Direction
     """True for this copy, and given to the finder only where `told` is set."""
     told: bool = False
+    file: Path = Path()
+
+
+Finder = Callable[[Case], tuple[list[Box], Direction]]
 
 
 def iou(a: Box, b: Box) -> float:
@@ -65,7 +85,6 @@ def mirrored(case: Case) -> Case:
 
 
 COPIES: dict[str, Callable[[Case], Case]] = {
-    "as they are": lambda case: case,
     "scaled by 0.7": lambda case: rescaled(case, 0.7),
     "scaled by 1.9": lambda case: rescaled(case, 1.9),
     "JPEG quality 40": recompressed,
@@ -76,32 +95,131 @@ COPIES: dict[str, Callable[[Case], Case]] = {
 def load_cases(folder: Path) -> dict[str, Case]:
     labels = json.loads((folder / "labels.json").read_text())["pages"]
     return {
-        label["file"]: Case(load_page(folder / label["file"]), label["panels"], label["direction"])
+        label["file"]: Case(
+            load_page(folder / label["file"]),
+            label["panels"],
+            label["direction"],
+            file=folder / label["file"],
+        )
         for label in labels
     }
 
 
-def report(title: str, cases: dict[str, Case]) -> None:
+def synthetic_cases(originals: dict[str, Case], style: Style, count: int) -> dict[str, Case]:
+    """Pages of one style, filled with the insides of the real pages' panels."""
+    pictures = [
+        case.page[y + h // 9 : y + h - h // 9, x + w // 9 : x + w - w // 9]
+        for case in originals.values()
+        for x, y, w, h in case.boxes
+        if min(w, h) > MIN_PICTURE_SIDE
+    ]
+    first = UNSEEN_SEEDS + zlib.crc32(repr(style).encode())
+    pages = (print_page(style, pictures, first + seed) for seed in range(count))
+    return {str(i): Case(page.pixels, page.boxes, "ltr", told=True) for i, page in enumerate(pages)}
+
+
+def inkwalk(case: Case) -> tuple[list[Box], Direction]:
+    panels, direction = find_panels(case.page, case.direction if case.told else None)
+    return [panel.box for panel in panels], direction
+
+
+def inkwalk_from_file(case: Case) -> tuple[list[Box], Direction]:
+    with open_comic(case.file) as comic:
+        return inkwalk(replace(case, page=comic.page(0)))
+
+
+def kumiko_at(checkout: Path) -> Finder:
+    """It is told the direction, and handed line segments in the shape that OpenCV 4 gave them."""
+    sys.path.insert(0, str(checkout))
+    from kumikolib import Kumiko
+
+    segments = cv2.createLineSegmentDetector(0)
+    detector = SimpleNamespace(detect=lambda grey: [segments.detect(grey)[0].reshape(-1, 1, 4)])
+
+    def find(case: Case) -> tuple[list[Box], Direction]:
+        finder = Kumiko({"rtl": case.direction == "rtl"})
+        with patch("cv2.createLineSegmentDetector", lambda _: detector):
+            finder.parse_image(str(case.file))
+        return finder.get_infos()[0]["panels"], case.direction
+
+    return find
+
+
+def report(title: str, cases: dict[str, Case], find: Finder = inkwalk) -> float:
+    """Prints the scores, and returns the CPU seconds a page."""
     matched = total = directions = 0
     wrong = []
     started = time.process_time()
     for name, case in cases.items():
-        panels, direction = find_panels(case.page, case.direction if case.told else None)
-        pairs = match([panel.box for panel in panels], case.boxes)
+        boxes, direction = find(case)
+        pairs = match(boxes, case.boxes)
         matched += len(pairs)
-        total += len(panels) + len(case.boxes)
+        total += len(boxes) + len(case.boxes)
         directions += direction == case.direction
-        if not len(panels) == len(case.boxes) == sum(i == j for i, j in pairs):
+        if not len(boxes) == len(case.boxes) == sum(i == j for i, j in pairs):
             wrong.append(Path(name).stem)
     seconds = (time.process_time() - started) / len(cases)
+    guessed = "" if any(case.told for case in cases.values()) else f"{directions} directions, "
     print(
-        f"{title:16} F1 {2 * matched / total:.3f}, {len(cases) - len(wrong)}/{len(cases)} pages "
-        f"right, {directions} directions right, {seconds:.2f} CPU s a page\n"
-        f"{'':16} wrong: {', '.join(wrong)}"
+        f"{title:17} F1 {2 * matched / total:.3f}, {len(cases) - len(wrong)}/{len(cases)} pages "
+        f"right, {guessed}{seconds:.2f} CPU s a page; wrong: {', '.join(wrong)}"
     )
+    return seconds
+
+
+def time_long_book(page: Path) -> None:
+    """The first page of a long CBZ, PDF and folder, against a book of that page alone."""
+
+    def cbz(path: Path, count: int) -> None:
+        with zipfile.ZipFile(path, "w") as archive:
+            for number in range(count):
+                archive.write(page, f"{number}.jpg")
+
+    def pdf(path: Path, count: int) -> None:
+        Image.open(page).save(path.with_suffix(".one"), "PDF")
+        book = pdfium.PdfDocument.new()
+        book.import_pages(pdfium.PdfDocument(path.with_suffix(".one")), [0] * count)
+        book.save(path)
+
+    def folder(path: Path, count: int) -> None:
+        path.mkdir()
+        for number in range(count):
+            (path / f"{number}.jpg").symlink_to(page.resolve())
+
+    def seconds(path: Path) -> float:
+        runs = repeat(lambda: read(path, 0, panels_only=True), number=1, timer=time.process_time)
+        return min(runs)
+
+    with TemporaryDirectory() as scratch:
+        for write in (cbz, pdf, folder):
+            short, long = (Path(scratch, f"{write.__name__}{count}") for count in (1, LONG_BOOK))
+            write(short, 1)
+            write(long, LONG_BOOK)
+            ratio = seconds(long) / seconds(short)
+            print(f"First page of a {LONG_BOOK}-page {write.__name__}: {ratio:.2f} times one alone")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="holds the pages and labels.json")
+    parser.add_argument("--kumiko", type=Path, help="a checkout of Kumiko, to score and time too")
+    parser.add_argument("--copies", action="store_true", help="rescaled, recompressed, mirrored")
+    parser.add_argument("--synthetic", type=int, default=0, help="pages of each generated style")
+    parser.add_argument("--long-book", action="store_true", help="time a long book's first page")
+    options = parser.parse_args()
+    originals = load_cases(options.folder)
+    seconds = report("Inkwalk", originals, inkwalk_from_file)
+    if options.kumiko:
+        told = {name: replace(case, told=True) for name, case in originals.items()}
+        ratio = seconds / report("Kumiko", told, kumiko_at(options.kumiko))
+        print(f"CPU time, decoding included: {ratio:.2f} of Kumiko's")
+    for title, alter in COPIES.items() if options.copies else ():
+        report(title, {name: alter(case) for name, case in originals.items()})
+    for title, style in STYLES.items() if options.synthetic else ():
+        report(title, synthetic_cases(originals, style, options.synthetic))
+    if options.long_book:
+        time_long_book(next(iter(originals.values())).file)
 
 
 if __name__ == "__main__":
-    originals = load_cases(Path(sys.argv[1]))
-    for title, alter in COPIES.items():
-        report(title, {name: alter(case) for name, case in originals.items()})
+    main()

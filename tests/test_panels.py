@@ -1,12 +1,24 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
-from sample_layouts import STYLES, draw_layout, sample_pictures
 from sample_page import PANEL_BOXES, draw_sample_page
 
-from benchmarks.panels import iou, load_cases, match
+from benchmarks.panels import UNSEEN_SEEDS, iou, load_cases, match
 from inkwalk.comic.order import reading_order
 from inkwalk.comic.panels import find_panels
+from training.panels.layouts import STYLES
+from training.panels.pages import print_page
+
+
+def sample_pictures():
+    page = draw_sample_page()
+    return [page.crop((x + 4, y + 4, x + w - 4, y + h - 4)) for x, y, w, h in PANEL_BOXES]
+
+
+def printed(style, seed=UNSEEN_SEEDS):
+    return print_page(STYLES[style], [np.asarray(one) for one in sample_pictures()], seed)
 
 
 def boxes_of(page, direction="ltr"):
@@ -32,12 +44,12 @@ def test_a_given_direction_sets_the_order():
 
 @pytest.mark.parametrize("style", STYLES)
 def test_finds_panels_in_each_style(style):
-    page, truth = draw_layout(STYLES[style], sample_pictures(), seed=1)
-    assert_same_in_order(boxes_of(page), truth)
+    page = printed(style)
+    assert_same_in_order(boxes_of(page.pixels), page.boxes, 0.8)
 
 
 def test_polygons_follow_slanted_borders():
-    page, _ = draw_layout(STYLES["slanted"], sample_pictures(), seed=1)
+    page = printed("slanted").pixels
     covers = np.zeros(page.shape[:2], int)
     for panel in find_panels(page, "ltr")[0]:
         mask = Image.new("1", page.shape[1::-1])
@@ -100,13 +112,47 @@ def test_any_picture_has_a_panel(size, levels):
         [(0, 0, 100, 60), (0, 45, 55, 60), (45, 50, 55, 55)],
         [(0, 0, 50, 100), (5, 60, 30, 30), (55, 0, 45, 40), (55, 45, 45, 55)],
         [(x, y, 50, 30) for x in (0, 70) for y in (0, 34, 68, 102)],
+        [(page + x, y, 30, 45) for page in (0, 76) for y in (0, 48) for x in (0, 33)],
+        [(0, 0, 70, 45), (0, 48, 33, 52), (36, 48, 34, 52), (72, 0, 70, 40), (72, 43, 70, 57)],
+        [(x, y, 33, 31) for y in (0, 34, 68) for x in (0, 36, 72, 108)],
     ],
-    ids=["tall first", "stack first", "slanted", "inset", "two strips"],
+    ids=[
+        "tall first",
+        "stack first",
+        "slanted",
+        "inset",
+        "two strips",
+        "spread",
+        "bleeding spread",
+        "wide page",
+    ],
 )
 def test_reading_order(boxes):
     backwards = list(reversed(range(len(boxes))))
     assert reading_order(boxes[::-1], "ltr") == backwards
     assert reading_order([(-x - w, y, w, h) for x, y, w, h in boxes[::-1]], "rtl") == backwards
+
+
+def test_columns_may_be_read_first_under_a_title():
+    boxes = [(0, 0, 100, 20), (0, 25, 48, 30), (52, 25, 48, 30), (0, 60, 48, 30), (52, 60, 48, 30)]
+    assert reading_order(boxes, "ltr", by_columns=True) == [0, 1, 3, 2, 4]
+    assert reading_order(boxes, "rtl", by_columns=True) == [0, 2, 4, 1, 3]
+
+
+def test_a_framed_sign_is_not_an_inset():
+    page = ImageOps.expand(ImageOps.expand(sample_pictures()[0].resize((800, 640)), 3), 40, "white")
+    draw = ImageDraw.Draw(page)
+    draw.rectangle((90, 90, 390, 260), "silver", "black", 3)
+    draw.text((240, 175), "FRESH\nBREAD", "black", anchor="mm", font_size=48)
+    assert len(boxes_of(page)) == 1
+
+
+def test_a_very_tall_strip_is_read_from_the_top():
+    style = replace(STYLES["tall strip"], aspect=40, rows=40)
+    page = print_page(style, [np.asarray(one) for one in sample_pictures()], UNSEEN_SEEDS, 500)
+    panels, direction = find_panels(page.pixels)
+    assert direction == "ltr"
+    assert_same_in_order([panel.box for panel in panels], page.boxes, 0.8)
 
 
 def test_real_pages(comics):
@@ -117,4 +163,4 @@ def test_real_pages(comics):
         assert len(case.boxes) > 1 or len(panels) == 1, name
         matched += len(match([panel.box for panel in panels], case.boxes))
         total += len(panels) + len(case.boxes)
-    assert 2 * matched / total > 0.9
+    assert 2 * matched / total > 0.93

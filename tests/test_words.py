@@ -7,8 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from inkwalk.comic.load import load_page
 from inkwalk.comic.words.blocks import outline_of_box
-from inkwalk.errors import InkwalkError
-from inkwalk.pipeline.read import read_words, reorder, skim
+from inkwalk.pipeline.read import read_words, skim
 from inkwalk.schema import Appearance, Character
 
 
@@ -74,15 +73,11 @@ def test_reading_again_changes_only_what_was_corrected(strip, reading):
     assert [one.speaker for one in read_words(strip, reading).balloons] == [0, None, None, None]
 
 
-def test_flipping_the_direction_carries_balloons_and_characters(reading):
-    reading.best_panel = 0
-    flipped, order = reorder(reading, "rtl")
-    assert (order, flipped.best_panel, flipped.characters[0].appearances[0].panel) == ([1, 0], 1, 1)
-    assert [one.text[:5] for one in flipped.balloons] == ["LATER", "AND S", "UNDER", "WHERE"]
+def test_balloons_follow_the_direction(strip, reading):
+    reading.direction = "rtl"
+    flipped = read_words(strip, reading)
+    assert [one.text[:5] for one in flipped.balloons] == ["UNDER", "WHERE", "LATER", "AND S"]
     assert "right to left" in flipped.alt_text
-    assert reorder(flipped, "ltr")[0] == reading
-    with pytest.raises(InkwalkError, match="each panel once"):
-        reorder(reading, order=[0, 0])
 
 
 def test_a_picture_book_page_has_prose_and_needs_no_pytorch(tmp_path):

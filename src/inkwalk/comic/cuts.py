@@ -9,7 +9,8 @@ from inkwalk.comic.crossings import Crossing, find_crossings
 from inkwalk.comic.gaps import split_at_gap, split_into_islands
 from inkwalk.comic.paper import Sheet
 from inkwalk.comic.regions import Polygon
-from inkwalk.comic.rulings import Ruling, find_rulings
+from inkwalk.comic.rulings import Ruling
+from inkwalk.comic.seams import Seams
 
 # Shares of the length of a cut or of a side.
 ALL = 0.96
@@ -27,15 +28,14 @@ MIN_CELL = 0.14  # Of a unit: ruled strips narrower than this are planks, doors 
 EVEN_CELLS = 1.35  # Largest over smallest area, for panels that look measured out.
 
 
-def cut_into_panels(sheet: Sheet) -> list[Polygon]:
-    rulings = find_rulings(sheet)
+def cut_into_panels(sheet: Sheet, rulings: list[Ruling], seams: Seams) -> list[Polygon]:
     height, width = sheet.content.shape
     waiting = [regions.shrink_to(sheet.content, regions.rectangle(0, 0, width, height))]
     panels = []
     while waiting:
         region = waiting.pop()
         if sheet.fits_panel(region):
-            if pieces := _cut_once(region, rulings, sheet):
+            if pieces := _cut_once(region, rulings, sheet, seams):
                 waiting += pieces
             else:
                 panels.append(region)
@@ -43,7 +43,7 @@ def cut_into_panels(sheet: Sheet) -> list[Polygon]:
     return [cell for panel in panels for cell in _ruled_cells(panel, rulings, sheet, is_alone)]
 
 
-def _cut_once(region: Polygon, rulings: list[Ruling], sheet: Sheet) -> list[Polygon]:
+def _cut_once(region: Polygon, rulings: list[Ruling], sheet: Sheet, seams: Seams) -> list[Polygon]:
     crossings = find_crossings(rulings, region, sheet.unit)
     crossings.sort(key=lambda crossing: -(2 * crossing.clear + crossing.border))
     return (
@@ -52,9 +52,9 @@ def _cut_once(region: Polygon, rulings: list[Ruling], sheet: Sheet) -> list[Poly
         or _split_at_bridged_gutter(crossings, region, sheet)
         or split_at_gap(region, sheet)
         or split_into_islands(region, sheet)
-        or _trim(crossings, region, sheet, MOST)
+        or _trim(crossings, region, sheet, seams, MOST)
         or _split_at_step(crossings, region, sheet)
-        or _trim(crossings, region, sheet, HALF)
+        or _trim(crossings, region, sheet, seams, HALF)
     )
 
 
@@ -122,7 +122,9 @@ def _split_at_step(crossings: list[Crossing], region: Polygon, sheet: Sheet) -> 
     return []
 
 
-def _trim(crossings: list[Crossing], region: Polygon, sheet: Sheet, least: float) -> list[Polygon]:
+def _trim(
+    crossings: list[Crossing], region: Polygon, sheet: Sheet, seams: Seams, least: float
+) -> list[Polygon]:
     """Take off a margin that only a page number, a balloon or a limb reaches into."""
     for cut in crossings:
         if cut.outer_border >= (least if cut.is_upright else NEARLY_ALL):
@@ -131,6 +133,7 @@ def _trim(crossings: list[Crossing], region: Polygon, sheet: Sheet, least: float
                 regions.area(beyond) > MIN_TRIM * regions.area(region)
                 and sheet.fits_panel(behind)
                 and not sheet.fits_panel(regions.shrink_to(sheet.content, beyond))
+                and not (sheet.framed_share(beyond) >= ALL and seams.is_in_panel(beyond))
             ):
                 return [regions.shrink_to(sheet.content, behind)]
     return []

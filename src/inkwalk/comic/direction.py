@@ -8,6 +8,7 @@ from inkwalk.schema import Box, Direction
 
 INK = 150  # Lightness under which a pixel is part of a letter.
 PAPER = 190  # Lightness over which a pixel may be the inside of a balloon.
+WIDE_STRIP_UNIT = 2.0  # Of its height: a single row of panels is lettered as large as this page.
 MAX_GLYPH = 0.055  # Of a unit.
 LETTER_GAP = 0.008  # Of a unit: closes the gaps along a line of text, not those between lines.
 LINE_THICKNESS = (0.009, 0.06)  # Of a unit.
@@ -21,21 +22,23 @@ MIN_MANGA_ROW_GAP = 0.014  # Of a unit.
 
 def guess_direction(sheet: Sheet, boxes: list[Box]) -> Direction:
     """Right to left for vertical lettering or, as translations keep them, manga's gutters."""
-    rows, columns = _lettering_lengths(sheet)
-    if columns > max(rows, MIN_COLUMNS_LENGTH * sheet.unit):
+    height, width = sheet.lightness.shape
+    unit = max(sheet.unit, min(width / 2, WIDE_STRIP_UNIT * height))
+    rows, columns = _lettering_lengths(sheet, unit)
+    if columns > max(rows, MIN_COLUMNS_LENGTH * unit):
         return "rtl"
     return "rtl" if sheet.is_grey and _has_manga_gutters(boxes, sheet.unit) else "ltr"
 
 
-def _lettering_lengths(sheet: Sheet) -> tuple[float, float]:
+def _lettering_lengths(sheet: Sheet, unit: float) -> tuple[float, float]:
     """The total length of the horizontal lines of text, and of the vertical ones."""
     ink = (sheet.lightness < INK).view(np.uint8)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
-    is_glyph = stats[:, 2:4].max(axis=1) < MAX_GLYPH * sheet.unit
+    is_glyph = stats[:, 2:4].max(axis=1) < MAX_GLYPH * unit
     glyphs = is_glyph.take(labels)
     drawing = (sheet.lightness < PAPER) & (cv2.dilate(glyphs.view(np.uint8), np.ones((3, 3))) == 0)
-    gap = max(2, round(LETTER_GAP * sheet.unit))
-    thinnest, thickest = (share * sheet.unit for share in LINE_THICKNESS)
+    gap = max(2, round(LETTER_GAP * unit))
+    thinnest, thickest = (share * unit for share in LINE_THICKNESS)
     totals = []
     for marks, clutter in ((glyphs, drawing), (glyphs.T, drawing.T)):
         joined = cv2.dilate(np.ascontiguousarray(marks, np.uint8), np.ones((2, gap + 1)))

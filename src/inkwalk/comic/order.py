@@ -1,5 +1,7 @@
 """The order in which panels are read."""
 
+from itertools import pairwise
+
 import numpy as np
 from jaxtyping import Float
 
@@ -11,6 +13,11 @@ from inkwalk.schema import Box, Direction
 OVERLAPS = (0.08, 0.2, 0.35, 0.5)
 INSET_SHARE = 0.85  # Of an inset's box, that lies on its host.
 SPINE_RATIO = 2.0  # A gap this many times wider than those between rows parts two pages or strips.
+LEAST_GAP = 0.008  # Of the width: rows that touch count as this far apart.
+OFF_CENTRE = 0.08  # Of the width, by which a spine may miss the middle.
+SPREAD_ASPECT = (1.15, 1.75)  # Width over height, of two pages together.
+SPREAD_PANELS = 5
+MISALIGNED = 0.015  # Of the height. The rows of two pages do not line up; those of one do.
 
 Corners = Float[Array, "panels 2 2"]
 """Each panel's least and greatest x and y."""
@@ -49,8 +56,12 @@ def _order(members: list[int], corners: Corners, by_columns: bool) -> list[int]:
         rows, columns = (_bands(members, corners, axis, overlap) for axis in (Y, X))
         if by_columns and len(columns) == 1 and len(rows) > 1:
             rows = _under_banners(rows, corners, overlap)
-        is_downwards = by_columns or len(rows) == 1 or _has_spine(rows, columns, corners)
-        bands = columns if is_downwards and len(columns) > 1 else rows
+        if len(columns) == 1:
+            bands = rows
+        elif by_columns or len(rows) == 1:
+            bands = columns
+        else:
+            bands = _halves(rows, columns, corners) or rows
         if len(bands) > 1:
             return [index for band in bands for index in _order(band, corners, by_columns)]
     return members
@@ -81,10 +92,34 @@ def _bands(members: list[int], corners: Corners, axis: int, overlap: float) -> l
     return bands
 
 
-def _has_spine(rows: list[list[int]], columns: list[list[int]], corners: Corners) -> bool:
-    """Whether this is a double page, or two strips side by side, and so read half by half."""
-    if len(columns) != 2 or len(rows) < 3:
-        return False
-    spine = corners[columns[1], 0, X].min() - corners[columns[0], 1, X].max()
-    row_gap = corners[rows[1], 0, Y].min() - corners[rows[0], 1, Y].max()
-    return bool(spine > SPINE_RATIO * row_gap > 0)
+def _halves(rows: list[list[int]], columns: list[list[int]], corners: Corners) -> list[list[int]]:
+    """The two halves of a double page, or two strips side by side, or else nothing."""
+    members = [index for column in columns for index in column]
+    low, high = corners[members, 0].min(axis=0), corners[members, 1].max(axis=0)
+    width, height = high - low
+    is_spread = (
+        SPREAD_ASPECT[0] < width / height < SPREAD_ASPECT[1] and len(members) >= SPREAD_PANELS
+    )
+    if not (is_spread or (len(columns) == 2 and len(rows) > 2)):
+        return []
+    row_gap = min(_gap(above, below, corners, Y) for above, below in pairwise(rows))
+    for count in range(1, len(columns)):
+        halves = [
+            [i for column in part for i in column] for part in (columns[:count], columns[count:])
+        ]
+        spine = _gap(halves[0], halves[1], corners, X)
+        if (
+            abs(corners[halves[1], 0, X].min() - spine / 2 - low[X] - width / 2)
+            < OFF_CENTRE * width
+        ):
+            one, other = (corners[half, 0, Y] for half in halves)
+            misses = np.abs(one[:, None] - other)
+            is_unaligned = min(misses.min(0).max(), misses.min(1).max()) > MISALIGNED * height
+            is_wide = spine > SPINE_RATIO * max(row_gap, LEAST_GAP * width)
+            if is_wide or (is_spread and is_unaligned):
+                return halves
+    return []
+
+
+def _gap(first: list[int], second: list[int], corners: Corners, axis: int) -> float:
+    return float(corners[second, 0, axis].min() - corners[first, 1, axis].max())

@@ -20,6 +20,10 @@ def rectangle(x: float, y: float, width: float, height: float) -> Polygon:
     return np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
 
 
+def box_round(points: Array) -> Polygon:
+    return rectangle(*(points.min(axis=0) + 0.5), *np.ptp(points, axis=0))
+
+
 def area(polygon: Polygon) -> float:
     return cv2.contourArea(polygon.astype(np.float32)) if len(polygon) > 2 else 0.0
 

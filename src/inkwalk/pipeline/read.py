@@ -1,10 +1,11 @@
 """From a comic's file to what is on its pages."""
 
+from os import PathLike
+
 from inkwalk.arrays import Rgb
-from inkwalk.comic.files import Source, open_comic
-from inkwalk.comic.order import reading_order
+from inkwalk.comic.files import open_comic
 from inkwalk.comic.panels import find_panels
-from inkwalk.comic.words import describe_page, in_reading_order, place_words
+from inkwalk.comic.words import describe_page, place_words
 from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.choices import best_panel
 from inkwalk.pipeline.progress import Listener, Reporter
@@ -13,7 +14,7 @@ from inkwalk.schema.reading import UnreadPage
 
 
 def read(
-    comic: Source,
+    comic: str | PathLike[str],
     page: int | None = None,
     *,
     direction: Direction | None = None,
@@ -79,35 +80,3 @@ def read_words(page: Rgb, reading: PageReading) -> PageReading:
     reading.balloons = place_words(page, reading)
     reading.alt_text = describe_page(reading)
     return reading
-
-
-def reorder(
-    reading: PageReading,
-    direction: Direction | None = None,
-    *,
-    by_columns: bool = False,
-    order: list[int] | None = None,
-) -> tuple[PageReading, list[int]]:
-    """A copy in another reading order, and the former index of each of its panels.
-
-    The order is the one given, or else along the rows in `direction`, or down the columns.
-    """
-    result = reading.model_copy(deep=True)
-    result.direction = direction or reading.direction
-    if order is None:
-        order = reading_order([one.box for one in reading.panels], result.direction, by_columns)
-    if sorted(order) != list(range(len(reading.panels))):
-        raise InkwalkError("The new order must name each panel once.")
-    places = {former: place for place, former in enumerate(order)}
-    result.panels = [result.panels[former] for former in order]
-    for character in result.characters:
-        for appearance in character.appearances:
-            appearance.panel = places[appearance.panel]
-        character.appearances.sort(key=lambda appearance: appearance.panel)
-    for balloon in result.balloons:
-        balloon.panel = places[balloon.panel]
-    result.balloons = in_reading_order(result.balloons, result)
-    if result.best_panel is not None:
-        result.best_panel = places[result.best_panel]
-    result.alt_text = result.alt_text and describe_page(result)
-    return result, order

@@ -3,7 +3,6 @@
 import hashlib
 import os
 import threading
-from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -16,10 +15,10 @@ from PIL import Image
 
 from inkwalk.arrays import Rgb
 from inkwalk.comic.files import archives
-from inkwalk.comic.files.contents import MAX_PAGES, Contents, Decoder, too_many_pages
+from inkwalk.comic.files.contents import MAX_PAGES, Contents, too_many_pages
 from inkwalk.comic.files.epub import epub_contents, is_epub
 from inkwalk.comic.files.photo import flatten_photo
-from inkwalk.comic.files.pictures import natural_order, picture_contents
+from inkwalk.comic.files.pictures import picture_contents
 from inkwalk.comic.load import SIGNATURES, count_pages, decode_page, open_file
 from inkwalk.errors import InkwalkError
 from inkwalk.schema import Direction, Point
@@ -29,9 +28,6 @@ TAR_SIGNATURE = slice(257, 262)
 MAX_TITLE = 200
 THUMBNAIL_ASPECT = 3
 SAMPLES, SAMPLE_BYTES = 64, 2**18  # A file no longer than these together is hashed whole.
-SEVERAL = "This comic"
-
-Source = str | PathLike[str] | Sequence[str | PathLike[str]]
 
 _CURE = "Use a picture, a CBZ, CBR, PDF or EPUB, or a folder of pictures"
 
@@ -46,13 +42,12 @@ class Page:
 class Comic:
     """An open comic. Close it, or use it in a `with` block."""
 
-    def __init__(self, paths: list[Path], contents: Contents, resources: ExitStack) -> None:
-        self.path, self._paths = paths[0], paths
+    def __init__(self, path: Path, contents: Contents, resources: ExitStack) -> None:
+        self.path = path
         self.page_count = len(contents.pages)
         self.title = " ".join(contents.title.split())[:MAX_TITLE]
         """The one that the file states, or empty."""
         self.direction: Direction | None = contents.direction
-        self._name = _name(self.path) if len(paths) == 1 else SEVERAL
         self._contents, self._resources, self._reading = contents, resources, threading.Lock()
 
     def page(self, number: int) -> Rgb:
@@ -73,18 +68,16 @@ class Comic:
     @cached_property
     def fingerprint(self) -> str:
         """The same for a renamed or moved copy. Large files are sampled."""
+        if not self.path.is_dir():
+            return hashlib.sha256(_sample(self.path, SAMPLES, SAMPLE_BYTES)).hexdigest()
         digest = hashlib.sha256()
-        for path in self._paths:
-            if path.is_dir():
-                for inner in sorted(member.path for member in archives.list_folder(path)):
-                    if os.access(path / inner, os.R_OK):
-                        digest.update(os.fsencode(inner) + _sample(path / inner, 3, HEAD_BYTES))
-            elif os.access(path, os.R_OK):
-                digest.update(_sample(path, SAMPLES, SAMPLE_BYTES))
+        for path in sorted(member.path for member in archives.list_folder(self.path)):
+            if os.access(self.path / path, os.R_OK):
+                digest.update(os.fsencode(path) + _sample(self.path / path, 3, HEAD_BYTES))
         return digest.hexdigest()
 
     def _decode(self, number: int, side: int | None) -> Rgb:
-        name, count = self._name, self.page_count
+        name, count = _name(self.path), self.page_count
         if not 0 <= number < count:
             choices = f"choose from 1 to {count}" if count > 1 else "it has only one"
             raise InkwalkError(f"{name} has no page {number + 1}; {choices}.")
@@ -102,51 +95,14 @@ class Comic:
         self.close()
 
 
-def open_comic(source: Source) -> Comic:
-    """Lists the pages without decoding any. Several files are the pages of one comic."""
-    paths = [Path(source)] if isinstance(source, str | PathLike) else [*map(Path, source)]
-    if not paths:
-        raise InkwalkError(f"No comic was named. {_CURE}.")
+def open_comic(path: str | PathLike[str]) -> Comic:
+    """Lists the pages without decoding any."""
+    path = Path(path)
     with ExitStack() as resources:
-        several = len(paths) > 1
-        contents = _joined(paths, resources) if several else _contents(paths[0], resources)
+        contents = _contents(path, resources)
         if len(contents.pages) > MAX_PAGES:
-            raise too_many_pages(_name(paths[0]))
-        return Comic(paths, contents, resources.pop_all())
-
-
-def _joined(paths: list[Path], resources: ExitStack) -> Contents:
-    """In the order given, unless that is a shell's, which puts page10 before page2."""
-    if len(paths) > MAX_PAGES:
-        raise too_many_pages("The list of files")
-    names = [str(path) for path in paths]
-    if names == sorted(names):
-        paths = sorted(paths, key=natural_order)
-    parts = []
-    for path in paths:
-        try:
-            parts.append(_contents(path, resources))
-        except InkwalkError as error:
-            if not os.path.lexists(path):  # A slip of the hand, and not a bad page.
-                raise
-            parts.append(Contents([partial(_refuse, error)]))
-    return Contents(
-        [
-            partial(_decode_part, page, _name(path))
-            for path, part in zip(paths, parts, strict=True)
-            for page in part.pages
-        ],
-        next((part.title for part in parts if part.title), ""),
-        next((part.direction for part in parts if part.direction), None),
-    )
-
-
-def _decode_part(page: Decoder, file_name: str, name: str, side: int | None) -> Rgb:
-    return page(name.replace(f"of {SEVERAL}", f"({file_name})"), side)
-
-
-def _refuse(error: InkwalkError, _name: str, _side: int | None) -> Rgb:
-    raise error
+            raise too_many_pages(_name(path))
+        return Comic(path, contents, resources.pop_all())
 
 
 def _contents(path: Path, resources: ExitStack) -> Contents:
@@ -156,7 +112,7 @@ def _contents(path: Path, resources: ExitStack) -> Contents:
     file = resources.enter_context(open_file(path))
     head = file.read(HEAD_BYTES)
     if SIGNATURES.match(head):
-        with file:  # Not kept open: a comic may be thousands of pictures.
+        with file:
             count = count_pages(file, name, MAX_PAGES + 1)
         return Contents([partial(_decode_frame, path, frame) for frame in range(count)])
     if head.startswith(b"PK"):

@@ -24,7 +24,7 @@ MAX_TEXT_BYTES = 2**23  # The index of a book of ten thousand pages is smaller.
 MANGA: dict[str, Direction] = {"yesandrighttoleft": "rtl", "no": "ltr"}
 """ComicInfo's plain "Yes" leaves the direction open."""
 
-natural_order = natsort_keygen(alg=ns.PATH | ns.IGNORECASE)
+_naturally = natsort_keygen(alg=ns.PATH | ns.IGNORECASE)
 
 
 def picture_contents(members: list[Member], name: str) -> Contents:
@@ -33,7 +33,7 @@ def picture_contents(members: list[Member], name: str) -> Contents:
         raise too_many_pages(name)
     if not pages:
         raise _no_pages(members, name)
-    pages.sort(key=lambda page: (not COVER_NAME.fullmatch(page.path), natural_order(page.path)))
+    pages.sort(key=lambda page: (not COVER_NAME.fullmatch(page.path), _naturally(page.path)))
     return Contents([partial(decode_member, page) for page in pages], *_comic_info(members))
 
 

@@ -62,10 +62,10 @@ def place_words(page: Rgb, reading: PageReading) -> list[Balloon]:
     for balloon in balloons:
         if not balloon.text:
             balloon.panel = _nearest_panel(centre_of(balloon.box), reading.panels)
-    return in_reading_order(balloons, reading)
+    return _in_reading_order(balloons, reading)
 
 
-def in_reading_order(balloons: list[Balloon], reading: PageReading) -> list[Balloon]:
+def _in_reading_order(balloons: list[Balloon], reading: PageReading) -> list[Balloon]:
     ordered = []
     for panel in sorted({balloon.panel for balloon in balloons}):
         own = [balloon for balloon in balloons if balloon.panel == panel]
