@@ -44,7 +44,7 @@ function startOver({ savedGoal, enter }: WayIn): Child {
 export function questCard(volume: Volume, book: Book, page: Printed, actions: QuestActions) {
   const { adventure, notes } = book;
   const { graph, panel, premise } = adventure;
-  const fields = premise.plot === null ? null : new PremiseForm(adventure, page);
+  const fields = premise.authored ? null : new PremiseForm(adventure, page);
   const changes = () => fields?.changes() ?? {};
   const enter = html("kbd", { "aria-hidden": "true" }, "Enter");
   const form = html(

@@ -34,15 +34,22 @@ export class PremiseForm {
       event.preventDefault();
       this.trouble.form?.requestSubmit();
     });
-    const placeholder = "they all become friends";
+    const placeholder = "such as: they all become friends";
     this.wish = html("input", {
       value: premise.wish,
       maxlength: LONGEST.line,
       dir: "auto",
       placeholder,
     });
+    const listOf = (some: typeof fields) =>
+      html("div", { class: "names" }, ...some.map(({ label }) => label));
+    const things = fields.filter(({ isFigure }) => !isFigure);
+    const summary = things.map(({ input }) => input.value).join(", ");
     this.element.append(
-      html("div", { class: "names" }, ...fields.map(({ label }) => label)),
+      listOf(fields.filter(({ isFigure }) => isFigure)),
+      things.length
+        ? html("details", {}, html("summary", {}, `Also: ${summary}`), listOf(things))
+        : "",
       html("label", {}, html("span", {}, "As drawn, what goes wrong"), this.trouble),
       html(
         "label",
@@ -88,7 +95,7 @@ function nameField({ hero, world }: Adventure, page: Printed, key: string, value
     html("span", {}, `The ${what}`),
     input,
   );
-  return { label, input };
+  return { label, input, isFigure: !thing || ["person", "animal"].includes(thing.kind) };
 }
 
 export function offersOf(offers: PlotOffer[], choose: (plot: string) => void): HTMLElement {

@@ -1,9 +1,11 @@
 """The comics of many pages on the shelf. Each is a folder `<id>.comic`, beside its book."""
 
+import os
 import shutil
 import threading
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import quote, unquote_to_bytes
 
 from pydantic import ValidationError
 
@@ -19,7 +21,7 @@ class ShelvedComic(Model):
     title: str
     page_count: int
     source: str
-    """An upload lies in this folder. What `inkwalk play` was given stays where it is."""
+    """Percent-encoded. An upload lies in this folder; what `play` was given stays where it is."""
 
 
 class ComicShelf:
@@ -35,7 +37,7 @@ class ComicShelf:
         index = self.index(book_id)
         return index.is_file() and not index.parent.is_symlink()
 
-    def add(self, book_id: str, source: Path, about: ShelvedComic, is_upload: bool) -> None:
+    def add(self, book_id: str, source: Path, title: str, pages: int, is_upload: bool) -> None:
         """An upload is moved in, and then serves for as long as the book is on the shelf."""
         if self.holds(book_id) and (self.index(book_id).parent / UPLOAD).exists():
             return
@@ -45,7 +47,8 @@ class ComicShelf:
             if is_upload:
                 (folder / UPLOAD).mkdir()
                 shutil.move(source, folder / UPLOAD)
-                about = about.model_copy(update={"source": f"{UPLOAD}/{source.name}"})
+            place = Path(UPLOAD, source.name) if is_upload else source.resolve()
+            about = ShelvedComic(title=title, page_count=pages, source=quote(os.fsencode(place)))
             (folder / INDEX).write_text(about.model_dump_json(), encoding="utf-8")
             self.remove(book_id)
             folder.rename(self.index(book_id).parent)
@@ -63,7 +66,9 @@ class ComicShelf:
             raise InkwalkError("This comic's entry is damaged. Take it off the shelf.") from error
 
     def source(self, book_id: str) -> Path:
-        path = self.index(book_id).parent / self.about(book_id).source
+        path = self.index(book_id).parent / os.fsdecode(
+            unquote_to_bytes(self.about(book_id).source)
+        )
         if not path.exists():
             raise InkwalkError(f"The comic is no longer at {path}. Drop it on the shelf again.")
         return path

@@ -46,6 +46,7 @@ class Making:
             )
             shelf.drop_waiting_page(self._id)
             with self._lock:
+                self._bench.story_checked = self._bench.story_problem = None
                 if self._bench.job is self._job:
                     self._bench.proofs.pop(self._number, None)
         except Exception:

@@ -74,9 +74,8 @@ class Shelf:
             title = comic.title or title_of(source.absolute())
             if comic.page_count == 1:
                 return self._add_page(comic.page(0), title)
-            book_id, place = comic.fingerprint[:ID_LENGTH], str(source.resolve())
-        about = comics.ShelvedComic(title=title, page_count=comic.page_count, source=place)
-        self.comics.add(book_id, source, about, is_upload)
+            book_id = comic.fingerprint[:ID_LENGTH]
+        self.comics.add(book_id, source, title, comic.page_count, is_upload)
         return book_id
 
     def borrow(self, folder: Path) -> str:
