@@ -74,6 +74,6 @@ def _course(layers: Array) -> tuple[float, float]:
 
 def _sheared(values: Array, slope: float, pivot: int) -> Array:
     """Each column moved down by `slope` times its distance from the column `pivot`."""
-    rows, columns = np.indices(values.shape[:2], np.float32)
-    rows -= np.float32(slope) * (columns - pivot)
-    return cv2.remap(values, columns, rows, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
+    shear = np.array([[1, 0, 0], [slope, 1, -slope * pivot]])
+    size, edges = values.shape[1::-1], cv2.BORDER_REPLICATE
+    return cv2.warpAffine(values, shear, size, flags=cv2.INTER_NEAREST, borderMode=edges)

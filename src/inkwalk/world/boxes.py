@@ -128,8 +128,8 @@ def _sides(
         inwards = (np.sign(tangents) * (sizes == sizes.max(axis=1)[:, None]))[:, ::-1] * [1, -1]
         along = (np.arange(rows)[:, None] + 0.5) * SIDE_CELL
         reach = fold - np.abs(along % (2 * fold) - fold)
-        lookup = (path + reach[..., None] * inwards).astype(np.float32)
-        picture = cv2.remap(drawn, *cv2.split(lookup), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+        x, y = cv2.split((path + reach[..., None] * inwards).astype(np.float32))
+        picture = cv2.remap(drawn, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         dabs = paint(picture, along < lengths, budget * len(contour) // total, levels=3)
         parts.append(dabs.lay(_band(edges[0], edges[1], lengths)))
         parts.append(

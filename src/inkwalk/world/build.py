@@ -10,7 +10,7 @@ from inkwalk.arrays import Mask
 from inkwalk.comic.scene_types import Scene
 from inkwalk.ink.rasters import Plane, as_picture, blur, grow, resize, union
 from inkwalk.splats import Camera, Gaussians, concatenate
-from inkwalk.world.backdrop import backdrop_splats
+from inkwalk.world.backdrop import backdrop_splats, feathered_sky
 from inkwalk.world.background import Background, paint_background
 from inkwalk.world.complete import complete
 from inkwalk.world.dabs import care_for
@@ -73,13 +73,14 @@ def build_world(scene: Scene, depth: Plane | None = None) -> World:
     camera = site.view.on_page(size)
     spare = max(0, MOST_SPLATS - len(splats) - sum(map(len, around.apart)))
     fitted = refit(splats, Camera.of_panel(camera), scene.image, tone, judged, spare)
+    sky = feathered_sky(site, background, fitted, spare - len(fitted) + len(splats), rng)
     things = [one.thing for one in obstacles] + backdrop_things(site)
     # An unnamed part of the surroundings is a piece of something, such as one wall of a hut.
     things += [one.thing for one in around.obstacles if one.thing.label]
     obstacles += around.obstacles
     walkable = walk_map(site.yard, obstacles, spots)
     place = place_of(site, camera, spots, things, walkable, getattr(around, "shelters", []))
-    return World(concatenate([fitted, *around.apart]), collider(site.yard, obstacles), place)
+    return World(concatenate([fitted, sky, *around.apart]), collider(site.yard, obstacles), place)
 
 
 def _shares(drawing: Drawing, standing: Mask) -> tuple[Plane, Plane]:

@@ -13,6 +13,7 @@ from inkwalk.arrays import Array
 from inkwalk.errors import InkwalkError
 from inkwalk.ink.rasters import Plane, resize
 from inkwalk.schema import Box
+from inkwalk.world.measured import rank_correlation
 
 MOST_PIXELS = 80_000_000
 LONGEST_SIDE = 4000
@@ -76,8 +77,7 @@ def of_panel(depth: Plane, page_size: tuple[int, int], box: Box, nearness: Plane
         )
 
     def agreement(candidate: Plane) -> float:
-        ranks = [resize(one, (32, 32)).ravel().argsort().argsort() for one in (candidate, nearness)]
-        return float(abs(np.corrcoef(*ranks)[0, 1]))
+        return abs(rank_correlation(resize(candidate, (32, 32)), resize(nearness, (32, 32))))
 
     return max(fitting, key=agreement)
 

@@ -25,8 +25,7 @@ def feet_from(depth: Plane, guessed: Plane, ground: Mask, inside: Mask) -> Plane
     if high <= low:
         raise InkwalkError("The depth map is blank over this panel; give one that shows it.")
     far = ((depth - low) / (high - low)).clip(0, 1)
-    ranks = [values.flat[everywhere].argsort().argsort() for values in (far, guessed)]
-    if np.corrcoef(*ranks)[0, 1] > 0:
+    if rank_correlation(far.flat[everywhere], guessed.flat[everywhere]) > 0:
         far = 1 - far
     fit = 0.0
     if ground.mean() > LEAST_GROUND:
@@ -37,13 +36,20 @@ def feet_from(depth: Plane, guessed: Plane, ground: Mask, inside: Mask) -> Plane
     return np.asarray(np.polyval(line, 1 / (far + plane)), np.float32)
 
 
+def rank_correlation(first: Array, second: Array) -> float:
+    ranks = np.array([values.ravel().argsort().argsort() for values in (first, second)], float)
+    return float(np.corrcoef(ranks)[0, 1])
+
+
 def _best_curve(far: Array, rows: Array) -> tuple[float, float, Array]:
     """How well `rows` can follow 1 / (far + plane), that plane, and the line from one to other."""
     fits = []
     for plane in NEAR_PLANES:
         inverse, kept = 1 / (far + plane) + 1e-9 * np.arange(len(far)) / len(far), rows == rows
         for _ in range(2):
-            line = np.polynomial.Polynomial.fit(inverse[kept], rows[kept], 1).convert().coef[::-1]
+            line: Array = (
+                np.polynomial.Polynomial.fit(inverse[kept], rows[kept], 1).convert().coef[::-1]
+            )
             misses = np.abs(np.polyval(line, inverse) - rows)
             kept = misses <= np.quantile(misses, 0.8)
         fit = 1 - misses[kept].mean() / (np.abs(rows - np.median(rows)).mean() + 1e-6)

@@ -171,7 +171,10 @@ def _eye(
         lowest = back - max(0.03 * height, (row_range(figure.mask)[1] - back) / (deepest - 1))
         return _scaled_by(figure, horizon, lowest)
     if (head := _highest_head(drawing)) is not None:
-        horizon = min(horizon, head + 0.2 * (height - head))
+        # Eyes are about level with the heads, whether or not the feet are in the picture.
+        horizon = float(
+            np.clip(horizon, head - 0.5 * (height - head), head + 0.2 * (height - head))
+        )
     return horizon, EYE_HEIGHT
 
 

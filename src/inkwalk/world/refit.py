@@ -25,8 +25,8 @@ from inkwalk.world.tone import carried_on, specks
 
 LIKENESS = 0.945
 """The structural similarity at which fitting stops: going on only prints the halftone back."""
-POLISHED = 0.94
-GOOD_ENOUGH = 0.932
+POLISHED = 0.945
+GOOD_ENOUGH = 0.938
 """Polishing is slow, so it is kept for worlds that recolouring leaves below this."""
 MOST_ROUNDS = 32
 MOST_PIXELS = 1_500_000

@@ -26,7 +26,7 @@ def measured_depths(site: Site) -> Plane | None:
     if feet is None:
         return None
     if view.shows_floor:
-        return np.minimum(view.ground_depth(feet), FARTHEST)
+        return np.asarray(np.minimum(view.ground_depth(feet), FARTHEST))
     drops = (feet - min(site.drawing.horizon_y, feet.min() - 0.1 * np.ptp(feet))).clip(1e-3)
     behind = site.drawing.classes["sky"] < 0.5
     usual = np.median(drops[behind]) if behind.any() else drops.max()

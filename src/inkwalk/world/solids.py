@@ -60,7 +60,7 @@ def solid_splats(site: Site, piece: Piece, whole: Whole, budget: int) -> Gaussia
         pixels = points + whole.corner
         depths = piece.depths(pixels[:, 0], middle) + behind * pixel
         if piece.form == "seat":
-            depths += _seat_steps(site, piece, pixels[:, 1])
+            depths += np.interp(pixels[:, 1], *_seat_steps(site, piece))
         # Whatever would sink is drawn nearer instead, until it lies on the ground.
         return view.unproject(pixels, np.minimum(depths, view.ground_depth(pixels[:, 1] - 2)))
 
@@ -81,6 +81,7 @@ def solid_splats(site: Site, piece: Piece, whole: Whole, budget: int) -> Gaussia
     reverse = site.style.shade(reverse, BACK_SHADE)
     return concatenate(
         [
+            *([_hind_legs(site, piece, whole, budget // 6)] if piece.form == "seat" else []),
             paint(whole.picture, whole.mask, budget, 4, care_for(whole.picture)).lay(front),
             wash(whole.fills, shrink(whole.mask, 5), 6).lay(front),
             paint_halved(reverse, shrink(whole.mask, 1.5), round(BACK_SHARE * budget)).lay(back),
@@ -123,14 +124,30 @@ def _swelling(whole: Whole, largest: float) -> tuple[Plane, Plane, Array, Array]
     return dome, bulge, inwards, outwards
 
 
-def _seat_steps(site: Site, piece: Piece, rows: Array) -> Array:
-    """Metres further back at each row: legs in front, a level seat, and a back that leans."""
+def _seat_steps(site: Site, piece: Piece) -> tuple[Array, Array]:
+    """Rows, and metres further back there: legs in front, a level seat, and a back that leans."""
     top, foot = row_range(piece.cutout.mask)
     tall = foot - top
     pixel, edge = piece.depth / site.view.focal, foot - SEAT_LEVEL * tall
     deep = min(SEAT_DEPTH * tall * pixel, max(piece.room(site), 0.1))
     band = np.clip((edge - site.view.horizon) * deep / piece.depth, 0.12 * tall, 0.25 * tall)
-    return np.asarray(np.interp(rows, (top, edge - band, edge), (1.2 * deep, deep, 0)))
+    return np.array([top, edge - band, edge]), np.array([1.2 * deep, deep, 0])
+
+
+def _hind_legs(site: Site, piece: Piece, whole: Whole, budget: int) -> Gaussians:
+    """A seat's front legs again, right behind them, where the panel's camera cannot tell."""
+    (_, back_edge, edge), (_, deep, _) = _seat_steps(site, piece)
+    view, middle = site.view, float(np.mean(row_range(piece.cutout.mask.T)))
+    rows = np.arange(len(whole.mask)) + whole.corner[1]
+    under = whole.mask[rows > (edge + row_range(piece.cutout.mask)[1]) / 2].any(axis=0)
+    floor = view.horizon + view.focal * view.eye_height / (piece.depth + deep)
+    legs = shrink(whole.mask, 1) & under & ((rows > back_edge + 2) & (rows < floor))[:, None]
+
+    def behind_seat(points: Points, _: Array) -> Positions:
+        pixels = points + whole.corner
+        return view.unproject(pixels, piece.depths(pixels[:, 0], middle) + deep)
+
+    return paint(whole.picture, legs, budget, levels=2).lay(behind_seat)
 
 
 def _from_behind(whole: Whole, unlined: Picture, style: Style) -> Picture:

@@ -97,7 +97,8 @@ def _solid(obstacle: Obstacle) -> trimesh.Trimesh:
     corners = outline.astype(np.float32)
     if cv2.contourArea(corners) < 0.95 * cv2.contourArea(cv2.convexHull(corners)):
         return _wall(outline, thing.height)
-    return trimesh.convex.convex_hull(_raised(outline, max(thing.height, 0.05)))
+    prism = trimesh.convex.convex_hull(_raised(outline, max(thing.height, 0.05)))
+    return cast(trimesh.Trimesh, prism)
 
 
 def _wall(edge: Points, height: float) -> trimesh.Trimesh:

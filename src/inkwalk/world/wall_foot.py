@@ -38,7 +38,7 @@ def find_wall_foot(drawing: Drawing, figure: Cutout | None) -> Points:
         top, bottom = row_range(figure.mask)
         lowest = (bottom - STEP_ROOM * (bottom - top)) / height * GRID
         column = np.nonzero(figure.mask)[1].mean() / width * GRID
-    fits = []
+    fits: list[tuple[float, int, list[tuple[int, float]]]] = []
     for row in range(int(lowest), -1, -1):
         for slant in SLANTS:
             back = row + slant * (np.arange(GRID + 1) - column) / GRID
@@ -65,7 +65,7 @@ def no_higher_than(foot: Points, row: float) -> Points:
     xs = np.array(sorted(columns))
     ys = np.maximum(np.interp(xs, *foot.T), row)
     bends = np.abs(np.diff(np.diff(ys) / np.diff(xs))) > 1e-3
-    return np.column_stack([xs, ys])[np.r_[True, bends, True]]
+    return np.asarray(np.column_stack([xs, ys])[np.r_[True, bends, True]])
 
 
 def ceiling_rise(drawing: Drawing, horizon: float, foot: Points, eye: float) -> float | None:
