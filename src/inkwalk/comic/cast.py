@@ -6,14 +6,18 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial import distance
 
 from inkwalk.arrays import Array
+from inkwalk.comic import naming
 from inkwalk.comic.sightings import Likeness, Sighting
 from inkwalk.schema import Appearance, Character
+from inkwalk.vision.siglip import scores_of
 
 # Typical distances between two different characters. Colours part less on a page without hues.
 UNLIKE_LOOKS = 0.55
+UNLIKE_MEANINGS = 0.5
 UNLIKE_COLOURS = (0.12, 0.5)
 SAME_CHARACTER = 0.85  # The mean unlikeness below which two groups of figures are one character.
 NEVER = 1e6
+NOUN_VOTE = 0.15  # Less than one whole view: a rabbit in a waistcoat walks on two legs.
 LONE_ANIMAL_BONUS = 1.8  # A single picture with an animal in front is usually about the animal.
 
 
@@ -38,7 +42,12 @@ def _unlikeness(figures: list[Likeness]) -> Array:
     colours = distance.pdist([one.colours for one in figures], "cosine")
     colourfulness = np.mean([one.colourfulness for one in figures])
     unlike_colours = np.interp(colourfulness, (0, 1), UNLIKE_COLOURS)
-    return np.asarray((looks / UNLIKE_LOOKS + colours / unlike_colours) / 2)
+    meanings = distance.pdist([one.meaning for one in figures], "cosine")
+    return np.asarray(
+        0.25 * looks / UNLIKE_LOOKS
+        + 0.35 * meanings / UNLIKE_MEANINGS
+        + 0.4 * colours / unlike_colours
+    )
 
 
 def recognise(figures: list[Likeness], known: list[list[Likeness]]) -> list[int | None]:
@@ -57,23 +66,32 @@ def recognise(figures: list[Likeness], known: list[list[Likeness]]) -> list[int 
     ]
 
 
-def as_character(group: list[Sighting]) -> Character:
+def noun_scores(group: list[Sighting]) -> Array:
+    weights = [one.prominence * (0.2 + one.appearance.wholeness) + 1e-6 for one in group]
+    return scores_of(np.average([one.likeness.meaning for one in group], axis=0, weights=weights))
+
+
+def as_character(group: list[Sighting], scores: Array) -> Character:
+    is_animal = _is_animal(group, scores)
     return Character(
-        body="quadruped" if _is_animal(group) else "biped",
+        body="quadruped" if is_animal else "biped",
         appearances=[one.appearance for one in group],
+        label=naming.name_figure(scores, is_animal),
     )
 
 
-def _is_animal(group: list[Sighting]) -> bool:
+def _is_animal(group: list[Sighting], scores: Array) -> bool:
+    """A fragment says little about its owner's body, so where only fragments show, nouns tell."""
     votes = (one.appearance.wholeness**2 * (1 if one.is_animal else -1) for one in group)
-    return sum(votes) > 0  # A fragment says little about its owner's body.
+    return sum(votes) + NOUN_VOTE * naming.animal_lean(scores) > 0
 
 
 def star_quality(group: list[Sighting], panel_count: int) -> float:
     """Highest for the hero, who recurs, is prominent, and is shown whole at least once."""
     presence = sum(one.prominence**0.6 for one in group)
     best_view = max(one.appearance.wholeness for one in group)
-    bonus = LONE_ANIMAL_BONUS if panel_count == 1 and _is_animal(group) else 1
+    is_lone_animal = panel_count == 1 and _is_animal(group, noun_scores(group))
+    bonus = LONE_ANIMAL_BONUS if is_lone_animal else 1
     return float(presence * (0.25 + best_view) * bonus)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from inkwalk.arrays import Rgb
-from inkwalk.comic import cast, masks
+from inkwalk.comic import cast, masks, naming
 from inkwalk.comic.objects import FIGURES, Found, figure_kind, find_objects
 from inkwalk.comic.places import Backdrop, backdrop_of, number_scenes
 from inkwalk.comic.roster import contains, drop_absent, figure_at
@@ -21,21 +21,37 @@ from inkwalk.vision.layout import read_layout, stretch
 
 CLICKED_SHARES = (0.001, 0.7)  # Of the panel. Outside these a click hit a speck or the backdrop.
 LEAST_CLICKED_CHANCE = 0.25
+MOST_CLOSER_LOOKS = 4  # For a page. Each costs as much as the look at a whole panel.
+RECURRING = 3  # What is taken for a figure in this many panels is one, even if it is a teapot.
 
 
 def find_cast(page: Rgb, panels: list[Panel]) -> tuple[list[Balloon], list[Character], int | None]:
     """The balloons, the characters (most important first) and the hero's index.
 
-    Also sets each panel's `appeal` and `scene`.
+    Also sets each panel's `appeal`, `scene` and `setting`.
     """
     seen = [_see(page, panels, index) for index in range(len(panels))]
     groups = cast.group_sightings([figure for one in seen for figure in one.figures])
     groups.sort(key=lambda group: -cast.star_quality(group, len(panels)))
-    characters = [cast.as_character(group) for group in groups]
+    characters = _named_cast(page, panels, groups)
     hero = 0 if characters else None
     _rate(panels, dict(enumerate(seen)), characters, hero)
     number_scenes(panels, [one.backdrop for one in seen], characters)
     return [balloon for one in seen for balloon in one.balloons], characters, hero
+
+
+def _named_cast(page: Rgb, panels: list[Panel], groups: list[list[Sighting]]) -> list[Character]:
+    """A character for each group, but for those that prove to be boots or a telephone."""
+    scores = [cast.noun_scores(group) for group in groups]
+    doubtful = [index for index, one in enumerate(scores) if not naming.is_plainly_seen(one)]
+    for index in doubtful[:MOST_CLOSER_LOOKS]:
+        view = max((one.appearance for one in groups[index]), key=lambda one: one.wholeness)
+        scores[index] = (scores[index] + naming.look_closer(page, panels[view.panel], view)) / 2
+    return [
+        cast.as_character(group, one)
+        for rank, (group, one) in enumerate(zip(groups, scores, strict=True))
+        if rank == 0 or len(group) >= RECURRING or naming.figure_chance(one) > naming.LIFELESS
+    ]
 
 
 def find_cast_again(page: Rgb, reading: PageReading, changed: Collection[int]) -> None:
@@ -49,7 +65,12 @@ def find_cast_again(page: Rgb, reading: PageReading, changed: Collection[int]) -
     for character in characters:
         character.appearances = [one for one in character.appearances if one.panel not in seen]
     for view in seen.values():
-        _enrol(view.figures, characters, known)
+        alive = [
+            one
+            for one in view.figures
+            if naming.figure_chance(cast.noun_scores([one])) > naming.LIFELESS
+        ]
+        _enrol(alive, characters, known)
     balloons = [one for one in reading.balloons if one.panel not in seen]
     balloons += [balloon for one in seen.values() for balloon in one.balloons]
     reading.balloons = sorted(balloons, key=lambda one: one.panel)
@@ -183,7 +204,7 @@ def _enrol(
     for figure, owner in zip(figures, matches, strict=True):
         owners.append(len(characters) if owner is None else owner)
         if owner is None:
-            characters.append(cast.as_character([figure]))
+            characters.append(cast.as_character([figure], cast.noun_scores([figure])))
             known.append([figure.likeness])
         else:
             appearances = [*characters[owner].appearances, figure.appearance]

@@ -7,22 +7,23 @@ from scipy.cluster import hierarchy
 from scipy.spatial import distance
 
 from inkwalk.arrays import Array, Rgb
-from inkwalk.comic.setting import BACKDROP, drawn_scenery
+from inkwalk.comic.setting import BACKDROP, drawn_scenery, place_chances
 from inkwalk.comic.sightings import Likeness, likeness_of
 from inkwalk.schema import Character, Panel
+from inkwalk.vision import nouns
 from inkwalk.vision.layout import Layout, stretch
 
-TELLING_SCENERY = (
-    0.12  # Share of a panel. With less drawn behind its figures, it could be anywhere.
-)
+TELLING_SCENERY = 0.1  # Share of a panel. With less drawn behind its figures, it is anywhere.
 # Typical distances between two different places by one artist.
 UNLIKE_LOOKS = 0.5
 UNLIKE_COLOURS = 0.45
+UNLIKE_NOUNS = 0.45
 # A comic stays where it is until it shows otherwise, and more so while its cast stays.
 NEXT_PANEL = 0.2
 SAME_CAST = 0.2
 OTHER_SIDE_OF_THE_DOOR = 0.6
 SAME_PLACE = 0.75
+SURE_PLACE = 0.25  # Kindred places, such as a park and a garden, share the rest.
 CAST_STEPS = 2.5  # A shared cast counts as much as being this many panels nearer.
 
 
@@ -31,23 +32,30 @@ class Backdrop:
     likeness: Likeness
     scenery: float
     """The share of the panel in which a setting is drawn."""
-    outdoors: float
-    """From -1, surely a room, to 1."""
+    places: Array
+    """The chance of each of the nouns."""
+
+    @property
+    def outdoors(self) -> float:
+        """From -1, surely a room, to 1."""
+        return nouns.share(self.places, "outdoors") - nouns.share(self.places, "indoors")
 
 
 def backdrop_of(image: Rgb, layout: Layout) -> Backdrop:
     behind = stretch(layout.chance_of(*BACKDROP, "thing"), image.shape) > 0.5
+    places = place_chances(image, layout)
+    drawn = drawn_scenery(image, layout) * (1 - nouns.share(places, "nowhere"))
     return Backdrop(
         likeness_of(behind, image, layout),
-        drawn_scenery(image, layout) * (1 - layout.kinds["close_up"] / 2),
-        layout.kinds["outdoors"] - layout.kinds["indoors"],
+        drawn * (1 - layout.kinds["close_up"] / 2),
+        places,
     )
 
 
 def number_scenes(
     panels: list[Panel], backdrops: list[Backdrop], characters: list[Character]
 ) -> None:
-    """Sets each panel's `scene`, counting from 0 in reading order."""
+    """Sets each panel's `scene`, counting from 0 in reading order, and its `setting`."""
     shared = _shared_cast(len(panels), characters)
     placed = np.flatnonzero([one.scenery >= TELLING_SCENERY for one in backdrops])
     numbers = np.zeros(len(panels), int)
@@ -63,8 +71,20 @@ def number_scenes(
             steps = np.abs(placed - index + 0.1) - CAST_STEPS * shared[index, placed]
             numbers[index] = numbers[placed[steps.argmin()]]
     order = list(dict.fromkeys(numbers.tolist()))
-    for panel, number in zip(panels, numbers.tolist(), strict=True):
+    for panel, own, number in zip(panels, backdrops, numbers.tolist(), strict=True):
         panel.scene = order.index(number)
+        panel.setting = _setting(own, [backdrops[i] for i in np.flatnonzero(numbers == number)])
+
+
+def _setting(own: Backdrop, scene: list[Backdrop]) -> str:
+    """The less a panel draws of its place, the more its scene's other panels have a say."""
+    if nouns.share(own.places, "nowhere") > 0.5:
+        return "blank"
+    weights = [one.scenery + 1e-6 for one in scene]
+    usual = np.average([one.places for one in scene], axis=0, weights=weights)
+    say = own.scenery / (own.scenery + TELLING_SCENERY)
+    noun, chance = nouns.likeliest(say * own.places + (1 - say) * usual)
+    return noun if chance > SURE_PLACE else ""
 
 
 def _unlikeness(backdrops: list[Backdrop]) -> Array:
@@ -72,9 +92,11 @@ def _unlikeness(backdrops: list[Backdrop]) -> Array:
     colours = distance.pdist([one.likeness.colours for one in backdrops], "cosine")
     outdoors = np.array([one.outdoors for one in backdrops])
     opposed = distance.squareform(np.outer(outdoors, -outdoors).clip(0), checks=False)
+    places = distance.pdist([np.sqrt(one.places) for one in backdrops], "cosine")
     return np.asarray(
-        0.7 * looks / UNLIKE_LOOKS
-        + 0.3 * colours / UNLIKE_COLOURS
+        0.45 * looks / UNLIKE_LOOKS
+        + 0.2 * colours / UNLIKE_COLOURS
+        + 0.35 * places / UNLIKE_NOUNS
         + OTHER_SIDE_OF_THE_DOOR * opposed
     )
 

@@ -3,35 +3,42 @@
 import cv2
 import numpy as np
 
-from inkwalk.arrays import Rgb
-from inkwalk.comic.objects import SURE_NOUN
+from inkwalk.arrays import Array, Rgb
 from inkwalk.comic.survey import Survey
 from inkwalk.schema import SceneKind
+from inkwalk.vision import nouns
 from inkwalk.vision.layout import Layout, stretch
 from inkwalk.vision.layout_head import LayoutClass
+from inkwalk.vision.siglip import gist_of
 
 BACKDROP: tuple[LayoutClass, ...] = ("ground", "wall", "sky", "ceiling", "plant")
 # Shares of the panel at which each cue counts in full.
 AMPLE_GROUND = 0.2
 AMPLE_SCENERY = 0.35
-AMPLE_NATURE = 0.1
-STREET_NOUNS = {"bench", "bicycle", "boat", "bus", "car", "fire hydrant", "motorcycle", "truck"}
+HEAD_DOUBT = 0.15  # The layout head is sure that a shop front is a room, and a corridor a street.
+BLANK_APPEAL = 0.45
 TILTED_APPEAL = 0.55  # Worlds are built for a level camera.
 STRAIGHT_PIXELS = 90
 FRAME_PIXELS = 15
 DRAWN_CONTRAST = 25  # Levels of local contrast that tell a drawn backdrop from a flat one.
 
 
+def place_chances(image: Rgb, layout: Layout) -> Array:
+    """For each of the nouns, the chance that it is the place shown."""
+    chances = nouns.chances(gist_of(image).of_whole(), *nouns.PLACES)
+    indoors, outdoors = (layout.kinds[kind] + HEAD_DOUBT for kind in ("indoors", "outdoors"))
+    chances[nouns.GROUPS == "indoors"] *= 2 * indoors / (indoors + outdoors)
+    chances[nouns.GROUPS == "outdoors"] *= 2 * outdoors / (indoors + outdoors)
+    return np.asarray(chances / chances.sum())
+
+
 def scene_kind(survey: Survey) -> SceneKind:
-    """The head's verdict, tempered by its own maps: a room has no sky, a close-up no floor."""
-    layout = survey.layout
-    nature = min(1, layout.chance_of("plant", "sky").mean() / AMPLE_NATURE)
-    odds = dict(layout.kinds)
-    odds["indoors"] *= 1 - 0.5 * nature
-    if any(one.noun in STREET_NOUNS and one.score > SURE_NOUN for one in survey.detections):
-        odds["outdoors"] += odds.pop("indoors")  # The head takes a shop front for a room.
-    odds["close_up"] *= 1 - 0.8 * _ground(layout)
-    return max(odds, key=odds.__getitem__)
+    """A close-up shows no floor."""
+    layout, places = survey.layout, place_chances(survey.window.image, survey.layout)
+    wide_shot = max(layout.kinds["indoors"], layout.kinds["outdoors"])
+    if layout.kinds["close_up"] * (1 - 0.8 * _ground(layout)) > wide_shot:
+        return "close_up"
+    return "indoors" if nouns.share(places, "indoors") > 0.5 else "outdoors"
 
 
 def setting_appeal(survey: Survey) -> float:
@@ -43,9 +50,9 @@ def setting_appeal(survey: Survey) -> float:
     open_view = 1 - layout.chance_of("balloon").mean()
     wide_shot = 1 - 0.75 * layout.kinds["close_up"]
     level = TILTED_APPEAL if _is_tilted(survey.window.image) else 1
-    return level * float(
-        (0.3 + 0.7 * _ground(layout)) * (0.25 + 0.75 * scenery) * shape * open_view * wide_shot
-    )
+    blank = nouns.share(place_chances(survey.window.image, layout), "nowhere")
+    drawn = (0.15 + 0.85 * scenery) * np.interp(blank, (0, 1), (1, BLANK_APPEAL))
+    return level * float((0.3 + 0.7 * _ground(layout)) * drawn * shape * open_view * wide_shot)
 
 
 def _is_tilted(image: Rgb) -> bool:

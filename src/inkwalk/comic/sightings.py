@@ -12,6 +12,7 @@ from inkwalk.comic.survey import Survey
 from inkwalk.ink.rasters import grow, shrink
 from inkwalk.schema import Appearance
 from inkwalk.vision.layout import Layout, stretch
+from inkwalk.vision.siglip import gist_of
 
 CLEAR_PIXELS = 130  # A figure this long on the page has enough detail to lift.
 CUT_SHARE = 0.2  # With this much of its outline on the frame or a balloon, a figure is a fragment.
@@ -26,6 +27,7 @@ class Likeness:
 
     looks: Array
     colours: Array
+    meaning: Array
 
     @property
     def colourfulness(self) -> float:
@@ -45,7 +47,11 @@ class Sighting:
 
 def likeness_of(mask: Mask, image: Rgb, layout: Layout) -> Likeness:
     weights = stretch(mask, layout.looks.shape) ** 2 + 1e-9
-    return Likeness(np.average(layout.looks, axis=(0, 1), weights=weights), _colours(image, mask))
+    return Likeness(
+        np.average(layout.looks, axis=(0, 1), weights=weights),
+        _colours(image, mask),
+        gist_of(image).meaning_of(mask),
+    )
 
 
 def sight(found: Found, survey: Survey, panel_index: int) -> Sighting:

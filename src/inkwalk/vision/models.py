@@ -32,9 +32,9 @@ IMAGENET_STD = np.array([0.229, 0.224, 0.225], np.float32)
 _loading = threading.Lock()  # Loading changes PyTorch's defaults, and the server has two threads.
 
 
-def model_folder(name: str) -> Path:
+def model_folder(name: str, *more_files: str) -> Path:
     """The cached folder of a Hugging Face model. Only a missing file touches the network."""
-    cached = [try_to_load_from_cache(name, file) for file in (CONFIG, WEIGHTS)]
+    cached = [try_to_load_from_cache(name, file) for file in (CONFIG, WEIGHTS, *more_files)]
     if all(isinstance(path, str) for path in cached):
         return Path(str(cached[0])).parent
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
@@ -42,7 +42,8 @@ def model_folder(name: str) -> Path:
     try:
         config = hf_hub_download(name, CONFIG)
         print(f"Downloading the model {name} (first use only)", file=sys.stderr)
-        hf_hub_download(name, WEIGHTS)
+        for file in (WEIGHTS, *more_files):
+            hf_hub_download(name, file)
     except Exception as error:  # The hub's HTTP client has error types of its own.
         raise InkwalkError(
             f"The model {name} is not on this computer and could not be downloaded. "
@@ -107,7 +108,7 @@ class PictureCache(Generic[Result]):
 
 
 def model_input(image: Rgb, width: int, height: int) -> Float[torch.Tensor, "1 3 height width"]:
-    """The picture resized and normalised as all three models expect."""
+    """The picture resized and normalised as DINOv2, SAM and DETR expect."""
     shrinking = width * height < image.shape[0] * image.shape[1]
     method = cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC
     resized = cv2.resize(image, (width, height), interpolation=method).astype(np.float32)

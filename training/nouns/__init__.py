@@ -1,0 +1,1 @@
+"""Embeds the nouns that drawings are named with."""
