@@ -22,6 +22,8 @@ def ground_distance(a, b):
 class Driver:
     def __init__(self, page):
         self.page = page
+        self.seconds = 0
+        """Of play so far."""
         self.mouse = None
         """Where the mouse is, once the game has it. Until then, the arrow keys look."""
 
@@ -34,6 +36,7 @@ class Driver:
         return self.page.evaluate("inkwalk.scene()")
 
     def advance(self, seconds):
+        self.seconds += seconds
         self.page.evaluate("seconds => inkwalk.advance(seconds)", seconds)
 
     def draw(self):

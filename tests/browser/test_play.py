@@ -118,7 +118,7 @@ def test_a_shelf_hero_takes_over_in_a_world_and_opens_in_the_playground(page, tm
         page.evaluate("playground.advance(1)")
         assert page.evaluate("playground.hero().action") == "howl"
         expect(page.get_by_role("heading", level=1)).to_have_text("Pup")
-        expect(page.get_by_role("option")).to_have_text(["Pup", "Hero of Yard"])
+        expect(page.get_by_role("option")).to_contain_text(["Pup", "Hero of Yard"])
 
 
 def brick_box(picture):

@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import trimesh
@@ -31,9 +32,9 @@ from inkwalk.splats import Camera, concatenate, discs, render
 from inkwalk.splats.spz import encode_spz
 from inkwalk.story.graph import compile_story
 from inkwalk.story.props import build_prop
-from inkwalk.story.quest import write_quest
-from inkwalk.story.source import story_to_toml
+from inkwalk.story.script import parse_story
 
+FIRST_STORY = Path(__file__).parents[1] / "first_story.toml"
 HALF_WIDTH = 10
 CELL = 0.25
 WALL_X, WALL_Z = (-1.5, 1.5), (-5.2, -5.0)
@@ -77,8 +78,9 @@ def yard_place():
     )
 
 
-def make_yard(folder, hero, splats=None):
-    draft, place, splats = Draft(folder), yard_place(), splats or yard_splats()
+def make_yard(folder, hero, splats=None, script=FIRST_STORY, place=None):
+    """The place's lifted things are played by extras that look like the hero."""
+    draft, place, splats = Draft(folder), place or yard_place(), splats or yard_splats()
     left, top, width, height = PANEL_BOX
     page = np.full((300, 400, 3), PALETTE.paper, np.uint8)
     drawing = render(splats, Camera.of_panel(CAMERA)).over(PALETTE.sky)
@@ -88,7 +90,7 @@ def make_yard(folder, hero, splats=None):
         size=(400, 300), direction="ltr", panels=[Panel(box=PANEL_BOX, polygon=corners)]
     )
     wall = trimesh.creation.box(bounds=np.transpose([WALL_X, (0, 2), WALL_Z]))
-    story = write_quest(place, hero.body)
+    story = parse_story(script.read_text())
     props = {
         name: draft.add(prop.model, ".spz", encode_spz(build_prop(prop.model, PALETTE)))
         for name, prop in story.props.items()
@@ -110,9 +112,13 @@ def make_yard(folder, hero, splats=None):
             collider=draft.add("collider", ".glb", wall.export(file_type="glb")),
             place=place,
         ),
-        story=draft.add("story", ".toml", story_to_toml(story)),
-        graph=compile_story(story, props, hero.clips.keys()),
+        story=draft.add("story", ".toml", script.read_bytes()),
+        graph=compile_story(story, props, hero.clips.keys(), place),
     )
+    for thing in place.things:
+        if thing.lifted:
+            part = {"character": thing.character, "start": Stance(position=thing.position)}
+            adventure.extras.append(adventure.hero.model_copy(update=part))
     pages = [Page(file=draft.add("page", ".png", encode_png(page)), reading=reading)]
     return draft.commit(Book(title="Yard", pages=pages, adventure=adventure))
 

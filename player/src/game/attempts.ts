@@ -23,14 +23,20 @@ const STOCK_CUES: Partial<Record<ReaderAction, Partial<Cue>>> = {
 };
 /** A hero works on something this low with its paws or nose right at it. */
 const LOW_METRES = 0.5;
-const WORKING_LENGTHS = 0.5;
+const WORKING_LENGTHS = 0.62;
 /** It is petted this far from the reader, and by as much again as a share of its length. */
-const PETTING = { metres: 0.6, lengths: 0.4, givenUpAt: 2.5 };
+const PETTING = { metres: 0.8, lengths: 0.4, givenUpAt: 2.5 };
+
+const PETTING_TURNS = [0, 0.5, -0.5, 1, -1, 1.6, -1.6, 2.3, -2.3, Math.PI];
+/** A crown is this share of the way from the head's joint to a body's top, which may be an ear. */
+const CROWN_SHARE = 0.9;
+const CROWN_LENGTHS = 0.35;
 
 export class Attempts {
   readonly handiwork: Handiwork;
   /** The top of the head that is being petted. */
   private readonly crown = new Vector3();
+  private readonly face = new Vector3();
   private petted = HERO;
 
   constructor(
@@ -60,7 +66,16 @@ export class Attempts {
   petHero(onEffect = () => {}, cue = STOCK_CUES.pet): void {
     const { reader } = this.cast;
     const { hero } = this.star;
-    const place = ahead(reader, reader.yaw, PETTING.metres + PETTING.lengths * hero.actor.length);
+    const { length } = hero.actor;
+    const metres = PETTING.metres + PETTING.lengths * length;
+    // Straight ahead if there is room for all of it, and not in a wall or the fire.
+    const hasRoom = (yaw: number) =>
+      hero.walker.paths.isClear(
+        ahead(reader, yaw, metres / 2),
+        ahead(reader, yaw, metres + length / 2),
+      );
+    const yaw = PETTING_TURNS.map((turn) => reader.yaw + turn).find(hasRoom) ?? reader.yaw;
+    const place = ahead(reader, yaw, metres);
     hero.bePetted(place, () => {
       const isNear = distance(reader, hero.actor) < PETTING.givenUpAt + hero.actor.length;
       if (isNear && !this.handiwork.isBusy) this.pet(HERO, cue, onEffect);
@@ -93,25 +108,38 @@ export class Attempts {
     } else {
       const isStuck = !edge && (action === "open" || action === "unlock");
       const gesture: GestureName = isStuck ? "rattle" : action;
-      this.handiwork.begin({ gesture, target, onContact });
+      this.handiwork.begin({ gesture, target, front: onGround(offer.spot.stand), onContact });
     }
   }
 
   private pet(at: string, cue: Partial<Cue> | undefined, onEffect: () => void): void {
     this.petted = at;
     this.findCrown();
+    const front = at === HERO ? undefined : onGround(this.spots.at(at).stand);
     const onContact = () => {
       this.cues.play({ ...cue, effect: cue?.effect ?? "hearts" }, this.crown);
       onEffect();
     };
-    this.handiwork.begin({ gesture: "pet", target: this.crown, onContact });
+    this.handiwork.begin({
+      gesture: "pet",
+      target: this.crown,
+      sight: this.face,
+      front,
+      onContact,
+    });
   }
 
   private findCrown(): void {
-    const actor = this.spots.figureAt(this.petted)?.actor;
-    if (!actor) return;
-    const head = actor.pose.world[actor.build.neck.at(-1) ?? 0];
-    this.crown.copy(head.position).y += 0.1 * actor.length;
+    const figure = this.spots.figureAt(this.petted);
+    if (!figure) return;
+    const { pose, build, scale } = figure.actor;
+    const head = build.neck.at(-1) ?? 0;
+    const above = CROWN_SHARE * (figure.size.y - scale * build.rest[head].y);
+    this.face.copy(pose.world[head].position);
+    this.crown.copy(pose.world[head].position).y += Math.min(
+      above,
+      CROWN_LENGTHS * figure.actor.length,
+    );
   }
 
   private order({ action, spot, at, cue }: Offer, onEffect: () => void): void {

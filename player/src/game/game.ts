@@ -2,7 +2,7 @@
 import { Vector3 } from "three";
 import type { Adventure, Line, Snapshot, Spot } from "../schema";
 import { Attempts } from "./attempts";
-import { isWithin } from "./blocks";
+import { isWithin, roomsAmong } from "./blocks";
 import type { Cast } from "./cast";
 import { Crowd } from "./crowd";
 import { Cues } from "./cues";
@@ -57,10 +57,8 @@ export class Game {
     this.quest = new Quest(adventure.graph);
     this.troupe = new Troupe(adventure, cast);
     const { paths } = this.troupe;
-    const isWithReader = (place: Place2D) =>
-      isWithin(shelters, place, 0.3) || isWithin(shelters, reader, 0.3)
-        ? isWithin(shelters, place) === isWithin(shelters, reader)
-        : true;
+    const rooms = roomsAmong(shelters);
+    const isWithReader = (place: Place2D) => isWithin(rooms, place) === isWithin(rooms, reader);
     this.star = new Star(stage, figure, ({ actor, size, mesh }) => {
       stagecraft.lighting.shineOn(mesh);
       return new Companion(
@@ -121,8 +119,8 @@ export class Game {
     this.coat.update(seconds, hero, cast.stagecraft.moods.current.weather.rain);
     this.star.think(seconds);
     this.cues.update(seconds, this.star.isRunning ? this.figures : []);
-    if (attempts.handiwork.isActive) this.guide.lead();
-    else this.guide.update(seconds, this.marker, this.star.figure.size.y, hero.onErrand);
+    if (!attempts.handiwork.isActive)
+      this.guide.update(seconds, this.marker, this.star.figure.size.y, hero.onErrand);
     this.findOffers();
     const hint = hero.onErrand ? undefined : this.hints.update(seconds);
     if (hint) hud.pointers.hint(hint);
@@ -198,7 +196,8 @@ export class Game {
     const offers = this.quest.offers(reader, this.spots);
     const isGoing = ({ actor, action }: Offer) => actor === "reader" && action === "go";
     this.offers = offers.filter((offer) => !isGoing(offer) || offer.obstacle);
-    hands.isReady = this.offers.some(({ actor, inReach }) => actor === "reader" && inReach);
+    const isAtHand = ({ actor, inReach }: Offer) => actor === "reader" && inReach;
+    hands.isReady = !this.quest.finished && this.offers.some(isAtHand);
     const arrived = offers.find((offer) => isGoing(offer) && offer.edge && offer.inReach);
     if (arrived) this.attempt(arrived);
   }
@@ -208,7 +207,8 @@ export class Game {
     if (!edge || !this.quest.follow(edge, this.cast.reader, this.hero.actor)) return;
     this.dress(false, edge.action === "throw" ? spot.position : undefined);
     this.reunite();
-    this.guide.lead();
+    if (edge.actor === "hero" || edge.action === "take") this.guide.lead();
+    else this.guide.rest();
     if (edge.says) this.say(edge.says);
     this.save();
   }

@@ -21,6 +21,12 @@ export class Guide {
     this.secondsLeft = GAZE_SECONDS;
   }
 
+  /** Leaves the gaze on what the reader has just done, until they walk on. */
+  rest(): void {
+    this.reader.yieldGaze();
+    this.secondsLeft = 0;
+  }
+
   update(seconds: number, spot: Spot | undefined, heroHeight: number, isWatching: boolean): void {
     const { reader } = this;
     const target = spot && onGround(spot.position);

@@ -13,7 +13,7 @@ export interface Order {
   give(): void;
 }
 
-const CAPTIONS = { seconds: 3.5, most: 3 };
+const CAPTIONS = { seconds: 3.5, most: 2 };
 
 function hint(keys: string[], text: string): HTMLElement {
   return box("hint", ...keys.map(key), text);
@@ -53,9 +53,9 @@ export class Hud {
       "hud",
       box("quest", box("title", title), this.goal, this.pointers.narration, this.pointers.hints),
       this.pointers.element,
-      box("corner", button("back", leave, key("B"), "Back to the page"), this.tools, this.heard),
+      box("corner", button("back", leave, key("B"), "Back to the page"), this.tools),
       this.help,
-      box("foot", this.pointers.thought, this.prompt),
+      box("foot", this.pointers.thought, this.prompt, this.heard),
       this.orders,
     );
     this.element.hidden = true;

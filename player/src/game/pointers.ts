@@ -7,7 +7,7 @@ import { ARROW, box, burst, moveTo, rays, shape, TAIL } from "./shapes";
 /** Keeps the marker clear of the goal above and the prompt below. */
 const MARKER_MARGIN = { x: 56, y: 110 };
 /** Keeps a balloon below the title and the way back. */
-const BALLOON_MARGIN = { x: 24, y: 60 };
+const BALLOON_MARGIN = { x: 24, y: 84 };
 const BALLOON_TAIL_PIXELS = 34;
 const FLOURISH_SECONDS = 1.8;
 

@@ -4,7 +4,7 @@ import { type Blot, outline, spreadBlots } from "./blots";
 import { mixRects, type Pixel, type Rect, type Size } from "./lens";
 
 const FRAME_PIXELS = 6;
-const INK_RIM_PIXELS = 9;
+const INK_RIM_PIXELS = 6;
 /** How far the rest of the page sinks into the backdrop. */
 const DIMMING = 0.55;
 
@@ -113,7 +113,7 @@ export class Portal {
     pen.clip();
     pen.fillStyle = this.ink;
     for (const blot of blots) {
-      const rim = Math.min(blot.radius, INK_RIM_PIXELS + 0.03 * blot.radius);
+      const rim = Math.min(blot.radius, INK_RIM_PIXELS + 0.016 * blot.radius);
       this.fill({ ...blot, x: blot.x + rim / 4, y: blot.y + rim / 3, radius: blot.radius + rim });
     }
     pen.globalCompositeOperation = "destination-out";

@@ -72,13 +72,13 @@ export function probe(visit: Visit) {
     }),
     /** What is on the stage, besides the hero. */
     scene: () => ({
-      passage: visit.passage,
+      passage: { ...visit.passage, leapt: visit.crossing.leapt ?? null },
       flash: stagecraft.flash,
       strikes: stagecraft.lightning.count,
       burning: stagecraft.moods.current.emitters.map(({ effect }) => effect),
       flying: stagecraft.sprays.flying,
       grip: hands.grip ?? null,
-      isLighter: scenery.isLighter,
+      splats: scenery.mesh.numSplats,
       props: Object.fromEntries(
         [...props.all].flatMap(([name, { state, centre }]) =>
           state ? [[name, { ...state, centre: centre.toArray() }]] : [],
@@ -86,7 +86,9 @@ export function probe(visit: Visit) {
       ),
     }),
     /** The splats that the last frame's rain and snow were made of. */
-    fallSplats: () => readSplats(stage, stagecraft.meshes[2]),
+    fallSplats: () => readSplats(stage, stagecraft.fall?.mesh),
+    /** The world's splats, lit and swayed as in the last frame. */
+    worldSplats: () => readSplats(stage, scenery.mesh),
     hear,
     /** Waypoints from the reader to a place on the ground. */
     route: (to: [number, number, number]) => game.troupe.paths.route(reader, onGround(to)),

@@ -12,6 +12,13 @@ export function replay(graph: Graph, deeds: Deed[]): string | undefined {
   return state;
 }
 
+/** FNV-1a. */
+function digest(text: string): number {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return hash;
+}
+
 function isPlace(position: unknown[]): boolean {
   return position.length === 3 && position.every(Number.isFinite);
 }
@@ -22,16 +29,16 @@ function isStance({ position, yaw }: Stance): boolean {
 
 export class Progress {
   private readonly key: string;
-  /** A book's files are named by their content, so this changes when any of them does. */
+  /** It changes with the story, the world or the hero. */
   private readonly edition: string;
 
   constructor(
     bookUrl: string,
     private readonly adventure: Adventure,
   ) {
-    const { page, panel, story, world, hero } = adventure;
+    const { page, panel, graph, world, hero } = adventure;
     this.key = `inkwalk.progress.${bookUrl}#${page}.${panel}`;
-    this.edition = [story, world.splats, hero.file].join();
+    this.edition = [digest(JSON.stringify(graph)), world.splats, hero.file].join();
   }
 
   /** What was kept, unless the story has changed since, or it is damaged. */

@@ -2,7 +2,7 @@
 import type { SplatMesh } from "@sparkjsdev/spark";
 import { Matrix4, Quaternion, Vector3 } from "three";
 import type { PropState } from "../schema";
-import { ease, mix, settling } from "./easing";
+import { clamp, ease, mix, settling } from "./easing";
 import { UP } from "./ground";
 import type { Hold } from "./hands";
 import type { Grip } from "./hands/gestures";
@@ -11,6 +11,8 @@ const SECONDS = { set: 1.1, handed: 0.4, pocketed: 0.08 };
 const REVEAL_HOP_METRES = 0.55;
 /** What goes further than `beyond` metres flies, rising by a share of the way. */
 const FLIGHT = { beyond: 1.5, rise: 0.2 };
+/** What moves from one place on the ground to another hops there. */
+const HOPPING = { metres: 0.7, height: 0.16, speed: 2.6, mostSeconds: 4 };
 const ARMFUL_METRES = 0.4;
 /** Narrower than this share of its length, a thing is held by one end. */
 const SLENDER = 0.6;
@@ -113,6 +115,10 @@ export class Prop {
     this.vanishing = isFlung ? { ...previous, position: thrownAt } : undefined;
     const isHanded = previous && !(previous.position && (!state || state.position));
     this.seconds = isHanded && !thrownAt ? SECONDS.handed : SECONDS.set;
+    if (previous?.position && state?.position) {
+      const metres = new Vector3(...state.position).distanceTo(new Vector3(...previous.position));
+      this.seconds = clamp(metres / HOPPING.speed, SECONDS.set, HOPPING.mostSeconds);
+    }
     this.progress = instantly ? 1 : 0;
     return this.isTreasure && previous === undefined;
   }
@@ -167,10 +173,16 @@ export class Prop {
       return this.placing({ ...last, yaw: mix(first.yaw, last.yaw, share) }, holder);
     }
     const [from, to] = [first, last].map((state) => this.placing(state, holder));
+    const rotation = from.rotation.slerp(to.rotation, share);
+    if (first.position && last.position) {
+      const hops = Math.ceil(from.centre.distanceTo(to.centre) / HOPPING.metres);
+      const centre = from.centre.lerp(to.centre, this.progress);
+      centre.y += HOPPING.height * Math.abs(Math.sin(Math.PI * hops * this.progress));
+      return { centre, rotation, scale: 1 };
+    }
     const flight = Math.max(0, from.centre.distanceTo(to.centre) - FLIGHT.beyond);
     const flown = flight > 0 ? this.progress : share;
     from.centre.lerp(to.centre, flown).y += 4 * flown * (1 - flown) * FLIGHT.rise * flight;
-    const rotation = from.rotation.slerp(to.rotation, share);
     return { centre: from.centre, rotation, scale: mix(from.scale, to.scale, flown) };
   }
 

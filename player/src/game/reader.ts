@@ -39,8 +39,8 @@ const GUIDED_GAZE = {
   cutRadians: 0.12,
 };
 
-/** What is handled is kept a little under the middle of the view. Further out than `radians`, it is not faced. */
-const ATTENDING = { belowCentre: 0.08, settlingSeconds: 0.14, radians: 0.35 };
+/** With reduced motion, the view cuts to what is handled only if it is over `radians` away. */
+const ATTENDING = { settlingSeconds: 0.14, radians: 0.35 };
 const STOOP_SETTLING_SECONDS = 0.16;
 const HAND = { aside: -0.6, metres: 0.15, belowEye: 0.15 };
 const START: Stance = { position: [0, 0, 0], yaw: Math.PI };
@@ -115,16 +115,15 @@ export class Reader implements Leader {
     this.wantedStoop = Math.max(0, this.eyeHeight - eyeHeight);
   }
 
-  /** Turns the view towards something that is being handled. Returns whether it is faced. */
-  attend(point: Vector3, seconds: number): boolean {
-    const turn = turnBetween(this.yaw, bearing(this, point));
-    const pitch = Math.atan2(point.y - this.eye.y, distance(this, point)) + ATTENDING.belowCentre;
+  /** Turns the view towards something that is being handled. */
+  attend(point: Vector3, seconds: number, turns = true): void {
+    const turn = turns ? turnBetween(this.yaw, bearing(this, point)) : 0;
+    const pitch = Math.atan2(point.y - this.eye.y, distance(this, point));
     const tilt = clamp(pitch, -STEEPEST_PITCH, STEEPEST_PITCH) - this.pitch;
     const cut = Number(Math.hypot(turn, tilt) > ATTENDING.radians);
     const share = prefersStillness() ? cut : settling(seconds, ATTENDING.settlingSeconds);
     this.yaw += turn * share;
     this.pitch += tilt * share;
-    return Math.abs(turn) < ATTENDING.radians;
   }
 
   /** Tilts the view just enough to show a goal ahead, or else back to rest. */

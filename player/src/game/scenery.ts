@@ -15,8 +15,9 @@ export class Scenery {
     private readonly dress: (mesh: SplatMesh) => void,
   ) {}
 
-  get isLighter(): boolean {
-    return !this.whole.visible;
+  /** The one that is drawn. */
+  get mesh(): SplatMesh {
+    return this.lighter?.visible ? this.lighter : this.whole;
   }
 
   mount(stage: Stage): void {

@@ -79,7 +79,8 @@ const FRAGMENT = /* glsl */ `
   void main() {
     vec3 lit = colour.rgb;
     if (shade > 0.0) lit *= 1.0 - shade * shadowAt(2.0 * gl_FragCoord.xy / renderSize - 1.0);
-    premultiplied = vec4(lit, 1.0) * colour.a * exp(-0.5 * dot(sigmas, sigmas));
+    // An opacity above 1 gives a splat a solid middle and a crisp edge.
+    premultiplied = vec4(lit, 1.0) * min(colour.a * exp(-0.5 * dot(sigmas, sigmas)), 1.0);
   }
 `;
 

@@ -2,7 +2,7 @@
 import type { Adventure, Block, Snapshot, State } from "../schema";
 import type { Cast } from "./cast";
 import { bulkOf } from "./crowd";
-import { distance, onGround, type Place2D, stanceOf } from "./ground";
+import { distance, type Place2D, stanceOf } from "./ground";
 import { Extra } from "./mind/extra";
 import { Paths } from "./paths";
 
@@ -48,11 +48,9 @@ export class Troupe {
   place(left: Snapshot["extras"]): void {
     for (const drawn of this.adventure.extras) {
       const character = drawn.character ?? -1;
-      const { position, yaw } = left[character] ?? drawn.start;
-      const hasMoved = distance(onGround(position), onGround(drawn.start.position)) > 0.01;
-      this.cast.extras
-        .get(character)
-        ?.standAt(hasMoved ? { position, yaw } : drawn.start, drawn.as_drawn && !hasMoved);
+      const stance = left[character] ?? drawn.start;
+      const isAsDrawn = drawn.as_drawn && stance === drawn.start;
+      this.cast.extras.get(character)?.standAt(stance, isAsDrawn);
       this.extras.get(character)?.reset();
     }
   }

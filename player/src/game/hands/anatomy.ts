@@ -38,7 +38,7 @@ export const PINCH = {
   way: new Vector3(-0.25, -0.2, -1).normalize(),
 };
 export const MATCH_HEAD = PINCH.at.clone().addScaledVector(PINCH.way, 0.06);
-const SHOULDER = new Vector3(0.3, -0.42, 0.05);
+const SHOULDER = new Vector3(0.42, -0.56, -0.2);
 
 const FINGERS: { knuckle: Triple; lengths: Triple; fan: number }[] = [
   { knuckle: [-0.03, 0.002, -0.084], lengths: [0.037, 0.023, 0.017], fan: 0.2 },
@@ -97,7 +97,7 @@ const TOOLS = {
 };
 
 /** The most that `bonesOf` returns. */
-export const BONES = 4 * 4 + 3 + 2 + 3 + CUFF.bones + 3 + 3;
+export const BONES = 4 * 4 + 3 + 2 + 3 + CUFF.bones + 4 + 3;
 
 /** From the hand's own space to the eye's. */
 export function frameOf({ at, turn }: Posture): Matrix4 {
@@ -163,7 +163,7 @@ function arm(frame: Matrix4): Bone[] {
       .add(behind(CUFF.behind)),
   );
   const heel = new Vector3(0, -0.001, -0.014).applyMatrix4(frame);
-  const sleeve = [behind(0.052), behind(0.13), behind(0.27), SHOULDER];
+  const sleeve = [behind(0.052), behind(0.11), behind(0.19), behind(0.3), SHOULDER];
   return [
     bone(heel, behind(0.02), [0.0225, 0.021], "glove", PARTS.palm),
     ...chain(
@@ -172,7 +172,7 @@ function arm(frame: Matrix4): Bone[] {
       "glove",
       PARTS.cuff,
     ),
-    ...chain(sleeve, [0.031, 0.037, 0.043, 0.05], "sleeve", PARTS.sleeve),
+    ...chain(sleeve, [0.031, 0.036, 0.04, 0.044, 0.048], "sleeve", PARTS.sleeve),
   ];
 }
 

@@ -38,7 +38,7 @@ export const READY: Posture = {
 export const HOLDS: Record<Grip, Posture> = {
   pinch: { at: [0.19, -0.13, -0.47], turn: [24, 30, -62], curl: [1, 0.66, 0.92], spread: 0 },
   cup: { at: [0.18, -0.14, -0.5], turn: [14, 28, -165], curl: [0.15, 0.25, 0.3], spread: 0.6 },
-  armful: { at: [0.15, -0.2, -0.56], turn: [16, 10, -140], curl: [0.1, 0.3, 0.36], spread: 0.5 },
+  armful: { at: [0.155, -0.15, -0.53], turn: [20, 12, -115], curl: [0.35, 0.2, 0.26], spread: 0.5 },
 };
 
 const OPEN: Key = { curl: [0, 0.04, 0.08], spread: 1 };
@@ -89,8 +89,8 @@ const SCORES = {
     withHeld: true,
     touches: true,
     track: [
-      [0.4, { ...AT_LOCK, at: [0.08, -0.04, 0.08] }],
-      [0.65, { at: [0.05, -0.03, 0] }],
+      [0.4, { ...AT_LOCK, at: [0.11, -0.06, 0.06] }],
+      [0.65, { at: [0.085, -0.045, 0] }],
       [0.75, {}],
       [1.2, { turn: [4, 26, -150] }],
       [1.5, {}],

@@ -17,7 +17,7 @@ const TINT = 0.15;
 /** All is worked out in the eye's space, so the eye is at the origin. */
 const GLOVES = /* glsl */ `
   const vec3 SUN = vec3(-0.45, 0.78, 0.43);
-  const float FLOW = 0.004, LINE_RADIANS = 0.0015, NEAREST = 0.17;
+  const float FLOW = 0.004, LINE_RADIANS = 0.0013, NEAREST = 0.17;
   int bone = index / ${SPLATS_EACH}, piece = index - bone * ${SPLATS_EACH};
   vec4 from = row(bones, 3 * bone), to = row(bones, 3 * bone + 1), paint = row(bones, 3 * bone + 2);
   bool isLine = piece >= ${SKIN_SPLATS}, isSeam = paint.w == ${PARTS.seam}.0;
@@ -74,9 +74,10 @@ const GLOVES = /* glsl */ `
   if (isLine) {
     // The line thins away, as a brush's does, where one bone flows into the next.
     float weight = smoothstep(0.6, 0.3, abs(dot(flowing, sight))) * smoothstep(0.0009, 0.0003, depth);
-    opacity *= min(1.0, 3.0 * weight);
+    opacity *= min(1.6, 4.0 * weight);
     width += weight * LINE_RADIANS * length(point) * (1.0 - 0.25 * dot(normal, SUN)) * min(1.0, 0.4 + 80.0 * ball.w);
-    point -= 0.55 * ball.w * sight;
+    // Drawn nearer along the line of sight, so that its own bone's skin does not cover it.
+    point -= (paint.w == ${PARTS.sleeve}.0 && span > 0.06 ? 1.6 : 0.55) * ball.w * sight;
   } else {
     opacity *= float(depth < 0.002 + 0.06 * ball.w);
     colour = mix(paint.rgb, shade * paint.rgb, smoothstep(0.16, 0.04, dot(flowing, SUN)));

@@ -30,14 +30,14 @@ import { Gloves } from "./gloves";
 
 /** They are drawn this much smaller and nearer, which looks the same and keeps them out of walls. */
 const SHRINK = 0.4;
-const ARM_METRES = { least: 0.42, most: 0.72 };
+const ARM_METRES = { least: 0.42, most: 0.62 };
 /** A hand stays within these slopes of the middle of the view, wherever its target is. */
 const AIM_SLOPES = { across: 0.45, up: 0.33 };
 const SETTLING_SECONDS = { acting: 0.035, resting: 0.11 };
 const BOB_METRES = 0.007;
 const LOWERED_METRES = 0.5;
 /** The longest side of what is held. */
-const HELD_METRES: Record<Grip, number> = { pinch: 0.13, cup: 0.11, armful: 0.46 };
+const HELD_METRES: Record<Grip, number> = { pinch: 0.13, cup: 0.11, armful: 0.38 };
 
 /** Where something that is held goes. Its length lies along Z. */
 export interface Hold {
@@ -193,8 +193,8 @@ export class Hands {
       rotation.setFromEuler(new Euler(0.2, 1, 0));
     } else {
       const [x, y, z] = this.postures[0].at;
-      centre.set(x - HOLDS.armful.at[0], y + 0.05, z - 0.03);
-      rotation.setFromEuler(new Euler(0.15, Math.PI / 2 - 0.12, 0));
+      centre.set(x - HOLDS.armful.at[0], y + 0.005, z - 0.075);
+      rotation.setFromEuler(new Euler(0.15, Math.PI / 2 - 0.2, 0));
     }
     const { worldFromEye } = this.gloves;
     rotation.premultiply(

@@ -1,6 +1,6 @@
-/** A hero gets wet in the rain, and shakes itself once it is under a roof. */
+/** A hero gets wet in the rain, and shakes itself once it is indoors. */
 import type { Block } from "../../schema";
-import { isWithin } from "../blocks";
+import { isWithin, roomsAmong } from "../blocks";
 import type { Companion } from "./companion";
 
 /** Seconds in a downpour that call for a shake. */
@@ -14,12 +14,18 @@ export class Coat {
   private soaking = 0;
   private secondsInside = 0;
 
-  constructor(private readonly shelters: Block[]) {}
+  /** Where there is no room, any roof will do. */
+  private readonly indoors: Block[];
+
+  constructor(private readonly shelters: Block[]) {
+    const rooms = roomsAmong(shelters);
+    this.indoors = rooms.length ? rooms : shelters;
+  }
 
   update(seconds: number, hero: Companion, rain: number): void {
     const { actor } = hero;
     if (!isWithin(this.shelters, actor)) this.soaking += rain * seconds;
-    const isInside = isWithin(this.shelters, actor, INSIDE_METRES);
+    const isInside = isWithin(this.indoors, actor, INSIDE_METRES);
     this.secondsInside = isInside ? this.secondsInside + seconds : 0;
     if (isInside && SHAKES.includes(actor.action)) this.soaking = 0;
     const hasTime = actor.action === "idle" || this.secondsInside > PUT_OFF_SECONDS;

@@ -32,7 +32,7 @@ export class Stagecraft {
   readonly meshes: SplatGenerator[];
   private readonly emitters: Emitters;
   /** A story without weather is spared these. */
-  private readonly fall?: Fall;
+  readonly fall?: Fall;
   private readonly foliage?: Foliage;
   private clock = 0;
 

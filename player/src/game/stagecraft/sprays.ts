@@ -22,15 +22,15 @@ interface Spray {
   shines?: boolean;
 }
 
-/** As `SPRAYS` in `inkwalk.story.stagecraft`. */
+/** As `SPRAYS` in `inkwalk.story.stagecraft`, but smaller and more solid, to bear a closer look. */
 // biome-ignore format: a table
 const SPRAYS: Record<Effect, Spray> = {
-  earth: { colour: [0.36, 0.24, 0.14], count: 140, size: 0.011, thrown: [0, 2.3, -1.6], scatter: 0.6, gravity: 6, life: 0.8 },
-  droplets: { colour: [0.75, 0.88, 1], count: 260, size: 0.005, thrown: [0, 1.6, 0], scatter: 1.2, gravity: 6, life: 0.7, shines: true },
-  sparks: { colour: [1, 0.85, 0.35], count: 40, size: 0.004, thrown: [0, 1, 0], scatter: 0.5, gravity: 1.5, life: 0.8, shines: true },
+  earth: { colour: [0.36, 0.24, 0.14], count: 140, size: 0.006, thrown: [0, 2.3, -1.6], scatter: 0.6, gravity: 6, life: 0.8, opacity: 4 },
+  droplets: { colour: [0.75, 0.88, 1], count: 260, size: 0.003, thrown: [0, 1.6, 0], scatter: 1.2, gravity: 6, life: 0.7, opacity: 2, shines: true },
+  sparks: { colour: [1, 0.85, 0.35], count: 40, size: 0.002, thrown: [0, 1, 0], scatter: 0.5, gravity: 1.5, life: 0.8, opacity: 2, shines: true },
   hearts: { colour: [0.95, 0.25, 0.38], count: 5, size: 0.016, thrown: [0, 0.26, 0], scatter: 0.12, gravity: 0, life: 1.5, shines: true },
   dust: { colour: [0.8, 0.76, 0.66], count: 36, size: 0.05, thrown: [0, 0.3, -0.5], scatter: 0.4, gravity: 0, life: 1, opacity: 0.3 },
-  leaves: { colour: [0.45, 0.55, 0.2], count: 36, size: 0.016, thrown: [0, 1.5, 0], scatter: 0.7, gravity: 3, life: 1.1 },
+  leaves: { colour: [0.45, 0.55, 0.2], count: 36, size: 0.009, thrown: [0, 1.5, 0], scatter: 0.7, gravity: 3, life: 1.1, opacity: 4 },
 };
 const SLOTS = 4;
 const SPLATS_EACH = 1024;
