@@ -28,6 +28,7 @@ SCENES = 12
 ASIDE = 2.0
 TARGET = 0.15
 TILE = (300, 240)
+COLUMNS = ("A flat picture", "Depth error", "2 m aside", "Colour error aside")
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,8 @@ def depth_error(depth: Array, truth: Truth, scale: float) -> float:
     return float(np.median(np.abs(scale * depth[solid] / truth.depth[solid] - 1)))
 
 
-def score(shot: Shot, seed: int) -> tuple[tuple[float, float, float], list[Rgb]]:
-    """Depth errors from the panel's camera and from aside, colour error aside, and pictures."""
+def score(shot: Shot, seed: int) -> tuple[tuple[float, ...], list[Rgb]]:
+    """The figures of `COLUMNS`, and pictures."""
     truth = inked(shot, seed)
     height, width = truth.depth.shape
     corners = [(0, 0), (width, 0), (width, height), (0, height)]
@@ -86,6 +87,7 @@ def score(shot: Shot, seed: int) -> tuple[tuple[float, float, float], list[Rgb]]
     aside = render(world.splats, replace(camera, world_from_camera=world_from_camera))
     picture = aside.over(world.place.palette.paper)
     errors = (
+        depth_error(np.ones_like(truth.depth), truth, np.median(truth.depth[truth.depth < FAR])),
         depth_error(seen.depth, truth, scale),
         depth_error(aside.depth, truth_aside, scale),
         float(np.abs(picture.astype(float) - truth_aside.image).mean() / 255),
@@ -97,7 +99,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sheet", type=Path, help="the panel, the truth aside, and ours aside")
     sheet = parser.parse_args().sheet
-    print("| Seed | Kind | Depth error | 2 m aside | Colour error aside |\n|---|---|---|---|---|")
+    print("| Seed | Kind |", *(f"{name} |" for name in COLUMNS))
+    print("|---" * (2 + len(COLUMNS)) + "|")
     table, rows = [], []
     for seed, shot in islice(shots(FIRST_SEED), SCENES):
         errors, pictures = score(shot, seed)

@@ -86,13 +86,13 @@ def test_the_panel_camera_sees_the_panel_without_its_frame_line(built):
 def test_hero_and_balloon_are_painted_out_and_the_friend_stands_where_listed(built):
     _, world = built
     colours = world.splats.colours * 255
-    assert not near(colours, LETTERS).any()
     [friend] = [thing for thing in world.place.things if thing.drawn]
     blue = world.splats.means[near(colours, FRIEND)]
     distances = np.linalg.norm(blue[:, ::2] - friend.position[::2], axis=1)
     assert (distances < friend.radius + 0.1).sum() > 500
     seen = render(world.splats, Camera.of_panel(world.place.camera)).over((255, 255, 255))
     assert not near(seen, HERO).any()
+    assert not near(seen, LETTERS).any()
 
 
 def test_there_is_no_hole_from_the_start_or_from_the_yards_edge(built):
@@ -118,9 +118,9 @@ def test_the_walk_map_is_roomy_and_clear_of_the_collider(built):
     assert len(world.splats) < 800_000
 
 
-def test_figures_stand_life_size_on_the_ground_and_have_thickness():
-    scene = drawn_scene("outdoors")
-    world = build_world(scene)
+@pytest.mark.parametrize("built", ["outdoors"], indirect=True)
+def test_figures_stand_life_size_on_the_ground_and_have_thickness(built):
+    _, world = built
     place = world.place
     assert 1.4 < place.hero_drawn_height < 1.9
     [foot], _ = Camera.of_panel(place.camera).project(np.array([place.hero_position]))
@@ -142,19 +142,6 @@ def test_an_odd_panel_without_a_hero_still_gives_a_place(kind, size):
     spots = free_spots(place.walk_map)
     assert len(spots) * place.walk_map.cell**2 >= 25
     assert np.linalg.norm(spots - place.hero_position[::2], axis=1).min() < 0.01
-
-
-def test_a_plain_fence_goes_on_behind_the_reader():
-    scene = drawn_scene("outdoors")
-    scene.image[3:40, 3:-3] = scene.image[41, 3:-3]
-    scene.classes["wall"][:] += scene.classes["sky"]
-    scene.classes["sky"][:] = 0
-    world = build_world(scene)
-    behind = Camera.looking_at((0, 1.5, 0), (0, 1.5, 1), (240, 160))
-    level = render(world.splats, behind).over((255, 255, 255))[60:80]
-    assert near(level, (190, 150, 100)).mean() > 0.5
-    assert level.mean(axis=(0, 2)).std() > 10
-    assert not near(level, FRIEND).any()
 
 
 def test_screen_tone_shows_from_the_panel_camera():

@@ -79,7 +79,7 @@ def build_world(scene: Scene, depth: Plane | None = None) -> World:
     things += [one.thing for one in around.obstacles if one.thing.label]
     obstacles += around.obstacles
     walkable = walk_map(site.yard, obstacles, spots)
-    place = place_of(site, camera, spots, things, walkable, getattr(around, "shelters", []))
+    place = place_of(site, camera, spots, things, walkable, around.shelters)
     return World(concatenate([fitted, sky, *around.apart]), collider(site.yard, obstacles), place)
 
 

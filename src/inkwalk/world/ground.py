@@ -1,43 +1,29 @@
-"""The ground: the drawn part where the artist put it, over an underpainting that has no end."""
+"""The drawn ground, where the artist put it, fading out past the frame."""
 
-import cv2
 import numpy as np
 
 from inkwalk.arrays import Array, Mask
-from inkwalk.ink.inpaint import spread
 from inkwalk.ink.outpaint import outpaint
 from inkwalk.ink.rasters import (
     Points,
     Positions,
     as_picture,
-    blur,
     grow,
-    lightness,
     mix,
     mottle,
     ramp,
-    resize,
     sample,
 )
 from inkwalk.splats import Gaussians, concatenate, discs
 from inkwalk.world.background import Background
 from inkwalk.world.dabs import Dabs, Surface, paint, wash
 from inkwalk.world.site import Site, on_ground
-from inkwalk.world.style import Tints
 from inkwalk.world.tufts import STANDING, rooted_rows, standing_strokes
 
 UP = np.array([[0.0, 1, 0]])
 MARGIN = 0.16
 """The drawn ground runs on past the frame, and fades out, over this share of the panel."""
 MARGIN_CARE = 0.5
-NEAR_SPACING = 0.17
-SINK = 1.4
-"""The underpainting lies this many spacings down, so that it never sorts in front of feet."""
-HORIZON = 70.0
-CARRY = (5.0, 1.2)
-"""Metres over which the drawn colours give way to the usual one: sideways, and forwards."""
-INKED = (0.75, 0.45)
-"""Shares of the ground's lightness between which a colour becomes a shadow, which soon ends."""
 
 
 def drawn_ground(site: Site, background: Background, budget: int, care: Array) -> Gaussians:
@@ -81,50 +67,6 @@ def drawn_ground(site: Site, background: Background, budget: int, care: Array) -
         dabs, opacities = dabs[opacities > 0.04], opacities[opacities > 0.04]
         parts.append(dabs.lay(standing(dabs) if stands else surface, opacities))
     return concatenate(parts)
-
-
-def underpainting(site: Site, background: Background) -> Gaussians:
-    """Rings of soft discs, which grow beyond the yard."""
-    near = float(np.linalg.norm(site.yard.corners - site.middle, axis=1).max())
-    radius, rings, spacings = 0.0, [], []
-    while radius < HORIZON:
-        spacing = NEAR_SPACING + 0.07 * max(0.0, radius - min(near, 9.0))
-        angles = np.linspace(0, 2 * np.pi, int(2 * np.pi * radius / spacing) + 1, endpoint=False)
-        rings.append(site.middle + radius * np.column_stack([np.cos(angles), np.sin(angles)]))
-        spacings.append(np.full(len(angles), spacing))
-        radius += spacing
-    points, sizes = np.concatenate(rings), np.concatenate(spacings)
-    sink = np.minimum(SINK * sizes, 0.45)
-    # Where the start's line of sight through each disc crosses the true ground.
-    colours = ground_colours(site, background, points / (1 + sink / site.view.eye_height)[:, None])
-    paint_below = discs(on_ground(points, -sink), UP, 0.85 * sizes, colours)
-    return site.downhill(paint_below) if background.sky.any() else paint_below
-
-
-def ground_colours(site: Site, background: Background, points: Points) -> Tints:
-    """The ground's broad colour at any x and z."""
-    view, style = site.view, site.style
-    small = (max(2, view.size[0] // 10), max(2, view.size[1] // 10))
-    known = resize(view.ground_mask() & ~background.strays, small) > 0.99
-    if not known.any():
-        return np.broadcast_to(style.ground, (len(points), 3))
-    fills = cv2.medianBlur(np.ascontiguousarray(background.ground[::3, ::3]), 11)
-    broad = spread(resize(as_picture(fills), small), known)
-    variation = min(0.05, 0.6 * float(lightness(broad[known]).std()))
-    patchy = variation * (0.6 * mottle(points, 2.5, 1) + 0.4 * mottle(points, 0.8, 2))
-    usual = style.ground * (1 + patchy[:, None])
-
-    depths = (-points[:, 1]).clip(view.ground_depth(view.size[1]), view.wall_depth(0.0))
-    sideways = (np.abs(points[:, 0]) - depths * view.size[0] / 2 / view.focal).clip(0)
-    pixels = view.project(on_ground(np.column_stack([points[:, 0], -depths]))) * small / view.size
-    softer = cv2.blur(blur(broad, 1), (small[0] // 3 + 1, 1))
-    softened = sample(softer, pixels)
-    carry = CARRY[0] if site.setting == "landscape" and not style.monochrome else CARRY[1] / 2
-    inked = ramp(lightness(softened) / max(lightness(style.ground), 0.01), *INKED)
-    fading = (1 - inked) / carry + inked * 2 / CARRY[1]
-    away = np.hypot(sideways * fading, (points[:, 1] + depths) / CARRY[1])
-    drawn = mix(sample(broad, pixels), softened, ramp(away, 0, 0.2)[:, None])
-    return np.asarray(mix(drawn, usual, ramp(away, 0, 1)[:, None]).clip(0, 1))
 
 
 def hidden_shadow(site: Site, footprint: Points, standing: Mask) -> Gaussians:

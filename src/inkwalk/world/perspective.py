@@ -200,6 +200,9 @@ def _standing_figure(drawing: Drawing) -> Cutout | None:
         if figure.kind not in USUAL_HEIGHTS or rests_on(figure.mask, hiding):
             continue
         bottom = row_range(figure.mask)[1]
+        # With a whole smaller person below it in the picture, it is a giant or stands on something.
+        if any(row_range(c.mask)[0] > bottom and c.mask.sum() < figure.mask.sum() for c in people):
+            continue
         feet = grow(figure.mask, 0.05 * drawing.span) & ~figure.mask
         feet[: bottom - round(0.04 * drawing.span)] = False
         on_ground = feet.any() and drawing.classes["ground"][feet].mean() > 0.25

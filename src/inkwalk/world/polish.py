@@ -1,5 +1,6 @@
 """A few steps of training against the print, for what recolouring alone cannot match."""
 
+from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -28,7 +29,7 @@ def polish(
     splats: Gaussians, camera: Camera, target: Picture, judged: Mask, free: Mask, enough: float
 ) -> Gaussians:
     """Moves, reshapes and recolours the `free` splats, until their similarity is `enough`."""
-    cloud = Cloud.fresh(splats)
+    cloud = Cloud.fresh(deepcopy(splats))
     opaque = np.dstack([target, np.ones_like(judged)])
     view = View("panel", camera, (255 * opaque + 0.5).astype(np.uint8), ignored=~judged)
     core = shrink(judged, 3)

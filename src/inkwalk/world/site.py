@@ -107,15 +107,6 @@ class Site:
     def middle(self) -> Float[Array, "2"]:
         return np.asarray((self.yard.corners.min(0) + self.yard.corners.max(0)) / 2)
 
-    def downhill(self, splats: Gaussians) -> Gaussians:
-        """Past the drawn wall the land falls away, so that the drawn sky comes right down to it."""
-        brink = float(self.view.wall_depth(self.view.wall_foot[:, 0]).max())
-        slope = 1.05 * self.view.eye_height / brink * (splats.means[:, 2] < -brink)
-        means, axes = splats.means.copy(), splats.axes.copy()
-        means[:, 1] += slope * (means[:, 2] + brink)
-        axes[:, 1] += slope[:, None] * axes[:, 2]
-        return replace(splats, means=means, axes=axes)
-
     def unseen(self, splats: Gaussians) -> Gaussians:
         """Those that would not hide any of the drawing from the panel's camera."""
         reach = 1.5 * np.abs(splats.axes[:, :2]).max(axis=(1, 2))
@@ -183,7 +174,7 @@ def _other_walls(drawn: Points, setting: Setting) -> Points:
     if setting == "room":
         side, rear = max(right_x + 1.6, 1.6 - left_x, 4.2), max(3.2, 7.2 + max(left_z, right_z))
     else:
-        side, rear = max(right_x + 3, 3 - left_x, 7.0, 0.85 * depth), max(6.0, 0.75 * depth)
+        side, rear = max(right_x + 3, 3 - left_x, 7.0, 0.85 * depth), max(7.5, 0.75 * depth)
     corners = np.array([[side, right_z], [side, rear], [-side, rear], [-side, left_z]])
     if setting == "room":
         return corners
