@@ -27,6 +27,11 @@ from inkwalk.world.style import Style, commonest
 
 ROUNDING = 0.55
 """A hidden pixel is the cutout's when this much nearer to it than to any visible background."""
+WIDEST_HALF = 1.1
+"""Width over height. What shows more than this of itself is nearly whole."""
+LEAST_CUT = 0.5
+"""Of its height: a thing that the frame cuts by this much goes on well beyond it."""
+EDGE = 6
 HIP = 0.45
 ANKLE = 0.14
 """Of a person's height. Someone cut lower than this has legs already."""
@@ -63,19 +68,30 @@ def complete(site: Site, piece: Piece, nearer: Mask) -> Whole:
     reach = round(0.3 * min(bottom - top, right - left))
     floor = round(view.horizon + view.focal * view.eye_height / piece.depth)
     last = max(floor, bottom) if piece.footless else bottom + reach
+    axis = _mirror_line(site, piece)
+    if axis is not None:
+        left, right = min(left, 2 * axis - right), max(right, 2 * axis - left)
     box = (left - reach - 8, top - reach - 8, right + reach + 8, last + 8)
-    seen = _crop(piece.cutout.mask, box)
+    seen, image = _crop(piece.cutout.mask, box), _crop(drawing.image, box)
     hidden = ~_crop(drawing.shown & ~nearer, box) & ~seen
+    drawn = seen
+    if axis is not None:
+        # The box is now even about the axis.
+        other_half = seen[:, ::-1] & hidden
+        image[other_half] = image[:, ::-1][other_half]
+        seen, hidden = seen | other_half, hidden & ~other_half
+        reach = reach // 4
     away = depth_inside(~seen)
     likely = (away < ROUNDING * depth_inside(seen | hidden)) & (away < reach)
     if piece.form == "box":
-        likely = hull_of(seen | (likely & hidden))
+        level = seen.any(axis=1)[:, None] & (away < reach / 2) & ~_crop(drawing.inside, box)
+        likely = hull_of(seen | (level & ~_crop(drawing.erased, box)))
     softness = 3 + reach / 8
     if piece.form in ("seat", "thin"):
         # Slats and rails run on, and the gaps between them stay open.
         likely, softness = likely & ~_crop(drawing.erased, box), 1.5
     mask = seen | (hidden & (blur(likely | bridged(seen, hidden), softness) > 0.5))
-    picture = as_picture(inpaint(_crop(drawing.image, box), mask & ~seen, seen))
+    picture = as_picture(inpaint(image, mask & ~seen, seen))
     pen = max(1.5, 0.0035 * drawing.span)
     if piece.footless and floor > bottom + 4:
         mask[bottom - box[1] :] = False
@@ -86,8 +102,23 @@ def complete(site: Site, piece: Piece, nearer: Mask) -> Whole:
         added = lower_mask & hidden & ~mask
         picture[added] = lower[added]
         mask |= added
-    new_edge = blur(mask & ~shrink(mask, pen) & ~seen, 0.7)
+    new_edge = blur(mask & ~shrink(mask, pen) & ~drawn, 0.7)
     return Whole(mix(picture, site.style.ink, new_edge[..., None]), mask, box[:2], pen)
+
+
+def _mirror_line(site: Site, piece: Piece) -> int | None:
+    """The column about which it is taken to be even: through a head, or where the frame cuts it."""
+    mask = piece.cutout.mask
+    (top, bottom), (left, right) = row_range(mask), row_range(mask.T)
+    if piece.cutout.kind == "person":
+        return round(np.nonzero(mask[top : top + (bottom - top) // 8 + 1])[1].mean())
+    if piece.cutout.kind == "animal" or right - left > WIDEST_HALF * (bottom - top):
+        return None
+    beyond = ~np.pad(site.drawing.inside[top:bottom], ((0, 0), (EDGE, EDGE)))
+    for axis, past in ((left + EDGE, left), (right - EDGE, right + 2 * EDGE - 1)):
+        if left < axis < right and (mask[top:bottom, axis] & beyond[:, past]).mean() > LEAST_CUT:
+            return axis
+    return None
 
 
 def _crop(values: Array, box: tuple[int, int, int, int]) -> Array:
