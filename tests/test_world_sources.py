@@ -96,6 +96,16 @@ def test_a_given_collider_moves_with_its_world_and_decides_the_walk_map(temple):
     assert np.linalg.norm(world.collider.vertices - (3, 1, 3), axis=1).min() < 0.2
 
 
+def test_a_closed_room_keeps_the_reader_inside_and_shelters_them(temple):
+    room = trimesh.creation.box(bounds=[(-3, 0, -4), (3, 2.8, 3)])
+    points, faces = trimesh.sample.sample_surface(room, 15_000, seed=0)
+    shell = discs(points, room.face_normals[faces], 0.08, np.full((1, 3), 0.6))
+    place = adopt_world(temple[1], concatenate([temple[0], shell]), None).place
+    assert place.kind == "indoors"
+    assert place.shelters[0].size[1] == pytest.approx(2.8, abs=0.3)
+    assert 25 < len(free_spots(place.walk_map)) * place.walk_map.cell**2 < 42
+
+
 def test_a_cloud_with_no_ground_is_refused(temple):
     fog = np.random.default_rng(0).normal(size=(3000, 3))
     with pytest.raises(InkwalkError, match="ground"):

@@ -60,7 +60,7 @@ def _lines_run_on(darkness: Picture, hole: Mask, source: Mask) -> Array:
                 runs.append((not met, -length, reach, end, way, profile))
     for ends_inside, shortness, reach, end, way, profile in sorted(runs, key=lambda run: run[:2]):
         if ends_inside:
-            reach = reach if abs(way[0]) < PLUMB else min(reach, round(-1.5 * shortness))
+            reach = reach if abs(way[0]) < PLUMB else min(reach, round(-0.6 * shortness))
             crossed = _strip(ink, end, way, np.arange(reach), 0)[:, 0] > FAINTEST
             reach = int(np.append(crossed[1:] & ~crossed[:-1] & ~crossed[0], True).argmax()) + 2
         strip = np.tile(profile.astype(np.float32), (reach + 2, 1))

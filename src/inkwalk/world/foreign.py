@@ -63,7 +63,7 @@ def adopt_world(scene: Scene, splats: Gaussians, mesh: trimesh.Trimesh | None) -
         parts = [floor_and_edge(yard), mesh.apply_translation(-shift)]
         solids = cast(trimesh.Trimesh, trimesh.util.concatenate(parts))
 
-    shelters = roof_over(yard, clear, seen)
+    shelters = roof_over(yard, walkable, seen)
     site = replace(lay_out(drawing, view), setting="room" if shelters else "landscape")
     below, above = (_colour_towards(splats, view.eye_height, way) for way in (-1, 1))
     site = replace(site, style=replace(site.style, ground=below, sky=above))

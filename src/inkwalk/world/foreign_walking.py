@@ -13,7 +13,14 @@ from inkwalk.ink.rasters import Points, Positions, grow, shrink
 from inkwalk.schema import Block, Thing, WalkMap
 from inkwalk.splats import Gaussians
 from inkwalk.world.site import Outline
-from inkwalk.world.walking import CELL, ELBOW_ROOM, HEADROOM, Obstacle, reached_from_start
+from inkwalk.world.walking import (
+    CELL,
+    ELBOW_ROOM,
+    HEADROOM,
+    Obstacle,
+    free_cells,
+    reached_from_start,
+)
 
 REACH = 14.0
 """Metres from the start, beyond which a generated world is only a backdrop."""
@@ -29,6 +36,8 @@ WIDEST_GAP = 0.7
 UNDERFOOT = 2.0
 """A camera does not see the ground this near it, so a generator may leave that out."""
 LEAST_AREA = 4.0
+ROOMY = 10.0
+"""Square metres. The start leaves a smaller nook for a larger part of the world."""
 ROOF_HEIGHTS = (2.0, 6.0)
 ROOFED = 0.7
 MESH_POINTS = 400_000
@@ -85,7 +94,7 @@ def starting_spot(clear: Mask) -> Points:
         raise InkwalkError(
             f"That world has under {LEAST_AREA:.0f} m² of open, level ground; give a roomier one."
         )
-    spots = CELL * (np.argwhere((areas >= areas.max() / 3)[labels])[:, ::-1] - SIDE // 2)
+    spots = CELL * (np.argwhere((areas >= min(areas.max(), ROOMY))[labels])[:, ::-1] - SIDE // 2)
     return np.asarray(spots[np.linalg.norm(spots, axis=1).argmin()])
 
 
@@ -94,7 +103,7 @@ def ground_plan(
 ) -> tuple[WalkMap, Outline, list[Obstacle]]:
     """The map, its edge and what stands within, measured from `start`."""
     walkable = reached_from_start(shrink(clear, ELBOW_ROOM / CELL), ORIGIN - start)
-    free = np.array([list(row) for row in walkable.rows]) == "."
+    free = free_cells(walkable)
     within = ndimage.binary_fill_holes(grow(free, ELBOW_ROOM / CELL))
     labels, count = ndimage.label(ndimage.binary_fill_holes(within & ~clear), np.ones((3, 3)))
     obstacles = []
@@ -107,7 +116,8 @@ def ground_plan(
     return walkable, Outline(_outline(within) - start), obstacles
 
 
-def roof_over(yard: Outline, clear: Mask, seen: Surfaces) -> list[Block]:
+def roof_over(yard: Outline, walkable: WalkMap, seen: Surfaces) -> list[Block]:
+    clear = free_cells(walkable)
     roofed = grow(seen.area_between(*ROOF_HEIGHTS) > 0, WIDEST_GAP / CELL)
     if roofed[clear].mean() < ROOFED:
         return []

@@ -162,7 +162,7 @@ def _eye(
         top, foot = row_range(figure.mask) if figure else (0, -np.inf)
         if figure is None or foot <= horizon:
             return horizon, EYE_HEIGHT
-        eye_height = _usual_height(figure) * (foot - horizon) / (foot - top)
+        eye_height = _likely_height(figure, horizon) * (foot - horizon) / (foot - top)
         return horizon, float(np.clip(eye_height, *GIVEN_EYE_RANGE))
     horizon = min(drawing.horizon_y, back - 0.1 * height)
     if np.isinf(deepest):
@@ -176,6 +176,15 @@ def _eye(
             np.clip(horizon, head - 0.5 * (height - head), head + 0.2 * (height - head))
         )
     return horizon, EYE_HEIGHT
+
+
+def _likely_height(figure: Cutout, horizon: float) -> float:
+    """What an eye at the usual height would make of it, within what is usual for its kind."""
+    (top, foot), usual = row_range(figure.mask), _usual_height(figure)
+    # Animals vary more in size than people, and a larger one makes a larger picture to walk in.
+    most = 1.5 if figure.kind == "animal" else 1.1
+    metres = EYE_HEIGHT * (foot - top) / max(foot - horizon, 1.0)
+    return float(np.clip(metres, 0.95 * usual, most * usual))
 
 
 def _usual_height(figure: Cutout) -> float:
@@ -229,10 +238,7 @@ def _scaled_by(figure: Cutout, horizon: float, lowest: float) -> tuple[float, fl
     """The horizon and eye height nearest the guess at which the figure has a likely size."""
     top, foot = row_range(figure.mask)
     usual = _usual_height(figure)
-    # Animals vary more in size than people, and a larger one makes a larger picture to walk in.
-    most = 1.5 if figure.kind == "animal" else 1.1
-    per_eye = (foot - top) / max(foot - horizon, 1.0)
-    metres = float(np.clip(EYE_HEIGHT * per_eye, 0.95 * usual, most * usual))
+    metres, per_eye = _likely_height(figure, horizon), (foot - top) / max(foot - horizon, 1.0)
     eye_height = float(np.clip(metres / per_eye, *EYE_RANGE))
     highest = foot - EYE_RANGE[1] * (foot - top) / (SMALLEST_FIGURE * usual)
     horizon = min(foot - eye_height * (foot - top) / metres, max(lowest, highest))

@@ -114,8 +114,12 @@ def _raised(outline: Points, height: float) -> Array:
     return np.vstack([on_ground(outline), on_ground(outline, height)])
 
 
+def free_cells(walkable: WalkMap) -> Mask:
+    marks = np.frombuffer("".join(walkable.rows).encode(), np.uint8)
+    return np.asarray(marks.reshape(len(walkable.rows), -1) == ord("."))
+
+
 def free_spots(walkable: WalkMap) -> Points:
     """The x and z of every free cell's middle."""
-    marks = np.frombuffer("".join(walkable.rows).encode(), np.uint8)
-    cells = np.argwhere(marks.reshape(len(walkable.rows), -1) == ord("."))
+    cells = np.argwhere(free_cells(walkable))
     return np.asarray((cells[:, ::-1] + 0.5) * walkable.cell + walkable.origin_xz)
