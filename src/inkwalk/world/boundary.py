@@ -49,7 +49,8 @@ def enclose(
     rng = plot.model.rng
     cuts = np.linspace(*stretch, len(locale.edges) + 1)
     cuts[1:-1] += rng.uniform(-0.2, 0.2, len(cuts) - 2) * (cuts[1] - cuts[0])
-    kinds = locale.edges[:: rng.choice((-1, 1))]
+    turn = 0 if "houses" in locale.edges else int(rng.integers(len(locale.edges)))
+    kinds = (locale.edges[turn:] + locale.edges[:turn])[:: rng.choice((-1, 1))]
     for kind, (start, end) in zip(kinds, pairwise(cuts), strict=True):
         count = max(1, round((end - start) / (HOUSE_WIDTH if kind == "houses" else SPAN)))
         for span in pairwise(np.linspace(start, end, count + 1)):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from inkwalk.world import furniture, houses, props, trees
+from inkwalk.world import furniture, houses, large_props, props, trees
 from inkwalk.world.model import Model
 
 
@@ -54,8 +54,13 @@ PROPS = {
     "barrel": Prop("barrel", props.barrel, (0.34, 0.34), 0.84),
     "crate": Prop("crate", props.crate, (0.31, 0.31), 0.56),
     "bench": Prop("bench", props.bench, (0.8, 0.27), 0.86),
-    "haystack": Prop("haystack", props.haystack, (0.85, 0.85), 1.7),
-    "well": Prop("well", props.well, (0.6, 0.58), 2.1),
+    "haystack": Prop("haystack", large_props.haystack, (0.85, 0.85), 1.7),
+    "well": Prop("well", large_props.well, (0.6, 0.58), 2.1),
+    "fountain": Prop("fountain", large_props.fountain, (0.92, 0.92), 1.7),
+    "cart": Prop("cart", large_props.cart, (1.05, 0.53), 0.95),
+    "boat": Prop("boat", large_props.boat, (1.2, 0.55), 0.6),
+    "windmill": Prop("windmill", large_props.windmill, (3.0, 1.9), 8.7),
+    "barn": Prop("barn", _centred(houses.barn, 6.0), (2.8, 3.1), 5.6),
     "signpost": Prop("signpost", props.signpost, (0.15, 0.15), 2.0, spread=0.6),
     "lamp post": Prop("lamp post", props.lamp_post, (0.15, 0.15), 3.4),
     "bin": Prop("bin", props.litter_bin, (0.27, 0.27), 0.8),

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from inkwalk.ink.rasters import Picture, Tint, resize
-from inkwalk.world.dabs import paint
+from inkwalk.arrays import Array
+from inkwalk.ink.rasters import Picture, Points, Positions, Tint
 from inkwalk.world.foliage import sprigs
 from inkwalk.world.model import Model
+from inkwalk.world.pictures import printed
 
-PICTURE_WIDTH = 170
-PICTURE_SPLATS = 4500
+PICTURE_SPLATS = 9000
 
 
 def door(model: Model, x: float = 0.0, z: float = 0.0, colour: Tint | None = None) -> None:
@@ -41,8 +41,8 @@ def glazing(
     model.lines(glints, 0.6, None if model.materials.line_art else model.materials.style.paper)
 
 
-def window(model: Model) -> None:
-    """Seen from indoors, with tree tops outside and curtains."""
+def window(model: Model, curtained: bool = True) -> None:
+    """Seen from indoors, with tree tops outside, and curtains or a blind."""
     materials, rng = model.materials, model.rng
     glazing(model, (-0.6, 1.0, 0.6, 2.3), 0.0, materials.style.pale(materials.style.sky, 0.4))
     spots = rng.uniform((-0.47, 1.08, 0.052), (0.47, 1.3, 0.062), (34, 3))
@@ -59,6 +59,13 @@ def window(model: Model) -> None:
         0.09,
         materials.foliage,
     )
+    if not curtained:
+        hem = rng.uniform(1.75, 2.1)
+        model.panel((-0.66, hem, 0.66, 2.38), 0.12, materials.paint("plaster"))
+        model.lines(
+            [[(-0.66, y, 0.135), (0.66, y, 0.135)] for y in np.arange(hem, 2.38, 0.08)], 0.4
+        )
+        return
     cloth = materials.style.pale(materials.cloth(rng), 0.2)
     for side in (-1, 1):
         for fold in range(4):
@@ -72,26 +79,19 @@ def window(model: Model) -> None:
 
 def picture(model: Model, art: Picture) -> None:
     """The artist's own, in a frame."""
-    scale = PICTURE_WIDTH / max(art.shape[:2])
-    size = (max(2, round(art.shape[1] * scale)), max(2, round(art.shape[0] * scale)))
-    pixel = model.rng.uniform(0.7, 0.95) / PICTURE_WIDTH
-    half, middle = np.multiply(size, pixel / 2), 1.75
-    low, high = (
-        np.r_[-half, 0] + (-0.06, middle - 0.06, 0),
-        np.r_[half, 0.03] + (0.06, middle + 0.06, 0),
-    )
-    model.box(low, high, model.materials.paint("wood"), "wood")
-    model.outline((-half[0], middle - half[1], half[0], middle + half[1]), 0.075, 0.9)
-    model.line([(-0.2, high[1], 0.02), (0, high[1] + 0.2, 0.02), (0.2, high[1], 0.02)], 0.5)
-    dabs = paint(resize(art, size), np.ones(size[::-1], bool), PICTURE_SPLATS, 3)
-    model.add(
-        dabs.lay(
-            lambda points, behind: model.placed(
-                np.column_stack([(points * pixel - half) * [1, -1], 0.065 - behind * pixel])
-                + (0, middle, 0)
-            )
-        )
-    )
+    shape = np.sqrt(np.clip(art.shape[1] / art.shape[0], 0.7, 1.6))
+    size = model.rng.uniform(0.7, 0.9) * np.array([shape, 1 / shape])
+    (right, rise), middle = size / 2, 1.8
+    low, high = (-right - 0.06, middle - rise - 0.06, 0), (right + 0.06, middle + rise + 0.06, 0.03)
+    model.box(low, high, model.materials.paint("wood"))
+    model.outline((-right, middle - rise, right, middle + rise), 0.075, 0.9)
+    model.line([(-0.2, high[1], 0.02), (0, high[1] + 0.15, 0.02), (0.2, high[1], 0.02)], 0.5)
+
+    def on_wall(points: Points, behind: Array) -> Positions:
+        x, y = points.T
+        return model.placed(np.column_stack([x - right, middle + rise - y, 0.068 - behind]))
+
+    model.add(printed(art, size, PICTURE_SPLATS, on_wall))
 
 
 def clock(model: Model) -> None:

@@ -160,6 +160,11 @@ class Floor:
         if self._broad is None or self.site.style.monochrome:
             return usual, usual, usual
         colours = self._broad[self._known]
+        # Of a road and its verges, the colour that there is most of near the reader.
+        some = colours[:: max(1, len(colours) // 300)]
+        alike = np.abs(some[:, None] - some).max(axis=2) < 0.08
+        votes = np.linspace(0.3, 1, len(some)) * lightness(some).clip(0.2, 0.6)
+        usual = some[alike[(alike @ votes).argmax()]].mean(axis=0)
         colours = np.vstack([colours[np.abs(colours - usual).max(axis=1) < 0.14], usual, usual])
         darker, lighter = np.array_split(colours[np.argsort(lightness(colours))], 2)
         return darker.mean(axis=0), usual, lighter.mean(axis=0)

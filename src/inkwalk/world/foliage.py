@@ -47,7 +47,7 @@ def crown(model: Model, puffs: ArrayLike, leafage: Leafage, tints: Tints | None 
     roots, outwards = roots[seen], outwards[seen]
     low, high = centres[:, 1].min() - radii[:, 1].mean(), (centres + radii)[:, 1].max()
     whole = unit(roots - centres.mean(axis=0)) @ LIGHT + (roots[:, 1] - low) / (high - low) - 0.5
-    light = 0.47 + 0.36 * outwards @ LIGHT + 0.16 * whole + rng.uniform(-0.06, 0.06)
+    light = 0.54 + 0.36 * outwards @ LIGHT + 0.16 * whole + rng.uniform(-0.06, 0.06)
     facing = unit(outwards * [1, 0.6, 1] + rng.normal(0, 0.42, roots.shape))
     heading = outwards + rng.normal(0, 0.45, roots.shape) - [0, leafage.droop, 0]
     sprigs(model, roots, facing, heading, light, leafage.shape, size, tints)

@@ -24,11 +24,11 @@ from inkwalk.world.dabs import Dabs
 from inkwalk.world.penwork import lift_lines
 
 STAMPS = 64
-STAMP_RADII = (12.0, 44.0)
+STAMP_RADII = (12.0, 64.0)
 """In pixels: as large as the surface has room for."""
-TYPICAL = (0.2, 0.85)
+TYPICAL = (0.2, 0.9)
 """Stamps outside these ranks of busyness hold bare patches or things, not texture."""
-MOST_MARKS = 320
+MOST_MARKS = 600
 OVERLAP = 0.62
 """A stamp's radius over the spacing at which it is laid: a little more than covers the plane."""
 TOUCH_CELL = 7
@@ -62,6 +62,13 @@ class Grain:
         stamps = self.stamps.copy()
         for part in (CENTRE, ALONG, ACROSS):
             stamps[..., part] = stamps[..., part] @ turning
+        return replace(self, stamps=stamps)
+
+    def softened(self, boldest: float) -> "Grain":
+        """With no mark darker or lighter than the paint by more than this share."""
+        stamps = self.stamps.copy()
+        change = np.abs(stamps[..., TONE] - 1).max(axis=2, keepdims=True)
+        stamps[..., TONE] = 1 + (stamps[..., TONE] - 1) * boldest / np.maximum(change, boldest)
         return replace(self, stamps=stamps)
 
     def stamped(self, densities: Array, rng: np.random.Generator) -> tuple[Array, Marks]:
@@ -118,7 +125,7 @@ def find_grain(picture: Picture, mask: Mask, pixel: float, boldest_touch: float)
     room = depth_inside(np.pad(mask, 1))[1:-1, 1:-1]
     if np.count_nonzero(room > STAMP_RADII[0]) < 4 * STAMPS:
         return None
-    radius = float(np.clip(np.quantile(room[room > STAMP_RADII[0]], 0.6), *STAMP_RADII))
+    radius = float(np.clip(np.quantile(room[room > STAMP_RADII[0]], 0.8), *STAMP_RADII))
     box = ndimage.find_objects((room > 2).astype(np.uint8))[0]
     room, rng = room[box], np.random.default_rng(0)
     marks, worth = _lift_marks(picture[box], room > 2, boldest_touch)

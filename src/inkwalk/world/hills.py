@@ -3,15 +3,19 @@
 import numpy as np
 
 from inkwalk.ink.rasters import Points, mix, mottle, ramp
-from inkwalk.splats import Gaussians
+from inkwalk.splats import Gaussians, concatenate
+from inkwalk.world.background import SKY_TOLERANCE
 from inkwalk.world.floor import LAKE_ARC, Floor
 from inkwalk.world.locales import Outdoors
-from inkwalk.world.site import Outline
-from inkwalk.world.sketch import Sketch, arc, rectangle
+from inkwalk.world.site import Outline, on_ground
+from inkwalk.world.sketch import Sketch, arc, rectangle, strokes
 
 RADII = (52.0, 44.0, 36.0)
 HEIGHTS = ((4.5, 8.5), (2.6, 4.2), (1.2, 2.0))
 HAZES = (0.68, 0.45, 0.22)
+BARE_SKY = 0.9
+PENCIL = 0.08
+"""A share of the ink's strength: enough to see, too little to change the artist's picture."""
 FOOT = 0.6
 """They start this far below the ground, which lies a little low so far off."""
 
@@ -82,3 +86,27 @@ def _woods(
         sketch.line(
             edge[::3], 0.6, mix(materials.ink, colour, 0.15 if materials.line_art else 0.55)
         )
+
+
+def is_bare_paper(floor: Floor) -> bool:
+    """Whether nothing is drawn in the distance, and ground and sky are one colour."""
+    site = floor.site
+    if site.setting != "landscape" or not site.view.shows_floor:
+        return False
+    alike = np.abs(site.style.sky - site.style.ground).max() < SKY_TOLERANCE
+    return bool(alike and floor.background.sky[~site.view.ground_mask()].mean() > BARE_SKY)
+
+
+def pencilled_distance(floor: Floor, rng: np.random.Generator) -> Gaussians:
+    """Hills and the yard's fence run faintly across a bare panel, so that ahead is not a void."""
+    site, pencil = floor.site, mix(floor.site.style.sky, floor.materials.ink, PENCIL)[None]
+    bearings = np.linspace(-1.0, 1.0, 240)
+    spots = RADII[-1] * np.column_stack([np.sin(bearings), -np.cos(bearings)])
+    crest = on_ground(spots, floor.height(spots) + 3 + mottle(spots, 16, int(rng.integers(99))))
+    edge = site.yard.at(np.arange(0, site.yard.length, 0.1), 0.2)
+    wire = on_ground(edge, 0.85 - 0.07 * np.abs(np.sin(np.arange(len(edge)) * np.pi / 17)))
+    posts = np.linspace(on_ground(edge[::17]), wire[::17] + [0, 0.15, 0], 8)
+    starts = np.vstack([wire[:-1], posts[:-1].reshape(-1, 3)])
+    fence = strokes(starts, np.vstack([wire[1:], posts[1:].reshape(-1, 3)]), 0.012, pencil)
+    skyline = strokes(crest[:-1], crest[1:], 0.08, pencil)
+    return concatenate([skyline, fence[site.view.sees(fence.means, 0.25)]])

@@ -5,10 +5,12 @@ import numpy as np
 from inkwalk.arrays import Array
 from inkwalk.ink.rasters import Tint, mix
 from inkwalk.world.fittings import door, glazing
+from inkwalk.world.materials import Paint
 from inkwalk.world.model import Model
 
 SHOP_HEIGHT = 2.9
 STOREY = 2.0
+ROOFS: tuple[Paint, ...] = ("roof", "roof", "glass", "straw")
 HOUSE_DEPTH = 4.5
 HUT = (1.3, 2.0, 2.05)
 """Half its width, its depth, and the height of its eaves."""
@@ -17,7 +19,7 @@ HUT = (1.3, 2.0, 2.05)
 def town_house(model: Model, width: float, colours: tuple[Tint, Tint]) -> float:
     """A shop with rooms over it, in the colours of the drawn street. Returns where its door is."""
     materials, rng, half = model.materials, model.rng, width / 2
-    lower, upper = (mix(colour, materials.cloth(rng), rng.uniform(0, 0.35)) for colour in colours)
+    lower, upper = (mix(colour, materials.cloth(rng), rng.uniform(0, 0.25)) for colour in colours)
     storeys = int(rng.integers(1, 3))
     eaves = SHOP_HEIGHT + storeys * STOREY
     _walls(model, half, HOUSE_DEPTH, (0, SHOP_HEIGHT), lower)
@@ -61,19 +63,65 @@ def cottage(model: Model) -> None:
     _bricks(model, half, 2.6, plaster)
 
 
-def hut(model: Model) -> None:
-    """Open at the front, to shelter in."""
-    wood, (half, depth, eaves) = model.materials.paint("wood"), HUT
-    model.box((-half, 0, -depth), (half, eaves, 0.1 - depth), wood, "wood")
-    for x in np.arange(0.26 - half, half - 0.1, 0.26):
-        model.lines([[(x, 0, z), (x, eaves, z)] for z in (-depth - 0.01, 0.11 - depth)], 0.55)
+def barn(model: Model) -> None:
+    materials = model.materials
+    colour = materials.paint("roof" if model.rng.random() < 0.5 else "wood")
+    _walls(model, 2.6, 6.0, (0, 3.2), colour)
+    _roof(model, 2.6, 6.0, 3.2, 2.2, colour, True, chimney=False)
+    model.lines([[(x, 0, 0.02), (x, 3.2, 0.02)] for x in np.arange(-2.2, 2.5, 0.45)], 0.4)
     for side in (-1, 1):
-        model.box((side * half, 0, 0.1 - depth), (side * (half - 0.1), eaves, 0), wood, "wood")
-        for z in np.arange(0.3 - depth, -0.1, 0.26):
-            faces = side * (half + 0.01), side * (half - 0.11)
-            model.lines([[(x, 0, z), (x, eaves, z)] for x in faces], 0.55)
-        model.line([(side * (half - 0.1), eaves - 0.45, 0), (side * (half - 0.55), eaves, 0)], 3)
-    _roof(model, half, depth, eaves, 0.85, wood, True, chimney=False)
+        model.panel(
+            (min(0, 1.2 * side), 0, max(0, 1.2 * side), 2.4), 0.08, materials.paint("straw")
+        )
+        model.line([(0, 0, 0.12), (1.2 * side, 2.4, 0.12)], 0.7)
+    model.panel((-0.4, 3.5, 0.4, 4.3), 0.08, materials.paint("iron"))
+
+
+def hut(model: Model) -> None:
+    """Open at the front, to shelter in: of planks, logs or stone, under a gable or a lean-to."""
+    materials, rng, (half, depth, eaves) = model.materials, model.rng, HUT
+    build = str(rng.choice(("planks", "logs", "stone")))
+    colour = materials.paint("stone" if build == "stone" else "wood")
+    for foot, yaw, length in (
+        ((0, -depth), 0, half),
+        ((half, -depth / 2), -np.pi / 2, depth / 2),
+        ((-half, -depth / 2), np.pi / 2, depth / 2),
+    ):
+        with model.moved((foot[0], 0, foot[1]), yaw):
+            model.box(
+                (-length, 0, 0),
+                (length, eaves, 0.1),
+                colour,
+                "stone" if build == "stone" else "wood",
+            )
+            for z in (-0.012, 0.112):
+                model.lines(
+                    np.insert(_joints(build, length, eaves, rng), 2, z, axis=2),
+                    0.5,
+                    mix(materials.ink, colour, 0.2),
+                )
+    if rng.random() < 0.5:
+        _roof(model, half, depth, eaves, 0.8, colour, bool(rng.integers(2)), chimney=False)
+        return
+    x, back = half + 0.2, -depth - 0.2
+    slope = np.array(
+        [(-x, eaves + 0.4, 0.3), (x, eaves + 0.4, 0.3), (x, eaves, back), (-x, eaves, back)]
+    )
+    model.slab(slope, materials.paint("straw" if rng.random() < 0.5 else "roof"), 0.1)
+    for side in (-1, 1):
+        model.box((side * half, eaves, -0.1), (side * (half - 0.1), eaves + 0.32, 0), colour)
+
+
+def _joints(build: str, half: float, top: float, rng: np.random.Generator) -> Array:
+    """The ends of the lines between a wall's planks, logs or stones."""
+    if build == "planks":
+        return np.array([[(x, 0), (x, top)] for x in np.arange(0.3 - half, half - 0.1, 0.3)])
+    courses = np.arange(0.25, top - 0.1, 0.25)
+    if build == "logs":
+        return np.array([[(-half, y), (half, y)] for y in courses])
+    corners = np.column_stack([rng.uniform(-half, half - 0.45, 30), rng.choice(courses[:-1], 30)])
+    stone = np.array([[(0, 0), (0.42, 0)], [(0, 0), (0, 0.24)], [(0.05, 0.25), (0.3, 0.25)]])
+    return np.asarray(corners[:, None, None] + stone).reshape(-1, 2, 2)
 
 
 def _walls(
@@ -98,7 +146,7 @@ def _roof(
 ) -> None:
     """`end_on` turns its gable to the front."""
     materials = model.materials
-    colour = materials.paint("roof" if model.rng.random() < 0.65 else "glass")
+    colour = materials.paint(ROOFS[model.rng.integers(len(ROOFS))])
     length, span = (depth / 2, half) if end_on else (half, depth / 2)
 
     def placed(points: list[tuple[float, float, float]]) -> Array:

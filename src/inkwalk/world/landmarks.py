@@ -8,8 +8,10 @@ from inkwalk.world.catalogue import PROPS, Prop
 from inkwalk.world.plot import Plot, turned, yaw_towards
 
 PASSAGE = 0.9
-BEARINGS = (1.25, -2.5, -1.2, 2.45, -1.85, 1.85, 3.1, -0.7, 0.7)
-"""Radians to the right of straight ahead at which groups are wanted, the chief ones first."""
+BEARINGS = (1.25, -2.5, -1.2, 2.45, -1.85, 1.85, 3.1)
+"""Radians to the right of straight ahead at which groups are wanted."""
+STAPLES = 2
+"""The first groups of a locale are always there; the others take their chance."""
 TRIES = 60
 BESIDE = np.array([0.1, np.pi - 0.1, 0.7, 2.4, 1.3, -0.5, 3.6])
 """Where a companion may stand, in radians from the chief thing's right hand towards its front."""
@@ -25,13 +27,16 @@ def place_groups(
     site, rng = plot.site, plot.model.rng
     hand, placed = rng.choice((-1, 1)), []
     species = iter(trees * len(groups))
-    for group, bearing in zip(groups, BEARINGS, strict=False):
+    chosen = [*groups[:STAPLES], *rng.permutation(groups[STAPLES:])]
+    bearings = rng.permutation(BEARINGS[:6]) + rng.normal(0, 0.15, 6)
+    for group, bearing in zip(chosen, [*bearings, *BEARINGS[6:]], strict=False):
         chief, *others = (
             PROPS[next(species) if name == "tree" else name] for name in group.split(", ")
         )
         along = rng.uniform(0, site.yard.length, 4 * TRIES)
         spots = site.yard.at(along, -max(chief.half) - rng.uniform(*insets, len(along)))
-        strays = -np.cos(np.arctan2(spots[:, 0], -spots[:, 1]) - hand * bearing)
+        far = np.linalg.norm(spots, axis=1) * (0.06 if chief.half[0] > 1 else 0.0)
+        strays = -far - np.cos(np.arctan2(spots[:, 0], -spots[:, 1]) - hand * bearing)
         for spot in spots[np.argsort(strays)[:TRIES]]:
             yaw = yaw_towards(spot, site.middle / 3) + rng.normal(0, 0.3)
             if site.setting == "room":

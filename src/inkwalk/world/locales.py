@@ -8,11 +8,13 @@ from inkwalk.world.fences import Edge
 from inkwalk.world.materials import Materials
 from inkwalk.world.site import Site
 
-Paving = Literal["earth", "flags", "boards", "tiles"]
+Paving = Literal["bare", "earth", "flags", "boards", "tiles"]
 
 BUILT_UP = 0.15
 """The share of a panel that must be wall, and more wall than greenery, to make a town."""
 WOODED = 0.3
+AFLOAT = 0.7
+"""Where this much of the drawn ground is water, so is all the rest."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,9 @@ class Outdoors:
     edges: tuple[Edge | Literal["houses"], ...]
     paving: Paving = "earth"
     copses: int = 8
-    buildings: int = 1
+    buildings: tuple[str, ...] = ("cottage",)
+    built: int = 1
+    """How many stand beyond the yard."""
     hills: float = 1.0
     """Their height, as a share of the usual."""
     water: bool = False
@@ -43,41 +47,53 @@ _MEADOW = Outdoors(
     ("oak", "birch", "poplar", "fruit tree", "pine"),
     (
         "tree, bush, rock",
-        "hut, woodpile",
-        "rock, bush",
         "tree, log",
+        "rock, bush",
+        "hut, woodpile",
         "haystack",
-        "stump",
+        "stump, bush",
         "signpost, rock",
+        "cart",
+        "tree",
+        "rock, rock",
+        "log",
     ),
     ("rails", "hedge", "stones", "rails"),
+    buildings=("cottage", "windmill", "barn"),
 )
 _FARM = replace(
     _MEADOW,
     trees=("fruit tree", "oak", "poplar"),
     groups=(
         "tree, bush",
+        "cart, crate",
         "hut, barrel, crate",
         "haystack",
         "well, barrel",
         "tree, woodpile",
         "crate, barrel",
+        "bench, barrel",
     ),
     edges=("stones", "boards", "rails", "hedge"),
-    buildings=2,
+    buildings=("barn", "cottage"),
+    built=2,
 )
 _GARDEN = replace(
     _FARM,
     trees=("fruit tree", "oak", "birch", "poplar"),
     groups=(
         "tree, bench",
+        "tree, bush, rock",
         "hut, barrel",
         "bush, bush",
         "well",
-        "tree, bush, rock",
         "potted plant, crate",
+        "fountain",
+        "table, chair, chair",
+        "bush, stump",
     ),
-    edges=("hedge", "pickets", "hedge", "stones"),
+    edges=("hedge", "pickets", "boards", "stones"),
+    buildings=("cottage",),
 )
 _FOREST = Outdoors(
     ("oak", "fir", "birch", "pine"),
@@ -88,10 +104,12 @@ _FOREST = Outdoors(
         "tree, stump",
         "rock, rock, bush",
         "tree, bush",
+        "log, stump",
+        "signpost, bush",
     ),
     ("hedge", "rocks", "hedge", "rails"),
     copses=14,
-    buildings=0,
+    built=0,
 )
 _STREET = Outdoors(
     ("oak", "birch", "bare tree"),
@@ -102,25 +120,21 @@ _STREET = Outdoors(
         "tree",
         "lamp post, bench",
         "potted plant, potted plant",
+        "fountain",
+        "table, chair, chair",
     ),
     ("houses", "houses", "railings", "houses", "houses"),
     "flags",
     copses=3,
-    buildings=6,
+    built=6,
     hills=0.5,
 )
-_SHORE = Outdoors(
+_BEACH = Outdoors(
     ("palm", "pine"),
-    ("tree, rock", "hut, barrel", "rock, rock", "crate, barrel", "log", "tree, bush"),
+    ("tree, rock", "boat", "hut, barrel", "rock, rock", "crate, barrel", "log", "tree, bush"),
     ("rocks", "wire", "rocks"),
     copses=3,
     hills=0.5,
-    water=True,
-)
-_RIVERBANK = replace(
-    _MEADOW,
-    trees=("willow", "poplar", "birch", "oak"),
-    edges=("rocks", "rails", "hedge"),
     water=True,
 )
 _MOUNTAINS = replace(
@@ -128,10 +142,21 @@ _MOUNTAINS = replace(
 )
 PAPER = Outdoors(
     ("bare tree", "fruit tree"),
-    ("tree, rock", "bench", "signpost", "crate", "bush"),
+    ("tree, rock", "bench", "signpost", "crate", "tree", "lamp post", "rock"),
     ("wire",),
+    "bare",
     copses=3,
+    built=0,
     hills=0.6,
+)
+OPEN_WATER = Outdoors(
+    (),
+    ("boat", "rock, rock", "barrel, crate", "boat, barrel", "rock", "log"),
+    ("rocks", "wire", "rocks", "wire"),
+    "bare",
+    0,
+    built=0,
+    hills=0.45,
 )
 OUTDOORS = {
     "meadow": _MEADOW,
@@ -142,30 +167,36 @@ OUTDOORS = {
     "park": replace(
         _GARDEN,
         edges=("railings", "hedge"),
-        groups=("tree, bench, bin", "lamp post", "tree, bush", "bush, rock", "bench"),
+        groups=("tree, bench, bin", "lamp post", "tree, bush", "fountain", "bush, rock", "bench"),
     ),
     "forest": _FOREST,
     "jungle": replace(_FOREST, trees=("palm", "willow", "oak")),
     "street": _STREET,
     "village": replace(
-        _STREET, edges=("houses", "stones", "houses", "pickets", "houses"), buildings=5, copses=6
+        _STREET, edges=("houses", "stones", "pickets", "houses", "houses"), built=4, copses=6
     ),
-    "beach": _SHORE,
-    "sea": _SHORE,
-    "riverbank": _RIVERBANK,
+    "beach": _BEACH,
+    "sea": _BEACH,
+    "riverbank": replace(
+        _MEADOW,
+        trees=("willow", "poplar", "birch", "oak"),
+        groups=("tree, rock", "boat", *_MEADOW.groups[1:4], "stump", "rock, rock"),
+        edges=("rocks", "rails", "hedge"),
+        water=True,
+    ),
     "mountains": _MOUNTAINS,
     "desert": Outdoors(
         ("cactus", "cactus", "palm"),
-        ("tree, rock", "rock, rock", "hut, barrel", "tree", "well", "signpost"),
+        ("tree, rock", "rock, rock", "hut, barrel", "tree", "well", "signpost", "cart"),
         ("rocks", "wire"),
         copses=6,
-        buildings=0,
+        built=0,
     ),
     "snow": replace(
         _MOUNTAINS,
         trees=("fir", "bare tree"),
         groups=("tree, rock", "snowman", "hut, woodpile", "tree, log", "stump"),
-        buildings=1,
+        built=1,
         hills=1.6,
     ),
 }
@@ -186,12 +217,12 @@ _HOME = Indoors(
 )
 _OFFICE = Indoors(
     (
-        "desk/window",
+        "desk/blind",
         "bookcase",
         "/door",
         "drawers/notices",
         "potted plant/clock",
-        "desk/window",
+        "desk/blind",
         "cupboard",
         "chair/picture",
     ),
@@ -202,13 +233,13 @@ _OFFICE = Indoors(
 _STORE = Indoors(
     (
         "barrel/shelf",
-        "crate/window",
+        "crate/blind",
         "woodpile",
         "/door",
         "cupboard",
         "barrel",
         "bench/shelf",
-        "crate/window",
+        "crate/blind",
         "stove",
     ),
     ("crate, barrel", "table, chair"),
@@ -237,7 +268,7 @@ INDOORS = {
             "/window",
             "cupboard",
             "/door",
-            "desk/window",
+            "desk/blind",
             "bookcase",
             "drawers/clock",
         ),
@@ -259,7 +290,7 @@ INDOORS = {
     "hall": _HALL,
     "palace": replace(_HALL, paving="tiles", groups=_HOME.groups),
     "corridor": Indoors(
-        ("bench/notices", "/door", "potted plant/window", "bench/window", "/door", "bin/clock"),
+        ("bench/notices", "/door", "potted plant/window", "bench/blind", "/door", "bin/clock"),
         (),
         "tiles",
         False,
@@ -267,7 +298,7 @@ INDOORS = {
     "ward": replace(
         _OFFICE,
         bays=(
-            "bed/window",
+            "bed/blind",
             "side table",
             "bed/clock",
             "/door",
@@ -309,7 +340,7 @@ INDOORS = {
         bays=(
             "drawers/shelf",
             "bookcase",
-            "crate/window",
+            "crate/blind",
             "/door",
             "workbench/shelf",
             "barrel/clock",
@@ -334,6 +365,9 @@ def outdoors_of(site: Site, materials: Materials) -> Outdoors:
     locale = OUTDOORS.get(_name(site)) or _guessed(site.lender or site)
     if site.setting == "stage" or materials.sparse:
         return PAPER
+    ground = site.view.ground_mask() & site.drawing.shown & ~site.drawing.covered()
+    if (site.drawing.water & ground).sum() > AFLOAT * ground.sum():
+        return OPEN_WATER
     return replace(locale, water=True) if site.water else locale
 
 
@@ -342,7 +376,8 @@ def indoors_of(site: Site) -> Indoors:
 
 
 def _name(site: Site) -> str:
-    return (site.lender or site).drawing.setting
+    named = site.drawing.setting
+    return named if named not in ("", "blank") or not site.lender else site.lender.drawing.setting
 
 
 def _guessed(site: Site) -> Outdoors:

@@ -32,9 +32,11 @@ STAMP_METRES = (0.03, 0.45)
 MOST_STAMPS = 30
 FORESHORTENING = 1.5
 """The drawn ground is seen at a slant, so from above its marks lie this much further apart."""
+DRIFT = 1.2
+"""Marks gather in drifts, where they are as dense as drawn, rather than thinning evenly."""
 NEAR = 4.0
 """Marks thin out beyond this many metres from the start, or they would close into a dark band."""
-ZONES = ((1.15, 0.0, 10.0), (4.0, 10.0, 26.0))
+ZONES = ((1.4, 0.0, 10.0), (4.0, 10.0, 26.0))
 """The scale of the marks, and the metres from the yard's middle between which they lie."""
 TUFTS = (260, 1900)
 """On bare ground, and in a meadow."""
@@ -53,6 +55,8 @@ def ground_marks(floor: Floor, budget: int, rng: np.random.Generator) -> Gaussia
         0.45, 0.16, 0.0, 0.8 * materials.pen, 0.35 if materials.line_art else 0.7, 2
     )
     grain = materials.grain("ground")
+    if grain and site.setting == "room":
+        grain, budget = grain.upright().softened(0.22), budget // 2
     if grain:
         parts.append(_textured(floor, grain, budget - sum(map(len, parts)), rng))
     if site.setting == "landscape" and not (grain and grain.density > 300):
@@ -79,11 +83,13 @@ def _textured(floor: Floor, grain: Grain, budget: int, rng: np.random.Generator)
         if site.setting == "room":
             walls = site.walls.corners
             spots = spots[((spots > walls.min(axis=0)) & (spots < walls.max(axis=0))).all(axis=1)]
-        weights = np.exp(0.35 * mottle(spots, 1.6 * scale, 7)) / (
+        weights = np.exp(DRIFT * mottle(spots, 0.8 * scale, 7).clip(-2, 1)) / (
             1 + np.square(spots / NEAR).sum(1)
         )
         weights *= np.where(floor.off_path(spots) < 0.9, 0.3, 1) * ~floor.wet(spots)
-        weights *= share * budget / (weights.sum() + 1e-9) / grain.spacing**2
+        for _ in range(3):
+            weights *= share * budget / (weights.sum() + 1e-9) / grain.spacing**2
+            weights = weights.clip(None, 1.5 * grain.density)
         owners, marks = grain.stamped(weights, rng)
         # Artists hatch grass level with their own eye, so those marks circle the start.
         ahead = unit(on_ground(spots[owners])) if site.style.grassy else np.array([[0.0, 0, -1]])
@@ -172,12 +178,13 @@ def grass(floor: Floor, rng: np.random.Generator) -> Gaussians:
         on_ground(roots + lean * (0.35 + 0.3 * at + 0.7 * at**2), heights * at)
         for at in (0, 0.5, 0.9)
     ]
-    return concatenate(
+    blades = concatenate(
         [
-            strokes(joints[at], joints[at + 1], (0.5 - 0.14 * at) * materials.pen, colours)
+            strokes(joints[at], joints[at + 1], (0.55 - 0.15 * at) * materials.pen, colours)
             for at in (0, 1)
         ]
     )
+    return faded(blades, np.full(len(blades), 2.5 * materials.pen))
 
 
 def path_and_ripples(floor: Floor, rng: np.random.Generator) -> Gaussians:
@@ -185,7 +192,7 @@ def path_and_ripples(floor: Floor, rng: np.random.Generator) -> Gaussians:
     site, materials = floor.site, floor.materials
     near = np.repeat(floor.path, 40, axis=0) + rng.uniform(-0.7, 0.7, (40 * len(floor.path), 2))
     off = floor.off_path(near)
-    spots = near[(np.abs(off - 1) < 0.09) | (off < 1) & (rng.random(len(near)) < 0.08)]
+    spots = near[(np.abs(off - 1) < 0.09) | (off < 1) & (rng.random(len(near)) < 0.05)]
     slopes = np.column_stack(
         [floor.off_path(spots + step) - floor.off_path(spots) for step in 0.05 * np.eye(2)]
     )
@@ -204,7 +211,7 @@ def path_and_ripples(floor: Floor, rng: np.random.Generator) -> Gaussians:
     ripples = strokes(
         on_ground(spots) - ways, on_ground(spots) + ways, materials.pen * sizes[:, 0], inks
     )
-    return site.unseen(concatenate([edges, ripples]))
+    return site.unseen(concatenate([faded(edges, np.full(len(edges), materials.pen)), ripples]))
 
 
 def shadows(

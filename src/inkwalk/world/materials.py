@@ -54,6 +54,8 @@ SPARSE = (0.12, 0.002)
 """The most of a stick-figure panel that is inked at all, and that is solid black."""
 OUTLINE_SPAN = 50
 """In pixels. A strong line that runs further on a wall draws a thing, not a texture."""
+AMPLE = 0.04
+DENSE = 1200
 BARE = 15
 """Marks to a square metre. Fewer are specks on the page."""
 LEAST_SAMPLE = 0.004
@@ -156,12 +158,17 @@ def find_materials(site: Site, background: Background) -> Materials:
             mask &= ~grow(_outlines(best.picture), 3)
         grain = find_grain(best.picture, mask, pixel, 0 if style.monochrome else boldest)
         if grain and grain.density > BARE:
-            grains[stuff] = grain
+            # From a scrap, or from a wall that is mostly bare, bold marks would scatter as litter.
+            sure = (
+                best is own and mask.mean() > AMPLE and (stuff != "wall" or grain.density > DENSE)
+            )
+            grains[stuff] = grain if sure or stuff == "leaf" else grain.softened(0.14)
     if stone := grains.get("wall", grains.get("ground")):
         grains["stone"], grains["wood"] = stone, stone.upright()
 
     leafy = _best(samples, "plant")
-    leaves = blur(leafy.picture, 1.5)[leafy.where("plant")]
+    leaves = blur(leafy.picture, 1.0)[leafy.where("plant")]
+    leaves = leaves[leaves[:, 2] < leaves[:, :2].max(axis=1) - 0.03]
     foliage = foliage_tints(leaves if len(leaves) > LEAST_SAMPLE * art.size else None, style)
     if style.monochrome:
         depth = np.linspace(0.04 if line_art else 0.42, 0, len(foliage)) ** 1.2

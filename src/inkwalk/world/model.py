@@ -56,9 +56,10 @@ class Model:
         self.coarse, self.scale = coarse, scale
 
     @contextmanager
-    def moved(self, offset: ArrayLike) -> Iterator[None]:
-        before, self._placing = self._placing, self._placing.copy()
-        self._placing[:3, 3] = self.placed(offset)
+    def moved(self, offset: ArrayLike, yaw: float = 0.0) -> Iterator[None]:
+        x, y, z = np.asarray(offset, float)
+        before = self._placing
+        self._placing = before @ world_from_stance(Stance(position=(x, y, z), yaw=yaw))
         yield
         self._placing = before
 
@@ -275,7 +276,12 @@ class Model:
         rows = np.array(self._faces[stuff])
         quads, (pens, coarse, depths) = rows[:, :12].reshape(-1, 4, 3), rows[:, 15:].T
         lit = surfaces.quad_normals(quads) @ LIGHT
-        shade = (0.4 if stuff == "wall" else 1) * SHADE * (0.55 - lit).clip(0, 1)
+        shade = (
+            (0.4 if stuff == "wall" else 1)
+            * SHADE
+            * (0.55 - lit).clip(0, 1)
+            * np.where(lit < -0.7, 0.4, 1)
+        )
         colours = self.materials.shaded(rows[:, 12:15], shade[:, None])
         widest = np.clip(2.5 * depths, 0.085 * coarse, 0.17 * coarse) * np.sqrt(self.thrift)
         parts = [surfaces.filled(quads, colours, 1.6 * pens * np.sqrt(self.thrift), widest, depths)]

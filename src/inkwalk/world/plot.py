@@ -59,7 +59,9 @@ class Plot:
         view = self.site.view
         pixels = view.project(points)
         behind = -points[:, 2] > view.wall_depth(pixels[:, 0]) + 0.6
-        screened = behind & (sample(self._sky, pixels / 4) < 0.01) & (self.site.setting != "room")
+        screened = (
+            behind & (sample(self._sky, pixels / 4) < 0.01) & (self.site.setting == "landscape")
+        )
         return np.asarray(view.sees(points, margin) & ~screened)
 
     def hides(self, outline: Points, bottom: float, top: float) -> bool:

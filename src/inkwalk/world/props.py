@@ -74,7 +74,7 @@ def stump(model: Model) -> None:
     profile = [(0, 0.38), (0.08, 0.29), (0.2, 0.25), (0.42, 0.24)]
     model.turned((0, 0, 0), profile, model.materials.paint("bark"), "wood")
     model.disc((0, 0.42, 0), UP, 0.24, model.materials.paint("straw"))
-    _meridians(model, profile, 11, 0.55)
+    meridians(model, profile, 11, 0.55)
     for radius in (0.06, 0.14):
         model.hoop((0, 0.43, 0), radius, 0.5)
 
@@ -84,7 +84,7 @@ def barrel(model: Model) -> None:
     wood = model.materials.paint("wood")
     model.turned((0, 0, 0), profile, wood, "wood")
     model.disc((0, 0.83, 0), UP, 0.26, wood)
-    _meridians(model, profile, 14, 0.5)
+    meridians(model, profile, 14, 0.5)
     for y, radius in ((0.03, 0.275), (0.22, 0.33), (0.62, 0.33), (0.8, 0.28)):
         model.hoop((0, y, 0), radius, 1.7)
 
@@ -108,40 +108,6 @@ def bench(model: Model) -> None:
     for x in (-0.66, 0.66):
         for z, top in ((0.12, 0.42), (-0.27, 0.86)):
             model.box((x - 0.03, 0, z), (x + 0.03, top, z + 0.04), materials.paint("bark"), ink=0.8)
-
-
-def haystack(model: Model) -> None:
-    profile = np.array([(0, 0.8), (0.4, 0.9), (0.9, 0.8), (1.35, 0.5), (1.6, 0.2), (1.7, 0.02)])
-    model.turned((0, 0, 0), profile, model.materials.paint("straw"), "wood")
-    count = round(300 / model.coarse**2)
-    heights, ways = model.rng.uniform(0.1, 1.7, count), model.rng.uniform(0, 7, count)
-    ends = [
-        level(ways + turn) * (np.interp(y, *profile.T)[:, None] + out) + np.outer(y, UP)
-        for y, turn, out in ((heights, 0, 0.01), ((heights - 0.17).clip(0), 0.03, 0.05))
-    ]
-    model.lines(
-        np.hstack(ends), 0.5, mix(model.materials.ink, model.materials.paint("straw"), 0.25)
-    )
-    model.line([1.6 * UP, (0.05, 2.0, 0)], 2.0)
-
-
-def well(model: Model) -> None:
-    materials = model.materials
-    model.turned((0, 0, 0), [(0, 0.55), (0.72, 0.55)], materials.paint("stone"), "stone")
-    model.disc(0.72 * UP, UP, 0.55, materials.paint("stone"))
-    model.disc(0.74 * UP, UP, 0.4, materials.paint("iron"))
-    for course in range(4):
-        foot = 0.56 * level((np.arange(9) + course / 2) * 2 * np.pi / 9) + 0.18 * course * UP
-        model.lines(np.hstack([foot, foot + 0.18 * UP]), 0.6)
-        model.hoop(0.18 * course * UP, 0.55, 0.6)
-    for side in (-1, 1):
-        model.box((side * 0.46, 0.72, -0.04), (side * 0.54, 1.85, 0.04), materials.paint("wood"))
-        model.slab(
-            [(-0.72, 1.7, side * 0.55), (0.72, 1.7, side * 0.55), (0.72, 2.1, 0), (-0.72, 2.1, 0)],
-            materials.paint("roof"),
-        )
-    model.tube([(-0.46, 1.35, 0), (0.46, 1.35, 0)], 0.06, materials.paint("wood"))
-    model.line([(0, 1.3, 0.06), (0, 0.74, 0.06)], 0.8)
 
 
 def signpost(model: Model) -> None:
@@ -168,7 +134,7 @@ def litter_bin(model: Model) -> None:
     colour, profile = model.materials.cloth(model.rng), [(0, 0.2), (0.75, 0.25)]
     model.turned((0, 0, 0), profile, colour)
     model.disc(0.75 * UP, UP, 0.27, colour)
-    _meridians(model, [(0.1, 0.21), (0.62, 0.245)], 12, 0.55)
+    meridians(model, [(0.1, 0.21), (0.62, 0.245)], 12, 0.55)
     model.hoop(0.69 * UP, 0.26)
     model.hoop(0.02 * UP, 0.2)
     model.line([(-0.06, 0.75, 0), (-0.05, 0.81, 0), (0.05, 0.81, 0), (0.06, 0.75, 0)], 1.3)
@@ -196,7 +162,7 @@ def snowman(model: Model) -> None:
     model.lines([[(side * 0.28, 1.0, 0), (side * 0.75, 1.3, 0)] for side in (-1, 1)], 1.6)
 
 
-def _meridians(model: Model, profile: list[tuple[float, float]], count: int, weight: float) -> None:
+def meridians(model: Model, profile: list[tuple[float, float]], count: int, weight: float) -> None:
     heights, radii = np.array(profile).T
     for way in level(np.arange(count) * 2 * np.pi / count):
         model.line(np.outer(radii + 0.7 * model.pen, way) + np.outer(heights, UP), weight)

@@ -1,11 +1,13 @@
 """The rest of a room: its other walls, its ceiling, and what stands and hangs in it."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import cycle, pairwise
 
 import numpy as np
 
 from inkwalk.arrays import Array
-from inkwalk.ink.rasters import Picture, Points, Tint, as_picture, mix
+from inkwalk.ink.rasters import Picture, Points, Tint, mix
 from inkwalk.world import fittings
 from inkwalk.world.boundary import chord
 from inkwalk.world.catalogue import PROPS, Prop
@@ -13,6 +15,7 @@ from inkwalk.world.landmarks import place_groups
 from inkwalk.world.locales import Indoors
 from inkwalk.world.materials import wall_colours
 from inkwalk.world.model import Model
+from inkwalk.world.pictures import pictures_of
 from inkwalk.world.plot import Plot, turned
 from inkwalk.world.site import Site, on_ground
 from inkwalk.world.sketch import rectangle
@@ -20,13 +23,14 @@ from inkwalk.world.sketch import rectangle
 LEAST_HEIGHT = 3.0
 DADO = 0.92
 POST = 0.13
-FITTINGS = {
+FITTINGS: dict[str, tuple[Callable[[Model], None] | None, float]] = {
     "door": (fittings.door, 0.6),
     "window": (fittings.window, 1.0),
+    "blind": (partial(fittings.window, curtained=False), 0.75),
     "clock": (fittings.clock, 0.3),
     "notices": (fittings.notices, 0.65),
     "shelf": (fittings.shelf, 0.65),
-    "picture": (None, 0.55),
+    "picture": (None, 0.65),
     "": (None, 0.0),
 }
 """How each is made, and half its width."""
@@ -41,44 +45,60 @@ def furnish(plot: Plot, locale: Indoors) -> None:
     colours = wall_colours(site, plot.background)
     corners = np.vstack([site.walls.corners, site.walls.corners[:1]])
     drawn = len(site.view.wall_foot) - 1
-    pictures = cycle(_pictures(site))
-    bays = list(locale.bays)
+    pictures = cycle(pictures_of(site))
+    turn = int(model.rng.integers(len(locale.bays)))
+    bays = list(locale.bays[turn:] + locale.bays[:turn])[:: model.rng.choice((-1, 1))]
+    finish = str(model.rng.choice(("boarded", "papered", "panelled"))) if locale.homely else "plain"
+    finish = "plain" if model.materials.sparse else finish
     for index, ends in enumerate(pairwise(corners)):
         middle, yaw, half = chord(np.array(ends))
         model.stand(middle, yaw)
         if index < drawn:
             _over_the_drawing(plot, np.array(ends), half, colours[1])
         elif half > 0.01:
-            _wall(model, half, ceiling_height(site), colours, locale.homely)
+            _wall(model, half, ceiling_height(site), colours, finish)
             _line_with(plot, bays, middle, yaw, half, pictures)
     _jambs(plot, corners[[0, drawn]])
-    _ceiling(plot, model.materials.style.pale(colours[1], 0.4), locale.homely)
+    _ceiling(plot, model.materials.style.pale(colours[1], 0.4), finish == "boarded")
     spots = place_groups(plot, locale.groups, insets=(1.0, 1.7))
     if locale.homely:
         _rug(plot, spots[0] if spots else np.array([0.0, 0.8]))
 
 
-def _wall(model: Model, half: float, top: float, colours: tuple[Tint, Tint], homely: bool) -> None:
-    materials = model.materials
-    lower, upper = colours
-    below = (
-        mix(lower, materials.paint("wood"), 0.45)
-        if homely
-        else materials.shaded(lower, np.array(0.1))
-    )
-    for bottom, high, colour in ((0, DADO, below), (DADO, top, mix(lower, upper, 0.5))):
+def _wall(model: Model, half: float, top: float, colours: tuple[Tint, Tint], finish: str) -> None:
+    materials, (lower, upper) = model.materials, colours
+    wooden = finish in ("boarded", "panelled")
+    below = mix(lower, materials.paint("wood"), 0.45) if wooden else lower
+    above = mix(lower, upper, 0.5)
+    for bottom, high, colour in ((0, DADO, below), (DADO, top, above)):
         corners = [(-half, bottom, 0), (half, bottom, 0), (half, high, 0), (-half, high, 0)]
-        model.face(corners, colour, "wall", 0.9, 0.3)
-    trim = materials.paint("wood" if homely else "stone")
-    for bottom, high in ((0, 0.13), (DADO - 0.03, DADO + 0.04), (top - 0.14, top)):
-        model.panel((-half, bottom, half, high), 0.025, trim, 0.7)
-    if homely and not materials.sparse:
-        for x in np.arange(0.2 - half, half, 0.3):
-            model.line(
-                [(x, 0.13, 0.01), (x, DADO - 0.03, 0.01)],
-                0.45,
-                mix(model.ink_on(below), below, 0.35),
-            )
+        model.face(corners, colour, "wall", 0, 0.3)
+    model.lines([[(x, 0, 0.02), (x, top, 0.02)] for x in (0.02 - half, half - 0.02)])
+    rail = (2.55, 2.59) if finish == "papered" else (DADO - 0.03, DADO + 0.04)
+    for bottom, high in ((0, 0.13), rail, (top - 0.12, top))[: 1 if materials.sparse else 3]:
+        model.panel(
+            (-half, bottom, half, high),
+            0.025,
+            materials.paint("plaster" if finish == "plain" else "wood"),
+            0.6,
+        )
+    faint = mix(model.ink_on(below), below, 0.4)
+    if finish == "boarded":
+        model.lines(
+            [[(x, 0.13, 0.01), (x, DADO, 0.01)] for x in np.arange(0.2 - half, half, 0.3)],
+            0.45,
+            faint,
+        )
+    elif finish == "panelled":
+        for left, right in pairwise(np.linspace(-half, half, round(half / 0.4) + 1)):
+            model.outline((left + 0.1, 0.25, right - 0.1, DADO - 0.14), 0.01, 0.45)
+    elif finish == "papered":
+        stripes = (np.arange(0.1 - half, half - 0.1, 0.34)[:, None] + [0, 0.05]).ravel()
+        model.lines(
+            [[(x, 0.13, 0.005), (x, min(top, rail[0]), 0.005)] for x in stripes],
+            0.5,
+            mix(faint, above, 0.65),
+        )
 
 
 def _over_the_drawing(plot: Plot, ends: Points, half: float, colour: Tint) -> None:
@@ -108,7 +128,7 @@ def _jambs(plot: Plot, ends: Points) -> None:
 
 
 def _line_with(
-    plot: Plot, bays: list[str], middle: Array, yaw: float, half: float, pictures: "cycle[Picture]"
+    plot: Plot, bays: list[str], middle: Array, yaw: float, half: float, pictures: Iterator[Picture]
 ) -> None:
     """As many of `bays` as the wall has room for. Those that are used go to the back of the list."""
     model, at = plot.model, 0.55 - half
@@ -127,38 +147,19 @@ def _line_with(
         at += 2 * width + model.rng.uniform(0.15, 0.55)
         if plot.hides(turned(rectangle(-width, 0, width, 0.2), foot, yaw), 0, 2.5):
             continue
-        plot.stand(foot, yaw)
+        plot.stand(foot, yaw, min(1, ceiling_height(plot.site) / 2.75))
         if fit:
             fit(model)
         elif hanging:
             fittings.picture(model, next(pictures))
         if prop and plot.fits(prop, spot, yaw, -0.3):
             plot.put(prop, spot, yaw)
-        elif fit and hanging in ("door", "window"):
+        elif fit and hanging in ("door", "window", "blind"):
             sill = turned(rectangle(-0.5, -0.05, 0.5, 0.05), foot, yaw)
-            plot.name(Prop(hanging, fit, (0.5, 0.05), 2.1), foot, sill)
+            plot.name(Prop(hanging.replace("blind", "window"), fit, (0.5, 0.05), 2.1), foot, sill)
 
 
-def _pictures(site: Site) -> list[Picture]:
-    """The middles of other panels of the place, and details of this one's backdrop."""
-    images = [scene.image for scene in site.drawing.borrowed]
-    height, width = site.drawing.inside.shape
-    side = min(height, width) // 2
-    boxes = [
-        np.s_[y : y + side, x : x + side]
-        for y in range(0, height - side, side // 3 + 1)
-        for x in range(0, width - side, side // 3 + 1)
-    ]
-    boxes.sort(
-        key=lambda box: (
-            -site.drawing.image[box][::9, ::9].std() * site.drawing.shown[box][::9, ::9].mean() ** 4
-        )
-    )
-    details = [site.drawing.image[box] for box in boxes[:6:5]]
-    return [as_picture(image) for image in (*details, *images)]
-
-
-def _ceiling(plot: Plot, plaster: Tint, homely: bool) -> None:
+def _ceiling(plot: Plot, plaster: Tint, beamed: bool) -> None:
     site, model, top = plot.site, plot.model, ceiling_height(plot.site)
     (left, back), (right, front) = site.walls.corners.min(axis=0), site.walls.corners.max(axis=0)
     model.stand((0, 0), coarse=1.5)
@@ -171,7 +172,7 @@ def _ceiling(plot: Plot, plaster: Tint, homely: bool) -> None:
     for z in np.arange(back + 0.9, front, 1.5):
         if plot.shows(on_ground(np.array([[0, z]]), top - 0.15)).any():
             continue
-        if homely:
+        if beamed:
             model.box(
                 (left, top - 0.13, z),
                 (right, top, z + 0.17),
@@ -183,11 +184,9 @@ def _ceiling(plot: Plot, plaster: Tint, homely: bool) -> None:
             model.line([(left, top, z), (right, top, z)], 0.4)
     for spot in ((-2.0, 1.2), (2.0, 1.2)):
         model.stand(spot)
-        model.line([(0, top, 0), (0, top - 0.35, 0)])
-        model.turned(
-            (0, top - 0.55, 0), [(0, 0.26), (0.13, 0.17), (0.2, 0.03)], model.materials.style.paper
-        )
-        model.hoop((0, top - 0.55, 0), 0.26)
+        foot = min(top - 0.18, max(2.5, top - 1.2))
+        model.line([(0, top, 0), (0, foot + 0.16, 0)])
+        model.frustum(foot, (0.2, 0.07), 0.16, model.materials.style.paper)
 
 
 def _rug(plot: Plot, spot: Array) -> None:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from inkwalk.ink.rasters import Points, Tint, mix
+from inkwalk.splats import unit
 from inkwalk.world import trees
 from inkwalk.world.boundary import enclose, house_between, open_stretch
 from inkwalk.world.catalogue import PROPS
@@ -25,11 +26,13 @@ def lay_path(site: Site, rng: np.random.Generator) -> tuple[Points, float]:
     """From behind the reader, out of the yard and away; and how far along its edge it leaves."""
     along = np.arange(0, site.yard.length, 0.2)
     edge = site.yard.at(along)
-    wanted = rng.choice((-1, 1)) * rng.uniform(0.15, 0.4)
+    wanted = rng.choice((-1, 1)) * rng.uniform(0.1, 1.3)
     leaving = int(np.abs(np.arctan2(edge[:, 0], edge[:, 1]) - wanted).argmin())
     shares = np.linspace(0.05, 3.2, 130)[:, None]
     bends = np.sin(np.pi * shares) * shares**0.7 * rng.uniform(0.6, 1.0) * np.sign(wanted)
-    return edge[leaving] * shares - bends * [1, 0], float(along[leaving])
+    return edge[leaving] * shares + bends * unit(edge[leaving][::-1] * [-1, 1]), float(
+        along[leaving]
+    )
 
 
 def outdoor_things(
@@ -41,9 +44,9 @@ def outdoor_things(
     plot.kept_clear = np.vstack([plot.kept_clear, floor.path])
     enclose(plot, locale, open_stretch(plot, wings), gateway, walls)
     place_groups(plot, locale.groups, species)
-    if site.setting != "stage":
-        _frame_the_drawing(plot, species, wings)
-    _screen(plot, species, wings)
+    if species and site.setting != "stage":
+        _frame_the_drawing(plot, species, wings, "houses" not in locale.edges)
+        _screen(plot, species, wings)
     _buildings(plot, locale, floor, walls)
     _copses(plot, locale, floor, species)
     if site.style.grassy:
@@ -57,12 +60,14 @@ def outdoor_things(
                 (trees.flowers if rng.random() < 0.6 else trees.weed)(plot.model)
 
 
-def _frame_the_drawing(plot: Plot, species: tuple[str, ...], wings: float) -> None:
+def _frame_the_drawing(plot: Plot, species: tuple[str, ...], wings: float, bushy: bool) -> None:
     """A tree and a bush at either end of the drawn wall, as close as the panel's view allows."""
     site, rng = plot.site, plot.model.rng
     for side, end in ((-1, -wings), (1, site.drawn_length + wings)):
         for name, outwards in (("bush", -0.45), (str(rng.choice(species)), 0.3), ("bush", -0.2)):
-            scale = rng.uniform(1.1, 1.5) if name == "bush" else rng.uniform(0.9, 1.15)
+            if name == "bush" and (plot.model.materials.sparse or not bushy):
+                continue
+            scale = rng.uniform(0.9, 1.3) if name == "bush" else rng.uniform(0.9, 1.15)
             for spot in site.walls.at(end + side * np.arange(0, 4, 0.2), outwards):
                 if plot.fits(PROPS[name], spot, 0, -0.35, scale):
                     plot.put(PROPS[name], spot, rng.uniform(0, 6), scale)
@@ -88,9 +93,7 @@ def _screen(plot: Plot, species: tuple[str, ...], wings: float) -> None:
 def _buildings(plot: Plot, locale: Outdoors, floor: Floor, walls: tuple[Tint, Tint]) -> None:
     site, rng = plot.site, plot.model.rng
     if "houses" in locale.edges:
-        for along in (
-            (np.arange(locale.buildings) + rng.random()) * site.yard.length / locale.buildings
-        ):
+        for along in (np.arange(locale.built) + rng.random()) * site.yard.length / locale.built:
             ends = site.yard.at(along + np.array([0, 2.3]), rng.uniform(8, 11))
             house_between(
                 plot,
@@ -101,13 +104,14 @@ def _buildings(plot: Plot, locale: Outdoors, floor: Floor, walls: tuple[Tint, Ti
         return
     spots = [floor.path[-1] * 1.08] if len(floor.path) else []
     spots += list(site.yard.at(rng.uniform(0, 99, 12), rng.uniform(7, 13, 12)))
-    wanted = locale.buildings
+    wanted = [
+        PROPS[str(name)] for name in np.resize(rng.permutation(locale.buildings), locale.built)
+    ]
+    plot.kept_clear = plot.kept_clear[np.linalg.norm(plot.kept_clear, axis=1) < 12]
     for spot in spots:
         yaw = yaw_towards(spot, site.middle) + rng.choice((-0.5, 0.5))
-        plot.kept_clear = plot.kept_clear[np.linalg.norm(plot.kept_clear, axis=1) < 12]
-        if wanted and not floor.wet(spot[None]).any() and plot.fits(PROPS["cottage"], spot, yaw, 2):
-            plot.put(PROPS["cottage"], spot, yaw)
-            wanted -= 1
+        if wanted and not floor.wet(spot[None]).any() and plot.fits(wanted[-1], spot, yaw, 2):
+            plot.put(wanted.pop(), spot, yaw)
 
 
 def _copses(plot: Plot, locale: Outdoors, floor: Floor, species: tuple[str, ...]) -> None:

@@ -5,14 +5,18 @@ from itertools import pairwise
 import numpy as np
 
 from inkwalk.arrays import Array
-from inkwalk.ink.rasters import mix
+from inkwalk.ink.rasters import Picture, Points, Positions, mix
 from inkwalk.splats import Gaussians, concatenate, discs
+from inkwalk.world.pictures import pictures_of, printed
 from inkwalk.world.site import Site, on_ground
 from inkwalk.world.sketch import Sketch, rectangle
 
 MOUNT = 0.16
 GUTTER = 0.13
 DOT_SPACING = 0.13
+PRINTED_WITHIN = 3.2
+"""Panels of the floor this near the start hold pictures from the comic."""
+PRINTED_SPLATS = 24_000
 
 
 def stage_splats(site: Site, rng: np.random.Generator) -> Gaussians:
@@ -49,7 +53,7 @@ def _page_floor(site: Site, rng: np.random.Generator) -> Gaussians:
     width, depth = site.yard.corners.max(axis=0) + 1.5 - corner
     sketch = Sketch((width, depth), 0.012, style, 0.035)
     sketch.shape(rectangle(0.02, 0.02, width - 0.02, depth - 0.02), style.paper)
-    dots = []
+    dots, pictures = [], pictures_of(site)
     for near, far in pairwise(np.linspace(0.3, depth - 0.3, round(depth / 2.3) + 1)):
         cuts = np.linspace(0.3, width - 0.3, round(width / 2.8) + 1)
         cuts[1:-1] += rng.uniform(-0.6, 0.6, len(cuts) - 2)
@@ -61,10 +65,22 @@ def _page_floor(site: Site, rng: np.random.Generator) -> Gaussians:
             for offset in (-0.01, 0.0, 0.01):
                 border = rectangle(*(box + offset * np.array([1, 1, -1, -1])))
                 sketch.line(np.vstack([border, border[:1]]))
-            if rng.random() < 0.55:
+            near_start = (
+                np.linalg.norm((box[:2] + box[2:]) / 2 + corner - (0, 0.5)) < PRINTED_WITHIN
+            )
+            if near_start and pictures:
+                dots.append(_printed_panel(pictures.pop(0), box + np.tile(corner, 2)))
+            elif rng.random() < 0.55:
                 dots.append(_screen(box, corner, mix(colour, style.shade(colour, 1), 0.35), rng))
     floor = sketch.splats(lambda points, behind: on_ground(points + corner, -0.042 - behind))
     return concatenate([floor, *dots])
+
+
+def _printed_panel(art: Picture, box: Array) -> Gaussians:
+    def on_floor(points: Points, behind: Array) -> Positions:
+        return on_ground(points + box[:2], -0.005 - 0.5 * behind)
+
+    return printed(art, box[2:] - box[:2], PRINTED_SPLATS, on_floor)
 
 
 def _screen(box: Array, corner: Array, colour: Array, rng: np.random.Generator) -> Gaussians:

@@ -15,6 +15,7 @@ Tints = Float[Array, "tints 3"]
 
 SAMPLES = 6000
 FOLIAGE_TINTS = 48
+LEAF_CAST = np.array([0.86, 1.05, 0.72], np.float32)
 LEAST_SHARE = 0.015
 """A class that covers less of the panel than this does not set a colour."""
 NIGHT_SHARE = 0.12
@@ -149,10 +150,13 @@ def foliage_tints(drawn: Tints | None, style: Style) -> Tints:
         stops = np.linspace(0, 1, len(style.leaves))
         return np.column_stack([np.interp(shares, stops, channel) for channel in style.leaves.T])
     drawn = drawn[:: max(1, len(drawn) // SAMPLES)]
-    ranks = (np.interp(shares, (0, 1), (0.2, 0.85)) * len(drawn)).astype(int)
-    tints = drawn[np.argsort(lightness(drawn))[ranks]]
+    ranks = (np.interp(shares, (0, 1), (0.3, 0.96)) * len(drawn)).astype(int)
+    ordered = drawn[np.argsort(lightness(drawn))]
+    # Flowers and fruit are flecks in the drawing, and would be whole sprigs here.
+    usual = np.array([np.median(ordered[max(0, rank - 60) : rank + 60], axis=0) for rank in ranks])
+    tints = mix(usual, ordered[ranks], 0.4)
     # Foliage needs light and shade even where the panel's is one flat colour.
-    wanted = np.clip(lightness(tints).mean(), 0.33, 0.66) * np.interp(shares, (0, 1), (0.66, 1.28))
+    wanted = np.clip(lightness(tints).mean(), 0.42, 0.68) * np.interp(shares, (0, 1), (0.66, 1.28))
     return np.asarray((tints * (wanted / lightness(tints).clip(0.05))[:, None]).clip(0, 1))
 
 
@@ -162,10 +166,11 @@ def _greenness(colours: Array) -> Array:
 
 def _leaves(picture: Array, plants: Mask, everything: Tints, swatches: Tints) -> Tints:
     """The panel's greens; or else its plants, whatever their colour; or else its fills."""
-    greens = everything[(_greenness(everything) > 0.025) & (lightness(everything) > TOO_DARK)]
+    leafy = (_greenness(everything) > 0.025) & (everything[:, 1] > everything[:, 2] + 0.04)
+    greens = everything[leafy & (lightness(everything) > TOO_DARK)]
     if len(greens) > 2 * LEAST_SHARE * SAMPLES:
         greens = greens[_greenness(greens) >= np.median(_greenness(greens))]
-    elif plants.mean() > 2 * LEAST_SHARE and np.ptp(swatches, axis=1).max() > 0.1:
+    elif plants.mean() > 4 * LEAST_SHARE and np.ptp(swatches, axis=1).max() > 0.1:
         greens = _by_lightness(picture, plants)
     else:
         # The page's prevailing hue: any other fill may be some small thing's, such as a blue bench.
@@ -173,6 +178,7 @@ def _leaves(picture: Array, plants: Mask, everything: Tints, swatches: Tints) ->
         hues = greens / lightness(greens)[:, None]
         gaps = np.linalg.norm(hues - np.median(hues, axis=0), axis=1)
         greens = greens[gaps <= np.quantile(gaps, 0.6)] if len(greens) > 10 else swatches
+        greens = greens * LEAF_CAST
     tones = np.array([_band(greens, start, start + 0.2) for start in (0.05, 0.3, 0.55, 0.8)])
     # Foliage needs light and shade even where the panel's green is one flat colour.
     middle = float(np.clip(lightness(tones).mean(), 0.4, 0.66))

@@ -9,7 +9,7 @@ from inkwalk.splats import Gaussians, concatenate
 from inkwalk.world import marks
 from inkwalk.world.background import Background
 from inkwalk.world.floor import Floor
-from inkwalk.world.hills import hills
+from inkwalk.world.hills import hills, is_bare_paper, pencilled_distance
 from inkwalk.world.locales import indoors_of, outdoors_of
 from inkwalk.world.materials import Materials, find_materials
 from inkwalk.world.model import Model
@@ -24,9 +24,9 @@ from inkwalk.world.walking import Obstacle
 from inkwalk.world.wings import wing_reach, wing_splats
 
 WING_SHARE = 0.15
-MARK_BUDGETS = (25_000, 110_000)
+MARK_BUDGETS = (45_000, 130_000)
 """The ground's texture takes what the rest leaves, within these."""
-THRIFTS = ((170_000, 320_000), (1.45, 1.0))
+THRIFTS = ((190_000, 330_000), (1.5, 1.0))
 """Splats to spare, and the thrift that usually fits them."""
 MOST_THRIFT = 2.2
 TRIES = 2
@@ -73,6 +73,8 @@ def surround(
         spare -= sum(map(len, (*apart, *flat)))
         flat.append(marks.ground_marks(floor, int(np.clip(spare, *MARK_BUDGETS)), rng))
     apart += [floor.settled(part) for part in flat]
+    if is_bare_paper(floor):
+        apart.append(pencilled_distance(floor, rng))
     return Surroundings(behind, apart, plot.obstacles, plot.shelters)
 
 
@@ -101,4 +103,6 @@ def _backdrop(floor: Floor, rng: np.random.Generator) -> list[Gaussians]:
         land.append(stage_splats(site, rng))
     elif locale.paving == "earth":
         land += [floor.settled(part(floor, rng)) for part in (marks.grass, marks.path_and_ripples)]
+    elif floor.materials.sparse:
+        land.append(floor.settled(marks.grass(floor, rng)))
     return [*land, *joints(floor, locale.paving), *in_the_sky(floor, rng)]

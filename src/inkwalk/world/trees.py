@@ -100,7 +100,11 @@ def bare_tree(model: Model) -> None:
             for start, tip in zip(starts, tips, strict=True):
                 _limb(model, start, tip, girth * (0.55, 0.27)[depth], bark)
         else:
-            model.lines(np.hstack([starts, tips]), (2.2, 1.2, 0.7)[depth - 2] * min(1, 40 * girth))
+            model.lines(
+                np.hstack([starts, tips]),
+                (2.0, 1.0, 0.6)[depth - 2] * min(1, 40 * girth) / model.coarse**0.6,
+                mix(model.materials.ink, bark, 0.3),
+            )
 
 
 def palm(model: Model) -> None:
