@@ -6,7 +6,7 @@ import numpy as np
 
 from inkwalk.comic import regions
 from inkwalk.comic.crossings import Crossing, find_crossings
-from inkwalk.comic.gaps import split_at_gap, split_into_islands
+from inkwalk.comic.gaps import halve_long_strip, split_at_gap, split_into_islands
 from inkwalk.comic.paper import Sheet
 from inkwalk.comic.regions import Polygon
 from inkwalk.comic.rulings import Ruling
@@ -35,7 +35,9 @@ def cut_into_panels(sheet: Sheet, rulings: list[Ruling], seams: Seams) -> list[P
     while waiting:
         region = waiting.pop()
         if sheet.fits_panel(region):
-            if pieces := _cut_once(region, rulings, sheet, seams):
+            if pieces := halve_long_strip(region, sheet) or _cut_once(
+                region, rulings, sheet, seams
+            ):
                 waiting += pieces
             else:
                 panels.append(region)
@@ -99,11 +101,14 @@ def _split_at_lone_border(
     """A frame with open paper beside it, where the next panel has no frame or is far off."""
     for cut in crossings:
         least_lane, least_border = (NEARLY_ALL, HALF) if cut.is_upright else (ALL, NEARLY_ALL)
+        least_framed = MOST
+        if cut.is_upright and cut.outside == 1:  # Nothing crosses it: one frame in a row will do.
+            least_border = least_framed = SOME
         if cut.open_ends == 2 and cut.outside >= least_lane and cut.border >= least_border:
             if cut.clear < 1 and any(crossing.blocks(cut, sheet.unit) for crossing in crossings):
                 continue
             halves = _split(cut, region, sheet)
-            if halves and sheet.framed_share(halves[0]) >= MOST:
+            if halves and sheet.framed_share(halves[0]) >= least_framed:
                 return halves
     return []
 

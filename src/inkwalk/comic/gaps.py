@@ -13,6 +13,7 @@ from inkwalk.comic.regions import Polygon
 
 BROKEN_FRAME = 0.75  # Of both sides of a region: a gap through such frames is a gutter.
 STRIP_GAP = 0.03  # Of a unit: a webtoon's pictures are further apart than lines of text.
+LONG_STRIP = 4.0  # Units.
 SOLID = 0.92  # Of its convex hull, that a panel fills. Figures and trees fill less.
 MIN_ISLANDS_SHARE = 0.85  # Of the content: islands have to be all that is there.
 OUTLINE_TOLERANCE = 2.0  # Pixels.
@@ -44,6 +45,20 @@ def split_at_gap(region: Polygon, sheet: Sheet) -> list[Polygon]:
             if all(map(sheet.fits_panel, halves)):
                 return halves
     return []
+
+
+def halve_long_strip(region: Polygon, sheet: Sheet) -> list[Polygon]:
+    """Cut at the wide gap nearest the middle: taking off one panel at a time is quadratic."""
+    if np.ptp(region[:, 1]) < LONG_STRIP * sheet.unit:
+        return []
+    window, start = regions.crop(sheet.content, region)
+    filled = np.flatnonzero(window.any(axis=1))
+    gaps = filled[:-1][np.diff(filled) > STRIP_GAP * sheet.unit] + 1
+    if not len(gaps):
+        return []
+    point = start + np.array([0, gaps[np.abs(gaps - len(window) / 2).argmin()]])
+    halves = (regions.clip(region, point, np.array([0, side])) for side in (-1, 1))
+    return [regions.shrink_to(sheet.content, half) for half in halves]
 
 
 def split_into_islands(region: Polygon, sheet: Sheet) -> list[Polygon]:

@@ -53,9 +53,11 @@ def _is_inset(frame: Polygon, host: Polygon, sheet: Sheet, seams: Seams) -> bool
         return False
     sides = zip(frame, np.roll(frame, -1, axis=0), strict=True)
     free = [(a, b) for a, b in sides if _depth((a + b) / 2, host) > ON_FRAME * sheet.unit]
-    if len(free) < 3 or np.mean([seams.along(*side) for side in free]) < LIKELY_BORDER:
-        return False
-    return _is_picture(frame, sheet)
+    chances = [seams.along(*side) for side in free]
+    if len(free) == 4:
+        return bool(np.mean(chances) > LIKELY_BORDER and _is_picture(frame, sheet))
+    # A door or a van that the frame cuts off has three sides too, so each has to be likely.
+    return len(free) == 3 and min(chances) > LIKELY_BORDER and _is_picture(frame, sheet)
 
 
 def _is_picture(frame: Polygon, sheet: Sheet) -> bool:

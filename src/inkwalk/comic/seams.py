@@ -47,7 +47,7 @@ class Seams:
         core = np.where(inside, self._core[window], 0)
         seeds = cv2.erode((core > SURE).view(np.uint8), np.ones((NECK, NECK)))
         _, seeds, stats, _ = cv2.connectedComponentsWithStats(seeds, connectivity=4)
-        seeds[stats[seeds, cv2.CC_STAT_AREA] < LEAST_SEED] = 0
+        seeds[stats[:, cv2.CC_STAT_AREA].take(np.asarray(seeds, int)) < LEAST_SEED] = 0
         if len(np.unique(seeds)) < 3:
             return [region]
         is_ragged = (self._panel[window][inside] < LIKELY).mean() > RAGGED_BARE

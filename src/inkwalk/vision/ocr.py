@@ -49,7 +49,9 @@ def read_lines(page: Rgb, balloons: Sequence[Box] = ()) -> list[Line]:
     fine = quads[scale * _thicknesses(quads) < FINE_PRINT]
     empty = [box for box in balloons if not _within(quads, box).any()]
     for x, y, width, height in _patches(page.shape, scale, fine, empty):
-        closer = _find(page[y : y + height, x : x + width], CLOSER * scale) + np.float32([x, y])
+        closer = _find(page[y : y + height, x : x + width], CLOSER * scale) + np.array(
+            [x, y], np.float32
+        )
         replaced = ((quads >= (x, y)) & (quads <= (x + width, y + height))).all(axis=(1, 2))
         quads = np.concatenate([quads[~replaced], closer])
     lines = (_recognise(page, quad) for quad in _distinct(quads))

@@ -58,7 +58,7 @@ def _candidates(small: Rgb) -> Iterator[Corners]:
     """Quadrilaterals round what is pale, what is unlike the picture's rim, and what has edges."""
     smooth = cv2.GaussianBlur(small, (5, 5), 0)
     table = np.median(np.concatenate([smooth[0], smooth[-1], smooth[:, 0], smooth[:, -1]]), axis=0)
-    unlike = cv2.cvtColor(cv2.absdiff(smooth, (*table, 0)), cv2.COLOR_RGB2GRAY)
+    unlike = cv2.cvtColor(cv2.absdiff(smooth, np.full_like(smooth, table)), cv2.COLOR_RGB2GRAY)
     pale = np.minimum(np.minimum(smooth[..., 0], smooth[..., 1]), smooth[..., 2])
     shapes = [cv2.threshold(plane, 0, 1, cv2.THRESH_OTSU)[1] for plane in (pale, unlike)]
     shapes += [cv2.dilate(cv2.Canny(smooth, low, 2 * low), np.ones((3, 3))) for low in (25, 70)]
@@ -68,12 +68,10 @@ def _candidates(small: Rgb) -> Iterator[Corners]:
         # Opening takes off the table's grain, where that touches the sheet.
         for mask in (solid, cv2.morphologyEx(solid, cv2.MORPH_OPEN, np.ones((15, 15)))):
             outlines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-            hull = max(map(cv2.convexHull, outlines), key=cv2.contourArea, default=[])
-            if (
-                len(hull) >= 4
-                and SHEET_SHARE[0] < cv2.contourArea(hull) / mask.size < SHEET_SHARE[1]
-            ):
-                yield _clockwise(cv2.approxPolyN(hull.astype(np.float32), 4).reshape(4, 2))
+            for hull in map(cv2.convexHull, outlines):
+                share = cv2.contourArea(hull) / mask.size
+                if len(hull) >= 4 and SHEET_SHARE[0] < share < SHEET_SHARE[1]:
+                    yield _clockwise(cv2.approxPolyN(hull.astype(np.float32), 4).reshape(4, 2))
 
 
 def _clockwise(corners: Corners) -> Corners:
