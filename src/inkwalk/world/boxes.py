@@ -89,7 +89,7 @@ def _corner(site: Site, piece: Piece, whole: Whole) -> tuple[float, float, float
     lowest = len(whole.mask) - whole.mask[::-1, columns].argmax(axis=0)
     depths, width = view.ground_depth(lowest + whole.corner[1]), len(columns)
     at = int(np.median(np.flatnonzero(lowest >= lowest.max() - 1)))
-    if not 0.15 < at / width < 0.85 or abs(depths[at] / piece.depth - 1) > 0.2:
+    if width < 16 or not 0.15 < at / width < 0.85 or abs(depths[at] / piece.depth - 1) > 0.2:
         return None
     slopes = []
     for side in (slice(round(0.04 * width), at), slice(at, round(0.96 * width))):

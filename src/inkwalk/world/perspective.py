@@ -29,6 +29,10 @@ WALL_RANGE = (3.2, 11.0)
 FARTHEST_HORIZON = 22.0
 FARTHEST_GIVEN = 40.0
 """For a ground line that the reader placed. The sky hangs just beyond."""
+ENDLESS = 150.0
+"""The depth given to ground at and above the horizon."""
+WIDEST_LENS = 0.5
+"""Of the usual widest."""
 NEAREST_SIDE_WALL = 2.0
 GIVEN_EYE_RANGE = (0.6, 3.0)
 """Under a horizon that the reader placed."""
@@ -58,7 +62,8 @@ class Perspective:
         return bool(self.wall_foot[:, 1].min() < self.size[1])
 
     def ground_depth(self, rows: Array | float) -> Array:
-        return np.asarray(self.focal * self.eye_height / np.maximum(rows - self.horizon, 1e-3))
+        scale = self.focal * self.eye_height
+        return np.asarray(scale / np.maximum(rows - self.horizon, scale / ENDLESS))
 
     def foot_row(self, columns: Array | float) -> Array:
         return np.asarray(np.interp(columns, *self.wall_foot.T))
@@ -143,7 +148,10 @@ def find_perspective(drawing: Drawing) -> Perspective:
     focal = float(np.clip(FIGURE_DISTANCE * (anchor - horizon) / eye_height, *lenses))
     focal = max(focal, WALL_RANGE[0] * (foot[:, 1].min() - horizon) / eye_height)
     if drawing.ground_y is not None:
-        focal = min(focal, farthest * (back - horizon) / eye_height)
+        # The lens widens to keep that line within reach, and failing that the horizon rises.
+        widest = WIDEST_LENS * lenses[0] if drawing.horizon_is_given else focal
+        focal = min(focal, max(widest, farthest * (back - horizon) / eye_height))
+        horizon = min(horizon, back - focal * eye_height / farthest)
     foot = no_higher_than(foot, horizon + focal * eye_height / farthest)
     foot[:, 1] = foot[:, 1].clip(None, horizon + focal * eye_height / NEAREST_SIDE_WALL)
     ceiling = ceiling_rise(drawing, horizon, foot, eye_height)
