@@ -21,7 +21,7 @@ BATCH = 32
 
 @cache
 def _tokenizer() -> Any:
-    tokenizer = Tokenizer.from_file(str(model_folder(MODEL) / TOKENIZER))
+    tokenizer = Tokenizer.from_file(str(model_folder(MODEL, TOKENIZER) / TOKENIZER))
     tokenizer.enable_truncation(MOST_TOKENS)
     return tokenizer
 
