@@ -108,9 +108,9 @@ def hedge(model: Model, half: float) -> None:
     heights = model.rng.uniform(0.62, 0.95, count)
     along = np.linspace(-half, half, 2 * count + 1)[1::2]
     puffs = np.column_stack(
-        [along, 0.6 * heights, np.full(count, -0.3), np.full(count, 0.52), heights]
+        [along, 0.6 * heights, np.full(count, -0.45), np.full(count, 0.52), heights]
     )
-    crown(model, puffs, Leafage("lobed", 0.16, -0.2, 0.5))
+    crown(model, puffs, Leafage("lobed", 0.15, -0.2, 0.5, flecks=14))
 
 
 def railings(model: Model, half: float) -> None:

@@ -13,13 +13,21 @@ PICTURE_SPLATS = 9000
 
 def door(model: Model, x: float = 0.0, z: float = 0.0, colour: Tint | None = None) -> None:
     materials = model.materials
-    model.panel((x - 0.55, 0, x + 0.55, 2.15), z + 0.02, materials.paint("plaster"), 1.0)
+    _surround(model, (x - 0.45, 0, x + 0.45, 2.05), z + 0.03, 0.1)
     leaf = materials.paint("wood") if colour is None else colour
     model.panel((x - 0.45, 0, x + 0.45, 2.05), z + 0.04, leaf, 1.0, "wood")
     for left in (x - 0.35, x + 0.05):
         for bottom, top in ((0.18, 0.85), (1.1, 1.9)):
             model.outline((left, bottom, left + 0.3, top), z + 0.055, 0.55)
     model.line([(x + 0.28, 0.98, z + 0.08), (x + 0.39, 0.98, z + 0.08)], 2.4)
+
+
+def _surround(model: Model, box: tuple[float, float, float, float], z: float, width: float) -> None:
+    left, bottom, right, top = box
+    jambs = (left - width, bottom, left, top), (right, bottom, right + width, top)
+    for strip in (*jambs, (left - width, top, right + width, top + width)):
+        model.panel(strip, z, model.materials.paint("plaster"), 0)
+    model.outline((left - width, bottom, right + width, top + width), z + 0.01, 0.75)
 
 
 def glazing(
@@ -30,7 +38,7 @@ def glazing(
     frame = model.materials.paint("plaster")
     if model.coarse < 2.5:
         model.box((left - 0.1, bottom - 0.08, z), (right + 0.1, bottom, z + 0.12), frame, ink=0.7)
-        model.panel((left - 0.07, bottom, right + 0.07, top + 0.07), z + 0.02, frame)
+        _surround(model, box, z + 0.03, 0.07)
     model.panel(box, z + 0.04, glass)
     transom, front = 0.35 * bottom + 0.65 * top, z + 0.075
     bars = [

@@ -34,6 +34,8 @@ class Leafage:
     cover: float = 0.56
     """Sprigs to a square of that radius."""
     solid: bool = True
+    flecks: int = 0
+    """Single leaves on each sprig, which keep it crisp from close by."""
 
 
 def crown(model: Model, puffs: ArrayLike, leafage: Leafage, tints: Tints | None = None) -> None:
@@ -51,6 +53,10 @@ def crown(model: Model, puffs: ArrayLike, leafage: Leafage, tints: Tints | None 
     facing = unit(outwards * [1, 0.6, 1] + rng.normal(0, 0.42, roots.shape))
     heading = outwards + rng.normal(0, 0.45, roots.shape) - [0, leafage.droop, 0]
     sprigs(model, roots, facing, heading, light, leafage.shape, size, tints)
+    if flecks := round(leafage.flecks / model.coarse**1.5):
+        _single_leaves(
+            model, *(part.repeat(flecks, axis=0) for part in (roots, facing, light)), size, tints
+        )
     if leafage.solid:
         spacing = min(0.9 * size, 0.4 * float(radii.mean()))
         means, normals = _shell(centres, CORE * radii, spacing**-2, 0.75, rng)
@@ -84,11 +90,13 @@ def sprigs(
     model.add(patches(*(part.reshape(-1, 3) for part in (means, along, across)), painted))
 
     # The pen lifts where the light falls, as an illustrator's does.
-    lifted = (0.55 if materials.line_art else 0.22) + 0.4 * (light - 0.5) + 0.3 * materials.sparse
+    lifted = (0.55 if materials.line_art else 0.12) + 0.35 * (light - 0.5) + 0.3 * materials.sparse
     sprig, leaf = np.nonzero(rng.random((count, len(lines))) > lifted[:, None])
     points = roots[sprig, None] + np.einsum("spi,sij->spj", lines[leaf], frames[sprig])
-    strength = 1.0 if materials.line_art else (0.9 - 0.45 * light[sprig, None]).clip(0.35, 0.9)
-    inks = mix(colours[sprig], model.hazed(materials.ink), strength).repeat(lines.shape[1] - 1, 0)
+    strength = 1.0 if materials.line_art else (1 - 0.4 * light[sprig, None]).clip(0.5, 1)
+    inks = mix(colours[sprig], model.hazed(model.ink_on(tints[len(tints) // 2])), strength).repeat(
+        lines.shape[1] - 1, 0
+    )
     starts, ends = points[:, :-1].reshape(-1, 3), points[:, 1:].reshape(-1, 3)
     # Strokes reach past their ends, which would put a thorn on every corner.
     starts, ends = mix(starts, ends, 0.11), mix(ends, starts, 0.11)
@@ -102,6 +110,22 @@ def sprigs(
         marks[:, CENTRE.stop : ACROSS.stop] *= model.coarse**0.8
         means = roots[at] + x[at] * spots[:, :1] + y[at] * spots[:, 1:]
         model.add(laid(marks, means, x[at], y[at], colours[at]))
+
+
+def _single_leaves(
+    model: Model, roots: Positions, facing: Positions, light: Array, size: float, tints: Tints
+) -> None:
+    """Each is one touch of the brush, or a tick of the pen where there is no paint."""
+    materials, rng = model.materials, model.rng
+    aside = unit(np.cross(facing, rng.normal(size=roots.shape)))
+    means = roots + size * (aside * rng.uniform(0.1, 0.95, (len(roots), 1)) + 0.12 * facing)
+    along = unit(aside + rng.normal(0, 0.5, roots.shape)) * 2.2 * model.pen
+    inked = (rng.random(len(roots)) > 0.45 + 0.5 * light)[:, None]
+    painted = _tinted(tints, light + rng.choice((-0.4, 0.3, 0.45), len(roots)))
+    colours = np.where(inked, mix(painted, materials.ink, 0.7), painted)
+    across = np.cross(along, facing) * np.where(inked, 0.15, 0.48)
+    leaves = patches(means, along, across, model.hazed(colours))
+    model.add(leaves[inked[:, 0]] if materials.line_art else leaves)
 
 
 def _tinted(tints: Tints, light: Array) -> Tints:

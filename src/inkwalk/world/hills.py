@@ -62,10 +62,35 @@ def _range(floor: Floor, locale: Outdoors, layer: int, rng: np.random.Generator)
             [np.ones(8), np.linspace(0.9, rng.uniform(0.4, 0.8), 8)]
         )
         sketch.line(slope, 0.5, mix(line, colour, 0.3))
-    if layer and not materials.sparse:
+    if layer and "houses" in locale.edges:
+        _roofs(sketch, crest[shares > 0.6][::3], floor, HAZES[layer] + 0.2, rng)
+    elif layer and not materials.sparse:
         wooded = (mottle(spots, 9, seed + 1) > 1.25 - 0.1 * locale.copses) & (shares > 0.6)
         _woods(sketch, crest[wooded], floor, HAZES[layer] + 0.1, rng)
     return sketch.splats(lambda points, behind: ring.upright(points - [0, FOOT], behind))
+
+
+def _roofs(
+    sketch: Sketch, feet: Points, floor: Floor, haze: float, rng: np.random.Generator
+) -> None:
+    materials = floor.materials
+    for x, y in rng.permutation(feet):
+        half, eaves = rng.uniform(0.6, 1.1), y + rng.uniform(0.3, 1.9)
+        colour = mix(mix(sketch.style.wall, materials.cloth(rng), 0.3), sketch.style.sky, haze)
+        line = mix(materials.ink, colour, 0.3 if materials.line_art else 0.6)
+        ridge = half * rng.choice((0.0, 0.7))
+        edge = [
+            (x - half, 0),
+            (x - half, eaves),
+            (x - ridge, eaves + 0.6),
+            (x + ridge, eaves + 0.6),
+            (x + half, eaves),
+            (x + half, 0),
+        ]
+        sketch.fill(edge, colour)
+        sketch.line([*edge, edge[4], edge[1]], 0.5, line)
+        for across in (-0.4 * half, 0.4 * half):
+            sketch.line([(x + across, eaves - 0.6), (x + across, eaves - 0.3)], 1.5, line)
 
 
 def _woods(

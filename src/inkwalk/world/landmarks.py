@@ -21,7 +21,7 @@ def place_groups(
     plot: Plot,
     groups: tuple[str, ...],
     trees: tuple[str, ...] = (),
-    insets: tuple[float, float] = (0.1, 1.6),
+    insets: tuple[float, float] = (0.4, 2.2),
 ) -> list[Points]:
     """Returns where each stands. `insets` bound how far from the yard's edge that is."""
     site, rng = plot.site, plot.model.rng
@@ -60,6 +60,8 @@ def _put_beside(plot: Plot, prop: Prop, chief: Array, yaw: float, radius: float)
     for way in BESIDE + rng.normal(0, 0.15):
         [spot] = turned(reach * np.array([[np.cos(way), np.sin(way)]]), chief, yaw)
         facing = yaw_towards(spot, chief) if prop.label == "chair" else yaw + rng.normal(0, 0.25)
-        if plot.site.yard.clearance(spot) > 0 and plot.fits(prop, spot, facing, -0.05, scale):
+        if plot.site.yard.clearance(spot) > 0.7 * scale * max(prop.half) and plot.fits(
+            prop, spot, facing, -0.05, scale
+        ):
             plot.put(prop, spot, facing, scale)
             return

@@ -11,7 +11,7 @@ from inkwalk.splats import Gaussians
 from inkwalk.world.walking import free_spots
 
 SHARE = 0.25
-FEWEST = 20_000
+FEWEST = 100_000
 """Any machine draws this many."""
 MOST_ROUNDS = 16
 MERGED_EACH_ROUND = 0.24

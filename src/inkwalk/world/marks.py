@@ -34,7 +34,7 @@ FORESHORTENING = 1.5
 """The drawn ground is seen at a slant, so from above its marks lie this much further apart."""
 DRIFT = 1.2
 """Marks gather in drifts, where they are as dense as drawn, rather than thinning evenly."""
-NEAR = 4.0
+NEAR = 5.0
 """Marks thin out beyond this many metres from the start, or they would close into a dark band."""
 ZONES = ((1.4, 0.0, 10.0), (4.0, 10.0, 26.0))
 """The scale of the marks, and the metres from the yard's middle between which they lie."""

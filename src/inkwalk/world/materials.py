@@ -32,7 +32,7 @@ Paint = Literal["wood", "bark", "stone", "plaster", "roof", "iron", "straw", "gl
 
 USUAL_PAINTS: dict[Paint, tuple[float, float, float]] = {
     "wood": (0.66, 0.5, 0.33),
-    "bark": (0.47, 0.38, 0.29),
+    "bark": (0.58, 0.5, 0.4),
     "stone": (0.68, 0.67, 0.62),
     "plaster": (0.9, 0.86, 0.76),
     "roof": (0.62, 0.33, 0.25),

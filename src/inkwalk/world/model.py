@@ -17,13 +17,14 @@ from inkwalk.world import surfaces
 from inkwalk.world.grain import CENTRE, Grain, runs
 from inkwalk.world.materials import Materials, Stuff
 from inkwalk.world.sketch import strokes
-from inkwalk.world.style import TOO_DARK, Tints
+from inkwalk.world.style import Tints
 from inkwalk.world.surfaces import LIGHT, SIGMA, laid, sway
 
 PIECES = (4.0, 14.0)
 """A line's splats are this many pen widths long: at its ends, and at most."""
 MARKS = 200.0
 """The most marks of texture on a square metre, near to."""
+INK_DEPTH = 0.42
 SHADE = 0.3
 THIN = 0.06
 """A face with less room than this behind it may be a sheet that is seen from both sides."""
@@ -88,8 +89,9 @@ class Model:
         return mix(colours, self.materials.style.sky, min(0.4, HAZE * max(self.coarse - 1.5, 0)))
 
     def ink_on(self, colour: Tint) -> Tint:
-        dark = lightness(colour) < TOO_DARK and not self.materials.line_art
-        return 0.4 * self.materials.ink if dark else self.materials.ink
+        """A soft ink is made darker where it would not show."""
+        ink = self.materials.ink
+        return np.asarray(ink * min(1.0, INK_DEPTH * lightness(colour) / (lightness(ink) + 1e-3)))
 
     def add(self, splats: Gaussians) -> None:
         """Splats that are already in their place in the world."""
@@ -117,8 +119,10 @@ class Model:
     ) -> None:
         """Four corners, anticlockwise from the bottom left, with `depth` of room behind them."""
         quad = np.asarray(corners, float)
-        placed, settings = self.placed(quad), (self.pen, self.coarse, depth * self.scale)
+        placed = self.placed(quad)
         normal = surfaces.quad_normals(placed[None])
+        sideways = abs(normal[0] @ self._placing[:3, 0]) > 0.6 * self.scale
+        settings = (self.pen, self.coarse, depth * self.scale, sideways)
         if depth > THIN and not self.faces_an_eye(placed[:1], normal)[0]:
             return
         self._faces[stuff].append(np.concatenate([placed.ravel(), self.hazed(colour), settings]))
@@ -204,7 +208,9 @@ class Model:
         # Wider facets would stand out past the limb and cover its outline.
         facet = np.sqrt(widest * pen * self.thrift)
         length = np.linalg.norm(np.diff(spine, axis=0), axis=1).sum() * self.scale
-        step = facet * float(np.clip(length / widest / 2.5, 0.9, 5.0)) / self.scale
+        step = (
+            facet * float(np.clip(length / widest / 2.5, 0.8, 2.2 * self.coarse**1.5)) / self.scale
+        )
         points = surfaces.tube_points(spine, girths, step, int(2 * np.pi * widest / facet) + 1)
         rows, sides = points.shape[:2]
         flat = self.placed(points.reshape(-1, 3) * stretch)
@@ -227,7 +233,11 @@ class Model:
             slid = flat[at] + along[at] * self.rng.uniform(-0.5, 0.5, (len(at), 1))
             self.add(
                 laid(
-                    marks, slid + pen * normals[at], unit(around[at]), unit(along[at]), colours[at]
+                    marks,
+                    slid + 1.5 * pen * normals[at],
+                    unit(around[at]),
+                    unit(along[at]),
+                    colours[at],
                 )
             )
 
@@ -274,7 +284,7 @@ class Model:
 
     def _face_splats(self, stuff: Stuff) -> list[Gaussians]:
         rows = np.array(self._faces[stuff])
-        quads, (pens, coarse, depths) = rows[:, :12].reshape(-1, 4, 3), rows[:, 15:].T
+        quads, (pens, coarse, depths, sideways) = rows[:, :12].reshape(-1, 4, 3), rows[:, 15:].T
         lit = surfaces.quad_normals(quads) @ LIGHT
         shade = (
             (0.4 if stuff == "wall" else 1)
@@ -287,7 +297,7 @@ class Model:
         parts = [surfaces.filled(quads, colours, 1.6 * pens * np.sqrt(self.thrift), widest, depths)]
         sizes = surfaces.quad_sizes(quads)
         for grain, hatching in self._grains(stuff):
-            faces = np.flatnonzero(((lit < -0.35) | (not hatching)) & (lit > -0.7))
+            faces = np.flatnonzero(((lit < 0.1) & (sideways > 0) | (not hatching)) & (lit > -0.7))
             scales = coarse[faces] * (1.5 if stuff == "wall" else 1)
             owners, marks = grain.cover(sizes[faces], scales, MARKS / self.thrift**2, self.rng)
             at = faces[owners]

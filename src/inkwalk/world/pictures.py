@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from inkwalk.arrays import Array
+from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.ink.rasters import Picture, Points, Positions, as_picture, resize
 from inkwalk.splats import Gaussians
 from inkwalk.world.dabs import Surface, paint
@@ -14,15 +14,24 @@ PIXELS_PER_DAB = 5
 
 
 def pictures_of(site: Site) -> list[Picture]:
-    """Other panels of the place, then two details of this one that keep clear of its hero."""
+    """Details of the other panels of the place, and of this one without its hero."""
     drawing = site.drawing
-    height, width = drawing.inside.shape
-    side = min(height, width) // 2
-    corners = product(*(range(0, length - side, side // 3 + 1) for length in (height, width)))
-    boxes = [np.s_[y : y + side, x : x + side] for y, x in corners]
-    boxes.sort(key=lambda box: -drawing.image[box][::9, ::9].std() * drawing.shown[box].mean() ** 4)
-    details = [drawing.image[box] for box in boxes[:6:5]]
-    return [as_picture(image) for image in (*(s.image for s in drawing.borrowed), *details)]
+    panels = [(one.image, one.inside & (one.classes["balloon"] < 0.3)) for one in drawing.borrowed]
+    details = [_details(*panel) for panel in (*panels, (drawing.image, drawing.shown))]
+    return [as_picture(detail) for rank in zip(*details, strict=True) for detail in rank]
+
+
+def _details(image: Rgb, clear: Mask) -> tuple[Rgb, Rgb]:
+    """A large one and a small one, where most is drawn and least is lettered."""
+
+    def best(side: int) -> Rgb:
+        corners = product(*(range(0, length - side + 1, side // 5 + 1) for length in clear.shape))
+        boxes = [np.s_[y : y + side, x : x + side] for y, x in corners]
+        return image[
+            max(boxes, key=lambda b: image[b][::7, ::7].std() * clear[b][::7, ::7].mean() ** 8)
+        ]
+
+    return best(min(clear.shape) * 2 // 3 + 1), best(min(clear.shape) * 2 // 5 + 1)
 
 
 def printed(art: Picture, size: Points, budget: int, surface: Surface) -> Gaussians:

@@ -174,11 +174,11 @@ def _leaves(picture: Array, plants: Mask, everything: Tints, swatches: Tints) ->
         greens = _by_lightness(picture, plants)
     else:
         # The page's prevailing hue: any other fill may be some small thing's, such as a blue bench.
-        greens = everything[lightness(everything) > TOO_DARK]
+        greens = np.vstack([everything[lightness(everything) > TOO_DARK], swatches + 0.01])
+        greens = greens[np.argsort(lightness(greens))]
         hues = greens / lightness(greens)[:, None]
         gaps = np.linalg.norm(hues - np.median(hues, axis=0), axis=1)
-        greens = greens[gaps <= np.quantile(gaps, 0.6)] if len(greens) > 10 else swatches
-        greens = greens * LEAF_CAST
+        greens = greens[gaps <= np.quantile(gaps, 0.6)] * LEAF_CAST
     tones = np.array([_band(greens, start, start + 0.2) for start in (0.05, 0.3, 0.55, 0.8)])
     # Foliage needs light and shade even where the panel's green is one flat colour.
     middle = float(np.clip(lightness(tones).mean(), 0.4, 0.66))

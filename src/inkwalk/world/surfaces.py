@@ -100,7 +100,9 @@ def tube_points(path: Array, radii: Array, step: float, sides: int) -> Float[Arr
     profile = np.column_stack([path, radii])
     marks = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(profile, axis=0), axis=1))])
     count = max(2, round(marks[-1] / step))
-    along = (np.arange(count) + 0.5) * marks[-1] / count
+    shares = (np.arange(count) + 0.5) / count
+    # Closer towards the ends, which would otherwise fade out.
+    along = (shares - 0.11 * np.sin(2 * np.pi * shares)) * marks[-1]
     ahead = unit(np.gradient(path, axis=0))
     rows = np.column_stack([np.interp(along, marks, axis) for axis in (*profile.T, *ahead.T)])
     ahead = unit(rows[:, 4:])
@@ -128,12 +130,12 @@ def buried_ink(
 
     Where the skin faces the eye it sorts in front of them. At the limb it is edge on, and they show.
     """
-    sigma = 0.85 * pen
+    sigma = 1.05 * pen
     length = np.maximum(0.55 * np.linalg.norm(along, axis=1, keepdims=True), sigma)
     ahead = unit(along)
     axes = np.dstack([sigma * normals, sigma * np.cross(normals, ahead), length * ahead])
     colours = np.broadcast_to(colour, means.shape)
-    return Gaussians(means - 0.85 * sigma * normals, axes, colours, np.ones(len(means)))
+    return Gaussians(means - 0.7 * sigma * normals, axes, colours, np.ones(len(means)))
 
 
 def sway(points: Positions, size: float) -> Positions:

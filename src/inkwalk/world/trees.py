@@ -13,7 +13,7 @@ UP = np.array([0.0, 1, 0])
 
 
 def oak(model: Model) -> None:
-    _broadleaf(model, (1.55, 1.05), 3.55, 0.21, 11, Leafage("lobed", 0.23))
+    _broadleaf(model, (1.55, 1.05), 3.55, 0.21, 11, Leafage("lobed", 0.23, flecks=6))
 
 
 def fruit_tree(model: Model) -> None:
@@ -41,7 +41,11 @@ def poplar(model: Model) -> None:
     rise = np.linspace(0, 1, 11)
     girths = 0.3 + 0.42 * np.sin(np.pi * (0.15 + 0.85 * rise) ** 0.8)
     middles = np.outer(2.1 + 4.3 * rise, UP) + level(2.4 * np.arange(11)) * 0.35 * girths[:, None]
-    crown(model, np.column_stack([middles, girths, 1.35 * girths]), Leafage("lobed", 0.19, -1.0))
+    crown(
+        model,
+        np.column_stack([middles, girths, 1.35 * girths]),
+        Leafage("lobed", 0.2, -1.0, flecks=5),
+    )
 
 
 def fir(model: Model) -> None:
@@ -149,7 +153,7 @@ def bush(model: Model) -> None:
     girths = np.array([0.46, *rng.uniform(0.25, 0.36, 3)])
     middles = level(2.1 * np.arange(4)) * [[0], [0.38], [0.38], [0.38]] + np.outer(girths, UP)
     puffs = np.column_stack([middles, girths, girths * rng.uniform(0.9, 1.3)])
-    crown(model, puffs, Leafage("pointed" if rng.random() < 0.5 else "lobed", 0.12, -0.3))
+    crown(model, puffs, Leafage("pointed" if rng.random() < 0.5 else "lobed", 0.12, -0.3, flecks=7))
     if rng.random() < 0.4:
         _dots(model, puffs, 50, 0.028, model.materials.style.accent)
 
@@ -212,14 +216,17 @@ def _trunk(
     model: Model, height: float, girth: float, bark: Tint, bend: float, taper: float = 0.45
 ) -> Positions:
     rng, rise = model.rng, np.linspace(0, 1, 14) ** 1.4
-    sway = np.sin(np.outer(rise, rng.uniform(1.5, 5, 3))) * rng.normal(0, 0.6 * bend, 3) * [1, 0, 1]
-    spine = sway + np.outer(height * rise, UP)
+    sway = np.sin(np.outer(rise, rng.uniform(1.5, 5, 3))) * rng.uniform(-bend, bend, 3) * [1, 0, 1]
+    spine = sway * rise[:, None] * height / 3 + np.outer(height * rise, UP)
     radii = girth * (1 - (1 - taper) * rise + 0.7 * np.exp(-5 * height * rise))
-    model.tube(spine, radii, bark, "wood", 0.06)
-    for start, turn in rng.uniform((0, 0), (11, 7), (round(170 * girth / model.coarse**2), 2)):
-        run = slice(int(start), int(start) + 3)
-        furrow = level(turn + rng.normal(0, 0.07, 3)) * (radii[run, None] + 0.8 * model.pen)
-        model.line(spine[run] + furrow, 0.5, mix(model.materials.ink, bark, 0.25))
+    model.tube(spine, radii, bark, "wood")
+    # Furrows crowd together at the limb, where they firm up the outline.
+    count = round(260 * girth * (0.4 if model.materials.sparse else 1) / model.coarse**2)
+    for index, start in enumerate(rng.integers(-2, 11, count)):
+        run = slice(max(start, 0), start + 5)
+        turns = 2.4 * index + rng.normal(0, 0.06, len(radii[run]))
+        furrow = level(turns) * (radii[run, None] + 1.4 * model.pen)
+        model.line(spine[run] + furrow, rng.uniform(0.4, 0.8), model.ink_on(bark))
     return np.asarray(spine)
 
 

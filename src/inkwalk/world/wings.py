@@ -27,8 +27,8 @@ from inkwalk.world.quilt import quilt
 from inkwalk.world.site import Site
 
 WING_PIXELS = 1_500_000
-REPEATS = 0.75
-"""A wing that is longer than this many drawn walls shows as wallpaper."""
+REPEATS = ((0.05, 0.12), (1.1, 0.08))
+"""Unevenness, and a wing's length in drawn walls: a fence repeats unnoticed, and a shop does not."""
 CARE_BY_HEIGHT = ((2.4, 3.6), (1.35, 0.8))
 """Heights, and how much detail counts there: the reader looks closest at eye level."""
 PEN_SHARE = 0.5
@@ -50,7 +50,15 @@ def wing_reach(site: Site, background: Background) -> float:
     if site.setting != "landscape" or not _bears_repeating(site, background):
         return 0.0
     room = (site.walls.length - site.drawn_length) / 4
-    return float(min(room, REPEATS * site.drawn_length + 1.5))
+    repeats = np.interp(_unevenness(site, background), *REPEATS)
+    return float(min(room, repeats * site.drawn_length + 1.2))
+
+
+def _unevenness(site: Site, background: Background) -> float:
+    """How much the wall's broad colour changes along its rows."""
+    foot = max(8, int(site.view.wall_foot[:, 1].min()))
+    broad = resize(as_picture(background.wall[:foot]), (8, 6))
+    return float(broad.std(axis=1).mean())
 
 
 def wing_splats(site: Site, background: Background, reach: float, budget: int) -> Gaussians:
