@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from inkwalk.arrays import Rgba
 from inkwalk.hero.animals.animal import sculpt_animal
-from inkwalk.hero.dress import animated, as_splats
 from inkwalk.hero.dsmal.file import Dsmal
 from inkwalk.hero.figurine import Figurine
 from inkwalk.hero.fit import fit_body
@@ -15,17 +14,10 @@ from inkwalk.hero.people.person import sculpt_person
 from inkwalk.rig.hero import Hero
 from inkwalk.schema import BodyKind
 
-EXTRA_SPLATS = 30_000
-
 
 def lift_hero(cutout: Rgba, body: BodyKind) -> Hero:
     """The figure in `cutout`, which is transparent around it, as a hero."""
     return lift_fits([fit_body(cutout, body)])
-
-
-def lift_extra(cutout: Rgba, body: BodyKind) -> Hero:
-    """A supporting character: as a hero, but with fewer splats and no last polish."""
-    return animated(as_splats(sculpt([fit_body(cutout, body)]), EXTRA_SPLATS)[0])
 
 
 def lift_fits(fits: Sequence[Fit], dsmal: Dsmal | None = None) -> Hero:

@@ -62,7 +62,7 @@ def _lift(
     leaf: Leaf, reading: PageReading, character: int, appearance: Appearance, draft: Draft
 ) -> Player | None:
     from inkwalk.comic.cutout import cut_out_roughly
-    from inkwalk.hero.lift import lift_extra
+    from inkwalk.hero.lift import lift_hero
     from inkwalk.hero.views import rate_view
     from inkwalk.pipeline.choices import view_of
 
@@ -70,5 +70,5 @@ def _lift(
     if rate_view(cut_out_roughly(leaf.pixels, reading, appearance), body) < CLEAR_ENOUGH:
         return None
     view = view_of(leaf.pixels, reading, appearance, body)
-    figure = lift_extra(view.cutout, view.body)
+    figure = lift_hero(view.cutout, view.body)
     return Player(figure, draft.add("extra", ".glb", encode_hero(figure)), appearance.panel)

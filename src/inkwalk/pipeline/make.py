@@ -121,6 +121,9 @@ def make(
         stays = earlier and ending_at is None
         ending_pages = earlier.ending_pages if earlier and stays else list(map(leaves.skim, later))
         cast = on_stage(player, reading, panel, built.place)
+        if kept and kept.hero.file == cast.file:
+            # Worked out again from the stored file, it would differ by rounding.
+            cast.start, cast.scale = kept.hero.start, kept.hero.scale
         others = kept.extras if kept else extras_on_stage(extras, reading, panel, built.place)
         replaced = [leaves.pages[one].reading for one in ending_pages]
         setting = Setting(reading, panel, built.place, player.hero, cast, others, replaced)

@@ -26,6 +26,9 @@ MOST_HEADROOM = 0.42
 """Of a panel's height, that the hero gives up to the words."""
 RECEDING = {"wide": 0.3, "medium": 0.45, "low": 0.5, "detail": 0.5, "close": 0.85}
 """The closer the shot, the less background an artist draws, and the less detail ours has."""
+LARGE_PANEL = 560
+"""Across, in an ordinary page's pixels. A hero has too little detail to fill a larger one."""
+LARGE_LETTERS = 1.4
 TOO_NEAR = 0.45
 """What is within this share of the way to the hero would only be a blur."""
 
@@ -69,7 +72,11 @@ class Illustrator:
         size = (round(opening.panel.box[2] * zoom), round(opening.panel.box[3] * zoom))
         left, top, right, bottom = (edge * zoom for edge in layout.visible_area(index))
         picture = Image.new("RGB", size)
-        letterer = Letterer(picture, (left, top, right, bottom), layout.hand, zoom)
+        is_large = min(opening.panel.box[2:]) > LARGE_PANEL * layout.hand.unit
+        if is_large:
+            beat = replace(beat, size="low" if beat.size == "close" else "wide")
+        scale = zoom * (LARGE_LETTERS if is_large and len(layout.openings) == 1 else 1)
+        letterer = Letterer(picture, (left, top, right, bottom), layout.hand, scale)
         words = (
             0
             if opening.prose

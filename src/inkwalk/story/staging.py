@@ -43,6 +43,7 @@ TALLEST_SUBJECT = 2.2
 """Of a tree or a house, only the foot is framed."""
 BYSTANDER = 2.2
 """An extra, or the toy, within so many metres of the hero is kept in the picture."""
+SAME_HEIGHT = 0.25
 AROUND = np.array([[1, 0, 0], [-1, 0, 0], [0, 0, 1], [0, 0, -1], [0, 1, 0]])
 
 
@@ -210,9 +211,12 @@ class Stage:
     def _subjects(self, beat: Beat, blocking: Tableau) -> Points:
         hero, (focus, partner) = blocking.hero, self._focus(beat, blocking)
         if beat.size == "close":
-            speaks = partner and beat.line and beat.line.spot not in (None, "hero", "reader")
-            heads = [hero.head, partner.head] if partner and speaks else [hero.head]
-            return np.vstack([*heads, hero.head - (0, 0.6 * np.ptp(hero.head[:, 1]), 0)])
+            bust = [hero.head, hero.head - (0, 0.6 * np.ptp(hero.head[:, 1]), 0)]
+            if partner is None:
+                return np.vstack(bust)
+            # One who is much shorter would be cut off at the neck, so both are shown whole.
+            if abs(partner.actor.height / hero.actor.height - 1) < SAME_HEIGHT:
+                return np.vstack([*bust, partner.head])
         at = hero.stance.position
         groups = [
             hero.body,
