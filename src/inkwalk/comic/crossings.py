@@ -63,8 +63,10 @@ class Crossing:
 
 def find_crossings(rulings: list[Ruling], region: Polygon, unit: float) -> list[Crossing]:
     crossings = []
-    for ruling, (enter, leave) in zip(rulings, spans_within(rulings, region), strict=True):
-        if leave - enter > MIN_LENGTH * unit and enter >= 0 and leave <= len(ruling.edge):
+    spans = spans_within(rulings, region)
+    for index in np.flatnonzero((np.diff(spans)[:, 0] > MIN_LENGTH * unit) & (spans[:, 0] >= 0)):
+        ruling, (enter, leave) = rulings[index], spans[index].tolist()
+        if leave <= len(ruling.edge):
             span = slice(round(enter) + 1, round(leave))
             if np.count_nonzero(ruling.edge[span]) >= MIN_EDGE * (leave - enter):
                 crossings.append(_measure(ruling, span, max(2, round(END * unit))))

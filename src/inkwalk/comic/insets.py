@@ -28,8 +28,11 @@ def find_insets(
     panels: list[Polygon], rulings: list[Ruling], sheet: Sheet, seams: Seams
 ) -> list[Polygon]:
     found: list[Polygon] = []
+    low, high = (np.array([end(one, axis=0) for one in panels]) for end in (np.min, np.max))
     for frame in sorted(_closed_frames(rulings, sheet), key=regions.area, reverse=True):
-        hosts = [one for one in panels + found if _depth(frame.mean(axis=0), one) > 0]
+        centre = frame.mean(axis=0)
+        near = [panels[i] for i in np.flatnonzero(((low < centre) & (centre < high)).all(axis=1))]
+        hosts = [one for one in near + found if _depth(centre, one) > 0]
         if len(hosts) == 1 and _is_inset(frame, hosts[0], sheet, seams):
             found.append(frame)
     return found
