@@ -1,4 +1,4 @@
-"""Closes the yard with fences, hedges and houses, from one side of the panel's view to the other."""
+"""Closes the yard with fences, hedges and houses, wherever the panel does not."""
 
 from itertools import pairwise
 

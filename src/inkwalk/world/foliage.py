@@ -54,9 +54,8 @@ def crown(model: Model, puffs: ArrayLike, leafage: Leafage, tints: Tints | None 
     heading = outwards + rng.normal(0, 0.45, roots.shape) - [0, leafage.droop, 0]
     sprigs(model, roots, facing, heading, light, leafage.shape, size, tints)
     if flecks := round(leafage.flecks / model.coarse**1.5):
-        _single_leaves(
-            model, *(part.repeat(flecks, axis=0) for part in (roots, facing, light)), size, tints
-        )
+        each = np.arange(len(roots)).repeat(flecks)
+        _single_leaves(model, roots[each], facing[each], light[each], size, tints)
     if leafage.solid:
         spacing = min(0.9 * size, 0.4 * float(radii.mean()))
         means, normals = _shell(centres, CORE * radii, spacing**-2, 0.75, rng)
@@ -87,7 +86,7 @@ def sprigs(
     varied = _tinted(tints, (light[:, None] + rng.normal(0, 0.05, offsets.shape[:2])).ravel())
     means = (roots - 0.12 * size * facing)[:, None] + offsets
     painted = mix(colours.repeat(len(fills), axis=0), model.hazed(varied), 0.6)
-    model.add(patches(*(part.reshape(-1, 3) for part in (means, along, across)), painted))
+    model.add(patches(means.reshape(-1, 3), along.reshape(-1, 3), across.reshape(-1, 3), painted))
 
     # The pen lifts where the light falls, as an illustrator's does.
     lifted = (0.55 if materials.line_art else 0.12) + 0.35 * (light - 0.5) + 0.3 * materials.sparse

@@ -180,7 +180,7 @@ def _drawers(model: Model, left: float, right: float, top: float, z: float, coun
 def _books(model: Model, x: float, y: float, z: float) -> None:
     for place in range(2):
         low = np.array([x - 0.15 + 0.03 * place, y + 0.05 * place, z - 0.1])
-        model.box(low, low + (0.27, 0.05, 0.2), model.materials.cloth(model.rng), ink=0.6)
+        model.box(low, np.add(low, (0.27, 0.05, 0.2)), model.materials.cloth(model.rng), ink=0.6)
 
 
 def _vase(model: Model, foot: tuple[float, float, float]) -> None:

@@ -101,7 +101,7 @@ def _woods(
         size = rng.uniform(0.3, 0.62)
         colour = mix(rng.choice(materials.foliage[:32]), sketch.style.sky, haze)
         edge = arc(
-            foot + (0, rng.uniform(-0.3, 0.2)),
+            np.add(foot, (0, rng.uniform(-0.3, 0.2))),
             (size, size * rng.uniform(0.8, 1.5)),
             -0.5,
             np.pi + 0.5,
@@ -130,7 +130,7 @@ def pencilled_distance(floor: Floor, rng: np.random.Generator) -> Gaussians:
     crest = on_ground(spots, floor.height(spots) + 3 + mottle(spots, 16, int(rng.integers(99))))
     edge = site.yard.at(np.arange(0, site.yard.length, 0.1), 0.2)
     wire = on_ground(edge, 0.85 - 0.07 * np.abs(np.sin(np.arange(len(edge)) * np.pi / 17)))
-    posts = np.linspace(on_ground(edge[::17]), wire[::17] + [0, 0.15, 0], 8)
+    posts = np.linspace(on_ground(edge[::17]), np.add(wire[::17], [0, 0.15, 0]), 8)
     starts = np.vstack([wire[:-1], posts[:-1].reshape(-1, 3)])
     fence = strokes(starts, np.vstack([wire[1:], posts[1:].reshape(-1, 3)]), 0.012, pencil)
     skyline = strokes(crest[:-1], crest[1:], 0.08, pencil)

@@ -1,5 +1,7 @@
 """Buildings with corners and roofs. Each has its front on the plane z = 0."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from inkwalk.arrays import Array
@@ -151,15 +153,15 @@ def _roof(
 
     def placed(points: list[tuple[float, float, float]]) -> Array:
         turned = np.array(points)[:, ::-1] * [-1, 1, 1] if end_on else np.array(points)
-        return np.asarray(turned + (0, eaves, -depth / 2))
+        return np.asarray(np.add(turned, (0, eaves, -depth / 2)))
 
     for side in (-1, 1):
         end, hem, drop = side * (length + 0.2), side * (span + 0.25), -0.25 * rise / span
         slope = placed([(-end, drop, hem), (end, drop, hem), (end, rise, 0), (-end, rise, 0)])
         with model.coarser(1.5):
-            model.slab(slope + (0, 0.04, 0), colour, 0.14)
+            model.slab(np.add(slope, (0, 0.04, 0)), colour, 0.14)
         for share in np.arange(0.12, 0.95, 0.13 * np.sqrt(model.coarse)):
-            row = mix(slope[:2], slope[:1:-1], share) + (0, 0.13, 0)
+            row = np.add(mix(slope[:2], slope[:1:-1], share), (0, 0.13, 0))
             cuts = np.sort(model.rng.random(6))[:, None]
             model.lines(mix(row[0], row[1], cuts), 0.5)
         x, z = side * length, side * span
@@ -168,14 +170,14 @@ def _roof(
         )
     if chimney:
         foot = placed([(model.rng.uniform(-0.7, 0.7) * length, rise - 0.3, 0)])[0]
-        model.box(foot - (0.25, 0, 0.22), foot + (0.25, 1.1, 0.22), gable, "wall")
+        model.box(foot - (0.25, 0, 0.22), np.add(foot, (0.25, 1.1, 0.22)), gable, "wall")
 
 
 def _awning(model: Model, start: float, end: float) -> None:
     materials = model.materials
     cuts = np.linspace(start, end, (round((end - start) / 0.24) | 1) + 1)
     cloth = materials.cloth(model.rng)
-    for index, (left, right) in enumerate(zip(cuts[:-1], cuts[1:], strict=True)):
+    for index, (left, right) in enumerate(pairwise(cuts)):
         colour = materials.paint("plaster") if index % 2 else cloth
         stripe = [(left, 2.25, 0.75), (right, 2.25, 0.75), (right, 2.72, 0), (left, 2.72, 0)]
         model.face(stripe, colour, ink=0.5, depth=0.005)
@@ -193,4 +195,6 @@ def _bricks(model: Model, half: float, top: float, colour: Tint) -> None:
         [(0.1, 0.11, 0), (0.42, 0.11, 0)],
         [(0.3, 0, 0), (0.3, 0.11, 0)],
     ]
-    model.lines(patches[:, None, None] + marks, 0.45, mix(model.ink_on(colour), colour, 0.25))
+    model.lines(
+        patches[:, None, None] + np.array(marks), 0.45, mix(model.ink_on(colour), colour, 0.25)
+    )

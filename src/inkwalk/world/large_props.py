@@ -1,5 +1,7 @@
 """Larger things that stand about out of doors."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from inkwalk.ink.rasters import mix
@@ -89,7 +91,7 @@ def boat(model: Model) -> None:
             low, high = low * side, high * side
             for at in range(len(along) - 1):
                 model.face([low[at], low[at + 1], high[at + 1], high[at]], colour, ink=0, depth=0)
-            model.line(high + [0, 0.008, 0.008 * side[2]], 1.1)
+            model.line(np.add(high, [0, 0.008, 0.008 * side[2]]), 1.1)
             model.line([low[0], high[0]])
             model.line([low[-1], high[-1]])
     low, high = strakes[1][0], strakes[3][0]
@@ -106,7 +108,7 @@ def windmill(model: Model) -> None:
     model.panel((-0.25, 2.8, 0.25, 3.5), 1.42, materials.paint("glass"))
     hub = np.array([0, 5.4, 1.8])
     ways = level(np.arange(5) * np.pi / 2 + model.rng.uniform(0.4, 1.1))[:, [0, 2, 1]]
-    for way, aside in zip(ways, ways[1:], strict=False):
+    for way, aside in pairwise(ways):
         sail = hub + np.array(
             [0.7 * way, 3.3 * way, 3.3 * way + 0.8 * aside, 0.7 * way + 0.8 * aside]
         )

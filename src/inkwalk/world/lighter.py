@@ -62,7 +62,7 @@ def _care(means: Array, place: Place) -> Array:
     cells = np.rint(means[:, ::2].clip(-100, 100)).astype(np.intp) + 100
     grid = np.mgrid[-100:101, -100:101].transpose(1, 2, 0)
     level = KDTree(spots).query(grid)[0][cells[:, 0], cells[:, 1]]
-    offsets = means - np.float32([0, camera.eye_height, 0])
+    offsets = means - np.array([0, camera.eye_height, 0], np.float32)
     distances = np.hypot(level, offsets[:, 1]) + FROM_START * np.linalg.norm(offsets, axis=1)
     depths = np.maximum(-offsets[:, 2:], 1e-6)
     pixels = offsets[:, :2] * [camera.focal, -camera.focal] / depths + camera.principal

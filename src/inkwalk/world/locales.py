@@ -1,4 +1,4 @@
-"""What suits each sort of place. Names are those of `catalogue.PROPS` and `fences.EDGES`."""
+"""What suits each place out of doors. Names are those of `catalogue.PROPS` and `fences.EDGES`."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -21,7 +21,7 @@ AFLOAT = 0.7
 class Outdoors:
     trees: tuple[str, ...]
     groups: tuple[str, ...]
-    """Things that stand together, parted by commas, the chief one first. "tree" is any of `trees`."""
+    """Things that stand together, the chief one first. "tree" is any of `trees`."""
     edges: tuple[Edge | Literal["houses"], ...]
     paving: Paving = "earth"
     copses: int = 8
@@ -31,16 +31,6 @@ class Outdoors:
     hills: float = 1.0
     """Their height, as a share of the usual."""
     water: bool = False
-
-
-@dataclass(frozen=True)
-class Indoors:
-    bays: tuple[str, ...]
-    """Along the walls: what stands there, then after a slash what hangs over it."""
-    groups: tuple[str, ...] = ("table, chair, chair",)
-    paving: Paving = "boards"
-    homely: bool = True
-    """Whether it has a rug, a dado and beams."""
 
 
 _MEADOW = Outdoors(
@@ -201,168 +191,10 @@ OUTDOORS = {
     ),
 }
 
-_HOME = Indoors(
-    (
-        "sofa/picture",
-        "lamp",
-        "/window",
-        "bookcase",
-        "/door",
-        "drawers/picture",
-        "armchair/window",
-        "side table/clock",
-        "potted plant",
-        "cupboard",
-    )
-)
-_OFFICE = Indoors(
-    (
-        "desk/blind",
-        "bookcase",
-        "/door",
-        "drawers/notices",
-        "potted plant/clock",
-        "desk/blind",
-        "cupboard",
-        "chair/picture",
-    ),
-    ("desk, chair",),
-    "tiles",
-    False,
-)
-_STORE = Indoors(
-    (
-        "barrel/shelf",
-        "crate/blind",
-        "woodpile",
-        "/door",
-        "cupboard",
-        "barrel",
-        "bench/shelf",
-        "crate/blind",
-        "stove",
-    ),
-    ("crate, barrel", "table, chair"),
-    homely=False,
-)
-_HALL = Indoors(
-    (
-        "bench/picture",
-        "/door",
-        "potted plant/window",
-        "drawers/clock",
-        "/door",
-        "chair/window",
-        "cupboard",
-        "side table/picture",
-    ),
-    (),
-)
-INDOORS = {
-    "room": _HOME,
-    "bedroom": replace(
-        _HOME,
-        bays=(
-            "bed/picture",
-            "side table",
-            "/window",
-            "cupboard",
-            "/door",
-            "desk/blind",
-            "bookcase",
-            "drawers/clock",
-        ),
-        groups=("armchair",),
-    ),
-    "kitchen": Indoors(
-        (
-            "stove",
-            "drawers/shelf",
-            "/window",
-            "cupboard",
-            "/door",
-            "drawers/window",
-            "barrel/clock",
-            "chair/picture",
-        ),
-        paving="tiles",
-    ),
-    "hall": _HALL,
-    "palace": replace(_HALL, paving="tiles", groups=_HOME.groups),
-    "corridor": Indoors(
-        ("bench/notices", "/door", "potted plant/window", "bench/blind", "/door", "bin/clock"),
-        (),
-        "tiles",
-        False,
-    ),
-    "ward": replace(
-        _OFFICE,
-        bays=(
-            "bed/blind",
-            "side table",
-            "bed/clock",
-            "/door",
-            "cupboard",
-            "workbench/notices",
-            "chair/window",
-        ),
-        groups=("chair",),
-    ),
-    "office": _OFFICE,
-    "classroom": replace(_OFFICE, groups=("desk, chair",) * 3, paving="boards"),
-    "laboratory": replace(
-        _OFFICE,
-        bays=(
-            "workbench/shelf",
-            "/window",
-            "cupboard",
-            "/door",
-            "workbench/notices",
-            "barrel/clock",
-            "bookcase",
-        ),
-        groups=("workbench, chair",),
-    ),
-    "library": replace(
-        _HOME,
-        bays=(
-            "bookcase",
-            "bookcase",
-            "armchair/window",
-            "lamp",
-            "bookcase",
-            "/door",
-            "desk/picture",
-        ),
-    ),
-    "shop": replace(
-        _STORE,
-        bays=(
-            "drawers/shelf",
-            "bookcase",
-            "crate/blind",
-            "/door",
-            "workbench/shelf",
-            "barrel/clock",
-            "cupboard",
-        ),
-    ),
-    "restaurant": replace(_HALL, groups=_HOME.groups * 3),
-    "cellar": _STORE,
-    "barn": _STORE,
-    "cave": replace(
-        _STORE,
-        bays=("rock", "barrel", "rock", "woodpile", "crate"),
-        groups=("rock, rock",),
-        paving="earth",
-    ),
-}
-INDOORS["spaceship"] = INDOORS["laboratory"]
-
 
 def outdoors_of(site: Site, materials: Materials) -> Outdoors:
     """By the name that the place was given, or else by what the panel is made of."""
-    locale = OUTDOORS.get(_name(site)) or _guessed(site.lender or site)
+    locale = OUTDOORS.get(place_name(site)) or _guessed(site.lender or site)
     if site.setting == "stage" or materials.sparse:
         return PAPER
     ground = site.view.ground_mask() & site.drawing.shown & ~site.drawing.covered()
@@ -371,11 +203,7 @@ def outdoors_of(site: Site, materials: Materials) -> Outdoors:
     return replace(locale, water=True) if site.water else locale
 
 
-def indoors_of(site: Site) -> Indoors:
-    return INDOORS.get(_name(site), _HOME)
-
-
-def _name(site: Site) -> str:
+def place_name(site: Site) -> str:
     named = site.drawing.setting
     return named if named not in ("", "blank") or not site.lender else site.lender.drawing.setting
 

@@ -109,7 +109,9 @@ class Plot:
         self.shadows.append((footprint, 1.0))
         if prop.spread > 1:
             self.crowns.append((spot, scale * prop.spread))
-            self.shadows.append((arc(spot + (0.5, -0.4), 0.65 * scale * prop.spread)[::3], 0.4))
+            self.shadows.append(
+                (arc(np.add(spot, (0.5, -0.4)), 0.65 * scale * prop.spread)[::3], 0.4)
+            )
         if prop is PROPS["hut"]:
             self._shelter(prop, spot, yaw)
         else:

@@ -55,7 +55,7 @@ def log(
             model.line(end + share * radius * ring + [0.01 * side, 0, 0], 0.5)
     starts = model.rng.uniform(-half, 0.5 * half, (12, 1)) * [1, 0, 0] + (0, y, z)
     starts += (radius + 0.7 * model.pen) * ring[:12]
-    model.lines(np.hstack([starts, starts + [0.5 * half, 0, 0]]), 0.55)
+    model.lines(np.hstack([starts, np.add(starts, [0.5 * half, 0, 0])]), 0.55)
 
 
 def woodpile(model: Model) -> None:

@@ -11,8 +11,8 @@ from inkwalk.ink.rasters import Picture, Points, Tint, mix
 from inkwalk.world import fittings
 from inkwalk.world.boundary import chord
 from inkwalk.world.catalogue import PROPS, Prop
+from inkwalk.world.interiors import Indoors
 from inkwalk.world.landmarks import place_groups
-from inkwalk.world.locales import Indoors
 from inkwalk.world.materials import wall_colours
 from inkwalk.world.model import Model
 from inkwalk.world.pictures import pictures_of
@@ -130,7 +130,7 @@ def _jambs(plot: Plot, ends: Points) -> None:
 def _line_with(
     plot: Plot, bays: list[str], middle: Array, yaw: float, half: float, pictures: Iterator[Picture]
 ) -> None:
-    """As many of `bays` as the wall has room for. Those that are used go to the back of the list."""
+    """As many of `bays` as the wall has room for. Each that is used goes to the back."""
     model, at = plot.model, 0.55 - half
     while True:
         for bay in bays[:4]:

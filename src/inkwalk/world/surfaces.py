@@ -76,7 +76,7 @@ def graded(lengths: Array, finest: Array, widest: Array) -> tuple[Array, ...]:
         steps = np.minimum(place, counts[sides] - place) * (2 * half / counts)[sides]
         inward = base[sides] * np.expm1(GROWTH * np.minimum(steps, bend[sides]))
         inward = (inward + (steps - bend[sides]).clip(0) * widest[sides]) / lengths[sides]
-        return np.where(2 * place <= counts[sides], inward, 1 - inward)
+        return np.asarray(np.where(2 * place <= counts[sides], inward, 1 - inward))
 
     start, end = share(places), share(places + 1)
     outer = (places == 0) | (places == counts[sides] - 1)
@@ -128,7 +128,7 @@ def buried_ink(
 ) -> Gaussians:
     """An outline for a round thing, from any side: beads of ink just under its skin.
 
-    Where the skin faces the eye it sorts in front of them. At the limb it is edge on, and they show.
+    Where the skin faces the eye it sorts in front of them. At the limb it is edge on: they show.
     """
     sigma = 1.05 * pen
     length = np.maximum(0.55 * np.linalg.norm(along, axis=1, keepdims=True), sigma)

@@ -10,7 +10,8 @@ from inkwalk.world import marks
 from inkwalk.world.background import Background
 from inkwalk.world.floor import Floor
 from inkwalk.world.hills import hills, is_bare_paper, pencilled_distance
-from inkwalk.world.locales import indoors_of, outdoors_of
+from inkwalk.world.interiors import indoors_of
+from inkwalk.world.locales import outdoors_of
 from inkwalk.world.materials import Materials, find_materials
 from inkwalk.world.model import Model
 from inkwalk.world.paving import joints

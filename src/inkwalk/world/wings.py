@@ -28,7 +28,7 @@ from inkwalk.world.site import Site
 
 WING_PIXELS = 1_500_000
 REPEATS = ((0.05, 0.12), (1.1, 0.08))
-"""Unevenness, and a wing's length in drawn walls: a fence repeats unnoticed, and a shop does not."""
+"""Unevenness, and a wing's length in drawn walls: a fence repeats unnoticed; a shop cannot."""
 CARE_BY_HEIGHT = ((2.4, 3.6), (1.35, 0.8))
 """Heights, and how much detail counts there: the reader looks closest at eye level."""
 PEN_SHARE = 0.5
