@@ -11,10 +11,10 @@ from inkwalk.schema import Appearance, CastHero, PageReading, Place
 
 MOST_EXTRAS = 2
 """Each costs seconds to make and a share of every frame. The rest stand in the world as drawn."""
-WHOLE_ENOUGH = 0.5
+WHOLE_ENOUGH = 0.45
 TALL_ENOUGH = 0.12
 """Of the panel's size. A smaller figure is part of the distance."""
-CLEAR_ENOUGH = 0.03
+CLEAR_ENOUGH = 0.1
 """As `rate_view` has it. Less makes a figure that looks worse than its drawing does."""
 
 
