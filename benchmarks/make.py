@@ -1,26 +1,30 @@
-"""Times `inkwalk make` by step, in passes, and scores the books that it makes.
+"""Times `inkwalk make` by step, in passes, and the redrawing of each book's ending.
 
     python benchmarks/make.py OUT PAGE...
 
 A pass is the plain float32 image encoder of SAM 2.1 tiny at 1024², timed here in the same run.
-Each page is made by the real command in a fresh process. OUT keeps the books and their pictures.
+Each page is made by the real command in a fresh process. OUT keeps the books and their pictures,
+for benchmarks.worlds and benchmarks.stories.
 """
 
 import os
 import re
+import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
+import cv2
 import numpy as np
 from PIL import Image
-from skimage.metrics import structural_similarity
 
 import inkwalk
-from inkwalk.ink.frame import measure_frame
 from inkwalk.pipeline.opened import OpenBook
 from inkwalk.pipeline.progress import LABELS
+from inkwalk.showcase import shipped_books
+from inkwalk.story.playthrough import best_playthrough
 
 ONE_PASS = """
 import time, torch, transformers
@@ -50,26 +54,20 @@ def time_make(page: Path, book: Path) -> tuple[float, list[float], float]:
     return time.perf_counter() - began, steps, usage.ru_maxrss / 1e6
 
 
-def score_pictures(book: Path, pictures: Path) -> list[str]:
-    """SSIM outside the boxes of balloons and characters, with the ruled frame and without; the
-    opaque share all round; and whether the boxes of the panels up to the played one are intact."""
-    opened = OpenBook(book)
-    reading, played = opened.reading, opened.book.adventure.panel
-    panel, around, ending = (
-        np.array(Image.open(pictures / f"{name}.png")) for name in ("panel", "around", "ending")
-    )
-    scenery = np.ones(opened.page.shape[:2], bool)
-    appearances = [a for character in reading.characters for a in character.appearances]
-    for x, y, width, height in (found.box for found in [*appearances, *reading.balloons]):
-        scenery[y : y + height, x : x + width] = False
-    windows = [np.s_[y : y + h, x : x + w] for x, y, w, h in (p.box for p in reading.panels)]
-    window = windows[played]
-    similarity = structural_similarity(opened.page[window], panel, channel_axis=2, full=True)[1]
-    untouched = all(np.array_equal(opened.page[w], ending[w]) for w in windows[: played + 1])
-    frame = measure_frame(opened.page, reading.panels[played])
-    drawn = ~np.any([side.covered for side in frame], axis=0)
-    scores = [similarity[scenery[window] & where].mean() for where in (True, drawn)]
-    return [*(f"{s:.3f}" for s in scores), f"{(around[..., 3] >= 250).mean():.4f}", str(untouched)]
+def time_redraw(book: Path) -> tuple[float, bool]:
+    """Seconds for the best ending, and whether the panels up to the played one are intact."""
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(shutil.copytree(book, Path(scratch) / "book"))
+        opened = OpenBook(copy)
+        snapshot = best_playthrough(opened.book.adventure.graph)
+        began = time.perf_counter()
+        ending = inkwalk.redraw(copy, snapshot)
+        seconds = time.perf_counter() - began
+        redrawn = np.array(Image.open(copy / ending.file))[: len(opened.page)]
+        kept = np.zeros(opened.page.shape[:2], np.uint8)
+        for panel in opened.reading.panels[: ending.panel + 1]:
+            cv2.fillPoly(kept, [np.rint(panel.polygon).astype(np.int32)], 1)
+        return seconds, np.array_equal(redrawn[kept > 0], opened.page[kept > 0])
 
 
 def main(out: Path, pages: list[Path]) -> None:
@@ -77,18 +75,7 @@ def main(out: Path, pages: list[Path]) -> None:
         subprocess.check_output([sys.executable, "-c", ONE_PASS], stderr=subprocess.DEVNULL)
     )
     print(f"One pass: {one_pass:.2f} s. Steps are in seconds.\n")
-    columns = [
-        "page",
-        "count",
-        *LABELS,
-        "all",
-        "passes",
-        "GB",
-        "SSIM",
-        "unframed",
-        "opaque",
-        "kept",
-    ]
+    columns = ["page", "count", "extras", *LABELS, "all", "passes", "GB", "redraw", "kept"]
     print("| " + " | ".join(columns) + " |\n" + "|---" * len(columns) + "|")
     for page in pages:
         book, pictures = out / page.stem / "book", out / page.stem
@@ -96,10 +83,14 @@ def main(out: Path, pages: list[Path]) -> None:
             raise SystemExit(f"{book} exists and would be reused; choose a new folder.")
         seconds, steps, memory = time_make(page, book)
         inkwalk.render(book, pictures)
-        count = len(inkwalk.load_book(book).pages[0].reading.panels)
-        cells = [page.stem, count, *steps, f"{seconds:.1f}", f"{seconds / one_pass:.1f}"]
-        cells += [f"{memory:.2f}", *score_pictures(book, pictures)]
+        made = inkwalk.load_book(book)
+        counts = len(made.pages[0].reading.panels), len(made.adventure.extras)
+        redraw, kept = time_redraw(book)
+        cells = [page.stem, *counts, *steps, f"{seconds:.1f}", f"{seconds / one_pass:.1f}"]
+        cells += [f"{memory:.2f}", f"{redraw:.1f}", kept]
         print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+    for book in shipped_books():
+        print(f"\nRedrawing {book.name}: {time_redraw(book)[0]:.1f} s")
 
 
 if __name__ == "__main__":
