@@ -58,7 +58,7 @@ def board(
     streaks = 1 + grain * 0.035 * rng.normal(size=(len(columns) - 1, 1))
     proud = 2 * pen * unit(np.cross(u, v))
     sides = [grid[:, [0, -1]].swapaxes(0, 1), grid[[0, -1]]]
-    parts = [sheet(grid, streaks * colour)]
+    parts = [sheet(grid, streaks * np.asarray(colour))]
     parts += [line(side + proud, pen * _pressure(side, rng)) for side in sides]
     for _ in range(round(grain * width / 0.06) if len(rows) > 5 else 0):
         first = rng.integers(1, len(rows) - 3)
@@ -212,7 +212,10 @@ def stone(
         + 0.04 * np.sin(means @ rng.normal(0, 7 / width, (3, 1)))
     )
     rim = np.vstack([grid[0], grid[1:, -1], grid[-1, -2::-1], grid[-2::-1, 0]])
-    rim = rim * (1 + 4 * pen / np.array([width, 1, depth])) + 3 * pen * UP
+    rim = (
+        rim * (1 + 4 * pen / np.array([width, 1, depth]))
+        + (2 * pen + 0.5 * min(height, 8 * pen)) * UP
+    )
     return concatenate([sheet(grid, tones, shade=False), line(rim, pen * _pressure(rim, rng))])
 
 

@@ -13,7 +13,7 @@ from inkwalk.splats import Gaussians, concatenate
 
 DOOR_WIDTH, DOOR_HEIGHT, DOOR_THICKNESS = 1.1, 2.05, 0.07
 DOOR_PAINT, IRON, BRASS = paint("#2f9a98", "#3a3044", "#ffcb45")
-BARK, SOIL, CREAM, RED = paint("#8d5535", "#86573a", "#fff0d0", "#dc4437")
+BARK, SOIL, CREAM, RED = paint("#a8683c", "#86573a", "#fff0d0", "#dc4437")
 FINE_PEN = 0.0022
 
 Printer = Callable[[ArrayLike], Array]
@@ -43,9 +43,9 @@ def _door(rng: Rng) -> Gaussians:
         parts.append(block(brace, (width - 0.1, 0.13, 0.04), DOOR_PAINT * 0.85, rng, "zyY"))
     lock = np.array([width - 0.15, 1.0, front + 0.035])
     plate = lock - (0.05, 0.13, 0)
-    parts.append(board(plate, (0.1, 0, 0), (0, 0.26, 0), BRASS, rng, 0, FINE_PEN * 1.4))
+    parts.append(board(plate, (0.1, 0, 0), (0, 0.26, 0), BRASS, rng, 0, FINE_PEN))
     keyhole = lock + np.array([[0, -0.05, 0.02], [0, -0.08, 0.02]])
-    parts.append(dabs(keyhole, [[0, 0, 0], [0, 0.018, 0]], [0.011, 0.006], INK))
+    parts.append(dabs(keyhole, np.outer([0, 0.018], UP), [0.011, 0.006], INK))
     knob = stone((0.085, 0.07, 0.085), BRASS * 1.1, rng, 1.0, FINE_PEN)
     parts.append(put(knob, lock + np.array([0, 0.055, 0.025]), (np.pi / 2, 0, 0)))
     parts.append(put(knob, lock * (1, 1, -1), (-np.pi / 2, 0, 0)))
@@ -87,12 +87,12 @@ def _firewood(rng: Rng) -> Gaussians:
         shift = rng.uniform(-0.03, 0.03)
         colour = BARK * rng.uniform(0.85, 1.25)
         parts.append(
-            log((shift - 0.23, y, z), (shift + 0.23, y, z), 0.05, colour, rng, FINE_PEN, step=0.05)
+            log((shift - 0.23, y, z), (shift + 0.23, y, z), 0.05, colour, rng, 0.0012, step=0.03)
         )
     tie = [(0, 0, -0.15), (0, 0.07, -0.165), (0, 0.195, -0.07), (0, 0.195, 0.07), (0, 0.07, 0.165)]
     twine = curve([*tie, (0, 0, 0.15)], 30)
     return concatenate(
-        [*parts, *(line(twine + np.array([x, 0, 0]), 0.005, CREAM) for x in (-0.1, 0.1))]
+        [*parts, *(line(twine + np.array([x, 0, 0]), 0.003, CREAM) for x in (-0.1, 0.1))]
     )
 
 

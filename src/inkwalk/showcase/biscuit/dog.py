@@ -20,10 +20,10 @@ from inkwalk.rig.hero import Hero
 from inkwalk.rig.skeleton import Skeleton
 from inkwalk.showcase.biscuit.face import INK, Head, paint_face
 from inkwalk.showcase.biscuit.finery import finery
-from inkwalk.splats import concatenate, unit
+from inkwalk.splats import concatenate
 
 HEIGHT = 0.72
-SPLATS = 51_000
+SPLATS = 50_000
 BUILD = {
     "length": -0.3,
     "girth": 0.06,
@@ -105,17 +105,13 @@ def _fluffiness(skin: BodySurface, head: Head) -> Float[Array, " vertices"]:
 def _coat(skin: BodySurface, skeleton: Skeleton, fluff: Array) -> tuple[BodySurface, Array]:
     """The skin, raised into locks whose tips sweep along the lie of the fur, and their colours."""
     flow = fur_flow(skin.vertices, skin.normals, skin.weights, skeleton)
-    roots = _spread_out(skin.vertices, LOCK)
-    tree = KDTree(skin.vertices[roots])
+    roots = KDTree(skin.vertices[_spread_out(skin.vertices, LOCK)])
 
-    def locks(points: Array) -> tuple[Array, Array]:
-        """How far each point is from the rim of its lock, and how far towards its tip."""
-        gaps, nearest = tree.query(points, 2)
-        owner = roots[nearest[:, 0]]
-        ahead = np.sum(unit(points - skin.vertices[owner]) * flow[owner], axis=1)
-        return (gaps[:, 1] - gaps[:, 0]) / LOCK, ahead
+    def from_rim(points: Array) -> Array:
+        """How far each point is within its lock."""
+        return np.asarray(np.diff(roots.query(points, 2)[0])[:, 0] / LOCK)
 
-    inwards, _ = locks(skin.vertices)
+    inwards = from_rim(skin.vertices)
     swell = (fluff * np.sqrt(inwards.clip(0, 1)))[:, None]
     raised = (
         skin.normals * (LOCK_HEIGHT * swell + 0.012 * fluff[:, None]) + LOCK_SWEEP * swell**2 * flow
@@ -123,7 +119,7 @@ def _coat(skin: BodySurface, skeleton: Skeleton, fluff: Array) -> tuple[BodySurf
     coat = replace(skin, vertices=skin.topology.blur(skin.vertices + raised, 1))
 
     refine = skin.topology.refine
-    inwards, ahead = locks(skin.fine_points)
+    inwards = from_rim(skin.fine_points)
     furry = refine(fluff).clip(0, 1)
     toast = refine(skin.topology.blur(skin.share("ear"), 6))
     under = 0.55 * ramp(coat.fine_normals[:, 1], 0.05, -0.85) + 0.38 * furry * ramp(inwards, 0.3, 0)

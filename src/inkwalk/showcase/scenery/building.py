@@ -13,7 +13,7 @@ from inkwalk.splats import Gaussians, concatenate, unit
 
 TILES = paint("#9c3a3e", "#c9523e", "#e2764a")
 STONES = paint("#9490a8", "#bdb0b0", "#dcc0a0")
-MOSS, MORTAR, RAFTER, IRON, FLAME = paint("#7c9c44", "#463848", "#5c382c", "#2c2438", "#fff4c0")
+MOSS, RAFTER, IRON, FLAME = paint("#7c9c44", "#5c382c", "#2c2438", "#fff4c0")
 TIMBER, TRIM, AMBER = paint("#d08c4c", "#ffeac4", "#ffb038")
 
 Slope = Callable[[Array, Array], Array]
@@ -61,27 +61,24 @@ def masonry(
     up: ArrayLike,
     course: float = 0.26,
     pen: float = 0.007,
+    tones: Array = STONES,
 ) -> Gaussians:
-    """A face of rounded stones that looks towards along × up."""  # noqa: RUF002
+    """A face of rounded stones that looks along the cross product of its sides."""
     u, v = np.asarray(along, float), np.asarray(up, float)
     length, height = np.linalg.norm(u), np.linalg.norm(v)
     frame = np.eye(4)
     frame[:3, :3] = np.column_stack([unit(u), unit(np.cross(u, v)), -unit(v)])
-    parts = [board(corner, u, v, MORTAR, rng, 0, pen, 0.2)]
+    parts = [board(corner, u, v, 0.55 * tones[0], rng, 0, pen, 0.2)]
     rows = max(1, round(height / course))
     for row in range(rows):
-        widths = rng.uniform(
-            0.6, 1.4, max(1, round(length / course / 1.45 + rng.uniform(-0.4, 0.4)))
-        )
+        count = max(1, round(length / course / 1.45 + rng.uniform(-0.4, 0.4)))
+        widths = rng.uniform(0.6, 1.4, count)
         widths /= widths.sum()
         for width, end in zip(widths, widths.cumsum(), strict=True):
-            size = (width * length - 0.12 * course, 0.24 * course, height / rows - 0.14 * course)
-            frame[:3, 3] = (
-                np.add(corner, (end - width / 2) * u + (row + 0.5) / rows * v) + 0.02 * frame[:3, 1]
-            )
-            parts.append(
-                stone(size, blend(STONES, rng.random()), rng, 0.55, pen).transformed(frame)
-            )
+            size = np.array([width * length - 5 * pen, 0.13 * course, height / rows - 6 * pen])
+            middle = np.add(corner, (end - width / 2) * u + (row + 0.5) / rows * v)
+            frame[:3, 3] = middle + 0.03 * frame[:3, 1]
+            parts.append(_dressed(rng, size, blend(tones, rng.random()), pen).transformed(frame))
     return concatenate(parts)
 
 
@@ -122,3 +119,22 @@ def lantern() -> Gaussians:
     bars = rule(0.075 * ways - 0.36 * UP, 0.115 * ways - 0.15 * UP, 0.006, IRON)
     halo = dabs(np.tile(-0.25 * UP, (2, 1)), 0, [0.16, 0.34], mix(FLAME, AMBER, 0.6), [0.55, 0.22])
     return concatenate([glass, hood, foot, bars, rule((0, 0, 0), -0.06 * UP, 0.006, INK), halo])
+
+
+def _dressed(rng: Rng, size: Array, colour: Array, pen: float) -> Gaussians:
+    """A stone with hatching in its lower corner, pits, and a gleam along its top."""
+    marks = np.arange(4)[:, None]
+    hatching = size * (np.array([0.32, 1.3, 0.24]) - marks * (0.075, 0, -0.015))
+    slant = size[2] * np.array([0.035, 0, -0.055]) * (1 - 0.17 * marks)
+    pits = size * rng.uniform((-0.35, 1.4, -0.25), (0.3, 1.4, 0.3), (4, 3))
+    gleam = size * np.array(
+        [[-0.34, 1.3, -0.16], [-0.28, 1.4, -0.28], [-0.15, 1.4, -0.32], [0, 1.4, -0.32]]
+    )
+    return concatenate(
+        [
+            stone(size, colour, rng, 0.5, pen),
+            dabs(hatching, slant, 0.5 * pen, 0.4 * colour),
+            dabs(pits, 0, pen * rng.uniform(0.5, 1, 4), 0.5 * colour),
+            line(gleam, 0.8 * pen, 1.25 * colour, 0.8),
+        ]
+    )

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from inkwalk.arrays import Array
-from inkwalk.ink.brush import INK, UP, around, between, dabs, graded, line, paint, rule, sheet
+from inkwalk.ink.brush import INK, UP, around, dabs, graded, line, paint, rule, sheet
 from inkwalk.ink.shapes import Rng, block, board, curve, limb, log, put, turned
 from inkwalk.showcase.scenery.building import (
     FLAME,
@@ -50,6 +50,9 @@ def roof(rng: Rng) -> Gaussians:
     """With the chimney and the attic's window."""
     half = shingles(rng, _roof_slope, 12, 18)
     parts = [put(half, (0, 0, -DEPTH / 2), (0, turn, 0)) for turn in (0, np.pi)]
+    for side in (-1, 1):
+        middle = (side * (HALF_WIDTH + 0.9), EAVES - 0.1, -DEPTH / 2)
+        parts.append(block(middle, (0.03, 0.2, DEPTH + 2 * OVERHANG), TRIM, rng, "xX", 0, 0.005))
     down = 1.02 * graded(4.6, 0.025, 0.14)
     for side in (-1, 1):
         for z in (OVERHANG + 0.06, -DEPTH - OVERHANG - 0.06):
@@ -62,7 +65,13 @@ def roof(rng: Rng) -> Gaussians:
             ]
     along = 1.04 * graded(6, 0.03, 0.25) - 0.02
     parts.append(
-        limb(_roof_slope(0 * along, along) + (0, 0.1, -DEPTH / 2), 0.11, 0.7 * TIMBER, rng, 0.008)
+        limb(
+            np.add(_roof_slope(0 * along, along), (0, 0.1, -DEPTH / 2)),
+            0.11,
+            0.7 * TIMBER,
+            rng,
+            0.008,
+        )
     )
     return concatenate([*parts, _chimney(rng), put(_attic_window(), (0, 3.85, 0.2))])
 
@@ -76,7 +85,9 @@ def porch(rng: Rng) -> Gaussians:
 
     parts = [
         shingles(rng, slope, 6, 14),
-        planking(rng, (-half, 0.005, 0), (0, 0, depth), (2 * half, 0, 0), TIMBER * (0.95, 1, 1.15)),
+        planking(
+            rng, (-half, -0.025, 0), (0, 0, depth), (2 * half, 0, 0), TIMBER * (0.95, 1, 1.15), 0.11
+        ),
         log((-half - 0.2, 2.2, depth - 0.12), (half + 0.2, 2.2, depth - 0.12), 0.085, TIMBER, rng),
         block((0, 2.27, depth + 0.2), (2 * half + 0.45, 0.13, 0.03), TRIM, rng, "zZ", 0, 0.005),
     ]
@@ -85,8 +96,8 @@ def porch(rng: Rng) -> Gaussians:
         parts.append(log((x, 0, z), (x, 2.15, z), 0.085, TIMBER, rng, 0.005, ()))
         parts.append(log((x, 1.65, z), (x - side * 0.5, 2.15, z), 0.045, TIMBER, rng, 0.005, ()))
         parts.append(log((x, 0.8, 0.1), (x, 0.8, z), 0.05, TIMBER, rng, 0.005, ()))
-        for post in np.linspace(0.4, z - 0.3, 4):
-            parts.append(log((x, 0, post), (x, 0.78, post), 0.028, TRIM, rng, 0.004, (), 0.2))
+        rails = np.linspace(0.4, z - 0.3, 4)
+        parts += [log((x, 0, at), (x, 0.78, at), 0.028, TRIM, rng, 0.003, ()) for at in rails]
         pot = turned([(0.12, 0), (0.19, 0.22), (0.2, 0.32)], CLAY, [0, 6, 8], 8)
         parts.append(
             put(
@@ -99,7 +110,7 @@ def porch(rng: Rng) -> Gaussians:
 
 def _roof_slope(down: Array, along: Array) -> Array:
     """The +X half, about the cabin's middle: steep, sway-backed, and flared at the eaves."""
-    sag = 0.2 * np.sin(np.pi * along) * (1 - 0.6 * down)
+    sag = 0.2 * np.sin(np.pi * along) * (1 - 0.8 * down)
     height = RIDGE - (RIDGE - EAVES) * (1.3 * down - 0.3 * down**2) - sag
     length = DEPTH + 2 * OVERHANG
     return np.stack([(HALF_WIDTH + 0.85) * down, height, length * (0.5 - along)], axis=-1)
@@ -139,14 +150,14 @@ def _logs(
             # Mirrored, the half that is indoors catches the light as well.
             parts += [outer, outer.transformed(np.diag([1.0, 1, -1, 1]))][: 1 + (y < CEILING + 0.1)]
             seams = np.array([[0, y - COURSE / 2, z] for z in (0.15, -0.15)[: 1 + (y < CEILING)]])
-            parts.append(rule(seams + (first, 0, 0), seams + (last, 0, 0), 0.008))
+            parts.append(rule(np.add(seams, (first, 0, 0)), np.add(seams, (last, 0, 0)), 0.008))
     return concatenate(parts)
 
 
 def _door_frame(rng: Rng) -> Gaussians:
     x, top = DOOR_WIDTH / 2 + 0.07, DOOR_HEIGHT
     jambs = [
-        block((side * x, top / 2, 0), (0.14, top, 0.44), 1.1 * TRIM, rng, "xXzZ", 0.5)
+        block((side * x, top / 2, 0), (0.14, top, 0.44), 1.1 * TRIM, rng, "xXzZ", 1.4)
         for side in (-1, 1)
     ]
     return concatenate(
@@ -162,11 +173,8 @@ def _window(rng: Rng) -> Gaussians:
     ]
     for size, z in (((0.045, tall, 0.03), 0.1), ((2 * half, 0.045, 0.03), 0.08)):
         parts.append(block((0, tall / 2, z), size, TRIM, rng, "zZ", 0, 0.003))
-    panes = between(
-        *(between((-half, y, -0.07), (half, y, -0.07), np.linspace(0, 1, 7)) for y in (0, tall)),
-        np.linspace(0, 1, 7),
-    )
-    parts.append(sheet(panes, GLASS, shade=False, opacities=0.16))
+    panes = np.stack(np.meshgrid(np.linspace(-half, half, 7), np.linspace(0, tall, 7), -0.07), -1)
+    parts.append(sheet(panes[:, :, 0], GLASS, shade=False, opacities=0.16))
     for side in (-1, 1):
         parts.append(block((side * half, tall / 2, 0), (0.08, tall, 0.38), TRIM, rng, "xXzZ", 0))
         corner = (side * (half + 0.21) - 0.15, 0, 0.25)
@@ -183,7 +191,8 @@ def _window(rng: Rng) -> Gaussians:
             sheet(drape, CURTAIN * (0.8 + 0.25 * (np.arange(7) % 2))[:, None], shade=False)
         )
         parts.append(line(drape[:, [0, 3, 7]].swapaxes(0, 1) - (0, 0, 0.02), 0.0035))
-    parts.append(rule(*([side * (half + 0.17), tall + 0.09, -0.36] for side in (-1, 1)), 0.01))
+    rod = np.array([half + 0.17, tall + 0.09, -0.36])
+    parts.append(rule(rod * (-1, 1, 1), rod, 0.01))
     parts.append(block((0, -0.15, 0.3), (2 * half + 0.1, 0.18, 0.2), 0.7 * TIMBER, rng, "xXZ"))
     parts += [_posy(rng, np.array([x, -0.02, 0.32]), 0.15) for x in (-0.27, 0, 0.27)]
     return concatenate(parts)

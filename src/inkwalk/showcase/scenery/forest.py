@@ -13,7 +13,7 @@ from inkwalk.showcase.scenery.trees import GOLD, GREEN, birch, fir
 from inkwalk.splats import Gaussians, concatenate
 
 MIST = paint("#3f5688")
-RANKS = ((12.0, 25, 0.37), (15.5, 25, 0.7), (20.5, 30, 1.15))
+RANKS = ((12.0, 25, 0.4), (15.5, 25, 0.7), (20.5, 30, 1.15))
 """Each ring: its radius, how many trees it has, and the size of the points on a fir."""
 GAP = 0.27
 """Radians to each side of the sunset, as seen from the start, that stay free of tall trees."""

@@ -78,7 +78,7 @@ def _wear(rng: Rng) -> Gaussians:
 def _puddle(rng: Rng, x: float, z: float, radius: float) -> Gaussians:
     """It mirrors the sunset, as seen from the gate."""
     turns = np.linspace(0, 2 * np.pi, 57)
-    lobes = 0.85 + sum(0.09 * np.sin(k * turns + rng.uniform(0, 7)) for k in (2, 3, 5))
+    lobes = 0.85 + 0.09 * np.sin(np.outer(turns, (2, 3, 5)) + rng.uniform(0, 7, 3)).sum(axis=1)
     rim = around(turns) * (radius * lobes)[:, None] * (1, 1, 0.85)
     grid = np.array([1.0, 0.96, 0.88, 0.76, 0.6, 0.44, 0.28, 0.12, 0])[:, None, None] * rim
     far = 0.5 - grid[1:, 1:, 2] / radius * 0.7 + 0.07 * np.sin(38 * grid[1:, 1:, 2])
@@ -98,7 +98,7 @@ def _puddle(rng: Rng, x: float, z: float, radius: float) -> Gaussians:
 def _grass(rng: Rng) -> Gaussians:
     """Short blades all over, thickest where readers look, and tall tufts along every edge."""
     roots = np.vstack(
-        [plan.scattered(rng, 6200, 0, 9.8), *(rng.normal(at, 1.6, (1300, 2)) for at in BUSIEST)]
+        [plan.scattered(rng, 5600, 0, 9.6), *(rng.normal(at, 1.6, (1300, 2)) for at in BUSIEST)]
     )
     roots = roots[plan.open_ground(roots) > 0.02]
     verges = plan.scattered(rng, 16000, 0, 10.3)
@@ -137,7 +137,7 @@ def _fallen_leaves(rng: Rng) -> Gaussians:
 def _clover(rng: Rng) -> Gaussians:
     """Patches of it, for a reader who looks straight down."""
     spots = np.vstack(
-        [plan.scattered(rng, 9000, 0, 9.2), *(rng.normal(at, 1.5, (2600, 2)) for at in BUSIEST)]
+        [plan.scattered(rng, 6500, 0, 9.0), *(rng.normal(at, 1.5, (2600, 2)) for at in BUSIEST)]
     )
     spots = spots[(plan.open_ground(spots) > 0.05) & (mottle(spots, 0.7, 11) > 0.5)]
     lobes = around(rng.uniform(0, 7, (len(spots), 1)) + np.arange(3) * 2 * np.pi / 3)

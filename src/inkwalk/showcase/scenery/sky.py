@@ -51,7 +51,7 @@ def _bearings(count: int) -> Array:
 
 def _warmth(bearings: Array) -> Array:
     middles = (bearings[1:] + bearings[:-1]) / 2
-    return ramp(np.cos(middles - SUNSET), 0.0, 1.0)[:, None] ** 1.5
+    return np.asarray(ramp(np.cos(middles - SUNSET), 0.0, 1.0)[:, None] ** 1.5)
 
 
 def _waves(rng: Rng, bearings: Array, lowest: int, highest: int) -> Array:
@@ -78,10 +78,12 @@ def _bank(
 ) -> Gaussians:
     """A lit underside that hangs in billows, and a dark body before it that hangs less."""
     bearings = _bearings(round(np.interp(billow, (2, 15), (560, 190))))
-    base = height + 0.55 * swell * _waves(rng, bearings, 3, 11)
-    lit, dark, top = mix(paint(*cool)[:, None], paint(*warm)[:, None], _warmth(bearings))
     level, parts = np.cos(np.radians(height)), []
-    lift = billow * (0.42 + 0.2 * _waves(rng, bearings, 7, 20)).clip(0.05)
+    base = height + 0.55 * swell * _waves(rng, bearings, 3, 4 + round(7 * level**2))
+    lit, dark, top = mix(paint(*cool)[:, None], paint(*warm)[:, None], _warmth(bearings))
+    lift = billow * (0.42 + 0.2 * level * _waves(rng, bearings, 3, 4 + round(16 * level**3))).clip(
+        0.05
+    )
     for edge, size, nearer, colours, depths in (
         (base, 0.7 * billow, 1.0, (lit, mix(lit, dark, 0.6)), (0, 0.04, 0.12, 0.28, 0.6, 1.1, 1.7)),
         (base + lift, billow, 0.92, (dark, top), (0, 0.03, 0.09, 0.21, 0.45, 0.85, 1.5, 2.3, 3.2)),
@@ -90,7 +92,7 @@ def _bank(
         hang = _billows(rng, bearings, size / level) * level
         degrees = edge - hang * (1 - up / 1.6).clip(0) + size * up
         grid = _on_dome(bearings, degrees.clip(None, 89), nearer * radius)
-        tones = mix(*colours, (up[1:] / up[-1])[..., None] ** 0.7)
+        tones = mix(colours[0], colours[1], (up[1:] / up[-1])[..., None] ** 0.7)
         # Away from its edge, a cloud needs few splats.
         parts += [
             sheet(grid[:5], tones[:4], False),

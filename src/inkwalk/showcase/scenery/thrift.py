@@ -15,7 +15,7 @@ from inkwalk.splats.rotations import axes_from, scales_and_quats
 from inkwalk.splats.spz import COLOUR_SCALE, COMPONENT_STEPS
 
 VIEW = (288, 288)
-LEAST_SHOWN = 0.2
+LEAST_SHOWN = 0.35
 """Pixels of its best view. Even the smallest splat covers about two where nothing hides it."""
 
 

@@ -25,6 +25,8 @@ NEEDLES = paint("#0f2a3c", "#174852", "#24705e", "#489a68", "#8cc478")
 GREEN = paint("#163c44", "#24644c", "#4c9448", "#93c254", "#d3e07a")
 GOLD = paint("#5a3042", "#a84c3a", "#e08434", "#f7b844", "#ffe488")
 LEAF_INK, BARK, BIRCH = paint("#0c1a28", "#7c5440", "#e8dcd0")
+NEAR_TOOTH = 0.5
+"""A fir with larger points than this stands too far off for its needles to show."""
 SKIRT_SWEEP = 2.0
 """Radians to each side of its front that a fir is drawn."""
 
@@ -46,6 +48,34 @@ def fir(rng: Rng, height: float, tooth: float, seen_from: Array) -> Gaussians:
     return concatenate(parts)
 
 
+def _skirt(rng: Rng, reach: float, drop: float, tooth: float, tint: Array) -> Gaussians:
+    """A flared cone, open towards -Z, whose hem swells into boughs and breaks into points."""
+    teeth = round(2 * SKIRT_SWEEP * reach / tooth)
+    steps = np.cumsum(np.repeat(rng.uniform(0.6, 1.4, teeth), 4))
+    turns = SKIRT_SWEEP * (1 - 2 * np.append(0, steps) / steps[-1])
+    points = np.append(0, np.outer(rng.uniform(0.55, 1.25, teeth), (0.5, 1, 0.5, 0)))
+    boughs = np.abs(np.sin(turns * (1.6 + 1.1 * reach) + rng.uniform(0, 7)))
+    slant = np.hypot(reach, drop)
+    down = np.array([1, 1, 0.97, 0.88, 0.7, 0.47, 0.25, 0.1, 0.02])[:, None]
+    jag = np.array([1, 0.72, 0.45, 0.2, 0, 0, 0, 0, 0])[:, None] * points * tooth / slant
+    down = down * (0.82 + 0.16 * boughs) + jag
+    grid = around(turns) * (reach * down**1.3)[..., None] + UP * (drop * (1 - down))[..., None]
+    light = np.array([0.86, 0.76, 0.64, 0.46, 0.24, 0.12, 0.2, 0.3])[:, None]
+    light = light * (0.72 + 0.3 * boughs[1:]) + np.repeat(rng.normal(0, 0.05, teeth), 4)
+    proud = 0.16 * tooth * around(turns, 0.5)
+    parts = [
+        sheet(grid[:5], tint * blend(NEEDLES, light[:4]), shade=False),
+        sheet(grid[4:, ::4], tint * blend(NEEDLES, light[4:, ::4]), shade=False),
+        line(grid[0] + proud, 0.011 * np.sqrt(tooth / 0.4), LEAF_INK),
+    ]
+    if tooth < NEAR_TOOTH:
+        notches = grid[1:4, ::4].swapaxes(0, 1) + proud[::4, None]
+        spots, lie, _ = (part[0] for part in cells(grid[3:5, ::2]))
+        needles = dabs(spots + proud[1::2], 0.22 * lie, 0.02 * tooth, blend(NEEDLES, light[1, ::2]))
+        parts += [line(notches, 0.018 * tooth, NEEDLES[0]), needles]
+    return concatenate(parts)
+
+
 def foliage(rng: Rng, middle: Array, radius: float, leaf: float, tones: Array) -> Gaussians:
     """A clump of leaves, light above and dark beneath. Each lies on a shadow of its own."""
     squash = np.array([1, 0.72, 1])
@@ -64,6 +94,16 @@ def foliage(rng: Rng, middle: Array, radius: float, leaf: float, tones: Array) -
     under = stems + leaf * (0.2 * hang - 0.1 * UP - 0.3 * ways)
     shadows = dabs(under, 0.26 * leaf * hang, 0.1 * leaf, 0.62 * blend(tones, light - 0.55))
     return concatenate([core, blades, shadows])
+
+
+def fringe(rng: Rng, middle: Array, radius: float, tones: Array, directions: Array) -> Gaussians:
+    """A few whole, inked leaves on a clump, which tell the eye what its dabs are."""
+    ways = unit(directions + rng.normal(0, 0.1, directions.shape))
+    stems = middle + radius * ways * (1, 0.72, 1)
+    tips = stems + 0.2 * unit(ways - 0.7 * UP + rng.normal(0, 0.4, ways.shape))
+    light = 0.62 + 0.25 * ways @ LIGHT
+    colours = (blend(tones, light - 0.15), blend(tones, light + 0.1))
+    return leaves(stems, tips, ways + 0.5 * UP, 0.55, colours, 0.7 * tones[0], 0.08, 3, 0.022)
 
 
 def birch(rng: Rng, height: float, tones: Array) -> Gaussians:
@@ -108,41 +148,11 @@ def oak(rng: Rng) -> Gaussians:
             tip = end + around(turn + 1.6 * twig, rng.uniform(-0.1, 0.7)) * (twig > 0) * 1.15
             parts.append(limb(np.linspace(bough[17], tip, 6), 0.04, BARK, rng, 0.008))
             radius = rng.uniform(0.6, 0.95)
-            parts += [foliage(rng, tip, radius, 0.21, GREEN), _fringe(rng, tip, radius, GREEN)]
+            parts += [
+                foliage(rng, tip, radius, 0.21, GREEN),
+                fringe(rng, tip, radius, GREEN, even_directions(50)[:40]),
+            ]
     return concatenate(parts)
-
-
-def _skirt(rng: Rng, reach: float, drop: float, tooth: float, tint: Array) -> Gaussians:
-    """A flared cone, open towards -Z, whose hem swells into boughs and breaks into points."""
-    teeth = round(2 * SKIRT_SWEEP * reach / tooth)
-    steps = np.cumsum(np.repeat(rng.uniform(0.6, 1.4, teeth), 4))
-    turns = SKIRT_SWEEP * (1 - 2 * np.append(0, steps) / steps[-1])
-    points = np.append(0, np.outer(rng.uniform(0.55, 1.25, teeth), (0.5, 1, 0.5, 0)))
-    boughs = np.abs(np.sin(turns * (1.6 + 1.1 * reach) + rng.uniform(0, 7)))
-    slant = np.hypot(reach, drop)
-    down = np.array([1, 1, 0.97, 0.88, 0.7, 0.47, 0.25, 0.1, 0.02])[:, None]
-    jag = np.array([1, 0.72, 0.45, 0.2, 0, 0, 0, 0, 0])[:, None] * points * tooth / slant
-    down = down * (0.82 + 0.16 * boughs) + jag
-    grid = around(turns) * (reach * down**1.3)[..., None] + UP * (drop * (1 - down))[..., None]
-    light = np.array([0.86, 0.76, 0.64, 0.46, 0.24, 0.12, 0.2, 0.3])[:, None]
-    light = light * (0.72 + 0.3 * boughs[1:]) + np.repeat(rng.normal(0, 0.05, teeth), 4)
-    proud = 0.16 * tooth * around(turns, 0.5)
-    notches = grid[1:4, ::4].swapaxes(0, 1) + proud[::4, None]
-    needles = cells(grid[2:5, ::2])
-    return concatenate(
-        [
-            sheet(grid[:5], tint * blend(NEEDLES, light[:4]), shade=False),
-            sheet(grid[4:, ::4], tint * blend(NEEDLES, light[4:, ::4]), shade=False),
-            line(grid[0] + proud, 0.011 * np.sqrt(tooth / 0.4), LEAF_INK),
-            line(notches, 0.022 * tooth, NEEDLES[0]),
-            dabs(
-                needles[0][1] + proud[1::2],
-                0.22 * needles[1][1],
-                0.03 * tooth,
-                blend(NEEDLES, light[1, ::2]),
-            ),
-        ]
-    )
 
 
 def _ivy(rng: Rng, trunk: Array) -> Gaussians:
@@ -155,13 +165,3 @@ def _ivy(rng: Rng, trunk: Array) -> Gaussians:
     tips = stems + 0.13 * unit(rng.normal(0, 0.6, stems.shape) * (1 - out**2) - UP + 0.3 * out)
     tones = (GREEN[2], blend(GREEN, rng.uniform(0.55, 0.9, len(rows))))
     return leaves(stems, tips, out, 0.7, tones, LEAF_INK, 0.05, 4, 0.022)
-
-
-def _fringe(rng: Rng, middle: Array, radius: float, tones: Array) -> Gaussians:
-    """A few whole, inked leaves on a clump, which tell the eye what its dabs are."""
-    ways = unit(even_directions(50)[:40] + rng.normal(0, 0.15, (40, 3)))
-    stems = middle + radius * ways * (1, 0.72, 1)
-    tips = stems + 0.22 * unit(ways - 0.9 * UP + rng.normal(0, 0.35, ways.shape))
-    light = 0.62 + 0.25 * ways @ LIGHT
-    colours = (blend(tones, light - 0.15), blend(tones, light + 0.1))
-    return leaves(stems, tips, ways + 0.5 * UP, 0.55, colours, tones[0], 0.08, 3, 0.026)

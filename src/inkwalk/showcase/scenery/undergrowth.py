@@ -10,26 +10,42 @@ from inkwalk.ink.brush import UP, around, between, blend, dabs, leaves, line, pa
 from inkwalk.ink.rasters import Points, mottle
 from inkwalk.ink.shapes import Rng, put, stone, turned
 from inkwalk.showcase.scenery import plan
-from inkwalk.showcase.scenery.trees import GOLD, GREEN, LEAF_INK, foliage
+from inkwalk.showcase.scenery.trees import GOLD, GREEN, LEAF_INK, foliage, fringe
 from inkwalk.splats import Gaussians, concatenate, patches, unit
+from inkwalk.splats.gaussians import even_directions
 
 PETALS = paint("#fffaf0", "#ffd84a", "#ff8fb0", "#fffaf0", "#ff6a50")
 SPIRES = (paint("#5a4ac8", "#c4a8ff"), paint("#c8408c", "#ffb8d8"), paint("#3a6ad8", "#a8d0ff"))
 POLLEN, CAP, CREAM, ROCK = paint("#f59a20", "#e8402f", "#fff2d8", "#b0a8b8")
 MOSSY = (0.72, 0.95, 0.52)
-BEDS =  ((-2.3, -3.3), (2.0, -2.9), (3.5, -3.9), (-6.0, -5.2), (4.6, -6.4), (-0.9, -10.6), (-1.4, 1.6), (2.1, 1.7), (-2.9, -8.0))  # fmt: skip
+BEDS = (
+    (-2.3, -3.3),
+    (2.0, -2.9),
+    (3.5, -3.9),
+    (-6.0, -5.2),
+    (4.6, -6.4),
+    (-0.9, -10.6),
+    (-1.4, 1.6),
+    (2.1, 1.7),
+    (-2.9, -8.0),
+)
 """Where lupins and ferns grow together."""
-BOULDERS = ((-3.3, -3.9, 0.7), (6.3, -4.0, 1.2), (-6.9, -10.2, 1.3), (-4.9, -0.6, 1.0), (5.2, 0.0, 0.8))  # fmt: skip
+BOULDERS = (
+    (-3.3, -3.9, 0.7),
+    (6.3, -4.0, 1.2),
+    (-6.9, -10.2, 1.3),
+    (-4.9, -0.6, 1.0),
+    (5.2, 0.0, 0.8),
+)
 """Each one's x, z and width."""
 
 
 def undergrowth(rng: Rng) -> Gaussians:
     parts = [_hedge(rng), _meadow_flowers(rng)]
     for index, bed in enumerate(BEDS):
-        for spot in rng.normal(bed, 0.26, (6, 2)):
-            parts.append(
-                put(_lupin(rng, SPIRES[(index + (rng.random() < 0.3)) % 3]), plan.on_ground(spot))
-            )
+        for spot in plan.on_ground(rng.normal(bed, 0.26, (6, 2))):
+            tones = SPIRES[(index + (rng.random() < 0.3)) % 3]
+            parts.append(put(_lupin(rng, tones), spot))
         parts.append(put(_rosette(rng, 0.42), plan.on_ground(rng.normal(bed, 0.2))))
         parts.append(put(_fern(rng), plan.on_ground(rng.normal(bed, 0.4))))
     for spot in plan.scattered(rng, 26, 8.3, 9.3):
@@ -46,7 +62,8 @@ def undergrowth(rng: Rng) -> Gaussians:
         )
     ring = plan.on_ground(plan.BURIED_KEY) + 0.8 * around(np.linspace(2.2, 5.9, 8))
     for spot in [*ring, (-2.2, 0, -2.75), (-2.02, 0, -2.7), (1.45, 0, -2.7)]:
-        parts.append(put(_toadstool(rng), spot, rng.normal(0, 0.12, 3), rng.uniform(0.6, 1.25)))
+        toadstool = _toadstool(rng)
+        parts.append(put(toadstool, spot, rng.normal(0, 0.12, 3), rng.uniform(0.8, 1.3)))
     return concatenate(parts)
 
 
@@ -58,9 +75,11 @@ def _hedge(rng: Rng) -> Gaussians:
     for spot in spots[plan.off_path(spots[:, ::2]) > 0.7]:
         radius = rng.uniform(0.6, 1.0)
         tones = GOLD if rng.random() < 0.12 else GREEN * rng.uniform(0.7, 0.95) * (0.85, 1, 1.15)
-        bush = foliage(rng, spot + 0.45 * radius * UP, radius, 0.2, tones)
+        middle, ways = spot + 0.45 * radius * UP, even_directions(round(210 * radius**2))
+        whole = fringe(rng, middle, radius, tones, ways[ways[:, 1] > -0.2])
+        bush = concatenate([foliage(rng, middle, radius, 0.25, 0.85 * tones), whole])
         outwards = (bush.means - spot) @ unit(spot - plan.on_ground(plan.YARD_MIDDLE))
-        bushes.append(bush[(bush.means[:, 1] > 0) & (outwards < 0.45 * radius)])
+        bushes.append(bush[(bush.means[:, 1] > 0) & (outwards < 0.3 * radius)])
     return concatenate(bushes)
 
 
@@ -137,8 +156,8 @@ def _toadstool(rng: Rng) -> Gaussians:
     cap = [(0.09, 0.11), (0.075, 0.155), (0.04, 0.185), (0, 0.193)]
     slant = rng.uniform(0.3, 1.35, 10)
     spots = (
-        around(2.4 * np.arange(10)) * 0.093 * np.sin(slant)[:, None]
-        + UP * (0.11 + 0.09 * np.cos(slant))[:, None]
+        around(2.4 * np.arange(10)) * 0.097 * np.sin(slant)[:, None]
+        + UP * (0.11 + 0.095 * np.cos(slant))[:, None]
     )
     return concatenate([stalk, turned(cap, CAP, [0], 9, 26, 0.0022), dabs(spots, 0, 0.0075, CREAM)])
 

@@ -49,7 +49,7 @@ def _fence(rng: Rng) -> Gaussians:
         for height in (0.42, 0.82):
             ends = [foot + (height + rng.normal(0, 0.04)) * UP for foot in (first, second)]
             colour = WEATHERED * rng.uniform(0.85, 1.1)
-            parts.append(limb(np.linspace(*ends, 11), 0.042, colour, rng, 0.006, 0.35))
+            parts.append(limb(np.linspace(ends[0], ends[1], 11), 0.042, colour, rng, 0.0045, 0.5))
     for share in np.linspace(0.12, 0.88, 7):
         x, _, z = feet[0] + share * (feet[-1] - feet[0])
         height = 0.9 + 0.25 * np.sin(np.pi * share)
@@ -118,7 +118,9 @@ def _lamp_post(rng: Rng) -> Gaussians:
 def swing(rng: Rng, bough: Array) -> Gaussians:
     """Hanging from a point on a bough that runs along X."""
     seat = np.array([bough[0], 0.5, bough[2]])
-    ropes = [np.linspace(seat + (x, 0, 0), bough + (x, 0.4 * x, 0), 24) for x in (-0.24, 0.24)]
+    ropes = [
+        np.linspace(np.add(seat, (x, 0, 0)), np.add(bough, (x, 0, 0)), 24) for x in (-0.24, 0.24)
+    ]
     return concatenate(
         [
             line(np.array(ropes), 0.008, ROPE),
