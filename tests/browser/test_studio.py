@@ -44,6 +44,14 @@ def test_a_photo_is_corrected_named_kept_and_cast(page, tmp_path):
         page.get_by_role("button", name="Undo").click()
         assert take_of(page) == first
 
+        page.get_by_role("button", name="Point with the keys").press("Enter")
+        page.keyboard.press("Shift+ArrowRight")
+        with page.expect_response("**/edits"):
+            page.keyboard.press("Enter")
+        assert take_of(page) != first
+        page.get_by_role("button", name="Undo").click()
+        assert take_of(page) == first
+
         page.get_by_role("button", name="Joints").click()
         page.get_by_role("button", name="end of the tail").hover()
         page.mouse.down()
