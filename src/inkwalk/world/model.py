@@ -112,7 +112,7 @@ class Model(Easel):
         above = (flat[:, 1] > -facet) & self.faces_an_eye(flat, normals, 0.5)
         self.add(patches(flat, SIGMA * around, SIGMA * along, colours)[above])
         self.add(
-            surfaces.buried_ink(flat, along, normals, pen, self.hazed(self.ink_on(colour)))[above]
+            surfaces.buried_ink(flat, around, along, pen, self.hazed(self.ink_on(colour)))[above]
         )
         size = np.array([[sides * np.linalg.norm(around, axis=1).mean(), rows * step * self.scale]])
         for grain, hatching in self._grains(stuff):

@@ -124,18 +124,17 @@ def tube_frames(points: Array) -> tuple[Positions, Positions, Positions]:
 
 
 def buried_ink(
-    means: Positions, along: Positions, normals: Positions, pen: float, colour: Tints
+    means: Positions, around: Positions, along: Positions, pen: float, colour: Tints
 ) -> Gaussians:
     """An outline for a round thing, from any side: beads of ink just under its skin.
 
     Where the skin faces the eye it sorts in front of them. At the limb it is edge on: they show.
     """
-    sigma = 1.05 * pen
-    length = np.maximum(0.55 * np.linalg.norm(along, axis=1, keepdims=True), sigma)
-    ahead = unit(along)
-    axes = np.dstack([sigma * normals, sigma * np.cross(normals, ahead), length * ahead])
+    sigmas = np.sqrt(pen * np.linalg.norm(around, axis=1, keepdims=True))
+    outwards = sigmas * unit(np.cross(around, along))
+    axes = np.dstack([outwards, sigmas * unit(around), 0.7 * along])
     colours = np.broadcast_to(colour, means.shape)
-    return Gaussians(means - 0.7 * sigma * normals, axes, colours, np.ones(len(means)))
+    return Gaussians(means - 0.92 * outwards, axes, colours, np.ones(len(means)))
 
 
 def sway(points: Positions, size: float) -> Positions:
