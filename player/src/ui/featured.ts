@@ -6,8 +6,8 @@ import { html, svg } from "./dom";
 import { tellProblem } from "./notice";
 import { addressOf } from "./route";
 
-/** A caption within this share of the panel's top is cropped off, to make way for the title. */
-const HEADROOM = 0.2;
+/** Cropped off the panel's top, where its caption would be under the title. */
+const HEADROOM = 0.13;
 
 export function featured({ id, title }: Cover): HTMLElement {
   const poster = svg("svg", { preserveAspectRatio: "xMidYMid slice", "aria-hidden": "true" });
@@ -18,8 +18,7 @@ export function featured({ id, title }: Cover): HTMLElement {
     const [x, y, across, down] = reading.panels[book.adventure.panel].box;
     const [width, height] = reading.size;
     const rim = 0.015 * Math.min(across, down); // The panel's own frame.
-    const feet = reading.balloons.map(({ box }) => box[1] + box[3]);
-    const top = rim + Math.max(y, ...feet.filter((foot) => foot < y + HEADROOM * down));
+    const top = y + HEADROOM * down;
     poster.setAttribute("viewBox", `${x + rim} ${top} ${across - 2 * rim} ${y + down - rim - top}`);
     poster.append(svg("image", { href: fileUrl(id, file), width, height }));
     const { total, missing } = collect(book);

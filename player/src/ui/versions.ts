@@ -28,7 +28,7 @@ export class Versions {
       return button(label, () => this.choose(takes[takes.length - 1]), title || name);
     });
     const blank = { class: "blank", role: "img", "aria-label": "An ending that is still to find" };
-    const blanks = Array.from({ length: missing }, () => html("span", blank, "? ? ?"));
+    const blanks = Array.from({ length: missing }, () => html("span", blank, "?"));
     const original = button({}, () => this.choose(null), "Original");
     setChildren(this.element, original, ...tabs, ...blanks);
   });
