@@ -6,12 +6,14 @@ import numpy as np
 
 from inkwalk.arrays import Mask
 from inkwalk.comic import masks
+from inkwalk.comic.naming import name_thing
 from inkwalk.comic.scene_types import Cutout
 from inkwalk.comic.survey import Survey
 from inkwalk.ink.rasters import grow, union
 from inkwalk.schema import Box
 from inkwalk.vision import sam
 from inkwalk.vision.layout import stretch
+from inkwalk.vision.siglip import gist_of
 
 SLACK = 6  # Pixels by which a box drawn by hand may cut its thing.
 LEAST_FILL = 0.03  # Of the box. Where SAM finds less, the box itself is the thing.
@@ -36,8 +38,9 @@ def with_boxed(cutouts: list[Cutout], box: Box, survey: Survey) -> list[Cutout]:
     ]
     mask = union([one.mask for one, piece in zip(cutouts, pieces, strict=True) if piece], mask)
     is_plant = stretch(survey.layout.chance_of("plant"), mask.shape)[mask].mean() > 0.5
+    label = name_thing(gist_of(survey.window.image).of(mask))
     kept = [replace(one, mask=one.mask & ~mask) for one in cutouts]
-    return [*kept, Cutout("plant" if is_plant else "thing", mask)]
+    return [*kept, Cutout("plant" if is_plant else "thing", mask, label)]
 
 
 def _filling(boxed: Mask, survey: Survey) -> Mask:

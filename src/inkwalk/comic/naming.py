@@ -2,18 +2,21 @@
 
 import numpy as np
 
-from inkwalk.arrays import Array, Mask, Rgb
+from inkwalk.arrays import Array, Rgb
 from inkwalk.comic import masks
 from inkwalk.comic.cutout import with_margin
-from inkwalk.comic.window import crop, window_on
+from inkwalk.comic.window import window_on
 from inkwalk.schema import Appearance, Panel
 from inkwalk.vision import nouns, siglip
 
 SURE = 0.4  # Near synonyms, such as lamb and sheep, share what is left.
+SURE_OF_A_THING = 0.5
+SURE_OF_A_PERSON = 0.62
 SURE_OF_A_ROLE = 0.75  # A white coat makes anyone a nurse, and a top hat a clown.
-PLAIN_PEOPLE = {"man", "woman", "boy", "girl", "old man", "old woman", "baby", "stick figure"}
+MEN, WOMEN = ("man", "boy", "old man"), ("woman", "girl", "old woman")
 PLAINLY_SEEN = 0.7  # With less than this for any noun, a figure is worth a closer look.
 LIFELESS = 0.12  # The chance of being a figure at all, below which it is only a thing.
+HEAD = 0.35  # Of a figure's height. A face tells more than a coat does.
 NEIGHBOUR_FADE = 0.7  # A figure's surroundings, which lend it their names, are faded this much.
 
 
@@ -35,34 +38,42 @@ def name_figure(scores: Array, is_animal: bool) -> str:
     """Animals may walk on two legs, but what walks on four is no person."""
     chances = nouns.chances(scores, *(("animal", "creature") if is_animal else nouns.FIGURES))
     noun, chance = nouns.likeliest(chances)
-    if is_animal:
+    if is_animal and noun not in nouns.RARE:
         return noun if chance > SURE else ""
-    if chance > SURE_OF_A_ROLE:
+    if chance * figure_chance(scores) > SURE_OF_A_ROLE:
         return noun
-    plain = chances * np.isin(nouns.NOUNS, list(PLAIN_PEOPLE))
-    noun, chance = nouns.likeliest(plain / plain.sum())
-    return noun if chance > SURE and nouns.share(chances, "person") > 0.5 else ""
+    return _name_person(chances) if nouns.share(chances, "person") > 0.5 else ""
+
+
+def _name_person(chances: Array) -> str:
+    """A wrong age is forgiven sooner than a wrong sex."""
+    plain = chances * np.isin(nouns.NOUNS, [*MEN, *WOMEN, "baby", "stick figure"])
+    plain /= plain.sum()
+    for kin in (MEN, WOMEN, ("baby",), ("stick figure",)):
+        own = plain * np.isin(nouns.NOUNS, kin)
+        if own.sum() > SURE_OF_A_PERSON:
+            return nouns.likeliest(own)[0]
+    return "child" if plain[np.isin(nouns.NOUNS, ("boy", "girl"))].sum() > SURE_OF_A_PERSON else ""
 
 
 def name_thing(scores: Array) -> str:
     noun, chance = nouns.likeliest(nouns.chances(scores, *nouns.OBJECTS))
-    return noun if chance > SURE and noun in nouns.of("thing", "plant", "building") else ""
+    is_thing = noun in nouns.of("thing", "plant", "building")
+    return noun if is_thing and chance > SURE_OF_A_THING else ""
 
 
 def look_closer(page: Rgb, panel: Panel, appearance: Appearance) -> Array:
     """Scores for a figure that has the whole picture to itself."""
-    window = window_on(page, with_margin(appearance.box, panel.box), 1)
-    return scores_alone(window.image, window.mask_of(appearance.outline))
-
-
-def scores_alone(image: Rgb, mask: Mask) -> Array:
-    """The masked part on a square of its own, in its true proportions."""
-    box = with_margin(masks.box_of(mask), (0, 0, mask.shape[1], mask.shape[0]))
-    if not mask.any():
-        return np.zeros(len(nouns.ENTRIES), np.float32)
-    across, down = (max(box[2:]) - side for side in box[2:])
+    box = with_margin(appearance.box, panel.box)
+    window = window_on(page, box, siglip.SIDE / max(box[2:]))
+    down, across = (siglip.SIDE - side for side in window.image.shape[:2])
     border = ((down // 2, down - down // 2), (across // 2, across - across // 2))
-    own = np.pad(crop(mask, box), border)
-    picture = np.pad(crop(image, box), (*border, (0, 0)), constant_values=255)
+    own = np.pad(window.mask_of(appearance.outline), border)
+    picture = np.pad(window.image, (*border, (0, 0)), constant_values=255)
     picture[~own] += (NEIGHBOUR_FADE * (255 - picture[~own])).astype(np.uint8)
-    return siglip.gist_of(picture).of(own)
+    gist, head = siglip.gist_of(picture), own.copy()
+    _, top, _, height = masks.box_of(own)
+    head[top + round(HEAD * height) + 1 :] = False
+    scores = gist.of(own)
+    is_person = figure_chance(scores) > 0.5 and animal_lean(scores) < 0
+    return (scores + gist.of(head)) / 2 if is_person else scores

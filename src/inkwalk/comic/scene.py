@@ -1,43 +1,28 @@
 """Studies the panel that will become a world."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from inkwalk.arrays import Mask, Rgb
+from inkwalk.arrays import Rgb
 from inkwalk.comic import masks
 from inkwalk.comic.boxed import with_boxed
 from inkwalk.comic.frame_line import within_frame
-from inkwalk.comic.leftovers import with_leftovers, without_stray_legs
-from inkwalk.comic.objects import FIGURES, THINGS, find_objects
 from inkwalk.comic.scene_types import Cutout, Scene
-from inkwalk.comic.seats import with_seat
 from inkwalk.comic.setting import drawn_scenery, scene_kind
-from inkwalk.comic.survey import CLOSE, Survey, effort_for, insets_on, survey_panel
-from inkwalk.comic.tracing import retrace
+from inkwalk.comic.study import Study, as_figure, study_closely
+from inkwalk.comic.survey import CLOSE, effort_for, insets_on, survey_panel
 from inkwalk.comic.window import crop
-from inkwalk.ink.rasters import union
-from inkwalk.schema import Appearance, PageReading, SceneKind
+from inkwalk.schema import Appearance, PageReading
 from inkwalk.vision.layout import stretch
 from inkwalk.vision.layout_head import CLASSES
 from inkwalk.vision.models import PictureCache
 
-TRUSTED_WHOLENESS = 0.2  # A fragment in the reading is sought again, with the closer look.
-SAME_FIGURE = 0.6  # The share of a cutout that lies within an appearance's outline.
 MOST_BORROWED = 2
 LEAST_LENT_SCENERY = 0.08  # Share of a panel.
 
 
-@dataclass(frozen=True)
-class _Study:
-    """At the size of the survey's window, and before the reader's hints."""
-
-    survey: Survey
-    kind: SceneKind
-    cutouts: list[Cutout]
-
-
-_studies: PictureCache[_Study] = PictureCache(capacity=8)
+_studies: PictureCache[Study] = PictureCache(capacity=8)
 
 
 def study_panel(page: Rgb, reading: PageReading, panel_index: int, hero: int | None) -> Scene:
@@ -47,7 +32,9 @@ def study_panel(page: Rgb, reading: PageReading, panel_index: int, hero: int | N
     drawn = _drawn_in(reading, panel_index, hero)
     cast = repr([(index, reading.characters[index].body, one.outline) for index, one in drawn])
     setting = (np.packbits(survey.free).tobytes(), cast, hero)
-    study = _studies.get(survey.window.image, setting, lambda: _study(survey, reading, drawn, hero))
+    study = _studies.get(
+        survey.window.image, setting, lambda: study_closely(survey, reading, drawn, hero)
+    )
     cutouts = [
         Cutout("thing", one.mask)
         if one.character is None and survey.window.is_boxed(one.mask, panel.hints.not_characters)
@@ -58,13 +45,15 @@ def study_panel(page: Rgb, reading: PageReading, panel_index: int, hero: int | N
     for box in panel.hints.things:
         study = replace(study, cutouts=with_boxed(study.cutouts, box, survey))
     scene, hints, top = _scene(page, reading, panel_index, study, hero), panel.hints, panel.box[1]
+    borrowed = _borrowed(page, reading, panel_index)
+    is_anywhere = panel.setting == "blank" and scene.kind != "close_up"
     return replace(
         scene,
-        kind=hints.kind or scene.kind,
+        kind=hints.kind or (borrowed[0].kind if borrowed and is_anywhere else scene.kind),
         horizon_y=scene.horizon_y if hints.horizon_y is None else hints.horizon_y - top,
         horizon_is_given=hints.horizon_y is not None,
         ground_y=None if hints.ground_y is None else hints.ground_y - top,
-        borrowed=_borrowed(page, reading, panel_index),
+        borrowed=borrowed,
     )
 
 
@@ -79,41 +68,6 @@ def _drawn_in(reading: PageReading, panel: int, hero: int | None) -> list[tuple[
     return sorted(drawn.items(), key=lambda item: (item[0] != hero, -item[1].wholeness))
 
 
-def _study(
-    survey: Survey, reading: PageReading, drawn: list[tuple[int, Appearance]], hero: int | None
-) -> _Study:
-    outlines = {index: survey.window.mask_of(one.outline) for index, one in drawn}
-    trusted = [index for index, one in drawn if index == hero or one.wholeness > TRUSTED_WHOLENESS]
-    cutouts, free = [], survey.free
-    for index in trusted:
-        others = union([outlines[other] for other in trusted if other != index], ~free)
-        mask = retrace(survey.window.image, survey.embedding, outlines[index], others)
-        cutouts.append(_figure(reading, index, mask if index == hero else mask & free))
-        free = free & ~mask
-    found = find_objects(survey, (FIGURES, THINGS), free)
-    cutouts = with_leftovers(cutouts + [Cutout(one.kind, one.mask) for one in found], survey)
-    if hero in trusted:
-        sitter, *rest = cutouts
-        cutouts = [sitter, *without_stray_legs(with_seat(rest, sitter.mask, survey), sitter)]
-    unclaimed = {index: mask for index, mask in outlines.items() if index not in trusted}
-    return _Study(survey, scene_kind(survey), [_claimed(one, unclaimed) for one in cutouts])
-
-
-def _figure(reading: PageReading, index: int, mask: Mask) -> Cutout:
-    is_animal = reading.characters[index].body == "quadruped"
-    return Cutout("animal" if is_animal else "person", mask, character=index)
-
-
-def _claimed(cutout: Cutout, unclaimed: dict[int, Mask]) -> Cutout:
-    """With the character in whose outline it lies, which is then taken out of `unclaimed`."""
-    if cutout.kind in FIGURES and cutout.character is None:
-        for index, outline in unclaimed.items():
-            if masks.share_in(cutout.mask, outline) > SAME_FIGURE:
-                del unclaimed[index]
-                return replace(cutout, character=index)
-    return cutout
-
-
 def _borrowed(page: Rgb, reading: PageReading, panel_index: int) -> list[Scene]:
     """The panels that show most of the same place, from the looks that read the page."""
     panels, scene = reading.panels, reading.panels[panel_index].scene
@@ -126,17 +80,17 @@ def _borrowed(page: Rgb, reading: PageReading, panel_index: int) -> list[Scene]:
     for index in lenders[:MOST_BORROWED]:
         survey = survey_panel(page, panels, index, effort_for(len(panels)))
         cutouts = [
-            _figure(reading, character, survey.window.mask_of(one.outline))
+            as_figure(reading, character, survey.window.mask_of(one.outline))
             for character, one in _drawn_in(reading, index, None)
         ]
-        study = _Study(survey, panels[index].hints.kind or scene_kind(survey), cutouts)
+        study = Study(survey, panels[index].hints.kind or scene_kind(survey), cutouts)
         scenery = drawn_scenery(survey.window.image, survey.layout)
         if scenery > LEAST_LENT_SCENERY:
             views.append((scenery, _scene(page, reading, index, study, None)))
     return [view for _, view in sorted(views, key=lambda pair: -pair[0])]
 
 
-def _scene(page: Rgb, reading: PageReading, index: int, study: _Study, hero: int | None) -> Scene:
+def _scene(page: Rgb, reading: PageReading, index: int, study: Study, hero: int | None) -> Scene:
     panel, survey = reading.panels[index], study.survey
     image, layout = crop(page, panel.box).copy(), survey.layout
     balloons = [Cutout("balloon", mask) for mask in survey.balloons]
@@ -157,6 +111,10 @@ def _scene(page: Rgb, reading: PageReading, index: int, study: _Study, hero: int
         horizon_y=layout.horizon * image.shape[0],
         cutouts=[one for one in cutouts if one is not star],
         hero=star,
+        water=None if study.water is None else masks.resized(study.water, image.shape),
+        water_label=study.water_label,
+        setting=panel.setting,
+        landmarks=tuple(_at_size_of(list(reversed(study.landmarks)), image.shape[:2])),
     )
 
 
@@ -167,5 +125,6 @@ def _at_size_of(cutouts: list[Cutout], shape: tuple[int, ...]) -> list[Cutout]:
         mask = masks.resized(cutout.mask, shape) & ~taken
         taken |= mask
         if mask.any():
-            resized.append(replace(cutout, mask=mask))
+            shadow = None if cutout.shadow is None else masks.resized(cutout.shadow, shape)
+            resized.append(replace(cutout, mask=mask, shadow=shadow))
     return resized

@@ -16,7 +16,7 @@ MEANINGS = Path(__file__).parent / "weights" / "nouns.safetensors"
 
 # Commas part the nouns. After a colon comes what the model is asked, where that differs.
 _LISTS: dict[Group, str] = {
-    "person": """man, man: man in a suit, man: young man, woman, woman: young woman, boy,
+    "person": """man, man: young man, woman, woman: young woman, boy,
         boy: little boy, girl, girl: little girl, old man, old woman, baby, doctor, nurse,
         scientist, pirate, king, princess, knight, soldier, policeman, cowboy, farmer, cook,
         witch, wizard, clown, astronaut, superhero, stick figure, rider: man on a horse""",
@@ -49,7 +49,7 @@ _LISTS: dict[Group, str] = {
         hall: entrance hall of a home, office, classroom, laboratory, ward: hospital ward,
         shop: shop interior, restaurant: restaurant interior, library, cellar,
         barn: barn interior, palace: palace hall, cave: cave interior,
-        spaceship: spaceship interior, car: car interior""",
+        spaceship: spaceship interior""",
     "outdoors": """street: city street, street: pavement in front of a shop, village, park,
         garden, yard: farmyard, meadow, countryside, forest, road: country road,
         mountains: mountain landscape, desert, beach, sea: scene at sea, riverbank,
@@ -80,13 +80,22 @@ OBJECTS: tuple[Group, ...] = (*FIGURES, "thing", "plant", "building", "water", "
 PLACES: tuple[Group, ...] = ("indoors", "outdoors", "nowhere")
 
 
+# The model is quick to see these in anything odd, so they must win by a margin of logits.
+RARE = {
+    "clown", "fairy", "ghost", "monster", "skeleton", "dragon", "dinosaur", "unicorn", "mirror",
+    "haystack", "shadow", "spaceship", "cellar", "laboratory", "jungle", "cave", "riverbank",
+}  # fmt: skip
+RARITY = 1.5
+_HANDICAPS = np.isin(NOUNS, list(RARE)) * np.float32(RARITY)
+
+
 def of(*groups: Group) -> set[str]:
     return set(NOUNS[np.isin(GROUPS, groups)].tolist())
 
 
 def chances(scores: Array, *groups: Group) -> Array:
     """Logits along the last axis as probabilities, given that it is one of these groups."""
-    scores = np.where(np.isin(GROUPS, groups), scores, -np.inf)
+    scores = np.where(np.isin(GROUPS, groups), scores - _HANDICAPS, -np.inf)
     odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
     return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
 
