@@ -9,6 +9,7 @@ from inkwalk.ink.rasters import Points, Tint
 from inkwalk.world import trees
 from inkwalk.world.catalogue import Prop
 from inkwalk.world.fences import EDGES, Edge
+from inkwalk.world.floor import Floor
 from inkwalk.world.houses import HOUSE_DEPTH, SHOP_HEIGHT, town_house
 from inkwalk.world.locales import Outdoors
 from inkwalk.world.plot import Plot, turned
@@ -41,11 +42,11 @@ def open_stretch(plot: Plot, wings: float) -> tuple[float, float]:
 def enclose(
     plot: Plot,
     locale: Outdoors,
+    floor: Floor,
     stretch: tuple[float, float],
-    gateway: float,
     walls: tuple[Tint, Tint],
 ) -> None:
-    """Runs of each of the locale's edges in turn, with a gate at `gateway` along the yard."""
+    """Runs of each of the locale's edges in turn, with a gate wherever a path or road leaves."""
     rng = plot.model.rng
     cuts = np.linspace(*stretch, len(locale.edges) + 1)
     cuts[1:-1] += rng.uniform(-0.2, 0.2, len(cuts) - 2) * (cuts[1] - cuts[0])
@@ -56,11 +57,16 @@ def enclose(
         for span in pairwise(np.linspace(start, end, count + 1)):
             ends = plot.site.yard.at(np.array(span), SET_BACK)
             if kind != "houses":
-                gated = span[0] <= gateway < span[1] and kind not in ("wire", "railings", "rocks")
-                _span(plot, "gate" if gated else kind, ends)
+                gated = floor.trodden(
+                    plot.site.yard.at(np.linspace(*span, 4)[1:3])
+                ).any() and kind not in ("wire", "railings")
+                shore = floor.wet(
+                    plot.site.yard.at(np.linspace(*span, 4), np.array([1.8, 0, 0, 1.8]))
+                ).any()
+                _span(plot, "rocks" if shore else "gate" if gated else kind, ends, locale.lush)
             elif not house_between(plot, ends, walls):
                 for part in pairwise(plot.site.yard.at(np.linspace(*span, 4), SET_BACK)):
-                    _span(plot, "railings", np.array(part))
+                    _span(plot, "railings", np.array(part), False)
 
 
 def chord(ends: Points) -> tuple[Array, float, float]:
@@ -84,13 +90,13 @@ def house_between(plot: Plot, ends: Points, walls: tuple[Tint, Tint]) -> bool:
     return True
 
 
-def _span(plot: Plot, kind: Edge, ends: Points) -> None:
+def _span(plot: Plot, kind: Edge, ends: Points, lush: bool) -> None:
     middle, yaw, half = chord(ends)
     rng, model = plot.model.rng, plot.model
     plot.stand(middle, yaw, least=1.1)
     EDGES[kind](model, half)
     if kind != "wire":
         plot.shadows.append((turned(rectangle(-half, -0.15, half, 0.2), middle, yaw), 0.6))
-    if kind not in ("wire", "railings", "gate") and rng.random() < 0.5:
+    if lush and kind not in ("railings", "gate") and rng.random() < 0.6:
         with model.moved((rng.uniform(-half, half), 0, 0.3)):
             (trees.flowers if rng.random() < 0.5 else trees.weed)(model)

@@ -11,7 +11,6 @@ from inkwalk.world.foliage import Leafage, crown
 from inkwalk.world.model import BOX_CORNERS, Model
 from inkwalk.world.props import rock
 from inkwalk.world.sketch import arc
-from inkwalk.world.trees import weed
 
 Edge = Literal["rails", "pickets", "boards", "stones", "hedge", "railings", "rocks", "wire", "gate"]
 
@@ -127,8 +126,7 @@ def railings(model: Model, half: float) -> None:
 def rocks(model: Model, half: float) -> None:
     for x in (-half / 2, half / 2):
         with model.moved((x, 0, -0.15)):
-            rock(model, half * model.rng.uniform(0.42, 0.72), 12)
-    weed(model, np.array([0, 0, 0.2]), model.rng.uniform(0.4, 0.8))
+            rock(model, half * model.rng.uniform(0.45, 0.75), 12)
 
 
 def wire(model: Model, half: float) -> None:

@@ -1,12 +1,15 @@
 """What is set in a wall or hung on it. The wall is the plane z = 0, and `x` is along it."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from inkwalk.arrays import Array
-from inkwalk.ink.rasters import Picture, Points, Positions, Tint
-from inkwalk.world.foliage import sprigs
+from inkwalk.ink.rasters import Picture, Points, Positions, Tint, mix
+from inkwalk.splats import Gaussians
 from inkwalk.world.model import Model
 from inkwalk.world.pictures import printed
+from inkwalk.world.sketch import Sketch, arc, rectangle
 
 PICTURE_SPLATS = 9000
 
@@ -40,7 +43,7 @@ def glazing(
         model.box((left - 0.1, bottom - 0.08, z), (right + 0.1, bottom, z + 0.12), frame, ink=0.7)
         _surround(model, box, z + 0.03, 0.07)
     model.panel(box, z + 0.04, glass)
-    transom, front = 0.35 * bottom + 0.65 * top, z + 0.075
+    transom, front = 0.35 * bottom + 0.65 * top, z + 0.09
     bars = [
         [(x, bottom, front), (x, top, front)] for x in np.linspace(left, right, panes + 1)[1:-1]
     ]
@@ -50,23 +53,10 @@ def glazing(
 
 
 def window(model: Model, curtained: bool = True) -> None:
-    """Seen from indoors, with tree tops outside, and curtains or a blind."""
+    """Seen from indoors, with a view, and curtains or a blind."""
     materials, rng = model.materials, model.rng
     glazing(model, (-0.6, 1.0, 0.6, 2.3), 0.0, materials.style.pale(materials.style.sky, 0.4))
-    spots = rng.uniform((-0.47, 1.08, 0.052), (0.47, 1.3, 0.062), (34, 3))
-    spots[:, 1] += 0.25 * np.cos(3 * spots[:, 0] + rng.uniform(0, 6)).clip(0) * rng.random(34)
-    facing = np.tile(model.placed([0, 0, 1]) - model.placed([0, 0, 0]), (34, 1))
-    heading = rng.normal((0, 1, 0), 0.4, (34, 3))
-    sprigs(
-        model,
-        model.placed(spots),
-        facing,
-        heading,
-        rng.random(34),
-        "lobed",
-        0.09,
-        materials.foliage,
-    )
+    model.add(_view(model))
     if not curtained:
         hem = rng.uniform(1.75, 2.1)
         model.panel((-0.66, hem, 0.66, 2.38), 0.12, materials.paint("plaster"))
@@ -83,6 +73,34 @@ def window(model: Model, curtained: bool = True) -> None:
             pleat = [(a, 0.8, z[0]), (b, 0.8, z[1]), (c, 2.48, z[1]), (d, 2.48, z[0])]
             model.face(pleat, materials.shaded(cloth, np.array(0.12 * (fold % 2))), ink=0.55)
     model.line([(-0.98, 2.5, 0.2), (0.98, 2.5, 0.2)], 2.4)
+
+
+def _view(model: Model) -> Gaussians:
+    """Hills and a tree, in the lower part of a window."""
+    materials, rng = model.materials, model.rng
+    sketch = Sketch(
+        (1.16, 1.0), 0.7 * model.pen, replace(materials.style, ink=materials.ink), 0.016
+    )
+    across = np.linspace(0, 1.16, 16)
+    for rise, haze in ((0.5, 0.65), (0.25, 0.3)):
+        crest = np.column_stack([across, rise + 0.08 * np.sin(3.5 * across + rng.uniform(0, 6))])
+        sketch.fill(
+            [*crest, (1.16, 0), (0, 0)], mix(materials.foliage[36], materials.style.sky, haze)
+        )
+        sketch.line(crest, 0.7)
+    x = rng.choice((0.28, 0.88))
+    sketch.shape(rectangle(x - 0.02, 0.12, x + 0.02, 0.45), materials.paint("bark"), 0.7)
+    for offset in ((0, 0.6), (-0.09, 0.48), (0.09, 0.46)):
+        sketch.shape(
+            arc(np.add(offset, (x, 0)), 0.115) + rng.normal(0, 0.005, (24, 2)),
+            materials.foliage[28],
+            0.7,
+        )
+    return sketch.splats(
+        lambda points, behind: model.placed(
+            np.column_stack([points - (0.58, -1.02), 0.06 - 0.3 * behind])
+        )
+    )
 
 
 def picture(model: Model, art: Picture) -> None:

@@ -1,11 +1,10 @@
 """The broad colour of the invented ground, from the drawn ground's edge to the horizon."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
 import numpy as np
-from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array
 from inkwalk.ink.inpaint import spread
@@ -25,6 +24,7 @@ from inkwalk.ink.rasters import (
 from inkwalk.splats import Gaussians, discs
 from inkwalk.world.background import Background
 from inkwalk.world.materials import Materials
+from inkwalk.world.ribbons import Ribbon, running_on
 from inkwalk.world.site import Site, on_ground
 from inkwalk.world.style import Tints, commonest
 
@@ -37,8 +37,6 @@ CARRY = (5.0, 1.4)
 """Metres over which the drawn colours give way to the usual one: sideways, and forwards."""
 INKED = (0.75, 0.45)
 """Shares of the ground's lightness between which a colour becomes a shadow, which soon ends."""
-PATH_WIDTH = 0.5
-"""From its middle to its edge."""
 LAKE_ARC = 0.75
 """Radians either side of its middle."""
 
@@ -48,7 +46,8 @@ class Floor:
     site: Site
     background: Background
     materials: Materials
-    path: Points = field(default_factory=lambda: np.empty((0, 2)))
+    lush: bool = True
+    path: Ribbon | None = None
     lake: float | None = None
     """The bearing of open water beyond the yard, in radians to the right of straight ahead."""
 
@@ -59,22 +58,44 @@ class Floor:
         colours = mix(
             usual, np.where(patchy[:, None] > 0, light, dark), ramp(np.abs(patchy), 0, 1.3)[:, None]
         )
+        away = np.linalg.norm(points - self.site.middle, axis=1)
+        fields = ramp(away, 7, 12) * ramp(mottle(points, 11, 3), -0.3, 0.0)
+        colours = mix(colours, self.far_colour, fields[:, None])
         if self._broad is not None:
             colours = self._carried(points, self._broad, colours)
-        colours = mix(colours, self._earth, ramp(self.off_path(points), 1.1, 0.8)[:, None])
-        colours = mix(colours, self._water, self.wet(points)[:, None])
-        haze = ramp(np.linalg.norm(points, axis=1), 12, 90)[:, None]
+        for ribbon in self.ribbons:
+            colours = mix(colours, ribbon.colour, ramp(ribbon.off(points), 1.05, 0.85)[:, None])
+        colours = mix(colours, self._water, self._in_lake(points)[:, None])
+        haze = ramp(away, 12, 90)[:, None]
         return mix(colours, style.sky, 0.5 * haze).clip(0, 1)
 
-    def off_path(self, points: Points) -> Array:
-        """Under 1 on the path, which wears away towards the reader's start."""
-        if not len(self.path):
-            return np.full(len(points), 9.0)
-        distances = KDTree(self.path).query(points, distance_upper_bound=3)[0].clip(None, 3)
-        widths = PATH_WIDTH * (0.15 + 0.85 * ramp(np.linalg.norm(points, axis=1), 0.3, 2.5))
-        return np.asarray(distances / widths + 0.1 * mottle(points, 0.6, 4))
+    @cached_property
+    def ribbons(self) -> list[Ribbon]:
+        site, own = self.site, [self.path] if self.path else []
+        if self._broad is None or site.setting != "landscape":
+            return own
+        small = self._known.shape[::-1]
+        water = resize(site.drawing.water & site.view.ground_mask(), small) > 0.5
+        drawn = np.where(water[..., None], self._water, self._broad)
+        return [*running_on(site, drawn, self._known, self._range[1], water & self.lush), *own]
+
+    @cached_property
+    def far_colour(self) -> Tint:
+        """Of the furthest ground that is drawn, which the fields beyond the yard take up."""
+        if self._broad is None or not self._sky_below_horizon or self.site.style.monochrome:
+            return self._range[1]
+        colours = self._broad[self._known]
+        furthest = colours[: len(colours) // 6 + 1]
+        return np.asarray(furthest[np.argsort(np.ptp(furthest, axis=1))[len(furthest) * 3 // 4]])
+
+    def trodden(self, points: Points) -> Array:
+        return np.any([np.zeros(len(points)), *(one.off(points) < 0.95 for one in self.ribbons)], 0)
 
     def wet(self, points: Points) -> Array:
+        streams = [one.off(points) < 1 for one in self.ribbons if one.wet]
+        return np.any([self._in_lake(points), *streams], axis=0)
+
+    def _in_lake(self, points: Points) -> Array:
         if self.lake is None:
             return np.zeros(len(points), bool)
         offsets, corners = points - self.site.middle, self.site.yard.corners - self.site.middle
@@ -170,10 +191,11 @@ class Floor:
         return darker.mean(axis=0), usual, lighter.mean(axis=0)
 
     @cached_property
-    def _earth(self) -> Tint:
-        return mix(
-            self.materials.paint("earth"), self.site.style.pale(self.site.style.ground, 0.4), 0.4
-        )
+    def earth(self) -> Tint:
+        style, ground = self.site.style, self._range[1]
+        if not (self.lush and style.grassy):
+            return style.shade(ground, 0.12) if lightness(ground) > 0.7 else style.pale(ground, 0.3)
+        return mix(self.materials.paint("earth"), style.pale(ground, 0.4), 0.4)
 
     @cached_property
     def _water(self) -> Tint:
@@ -182,7 +204,7 @@ class Floor:
         return (
             commonest(drawn)
             if len(drawn)
-            else mix(self.materials.paint("glass"), self.site.style.sky, 0.5)
+            else mix(self.materials.paint("glass"), self.site.style.sky, 0.3)
         )
 
     def _carried(self, points: Points, broad: Picture, usual: Tints) -> Tints:

@@ -165,7 +165,7 @@ def _lift_marks(picture: Picture, mask: Mask, boldest_touch: float) -> tuple[Mar
         tables.append(np.column_stack([dabs.centres, dabs.along, dabs.across, tones, soft]))
     marks = np.concatenate(tables).astype(np.float32)
     length = np.linalg.norm(marks[:, ALONG], axis=1)
-    worth = np.abs(marks[:, TONE] - 1).max(axis=1) * length * (1 + 0.7 * marks[:, SOFT])
+    worth = np.abs(marks[:, TONE] - 1).max(axis=1) * length
     return marks, worth
 
 

@@ -21,7 +21,8 @@ FOOT = 0.6
 
 
 def hills(floor: Floor, locale: Outdoors, rng: np.random.Generator) -> list[Gaussians]:
-    layers = range(1, 2) if floor.materials.sparse else range(len(RADII))
+    alone = floor.materials.sparse or "houses" in locale.edges
+    layers = range(1, 2) if alone else range(len(RADII))
     return [_range(floor, locale, layer, rng) for layer in layers]
 
 
@@ -50,7 +51,7 @@ def _range(floor: Floor, locale: Outdoors, layer: int, rng: np.random.Generator)
     sketch = Sketch(
         (ring.length, float(heights.max()) + 3), 0.15 * materials.pen * radius, style, 0.26
     )
-    land = mix(style.ground, materials.foliage[30], 0.35 * bool(locale.copses > 5))
+    land = mix(floor.far_colour, materials.foliage[30], 0.35 * bool(locale.copses > 5))
     colour = mix(land, style.sky, HAZES[layer])
     line = mix(materials.ink, colour, 0.1 if materials.line_art else 0.35 + 0.5 * HAZES[layer])
     sketch.fill(np.vstack([crest, rectangle(0, 0, ring.length, 0)[[1, 0]]]), colour)
@@ -64,7 +65,7 @@ def _range(floor: Floor, locale: Outdoors, layer: int, rng: np.random.Generator)
         sketch.line(slope, 0.5, mix(line, colour, 0.3))
     if layer and "houses" in locale.edges:
         _roofs(sketch, crest[shares > 0.6][::3], floor, HAZES[layer] + 0.2, rng)
-    elif layer and not materials.sparse:
+    elif layer and locale.lush:
         wooded = (mottle(spots, 9, seed + 1) > 1.25 - 0.1 * locale.copses) & (shares > 0.6)
         _woods(sketch, crest[wooded], floor, HAZES[layer] + 0.1, rng)
     return sketch.splats(lambda points, behind: ring.upright(points - [0, FOOT], behind))

@@ -31,6 +31,8 @@ class Outdoors:
     hills: float = 1.0
     """Their height, as a share of the usual."""
     water: bool = False
+    lush: bool = True
+    """Whether grass, bushes and flowers grow."""
 
 
 _MEADOW = Outdoors(
@@ -126,6 +128,7 @@ _BEACH = Outdoors(
     copses=3,
     hills=0.5,
     water=True,
+    lush=False,
 )
 _MOUNTAINS = replace(
     _FOREST, trees=("fir", "pine"), edges=("rocks", "rails", "stones"), copses=7, hills=2.4
@@ -138,6 +141,7 @@ PAPER = Outdoors(
     copses=3,
     built=0,
     hills=0.6,
+    lush=False,
 )
 OPEN_WATER = Outdoors(
     (),
@@ -147,6 +151,7 @@ OPEN_WATER = Outdoors(
     0,
     built=0,
     hills=0.45,
+    lush=False,
 )
 OUTDOORS = {
     "meadow": _MEADOW,
@@ -181,6 +186,7 @@ OUTDOORS = {
         ("rocks", "wire"),
         copses=6,
         built=0,
+        lush=False,
     ),
     "snow": replace(
         _MOUNTAINS,
@@ -188,6 +194,7 @@ OUTDOORS = {
         groups=("tree, rock", "snowman", "hut, woodpile", "tree, log", "stump"),
         built=1,
         hills=1.6,
+        lush=False,
     ),
 }
 

@@ -1,4 +1,4 @@
-"""What is drawn on the invented ground: the artist's own marks, grass, shadows and ripples."""
+"""What is drawn on the invented ground: the artist's own marks, and shadows."""
 
 from dataclasses import replace
 
@@ -21,9 +21,8 @@ from inkwalk.ink.rasters import (
 from inkwalk.splats import Gaussians, concatenate, discs, patches, unit
 from inkwalk.world.dabs import paint
 from inkwalk.world.floor import UP, Floor
-from inkwalk.world.grain import ACROSS, CENTRE, Grain, ruled_grain, runs
+from inkwalk.world.grain import ACROSS, ALONG, CENTRE, SOFT, Grain, ruled_grain, runs
 from inkwalk.world.site import Site, on_ground
-from inkwalk.world.sketch import strokes
 from inkwalk.world.surfaces import laid
 
 MARK_CONTRAST = 0.075
@@ -38,9 +37,6 @@ NEAR = 5.0
 """Marks thin out beyond this many metres from the start, or they would close into a dark band."""
 ZONES = ((1.4, 0.0, 10.0), (4.0, 10.0, 26.0))
 """The scale of the marks, and the metres from the yard's middle between which they lie."""
-TUFTS = (260, 1900)
-"""On bare ground, and in a meadow."""
-BLADES = 5
 USUAL_FOCAL = 700
 FAINTEST = 0.5
 SHADOW_SPACING = 0.1
@@ -86,16 +82,21 @@ def _textured(floor: Floor, grain: Grain, budget: int, rng: np.random.Generator)
         weights = np.exp(DRIFT * mottle(spots, 0.8 * scale, 7).clip(-2, 1)) / (
             1 + np.square(spots / NEAR).sum(1)
         )
-        weights *= np.where(floor.off_path(spots) < 0.9, 0.3, 1) * ~floor.wet(spots)
+        weights *= np.where(floor.trodden(spots), 0.25, 1) * ~floor.wet(spots)
         for _ in range(3):
             weights *= share * budget / (weights.sum() + 1e-9) / grain.spacing**2
             weights = weights.clip(None, 1.5 * grain.density)
         owners, marks = grain.stamped(weights, rng)
-        # Artists hatch grass level with their own eye, so those marks circle the start.
-        ahead = unit(on_ground(spots[owners])) if site.style.grassy else np.array([[0.0, 0, -1]])
+        # Artists hatch the ground level with their own eye, so out of doors marks circle the start.
+        ahead = (
+            np.array([[0.0, 0, -1]]) if site.setting == "room" else unit(on_ground(spots[owners]))
+        )
         aside = np.cross(ahead, UP)
         marks[:, : ACROSS.stop] *= scale
-        marks[:, 1 : ACROSS.stop : 2] *= FORESHORTENING
+        marks[:, 1 : ALONG.stop : 2] *= FORESHORTENING
+        # Enlarged or not, a pen stroke is no broader than the pen.
+        broad = np.linalg.norm(marks[:, ACROSS], axis=1) / (0.2 * scale * floor.materials.pen)
+        marks[:, ACROSS] /= mix(broad.clip(1), np.ones(1), marks[:, SOFT])[:, None]
         means = (
             on_ground(spots[owners], -0.012)
             + aside * marks[:, CENTRE][:, :1]
@@ -144,74 +145,6 @@ def _lone_marks(floor: Floor, rng: np.random.Generator) -> list[Gaussians]:
             )
             copies.append(stamp.transformed(placing))
     return copies
-
-
-def grass(floor: Floor, rng: np.random.Generator) -> Gaussians:
-    """Tufts: a meadow on green ground, a few on any other, and taller ones along the edges."""
-    site, materials = floor.site, floor.materials
-    count = TUFTS[site.style.grassy] // (1 + 2 * materials.sparse)
-    edge = site.yard.at(
-        rng.uniform(0, site.yard.length, count // 5), rng.normal(0, 0.25, count // 5)
-    )
-    verge = (
-        rng.choice(floor.path, count // 5) + rng.normal(0, 0.5, edge.shape)
-        if len(floor.path)
-        else edge
-    )
-    roots = np.vstack([edge, verge, scatter(site, count, rng, 1.1)])
-    heights = rng.uniform(0.05, 0.12, len(roots)) * np.where(
-        np.arange(len(roots)) < len(edge), 2.3, 1
-    )
-    kept = (floor.off_path(roots) > 0.95) & ~floor.wet(roots)
-    kept &= ~site.view.sees(on_ground(roots), 0.1) & ~site.view.sees(on_ground(roots, heights), 0.1)
-    under = floor.colours(roots[kept]).repeat(BLADES, axis=0)
-    roots, heights = roots[kept].repeat(BLADES, axis=0), heights[kept].repeat(BLADES)
-    heights *= rng.uniform(0.55, 1.2, len(heights))
-    lean = rng.normal(0, 0.42, roots.shape) * heights[:, None]
-    colours = mix(
-        under, materials.ink, 1.0 if materials.line_art else rng.uniform(0.2, 0.7, (len(roots), 1))
-    )
-    if site.style.grassy:
-        painted = rng.random(len(roots)) < 0.4
-        colours[painted] = mix(under[painted], rng.choice(materials.foliage, painted.sum()), 0.6)
-    joints = [
-        on_ground(roots + lean * (0.35 + 0.3 * at + 0.7 * at**2), heights * at)
-        for at in (0, 0.5, 0.9)
-    ]
-    blades = concatenate(
-        [
-            strokes(joints[at], joints[at + 1], (0.55 - 0.15 * at) * materials.pen, colours)
-            for at in (0, 1)
-        ]
-    )
-    return faded(blades, np.full(len(blades), 2.5 * materials.pen))
-
-
-def path_and_ripples(floor: Floor, rng: np.random.Generator) -> Gaussians:
-    """Broken lines along the path's edges, and level ones on water."""
-    site, materials = floor.site, floor.materials
-    near = np.repeat(floor.path, 40, axis=0) + rng.uniform(-0.7, 0.7, (40 * len(floor.path), 2))
-    off = floor.off_path(near)
-    spots = near[(np.abs(off - 1) < 0.09) | (off < 1) & (rng.random(len(near)) < 0.05)]
-    slopes = np.column_stack(
-        [floor.off_path(spots + step) - floor.off_path(spots) for step in 0.05 * np.eye(2)]
-    )
-    ways = unit(on_ground(slopes[:, ::-1] * [1, -1] + 1e-6)) * rng.uniform(
-        0.02, 0.09, (len(spots), 1)
-    )
-    inks = mix(floor.colours(spots), materials.ink, 0.9 if materials.line_art else 0.5)
-    edges = strokes(on_ground(spots) - ways, on_ground(spots) + ways, 0.55 * materials.pen, inks)
-
-    spots = site.middle + unit(rng.normal(size=(5000, 2))) * rng.lognormal(2.5, 0.45, (5000, 1))
-    spots = spots[floor.wet(spots) & (mottle(spots, 2.5, 3) > 0)]
-    sizes = np.linalg.norm(spots, axis=1, keepdims=True) / 10
-    ways = np.cross(unit(on_ground(spots)), UP) * sizes * rng.uniform(0.08, 0.3, sizes.shape)
-    pale = (rng.random(sizes.shape) < 0.5) & (not materials.line_art)
-    inks = mix(floor.colours(spots), np.where(pale, site.style.paper, materials.ink), 0.55)
-    ripples = strokes(
-        on_ground(spots) - ways, on_ground(spots) + ways, materials.pen * sizes[:, 0], inks
-    )
-    return site.unseen(concatenate([faded(edges, np.full(len(edges), materials.pen)), ripples]))
 
 
 def shadows(

@@ -56,6 +56,8 @@ OUTLINE_SPAN = 50
 """In pixels. A strong line that runs further on a wall draws a thing, not a texture."""
 AMPLE = 0.04
 DENSE = 1200
+BOLDEST = {"ground": (0.14, 1.0), "leaf": (1.0, 1.0), "wall": (0.06, 0.4)}
+"""The strongest mark, as a share of the paint's lightness: from a scrap, and from a sure sample."""
 BARE = 15
 """Marks to a square metre. Fewer are specks on the page."""
 LEAST_SAMPLE = 0.004
@@ -162,7 +164,7 @@ def find_materials(site: Site, background: Background) -> Materials:
             sure = (
                 best is own and mask.mean() > AMPLE and (stuff != "wall" or grain.density > DENSE)
             )
-            grains[stuff] = grain if sure or stuff == "leaf" else grain.softened(0.14)
+            grains[stuff] = grain.softened(BOLDEST[stuff][bool(sure)])
     if stone := grains.get("wall", grains.get("ground")):
         grains["stone"], grains["wood"] = stone, stone.upright()
 

@@ -36,7 +36,9 @@ def joints(floor: Floor, paving: Paving) -> list[Gaussians]:
     parts = []
     for starts, step in ((lengthwise, (0, PIECE)), (crosswise, (PIECE, 0))):
         fading = mottle(starts, 2.2, 6) + 0.5 * mottle(starts, 0.3, 8)
-        kept = (fading < inked) & (starts[:, 1] > near) & (starts[:, 1] < far)
+        kept = (
+            (fading < inked) & (starts[:, 1] > near) & (starts[:, 1] < far) & ~floor.trodden(starts)
+        )
         starts, fading = starts[kept], fading[kept]
         ends = [on_ground(points, 0.002) for points in (starts, starts + step)]
         ends = [end + 0.014 * materials.wobble * sway(end, 0.5) * [1, 0, 1] for end in ends]

@@ -12,6 +12,7 @@ from inkwalk.world.background import Background
 from inkwalk.world.catalogue import PROPS, Prop
 from inkwalk.world.houses import HUT
 from inkwalk.world.model import Model
+from inkwalk.world.ribbons import Ribbon
 from inkwalk.world.site import Site, on_ground
 from inkwalk.world.sketch import arc, rectangle
 from inkwalk.world.walking import Obstacle
@@ -127,6 +128,25 @@ class Plot:
             drawn=False,
         )
         self.obstacles.append(Obstacle(thing, footprint))
+
+    def flood(self, stream: Ribbon) -> None:
+        """As much of it as is in the yard cannot be walked in."""
+        count = sum(self.site.yard.clearance(spot) > -1 for spot in stream.spine)
+        if count > 4:
+            spine, sides = stream.spine[:count:2], 0.85 * stream.sides[:count:2]
+            x, z = (float(value) for value in spine[len(spine) // 2])
+            radius = float(stream.halves[count // 2])
+            water = Thing(
+                kind="water",
+                label="stream",
+                position=(x, 0, z),
+                radius=radius,
+                height=0,
+                drawn=False,
+            )
+            self.obstacles.append(
+                Obstacle(water, np.vstack([spine + sides, (spine - sides)[::-1]]))
+            )
 
     def _shelter(self, hut: Prop, spot: Array, yaw: float) -> None:
         """Its three walls are solid, and the room between them is roofed."""

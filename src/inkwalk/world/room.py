@@ -24,7 +24,7 @@ LEAST_HEIGHT = 3.0
 DADO = 0.92
 POST = 0.13
 FITTINGS: dict[str, tuple[Callable[[Model], None] | None, float]] = {
-    "door": (fittings.door, 0.6),
+    "door": (partial(fittings.door, z=0.06), 0.6),
     "window": (fittings.window, 1.0),
     "blind": (partial(fittings.window, curtained=False), 0.75),
     "clock": (fittings.clock, 0.3),
@@ -68,8 +68,8 @@ def furnish(plot: Plot, locale: Indoors) -> None:
 def _wall(model: Model, half: float, top: float, colours: tuple[Tint, Tint], finish: str) -> None:
     materials, (lower, upper) = model.materials, colours
     wooden = finish in ("boarded", "panelled")
-    below = mix(lower, materials.paint("wood"), 0.45) if wooden else lower
     above = mix(lower, upper, 0.5)
+    below = mix(above, materials.paint("wood"), 0.55 * wooden)
     for bottom, high, colour in ((0, DADO, below), (DADO, top, above)):
         corners = [(-half, bottom, 0), (half, bottom, 0), (half, high, 0), (-half, high, 0)]
         model.face(corners, colour, "wall", 0, 0.3)

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from inkwalk.ink.rasters import Points, Tint, mix
-from inkwalk.splats import unit
+from inkwalk.ink.rasters import Tint, mix
 from inkwalk.world import trees
 from inkwalk.world.boundary import enclose, house_between, open_stretch
 from inkwalk.world.catalogue import PROPS
@@ -12,7 +11,6 @@ from inkwalk.world.landmarks import place_groups
 from inkwalk.world.locales import Outdoors
 from inkwalk.world.materials import wall_colours
 from inkwalk.world.plot import Plot, yaw_towards
-from inkwalk.world.site import Site
 
 COPSE_RANGE = (2.5, 22.0)
 """Metres beyond the yard's edge."""
@@ -22,34 +20,23 @@ LOW_WALL = 3.6
 FLOWER_BEDS = 12
 
 
-def lay_path(site: Site, rng: np.random.Generator) -> tuple[Points, float]:
-    """From behind the reader, out of the yard and away; and how far along its edge it leaves."""
-    along = np.arange(0, site.yard.length, 0.2)
-    edge = site.yard.at(along)
-    wanted = rng.choice((-1, 1)) * rng.uniform(0.1, 1.3)
-    leaving = int(np.abs(np.arctan2(edge[:, 0], edge[:, 1]) - wanted).argmin())
-    shares = np.linspace(0.05, 3.2, 130)[:, None]
-    bends = np.sin(np.pi * shares) * shares**0.7 * rng.uniform(0.6, 1.0) * np.sign(wanted)
-    return edge[leaving] * shares + bends * unit(edge[leaving][::-1] * [-1, 1]), float(
-        along[leaving]
-    )
-
-
-def outdoor_things(
-    plot: Plot, locale: Outdoors, floor: Floor, gateway: float, wings: float
-) -> None:
+def outdoor_things(plot: Plot, locale: Outdoors, floor: Floor, wings: float) -> None:
     site, rng = plot.site, plot.model.rng
     walls = wall_colours(site, plot.background)
     species = tuple(str(name) for name in rng.permutation(locale.trees)[:3])
-    plot.kept_clear = np.vstack([plot.kept_clear, floor.path])
-    enclose(plot, locale, open_stretch(plot, wings), gateway, walls)
+    for ribbon in floor.ribbons:
+        banks = [ribbon.spine + share * ribbon.sides for share in (-0.6, 0, 0.6)]
+        plot.kept_clear = np.vstack([plot.kept_clear, *banks])
+        if ribbon.wet:
+            plot.flood(ribbon)
+    enclose(plot, locale, floor, open_stretch(plot, wings), walls)
     place_groups(plot, locale.groups, species)
     if species and site.setting != "stage":
-        _frame_the_drawing(plot, species, wings, "houses" not in locale.edges)
+        _frame_the_drawing(plot, species, wings, locale.lush and "houses" not in locale.edges)
         _screen(plot, species, wings)
     _buildings(plot, locale, floor, walls)
     _copses(plot, locale, floor, species)
-    if site.style.grassy:
+    if site.style.grassy and locale.lush:
         for spot in mix(
             site.middle,
             site.yard.at(rng.uniform(0, 99, FLOWER_BEDS)),
@@ -65,7 +52,7 @@ def _frame_the_drawing(plot: Plot, species: tuple[str, ...], wings: float, bushy
     site, rng = plot.site, plot.model.rng
     for side, end in ((-1, -wings), (1, site.drawn_length + wings)):
         for name, outwards in (("bush", -0.45), (str(rng.choice(species)), 0.3), ("bush", -0.2)):
-            if name == "bush" and (plot.model.materials.sparse or not bushy):
+            if name == "bush" and not bushy:
                 continue
             scale = rng.uniform(0.9, 1.3) if name == "bush" else rng.uniform(0.9, 1.15)
             for spot in site.walls.at(end + side * np.arange(0, 4, 0.2), outwards):
@@ -102,7 +89,7 @@ def _buildings(plot: Plot, locale: Outdoors, floor: Floor, walls: tuple[Tint, Ti
                 walls,
             )
         return
-    spots = [floor.path[-1] * 1.08] if len(floor.path) else []
+    spots = [floor.path.spine[-1] * 1.08] if floor.path else []
     spots += list(site.yard.at(rng.uniform(0, 99, 12), rng.uniform(7, 13, 12)))
     wanted = [
         PROPS[str(name)] for name in np.resize(rng.permutation(locale.buildings), locale.built)

@@ -1,12 +1,12 @@
 """All that lies outside the panel's frame."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from inkwalk.schema.stagecraft import Block
 from inkwalk.splats import Gaussians, concatenate
-from inkwalk.world import marks
+from inkwalk.world import marks, turf
 from inkwalk.world.background import Background
 from inkwalk.world.floor import Floor
 from inkwalk.world.hills import hills, is_bare_paper, pencilled_distance
@@ -16,8 +16,9 @@ from inkwalk.world.materials import Materials, find_materials
 from inkwalk.world.model import Model
 from inkwalk.world.paving import joints
 from inkwalk.world.plot import Plot
+from inkwalk.world.ribbons import path_behind
 from inkwalk.world.room import furnish
-from inkwalk.world.scenery import lay_path, outdoor_things
+from inkwalk.world.scenery import outdoor_things
 from inkwalk.world.site import Site
 from inkwalk.world.sky import dome, in_the_sky
 from inkwalk.world.stage import stage_splats
@@ -48,12 +49,12 @@ def surround(
 ) -> Surroundings:
     """About `budget` splats at most, which keep clear of what is `taken`."""
     materials = find_materials(site, background)
-    floor, gateway = _floor(site, background, materials, rng)
+    floor = _floor(site, background, materials, rng)
     wings = wing_reach(site, background)
     behind = [dome(floor), floor.settled(floor.underpainting())]
     if wings:
         behind.append(wing_splats(site, background, wings, round(WING_SHARE * budget)))
-    behind += _backdrop(floor, rng)
+    behind += _backdrop(floor, budget, rng)
     spare = budget - sum(map(len, behind))
 
     seed, thrift = int(rng.integers(2**31)), float(np.interp(spare, *THRIFTS))
@@ -62,7 +63,7 @@ def surround(
         if site.setting == "room":
             furnish(plot, indoors_of(site))
         else:
-            outdoor_things(plot, outdoors_of(site, materials), floor, gateway, wings)
+            outdoor_things(plot, outdoors_of(site, materials), floor, wings)
         things = floor.settled(plot.model.splats())
         excess = len(things) / max(1, spare - MARK_BUDGETS[0])
         if excess <= 1:
@@ -81,19 +82,17 @@ def surround(
 
 def _floor(
     site: Site, background: Background, materials: Materials, rng: np.random.Generator
-) -> tuple[Floor, float]:
-    """With how far along the yard's edge its path leaves."""
+) -> Floor:
     locale = outdoors_of(site, materials)
+    floor = Floor(site, background, materials, locale.lush)
     if site.setting != "landscape" or locale.paving != "earth":
-        return Floor(site, background, materials), -1.0
-    path, gateway = lay_path(site, rng)
+        return floor
     side = np.sign(np.vstack(site.water)[:, 0].mean()) if site.water else rng.choice((-1, 1))
-    return Floor(
-        site, background, materials, path, 1.2 * float(side) if locale.water else None
-    ), gateway
+    lake = 1.2 * float(side) if locale.water else None
+    return replace(floor, path=path_behind(site, floor.earth, rng), lake=lake)
 
 
-def _backdrop(floor: Floor, rng: np.random.Generator) -> list[Gaussians]:
+def _backdrop(floor: Floor, budget: int, rng: np.random.Generator) -> list[Gaussians]:
     """The distance, and what covers the ground."""
     site = floor.site
     if site.setting == "room":
@@ -102,8 +101,7 @@ def _backdrop(floor: Floor, rng: np.random.Generator) -> list[Gaussians]:
     land = [site.unseen(floor.settled(concatenate(hills(floor, locale, rng))))]
     if site.setting == "stage":
         land.append(stage_splats(site, rng))
-    elif locale.paving == "earth":
-        land += [floor.settled(part(floor, rng)) for part in (marks.grass, marks.path_and_ripples)]
-    elif floor.materials.sparse:
-        land.append(floor.settled(marks.grass(floor, rng)))
+    elif locale.paving == "earth" or floor.materials.sparse:
+        land.append(floor.settled(turf.grass(floor, budget, rng)))
+    land += [floor.settled(part) for part in turf.ways_and_water(floor, rng)]
     return [*land, *joints(floor, locale.paving), *in_the_sky(floor, rng)]
