@@ -35,7 +35,9 @@ SKY_TOLERANCE = 0.085
 BLANK_SHARE = 0.7
 """A wall that is this much of one colour is open air."""
 LINED = 0.06
-SCARCE = (4.5, 7.5)
+WIDEST_MEND = 0.4
+"""Of a thing's area. It would fill a wider gap with one motif."""
+SCARCE = (1.8, 3.5)
 """Hole over source: where copying starts to repeat itself, and where it is hopeless."""
 FLAT = 0.03
 PLAIN = 0.6
@@ -129,7 +131,8 @@ def _mend_across(drawing: Drawing, standing: Mask) -> tuple[Rgb, Mask]:
     for cutout in drawing.cutouts:
         if cutout.kind == "thing" and standing[cutout.mask].mean() < 0.5:
             gaps = hull_of(cutout.mask) & drawing.erased
-            image, mended = inpaint(image, gaps, cutout.mask), mended | gaps
+            if gaps.sum() < WIDEST_MEND * cutout.mask.sum():
+                image, mended = inpaint(image, gaps, cutout.mask), mended | gaps
     return image, mended
 
 
@@ -203,9 +206,12 @@ def _calmed(filled: Rgb, hole: Mask, source: Mask) -> Rgb:
     if scarcity == 0:
         return filled
     span = np.sqrt(hole.size)
-    fills = cv2.medianBlur(np.ascontiguousarray(filled[::8, ::8]), 21)
-    wash = resize(blur(fills, 4), hole.shape[::-1])
-    share = scarcity * ramp(depth_inside(hole), 0.004 * span, 0.045 * span)
+    # Flat colours with clean edges, as a colourist lays them, each from the scenery nearest it.
+    nearest = ndimage.distance_transform_edt(hole[::8, ::8], return_indices=True)[1]
+    fills = cv2.medianBlur(np.ascontiguousarray(filled[::8, ::8][tuple(nearest)]), 17)
+    fills = cv2.resize(fills, None, fx=4, fy=4, interpolation=cv2.INTER_NEAREST)
+    wash = resize(cv2.medianBlur(fills, 15), hole.shape[::-1])
+    share = scarcity * ramp(depth_inside(hole), 0, 0.006 * span)
     return np.asarray(mix(filled, wash, share[..., None]).round(), np.uint8)
 
 

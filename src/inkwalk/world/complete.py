@@ -33,6 +33,7 @@ LEAST_CUT = 0.5
 """Of its height: a thing that the frame cuts by this much goes on well beyond it."""
 EDGE = 6
 HIP = 0.45
+HIP_WIDTH = 0.22
 ANKLE = 0.14
 """Of a person's height. Someone cut lower than this has legs already."""
 
@@ -78,6 +79,10 @@ def complete(site: Site, piece: Piece, nearer: Mask) -> Whole:
     if axis is not None:
         # The box is now even about the axis.
         other_half = seen[:, ::-1] & hidden
+        if piece.cutout.kind == "person":
+            # A body is even, but an outstretched arm is not.
+            out = np.abs(np.arange(seen.shape[1]) + 0.5 - seen.shape[1] / 2)
+            other_half &= out < np.quantile(np.broadcast_to(out, seen.shape)[seen], 0.8)
         image[other_half] = image[:, ::-1][other_half]
         seen, hidden = seen | other_half, hidden & ~other_half
         reach = reach // 4
@@ -161,7 +166,8 @@ def _coat_and_legs(
 
     hem = round(max(cut + 0.25 * (floor - cut), floor - HIP * (floor - top)))
     shoe = min(0.045 * (floor - top), 0.5 * (floor - hem))
-    for side in (-1, 1):
+    slim = min(1, HIP_WIDTH * (floor - top) / (right - left))
+    for side in (-slim, slim):
         leg = [(0.0, band.start), (0.42, band.start), (0.3, floor - shoe), (0.07, floor - shoe)]
         draw([(0.5 + side * x, y) for x, y in leg], style.shade(cloth, 0.45))
         boot = [(0.06, 0), (0.06, 1), (0.3, 1), (0.42, 0.6), (0.46, 0.3), (0.45, 0)]

@@ -31,6 +31,7 @@ FARTHEST_GIVEN = 40.0
 """For a ground line that the reader placed. The sky hangs just beyond."""
 ENDLESS = 150.0
 """The depth given to ground at and above the horizon."""
+MOST_STRETCH, LEAST_ZOOM = 3.0, 0.72
 WIDEST_LENS = 0.5
 """Of the usual widest."""
 NEAREST_SIDE_WALL = 2.0
@@ -38,7 +39,7 @@ GIVEN_EYE_RANGE = (0.6, 3.0)
 """Under a horizon that the reader placed."""
 DEEPEST = 2.5
 """A wall is at most this many times as far off as the figure before it."""
-DEEPEST_CORRIDOR = 4.0
+DEEPEST_CORRIDOR = 3.0
 SMALLEST_FIGURE = 0.85
 """Of life size. Ground that would make a figure smaller than this is really upright."""
 LEAST_FLOOR = 0.05
@@ -146,6 +147,8 @@ def find_perspective(drawing: Drawing) -> Perspective:
         foot = no_higher_than(foot, horizon + (anchor - horizon) / deepest)
     lenses = np.multiply(FOCAL_RANGE, max(width, height))
     focal = float(np.clip(FIGURE_DISTANCE * (anchor - horizon) / eye_height, *lenses))
+    # A side wall is drawn narrow, and a longer lens would draw it out into a blur.
+    focal *= float(np.clip(MOST_STRETCH / _stretch(foot, horizon, focal), LEAST_ZOOM, 1))
     focal = max(focal, WALL_RANGE[0] * (foot[:, 1].min() - horizon) / eye_height)
     if drawing.ground_y is not None:
         # The lens widens to keep that line within reach, and failing that the horizon rises.
@@ -156,6 +159,12 @@ def find_perspective(drawing: Drawing) -> Perspective:
     foot[:, 1] = foot[:, 1].clip(None, horizon + focal * eye_height / NEAREST_SIDE_WALL)
     ceiling = ceiling_rise(drawing, horizon, foot, eye_height)
     return Perspective(drawing.size, focal, horizon, eye_height, foot, ceiling)
+
+
+def _stretch(foot: Points, horizon: float, focal: float) -> float:
+    """How many times as long as it is drawn the most slanting wall is, on average."""
+    drops = np.log((foot[:, 1] - horizon).clip(1))
+    return float(max(1, (focal * np.abs(np.diff(drops)) / np.diff(foot[:, 0])).max()))
 
 
 def _eye(

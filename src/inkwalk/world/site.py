@@ -12,6 +12,7 @@ from inkwalk.arrays import Array
 from inkwalk.comic.scene_types import LayoutClass
 from inkwalk.ink.rasters import Points, Positions, as_picture, blur, lightness, shrink, strongest
 from inkwalk.splats import Gaussians
+from inkwalk.vision.nouns import ENTRIES
 from inkwalk.world.drawing import Drawing, prepare_drawing
 from inkwalk.world.perspective import Perspective, find_perspective
 from inkwalk.world.style import Style, find_style
@@ -19,6 +20,7 @@ from inkwalk.world.water import shorelines
 
 Setting = Literal["landscape", "room", "stage"]
 
+INDOORS = {noun for group, noun, _ in ENTRIES if group == "indoors"}
 YARD_RADIUS = 8.5
 """The reader stays this near the middle, however far off the drawn wall is."""
 WALL_CLEARANCE = 0.5
@@ -143,6 +145,8 @@ def _setting(drawing: Drawing, view: Perspective, style: Style) -> Setting:
     if view.shows_floor and style.grassy and share("plant") > GARDEN_PLANTS:
         return "landscape"
     if drawing.kind == "indoors":
+        return "room"
+    if drawing.kind == "close_up" and drawing.setting in INDOORS and view.shows_floor:
         return "room"
     if view.shows_floor:
         walled_in = drawing.kind == "close_up" and share("sky", "plant") < OPEN_AIR

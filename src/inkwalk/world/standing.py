@@ -37,6 +37,8 @@ FRINGE = 0.12
 NEAREST = 1.7
 RELIEF = 0.35
 """How far before the wall a figure stands when it is drawn above the ground."""
+SMALLEST_ALOFT = 0.008
+"""Of the panel. A smaller figure above the ground would float, so it stays in the backdrop."""
 NEAR_WALL = 1.3
 """A thing that would stand within this many times the wall's depth is brought before it."""
 BEHIND_SUPPORT = 0.2
@@ -105,7 +107,7 @@ def place_cutout(site: Site, cutout: Cutout, lower: list[Piece]) -> Piece | None
             return Piece(cutout, depth, 0, cutout.kind == "person" and depth < 0.95 * on_ground)
     if on_ground < wall - RELIEF:
         return _on_its_feet(site, cutout, wall)
-    is_figure = cutout.kind in ("person", "animal")
+    is_figure = cutout.kind in ("person", "animal") and mask.mean() > SMALLEST_ALOFT
     return Piece(cutout, wall - RELIEF) if is_figure or on_ground < NEAR_WALL * wall else None
 
 

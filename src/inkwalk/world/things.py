@@ -103,9 +103,10 @@ def _spot_in_view(site: Site, walkable: WalkMap) -> Points:
 
 
 def backdrop_things(site: Site) -> list[Thing]:
-    """Named parts of the backdrop, such as a door, at its foot."""
+    """Named parts of the backdrop, such as a door, at its foot: the largest of each name."""
     view, things = site.view, []
-    for landmark in site.drawing.landmarks:
+    by_size = sorted(site.drawing.landmarks, key=lambda landmark: landmark.mask.sum())
+    for landmark in {landmark.label: landmark for landmark in by_size}.values():
         if landmark.mask.any():
             (left, right), top = row_range(landmark.mask.T), row_range(landmark.mask)[0]
             crown = np.array([[(left + right) / 2, top]])

@@ -22,7 +22,7 @@ NEARNESS_WEIGHTS = (0.0, 0.3)
 """Of the head's depth against its classes: out of doors, and in a room, whose floor is hidden."""
 STEP_ROOM = 0.14
 """Of a figure's height: the ground goes on at least this far behind its feet."""
-SNAP_REACH = 0.03
+SNAP_REACHES = (0.03, 0.15)
 CLEAR_LINE = 2.2
 """A drawn line is this many times as strong as the others nearby."""
 CEILING_HEIGHTS = np.arange(2.2, 6, 0.05)
@@ -33,11 +33,14 @@ def find_wall_foot(drawing: Drawing, figure: Cutout | None) -> Points:
     """The line, bent towards the viewer at either side, that best parts ground from the rest."""
     width, height = drawing.size
     costs, columns = _costs(drawing), np.arange(GRID)
-    lowest, column = float(GRID), GRID / 2
+    lowest, column, stride = float(GRID), GRID / 2, np.array([GRID / 2])
     if figure:
         top, bottom = row_range(figure.mask)
         lowest = (bottom - STEP_ROOM * (bottom - top)) / height * GRID
         column = np.nonzero(figure.mask)[1].mean() / width * GRID
+        stride = (
+            np.array(row_range(figure.mask[bottom - (bottom - top) // 6 - 1 :].T)) / width * GRID
+        )
     fits: list[tuple[float, int, list[tuple[int, float]]]] = []
     for row in range(int(lowest), -1, -1):
         for slant in SLANTS:
@@ -49,7 +52,7 @@ def find_wall_foot(drawing: Drawing, figure: Cutout | None) -> Points:
             right_cost, right = _side(costs[:, ::-1], back[::-1], own[::-1])
             start, end = left[0], GRID - right[0]
             corners = [(0, left[1]), (start, back[start]), (end, back[end]), (GRID, right[1])]
-            if start <= end and np.interp(column, *np.transpose(corners)) <= lowest + 1:
+            if start <= end and np.interp(stride, *np.transpose(corners)).max() <= lowest + 2:
                 cost = own.sum() + left_cost + right_cost + BEND_GAIN * bool(slant)
                 fits.append((cost, len(fits), corners))
     _, _, corners = min(fits, default=(0.0, 0, [(0, lowest), (GRID, lowest)]))
@@ -122,8 +125,10 @@ def _snapped(drawing: Drawing, foot: Points) -> Points:
     edges = np.tanh(6 * np.abs(cv2.Sobel(grey, cv2.CV_32F, 0, 1))) * ~drawing.covered()
     edges = np.pad(blur(edges * drawing.shown, 1.5), ((0, 1), (0, 0)))
     columns = np.linspace(0, drawing.size[0], 200)
-    shifts = np.linspace(-1, 1, 31) * SNAP_REACH * drawing.size[1]
     for moved in (np.ones(len(foot)), *(np.eye(len(foot)) if np.ptp(foot[:, 1]) else ())):
+        # A side wall is least sure where it leaves the picture.
+        reach = SNAP_REACHES[int(moved[0] != moved[-1])]
+        shifts = np.linspace(-1, 1, 61) * reach * drawing.size[1]
         share = np.interp(columns, foot[:, 0], moved)
         rows = np.interp(columns, *foot.T) + shifts[:, None] * share
         points = np.column_stack([np.tile(columns, len(shifts)), rows.ravel()])
