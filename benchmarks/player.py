@@ -26,7 +26,7 @@ from inkwalk.splats.spz import encode_spz
 ROOT = Path(__file__).parents[1]
 sys.path.append(str(ROOT / "tests"))
 
-from browser.alone import browsing  # noqa: E402
+from browser.alone import browsing, serving, step_in_alone  # noqa: E402
 from browser.conftest import CLAIM_A_GPU  # noqa: E402
 from browser.driver import Driver  # noqa: E402
 from browser.yard import HALF_WIDTH, make_yard  # noqa: E402
@@ -35,6 +35,7 @@ from running_server import running_server  # noqa: E402
 HILL = {"x": 2.5, "z": -4.6, "radius": 3.6}
 WORLD_SPLATS = 500_000
 WINDOW = {"width": 1440, "height": 960}
+SMALL_WINDOW = {"width": 720, "height": 480}
 AT_ONCE = 2
 FRAMES = 3
 QUICK_FRAMES = 30
@@ -169,6 +170,20 @@ def report_frames(path: Path) -> None:
     )
 
 
+def report_book_frames(folder: Path) -> None:
+    """The main thread in a book's own world, with its weather and extras, and a hand in view."""
+    with browsing() as browser, serving(folder) as url:
+        page = browser.new_page(viewport=SMALL_WINDOW)
+        page.add_init_script(TIMER + CLAIM_A_GPU)
+        driver = step_in_alone(page, url)
+        driver.enter(mouse=False)
+        for seconds in WARMING_THROWS:
+            page.keyboard.press("q")
+            driver.advance(seconds)
+        page.keyboard.press("q")
+        print(f"{folder}: main thread, during fetch: {main_thread_milliseconds(page):.1f} ms")
+
+
 def main_thread_milliseconds(page: Page) -> float:
     """The thread's own CPU time for all its tasks, the sort's included, over many frames."""
     session = page.context.new_cdp_session(page)
@@ -224,6 +239,8 @@ def main() -> None:
             print(text, end="", flush=True)
     if not options.no_frames:
         report_frames(options.heroes[0])
+        for folder in options.book:
+            report_book_frames(folder)
 
 
 if __name__ == "__main__":

@@ -218,7 +218,9 @@ def test_there_is_no_cut_where_one_part_of_the_way_in_or_out_meets_the_next(page
     def picture_once(condition):
         page.evaluate(f"""() => {{
             const holds = ({{ zoomed, leapt, dissolved, opened }}) => {condition};
-            for (let i = 0; i < 1200 && !holds(inkwalk.scene().passage); i++) inkwalk.advance(1 / 60);
+            for (let ticks = 0; ticks < 1200 && !holds(inkwalk.scene().passage); ticks++) {{
+                inkwalk.advance(1 / 60);
+            }}
         }}""")
         return np.asarray(driver.picture(hud=False), int)
 

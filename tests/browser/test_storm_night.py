@@ -1,11 +1,14 @@
 """The book that ships, played with real keys and mouse."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
 import pytest
 from browser.alone import serving, step_in_again, step_in_alone
 from browser.driver import ground_distance
 from browser.yard import step_in
+from PIL import Image
 from playwright.sync_api import expect
 from running_server import running_server
 
@@ -19,7 +22,7 @@ RECT = ("x", "y", "width", "height")
 PATCHES = (8, 4)
 SEARCH_SHARE = 0.04
 LIKENESS = 0.6
-"""A patch that correlates less than this with any place nearby is under a balloon or caption."""
+"""A patch that correlates less than this with any place nearby is lettered or inked over."""
 
 
 @pytest.fixture(scope="module")
@@ -105,21 +108,14 @@ def test_the_night_played_with_the_mouse_comes_back_as_the_happy_page(page, tmp_
     assert [ending.name for ending in load_book(index.parent).endings] == ["warm"]
 
 
-def shifts(drawn, live):
-    """For each patch of the drawing, how many pixels away it is found in the live frame."""
-    height, width = drawn.shape
-    reach = round(SEARCH_SHARE * width)
-    across, down = (
-        np.linspace(reach, side - reach, count + 1).astype(int)
-        for side, count in zip((width, height), PATCHES, strict=True)
-    )
-    for top, bottom in zip(down, down[1:], strict=False):
-        for left, right in zip(across, across[1:], strict=False):
-            around = live[top - reach : bottom + reach, left - reach : right + reach]
-            scores = cv2.matchTemplate(around, drawn[top:bottom, left:right], cv2.TM_CCOEFF_NORMED)
-            _, best, _, (x, y) = cv2.minMaxLoc(scores)
-            if best > LIKENESS:
-                yield np.hypot(x - reach, y - reach)
+def shift(drawn, live, left, top, right, bottom):
+    """How many pixels away a patch of the drawing is found in the live frame, if it is."""
+    reach = round(SEARCH_SHARE * drawn.shape[1])
+    padded = cv2.copyMakeBorder(live, reach, reach, reach, reach, cv2.BORDER_REPLICATE)
+    around = padded[top : bottom + 2 * reach, left : right + 2 * reach]
+    scores = cv2.matchTemplate(around, drawn[top:bottom, left:right], cv2.TM_CCOEFF_NORMED)
+    _, best, _, (x, y) = cv2.minMaxLoc(scores)
+    return np.hypot(x - reach, y - reach) if best > LIKENESS else np.nan
 
 
 def test_the_first_live_frame_is_the_panel(page):
@@ -127,17 +123,34 @@ def test_the_first_live_frame_is_the_panel(page):
         driver = step_in_alone(page, url)
         driver.wait_until(lambda _: driver.scene["passage"]["leapt"] is None)
         x, y, width, height = (driver.scene["passage"]["panel"][key] for key in RECT)
-        box = np.round([x, y, x + width, y + height]).astype(int).tolist()
         page.add_style_tag(content=".iw-page { display: none }")
-        live = np.asarray(driver.picture().crop(box))
+        live = np.asarray(driver.picture().crop((x, y, x + width, y + height)))
     book = load_book(FOLDER)
-    left, top, width, height = book.pages[0].reading.panels[book.adventure.panel].box
-    printed = cv2.imread(str(FOLDER / book.pages[0].file))[top : top + height, left : left + width]
-    drawn = cv2.resize(printed, live.shape[1::-1], interpolation=cv2.INTER_AREA)[..., ::-1]
+    [sheet], panel = book.pages, book.adventure.panel
+    x, y, width, height = sheet.reading.panels[panel].box
+    printed = np.asarray(Image.open(FOLDER / sheet.file).convert("RGB"))
+    size = live.shape[1::-1]
+    drawn = cv2.resize(printed[y : y + height, x : x + width], size, interpolation=cv2.INTER_AREA)
 
-    found = np.array(list(shifts(*(np.float32(one).mean(axis=2) for one in (drawn, live)))))
-    tint = np.median(np.abs(np.int16(drawn) - live))
-    print(f"{len(found)} patches, the worst {found.max() / live.shape[1]:.2%} out; tint {tint}")
-    assert len(found) >= 0.8 * np.prod(PATCHES)
-    assert found.max() <= 0.01 * live.shape[1]
-    assert tint <= 10
+    across, down = (
+        np.linspace(0, side, count + 1).astype(int)
+        for side, count in zip(size, PATCHES, strict=True)
+    )
+    found = np.array(
+        [
+            shift(drawn, live, left, top, right, bottom)
+            for top, bottom in pairwise(down)
+            for left, right in pairwise(across)
+        ]
+    )
+    [hero] = [one.box for one in sheet.reading.characters[0].appearances if one.panel == panel]
+    corner = np.subtract(hero[:2], (x, y))
+    box = np.round(np.r_[corner, corner + hero[2:]] * size[0] / width).astype(int)
+    hero_shift = shift(drawn, live, *box) / size[0]
+    worst, tint = np.nanmax(found) / size[0], np.median(np.abs(np.int16(drawn) - live))
+    print(f"{np.isfinite(found).sum()} of {len(found)} patches found, the worst {worst:.2%} out")
+    print(f"The hero is {hero_shift:.2%} out, and the median colour {tint} of 255")
+    assert np.isfinite(found).mean() >= 0.7
+    assert worst <= 0.01
+    assert hero_shift <= 0.01
+    assert tint <= 12

@@ -2,6 +2,7 @@
 import { Vector3 } from "three";
 import type { Cue } from "../schema";
 import type { Cast } from "./cast";
+import { bulkOf } from "./crowd";
 import type { Cues } from "./cues";
 import { ahead, bearing, distance, onGround } from "./ground";
 import { Handiwork } from "./handiwork";
@@ -21,6 +22,9 @@ const STOCK_CUES: Partial<Record<ReaderAction, Partial<Cue>>> = {
   throw: { sound: "whoosh" },
   shoo: { sound: "whoosh" },
 };
+/** These are done to someone, so the reader looks at their face, this far up them. */
+const SOCIAL: ReaderAction[] = ["talk", "give", "shoo", "throw", "pet"];
+const FACE = { share: 0.75, highest: 1.6 };
 /** A hero works on something this low with its paws or nose right at it. */
 const LOW_METRES = 0.5;
 const WORKING_LENGTHS = 0.62;
@@ -28,8 +32,8 @@ const WORKING_LENGTHS = 0.62;
 const PETTING = { metres: 0.8, lengths: 0.4, givenUpAt: 2.5 };
 
 const PETTING_TURNS = [0, 0.5, -0.5, 1, -1, 1.6, -1.6, 2.3, -2.3, Math.PI];
-/** A crown is this share of the way from the head's joint to a body's top, which may be an ear. */
-const CROWN_SHARE = 0.9;
+/** A crown is this share of the way from the head's joint to a body's top, which may be a tail. */
+const CROWN_SHARE = 0.62;
 const CROWN_LENGTHS = 0.35;
 
 export class Attempts {
@@ -87,6 +91,8 @@ export class Attempts {
     const { at, edge } = offer;
     const cue = offer.cue ?? (edge && STOCK_CUES[action]) ?? {};
     const target = spots.handhold(at);
+    const face = Math.min(FACE.share * offer.spot.height, FACE.highest);
+    const sight = SOCIAL.includes(action) ? target.clone().setY(Math.max(target.y, face)) : target;
     const onContact = () => {
       // The match has been heard already, as it was struck.
       const sound = action === "strike" && cue.sound === "match" ? null : cue.sound;
@@ -104,11 +110,17 @@ export class Attempts {
         this.throwToy(new Vector3(...offer.spot.position));
         onContact();
       };
-      this.handiwork.begin({ gesture: action, target, toy: "ball", onContact: thrown });
+      this.handiwork.begin({ gesture: action, target, sight, toy: "ball", onContact: thrown });
     } else {
       const isStuck = !edge && (action === "open" || action === "unlock");
       const gesture: GestureName = isStuck ? "rattle" : action;
-      this.handiwork.begin({ gesture, target, front: onGround(offer.spot.stand), onContact });
+      this.handiwork.begin({
+        gesture,
+        target,
+        sight,
+        front: onGround(offer.spot.stand),
+        onContact,
+      });
     }
   }
 
@@ -150,8 +162,13 @@ export class Attempts {
     const target = new Vector3(...spot.position);
     let stand = onGround(spot.stand);
     const working = WORKING_LENGTHS * actor.length;
+    const other = this.spots.figureAt(at);
     if (at === HERO) stand = { x: actor.x, z: actor.z };
-    else if (
+    else if (other) {
+      const { radius, halfLength } = bulkOf(other);
+      const apart = radius + halfLength + WORKING_LENGTHS * Math.max(this.star.figure.size.z, 1);
+      stand = ahead(target, bearing(target, stand), apart);
+    } else if (
       spot.height < LOW_METRES &&
       working < distance(stand, target) &&
       walker.paths.isClear(stand, target)

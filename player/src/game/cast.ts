@@ -1,9 +1,8 @@
 /** Everything that an adventure loads. */
 import type { Adventure } from "../schema";
 import { Figure } from "./figure";
-import { fetchBytes, loadSplats } from "./files";
+import { fetchBytes, loadMesh, loadSplats } from "./files";
 import { Hands } from "./hands";
-import { Prop } from "./prop";
 import { Props } from "./props";
 import { eyeHeightFor, Reader } from "./reader";
 import { Scenery } from "./scenery";
@@ -29,18 +28,11 @@ export interface Cast {
 export async function loadCast(adventure: Adventure, bookUrl: URL): Promise<Cast> {
   const { world, hero, graph } = adventure;
   const url = (file: string) => new URL(file, bookUrl);
-  const placings = Object.values(graph.states).flatMap(({ props }) => props);
-  const carried = new Set(placings.filter(({ position }) => !position).map(({ prop }) => prop));
-  const [splats, figure, solids, props, extras] = await Promise.all([
-    loadSplats(url(world.splats)),
+  const [splats, figure, solids, parts, extras] = await Promise.all([
+    loadMesh(url(world.splats)),
     Figure.load(url(hero.file), hero.scale),
     fetchBytes(url(world.collider)).then(Solids.parse),
-    Promise.all(
-      Object.entries(graph.props).map(
-        async ([name, { file }]) =>
-          [name, new Prop(await loadSplats(url(file)), carried.has(name))] as const,
-      ),
-    ),
+    Promise.all(Object.values(graph.props).map(({ file }) => loadSplats(url(file)))),
     Promise.all(
       adventure.extras.map(
         async ({ character, file, scale }) =>
@@ -50,7 +42,10 @@ export async function loadCast(adventure: Adventure, bookUrl: URL): Promise<Cast
   ]);
   const stagecraft = new Stagecraft(graph, world.place);
   const hands = new Hands(stagecraft.lighting, world.place.palette);
-  const lit = [...props, ...extras].map(([, { mesh }]) => mesh);
+  const props = new Props(graph, parts, hands);
+  const lit = [props.splats, ...extras.map(([, extra]) => extra)].flatMap(
+    (each) => each?.mesh ?? [],
+  );
   for (const mesh of lit) stagecraft.lighting.shineOn(mesh);
   const stage = new Stage([...lit, ...stagecraft.meshes, hands.mesh], { hasMeshes: true });
   const lighter = world.lighter ? url(world.lighter) : undefined;
@@ -64,13 +59,13 @@ export async function loadCast(adventure: Adventure, bookUrl: URL): Promise<Cast
     solids,
     reader: new Reader(solids, eyeHeightFor(world.place.camera.eye_height, figure.size.y)),
     hands,
-    props: new Props(new Map(props), hands),
+    props,
     stagecraft,
   };
 }
 
 /** The hero is left to whoever put it on the stage. */
-export async function disposeCast({ stage, extras, solids, hands, stagecraft }: Cast) {
+export async function disposeCast({ stage, extras, solids, hands, props, stagecraft }: Cast) {
   await stage.dispose();
-  for (const part of [...extras.values(), solids, hands, stagecraft]) part.dispose();
+  for (const part of [...extras.values(), solids, hands, props.splats, stagecraft]) part?.dispose();
 }

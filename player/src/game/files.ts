@@ -1,5 +1,5 @@
 /** Fetching the files of a book or an exhibit. */
-import { SplatFileType, SplatMesh } from "@sparkjsdev/spark";
+import { ExtSplats, SplatFileType, SplatMesh } from "@sparkjsdev/spark";
 import { reach } from "./reach";
 
 export async function fetchBytes(url: URL): Promise<ArrayBuffer> {
@@ -11,13 +11,12 @@ export async function fetchBytes(url: URL): Promise<ArrayBuffer> {
   return response.arrayBuffer();
 }
 
-export async function loadSplats(url: URL): Promise<SplatMesh> {
-  const mesh = new SplatMesh({
-    fileBytes: await fetchBytes(url),
-    fileType: SplatFileType.SPZ,
-    extSplats: true,
-    covSplats: true,
-    editable: false,
-  });
-  return mesh.initialized;
+export async function loadSplats(url: URL): Promise<ExtSplats> {
+  return new ExtSplats({ fileBytes: await fetchBytes(url), fileType: SplatFileType.SPZ })
+    .initialized;
+}
+
+export async function loadMesh(url: URL): Promise<SplatMesh> {
+  return new SplatMesh({ extSplats: await loadSplats(url), covSplats: true, editable: false })
+    .initialized;
 }

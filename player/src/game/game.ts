@@ -17,6 +17,7 @@ import { Companion } from "./mind/companion";
 import { Escort } from "./mind/company";
 import type { Outcome } from "./mind/fetch";
 import type { Progress } from "./progress";
+import type { Prop } from "./prop";
 import { type Offer, Quest } from "./quest";
 import type { Stride } from "./reader";
 import { Spots } from "./spots";
@@ -205,7 +206,8 @@ export class Game {
   private conclude({ edge, obstacle, spot }: Offer): void {
     if (obstacle) this.hud.pointers.think(obstacle.says);
     if (!edge || !this.quest.follow(edge, this.cast.reader, this.hero.actor)) return;
-    this.dress(false, edge.action === "throw" ? spot.position : undefined);
+    const found = this.dress(false, edge.action === "throw" ? spot.position : undefined);
+    for (const prop of found) this.reveal(prop, !edge.says);
     this.reunite();
     if (edge.actor === "hero" || edge.action === "take") this.guide.lead();
     else this.guide.rest();
@@ -213,8 +215,8 @@ export class Game {
     this.save();
   }
 
-  /** Makes the world as the story's state has it. */
-  private dress(instantly: boolean, thrownAt?: Spot["position"]): void {
+  /** Makes the world as the story's state has it. Returns the treasures that come to light. */
+  private dress(instantly: boolean, thrownAt?: Spot["position"]): Prop[] {
     const { state } = this.quest;
     const { props, stagecraft } = this.cast;
     const found = props.direct(state, instantly, thrownAt);
@@ -223,14 +225,15 @@ export class Game {
     this.hints.enter(state);
     this.hud.pointers.hint("");
     this.offers = [];
-    for (const { centre, state } of instantly ? [] : found) {
-      if (!state?.position) continue;
-      this.hud.pointers.shine(centre);
-      this.hud.pointers.exclaim(
-        "Aha!",
-        new Vector3(...state.position).add({ x: 0, y: 0.25, z: 0 }),
-      );
-    }
+    return found;
+  }
+
+  private reveal({ centre, state }: Prop, exclaims: boolean): void {
+    const { pointers } = this.hud;
+    if (!state?.position) return;
+    pointers.shine(centre);
+    if (exclaims)
+      pointers.exclaim("Aha!", new Vector3(...state.position).add({ x: 0, y: 0.25, z: 0 }));
   }
 
   /** A door that shuts behind the reader does not leave the hero outside. */

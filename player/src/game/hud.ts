@@ -55,7 +55,7 @@ export class Hud {
       this.pointers.element,
       box("corner", button("back", leave, key("B"), "Back to the page"), this.tools),
       this.help,
-      box("foot", this.pointers.thought, this.prompt, this.heard),
+      box("foot", this.pointers.thought, this.heard, this.prompt),
       this.orders,
     );
     this.element.hidden = true;

@@ -1,6 +1,6 @@
 /** One of the story's props: hidden, lying somewhere, or carried. */
-import type { SplatMesh } from "@sparkjsdev/spark";
-import { Matrix4, Quaternion, Vector3 } from "three";
+import type { ExtSplats } from "@sparkjsdev/spark";
+import { Box3, Matrix4, Quaternion, Vector3 } from "three";
 import type { PropState } from "../schema";
 import { clamp, ease, mix, settling } from "./easing";
 import { UP } from "./ground";
@@ -45,12 +45,7 @@ function spanAlong(points: Vector3[], axis: Vector3): number {
 }
 
 /** `lie` turns it so that its length is along Z, with the thick end at +Z, and its width along X. */
-function shapeOf(mesh: SplatMesh, middle: Vector3) {
-  const points = [new Vector3()];
-  const every = Math.ceil((mesh.splats?.getNumSplats() ?? 1) / SAMPLES);
-  mesh.forEachSplat((index, centre) => {
-    if (index % every === 0) points.push(centre.clone().sub(middle));
-  });
+function shapeOf(points: Vector3[]) {
   const long = mainAxis(points);
   const across = points.map((point) => point.clone().projectOnPlane(long));
   const wide = mainAxis(across).projectOnPlane(long).normalize();
@@ -71,6 +66,9 @@ export class Prop {
   /** Above the ground, when it lies there. */
   readonly height: number;
   readonly grip: Grip;
+  /** As it was last shown. */
+  readonly matrix = new Matrix4();
+  opacity = 0;
   state: PropState | undefined;
   /** Whether the reader has it, but not in hand. */
   isPocketed = false;
@@ -86,13 +84,17 @@ export class Prop {
 
   /** A treasure is one that is carried at some time. The rest are part of the set. */
   constructor(
-    readonly mesh: SplatMesh,
+    splats: ExtSplats,
     private readonly isTreasure: boolean,
   ) {
-    const bounds = mesh.getBoundingBox();
+    const every = Math.ceil(splats.numSplats / SAMPLES);
+    const points = Array.from({ length: Math.ceil(splats.numSplats / every) }, (_, i) =>
+      splats.getSplat(i * every).center.clone(),
+    );
+    const bounds = new Box3().setFromPoints(points);
     this.middle = bounds.getCenter(new Vector3());
     this.height = bounds.max.y;
-    const { lie, length, width } = shapeOf(mesh, this.middle);
+    const { lie, length, width } = shapeOf(points.map((point) => point.sub(this.middle)));
     this.length = length;
     this.grip = length > ARMFUL_METRES ? "armful" : width < SLENDER * length ? "pinch" : "cup";
     this.lie = width < SLENDER * length || this.grip === "armful" ? lie : new Quaternion();
@@ -138,9 +140,8 @@ export class Prop {
       this.previous ?? this.state,
       this.state ?? this.vanishing ?? this.previous,
     ];
-    // Hiding by opacity spares Spark a new sort and a late shader.
     const isSeen = last && (this.state || this.isMoving) && this.drawnOut > 0.05;
-    this.mesh.opacity = isSeen ? opacity : 0;
+    this.opacity = isSeen ? opacity : 0;
     if (!first || !last || !isSeen) return;
     const { centre, rotation, scale } = this.between(first, last, holder);
     let grown = this.drawnOut;
@@ -157,13 +158,11 @@ export class Prop {
       grown *= mix(0.05, 1, ease(3 * this.progress)) + 0.3 * hop;
     }
     this.centre.copy(centre);
-    this.mesh.quaternion.copy(rotation);
-    this.mesh.scale.setScalar(scale * grown);
     const toMiddle = this.middle
       .clone()
       .multiplyScalar(scale * grown)
       .applyQuaternion(rotation);
-    this.mesh.position.subVectors(centre, toMiddle);
+    this.matrix.compose(centre.sub(toMiddle), rotation, new Vector3().setScalar(scale * grown));
   }
 
   private between(first: PropState, last: PropState, holder: Holder): Placing {

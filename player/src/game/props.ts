@@ -1,10 +1,12 @@
 /** All the props, and which of those that the reader carries is in hand. */
+import type { ExtSplats } from "@sparkjsdev/spark";
 import { Quaternion } from "three";
-import type { PropState, Spot, State } from "../schema";
+import type { Graph, PropState, Spot, State } from "../schema";
 import type { Figure } from "./figure";
 import { UP } from "./ground";
 import type { Hands, Hold } from "./hands";
-import type { Prop } from "./prop";
+import { Prop } from "./prop";
+import { PropSplats } from "./prop-splats";
 
 /** The longest that a thing is in a hero's mouth or hand, as a share of its body's length. */
 const CARRIED_SHARE = 0.36;
@@ -21,10 +23,23 @@ export class Props {
   /** The reader's, the last taken last. */
   private carried: string[] = [];
 
+  readonly all = new Map<string, Prop>();
+  /** Undefined for a story without props. */
+  readonly splats?: PropSplats;
+
+  /** `parts` are in the order of the graph's props. */
   constructor(
-    readonly all: Map<string, Prop>,
+    graph: Graph,
+    parts: ExtSplats[],
     private readonly hands: Hands,
-  ) {}
+  ) {
+    const placings = Object.values(graph.states).flatMap(({ props }) => props);
+    const carried = new Set(placings.filter(({ position }) => !position).map(({ prop }) => prop));
+    Object.keys(graph.props).forEach(
+      (name, i) => void this.all.set(name, new Prop(parts[i], carried.has(name))),
+    );
+    if (parts.length) this.splats = new PropSplats(parts);
+  }
 
   get areMoving(): boolean {
     return [...this.all.values()].some((prop) => prop.isMoving);
@@ -83,5 +98,6 @@ export class Props {
         opacity,
       );
     }
+    this.splats?.show([...this.all.values()]);
   }
 }

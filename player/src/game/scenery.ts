@@ -1,7 +1,7 @@
 /** The world's splats, which give way to the book's lighter set where drawing is slow. */
 import type { SplatMesh } from "@sparkjsdev/spark";
 import { Group } from "three";
-import { loadSplats } from "./files";
+import { loadMesh } from "./files";
 import type { Stage } from "./stage";
 
 export class Scenery {
@@ -29,7 +29,7 @@ export class Scenery {
   choose(stage: Stage, isStill: boolean): void {
     if (stage.isStruggling && this.lighterUrl) {
       // If it cannot be had, the whole world still plays.
-      loadSplats(this.lighterUrl).then((mesh) => {
+      loadMesh(this.lighterUrl).then((mesh) => {
         mesh.visible = false;
         this.lighter = this.add(mesh, stage);
       }, console.warn);

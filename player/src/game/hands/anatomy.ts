@@ -38,7 +38,8 @@ export const PINCH = {
   way: new Vector3(-0.25, -0.2, -1).normalize(),
 };
 export const MATCH_HEAD = PINCH.at.clone().addScaledVector(PINCH.way, 0.06);
-const SHOULDER = new Vector3(0.42, -0.56, -0.2);
+/** The arm runs out of sight to here. It follows the wrist by a share, so that little of it shows. */
+const SHOULDER = { at: new Vector3(0.36, -0.66, -0.3), share: 0.25 };
 
 const FINGERS: { knuckle: Triple; lengths: Triple; fan: number }[] = [
   { knuckle: [-0.03, 0.002, -0.084], lengths: [0.037, 0.023, 0.017], fan: 0.2 },
@@ -149,8 +150,9 @@ function glove({ curl, spread }: Posture): Bone[] {
 /** The forearm leaves the wrist halfway between the hand's own line and the way to the shoulder. */
 function arm(frame: Matrix4): Bone[] {
   const wrist = new Vector3().setFromMatrixPosition(frame);
-  const back = SHOULDER.clone().sub(wrist).normalize();
-  back.addScaledVector(new Vector3().setFromMatrixColumn(frame, 2), 0.8).normalize();
+  const shoulder = SHOULDER.at.clone().lerp(wrist, SHOULDER.share);
+  const back = shoulder.clone().sub(wrist).normalize();
+  back.addScaledVector(new Vector3().setFromMatrixColumn(frame, 2), 0.6).normalize();
   const behind = (metres: number) => wrist.clone().addScaledVector(back, metres);
   const across = new Vector3()
     .setFromMatrixColumn(frame, 0)
@@ -163,7 +165,7 @@ function arm(frame: Matrix4): Bone[] {
       .add(behind(CUFF.behind)),
   );
   const heel = new Vector3(0, -0.001, -0.014).applyMatrix4(frame);
-  const sleeve = [behind(0.052), behind(0.11), behind(0.19), behind(0.3), SHOULDER];
+  const sleeve = [behind(0.052), behind(0.11), behind(0.19), behind(0.3), shoulder];
   return [
     bone(heel, behind(0.02), [0.0225, 0.021], "glove", PARTS.palm),
     ...chain(

@@ -4,7 +4,11 @@ import type { Posture, Tool } from "./anatomy";
 export type Grip = "pinch" | "cup" | "armful";
 
 /** With `aimed`, `at` counts from what the hand is reaching for, and not from the eye. */
-export type Key = Partial<Posture> & { aimed?: boolean };
+export type Key = Partial<Posture> & {
+  aimed?: boolean;
+  /** `at` is for the tip of something this many metres long that is pinched, and not for the hand. */
+  tip?: number;
+};
 /** Each key changes the one before it, and the first changes the hand's posture at rest. */
 export type Track = [seconds: number, key: Key][];
 
@@ -31,7 +35,7 @@ export const AWAY: Posture = {
 };
 export const READY: Posture = {
   at: [0.2, -0.16, -0.52],
-  turn: [30, 20, -28],
+  turn: [44, 20, -2],
   curl: [0.2, 0.1, 0.22],
   spread: 0.7,
 };
@@ -43,9 +47,9 @@ export const HOLDS: Record<Grip, Posture> = {
 
 const OPEN: Key = { curl: [0, 0.04, 0.08], spread: 1 };
 const SHUT: Key = { curl: [1, 0.75, 0.85], spread: 0 };
-const REACH: Key = { ...OPEN, aimed: true, at: [0.02, -0.01, 0], turn: [12, 16, -20] };
+const REACH: Key = { ...OPEN, aimed: true, at: [0.02, -0.01, 0], turn: [28, 16, -5] };
 const HANDLE: Key = { ...REACH, turn: [25, 20, -60] };
-const AT_LOCK: Key = { ...HOLDS.pinch, aimed: true, turn: [4, 26, -60] };
+const AT_LOCK: Key = { ...HOLDS.pinch, aimed: true, tip: 0.11, turn: [10, 26, -55] };
 const OFFER: Track = [
   [0.55, { aimed: true, at: [0.07, -0.06, 0] }],
   [0.8, OPEN],
@@ -63,13 +67,13 @@ const SCORES = {
   talk: {
     contact: 0.2,
     track: [
-      [0.3, { ...OPEN, at: [0.2, -0.03, -0.52], turn: [72, 0, -8] }],
+      [0.3, { ...OPEN, at: [0.2, -0.01, -0.52], turn: [88, -75, -80] }],
       ...repeated(
         0.5,
         0.2,
         2,
-        { at: [0.23, -0.03, -0.52], turn: [62, -50, 42] },
-        { at: [0.18, -0.03, -0.52], turn: [66, 35, -40] },
+        { at: [0.235, -0.02, -0.52], turn: [70, -75, -80] },
+        { at: [0.175, -0.01, -0.52], turn: [108, -75, -80] },
       ),
     ],
   },
@@ -89,10 +93,10 @@ const SCORES = {
     withHeld: true,
     touches: true,
     track: [
-      [0.4, { ...AT_LOCK, at: [0.11, -0.06, 0.06] }],
-      [0.65, { at: [0.085, -0.045, 0] }],
+      [0.4, { ...AT_LOCK, at: [0.03, -0.02, 0.06] }],
+      [0.65, { at: [0, 0, 0] }],
       [0.75, {}],
-      [1.2, { turn: [4, 26, -150] }],
+      [1.2, { turn: [4, 40, -135] }],
       [1.5, {}],
     ],
   },
@@ -132,7 +136,7 @@ const SCORES = {
       [0.75, { at: [0.14, -0.08, -0.48], turn: [14, 45, -60] }],
       [1.05, { at: [0.11, -0.09, -0.42], turn: [30, 36, -62] }],
       [1.3, {}],
-      [1.85, { aimed: true, at: [0.07, -0.02, 0], turn: [0, 32, -55] }],
+      [1.85, { aimed: true, tip: 0.06, at: [0, -0.02, 0], turn: [8, 32, -55] }],
       [2.15, {}],
     ],
     other: [
@@ -150,7 +154,7 @@ const SCORES = {
         {
           aimed: true,
           at: [0.02, 0.02, -0.02],
-          turn: [22, 28, -14],
+          turn: [30, 34, 8],
           curl: [0.25, 0.12, 0.16],
           spread: 0.6,
         },
@@ -159,8 +163,8 @@ const SCORES = {
         0.8,
         0.33,
         3,
-        { at: [0.05, -0.005, 0.02], turn: [14, 30, -30], curl: [0.35, 0.26, 0.3] },
-        { at: [0.01, 0.025, -0.02], turn: [24, 26, -10], curl: [0.2, 0.08, 0.12] },
+        { at: [0.05, -0.005, 0.02], turn: [24, 36, -8], curl: [0.35, 0.26, 0.3] },
+        { at: [0.01, 0.025, -0.02], turn: [32, 32, 10], curl: [0.2, 0.08, 0.12] },
       ),
     ],
   },

@@ -68,12 +68,21 @@ function between(from: Posture, to: Posture, share: number): Posture {
   };
 }
 
+function aimed(key: Posture & Key, aim: Vector3): Posture {
+  const at = new Vector3(...key.at).add(aim);
+  if (key.tip) {
+    const tip = PINCH.at.clone().addScaledVector(PINCH.way, key.tip);
+    at.sub(tip.applyMatrix4(frameOf({ ...key, at: [0, 0, 0] })));
+  }
+  return { ...key, at: at.toArray() };
+}
+
 function postureAt(track: Track, seconds: number, start: Posture, aim: Vector3): Posture {
   let key: Posture & Key = start;
   let [last, lastAt] = [start, 0];
   for (const [at, change] of track) {
     key = { ...key, ...change };
-    const next = key.aimed ? { ...key, at: new Vector3(...key.at).add(aim).toArray() } : key;
+    const next = key.aimed ? aimed(key, aim) : key;
     if (seconds < at) return between(last, next, ease((seconds - lastAt) / (at - lastAt)));
     [last, lastAt] = [next, at];
   }

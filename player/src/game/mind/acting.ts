@@ -4,6 +4,9 @@ import type { Script } from "../easing";
 
 /** How long a looping action such as digging lasts before it takes effect. */
 const LOOPED_WORK_SECONDS = 2;
+/** A search finds what it is after this far through, however early it is best seen. */
+const SEARCH_SHARE = 0.75;
+const SEARCHES = ["dig", "sniff"];
 /** The next action begins to fade in while this much of the last is left. */
 const OVERLAP_SECONDS = 0.1;
 
@@ -24,8 +27,10 @@ export function* wait(seconds: number): Script {
 export function* act(actor: Actor, name: string, onEffect = () => {}): Script {
   yield* begin(actor, name);
   const { current } = actor.playback;
+  const { contact, seconds } = current.move;
+  const effect = SEARCHES.includes(name) ? SEARCH_SHARE * seconds : Math.min(contact, seconds);
   if (current.move.loop) yield* wait(LOOPED_WORK_SECONDS);
-  else while (current.time < Math.min(current.move.contact, current.move.seconds)) yield;
+  else while (current.time < effect) yield;
   onEffect();
   yield* finish(actor);
 }

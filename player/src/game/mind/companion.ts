@@ -12,7 +12,7 @@ import { act, begin, finish, wait } from "./acting";
 import { Attention } from "./attention";
 import type { Company } from "./company";
 import { Fetch, type Outcome } from "./fetch";
-import { ARRIVED_METRES, Walker } from "./walker";
+import { ARRIVED_METRES, lengthOf, Walker } from "./walker";
 
 /** A glance elsewhere does not send the hero running. */
 const PATIENCE_SECONDS = 0.7;
@@ -20,6 +20,7 @@ const PATIENCE_SECONDS = 0.7;
 const SLOUCH = 0.42;
 /** The angle, at what it works on, between the hero and the reader. */
 const SIDE_ON = 1.9;
+const DETOUR = 1.5;
 /** How long a trick that loops goes on. */
 const TRICK_SECONDS = 4;
 /** A gait is shown off round a ring of about this radius: so many seconds of it, within limits. */
@@ -253,6 +254,11 @@ export class Companion {
       ahead(target, towardsReader + side * SIDE_ON, distance(stand, target)),
     );
     places.sort((a, b) => distance(this.actor, a) - distance(this.actor, b));
-    return places.find((place) => this.paths.isClear(stand, place)) ?? stand;
+    // The way there may bend round what it works on, but not round a wall.
+    const isAtHand = (place: Place2D) => {
+      const route = this.paths.route(stand, place);
+      return route.at(-1) === place && lengthOf(stand, route) < DETOUR * distance(stand, place);
+    };
+    return places.find((place) => this.paths.isFree(place) && isAtHand(place)) ?? stand;
   }
 }

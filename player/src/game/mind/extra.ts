@@ -12,7 +12,7 @@ import { Walker } from "./walker";
 
 /** One that is this near to where it should stay is there: it starts where it covers its drawing. */
 const THERE_METRES = 1.2;
-const FOLLOWING = { keeps: 1.7, setsOffAt: 2.7, aside: 0.7 };
+const FOLLOWING = { keeps: 2.1, setsOffAt: 2.9, aside: 0.3, unseenSeconds: 1.5, stillSpeed: 0.2 };
 /** A walk for a way of a few metres, and as much faster as it is longer. */
 const STROLL = { rate: 1.3, secondsAtMost: 5 };
 /** It turns to a reader who is this near, once they are this many radians round. */
@@ -94,19 +94,28 @@ export class Extra {
     yield* this.rest(state?.action ?? "idle");
   }
 
-  /** It keeps to one side of the reader's way, so that it is seen and is never underfoot. */
+  /** It trails a reader who walks, and comes round into sight of one who stands still. */
   private *follow(): Script {
     const { actor, walker, reader } = this;
-    const place = () => {
-      const round = turnBetween(reader.yaw, bearing(reader, actor));
-      const aside = Math.sign(round || 1) * Math.max(Math.abs(round), FOLLOWING.aside);
-      const beside = ahead(reader, reader.yaw + aside, FOLLOWING.keeps);
-      return walker.paths.isClear(reader, beside) ? beside : { x: reader.x, z: reader.z };
-    };
+    const round = () => turnBetween(reader.yaw, bearing(reader, actor));
+    const isStill = () => Math.hypot(reader.velocity.x, reader.velocity.z) < FOLLOWING.stillSpeed;
+    const inSight = () =>
+      [Math.sign(round() || 1), -Math.sign(round() || 1)]
+        .map((side) => ahead(reader, reader.yaw + side * FOLLOWING.aside, FOLLOWING.keeps))
+        .find((place) => walker.paths.isClear(ahead(reader, bearing(reader, place), 0.5), place));
+    const isNear = () => distance(actor, reader) < FOLLOWING.keeps;
     for (;;) {
-      for (; distance(actor, reader) < FOLLOWING.setsOffAt; yield) actor.play("idle");
+      let unseen = 0;
+      while (distance(actor, reader) < FOLLOWING.setsOffAt && unseen < FOLLOWING.unseenSeconds) {
+        actor.play("idle");
+        const seconds = yield;
+        unseen = isStill() && Math.abs(round()) > 2 * FOLLOWING.aside ? unseen + seconds : 0;
+      }
+      const place = unseen > 0 ? inSight() : undefined;
       this.isTravelling = true;
-      yield* walker.travel(place, { until: () => distance(actor, reader) < FOLLOWING.keeps });
+      if (place) yield* walker.travel(() => place, { until: () => !isStill() });
+      else yield* walker.travel(() => ({ x: reader.x, z: reader.z }), { until: isNear });
+      if (isStill()) yield* walker.turnTo(() => bearing(actor, reader), NOTICING.radians);
       this.isTravelling = false;
       actor.play("idle");
       yield* wait(0.3);

@@ -39,7 +39,7 @@ export interface Pace {
   until?: () => boolean;
 }
 
-function lengthOf(from: Place2D, route: Place2D[]): number {
+export function lengthOf(from: Place2D, route: Place2D[]): number {
   return route.reduce((sum, to, i) => sum + distance(route[i - 1] ?? from, to), 0);
 }
 

@@ -33,9 +33,9 @@ const FALL = /* glsl */ `
     float span = amounts.z * away * pow(NEAREST / away, 0.3);
     vec3 way = normalize(vec3(wind.x, -speed, wind.y));
     vec3 along = isRain ? way * 0.022 * span * mix(0.5, 1.3, lot.y) : vec3(0.0);
-    stroke(splat, centre, along, (isRain ? 0.0008 : 0.003) * span);
+    stroke(splat, centre, along, (isRain ? 0.0008 : 0.0018) * span);
     float open = 1.0 - max(sheltered(mood, centre), sheltered(mood, centre + 2.0 * along));
-    float opacity = (isRain ? 0.55 : 0.95) * open * smoothstep(0.6 * NEAREST, NEAREST, away);
+    float opacity = (isRain ? 0.55 : 3.0) * open * smoothstep(0.6 * NEAREST, NEAREST, away);
     splat.rgba = vec4(printed(mood, WATER), opacity);
   } else if (index < ${FIRST_BOLT_STROKE}) {
     const float REACH = 5.5, RATE = 2.2;

@@ -25,7 +25,7 @@ interface Spray {
 /** As `SPRAYS` in `inkwalk.story.stagecraft`, but smaller and more solid, to bear a closer look. */
 // biome-ignore format: a table
 const SPRAYS: Record<Effect, Spray> = {
-  earth: { colour: [0.36, 0.24, 0.14], count: 140, size: 0.006, thrown: [0, 2.3, -1.6], scatter: 0.6, gravity: 6, life: 0.8, opacity: 4 },
+  earth: { colour: [0.36, 0.24, 0.14], count: 240, size: 0.0065, thrown: [0, 2.3, -1.6], scatter: 0.6, gravity: 6, life: 0.8, opacity: 4 },
   droplets: { colour: [0.75, 0.88, 1], count: 260, size: 0.003, thrown: [0, 1.6, 0], scatter: 1.2, gravity: 6, life: 0.7, opacity: 2, shines: true },
   sparks: { colour: [1, 0.85, 0.35], count: 40, size: 0.002, thrown: [0, 1, 0], scatter: 0.5, gravity: 1.5, life: 0.8, opacity: 2, shines: true },
   hearts: { colour: [0.95, 0.25, 0.38], count: 5, size: 0.016, thrown: [0, 0.26, 0], scatter: 0.12, gravity: 0, life: 1.5, shines: true },
