@@ -23,9 +23,9 @@ from browser.alone import browsing, serving, step_in_alone  # noqa: E402
 from browser.driver import Driver  # noqa: E402
 
 FILM = ROOT / "docs" / "storm-night.webp"
-VIEW, SIZE = (960, 560), (720, 420)
+VIEW, SIZE = (840, 490), (720, 420)
 FRAME_SECONDS = 0.12
-QUALITY = 45
+MOST_BYTES = 3_000_000
 
 
 class Film:
@@ -48,7 +48,10 @@ class Film:
     def save(self, file: Path) -> None:
         first, *rest = (picture.resize(SIZE, Image.LANCZOS) for picture, _ in self.frames)
         durations = [round(1000 * seconds) for _, seconds in self.frames]
-        first.save(file, save_all=True, append_images=rest, duration=durations, quality=QUALITY)
+        for quality in (70, 55, 40, 25):
+            first.save(file, save_all=True, append_images=rest, duration=durations, quality=quality)
+            if file.stat().st_size <= MOST_BYTES:
+                return
 
     def save_sheet(self, file: Path) -> None:
         (width, height), rows = SIZE, math.ceil(len(self.frames) / 3)
@@ -74,7 +77,7 @@ def begin(driver: Driver, step: str) -> None:
 
 def play(driver: Driver, film: Film) -> Snapshot:
     driver.advance(0.6)
-    film.shoot(driver, 5.6, speed=2)
+    film.shoot(driver, 5.6, speed=2.4)
     driver.enter()
 
     begin(driver, "dig")

@@ -8,12 +8,12 @@ import inkwalk
 from inkwalk.book.store import is_as_written, load_book
 from inkwalk.hero.lift import lift_hero
 from inkwalk.pipeline.choices import best_view
+from inkwalk.rig.clip import move_points
 from inkwalk.rig.skinning import bones_at, move_splats
 from inkwalk.showcase import shipped_books
 from inkwalk.showcase.biscuit.dog import make_biscuit
 from inkwalk.showcase.scenery import plan
 from inkwalk.showcase.scenery.clearing import paint_clearing
-from inkwalk.showcase.scenery.thrift import rounded, seen_from
 from inkwalk.showcase.storm_night import FRAMES, STORY
 from inkwalk.splats import Camera, load_splats, render
 from inkwalk.story.stagecraft import sheltered
@@ -39,10 +39,10 @@ def finery_of(hero):
 
 
 def drift(hero, chosen, joint, action):
-    """How far the middle of some splats strays from where a joint alone would carry it."""
+    """How far a typical one of some splats strays from where a joint alone would carry it."""
     bones = bones_at(hero, action, hero.clips[action].contact)
-    carried = bones[hero.skeleton.names.index(joint)] @ [*hero.splats.means[chosen].mean(axis=0), 1]
-    return np.linalg.norm(move_splats(hero, bones)[0].means[chosen].mean(axis=0) - carried)
+    carried = move_points(bones[hero.skeleton.names.index(joint)], hero.splats.means[chosen])
+    return np.median(np.linalg.norm(move_splats(hero, bones)[0].means[chosen] - carried, axis=1))
 
 
 def test_the_shipped_book_is_whole_small_and_made_from_todays_story(book):
@@ -71,13 +71,13 @@ def test_the_shipped_world_is_closed_from_every_side(book):
             assert (frame.alpha < 0.85).mean() < 0.002, (eye, way)
 
 
-def test_thrift_leaves_a_view_of_the_set_as_it_was():
-    whole, eye = paint_clearing(), np.array([0, 1.2, 0])
-    kept = rounded(whole[seen_from(whole, eye[None])])
-    camera = Camera.looking_at(eye, (0, 1.2, -5), (320, 200))
-    before, after = (render(splats, camera).colour for splats in (whole, kept))
-    assert len(kept) < 0.6 * len(whole)
-    assert np.abs(after - before).mean() < 0.03
+def test_the_shipped_world_looks_as_the_code_paints_it_though_thinned_and_rounded(book):
+    whole, shipped = paint_clearing(), load_splats(FOLDER / book.adventure.world.splats)
+    assert len(shipped) < 0.85 * len(whole)
+    for eye in ((0, 1.2, -1), (7, 1.2, -2), (2.6, 1.2, -10.5)):
+        camera = Camera.looking_at(eye, (4, 1.5, -12), (640, 400))
+        before, after = (render(splats, camera).colour for splats in (whole, shipped))
+        assert np.abs(after - before).mean() < 0.02
 
 
 def test_biscuits_finery_is_pinned_through_every_action():

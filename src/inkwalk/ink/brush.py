@@ -25,7 +25,7 @@ JOIN = 0.58
 
 def paint(*codes: str) -> Float[Array, "... 3"]:
     """The colour of one code such as "#c84a32", or a row for each of several."""
-    return np.squeeze(np.array([ImageColor.getrgb(code) for code in codes]) / 255)
+    return np.asarray(np.squeeze([ImageColor.getrgb(code) for code in codes]) / 255)
 
 
 INK = paint("#241621")

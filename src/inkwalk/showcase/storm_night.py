@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageDraw
 
-import inkwalk
+from inkwalk.pipeline.make import make
 from inkwalk.pipeline.redraw import draw_as_written
 from inkwalk.schema import Book, PageReading, Panel
 from inkwalk.showcase.biscuit.dog import make_biscuit
@@ -31,10 +31,10 @@ def make_storm_night(book: Path) -> Book:
     with TemporaryDirectory() as scratch:
         blank, draft, page = (Path(scratch, name) for name in ("blank.png", "draft", "page.webp"))
         reading = _rule_frames(blank)
-        inkwalk.make(blank, draft, reading=reading, panel=0, world=world, hero=hero, story=STORY)
+        make(blank, draft, reading=reading, panel=0, world=world, hero=hero, story=STORY)
         pixels, reading = draw_as_written(draft, most_pixels=4 * math.prod(PAGE_SIZE))
-        Image.fromarray(pixels).save(page, quality=86, method=6)
-        return inkwalk.make(
+        Image.fromarray(pixels).save(page, quality=84, method=6)
+        return make(
             page,
             book,
             reading=reading,

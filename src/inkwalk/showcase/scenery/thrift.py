@@ -14,8 +14,9 @@ from inkwalk.splats.projection import D_COLOUR
 from inkwalk.splats.rotations import axes_from, scales_and_quats
 from inkwalk.splats.spz import COLOUR_SCALE, COMPONENT_STEPS
 
-VIEW = (288, 288)
-LEAST_SHOWN = 0.35
+VIEW = (640, 640)
+"""In a smaller picture, pen lines swell and hide the paint between them."""
+LEAST_SHOWN = 1.6
 """Pixels of its best view. Even the smallest splat covers about two where nothing hides it."""
 
 

@@ -80,7 +80,7 @@ def foliage(rng: Rng, middle: Array, radius: float, leaf: float, tones: Array) -
     """A clump of leaves, light above and dark beneath. Each lies on a shadow of its own."""
     squash = np.array([1, 0.72, 1])
     inner = even_directions(26)
-    depths = blend(tones, 0.1 + 0.14 * inner[:, 1])
+    depths = blend(tones, 0.2 + 0.1 * inner[:, 1])
     core = dabs(middle + 0.48 * radius * inner * squash, 0, 0.17 * radius, depths)
     ways = even_directions(round(23 * (radius / leaf) ** 2))
     ways = unit(ways + rng.normal(0, 0.2 * leaf / radius, ways.shape))
@@ -150,7 +150,7 @@ def oak(rng: Rng) -> Gaussians:
             radius = rng.uniform(0.6, 0.95)
             parts += [
                 foliage(rng, tip, radius, 0.21, GREEN),
-                fringe(rng, tip, radius, GREEN, even_directions(50)[:40]),
+                fringe(rng, tip, radius, GREEN, even_directions(84)[:56]),
             ]
     return concatenate(parts)
 
