@@ -65,7 +65,7 @@ def test_a_hero_who_is_the_threat_is_the_one_to_be_sent_away():
 @pytest.mark.parametrize(
     ("wish", "title"),
     [
-        ("cure the calf, who is ill", "Hold On, the Calf"),
+        ("cure the calf, who is ill", "The Calf Pulls Through"),
         ("save the kitten from the trap", "The Kitten in Trouble"),
         ("find my lost necklace", "The Missing Necklace"),
     ],

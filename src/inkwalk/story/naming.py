@@ -8,7 +8,7 @@ from inkwalk.errors import InkwalkError
 LONGEST_NAME = 32  # Characters. It has to fit in the caption of a small panel.
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(?P<key>[\w-]+)\}|\b(?i:our|the) (?i:hero)\b")
 CONTROL = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff]")
-SENTENCE_START = re.compile(r"(^|“|(?<!\.\.)[.!?][”\"]?\s+)[“\"]?$")
+SENTENCE_START = re.compile(r"(^|^“[^”]*”\s+|“|(?<!\.\.)[.!?][”\"]?\s+)[“\"]?$")
 
 
 def checked_name(name: str | None) -> str | None:

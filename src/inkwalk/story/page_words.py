@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from inkwalk.schema import PageReading
 
 MOST_LINES = 48
+FEWEST_WORDS = 3
+"""A shorter cry could mean anything."""
 LONGEST_QUOTE = 56
 SENTENCE = re.compile(r"[^.!?。！？…]+[.!?。！？…]*")  # noqa: RUF001
 UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]")
@@ -24,29 +25,22 @@ FAMILIAR = 130_000
 CONTRACTION = re.compile(r"(n't|'s|'m|'re|'ll|'ve|'d)$")
 
 
-@dataclass(frozen=True)
-class Said:
-    text: str
-    speaker: int | None
-    speech: bool
-
-
-def sentences_of(pages: Sequence[PageReading]) -> list[Said]:
-    """The last ones, since trouble comes at the end. Only the first page's speakers are known."""
+def sentences_of(pages: Sequence[PageReading]) -> list[str]:
+    """The last ones, since trouble comes at the end."""
     said = [
-        Said(_in_sentence_case(found.strip()), None if later else one.speaker, one.kind == "speech")
-        for later, page in enumerate(pages)
-        for one in page.balloons
-        for found in SENTENCE.findall(" ".join(one.text.split()))
+        _in_sentence_case(found.strip())
+        for page in pages
+        for balloon in page.balloons
+        for found in SENTENCE.findall(" ".join(balloon.text.split()))
     ]
-    return [one for one in said if _length(one.text) >= 2][-MOST_LINES:]
+    return [line for line in said if _length(line) >= FEWEST_WORDS][-MOST_LINES:]
 
 
 def is_quotable(text: str) -> bool:
     """Whether it is a whole, short sentence, with no word that looks misread."""
     from inkwalk.vision.sentences import pieces
 
-    if len(text) > LONGEST_QUOTE or _length(text) < 3 or re.search(r"[\"“”{}]|\w-\w", text):
+    if len(text) > LONGEST_QUOTE or re.search(r"[\"“”{}]|\w-\w", text):
         return False
     if UNSPACED.search(text):
         return len(text) <= LONGEST_QUOTE // 2
@@ -91,7 +85,7 @@ def _names_among(words: list[str]) -> set[str]:
 def _length(text: str) -> int:
     """In words, or near enough in a script that has no spaces."""
     return len(re.findall(r"[^\W\d_]{2,}", UNSPACED.sub(" ", text))) + (
-        len(UNSPACED.findall(text)) // 2 + len(re.findall(r"\b[IAa]\b", text))
+        (len(UNSPACED.findall(text)) + 1) // 2 + len(re.findall(r"\b[IAa]\b", text))
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from inkwalk.schema import PageReading, Place, PlotOffer, Premise
 from inkwalk.story.items import OWNED, Item, item_for
 from inkwalk.story.meanings import CATALOGUE, NONE, PLOTS, Scores, likeness, plot_of
-from inkwalk.story.page_words import Said, is_quotable, names_called, sentences_of
+from inkwalk.story.page_words import is_quotable, names_called, sentences_of
 from inkwalk.story.roles import (
     BIRDS,
     CHILDREN,
@@ -27,9 +27,16 @@ SIGN_WEIGHT = 4.0
 """At which one plain sign outweighs all that the picture suggests, short of a hunt."""
 PAGE_WEIGHT = 0.05
 """Of the page's evidence beside a wish: enough to settle a near tie."""
+MOST_EVIDENCE = 1.5
 TROUBLE_WEIGHT = 0.25
 OFFERS = 3
 CROWD = 3
+FOR_TWO = ("friends", "show", "rescue")
+ALONE = 0.05
+"""What is left of the evidence for those, where the panel shows no second figure."""
+PLAIN_SIGN = 0.7
+"""The weight from which a line is worth quoting."""
+HEALERS = {"doctor", "nurse"}
 
 
 @dataclass(frozen=True)
@@ -61,7 +68,6 @@ class Treatment:
     item: Item
     about_hero: bool
     """Whether the reader's words are about the hero alone."""
-    about_costar: bool
     quote: str = ""
     offers: list[PlotOffer] = field(default_factory=list)
 
@@ -77,7 +83,7 @@ def treat(shown: Shown, asked: Premise) -> Treatment:
     meant, absent = spoken_of(f"{asked.wish}. {asked.trouble}", figures)
     hero, others = figures[0], figures[1:]
     hunt = [one for one in others if eats(one, hero) or eats(hero, one)]
-    menaces = [one for one in others if one.noun in MENACES]
+    menaces = [one for one in others[:2] if one.noun in MENACES]
     named = [one for one in meant if one is not hero]
     costar = next(iter([*named, *hunt, *menaces, *others]), None)
 
@@ -85,19 +91,26 @@ def treat(shown: Shown, asked: Premise) -> Treatment:
     signs = _signs(said)
     evidence = _pictured(shown, hero, costar, len(others))
     for theme, lines in signs.items():
-        evidence[theme] += sum(
-            weight * share for (weight, _), share in zip(lines, (1, 0.5, 0.25), strict=False)
-        )
+        evidence[theme] += sum(weight / 2**rank for rank, (weight, _) in enumerate(lines))
+    if costar is None:
+        needy = (*FOR_TWO, "healing") if hero.noun in HEALERS else FOR_TWO
+        evidence |= {theme: ALONE * evidence[theme] for theme in needy}
     theme, offers = choose_theme(asked, evidence)
 
     _take_names(shown.reading, hero, costar, meant)
     stranger = None if named else next(iter(absent), None)
     costar, critter = _stand_in(theme, costar, bool(named), stranger, shown.indoors, hero)
     drawn = [f"the {thing.label}" for thing in shown.place.things if thing.drawn]
-    texts = [asked.wish, asked.trouble, *drawn, *(one.text for one in said)]
-    about_hero = meant == [hero]
+    read = ["a book"] if shown.setting in ("library", "classroom") else []
+    texts = [asked.wish, asked.trouble, *drawn, *said, *read]
+    ailing = theme == "healing" and critter and not stranger and hero.noun not in HEALERS
+    about_hero = meant == [hero] or bool(ailing)
+    if theme == "healing" and not costar.animal and costar.noun in ("", hero.noun) and not named:
+        costar.call("patient")
     owner = hero if critter or about_hero or theme == "chase" else costar
-    quotes = (text for _, text in signs.get(theme, []) if is_quotable(text))
+    quotes = (
+        text for weight, text in signs.get(theme, []) if weight > PLAIN_SIGN and is_quotable(text)
+    )
     return Treatment(
         theme,
         figures,
@@ -105,8 +118,7 @@ def treat(shown: Shown, asked: Premise) -> Treatment:
         critter,
         item_for(texts, owner.noun, owner.animal, plot_of(theme), shown.indoors),
         about_hero,
-        bool(named),
-        next(quotes, ""),
+        "" if critter and not about_hero else next(quotes, ""),
         offers,
     )
 
@@ -118,9 +130,8 @@ def choose_theme(asked: Premise, evidence: Scores) -> tuple[str, list[PlotOffer]
 
     def score(theme: str) -> float:
         heard = zip(served, (1, TROUBLE_WEIGHT), strict=False)
-        return sum(one[theme] * weight for one, weight in heard) + PAGE_WEIGHT * min(
-            evidence[theme], 1.5 if served else 99
-        )
+        seen = min(evidence[theme], MOST_EVIDENCE) if served else evidence[theme]
+        return sum(one[theme] * weight for one, weight in heard) + PAGE_WEIGHT * seen
 
     theme = max((one for one in evidence if asked.plot in (None, plot_of(one))), key=score)
     if asked.plot or not asked.wish or readings[0] in served:
@@ -129,15 +140,13 @@ def choose_theme(asked: Premise, evidence: Scores) -> tuple[str, list[PlotOffer]
     return theme, [PLOTS[plot] for plot in list(nearest)[:OFFERS]]
 
 
-def _signs(said: list[Said]) -> dict[str, list[tuple[float, str]]]:
+def _signs(said: list[str]) -> dict[str, list[tuple[float, str]]]:
     """By theme, the lines that speak of it and their weights, the plainest first."""
     signs: dict[str, list[tuple[float, str]]] = {}
-    for one, scores in zip(said, likeness([one.text for one in said], "signs"), strict=True):
+    for line, scores in zip(said, likeness(said, "signs"), strict=True):
         theme = max(scores, key=scores.__getitem__)
         if theme != NONE and scores[theme] > CLEAR_SIGN:
-            signs.setdefault(theme, []).append(
-                (SIGN_WEIGHT * (scores[theme] - CLEAR_SIGN), one.text)
-            )
+            signs.setdefault(theme, []).append((SIGN_WEIGHT * (scores[theme] - CLEAR_SIGN), line))
     return {theme: sorted(lines, reverse=True) for theme, lines in signs.items()}
 
 
@@ -147,14 +156,15 @@ def _pictured(shown: Shown, hero: Figure, other: Figure | None, company: int) ->
     loose = any(OWNED.search(f"the {thing.label}") for thing in things)
     nouns = {hero.noun, other.noun if other else ""}
     runs = bool(other and other.thing and other.thing.lifted)
+    herd = other and other.animal and company > 1
     reasons = [
         ("threat", 2.0, other and eats(other, hero)),
         ("friends", 2.0, other and eats(hero, other)),
         ("threat", 0.8, other and other.noun in MENACES - HUNTERS),
-        ("healing", 0.6, shown.setting == "ward" or nouns & {"doctor", "nurse"}),
+        ("healing", 0.6, shown.setting == "ward" or nouns & HEALERS),
         ("shelter", 0.6, shown.setting == "snow"),
         ("rescue", 0.5, other and any(thing.kind == "water" for thing in things)),
-        ("chase", 0.45, runs and hero.animal and (company > 1 or nouns & (BIRDS | {"rider"}))),
+        ("chase", 0.45, runs and hero.animal and (herd or nouns & (BIRDS | {"rider"}))),
         ("lost", 0.4, loose or shown.setting in ("laboratory", "library", "shop", "office")),
         ("show", 0.35, company >= CROWD or (company > 1 and not hero.animal)),
         ("shelter", 0.3, not other and not shown.indoors),

@@ -9,10 +9,11 @@ from inkwalk.splats import Gaussians
 from inkwalk.story.furnishings import FURNISHINGS
 from inkwalk.story.props import finds
 from inkwalk.story.props.critters import CRITTERS
+from inkwalk.story.props.fixtures import FIXTURES
 from inkwalk.story.props.gear import GEAR
 from inkwalk.story.props.modelling import Paints
 
-DRAWN = GEAR | CRITTERS
+DRAWN = GEAR | FIXTURES | CRITTERS
 STOCK_PROPS = sorted([*finds.PROPS, *FURNISHINGS, *DRAWN])
 
 
