@@ -59,6 +59,7 @@ PROPS = {
     "fountain": Prop("fountain", large_props.fountain, (0.92, 0.92), 1.7),
     "cart": Prop("cart", large_props.cart, (1.05, 0.53), 0.95),
     "boat": Prop("boat", large_props.boat, (1.2, 0.55), 0.6),
+    "sailing boat": Prop("boat", large_props.sailing_boat, (1.2, 0.55), 2.9),
     "windmill": Prop("windmill", large_props.windmill, (3.0, 1.9), 8.7),
     "barn": Prop("barn", _centred(houses.barn, 6.0), (2.8, 3.1), 5.6),
     "signpost": Prop("signpost", props.signpost, (0.15, 0.15), 2.0, spread=0.6),

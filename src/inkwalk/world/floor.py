@@ -26,7 +26,7 @@ from inkwalk.world.background import Background
 from inkwalk.world.materials import Materials
 from inkwalk.world.ribbons import Ribbon, running_on
 from inkwalk.world.site import Site, on_ground
-from inkwalk.world.style import Tints, commonest
+from inkwalk.world.style import TOO_DARK, Tints, commonest
 
 UP = np.array([[0.0, 1, 0]])
 NEAR_SPACING = 0.17
@@ -186,6 +186,9 @@ class Floor:
         alike = np.abs(some[:, None] - some).max(axis=2) < 0.08
         votes = np.linspace(0.3, 1, len(some)) * lightness(some).clip(0.2, 0.6)
         usual = some[alike[(alike @ votes).argmax()]].mean(axis=0)
+        if lightness(usual) < TOO_DARK < lightness(self.site.style.sky) - 0.2:
+            # By day, ground so dark is a shadow, and no line would show on it.
+            usual = mix(usual, self.materials.paint("bark"), 0.6)
         colours = np.vstack([colours[np.abs(colours - usual).max(axis=1) < 0.14], usual, usual])
         darker, lighter = np.array_split(colours[np.argsort(lightness(colours))], 2)
         return darker.mean(axis=0), usual, lighter.mean(axis=0)

@@ -6,7 +6,7 @@ from inkwalk.ink.rasters import Points, mix, mottle, ramp
 from inkwalk.splats import Gaussians, concatenate
 from inkwalk.world.background import SKY_TOLERANCE
 from inkwalk.world.floor import LAKE_ARC, Floor
-from inkwalk.world.locales import Outdoors
+from inkwalk.world.locales import OPEN_WATER, Outdoors
 from inkwalk.world.site import Outline, on_ground
 from inkwalk.world.sketch import Sketch, arc, rectangle, strokes
 
@@ -39,7 +39,8 @@ def _range(floor: Floor, locale: Outdoors, layer: int, rng: np.random.Generator)
     )
     heights = locale.hills * rng.uniform(*HEIGHTS[layer]) * (1 + rolling).clip(0.25, 1.8)
     bearings = np.arctan2(spots[:, 0], -spots[:, 1])
-    shares = np.ones(len(along))
+    islands = ramp(mottle(spots, 20, seed + 2), 0.3, 1.3)
+    shares = islands if locale is OPEN_WATER else np.ones(len(along))
     if floor.background.sky.any():
         half_view = np.arctan(view.size[0] / 2 / view.focal)
         shares *= ramp(np.abs(bearings), half_view, half_view + 0.5)

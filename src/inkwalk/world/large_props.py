@@ -100,6 +100,14 @@ def boat(model: Model) -> None:
         model.box((x - 0.1, 0.3, -0.47), (x + 0.1, 0.34, 0.47), paints[1], "wood", 0.7)
 
 
+def sailing_boat(model: Model) -> None:
+    boat(model)
+    model.line([(0.2, 0.3, 0), (0.2, 2.9, 0)], 1.6)
+    for foot, clew, head in ((0.15, -1.1, 2.8), (0.28, 1.2, 2.4)):
+        sail = [(foot, 0.75, 0), (clew, 0.8, 0.15), (0.2, head, 0), (0.2, head, 0)]
+        model.face(sail, model.materials.style.paper, depth=0)
+
+
 def windmill(model: Model) -> None:
     materials = model.materials
     model.frustum(0, (1.7, 1.1), 5.2, materials.paint("plaster"))

@@ -145,12 +145,13 @@ PAPER = Outdoors(
 )
 OPEN_WATER = Outdoors(
     (),
-    ("boat", "rock, rock", "barrel, crate", "boat, barrel", "rock", "log"),
+    ("sailing boat", "rock, rock", "barrel, crate", "boat, barrel", "rock", "log"),
     ("rocks", "wire", "rocks", "wire"),
     "bare",
     0,
-    built=0,
-    hills=0.45,
+    ("sailing boat",),
+    built=4,
+    hills=0.7,
     lush=False,
 )
 OUTDOORS = {

@@ -52,10 +52,10 @@ def ground_marks(floor: Floor, budget: int, rng: np.random.Generator) -> Gaussia
     )
     grain = materials.grain("ground")
     if grain and site.setting == "room":
-        grain, budget = grain.upright().softened(0.22), budget // 2
+        grain, budget = grain.upright().softened(0.12), budget // 2
     if grain:
         parts.append(_textured(floor, grain, budget - sum(map(len, parts)), rng))
-    if site.setting == "landscape" and not (grain and grain.density > 300):
+    if site.setting != "room" and not (grain and grain.density > 300):
         parts.append(_textured(floor, dashes, 500 if materials.sparse else 3500, rng))
     return site.unseen(concatenate(parts)) if parts else floor.underpainting()[:0]
 

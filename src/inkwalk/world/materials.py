@@ -31,7 +31,7 @@ Stuff = Literal["plain", "ground", "wall", "wood", "stone", "leaf"]
 Paint = Literal["wood", "bark", "stone", "plaster", "roof", "iron", "straw", "glass", "earth"]
 
 USUAL_PAINTS: dict[Paint, tuple[float, float, float]] = {
-    "wood": (0.66, 0.5, 0.33),
+    "wood": (0.68, 0.57, 0.42),
     "bark": (0.58, 0.5, 0.4),
     "stone": (0.68, 0.67, 0.62),
     "plaster": (0.9, 0.86, 0.76),
@@ -172,6 +172,9 @@ def find_materials(site: Site, background: Background) -> Materials:
     leaves = blur(leafy.picture, 1.0)[leafy.where("plant")]
     leaves = leaves[leaves[:, 2] < leaves[:, :2].max(axis=1) - 0.03]
     foliage = foliage_tints(leaves if len(leaves) > LEAST_SAMPLE * art.size else None, style)
+    hues = foliage - lightness(foliage)[:, None]
+    liveliest = np.quantile(np.ptp(picture[::5, ::5], axis=2), 0.93)
+    foliage = foliage - hues * max(0.0, 1 - liveliest / (np.ptp(foliage, axis=1).mean() + 1e-3))
     if style.monochrome:
         depth = np.linspace(0.04 if line_art else 0.42, 0, len(foliage)) ** 1.2
         foliage = mix(style.paper, style.ink, depth[:, None])

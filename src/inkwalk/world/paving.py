@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inkwalk.ink.rasters import mix, mottle
+from inkwalk.ink.rasters import mix, mottle, ramp
 from inkwalk.splats import Gaussians, concatenate
 from inkwalk.world.floor import Floor
 from inkwalk.world.locales import Paving
@@ -35,7 +35,12 @@ def joints(floor: Floor, paving: Paving) -> list[Gaussians]:
     crosswise[:, 1] += np.floor((crosswise[:, 0] - left) / width + 1e-6) * stagger % 1 * length
     parts = []
     for starts, step in ((lengthwise, (0, PIECE)), (crosswise, (PIECE, 0))):
-        fading = mottle(starts, 2.2, 6) + 0.5 * mottle(starts, 0.3, 8)
+        # Fullest near the start, where the reader first looks down.
+        fading = (
+            mottle(starts, 2.2, 6)
+            - ramp(np.linalg.norm(starts, axis=1), 5, 2)
+            + 0.5 * mottle(starts, 0.3, 8)
+        )
         kept = (
             (fading < inked) & (starts[:, 1] > near) & (starts[:, 1] < far) & ~floor.trodden(starts)
         )

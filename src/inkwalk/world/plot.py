@@ -55,7 +55,7 @@ class Plot:
         self.model.seen_from = np.vstack([on_ground(eyes, 0.8), on_ground(eyes[::3], HIGHEST_EYE)])
         self._sky = grow(self.background.sky[::4, ::4], 3).astype(np.float32)
 
-    def shows(self, points: Positions, margin: float = 0.06) -> Array:
+    def shows(self, points: Positions, margin: Array | float = 0.06) -> Array:
         """Whether each would show from the panel's camera, and so spoil the drawing."""
         view = self.site.view
         pixels = view.project(points)

@@ -182,7 +182,7 @@ def _ceiling(plot: Plot, plaster: Tint, beamed: bool) -> None:
             )
         else:
             model.line([(left, top, z), (right, top, z)], 0.4)
-    for spot in ((-2.0, 1.2), (2.0, 1.2)):
+    for spot in ((-2.2, 1.4), (0.0, 2.4)):
         model.stand(spot)
         foot = min(top - 0.18, max(2.5, top - 1.2))
         model.line([(0, top, 0), (0, foot + 0.16, 0)])

@@ -105,7 +105,7 @@ def _copses(plot: Plot, locale: Outdoors, floor: Floor, species: tuple[str, ...]
     """Each mostly of one species, and larger the further off it is."""
     site, rng = plot.site, plot.model.rng
     first = rng.random()
-    copses = round(locale.copses / plot.model.thrift**0.7)
+    copses = round(locale.copses / plot.model.thrift**1.1)
     for index in range(copses):
         away = np.interp(((index + 0.5) / copses) ** 1.4, (0, 1), COPSE_RANGE)
         [middle] = site.yard.at(np.array([(first + GOLDEN * index) * site.yard.length]), away)

@@ -157,7 +157,8 @@ def foliage_tints(drawn: Tints | None, style: Style) -> Tints:
     tints = mix(usual, ordered[ranks], 0.4)
     # Foliage needs light and shade even where the panel's is one flat colour.
     wanted = np.clip(lightness(tints).mean(), 0.42, 0.68) * np.interp(shares, (0, 1), (0.66, 1.28))
-    return np.asarray((tints * (wanted / lightness(tints).clip(0.05))[:, None]).clip(0, 1))
+    hues, gains = tints - lightness(tints)[:, None], wanted / lightness(tints).clip(0.05)
+    return np.asarray((wanted[:, None] + hues * gains.clip(None, 1.1)[:, None]).clip(0, 1))
 
 
 def _greenness(colours: Array) -> Array:

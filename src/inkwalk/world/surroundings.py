@@ -11,7 +11,7 @@ from inkwalk.world.background import Background
 from inkwalk.world.floor import Floor
 from inkwalk.world.hills import hills, is_bare_paper, pencilled_distance
 from inkwalk.world.interiors import indoors_of
-from inkwalk.world.locales import outdoors_of
+from inkwalk.world.locales import OPEN_WATER, outdoors_of
 from inkwalk.world.materials import Materials, find_materials
 from inkwalk.world.model import Model
 from inkwalk.world.paving import joints
@@ -69,9 +69,9 @@ def surround(
         if excess <= 1:
             break
         thrift = min(MOST_THRIFT, 1.05 * thrift * excess)
-    apart = [things[~plot.shows(things.means, 0.0)]]
+    apart = [things[~plot.shows(things.means, 1.5 * np.abs(things.axes[:, 0]).max(axis=1))]]
     flat = [marks.shadows(floor, plot.shadows, rng)] if plot.shadows else []
-    if site.setting != "stage":
+    if site.setting != "stage" or materials.sparse:
         spare -= sum(map(len, (*apart, *flat)))
         flat.append(marks.ground_marks(floor, int(np.clip(spare, *MARK_BUDGETS)), rng))
     apart += [floor.settled(part) for part in flat]
@@ -99,7 +99,9 @@ def _backdrop(floor: Floor, budget: int, rng: np.random.Generator) -> list[Gauss
         return joints(floor, indoors_of(site).paving)
     locale = outdoors_of(site, floor.materials)
     land = [site.unseen(floor.settled(concatenate(hills(floor, locale, rng))))]
-    if site.setting == "stage":
+    if locale is OPEN_WATER:
+        land.append(floor.settled(turf.waves(floor, rng)))
+    elif site.setting == "stage" and not floor.materials.sparse:
         land.append(stage_splats(site, rng))
     elif locale.paving == "earth" or floor.materials.sparse:
         land.append(floor.settled(turf.grass(floor, budget, rng)))

@@ -15,6 +15,7 @@ MEADOW_TUFTS = ((320_000, 480_000), (1900, 4500))
 """Splats for all the surroundings, and the tufts that they afford."""
 BLADES = 5
 PEBBLES = 700
+WAVES = 650
 PAINTED = 70
 """Points of a ribbon that are near enough to need a sharper edge than the underpainting's."""
 
@@ -43,7 +44,9 @@ def grass(floor: Floor, budget: int, rng: np.random.Generator) -> Gaussians:
     heights *= rng.uniform(0.55, 1.2, len(heights))
     lean = rng.normal(0, 0.45, roots.shape) * heights[:, None]
     colours = mix(
-        under, materials.ink, 1.0 if materials.line_art else rng.uniform(0.3, 0.9, (len(roots), 1))
+        under,
+        materials.ink,
+        1.0 if materials.line_art else rng.uniform(0.25, 0.75, (len(roots), 1)),
     )
     if meadow:
         painted = rng.random(len(roots)) < 0.4
@@ -70,6 +73,26 @@ def ways_and_water(floor: Floor, rng: np.random.Generator) -> list[Gaussians]:
         spots = unit(rng.normal(size=(5000, 2))) * rng.lognormal(2.5, 0.45, (5000, 1))
         parts.append(_ripples(floor, spots + floor.site.middle, rng))
     return [floor.site.unseen(part) for part in parts]
+
+
+def waves(floor: Floor, rng: np.random.Generator) -> Gaussians:
+    """Peaked crests with foam on them, larger the further off they are."""
+    materials = floor.materials
+    spots = unit(rng.normal(size=(WAVES, 2))) * rng.lognormal(1.9, 0.7, (WAVES, 1)).clip(1, 32)
+    sizes = rng.uniform(0.6, 1.4, (WAVES, 1)) * (
+        0.2 + np.linalg.norm(spots, axis=1, keepdims=True) / 22
+    )
+    aside = np.cross(unit(on_ground(spots + rng.normal(0, 0.4, spots.shape))), UP)
+    lean = 0.6 * (UP + unit(on_ground(spots)))
+    along = np.linspace(-1, 1, 13)
+    rises = 0.25 * (1 - np.abs(np.sin(1.5 * np.pi * along))) * (1 - 0.6 * along**2)
+    crest = on_ground(spots) + sizes * (along[:, None, None] * aside + rises[:, None, None] * lean)
+    starts, ends = crest[:-1].reshape(-1, 3), crest[1:].reshape(-1, 3)
+    pens = materials.pen * np.tile(np.sqrt(2 * sizes[:, 0]), len(along) - 1)
+    ink = mix(floor.site.style.ground, materials.ink, 0.8)[None]
+    under = 1.8 * pens[:, None] * np.tile(-lean, (len(along) - 1, 1))
+    foam = strokes(starts + under, ends + under, 1.6 * pens, floor.site.style.paper[None])
+    return floor.site.unseen(concatenate([foam, strokes(starts, ends, 0.75 * pens, ink)]))
 
 
 def _pebbles(floor: Floor, count: int, rng: np.random.Generator) -> Gaussians:
