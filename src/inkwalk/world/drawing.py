@@ -33,6 +33,8 @@ LIMB_CHANCE = 0.3
 """A loose line that touches a figure is part of it, if this likely to be a figure."""
 SMALLEST_CUTOUT = 0.0006
 """As a share of the panel. Smaller ones stay in the picture."""
+LARGEST_SHADOW = 0.025
+"""Of the scenery. Without a larger one, the world would no longer look like the panel."""
 NEARNESS_FLOOR = 0.05
 """The layout head gives the logarithm of this plus a foot's drop below the horizon, in heights."""
 AMPLE = 0.04
@@ -127,9 +129,6 @@ def prepare_drawing(scene: Scene, depth: Plane | None = None) -> Drawing:
     extras = [cutout for cutout in cutouts if cutout.lifted and cutout.mask.any()]
     actors = [hero, *extras] if hero else extras
     erased |= grow(union([actor.mask for actor in actors], erased), 1.3 * halo)
-    for actor in actors:
-        if actor.shadow is not None:
-            erased |= grow(resize(actor.shadow, size) > 0.3, 0.7 * halo)
     for cutout in cutouts:
         if cutout.kind == "balloon":
             erased |= grow(ndimage.binary_fill_holes(cutout.mask), halo)
@@ -148,6 +147,9 @@ def prepare_drawing(scene: Scene, depth: Plane | None = None) -> Drawing:
         loose &= ~grow(union([c.mask for c in cutouts], np.zeros_like(loose)), 2 * halo)
         scraps |= connected_to(limbs | loose, grow(actor.mask, 1.3 * halo + 2))
     erased |= grow(scraps, 0.4 * halo)
+    erased |= _shadows(
+        actors, union([c.mask for c in cutouts if c.character is not None], erased), inside
+    )
     free = inside & ~erased
     cutouts = [replace(cutout, mask=main_parts(cutout.mask & free)) for cutout in cutouts]
     cutouts = [cutout for cutout in cutouts if cutout.mask.mean() > SMALLEST_CUTOUT]
@@ -179,6 +181,16 @@ def prepare_drawing(scene: Scene, depth: Plane | None = None) -> Drawing:
         # The sky is endlessly far, so its foot is the horizon.
         drawing = replace(drawing, horizon_y=float(np.median(feet[sky])), horizon_is_given=True)
     return replace(drawing, feet=feet)
+
+
+def _shadows(actors: list[Cutout], figures: Mask, inside: Mask) -> Mask:
+    """Those that go with their figures, the hero's first."""
+    gone, scenery = np.zeros_like(inside), inside & ~figures
+    for actor in actors:
+        if actor.shadow is not None:
+            more = gone | grow(resize(actor.shadow, inside.shape[::-1]) > 0.3, 3)
+            gone = more if (more & scenery).sum() < LARGEST_SHADOW * scenery.sum() else gone
+    return gone
 
 
 def _enlarged(cutout: Cutout, size: tuple[int, int], scale: float) -> Cutout:
