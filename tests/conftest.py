@@ -4,6 +4,7 @@ import pytest
 from sample_page import draw_sample_page
 
 import inkwalk
+from inkwalk.services.catalogue import SERVICES
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
@@ -32,3 +33,20 @@ def sample_book(sample_file):
     """Entered at its first panel. Tests that change it work on a copy."""
     inkwalk.make(sample_file, sample_file.parent / "book", panel=0)
     return sample_file.parent / "book"
+
+
+@pytest.fixture(autouse=True)
+def services_folder(tmp_path_factory, monkeypatch):
+    """No test sees the keys, settings or spending of whoever runs it."""
+    for service in SERVICES.values():
+        monkeypatch.delenv(service.key_variable, raising=False)
+    folder = tmp_path_factory.mktemp("services")
+    monkeypatch.setenv("INKWALK_SERVICES", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_settings_for_shared_servers(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("INKWALK_SERVICES", str(tmp_path_factory.mktemp("services")))
+        yield
