@@ -20,6 +20,7 @@ from inkwalk.ink.rasters import (
     ramp,
     resize,
     sample,
+    union,
 )
 from inkwalk.splats import Gaussians, discs
 from inkwalk.world.background import Background
@@ -89,11 +90,11 @@ class Floor:
         return np.asarray(furthest[np.argsort(np.ptp(furthest, axis=1))[len(furthest) * 3 // 4]])
 
     def trodden(self, points: Points) -> Array:
-        return np.any([np.zeros(len(points)), *(one.off(points) < 0.95 for one in self.ribbons)], 0)
+        return union([one.off(points) < 0.95 for one in self.ribbons], np.zeros(len(points), bool))
 
     def wet(self, points: Points) -> Array:
         streams = [one.off(points) < 1 for one in self.ribbons if one.wet]
-        return np.any([self._in_lake(points), *streams], axis=0)
+        return union(streams, self._in_lake(points))
 
     def _in_lake(self, points: Points) -> Array:
         if self.lake is None:

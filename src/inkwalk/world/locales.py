@@ -123,7 +123,7 @@ _STREET = Outdoors(
 )
 _BEACH = Outdoors(
     ("palm", "pine"),
-    ("tree, rock", "boat", "hut, barrel", "rock, rock", "crate, barrel", "log", "tree, bush"),
+    ("hut, barrel", "boat", "tree, rock", "rock, rock", "crate, barrel", "log", "tree, bush"),
     ("rocks", "wire", "rocks"),
     copses=3,
     hills=0.5,
