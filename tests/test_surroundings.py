@@ -81,8 +81,8 @@ def test_there_is_room_to_walk_and_something_to_walk_to_on_every_side(setting):
             if np.linalg.norm(spots - thing.position[::2], axis=1).min() < thing.radius + 1
         ]
     ).T
-    # The panel itself is ahead.
-    assert np.diff(np.sort(np.arctan2(x, -z) % (2 * np.pi))).max() < 1.0
+    # The panel itself is ahead, and a view is about 1.3 radians wide.
+    assert np.diff(np.sort(np.arctan2(x, -z) % (2 * np.pi))).max() < 1.3
     assert len(splats) < 1.05 * BUDGET
 
 
