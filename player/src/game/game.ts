@@ -1,6 +1,6 @@
 /** The rules of play: what the story's steps change, and the record of it. */
 import { Vector3 } from "three";
-import type { Adventure, Line, Snapshot, Spot } from "../schema";
+import type { Adventure, Snapshot, Spot } from "../schema";
 import { Attempts } from "./attempts";
 import { isWithin, roomsAmong } from "./blocks";
 import type { Cast } from "./cast";
@@ -21,14 +21,12 @@ import type { Prop } from "./prop";
 import { type Offer, Quest } from "./quest";
 import type { Stride } from "./reader";
 import { Spots } from "./spots";
+import { Teller } from "./teller";
 import type { ToyKind } from "./toy";
 import { Troupe } from "./troupe";
 
 /** A game of fetch is recorded as the first of these clips that the hero has. */
 const FETCH_CLIPS = { fetched: ["carry", "pick_up", "run"], caught: ["catch", "pick_up", "run"] };
-const CELEBRATIONS = ["cheer", "wag", "jump"];
-/** The last line is heard before the cheering starts. */
-const CELEBRATION_DELAY_SECONDS = 1.8;
 /** A hero that can come no nearer to the reader than this is shut out. */
 const SHUT_OUT_METRES = 0.8;
 
@@ -45,7 +43,7 @@ export class Game {
   private readonly guide: Guide;
   private readonly coat: Coat;
   private readonly crowd = new Crowd(() => this.figures);
-  private secondsFinished = 0;
+  private readonly teller: Teller;
 
   constructor(
     private readonly adventure: Adventure,
@@ -75,6 +73,7 @@ export class Game {
       this.throwToy("ball", to),
     );
     this.guide = new Guide(reader);
+    this.teller = new Teller(this, hud);
     this.coat = new Coat(shelters);
     this.setUp(progress.load());
   }
@@ -125,7 +124,7 @@ export class Game {
     this.findOffers();
     const hint = hero.onErrand ? undefined : this.hints.update(seconds);
     if (hint) hud.pointers.hint(hint);
-    if (quest.finished) this.finish(seconds);
+    this.teller.update(seconds);
   }
 
   /** Nothing happens out of reach. */
@@ -152,7 +151,6 @@ export class Game {
 
   startAgain(): void {
     this.attempts.handiwork.stop();
-    this.hud.endCelebration();
     this.setUp(undefined);
     this.save();
   }
@@ -187,7 +185,6 @@ export class Game {
     hero.dismiss();
     if (saved?.toy) hero.layToy(new Vector3(...saved.toy));
     this.troupe.place(saved?.extras ?? {});
-    this.secondsFinished = 0;
     this.dress(true);
     this.hud.pointers.say(saved ? "Carrying on where you left off." : adventure.graph.opening);
   }
@@ -207,11 +204,10 @@ export class Game {
     if (obstacle) this.hud.pointers.think(obstacle.says);
     if (!edge || !this.quest.follow(edge, this.cast.reader, this.hero.actor)) return;
     const found = this.dress(false, edge.action === "throw" ? spot.position : undefined);
-    for (const prop of found) this.reveal(prop, !edge.says);
     this.reunite();
     if (edge.actor === "hero" || edge.action === "take") this.guide.lead();
     else this.guide.rest();
-    if (edge.says) this.say(edge.says);
+    this.teller.tell(edge.says, found);
     this.save();
   }
 
@@ -228,14 +224,6 @@ export class Game {
     return found;
   }
 
-  private reveal({ centre, state }: Prop, exclaims: boolean): void {
-    const { pointers } = this.hud;
-    if (!state?.position) return;
-    pointers.shine(centre);
-    if (exclaims)
-      pointers.exclaim("Aha!", new Vector3(...state.position).add({ x: 0, y: 0.25, z: 0 }));
-  }
-
   /** A door that shuts behind the reader does not leave the hero outside. */
   private reunite(): void {
     const { paths } = this.troupe;
@@ -246,14 +234,6 @@ export class Game {
     if (!nearest || distance(nearest, actor) < SHUT_OUT_METRES) return;
     this.star.figure.standAt(stanceOf({ ...nearest, yaw: actor.yaw }), false);
     this.hero.dismiss();
-  }
-
-  private say({ spot, text }: Line): void {
-    const { pointers } = this.hud;
-    if (spot === "reader") pointers.think(text);
-    else pointers.say(text, spot === null ? undefined : this.spots.top(spot));
-    const character = spot === null ? undefined : this.quest.graph.spots[spot]?.character;
-    this.troupe.extras.get(character ?? -1)?.speak();
   }
 
   private fetched(outcome: Outcome): void {
@@ -270,16 +250,5 @@ export class Game {
   /** The ending is drawn with the book's own hero, whichever has been switched to. */
   private drawable(...clips: string[]): string | undefined {
     return clips.find((clip) => this.cast.figure.actor.can(clip));
-  }
-
-  private finish(seconds: number): void {
-    const isDue = () => this.secondsFinished > CELEBRATION_DELAY_SECONDS;
-    if (isDue()) return;
-    this.secondsFinished += seconds;
-    if (!isDue()) return;
-    this.hud.celebrate();
-    this.cues.play({ sound: "chime" }, this.cast.reader.eye);
-    const clip = CELEBRATIONS.find((name) => this.hero.actor.can(name));
-    if (clip && this.hero.isFree) this.hero.perform(clip);
   }
 }
