@@ -33,7 +33,7 @@ LIMB_CHANCE = 0.3
 """A loose line that touches a figure is part of it, if this likely to be a figure."""
 SMALLEST_CUTOUT = 0.0006
 """As a share of the panel. Smaller ones stay in the picture."""
-LARGEST_SHADOW = 0.025
+LARGEST_SHADOW = 0.015
 """Of the scenery. Without a larger one, the world would no longer look like the panel."""
 NEARNESS_FLOOR = 0.05
 """The layout head gives the logarithm of this plus a foot's drop below the horizon, in heights."""
