@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Base64Bytes, Field
 
 from inkwalk.schema.base import Model
 
@@ -18,7 +18,7 @@ Speed = Literal["slow", "fast"]
 
 class Order(Model):
     action: str
-    """A clip, or come, go, stay, follow, fetch, find, stop, again or praise."""
+    """A clip, or come, go, stay, stand, follow, fetch, stop, again or praise."""
     target: str | None = None
     """A thing's key; or "there" (where the reader looks), "reader", "left", "right" or "away"."""
     times: Annotated[int, Field(ge=1, le=MAX_TIMES)] = 1
@@ -30,7 +30,7 @@ class Nameable(Model):
     """A place or thing that an order may speak of."""
 
     key: Words
-    names: Annotated[list[Words], Field(max_length=MAX_ORDERS)]
+    names: Annotated[list[Words], Field(max_length=MAX_LISTED)]
     portable: bool = False
     """Whether it could be carried, as a toy can."""
 
@@ -51,7 +51,7 @@ class Surroundings(Model):
     """Those that it has; null for all the stock actions."""
     things: Annotated[list[Nameable], Field(max_length=MAX_LISTED)] | None = None
     """The most likely first. Null outside any world, where a target is the word that was said."""
-    requests: Annotated[list[Request], Field(max_length=MAX_ORDERS)] = []
+    requests: Annotated[list[Request], Field(max_length=MAX_LISTED)] = []
 
 
 class Understanding(Model):
@@ -59,6 +59,8 @@ class Understanding(Model):
     """Empty for silence and noise."""
     orders: list[Order]
     """Empty for what is not an order."""
+    forbidden: list[str] = []
+    """The actions that it was told not to do."""
     note: str = ""
     """What the reader should be told, such as that there is no such thing here."""
 
@@ -74,3 +76,10 @@ class Listening(Model):
     id: str
     partial: str = ""
     """The words so far, where the recogniser streams them."""
+
+
+class Stretch(Model):
+    """A part of an utterance."""
+
+    pcm: Base64Bytes
+    """Mono, 16-bit little-endian, at 16 kHz."""

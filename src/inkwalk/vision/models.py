@@ -32,11 +32,15 @@ IMAGENET_STD = np.array([0.229, 0.224, 0.225], np.float32)
 _loading = threading.Lock()  # Loading changes PyTorch's defaults, and the server has two threads.
 
 
+def is_cached(name: str, *more_files: str) -> bool:
+    files = (CONFIG, WEIGHTS, *more_files)
+    return all(isinstance(try_to_load_from_cache(name, file), str) for file in files)
+
+
 def model_folder(name: str, *more_files: str) -> Path:
     """The cached folder of a Hugging Face model. Only a missing file touches the network."""
-    cached = [try_to_load_from_cache(name, file) for file in (CONFIG, WEIGHTS, *more_files)]
-    if all(isinstance(path, str) for path in cached):
-        return Path(str(cached[0])).parent
+    if is_cached(name, *more_files):
+        return Path(str(try_to_load_from_cache(name, CONFIG))).parent
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     enable_progress_bars()  # Quieting `transformers` turns the hub's bars off too.
     try:

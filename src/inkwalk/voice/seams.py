@@ -8,6 +8,8 @@ from inkwalk.schema.orders import Order
 
 RATE = 16_000
 """Samples a second, of mono 16-bit little-endian PCM."""
+MAX_SPOKEN_SECONDS = 30
+"""Of one utterance: all that Whisper takes in at once."""
 
 
 class Ear(Protocol):

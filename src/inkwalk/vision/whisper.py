@@ -1,0 +1,192 @@
+"""Whisper, run over only as much of its thirty-second window as an utterance fills.
+
+Cutting the window short makes the model repeat itself, since it never saw one end early. So the
+silence after the words is kept, but thinned: each frame that remains stands for many, and
+attention weighs it accordingly.
+"""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import Any
+
+import torch
+from jaxtyping import Float
+from tokenizers import Tokenizer
+from torch import Tensor
+from torch.nn.functional import gelu, pad, scaled_dot_product_attention
+from transformers import WhisperForConditionalGeneration
+from transformers.audio_utils import mel_filter_bank
+
+from inkwalk.arrays import Array
+from inkwalk.vision.models import hasten, load_model, model_folder
+
+MODEL = "openai/whisper-base"
+TOKENIZER = "tokenizer.json"
+RATE, FFT, HOP, MELS, FRAMES = 16_000, 400, 160, 80, 1500
+QUIET_FRAMES = 15
+"""Of silence that are kept whole after the words. There are fifty to a second."""
+THINNING = 29
+MOST_PROMPT_TOKENS = 64
+TOKENS_PER_SECOND = 8
+"""Twice what anyone says, so that only a loop is cut short."""
+FAVOUR_BEGINNING, FAVOUR_GOING_ON = 1.5, 2.0
+"""Added to log-probabilities. A word that was clearly said leads by far more."""
+START = ("<|startoftranscript|>", "<|en|>", "<|transcribe|>", "<|notimestamps|>")
+
+Memory = tuple[Tensor, Tensor]
+"""The keys and values of one attention layer."""
+
+
+@dataclass(frozen=True)
+class Transcript:
+    text: str
+    confidence: float
+    """The mean log-probability of its tokens."""
+    no_speech: float
+    """The model's own probability that nothing was said."""
+
+
+@cache
+def _tokenizer() -> Any:
+    return Tokenizer.from_file(str(model_folder(MODEL, TOKENIZER) / TOKENIZER))
+
+
+@cache
+def _model() -> Any:
+    model = load_model(WhisperForConditionalGeneration, model_folder(MODEL, TOKENIZER))
+    # The output layer shares its weights with the embeddings, which must stay as they are.
+    model.proj_out.weight = torch.nn.Parameter(model.proj_out.weight.clone(), requires_grad=False)
+    hasten(model)
+    return model
+
+
+@cache
+def _mel_filters() -> Float[Tensor, "mels bins"]:
+    bank = mel_filter_bank(FFT // 2 + 1, MELS, 0, RATE / 2, RATE, "slaney", "slaney")
+    return torch.from_numpy(bank.T).float()
+
+
+@torch.inference_mode()
+def transcribe(
+    sound: Float[Array, " samples"], prompt: str = "", phrases: tuple[str, ...] = ()
+) -> Transcript:
+    """English, from up to 30 s at 16 kHz, as if it followed `prompt`.
+
+    Where it is in doubt, it leans to `phrases`.
+    """
+    model, tokenizer = _model(), _tokenizer()
+    heard, weights = _encode(torch.from_numpy(sound).float())
+    layers = model.model.decoder.layers
+    across = [_remember(layer.encoder_attn, heard) for layer in layers]
+    past: list[Memory] = []
+    end = tokenizer.token_to_id("<|endoftext|>")
+    hints = tokenizer.encode(f"<|startofprev|> {prompt}", add_special_tokens=False).ids
+    lead = [*(hints[:MOST_PROMPT_TOKENS] if prompt else []), *map(tokenizer.token_to_id, START)]
+    states = _decode(lead, past, across, weights)
+    at_start, logits = model.proj_out(states[[-len(START), -1]])
+    no_speech = at_start.softmax(0)[tokenizer.token_to_id("<|notimestamps|>") - 1]
+    said: list[int] = []
+    total, followers = 0.0, _followers(phrases)
+    for _ in range(TOKENS_PER_SECOND * (1 + len(sound) // RATE)):
+        logits[model.generation_config.suppress_tokens] = -math.inf
+        if not said:
+            logits[end] = -math.inf  # Whether anything was said is `no_speech`'s to tell.
+        scores = logits[: end + 1].log_softmax(0)
+        leaning = scores.clone()
+        if not said:
+            leaning[followers.get(None, [])] += FAVOUR_BEGINNING
+        going_on = followers.get(said[-1], []) if said else []
+        leaning[going_on] = scores[going_on] + FAVOUR_GOING_ON
+        token = leaning.argmax()
+        total += float(scores[token])
+        if token == end:
+            break
+        said.append(int(token))
+        logits = model.proj_out(_decode(said[-1:], past, across, weights))[0]
+    return Transcript(tokenizer.decode(said).strip(), total / (len(said) + 1), float(no_speech))
+
+
+@lru_cache(maxsize=2)
+def _followers(phrases: tuple[str, ...]) -> dict[int | None, list[int]]:
+    """For each token, those that come next in some phrase. Under None, those that begin one."""
+    followers: dict[int | None, set[int]] = defaultdict(set)
+    for spelling in (one for phrase in phrases for one in (phrase, phrase.capitalize())):
+        for before, token in _token_pairs(spelling):
+            followers[before].add(token)
+    return {before: sorted(tokens) for before, tokens in followers.items()}
+
+
+@lru_cache(maxsize=1 << 14)
+def _token_pairs(phrase: str) -> list[tuple[Any, Any]]:
+    return list(pairwise([None, *_tokenizer().encode(f" {phrase}", add_special_tokens=False).ids]))
+
+
+def _log_mel(sound: Float[Tensor, " samples"]) -> Float[Tensor, "1 mels columns"]:
+    spectrum = torch.stft(sound, FFT, HOP, window=torch.hann_window(FFT), return_complex=True)
+    logs = (_mel_filters() @ spectrum[:, :-1].abs() ** 2).clamp(min=1e-10).log10()
+    return (logs.maximum(logs.max() - 8)[None] + 4) / 4
+
+
+def _encode(sound: Tensor) -> tuple[Float[Tensor, "frames width"], Float[Tensor, "1 frames"]]:
+    """Also returns the logarithm of how many frames each stands for."""
+    encoder = _model().model.encoder
+    whole = min(FRAMES, len(sound) // (2 * HOP) + QUIET_FRAMES)
+    mel = _log_mel(pad(sound, (0, whole * 2 * HOP - len(sound))))
+    frames = gelu(encoder.conv2(gelu(encoder.conv1(mel))))[0].T
+    kept = torch.tensor([*range(whole), *reversed(range(FRAMES - 1, whole - 1, -THINNING))])
+    # The last frame touches the convolution's padding; the one before it is plain silence.
+    states = frames[kept.clamp(max=whole - 2)] + encoder.embed_positions.weight[kept]
+    weights = kept.diff(prepend=torch.tensor([-1])).log()[None]
+    for layer in encoder.layers:
+        normed = layer.self_attn_layer_norm(states)
+        states = states + _attend(
+            layer.self_attn, normed, _remember(layer.self_attn, normed), weights
+        )
+        states = _feed_forward(layer, states)
+    return encoder.layer_norm(states), weights
+
+
+def _decode(tokens: list[int], past: list[Memory], across: list[Memory], weights: Tensor) -> Tensor:
+    """The states of the first tokens, or of one more. Adds them to `past`."""
+    decoder = _model().model.decoder
+    seen = past[0][0].shape[2] if past else 0
+    states = decoder.embed_tokens.weight[tokens]
+    states = states + decoder.embed_positions.weight[seen : seen + len(tokens)]
+    causal = torch.full((len(tokens), seen + len(tokens)), -math.inf).triu(seen + 1)
+    for index, layer in enumerate(decoder.layers):
+        normed = layer.self_attn_layer_norm(states)
+        keys, values = _remember(layer.self_attn, normed)
+        if seen:
+            keys, values = (
+                torch.cat([past[index][0], keys], 2),
+                torch.cat([past[index][1], values], 2),
+            )
+        past[index : index + 1] = [(keys, values)]
+        states = states + _attend(layer.self_attn, normed, past[index], causal)
+        normed = layer.encoder_attn_layer_norm(states)
+        states = states + _attend(layer.encoder_attn, normed, across[index], weights)
+        states = _feed_forward(layer, states)
+    final: Tensor = decoder.layer_norm(states)
+    return final
+
+
+def _heads(attention: Any, states: Tensor) -> Float[Tensor, "1 heads positions depth"]:
+    return states.view(1, len(states), attention.num_heads, -1).transpose(1, 2)
+
+
+def _remember(attention: Any, states: Tensor) -> Memory:
+    return _heads(attention, attention.k_proj(states)), _heads(attention, attention.v_proj(states))
+
+
+def _attend(attention: Any, states: Tensor, memory: Memory, bias: Tensor) -> Tensor:
+    mixed = scaled_dot_product_attention(_heads(attention, attention.q_proj(states)), *memory, bias)
+    result: Tensor = attention.out_proj(mixed.transpose(1, 2).reshape(states.shape))
+    return result
+
+
+def _feed_forward(layer: Any, states: Tensor) -> Tensor:
+    result: Tensor = states + layer.fc2(gelu(layer.fc1(layer.final_layer_norm(states))))
+    return result

@@ -1,0 +1,36 @@
+"""How alike two pieces of English sound, judged from their spelling."""
+
+import re
+from functools import lru_cache
+
+from rapidfuzz.distance import OSA
+
+RESPELLINGS = [
+    (re.compile(pattern), sound)
+    for pattern, sound in [
+        (r"\b(kn|gn)", "n"), (r"\bwr", "r"), (r"\bwh", "w"), ("igh", "i"), ("gh", "g"), ("ph", "f"),
+        ("t?ch", "C"), ("sh", "S"), ("th", "T"), ("c(?=[eiy])", "s"), ("qu", "kw"), ("[cq]", "k"),
+        ("x", "ks"), ("e[ea]", "i"),
+        (r"(?<=\w\w[^aeiou])e\b", ""), (r"(?<=[aeiou])[wy]|(?<=[^aeiou ])y", "i"),
+        (r"([aeiou])[aeiou]+", r"\1"), (r"[\W_]", ""), (r"(.)\1+", r"\1"),
+    ]
+]  # fmt: skip
+FAMILIES = {
+    sound: str(index)
+    for index, family in enumerate(["aeiou", "pbtdkg", "szSCj", "fvTh", "mn", "lrwy"])
+    for sound in family
+}
+"""Sounds that are taken for one another."""
+NAME_SLACK = 0.3
+
+
+@lru_cache(maxsize=1 << 14)
+def sound_of(text: str) -> str:
+    """Two signs to a sound, so that one of the same family is one edit away, and another two."""
+    for pattern, sound in RESPELLINGS:
+        text = pattern.sub(sound, text)
+    return "".join(FAMILIES.get(sound, sound) + sound for sound in text)
+
+
+def sounds_like(word: str, name: str) -> bool:
+    return OSA.distance(sound_of(word), sound_of(name)) <= NAME_SLACK * len(sound_of(name))
