@@ -30,9 +30,9 @@ class Drawing:
     depth: Array
 
 
-def drawing(seed: int) -> Drawing:
+def drawing(seed: int, subjects: tuple[str, ...] = ()) -> Drawing:
     dice = Dice(seed)
-    shot = compose(dice, EVERYDAY if seed < EVERYDAY_SCENES else TRICKY)
+    shot = compose(dice, subjects or (EVERYDAY if seed < EVERYDAY_SCENES else TRICKY))
     seen = inking.look(shot, dice)
     picture, paper = inking.draw(shot, seen, dice)
     label, owner = seen.label.copy(), seen.owner * np.isin(seen.label, inking.OBJECTS)

@@ -1,4 +1,4 @@
-"""What the layout head passes over: things that it takes for walls, and the backdrop's landmarks."""
+"""What the layout head passes over: things that it takes for walls, and landmarks."""
 
 from dataclasses import replace
 
@@ -33,6 +33,8 @@ KINDRED = (
 )
 LIKELY = 0.4
 SMALLEST = 0.006  # Share of the panel.
+HALO = 12  # Pixels by which the map of a noun overhangs its object.
+FLAT = 0.6  # With this chance of ground, an area is only a pattern on the floor.
 MOST_AREAS = 7
 LEAST_FIT = 0.4  # Overlap of SAM's mask with the area.
 CRISP = 0.7  # SAM's own opinion, below which a mask is too rough to stand free.
@@ -52,7 +54,7 @@ def find_fixtures(
     ground = stretch(survey.layout.chance_of("ground"), free.shape)
     standing, landmarks = _poles(survey, ground, free), []
     free &= ~union([one.mask for one in standing], ~free)
-    for names, area in _areas(seen, shrink(free, 12), ground):
+    for names, area in _areas(seen, shrink(free, HALO), ground):
         if masks.share_in(area, free) < 0.5:
             continue
         mask, quality = _traced(area, survey, free)
@@ -84,9 +86,11 @@ def _areas(seen: NounMap, free: Mask, ground: Array) -> list[tuple[set[str], Mas
     for names in (*KINDRED, *({noun} for noun in sorted(single))):
         if seen.peak_of(names) > LIKELY:
             chance = seen.chance_of(names)
-            for area in masks.pieces_of((chance > LIKELY) & free, SMALLEST):
-                if ground[area].mean() < 0.6 and masks.depth(area).max() > 10:
-                    areas.append((chance[area].sum(), names, area))
+            areas += [
+                (chance[area].sum(), names, area)
+                for area in masks.pieces_of((chance > LIKELY) & free, SMALLEST)
+                if ground[area].mean() < FLAT and masks.depth(area).max() > HALO
+            ]
     areas.sort(key=lambda one: -one[0])
     return [(names, area) for _, names, area in areas[:MOST_AREAS]]
 

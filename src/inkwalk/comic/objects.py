@@ -12,6 +12,7 @@ from inkwalk.comic.survey import Survey
 from inkwalk.ink.rasters import grow, shrink
 from inkwalk.vision import sam
 from inkwalk.vision.detr import Detection
+from inkwalk.vision.grouping import regroup
 from inkwalk.vision.layout import Layout, stretch
 from inkwalk.vision.layout_head import LayoutClass
 
@@ -60,6 +61,7 @@ MOST_HIDDEN = 0.35  # Share of a mask that better ones may already hold.
 SIZE_FAVOUR = 0.2  # Parts are crisper than wholes, so larger masks get a head start.
 DETR_BONUS = 0.3
 SURE_NOUN = 0.9
+SAM_SAY = 0.6  # Left to itself, the grouping network drops hands and tails that SAM is sure of.
 
 
 @dataclass(frozen=True)
@@ -105,9 +107,19 @@ def chance_within(survey: Survey, family: Family, free: Mask) -> Array:
     return np.asarray(stretch(odds / (odds + 1 - chance), free.shape) * shrink(free, 3))
 
 
+def _settled(logits: Array, survey: Survey, family: Family) -> Mask:
+    """SAM's mask, less what has spilt over the backdrop or onto a neighbour."""
+    image, chance = survey.window.image, chance_within(survey, family, survey.free)
+    odds = regroup(logits, image, survey.layout, chance) + SAM_SAY * logits.clip(0)
+    mask = masks.without_specks(odds > 0)
+    within = masks.filled(shrink(grow(mask, 4), 4))
+    return masks.without_pinholes(mask | (within & masks.solid(logits, image)))
+
+
 def _reconsidered(found: Found, survey: Survey, free: Mask) -> Found:
     """Ask SAM again with no box to confine it. Pixels move between the mask and `free`."""
-    chance = chance_within(survey, THINGS if found.kind == "thing" else FIGURES, free)
+    family = THINGS if found.kind == "thing" else FIGURES
+    chance = chance_within(survey, family, free)
     more_nearby = (grow(found.mask, 30) & shrink(chance > POSSIBLE, 3)).any()
     if not more_nearby and found.kind != "animal":
         return found
@@ -117,7 +129,7 @@ def _reconsidered(found: Found, survey: Survey, free: Mask) -> Found:
     for reading in np.argsort(-proposal.quality)[
         : np.count_nonzero(proposal.quality > SURE_QUALITY)
     ]:
-        mask = masks.solid(proposal.logits(reading), survey.window.image)
+        mask = _settled(proposal.logits(reading), survey, family)
         if _completes(mask, found.mask, chance, proposal.quality[reading]):
             mask = masks.without_specks(found.mask | (mask & free))
         elif not _singles_out(mask, found, proposal.quality[reading]):
@@ -153,7 +165,9 @@ def _claim(candidates: list[_Candidate], survey: Survey, free: Mask) -> list[Fou
         coarse = candidate.proposal.coarse_logits[candidate.reading] > 0
         if masks.share_in(coarse, masks.resized(free, coarse.shape)) < 1 - MOST_HIDDEN:
             continue
-        mask = masks.solid(candidate.proposal.logits(candidate.reading), survey.window.image) & free
+        mask = (
+            _settled(candidate.proposal.logits(candidate.reading), survey, candidate.family) & free
+        )
         mask = masks.without_specks(mask & grow(shrink(mask, 1), 12))
         if mask.mean() >= SMALLEST:
             found.append(

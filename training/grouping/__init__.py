@@ -1,0 +1,1 @@
+"""Trains the network that settles which pixels belong to an object."""
