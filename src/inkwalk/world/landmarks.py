@@ -14,6 +14,7 @@ BEARINGS = (1.25, -2.5, -1.2, 2.45, -1.85, 1.85)
 """Radians to the right of straight ahead at which groups are wanted."""
 STAPLES = 2
 """The first groups of a locale are always there; the others take their chance."""
+ONE_OF_A_KIND = ("hut", "well", "fountain", "signpost", "cart", "snowman")
 TRIES = 60
 PANEL_SIDE = 0.8
 WIDEST_GAP = 0.75
@@ -32,14 +33,16 @@ def place_groups(
     rng, species = plot.model.rng, cycle(trees)
     waiting = [*groups[:STAPLES], *rng.permutation(groups[STAPLES:])]
     bearings = list(rng.permutation(BEARINGS) + rng.normal(0, 0.15, len(BEARINGS)))
-    placed = []
-    for group in waiting + (waiting[STAPLES:] if plot.site.setting != "room" else []):
+    placed: list[Points] = []
+    indoors = plot.site.setting == "room"
+    for group in waiting + (waiting * 2 if indoors else waiting[STAPLES:]):
         bearing = bearings.pop() if bearings else _emptiest(plot)
-        if bearing is None:
+        if bearing is None or (indoors and len(placed) == len(groups)):
             break
-        names = [next(species) if name == "tree" else name for name in group.split(", ")]
-        if "hut" not in names or not plot.shelters:
-            placed += _place_group(plot, [PROPS[name] for name in names], bearing, insets)
+        props = [PROPS[next(species) if name == "tree" else name] for name in group.split(", ")]
+        label = props[0].label
+        if label not in ONE_OF_A_KIND or all(one.thing.label != label for one in plot.obstacles):
+            placed += _place_group(plot, props, bearing, insets)
     return placed
 
 
