@@ -95,7 +95,7 @@ def complete(site: Site, piece: Piece, nearer: Mask) -> Whole:
     if piece.form in ("seat", "thin"):
         # Slats and rails run on, and the gaps between them stay open.
         likely, softness = likely & ~_crop(drawing.erased, box), 1.5
-    mask = seen | (hidden & (blur(likely | bridged(seen, hidden), softness) > 0.5))
+    mask: Mask = seen | (hidden & (blur(likely | bridged(seen, hidden), softness) > 0.5))
     picture = as_picture(inpaint(image, mask & ~seen, seen))
     pen = max(1.5, 0.0035 * drawing.span)
     if piece.footless and floor > bottom + 4:
@@ -116,7 +116,7 @@ def _mirror_line(site: Site, piece: Piece) -> int | None:
     mask = piece.cutout.mask
     (top, bottom), (left, right) = row_range(mask), row_range(mask.T)
     if piece.cutout.kind == "person":
-        return round(np.nonzero(mask[top : top + (bottom - top) // 8 + 1])[1].mean())
+        return round(float(np.nonzero(mask[top : top + (bottom - top) // 8 + 1])[1].mean()))
     if piece.cutout.kind == "animal" or right - left > WIDEST_HALF * (bottom - top):
         return None
     beyond = ~np.pad(site.drawing.inside[top:bottom], ((0, 0), (EDGE, EDGE)))

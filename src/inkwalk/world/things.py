@@ -14,7 +14,7 @@ from inkwalk.world.standing import Piece, is_sat_on, place_cutout
 from inkwalk.world.walking import Obstacle, footprint_of, free_spots
 
 SEAT_ROOM = 0.25
-REACH = 1.1
+REACH = 0.9
 """Only things that the reader can get this near are offered to the story."""
 STEPS_FORWARD = np.arange(0, 1.2, 0.05)
 """A figure with no room where it is drawn comes nearer, which changes its picture least."""
