@@ -73,7 +73,8 @@ def complete(site: Site, piece: Piece, nearer: Mask) -> Whole:
     if axis is not None:
         left, right = min(left, 2 * axis - right), max(right, 2 * axis - left)
     box = (left - reach - 8, top - reach - 8, right + reach + 8, last + 8)
-    seen, image = _crop(piece.cutout.mask, box), _crop(drawing.image, box)
+    seen: Mask = _crop(piece.cutout.mask, box)
+    image = _crop(drawing.image, box)
     hidden = ~_crop(drawing.shown & ~nearer, box) & ~seen
     drawn = seen
     if axis is not None:
@@ -89,7 +90,7 @@ def complete(site: Site, piece: Piece, nearer: Mask) -> Whole:
     away = depth_inside(~seen)
     likely = (away < ROUNDING * depth_inside(seen | hidden)) & (away < reach)
     if piece.form == "box":
-        level = seen.any(axis=1)[:, None] & (away < reach / 2) & ~_crop(drawing.inside, box)
+        level = seen.max(axis=1, keepdims=True) & (away < reach / 2) & ~_crop(drawing.inside, box)
         likely = hull_of(seen | (level & ~_crop(drawing.erased, box)))
     softness = 3 + reach / 8
     if piece.form in ("seat", "thin"):

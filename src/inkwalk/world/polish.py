@@ -15,7 +15,7 @@ from inkwalk.splats import Camera, Gaussians
 from inkwalk.splats.drawing import Drawing, Gradients
 from inkwalk.splats.projection import D_MEAN
 
-WORK = 11_000_000
+WORK = 8_000_000
 """Steps times the pixels and splats in view."""
 MOST_STEPS = 16
 FIRST_RATES = Rates(
