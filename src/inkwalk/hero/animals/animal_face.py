@@ -33,6 +33,8 @@ BROWN_IRIS, CAT_IRIS = np.array([0.45, 0.26, 0.1]), np.array([0.66, 0.68, 0.25])
 LEATHER, CAT_NOSE = np.array([0.11, 0.1, 0.1]), np.array([0.8, 0.5, 0.47])
 DARK_EYE = 0.45
 """A drawn eye darker than this is only a blot from close by, and is given an iris and a glint."""
+DARK_GLASSES = 0.6
+"""Where four times an eye's area is this much darker than the head, something hides the eye."""
 VIVID_IRIS = 0.5
 """The spread between the channels of an eye that is drawn in a colour of its own."""
 
@@ -123,7 +125,7 @@ def _drawn(
         head = _nose(head, at_nose, leather, 0.8)
     gaps = np.linalg.norm(at_eye, axis=1)
     eye, socket = (head[gaps <= max(reach * DRAWN_EYE[1], gaps.min())] for reach in (1, 2))
-    if frontal and not _is_blot(eye, socket):
+    if _is_shaded(socket, head) or (frontal and not _is_blot(eye, socket)):
         return head
     across, up = DRAWN_EYE
     x, y, near = at_eye[:, 0], at_eye[:, 1] - 0.12 * at_eye[:, 0], gaps < 0.5
@@ -170,6 +172,10 @@ def _nose(colours: Array, at: Array, leather: Vector, cleft: float) -> Float[Arr
     )
     nostril = ramp(np.hypot((x - 0.47) / 0.3, (y + 0.1 - 0.2 * (x - 0.47)) / 0.24), 1.25, 0.7)
     return mix(colours, 0.2 * leather, nose * np.maximum(nostril, 0.5 * stroke(x, 0.05) * (y < 0)))
+
+
+def _is_shaded(socket: Float[Array, "around 3"], head: Float[Array, "points 3"]) -> bool:
+    return bool(np.median(head @ LUMA) - np.median(socket @ LUMA) > DARK_GLASSES)
 
 
 def _is_blot(eye: Float[Array, "points 3"], socket: Float[Array, "around 3"]) -> bool:

@@ -29,6 +29,8 @@ LEAST_SECTORS = 3
 PLAIN_DYE, PLAIN_LEATHER = 0.16, 0.5
 """How much more a strap must stand out than the fur on either side of it."""
 LEATHER_CONTRAST = (0.3, 0.45)
+RING_REACH, UNCLOSED = 0.4, 0.2
+"""With this share beyond that reach, it is no ring, but the edge of a bow running down a flank."""
 TILTS = np.linspace(-0.5, 0.5, 7)
 
 
@@ -116,8 +118,10 @@ def _strap(
         return np.zeros(len(surface.fine_points)), np.zeros(len(seen))
     axis, centre = found
     apart = np.abs((surface.fine_points - centre) @ axis) / (STRAP_STEPS * STEP)
-    body = surface.topology.refine(
-        surface.share("torso") * (np.linalg.norm(surface.vertices - centre, axis=1) < 0.4)
-    )
+    near = np.linalg.norm(surface.vertices - centre, axis=1) < RING_REACH
+    cut = surface.share("torso") * (apart[: len(seen)] < 1)
+    if cut @ ~near > UNCLOSED * cut.sum():
+        return np.zeros(len(surface.fine_points)), np.zeros(len(seen))
+    body = surface.topology.refine(surface.share("torso") * near)
     strap = ramp(apart, 0.9, 0.0) * ramp(body, 0.2, 0.5)
     return strap, (strap[: len(seen)] > 0.4) * seen * marked
