@@ -2,9 +2,11 @@ from pathlib import Path
 
 import pytest
 from sample_page import draw_sample_page
+from stand_ins import gemini
 
 import inkwalk
 from inkwalk.services.catalogue import SERVICES
+from inkwalk.showcase import shipped_books
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
@@ -33,6 +35,25 @@ def sample_book(sample_file):
     """Entered at its first panel. Tests that change it work on a copy."""
     inkwalk.make(sample_file, sample_file.parent / "book", panel=0)
     return sample_file.parent / "book"
+
+
+@pytest.fixture
+def google(monkeypatch):
+    """A stand-in for Gemini, and its key."""
+    monkeypatch.setenv("GEMINI_API_KEY", gemini.KEY)
+    with gemini.Gemini() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def gemini_book(sample_file):
+    """Read, written and painted by that stand-in. A ready-made hero keeps it quick."""
+    folder, hero = sample_file.parent / "gemini", next(shipped_books()[0].glob("hero-*.glb"))
+    with gemini.Gemini() as server, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GEMINI_API_KEY", gemini.KEY)
+        services = server.taking("read", "story", "paint", "between")
+        inkwalk.make(sample_file, folder, panel=1, hero=hero, wish="a party", services=services)
+    return folder
 
 
 @pytest.fixture(autouse=True)

@@ -160,6 +160,7 @@ def _files_of_adventure(adventure: Adventure) -> list[str | None]:
         world.lighter,
         world.collider,
         adventure.story,
+        *adventure.between,
         *adventure.premise.kept,
         *(prop.file for prop in adventure.graph.props.values()),
     ]

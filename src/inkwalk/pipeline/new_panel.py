@@ -1,20 +1,21 @@
-"""Draws the beats of an ending into a page's openings: rendered, inked and lettered."""
+"""Draws the beats of an ending into a page's openings: rendered, painted and lettered."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 from PIL import Image
 
-from inkwalk.arrays import Mask
-from inkwalk.ink.hand import CAPTION_YELLOW
+from inkwalk.arrays import Mask, Rgb
+from inkwalk.ink.hand import CAPTION_YELLOW, Hand
 from inkwalk.ink.layout import PageLayout
 from inkwalk.ink.lettering import Bounds, Letterer
-from inkwalk.ink.panel import ink_render, seen_of
+from inkwalk.ink.panel import Plane, ink_render, seen_of
 from inkwalk.pipeline.opened import OpenBook
 from inkwalk.pipeline.set_dressing import Dresser
 from inkwalk.schema import Colour, Vec3
-from inkwalk.splats import Camera, Gaussians, concatenate, render
+from inkwalk.splats import Camera, Frame, Gaussians, concatenate, render
 from inkwalk.story.actors import Points
 from inkwalk.story.beats import Beat
 from inkwalk.story.staging import Tableau
@@ -40,10 +41,34 @@ class Drawn:
     """Where the actors show."""
 
 
+@dataclass(frozen=True)
+class Plate:
+    """A moment as it is rendered, with the arguments that `ink_render` describes."""
+
+    scene: Frame
+    actors: Plane
+    air: list[Frame]
+    hand: Hand
+    zoom: float
+    recede: float
+    action: str
+    """The hero's clip."""
+
+
+Painter = Callable[[Plate], Rgb]
+"""Makes a picture of the plate's size, with everything where the plate has it, and no words."""
+
+
+def inked(plate: Plate) -> Rgb:
+    return ink_render(plate.scene, plate.actors, plate.air, plate.hand, plate.zoom, plate.recede)
+
+
 class Illustrator:
-    def __init__(self, opened: OpenBook, most_pixels: int = MOST_PIXELS) -> None:
+    def __init__(
+        self, opened: OpenBook, most_pixels: int = MOST_PIXELS, painter: Painter = inked
+    ) -> None:
         self.adventure, self.dresser = opened.book.adventure, Dresser(opened)
-        self._most_pixels, self._shots = most_pixels, 0
+        self._most_pixels, self._paint, self._shots = most_pixels, painter, 0
 
     def fill(
         self, layout: PageLayout, beats: list[Beat], entry: int | None = None
@@ -99,7 +124,8 @@ class Illustrator:
         seen = seen_of(render(dressed.actors, camera), scene)
         air = [render(cloud, camera) for cloud in dressed.air]
         recede = 0 if is_authors else RECEDING[beat.size]
-        picture.paste(Image.fromarray(ink_render(scene, seen, air, layout.hand, zoom, recede)))
+        plate = Plate(scene, seen, air, layout.hand, zoom, recede, beat.action)
+        picture.paste(Image.fromarray(self._paint(plate)))
         self._letter(letterer, beat, tableau, layout.backwards, with_words=not opening.prose)
         return Drawn(picture, seen > 0.5)
 

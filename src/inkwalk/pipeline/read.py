@@ -1,6 +1,8 @@
 """From a comic's file to what is on its pages."""
 
+from collections.abc import Callable
 from os import PathLike
+from typing import NamedTuple
 
 from inkwalk.arrays import Rgb
 from inkwalk.comic.files import open_comic
@@ -8,9 +10,26 @@ from inkwalk.comic.panels import find_panels
 from inkwalk.comic.words import describe_page, place_words
 from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.choices import best_panel
+from inkwalk.pipeline.hosted_reading import HostedReader
 from inkwalk.pipeline.progress import Listener, Reporter
 from inkwalk.schema import Direction, PageReading, Reading
 from inkwalk.schema.reading import UnreadPage
+from inkwalk.services import LOCAL, ServiceError, Services
+from inkwalk.services.failures import ENDED
+
+
+class Reader(NamedTuple):
+    """The two halves of reading a page. The second completes what the first returns."""
+
+    panels: Callable[[Rgb, Direction | None, Reporter], PageReading]
+    cast: Callable[[Rgb, PageReading, Reporter], PageReading]
+
+
+def chosen_reader(services: Services, pages: int = 1) -> Reader:
+    if (link := services.chosen("read")) is None:
+        return Reader(read_panels, read_cast)
+    hosted = HostedReader(link, pages)
+    return Reader(hosted.panels, hosted.cast)
 
 
 def read(
@@ -20,6 +39,7 @@ def read(
     direction: Direction | None = None,
     panels_only: bool = False,
     progress: Listener | None = None,
+    services: Services = LOCAL,
 ) -> Reading:
     """Finds the panels in order, the balloons, the characters and the hero of every page, or one.
 
@@ -29,17 +49,25 @@ def read(
     """
     with open_comic(comic) as book:
         result = Reading(pages=[], page_count=book.page_count, title=book.title)
-        for number in range(book.page_count) if page is None else [page]:
+        numbers = range(book.page_count) if page is None else [page]
+        reader = chosen_reader(services, len(numbers))
+        for number in numbers:
             try:
                 sheet = book.load(number)
             except InkwalkError as error:
                 result.unread.append(UnreadPage(number=number, reason=str(error)))
                 continue
             reporter = Reporter(progress)
-            reading = read_panels(sheet.pixels, direction or book.direction, reporter)
+            try:
+                reading = reader.panels(sheet.pixels, direction or book.direction, reporter)
+            except ServiceError as error:
+                if error.cause not in ENDED or len(numbers) == 1:
+                    raise
+                result.unread.append(UnreadPage(number=number, reason=str(error)))
+                continue
             reading.number, reading.photo_corners = number, sheet.photo_corners
             result.pages.append(
-                reading if panels_only else read_cast(sheet.pixels, reading, reporter)
+                reading if panels_only else reader.cast(sheet.pixels, reading, reporter)
             )
     if not result.pages:
         lead = "No page can be read. " if len(result.unread) > 1 else ""

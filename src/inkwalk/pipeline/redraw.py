@@ -1,5 +1,6 @@
 """From a playthrough to the comic's new ending, and from a story's shots to its page."""
 
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
@@ -10,20 +11,21 @@ from inkwalk.arrays import Rgb
 from inkwalk.book.store import Draft, load_book
 from inkwalk.errors import InkwalkError
 from inkwalk.ink.layout import PageLayout
-from inkwalk.pipeline.new_panel import MOST_PIXELS, Drawn, Illustrator
+from inkwalk.pipeline.new_panel import MOST_PIXELS, Drawn, Illustrator, Painter, inked
 from inkwalk.pipeline.opened import OpenBook, encode_png, read_picture
 from inkwalk.schema import Appearance, Book, Box, Character, Ending, PageReading, Snapshot
 from inkwalk.schema.book import RedrawnPage
+from inkwalk.services import LOCAL, Services
 from inkwalk.story.beats import Telling, page_beats
 from inkwalk.story.playthrough import best_playthrough
 
 PREVIEW_SIDE = 640
 
 
-def redraw(book: str | PathLike[str], snapshot: Snapshot) -> Ending:
+def redraw(book: str | PathLike[str], snapshot: Snapshot, *, services: Services = LOCAL) -> Ending:
     """Draws the ending that a playthrough earned, and keeps it in the book."""
     opened = OpenBook(Path(book))
-    pages, ending = draw_ending(opened, snapshot)
+    pages, ending = draw_ending(opened, snapshot, services)
     draft = Draft(opened.folder)
     records: list[Ending | RedrawnPage] = [ending, *ending.more_pages]
     for record, page in zip(records, pages, strict=True):
@@ -34,7 +36,9 @@ def redraw(book: str | PathLike[str], snapshot: Snapshot) -> Ending:
     return ending
 
 
-def draw_ending(opened: OpenBook, snapshot: Snapshot) -> tuple[list[Rgb], Ending]:
+def draw_ending(
+    opened: OpenBook, snapshot: Snapshot, services: Services = LOCAL
+) -> tuple[list[Rgb], Ending]:
     """The new pages, and their record, which names no files yet."""
     adventure, graph = opened.book.adventure, opened.book.adventure.graph
     telling = Telling(adventure, snapshot)
@@ -43,7 +47,8 @@ def draw_ending(opened: OpenBook, snapshot: Snapshot) -> tuple[list[Rgb], Ending
         raise InkwalkError(f"This hero has no action {unknown.pop()!r}; step into the panel again.")
     layouts = _layouts(opened)
     beats = telling.beats(sum(len(layout.openings) for layout in layouts.values()))
-    illustrator, waiting = Illustrator(opened), iter(beats)
+    painter = _painter(opened, layouts.values(), services)
+    illustrator, waiting = Illustrator(opened, painter=painter), iter(beats)
     for layout in layouts.values():
         illustrator.fill(layout, [next(waiting) for _ in layout.openings])
     first, *more = (
@@ -86,7 +91,7 @@ def preview_shot(book: str | PathLike[str], ending: str, index: int) -> Rgb:
 
 
 def draw_as_written(
-    book: str | PathLike[str], most_pixels: int = MOST_PIXELS
+    book: str | PathLike[str], most_pixels: int = MOST_PIXELS, services: Services = LOCAL
 ) -> tuple[Rgb, PageReading]:
     """The entered page, drawn in its own frames from the story's page shots; and its reading."""
     opened = OpenBook(Path(book))
@@ -99,7 +104,8 @@ def draw_as_written(
         )
     printed = read_picture(opened.folder, opened.book.pages[adventure.page].printed)
     layout = PageLayout(printed, reading, -1, adventure.world.place.palette)
-    drawings = Illustrator(opened, most_pixels).fill(layout, beats, entry=adventure.panel)
+    illustrator = Illustrator(opened, most_pixels, _painter(opened, [layout], services))
+    drawings = illustrator.fill(layout, beats, entry=adventure.panel)
     appearances = [
         _appearance(index, reading.panels[index].box, drawn)
         for index, drawn in enumerate(drawings)
@@ -111,20 +117,32 @@ def draw_as_written(
     return layout.page, reading.model_copy(update=changes)
 
 
-def with_cast_drawn_in(folder: Path, book: Book, is_recast: bool) -> Book:
+def with_cast_drawn_in(
+    folder: Path, book: Book, is_recast: bool, services: Services = LOCAL
+) -> Book:
     """Where a story can draw its own page, that page shows the guest for as long as one plays."""
     adventure = book.adventure
     page = book.pages[adventure.page]
     can_draw = len(adventure.graph.page) == len(page.reading.panels)
     draft, printed = Draft(folder), page.printed
-    if can_draw and adventure.hero.guest and (is_recast or page.original is None):
-        drawn, _ = draw_as_written(folder)
+    is_due = is_recast or page.original is None or "paint" in services.use
+    if can_draw and adventure.hero.guest and is_due:
+        drawn, _ = draw_as_written(folder, services=services)
         page.file, page.original = draft.add("page", ".png", encode_png(drawn)), printed
     elif page.original and not adventure.hero.guest:
         page.file, page.original = printed, None
     else:
         return book
     return draft.commit(book.model_copy(update={"endings": load_book(folder).endings}))
+
+
+def _painter(opened: OpenBook, layouts: Iterable[PageLayout], services: Services) -> Painter:
+    if (link := services.chosen("paint")) is None:
+        return inked
+    from inkwalk.pipeline.hosted_painting import hosted_painter
+
+    count = sum(opening.has_picture for layout in layouts for opening in layout.openings)
+    return hosted_painter(link, opened, count)
 
 
 def _layouts(opened: OpenBook) -> dict[int, PageLayout]:

@@ -1,4 +1,4 @@
-"""A world's story, as files of a book: an author's if there is one, and else one of our plots."""
+"""A world's story, as files of a book: an author's, a language model's, or one of our plots."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,17 +6,19 @@ from pathlib import Path
 
 from inkwalk.book.store import Draft, is_as_written
 from inkwalk.errors import InkwalkError
+from inkwalk.pipeline.hosted_story import commission_story, writer_of
 from inkwalk.pipeline.story_files import Troupe, as_edited, compile_script, copy_story
 from inkwalk.pipeline.story_files import retell as retell
 from inkwalk.rig.hero import Hero
 from inkwalk.schema import Adventure, Book, CastHero, Graph, PageReading, Place, Premise, Thing
 from inkwalk.schema.source import HERO
+from inkwalk.services import LOCAL, Services
 from inkwalk.story.footing import apart
 from inkwalk.story.meanings import PLOTS
 from inkwalk.story.naming import LONGEST_NAME, checked_words
 from inkwalk.story.premise import Shown
 from inkwalk.story.revising import revised_script, story_to_toml
-from inkwalk.story.script import did_you_mean, located, parse_story, read_script
+from inkwalk.story.script import StoryError, did_you_mean, located, parse_story, read_script
 from inkwalk.story.writing import write_story
 
 LONGEST_WISH = 300
@@ -58,7 +60,12 @@ class Setting:
 
 
 def tell(
-    setting: Setting, brief: Brief, draft: Draft, former: Book | None, earlier: Adventure | None
+    setting: Setting,
+    brief: Brief,
+    draft: Draft,
+    former: Book | None,
+    earlier: Adventure | None,
+    services: Services = LOCAL,
 ) -> tuple[str, Graph, Premise]:
     """The story's file, graph and premise. `earlier` is this panel's adventure in `former`."""
     troupe = Troupe(setting.place, setting.hero, setting.cast, setting.extras)
@@ -75,6 +82,7 @@ def tell(
         premise = Premise(authored=True, kept=kept)
         return file, graph, as_edited(premise, parse_story(read_script(brief.story)))
 
+    link = services.chosen("story")
     had = _asked_before(earlier, setting.place)
     asked = _asked_now(had, brief, before, setting.place)
     if earlier and stored:
@@ -82,12 +90,18 @@ def tell(
         suits = earlier.hero.body == setting.hero.body and earlier.world.place == setting.place
         if own and same_plot:
             return _authors(stored, earlier, brief, troupe, draft)
-        if suits and asked == had:
+        is_by_choice = "story" not in services.use or before.writer == writer_of(link)
+        if suits and asked == had and is_by_choice:
             path = draft.folder / stored
             return stored, compile_script(read_script(path), path, troupe, draft), before
+        if before.writer and same_plot and is_by_choice and (suits or link is None):
+            return _commissioned(stored, earlier, asked, brief, troupe, draft)
 
     shown = Shown(setting.reading, setting.panel, setting.place, setting.later)
-    story, premise = write_story(shown, asked, setting.hero.body)
+    if link:
+        story, premise = commission_story(link, shown, asked, troupe)
+    else:
+        story, premise = write_story(shown, asked, setting.hero.body)
     script = story_to_toml(story)
     file = draft.add("story", ".toml", script)
     graph = compile_script(script.decode(), draft.folder / file, troupe, draft)
@@ -117,6 +131,22 @@ def _authors(
         text, premise.authored = revised_script(text, story), True
         file = draft.add("story", ".toml", text.encode())
     return file, compile_script(text, path, troupe, draft), as_edited(premise, story)
+
+
+def _commissioned(
+    file: str, earlier: Adventure, asked: Premise, brief: Brief, troupe: Troupe, draft: Draft
+) -> tuple[str, Graph, Premise]:
+    """A service's story is carried over like an author's, and never gives way to a plot unasked."""
+    try:
+        file, graph, premise = _authors(file, earlier, brief, troupe, draft)
+    except StoryError as error:
+        service = earlier.premise.writer.split()[0]
+        raise InkwalkError(
+            f"The story from {service} does not fit this world or hero ({error.cause.rstrip('.')})."
+            f" Add --use story={service} for a new one, or choose a --plot."
+        ) from error
+    changes = {"authored": False, "given": asked.given, "plot": asked.plot}
+    return file, graph, premise.model_copy(update=changes)
 
 
 def _asked_before(earlier: Adventure | None, place: Place) -> Premise:

@@ -72,6 +72,8 @@ class Adventure(Model):
     premise: Premise = Premise()
     ending_pages: list[int] = []
     """In a picture book, the later pages that redraw, as indexes into the book's pages."""
+    between: list[str] = []
+    """Pictures of the panel's box, by which it turns into the live view on the way in."""
 
 
 class RedrawnPage(Model):

@@ -191,6 +191,8 @@ class Premise(Model):
     """What the reader chose, which is not guessed again: keys of `names`, "trouble" and "plot"."""
     authored: bool = False
     """Whether the story came from an author's file, so that it is never written anew."""
+    writer: str = ""
+    """The service that wrote it, and any model that was chosen; empty for one of our plots."""
     kept: list[str] = []
     """An author's other files in the book: the splats of props, and stories set aside."""
 

@@ -55,7 +55,7 @@ def write_story(shown: Shown, asked: Premise, body: BodyKind) -> tuple[Story, Pr
     """`asked` holds only what the reader gave; the premise that is returned is complete."""
     treatment = treat(shown, asked)
     hero, costar, place = treatment.figures[0], treatment.costar, shown.place
-    things = _thing_names(shown, asked)
+    things = thing_names(shown, asked)
     layout = lay_out(place, costar.thing, things)
     where = costar.thing.position if costar.thing else layout.spots["other"].position or (0, 0, 0)
     waters = [
@@ -123,7 +123,7 @@ def _plots() -> Environment:
     )
 
 
-def _thing_names(shown: Shown, asked: Premise) -> dict[int, str]:
+def thing_names(shown: Shown, asked: Premise) -> dict[int, str]:
     """Of what is not a figure. A name that the reader gave one thing is that of all like it."""
     things = {i: t for i, t in enumerate(shown.place.things) if t.kind not in ("person", "animal")}
     given = {i: name for i in things if (name := asked.names.get(f"thing-{i}"))}

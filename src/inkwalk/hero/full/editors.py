@@ -56,7 +56,7 @@ def clean_drawing(view: View) -> Rgba:
     # Sharpened only as far as the colours on either side, which leaves no halo.
     near = np.ones((2 * round(LINE_REACH * side) + 1,) * 2, np.uint8)
     crisp = flat + CRISPNESS * (flat - cv2.GaussianBlur(flat, (0, 0), LINE_REACH * side))
-    return _with_colours(view, crisp.clip(cv2.erode(flat, near), cv2.dilate(flat, near)))
+    return with_colours(view, crisp.clip(cv2.erode(flat, near), cv2.dilate(flat, near)))
 
 
 class FurEditor:
@@ -83,7 +83,7 @@ class FurEditor:
         broad, near = blur_within(grey, inside, sigma / 2), np.ones((2 * round(sigma) + 1,) * 2)
         plain = blur(ramp(cv2.morphologyEx(broad, cv2.MORPH_GRADIENT, near), *MARKING), sigma)
         change = streaks.clip(-2, 2) * lacking * plain / np.maximum(broad, 0.15)
-        return _with_colours(view, colours * (1 + change[..., None]))
+        return with_colours(view, colours * (1 + change[..., None]))
 
 
 def _strands(hero: Hero, span: float) -> tuple[Gaussians, Float[Array, "strands 3"]]:
@@ -113,5 +113,5 @@ def _grain(grey: Array, inside: Array, sigma: float) -> Array:
     return np.asarray(np.sqrt(blur_within(fine**2, inside, 3 * sigma).clip(0)))
 
 
-def _with_colours(view: View, colours: Float[Array, "height width 3"]) -> Rgba:
+def with_colours(view: View, colours: Float[Array, "height width 3"]) -> Rgba:
     return np.dstack([np.rint(colours.clip(0, 1) * 255).astype(np.uint8), view.picture[..., 3]])
