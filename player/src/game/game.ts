@@ -236,12 +236,12 @@ export class Game {
     this.hero.dismiss();
   }
 
-  private fetched(outcome: Outcome): void {
+  fetched(outcome: Outcome): void {
     if (outcome === "lost") this.hud.pointers.say("That one is out of reach!");
     else this.record(...FETCH_CLIPS[outcome]);
   }
 
-  private record(...clips: string[]): void {
+  record(...clips: string[]): void {
     const clip = this.drawable(...clips);
     if (clip) this.quest.recordTrick(clip, this.cast.reader, this.hero.actor);
     this.save();

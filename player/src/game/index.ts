@@ -20,6 +20,8 @@ export interface AdventureOptions {
   adventure?: Adventure;
   /** Whether to start from the beginning, whatever progress was saved. */
   fresh?: boolean;
+  /** False on static files, where no one is there to understand an order in words. */
+  hasServer?: boolean;
   /** The book's files are fetched relative to this. */
   bookUrl: string;
   /** The page as it was drawn, already loaded. */
@@ -59,6 +61,7 @@ export async function playAdventure(options: AdventureOptions): Promise<Snapshot
         pageImage,
         reading,
         panelRect,
+        hasServer: options.hasServer ?? true,
         resolve,
         reject,
       });

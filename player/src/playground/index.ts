@@ -12,10 +12,12 @@ import type { Outcome } from "../game/mind/fetch";
 import type { Solids } from "../game/solids";
 import { Stage } from "../game/stage";
 import type { ToyKind } from "../game/toy";
+import { Voice } from "../game/voice";
 import { Viewpoint } from "../orbit/viewpoint";
 import { hand, landing, somewhere } from "./aiming";
 import { Backdrop } from "./backdrop";
 import { hostOf } from "./host";
+import { Lawn } from "./lawn";
 import { MAT, MEADOW, meadowPaths, meadowSolids } from "./meadow";
 import { probe } from "./probe";
 import { things } from "./things";
@@ -51,6 +53,8 @@ export class Playground implements Play {
   readonly loop = new Loop(this);
   readonly star: Star;
   readonly viewpoint: Viewpoint;
+  readonly lawn: Lawn;
+  readonly voice: Voice;
   /** What a click on the lawn throws. */
   toy: ToyKind = "ball";
   private readonly backdrop = new Backdrop(this.stage.shadow);
@@ -93,6 +97,9 @@ export class Playground implements Play {
     this.stage.add(this.scenery);
     container.append(this.stage.canvas, this.star.overlay);
     this.listen(container);
+    this.lawn = new Lawn(this, options.onFetched);
+    this.voice = new Voice(this.lawn);
+    this.voice.warmUp();
   }
 
   /** Goes to the first view of the hero, where it now is. */
@@ -146,6 +153,7 @@ export class Playground implements Play {
   async dispose(): Promise<void> {
     delete window.playground;
     this.closing.abort();
+    this.voice.dispose();
     this.viewpoint.dispose();
     await this.loop.stop();
     this.star.dispose();

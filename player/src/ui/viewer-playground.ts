@@ -27,6 +27,7 @@ export async function openPlayground(page: Page, first: HeroLink | Rig): Promise
   let inspector: Inspector | undefined;
   const introduce = (hero: HeroLink | Rig) => {
     page.name(hero.name);
+    playground.lawn.heroName = hero.name;
     page.say(("notes" in hero && hero.notes.join(" ")) || HINT);
   };
   page.element.classList.add("playground");
@@ -57,7 +58,7 @@ export async function openPlayground(page: Page, first: HeroLink | Rig): Promise
   inspector.offer(droppedRigs);
   shelfHeroes().then((heroes) => inspector.offer(heroes), tellProblem);
   inspector.tools.append(acceptRigs(page, inspector));
-  page.panel.append(toyButtons(playground));
+  page.panel.append(toyButtons(playground), playground.voice.element);
   page.element.append(inspector.element);
   playground.resetView();
   introduce(first);

@@ -8,6 +8,7 @@ from inkwalk.schema.orders import MAX_SECONDS, MAX_TIMES, Order
 from inkwalk.voice.lexicon import ARTICLES, Chunk, Lexicon
 
 MOST_ADJECTIVES = 2
+DETERMINERS = (*ARTICLES, "my", "his", "her", "that", "this", "those", "some")
 TRAVEL = ("go", "come", "walk", "trot", "run", "crawl")
 PLACELESS = ("stop", "again", "praise", "follow")
 
@@ -151,10 +152,8 @@ class _Reader:
             if not (is_adjective and _acts(self.rest[1]) and self._follows_article()):
                 return chunk.can_be("particle") and self._only_place_is_left()
             self.clause.is_loose = True
-        elif chunk.can_be("padding") and not chunk.can_be("filler", "name") and not self.is_led:
-            # "The bark" is no order, but "big jump" is.
-            if chunk.words[0] in (*ARTICLES, "my", "his", "her", "that", "this", "those", "some"):
-                return False
+        elif chunk.words[0] in DETERMINERS and len(chunk.words) == 1 and not self.is_led:
+            return False  # "The bark" is no order, but "big jump" is.
         del self.rest[0]
         return True
 

@@ -173,7 +173,7 @@ def _amount(words: Words) -> Chunk | None:
     for role, scale in (("times", 1), ("seconds", 1), ("minutes", 60)):
         misheard = VOCABULARY["misheard_numbers"].get(words[0]) if role == "times" else None
         amount = misheard if counted is None else counted
-        for unit, _ in (one for unit in VOCABULARY["grammar"][role] for one in _phrases(unit)):
+        for unit, _ in (one for each in VOCABULARY["grammar"][role] for one in _phrases(each)):
             end = skipped + len(unit)
             if amount is None or words[skipped:end] != unit:
                 continue

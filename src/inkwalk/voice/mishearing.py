@@ -8,13 +8,12 @@ from rapidfuzz.process import extract
 from inkwalk.voice.clauses import Clause, read_clause
 from inkwalk.voice.lexicon import ACTION_ROLES, Chunk, Lexicon
 from inkwalk.voice.phrases import Words
-from inkwalk.voice.sounds import sound_of
+from inkwalk.voice.sounds import is_slip, sound_of
 
 LONGEST_CLAUSE, LONGEST_SPAN = 12, 3
 SLACK = {"typed": 0.1, "spoken": 0.2, "meant for the hero": 0.26}
 """The share of a phrase's sound that may differ."""
-SLIP_LETTERS = 5
-"""A shorter word is one letter from too many others, unless two letters only changed places."""
+MOST_EDITS = 2
 MENDED = (*ACTION_ROLES, "thing", "speed", "target")
 
 
@@ -25,8 +24,10 @@ def mend(clause: Clause, lexicon: Lexicon, is_spoken: bool, is_addressed: bool) 
         return None
     phrases = [one for one, roles in lexicon.phrases.items() if roles.keys() & MENDED]
     # A place or a count that was heard rightly is a sign that the rest was an order.
-    signs = ("thing", "count", "target", *(["near"] if is_spoken else []))
+    # A typed verb with an object, as in "kick the ball", is more likely meant as it stands.
+    signs = ("near", "count", "target", *(["thing"] if is_spoken else []))
     has_more = any(chunk.can_be(*signs) for chunk in clause.chunks)
+    has_more &= is_spoken or any(one.can_be("thing", "count", "target") for one in clause.chunks)
     found: list[tuple[float, Clause]] = []
     for start, end in _spans(clause.chunks, is_spoken):
         for share, phrase in _near(words[start:end], phrases):
@@ -55,11 +56,10 @@ def _spans(chunks: Sequence[Chunk], is_spoken: bool) -> Iterator[tuple[int, int]
 
 def _near(heard: Words, phrases: Sequence[Words]) -> Iterator[tuple[float, Words]]:
     text, texts = " ".join(heard), [" ".join(phrase) for phrase in phrases]
-    sound, widest = sound_of(text), max(SLACK.values())
+    sound = sound_of(text)
     sounds = [sound_of(one) for one in texts]
-    cutoff = int(widest * len(sound)) + 1
-    for other, edits, index in extract(sound, sounds, scorer=OSA.distance, score_cutoff=cutoff):
+    for other, edits, index in extract(sound, sounds, scorer=OSA.distance, score_cutoff=MOST_EDITS):
         yield edits / max(len(other), 1), phrases[index]
     for other, _, index in extract(text, texts, scorer=OSA.distance, score_cutoff=1):
-        if len(other) > SLIP_LETTERS or sorted(other) == sorted(text):
+        if is_slip(text, other):
             yield SLACK["typed"], phrases[index]

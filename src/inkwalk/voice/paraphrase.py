@@ -15,7 +15,7 @@ from inkwalk.voice.phrases import VOCABULARY, expand
 
 ALIKE = 0.8
 """Under this the model finds a likeness between any two short commands."""
-MARGIN = 0.04
+MARGIN = 0.06
 """By which the best action must beat every other, and every command that is not for a hero."""
 MOST_WORDS = 8
 NONE = ""

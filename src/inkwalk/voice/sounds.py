@@ -22,6 +22,7 @@ FAMILIES = {
 }
 """Sounds that are taken for one another."""
 NAME_SLACK = 0.3
+SHORT_WORD = 5
 
 
 @lru_cache(maxsize=1 << 14)
@@ -32,5 +33,13 @@ def sound_of(text: str) -> str:
     return "".join(FAMILIES.get(sound, sound) + sound for sound in text)
 
 
+def is_slip(typed: str, meant: str) -> bool:
+    """One letter is wrong. A short word is that near to too many others, so it must be a swap."""
+    is_telling = len(meant) > SHORT_WORD or sorted(typed) == sorted(meant)
+    return is_telling and OSA.distance(typed, meant) <= 1
+
+
 def sounds_like(word: str, name: str) -> bool:
+    if is_slip(word, name):
+        return True
     return OSA.distance(sound_of(word), sound_of(name)) <= NAME_SLACK * len(sound_of(name))

@@ -51,9 +51,7 @@ def understand(text: str, surroundings: Surroundings, means: Means) -> Understan
         return Understanding(heard=text, orders=[], note=objection)
     if orders and (skipped := [one for one in unread if len(one.chunks) > 1]):
         words = " ".join(word for chunk in skipped[0].chunks for word in chunk.words)
-        notes.append(
-            f"\N{LEFT DOUBLE QUOTATION MARK}{words}\N{RIGHT DOUBLE QUOTATION MARK} was not understood."
-        )
+        notes.append(f'"{words}" was not understood.')
     note = " ".join(dict.fromkeys(notes))
     return Understanding(heard=text, orders=orders, forbidden=forbidden, note=note)
 

@@ -42,11 +42,13 @@ export class Companion {
   readonly attention: Attention;
   readonly walker: Walker;
   private script: Script;
+  /** What is still to be begun of a string of orders. Any other order ends it. */
+  private agenda: (() => void)[] = [];
   private readonly random = chance(2);
 
   constructor(
     readonly actor: Actor,
-    private readonly company: Company,
+    readonly company: Company,
     private readonly paths: Paths,
     private readonly solids: Solids,
   ) {
@@ -66,7 +68,7 @@ export class Companion {
 
   /** Decides what to do in this tick. */
   think(seconds: number): void {
-    if (this.script.next(seconds).done) this.dismiss();
+    if (this.script.next(seconds).done) this.carryOut(this.agenda);
     this.attention.update(seconds);
   }
 
@@ -82,6 +84,17 @@ export class Companion {
   dismiss(): void {
     this.begin(this.follow());
     this.isFree = true;
+  }
+
+  /** Each task gives it one order, and the next is begun when that is done. */
+  carryOut([first, ...rest]: (() => void)[]): void {
+    this.dismiss();
+    first?.();
+    this.agenda = rest;
+  }
+
+  obey(script: Script): void {
+    this.begin(script);
   }
 
   /** Does an action once, where it is. */
@@ -126,8 +139,11 @@ export class Companion {
 
   /** A new toy is thrown, in place of the last, and the hero goes after it. */
   fetch(kind: ToyKind, from: Vector3, to: Vector3, onEnd: (outcome: Outcome) => void): void {
+    this.retrieve(this.newToy(kind, from, to), onEnd);
+  }
+
+  retrieve(toy: Toy, onEnd: (outcome: Outcome) => void): void {
     const { actor, company, walker, attention } = this;
-    const toy = this.newToy(kind, from, to);
     const home = { place: () => company.station(false), yaw: () => bearing(actor, company.eye) };
     const end = (outcome: Outcome) => {
       this.isFetching = false;
@@ -157,6 +173,7 @@ export class Companion {
 
   private begin(script: Script): void {
     this.script = script;
+    this.agenda = [];
     this.onErrand = this.isFetching = this.isFree = false;
     this.attention.focus = undefined;
     this.actor.reach.to(undefined, LET_GO_SECONDS);
@@ -209,7 +226,7 @@ export class Companion {
   }
 
   /** Shows a gait: round a ring, or backwards for as long as there is room. */
-  private *parade(gait: Move, seconds: number): Script {
+  *parade(gait: Move, seconds: number): Script {
     const { actor, walker } = this;
     let elapsed = 0;
     if (gait.speed < 0) {

@@ -17,7 +17,12 @@ const BESIDE = { lengths: 0.7, widest: 1.2 };
 const FACING_RADIANS = 0.25;
 const FOR_EVER = Number.POSITIVE_INFINITY;
 
-export function* conduct(hero: Companion, order: Order, site: Site | undefined, isLast: boolean): Script {
+export function* conduct(
+  hero: Companion,
+  order: Order,
+  site: Site | undefined,
+  isLast: boolean,
+): Script {
   const { actor, walker, company } = hero;
   const { action, seconds } = order;
   const move = actor.playback.moves.get(action);

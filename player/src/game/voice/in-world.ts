@@ -1,12 +1,12 @@
 /** A book's world as a place for orders: its spots, props and things, and its story's steps. */
 import { Vector3 } from "three";
 import type { Adventure, Request } from "../../schema";
-import type { Reader } from "../reader";
 import type { Game } from "../game";
 import { ahead, distance, onGround } from "../ground";
 import type { Star } from "../inspector/star";
 import type { Outcome } from "../mind/fetch";
 import type { Offer } from "../quest";
+import type { Reader } from "../reader";
 import { HERO } from "../spots";
 import type { ToyKind } from "../toy";
 import { type Landmark, remoteness, type Scene, type Site } from "./scene";
@@ -70,7 +70,8 @@ export class InWorld implements Scene {
       return distance(walker.plan(stand).at(-1) ?? actor, stand) < BY_METRES / 2;
     };
     const step = this.steps.find(
-      (one) => actions.includes(one.action) && (site ? isBy(one, site) && isOpen(one) : one.inReach),
+      (one) =>
+        actions.includes(one.action) && (site ? isBy(one, site) && isOpen(one) : one.inReach),
     );
     // A hero can be sent to a step from afar, by naming the place.
     if (step) this.game.attempt({ ...step, inReach: true });
@@ -128,7 +129,9 @@ export class InWorld implements Scene {
     const { premise, world } = this.adventure;
     return world.place.things.flatMap(({ label, kind, position, radius, character }, index) => {
       const key = `thing-${index}`;
-      const names = [premise.names[key], label, kind !== "thing" && kind].flatMap((one) => one || []);
+      const names = [premise.names[key], label, kind !== "thing" && kind].flatMap(
+        (one) => one || [],
+      );
       const at = () => this.game.troupe.extras.get(character ?? -1)?.actor ?? onGround(position);
       return names.length ? { key, names, portable: false, radius, at } : [];
     });

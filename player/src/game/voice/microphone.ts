@@ -7,7 +7,8 @@ const REFUSALS: Record<string, string> = {
   NotAllowedError: "The microphone was refused. Allow it in the address bar, or press T to type.",
   NotFoundError: "There is no microphone. Plug one in, or press T to type.",
 };
-const UNUSABLE = "The microphone cannot be used. Close other programs that have it, or press T to type.";
+const UNUSABLE =
+  "The microphone cannot be used. Close other programs that have it, or press T to type.";
 
 interface Circuit {
   context: AudioContext;

@@ -47,9 +47,19 @@ export class Obedience {
     sites.set("there", spotAt(scene.gaze)).set("reader", spotAt(hero.company.station(true)));
     for (const [key, turn] of Object.entries(DIRECTIONS))
       sites.set(key, spotAt(ahead(hero.actor, scene.viewer.yaw + turn, ASIDE_METRES)));
-    if (hero.toy) sites.set(hero.toy.kind, { at: () => hero.toy?.position ?? hero.actor, radius: 0 });
-    const things = [...toys, ...landmarks].map(({ key, names, portable }) => ({ key, names, portable }));
-    const surroundings = { hero: scene.heroName, clips: actions, things, requests: scene.requests() };
+    if (hero.toy)
+      sites.set(hero.toy.kind, { at: () => hero.toy?.position ?? hero.actor, radius: 0 });
+    const things = [...toys, ...landmarks].map(({ key, names, portable }) => ({
+      key,
+      names,
+      portable,
+    }));
+    const surroundings = {
+      hero: scene.heroName,
+      clips: actions,
+      things,
+      requests: scene.requests(),
+    };
     return { surroundings, sites };
   }
 
@@ -59,7 +69,10 @@ export class Obedience {
     if (!heard.trim()) return;
     star.resume();
     const tasks = this.tasksOf(orders, sites);
-    const doing = [hero.actor.action, ...(hero.isFree ? [] : this.last.map(({ order }) => order.action))];
+    const doing = [
+      hero.actor.action,
+      ...(hero.isFree ? [] : this.last.map(({ order }) => order.action)),
+    ];
     if (!tasks.length && forbidden.some((action) => doing.includes(action)))
       tasks.push({ order: { action: "stop", ...PLAIN } });
     // Neither praise nor chatter calls it off an errand.
@@ -99,9 +112,10 @@ export class Obedience {
     const toy = TOY_KINDS.find((kind) => kind === target);
     // "Go to the tree and dig" digs by the tree.
     if (!toy && scene.takeStep(action, site ?? tasks[index - 1]?.site)) return;
-    if (FETCHING.includes(action) && (toy || !site)) {
-      const isOwnAction = action !== "fetch" && action !== "catch" && !toy && !hero.toy;
-      if (!isOwnAction) return this.fetch(toy ?? (action === "catch" ? "disc" : undefined), order);
+    const hasToy = toy || (!site && (hero.toy || action === "fetch" || action === "catch"));
+    if (FETCHING.includes(action) && hasToy) {
+      this.fetch(toy ?? (action === "catch" ? "disc" : undefined), order);
+      return;
     }
     if (action === "praise") scene.onPraise();
     if (hero.actor.can(action)) scene.onTrick(action);

@@ -15,7 +15,9 @@ export class Utterance {
     surroundings: Surroundings,
     private readonly onPartial: (text: string) => void,
   ) {
-    this.sent = postJson<Listening>(UTTERANCES, surroundings).then(({ id }) => `${UTTERANCES}/${id}`);
+    this.sent = postJson<Listening>(UTTERANCES, surroundings).then(
+      ({ id }) => `${UTTERANCES}/${id}`,
+    );
     this.sent.catch(() => {}); // `end` tells of a failure.
   }
 
@@ -47,7 +49,9 @@ export class Utterance {
   }
 
   private take(): Stretch {
-    const parts = this.unsent.splice(0).map(({ buffer }) => String.fromCharCode(...new Uint8Array(buffer)));
+    const parts = this.unsent
+      .splice(0)
+      .map(({ buffer }) => String.fromCharCode(...new Uint8Array(buffer)));
     return { pcm: btoa(parts.join("")) };
   }
 }
