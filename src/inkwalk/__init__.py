@@ -14,16 +14,20 @@ if TYPE_CHECKING:
     from inkwalk.pipeline.fit import fit_splats
     from inkwalk.pipeline.hero import make_hero
     from inkwalk.pipeline.make import make
+    from inkwalk.pipeline.orders import order
     from inkwalk.pipeline.paint import paint
     from inkwalk.pipeline.read import read
     from inkwalk.pipeline.redraw import redraw
     from inkwalk.pipeline.render import render
     from inkwalk.pipeline.swap import swap
     from inkwalk.pipeline.unpack import unpack
+    from inkwalk.services import ServiceError, Services
     from inkwalk.splats.differentiable import rasterise
 
 __all__ = [
     "InkwalkError",
+    "ServiceError",
+    "Services",
     "animate",
     "bind",
     "convert",
@@ -31,6 +35,7 @@ __all__ = [
     "load_book",
     "make",
     "make_hero",
+    "order",
     "paint",
     "play",
     "rasterise",
@@ -42,10 +47,13 @@ __all__ = [
 ]
 
 _HOMES = {
+    "ServiceError": "services",
+    "Services": "services",
     "play": "app.server",
     "load_book": "book.store",
     "fit_splats": "pipeline.fit",
     "make_hero": "pipeline.hero",
+    "order": "pipeline.orders",
     "rasterise": "splats.differentiable",
 }
 

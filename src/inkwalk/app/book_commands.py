@@ -7,9 +7,12 @@ import typer
 from typer import Argument, Option
 
 import inkwalk
+from inkwalk.app import service_options as hosted
 from inkwalk.app.terminal import parse_point, showing_steps, stderr
 from inkwalk.errors import InkwalkError
 from inkwalk.schema import Adventure, Direction, PageReading
+from inkwalk.schema.services import USUAL_CAP
+from inkwalk.services.catalogue import BOOK_STEPS
 
 Comic = Annotated[
     Path,
@@ -30,11 +33,23 @@ def read(
     direction: ReadingOrder = None,
     panels_only: Annotated[bool, Option("--panels-only", help="Needs no model.")] = False,
     as_json: Annotated[bool, Option("--json", help="Print all that was found.")] = False,
+    use: hosted.Use = None,
+    address: hosted.Address = None,
+    model: hosted.ModelName = None,
+    cap: hosted.Cap = USUAL_CAP,
+    yes: hosted.Yes = False,
+    pay_again: hosted.PayAgain = False,
 ) -> None:
     """Report each page's panels, words, characters and hero."""
+    services = hosted.chosen_services(["read"], use, address, model, cap, yes, pay_again)
     with showing_steps("Opening the comic") as progress:
         reading = inkwalk.read(
-            comic, _from_zero(page), direction=direction, panels_only=panels_only, progress=progress
+            comic,
+            _from_zero(page),
+            direction=direction,
+            panels_only=panels_only,
+            progress=progress,
+            services=services,
         )
     for unread in reading.unread:
         stderr.print(f"Page {unread.number + 1} was left out. {unread.reason}")
@@ -92,9 +107,16 @@ def make(
     collider: Annotated[
         Path | None, Option(metavar="FILE", help="Their collision mesh.", rich_help_panel=WORLD)
     ] = None,
+    use: hosted.Use = None,
+    address: hosted.Address = None,
+    model: hosted.ModelName = None,
+    cap: hosted.Cap = USUAL_CAP,
+    yes: hosted.Yes = False,
+    pay_again: hosted.PayAgain = False,
 ) -> None:
     """Make a playable book from a comic, or add a way in to one."""
     point, names = parse_point(hero_at, "--hero-at"), dict(map(_parse_name, name or []))
+    services = hosted.chosen_services(BOOK_STEPS, use, address, model, cap, yes, pay_again)
     with showing_steps("Opening the comic") as progress:
         book = inkwalk.make(
             comic,
@@ -114,6 +136,7 @@ def make(
             trouble=trouble,
             plot=plot,
             ending_at=_from_zero(ending_at),
+            services=services,
             progress=progress,
         )
     for note in [*book.notes, *_premise_notes(book.adventure)]:

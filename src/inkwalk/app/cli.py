@@ -8,7 +8,15 @@ import typer
 from typer import Argument, Option
 
 import inkwalk
-from inkwalk.app import bind_command, book_commands, fit_command, hero_command, model_commands
+from inkwalk.app import (
+    bind_command,
+    book_commands,
+    doctor_command,
+    fit_command,
+    hero_command,
+    model_commands,
+    order_command,
+)
 from inkwalk.app.terminal import stderr
 from inkwalk.errors import InkwalkError
 
@@ -97,6 +105,8 @@ hero_command.register(app)
 fit_command.register(app)
 bind_command.register(app)
 model_commands.register(app)
+order_command.register(app)
+doctor_command.register(app)
 
 
 def main() -> None:

@@ -7,9 +7,12 @@ import typer
 from typer import Argument, Option
 
 import inkwalk
+from inkwalk.app import service_options as hosted
 from inkwalk.app.terminal import parse_point, showing_steps, stderr
 from inkwalk.schema import BodyKind
+from inkwalk.schema.services import USUAL_CAP
 from inkwalk.schema.studio import Quality
+from inkwalk.services.catalogue import HERO_STEPS
 
 FULL = "With --quality full"
 DSMAL = "If you hold the D-SMAL model"
@@ -57,9 +60,16 @@ def hero(
         Path | None,
         Option(metavar="FIT.obj", help="Take the shape from a BITE fit.", rich_help_panel=DSMAL),
     ] = None,
+    use: hosted.Use = None,
+    address: hosted.Address = None,
+    model: hosted.ModelName = None,
+    cap: hosted.Cap = USUAL_CAP,
+    yes: hosted.Yes = False,
+    pay_again: hosted.PayAgain = False,
 ) -> None:
     """Make a rigged, animated character from a picture."""
     point = parse_point(at, "--at")
+    services = hosted.chosen_services(HERO_STEPS[quality], use, address, model, cap, yes, pay_again)
     with showing_steps("Opening the picture") as progress:
         made = inkwalk.make_hero(
             pictures,
@@ -73,6 +83,7 @@ def hero(
             coat=not no_coat,
             body_model=body_model,
             bite=bite,
+            services=services,
             progress=progress,
         )
     for note in made.notes:

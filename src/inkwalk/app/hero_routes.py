@@ -54,7 +54,7 @@ def make_hero(hero_id: str, shelf: TheShelf, jobs: TheJobs, quality: Quality = "
         jobs.make_hero(
             _job_key(hero_id),
             quality,
-            lambda listener: HeroWork(shelf.heroes, hero_id, listener).finish(quality),
+            lambda steps: HeroWork(shelf.heroes, hero_id, steps).finish(quality),
         )
     return get_hero(hero_id, shelf, jobs)
 

@@ -15,13 +15,15 @@ from typing import TypeVar
 from inkwalk.app.bench import OF_THE_PANEL, Bench
 from inkwalk.app.making import CancelledError, Making
 from inkwalk.app.shelf import Shelf
+from inkwalk.app.switchboard import Switchboard
 from inkwalk.errors import InkwalkError
-from inkwalk.pipeline.hero_steps import HeroListener
+from inkwalk.pipeline.hero_steps import HeroSteps
 from inkwalk.schema import Snapshot
 from inkwalk.schema.api import Choices, Job, Volume
 from inkwalk.schema.corrections import Correction
 from inkwalk.schema.progress import HeroProgress
 from inkwalk.schema.studio import Quality
+from inkwalk.services import Services
 
 logger = logging.getLogger(__name__)
 Result = TypeVar("Result")
@@ -36,7 +38,7 @@ TRIPPED = {
 
 class Jobs:
     def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
+        self._shelf, self.switchboard = shelf, Switchboard()
         self._benches: defaultdict[str, Bench] = defaultdict(Bench)
         self._lock = threading.RLock()
         self._queue: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
@@ -123,10 +125,10 @@ class Jobs:
             return self._make(book_id, bench.next_make(choices, frozenset(outdated)))
 
     def redraw(self, book_id: str, snapshot: Snapshot) -> Job:
-        def work() -> None:
+        def work(services: Services) -> None:
             from inkwalk.pipeline.redraw import redraw
 
-            redraw(self._shelf.own_folder(book_id), snapshot)
+            redraw(self._shelf.own_folder(book_id), snapshot, services=services)
 
         with self._lock:
             _refuse_if(self._benches[book_id].work is not None)
@@ -141,7 +143,7 @@ class Jobs:
             _refuse_if(self._benches[book_id].work is not None)
             yield self._shelf.own_folder(book_id)
 
-    def make_hero(self, key: str, quality: Quality, work: Callable[[HeroListener], None]) -> None:
+    def make_hero(self, key: str, quality: Quality, work: Callable[[HeroSteps], None]) -> None:
         """Replaces any unfinished work under the same key."""
         job = Job(kind="refine" if quality == "full" else "hero")
 
@@ -151,7 +153,7 @@ class Jobs:
             job.hero_progress = progress
 
         with self._lock:
-            self._submit(key, job, partial(work, report))
+            self._submit(key, job, lambda services: work(HeroSteps(report, services)))
 
     def cancel(self, key: str) -> None:
         """Forgets the bench, too."""
@@ -167,11 +169,12 @@ class Jobs:
         making = Making(self._shelf, book_id, self._benches[book_id], job, self._lock)
         return self._submit(book_id, job, making.run)
 
-    def _submit(self, key: str, job: Job, work: Callable[[], None]) -> Job:
+    def _submit(self, key: str, job: Job, work: Callable[[Services], None]) -> Job:
         """Returns the job as it was queued, however soon it ends."""
         bench = self._benches[key]
         bench.job, queued = job, job.model_copy()
-        self._queue.put(partial(_run, bench, job, work))
+        hosted = partial(self.switchboard.run, key, work, lambda: bench.job is job)
+        self._queue.put(partial(_run, bench, job, hosted))
         return queued
 
     def _work(self) -> None:

@@ -6,6 +6,7 @@ from inkwalk.app.bench import BEFORE_HERO, Bench, stored_proof
 from inkwalk.app.shelf import Shelf
 from inkwalk.schema import Book, PageReading, Progress
 from inkwalk.schema.api import Job, PageProof
+from inkwalk.services import Services
 
 DRAWN = "drawn"
 
@@ -26,7 +27,7 @@ class Making:
         self._shelf, self._id, self._bench, self._job, self._lock = shelf, book_id, bench, job, lock
         self._number = job.choices.page or 0
 
-    def run(self) -> None:
+    def run(self, services: Services) -> None:
         from inkwalk.pipeline.make import make
 
         shelf, choices = self._shelf, self._job.choices
@@ -41,6 +42,7 @@ class Making:
                 drawn_hero=guest == DRAWN,
                 title=shelf.title(self._id, book),
                 reading=self._settled(),
+                services=services,
                 progress=self._report,
                 **choices.model_dump(exclude={"guest"}),
             )

@@ -14,7 +14,15 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 
-from inkwalk.app import exhibit, hero_routes, parcel_routes, picture_routes, story_routes
+from inkwalk.app import (
+    exhibit,
+    hero_routes,
+    parcel_routes,
+    picture_routes,
+    service_routes,
+    story_routes,
+    voice_routes,
+)
 from inkwalk.app.guard import HOST, guard, refusal
 from inkwalk.app.hero_shelf import NotOnShelfError
 from inkwalk.app.jobs import Jobs
@@ -22,6 +30,7 @@ from inkwalk.app.routes import router
 from inkwalk.app.shelf import Shelf, default_folder
 from inkwalk.book.store import is_book
 from inkwalk.errors import InkwalkError
+from inkwalk.services import ServiceError
 from inkwalk.showcase import shipped_books
 
 USUAL_PORT = 8765
@@ -74,6 +83,8 @@ def create_app(shelf: Shelf, jobs: Jobs, shown: exhibit.Shown | None = None) -> 
     app.state.shelf, app.state.jobs, app.state.shown = shelf, jobs, shown
     app.middleware("http")(guard)
     app.include_router(router)
+    app.include_router(service_routes.router)
+    app.include_router(voice_routes.router)
     for routes in (picture_routes, parcel_routes, story_routes, hero_routes, exhibit):
         app.include_router(routes.router)
 
@@ -86,6 +97,10 @@ def create_app(shelf: Shelf, jobs: Jobs, shown: exhibit.Shown | None = None) -> 
     @app.exception_handler(InkwalkError)
     def explain(_: Request, error: InkwalkError) -> Response:
         return refusal(404 if isinstance(error, NotOnShelfError) else 400, str(error))
+
+    @app.exception_handler(ServiceError)
+    def explain_service(_: Request, error: ServiceError) -> Response:
+        return refusal(502, f"{error.what}. The shelf's “Hosted models” can hand this step back.")
 
     @app.exception_handler(OSError)
     def explain_disk(_: Request, error: OSError) -> Response:

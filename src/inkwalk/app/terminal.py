@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
+from rich.status import Status
 
 from inkwalk.errors import InkwalkError
 from inkwalk.schema import Point, Progress
@@ -14,6 +15,7 @@ LOGGED_SHARE = 0.1
 """How much of a long step passes between lines, where there is no terminal to redraw in."""
 
 stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+_spinning: list[Status] = []
 
 
 @contextmanager
@@ -34,7 +36,21 @@ def showing_steps(first: str) -> Iterator[Callable[[Progress | HeroProgress], No
                 stderr.print(line)
                 logged = share
 
-        yield show
+        _spinning.append(status)
+        try:
+            yield show
+        finally:
+            _spinning.remove(status)
+
+
+@contextmanager
+def held_still() -> Iterator[None]:
+    """Stops the running step's line, which would draw over a question and its answer."""
+    for status in _spinning:
+        status.stop()
+    yield
+    for status in _spinning:
+        status.start()
 
 
 def parse_point(text: str | None, option: str) -> Point | None:

@@ -9,12 +9,20 @@ from typing import TYPE_CHECKING, get_args
 from inkwalk.comic.load import check_point, load_picture
 from inkwalk.errors import InkwalkError
 from inkwalk.hero.dsmal.file import Dsmal, load_dsmal
-from inkwalk.pipeline.hero_steps import HeroListener, HeroSteps, Preset, check_picture_count
+from inkwalk.pipeline.hero_steps import (
+    HeroListener,
+    HeroSteps,
+    Preset,
+    Sitting,
+    check_picture_count,
+)
 from inkwalk.pipeline.outputs import check_replaceable
 from inkwalk.rig.gltf import encode_hero
 from inkwalk.rig.hero import Hero
 from inkwalk.schema import BodyKind, Point
 from inkwalk.schema.studio import Quality
+from inkwalk.services import LOCAL, Services
+from inkwalk.services.catalogue import HERO_STEPS
 from inkwalk.splats.files import write_whole
 from inkwalk.story.naming import checked_name
 
@@ -46,6 +54,7 @@ def make_hero(
     coat: bool = True,
     body_model: File | None = None,
     bite: File | None = None,
+    services: Services = LOCAL,
     progress: HeroListener | None = None,
 ) -> MadeHero:
     """Writes a rigged, animated hero, made from one or more pictures of one character.
@@ -59,6 +68,11 @@ def make_hero(
     reference = None if reference is None else Path(reference)
     check_picture_count(len(paths))
     _check_options(body, quality, preset, trains=bool(reference or preset != "default" or not coat))
+    services.check(HERO_STEPS[quality])
+    if reference and services.chosen("reference"):
+        raise InkwalkError("A hero has one reference; leave out --reference or --use reference.")
+    if quality == "quick" and services.chosen("rig") and (body or body_model):
+        raise InkwalkError("AniGen chooses the body itself; leave out --body and --body-model.")
     _check_output(output, reference)
     dsmal = _licensed_model(body_model, bite, body)
     body = "quadruped" if dsmal else body
@@ -69,13 +83,22 @@ def make_hero(
 
         load_reference(reference)  # A bad one is refused before the slow steps.
 
-    steps = HeroSteps(progress)
+    steps = HeroSteps(progress, services)
     figures = [steps.find(first, at and (at[0] / first.step, at[1] / first.step), paths[0].name)]
     figures += [steps.find(one, None, path.name) for one, path in zip(more, paths[1:], strict=True)]
-    fits = steps.fit([figure.cutout for figure in figures], body or figures[0].body, pins={})
-    hero, scores = steps.lift(fits, first.size, figures[0].cutout.box, first.step, dsmal), None
+    found = [figure.cutout for figure in figures]
+    sitting = steps.complete(Sitting(found, body or figures[0].body, first.size, first.step, {}))
+    cutouts = sitting.cutouts
+
+    def lift() -> Hero:
+        fits = steps.fit(cutouts, sitting.body, sitting.pins)
+        return steps.lift(fits, sitting.size, cutouts[0].box, sitting.step, dsmal)
+
     if quality == "full":
-        hero, scores = steps.refine(hero, reference, preset, coat)
+        taught_by = reference or steps.reference(cutouts[0].pixels)
+        hero, scores = steps.refine(lift(), taught_by, preset, coat)
+    else:
+        hero, scores = steps.generate(cutouts[0].pixels, lift), None
     hero = replace(hero, name=name)
     check_replaceable(output)
     write_whole(output, encode_hero(hero))

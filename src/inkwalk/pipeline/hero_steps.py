@@ -9,19 +9,24 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from inkwalk.arrays import Rgba
 from inkwalk.comic.load import Picture
 from inkwalk.errors import InkwalkError
 from inkwalk.rig.hero import Hero
 from inkwalk.schema import BodyKind, Box, Point
 from inkwalk.schema.progress import HeroProgress, HeroStep
 from inkwalk.schema.studio import PlacedJoint
+from inkwalk.services import LOCAL, Services
+from inkwalk.services.received import read_received
 
 if TYPE_CHECKING:
     from inkwalk.comic.cutout import Cutout
     from inkwalk.hero.dsmal.file import Dsmal
     from inkwalk.hero.fitting.fitted import Fit
     from inkwalk.hero.full import Scores
+    from inkwalk.hero.full.editors import Editor
     from inkwalk.pipeline.hero_figure import Figure
+    from inkwalk.services.gradio_3d import Generated
 
 HeroListener = Callable[[HeroProgress], None]
 """Raising from a listener stops the work, and leaves nothing behind."""
@@ -30,8 +35,10 @@ Preset = Literal["default", "paper"]
 MOST_PICTURES = 6
 LABELS: dict[HeroStep, str] = {
     "figure": "Cutting out the figure",
+    "complete": "Painting the figure whole",
     "fit": "Finding its bones",
     "lift": "Standing it up",
+    "generate": "Waiting for the 3D generator",
     "refine": "Refining it from every side",
 }
 
@@ -41,10 +48,22 @@ class NoFigureError(InkwalkError):
 
 
 @dataclass(frozen=True)
+class Sitting:
+    """What a hero is made from. The first cut-out's picture, of `size`, was reduced `step` times."""
+
+    cutouts: Sequence["Cutout"]
+    body: BodyKind
+    size: tuple[int, int]
+    step: int
+    pins: Mapping[str, Point]
+
+
+@dataclass(frozen=True)
 class HeroSteps:
     """Points are in the pixels of `Picture.pixels`."""
 
     listener: HeroListener | None = None
+    services: Services = LOCAL
 
     def find(self, picture: Picture, at: Point | None, name: str) -> "Figure":
         with self._step("figure"):
@@ -54,6 +73,18 @@ class HeroSteps:
             if figure is None:
                 raise _no_figure(name, at, picture.step)
             return figure
+
+    def complete(self, sitting: Sitting) -> Sitting:
+        """With the first figure painted whole and standing, if a service is chosen for that."""
+        if (link := self.services.chosen("portrait")) is None:
+            return sitting
+        from inkwalk.pipeline.hero_figure import Figure
+        from inkwalk.pipeline.retouched_hero import completed
+
+        with self._step("complete"):
+            first, *more = sitting.cutouts
+            picture, whole = completed(link, Figure(first, sitting.body, []), sitting.body)
+            return Sitting([whole.cutout, *more], sitting.body, picture.size, picture.step, {})
 
     def fit(
         self, cutouts: Sequence["Cutout"], body: BodyKind, pins: Mapping[str, Point]
@@ -80,18 +111,49 @@ class HeroSteps:
             x, y, width, height = (step * length for length in box)
             return placed(lift_fits(fits, dsmal), size, (x, y, width, height))
 
+    def generate(self, cutout: Rgba, lift: Callable[[], Hero]) -> Hero:
+        """A quick hero with the chosen generators' rig and looks. `lift` makes our own."""
+        rigger, dresser = self.services.chosen("rig"), self.services.chosen("appearance")
+        if not (rigger or dresser):
+            return lift()
+        from inkwalk.pipeline.hosted_hero import dressed, generated_from, on_generated_rig
+
+        with self._step("generate"):
+            looks = dresser and (dresser, generated_from(dresser, cutout))
+            if rigger:
+                return on_generated_rig(rigger, looks, cutout)
+        hero = lift()
+        return dressed(hero, *looks, cutout) if looks else hero
+
+    def reference(self, cutout: Rgba) -> "Generated | None":
+        """For a full hero, from the chosen generator."""
+        if (link := self.services.chosen("reference")) is None:
+            return None
+        from inkwalk.pipeline.hosted_hero import generated_from
+
+        with self._step("generate"):
+            return generated_from(link, cutout)
+
     def refine(
         self,
         hero: Hero,
-        reference: Path | None = None,
+        reference: "Path | Generated | None" = None,
         preset: Preset = "default",
         coat: bool = True,
     ) -> tuple[Hero, "Scores"]:
+        if not isinstance(reference, Path | None):
+            content, name = reference.content, reference.name
+            return read_received(content, name, lambda path: self.refine(hero, path, preset, coat))
         with self._step("refine"):
             from inkwalk.hero.full import refine
 
+            editor: bool | Editor = coat
+            if coat and (link := self.services.chosen("coat")):
+                from inkwalk.pipeline.retouched_hero import hosted_editor
+
+                editor = hosted_editor(link, hero)
             return refine(
-                hero, reference, preset, coat, lambda share: self._send("refine", False, share)
+                hero, reference, preset, editor, lambda share: self._send("refine", False, share)
             )
 
     @contextmanager

@@ -11,6 +11,8 @@ from inkwalk.schema.base import Model
 from inkwalk.schema.corrections import Correction
 from inkwalk.schema.editor import Manuscript
 from inkwalk.schema.motion import ClipExtras
+from inkwalk.schema.orders import Listening, Stretch, TypedLine, Understanding
+from inkwalk.schema.services import Question, SettingsSheet
 from inkwalk.schema.studio import Edit
 
 
@@ -31,6 +33,8 @@ class ForTypeScript(GenerateJsonSchema):
 
 if __name__ == "__main__":
     models: list[type[Model]] = [Cover, Exhibit, Refusal, Volume, HeroCover, Studio, ClipExtras]
+    models += [Listening, Stretch, TypedLine, Understanding]
+    models += [Question, SettingsSheet]
     edits = [*get_args(Edit), *get_args(Correction)]
     _, definitions = models_json_schema(
         [(model, "serialization") for model in (*models, Manuscript, Parcel, *edits)],

@@ -21,7 +21,7 @@ class Progress(Model):
     """The panel being made into a world, once it is chosen."""
 
 
-HeroStep = Literal["figure", "fit", "lift", "refine"]
+HeroStep = Literal["figure", "complete", "fit", "lift", "generate", "refine"]
 
 
 class HeroProgress(Model):

@@ -25,6 +25,7 @@ HostedStep = Literal[
 ]
 Short = Annotated[str, Field(max_length=300)]
 USUAL_CAP = 5.0
+Answer = Literal["yes", "local", "stop"]
 
 
 class Settings(Model):
@@ -57,10 +58,11 @@ class Quote(Model):
 
 
 class Question(Model):
-    """A quote that waits for the page's answer."""
+    """What a job waits for the reader to settle: a quote, or a service's failure."""
 
     id: str
-    quote: Quote
+    quote: Quote | None = None
+    problem: str | None = None
 
 
 class ServiceState(Model):
@@ -71,6 +73,7 @@ class ServiceState(Model):
     """What has to be done before it can be used."""
     own_address: bool
     """Whether it can be run anywhere, so that the page may say where."""
+    has_models: bool
     address: str
     """Where it is unless the settings say otherwise."""
     price: str
@@ -81,7 +84,7 @@ class StepState(Model):
     label: str
 
 
-class Switchboard(Model):
+class SettingsSheet(Model):
     """All that the settings sheet shows."""
 
     settings: Settings

@@ -85,7 +85,7 @@ SERVICES = {
             adapter="elevenlabs",
             address="https://api.elevenlabs.io",
             key_variable="ELEVENLABS_API_KEY",
-            price="by the minute of speech",
+            price="paid by the minute of speech",
             sdk="elevenlabs",
             extra="elevenlabs",
         ),
@@ -109,6 +109,12 @@ STEPS: dict[HostedStep, str] = {
     "speech": "Hearing your voice",
     "orders": "Puzzling out hard orders",
 }
+BOOK_STEPS: tuple[HostedStep, ...] = ("read", "world", "story", "paint", "between")
+HERO_STEPS: dict[str, tuple[HostedStep, ...]] = {
+    "quick": ("portrait", "rig", "appearance"),
+    "full": ("portrait", "reference", "coat"),
+}
+"""By quality."""
 
 
 def _is_installed(module: str) -> bool:

@@ -10,6 +10,9 @@ from inkwalk.services.addresses import checked_address
 from inkwalk.services.catalogue import SERVICES, STEPS, Service
 from inkwalk.services.link import Link
 
+HERE = "local"
+"""In place of a service: this machine, even where a book has that step from a service."""
+
 
 @dataclass(frozen=True)
 class Services:
@@ -37,7 +40,7 @@ class Services:
             if step not in STEPS:
                 raise InkwalkError(f"No step is called {step!r}; choose from {', '.join(STEPS)}.")
         for step, name in self.use.items():
-            if step not in named(name).steps:
+            if name != HERE and step not in named(name).steps:
                 able = " or ".join(one.name for one in SERVICES.values() if step in one.steps)
                 raise InkwalkError(f"{name} cannot take the step {step}; choose {able}.")
         for name, address in self.addresses.items():
@@ -47,7 +50,8 @@ class Services:
 
     def chosen(self, step: HostedStep) -> Link | None:
         """None where the step is this machine's. Raises if its service is not set up."""
-        return self.link(self.use[step], step) if step in self.use else None
+        name = self.use.get(step, HERE)
+        return None if name == HERE else self.link(name, step)
 
     def check(self, steps: Iterable[HostedStep]) -> None:
         """Raises for any of these that could not start, before slower work is done in vain."""

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from pydantic import ValidationError
+
 from inkwalk.errors import InkwalkError
 from inkwalk.schema.services import HostedStep
 from inkwalk.services.catalogue import Service
@@ -76,12 +78,12 @@ class ServiceError(InkwalkError):
     ) -> None:
         self.service, self.step, self.cause = service.name, step, cause
         self.detail = _one_line(detail)
-        cure = cure or (f"Check {service.key_variable}" if cause == "key" else "Try again")
+        self.cure = cure or (f"Check {service.key_variable}" if cause == "key" else "Try again")
         said = f" ({self.detail})" if self.detail else ""
-        self.news = f"{service.title} {SAYINGS[cause]}{said}. Finished work is kept."
+        self.what = f"{service.title} {SAYINGS[cause]}{said}"
         super().__init__(
-            f"{self.news} {cure}, or leave out --use {step}={service.name}"
-            " to do this step on this machine."
+            f"{self.what}. Finished work is kept. {self.cure},"
+            f" or leave out --use {step}={service.name} to do this step on this machine."
         )
 
 
@@ -96,6 +98,9 @@ def diagnose(error: BaseException) -> tuple[Cause, str]:
         ):
             if isinstance(status, int) and 300 <= status < 600:
                 return cause_of_status(status), f"{status}: {getattr(one, 'message', None) or one}"
+    if isinstance(error, ValidationError):
+        first = error.errors(include_input=False)[0]
+        return "invalid", f"{'.'.join(map(str, first['loc'])) or 'the whole'}: {first['msg']}"
     names = " ".join(kind.__name__ for one in _chain(error) for kind in type(one).__mro__)
     for cause, marks in BY_CLASS_NAME:
         if any(mark in names for mark in marks):

@@ -1,0 +1,106 @@
+"""`inkwalk doctor`."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from inkwalk.app.service_options import Address, addresses
+from inkwalk.app.terminal import stderr
+from inkwalk.services import ServiceError, Services
+from inkwalk.services.catalogue import SERVICES, Service
+from inkwalk.services.choices import named
+from inkwalk.services.keys import without_keys
+from inkwalk.services.ledger import Ledger, services_folder
+from inkwalk.services.link import money
+
+MODELS = {
+    "dino": "layout and anatomy",
+    "sam": "cutting out",
+    "detr": "finding figures",
+    "siglip": "naming things",
+    "sentences": "wishes and orders",
+    "whisper": "speech",
+}
+"""By their modules in `vision`."""
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(doctor)
+
+
+def doctor(
+    test: Annotated[
+        list[str] | None,
+        Option(metavar="SERVICE", help="Contact this service and try its key. It costs nothing."),
+    ] = None,
+    address: Address = None,
+) -> None:
+    """Report which models, GPU and services are ready. Contacts nothing unless told to."""
+    services = Services(addresses=addresses(address))
+    if test:
+        passed = [_test(services, service) for service in list(map(named, test))]
+        if not all(passed):
+            raise SystemExit(1)
+        return
+    with stderr.status("Looking around"):
+        sections = {"Models": _models(), "GPU": [_gpu()], "Services": _services(services)}
+    for title, lines in sections.items():
+        print(title, *(f"  {line}" for line in lines), sep="\n")
+
+
+def _line(is_ready: bool, text: str) -> str:
+    return f"{'ready' if is_ready else '-':<6} {text}"
+
+
+def _models() -> list[str]:
+    from inkwalk.vision.models import is_cached
+
+    lines = []
+    for module, job in MODELS.items():
+        name = import_module(f"inkwalk.vision.{module}").MODEL
+        is_here = is_cached(name)
+        lines.append(
+            _line(is_here, f"{name} ({job})" + ("" if is_here else ": fetched on first use"))
+        )
+    return lines
+
+
+def _gpu() -> str:
+    import torch
+
+    if not torch.cuda.is_available():
+        return _line(False, "PyTorch sees no NVIDIA GPU. Everything runs on the CPU.")
+    name = torch.cuda.get_device_name()
+    if find_spec("gsplat"):
+        return _line(True, f"{name}, which draws for the trainer")
+    return _line(False, f"{name}. For training on it, run `pip install 'inkwalk[cuda]'`.")
+
+
+def _services(services: Services) -> list[str]:
+    lines = []
+    for name, service in SERVICES.items():
+        try:
+            state, is_ready = f"at {services.link(name).address}", True
+        except ServiceError:
+            state, is_ready = f"{service.lacks()}.", False
+        lines.append(_line(is_ready, f"{name} ({', '.join(service.steps)}): {state}"))
+    spent = money(Ledger(services_folder()).spent())
+    return [
+        *lines,
+        f"None was contacted; `--test SERVICE` does that. Spent this month: about {spent}.",
+    ]
+
+
+def _test(services: Services, service: Service) -> bool:
+    try:
+        link = services.link(service.name)
+        with link.guarded():
+            found = import_module(f"inkwalk.services.{service.adapter}").check(link)
+    except ServiceError as error:
+        stderr.print(f"inkwalk: {error.what}. {error.cure}.")
+        return False
+    print(f"{service.title}: {without_keys(found)}")
+    return True
