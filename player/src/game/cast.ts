@@ -1,7 +1,7 @@
 /** Everything that an adventure loads. */
 import type { Adventure } from "../schema";
 import { Figure } from "./figure";
-import { fetchBytes, loadMesh, loadSplats } from "./files";
+import { fetchBytes, loadMesh, loadPicture, loadSplats } from "./files";
 import { Hands } from "./hands";
 import { Props } from "./props";
 import { eyeHeightFor, Reader } from "./reader";
@@ -23,16 +23,20 @@ export interface Cast {
   hands: Hands;
   props: Props;
   stagecraft: Stagecraft;
+  /** Painted frames of the way in. Most books have none. */
+  between: ImageBitmap[];
 }
 
 export async function loadCast(adventure: Adventure, bookUrl: URL): Promise<Cast> {
-  const { world, hero, graph } = adventure;
+  // A book that is played from static files may be from before there were such frames.
+  const { world, hero, graph, between: frames = [] } = adventure;
   const url = (file: string) => new URL(file, bookUrl);
-  const [splats, figure, solids, parts, extras] = await Promise.all([
+  const [splats, figure, solids, parts, between, extras] = await Promise.all([
     loadMesh(url(world.splats)),
     Figure.load(url(hero.file), hero.scale),
     fetchBytes(url(world.collider)).then(Solids.parse),
     Promise.all(Object.values(graph.props).map(({ file }) => loadSplats(url(file)))),
+    Promise.all(frames.map((file) => loadPicture(url(file)))),
     Promise.all(
       adventure.extras.map(
         async ({ character, file, scale }) =>
@@ -61,11 +65,14 @@ export async function loadCast(adventure: Adventure, bookUrl: URL): Promise<Cast
     hands,
     props,
     stagecraft,
+    between,
   };
 }
 
 /** The hero is left to whoever put it on the stage. */
-export async function disposeCast({ stage, extras, solids, hands, props, stagecraft }: Cast) {
+export async function disposeCast(cast: Cast) {
+  const { stage, extras, solids, hands, props, stagecraft, between } = cast;
+  for (const frame of between) frame.close();
   await stage.dispose();
   for (const part of [...extras.values(), solids, hands, props.splats, stagecraft]) part?.dispose();
 }

@@ -8,6 +8,7 @@ import { distance, type Place2D } from "./ground";
 import { Paths } from "./paths";
 
 const SECONDS = { zoom: 0.7, leap: 1.3, land: 0.35, dissolve: 1.7, open: 1.7, eachMetre: 0.12 };
+const PAINTED_FRAME_SECONDS = 0.55;
 /** The way out is the way in, backwards and this much quicker. */
 const RETURN_SHARE = 0.6;
 const ORIGIN = { x: 0, z: 0 };
@@ -17,6 +18,7 @@ export class Crossing {
   zoomed = 0;
   /** Undefined once the hero has landed. */
   leapt: number | undefined = 0;
+  painted = 0;
   dissolved = 0;
   opened = 0;
   /** The eye's way over the ground, from the artist's camera to the reader: by doors, not walls. */
@@ -41,6 +43,7 @@ export class Crossing {
     yield* over(SECONDS.land, () => {});
     this.leapt = undefined;
     yield* this.untilSharp();
+    yield* this.paint(0, 1, PAINTED_FRAME_SECONDS);
     yield* over(SECONDS.dissolve, (progress) => {
       this.dissolved = progress;
     });
@@ -56,6 +59,7 @@ export class Crossing {
       this.dissolved = 1 - progress;
     });
     onCovered();
+    yield* this.paint(1, 0, PAINTED_FRAME_SECONDS * RETURN_SHARE);
     yield* this.move("zoomed", 1, 0, SECONDS.zoom);
   }
 
@@ -77,6 +81,15 @@ export class Crossing {
     const points = [ORIGIN, ...corners, reader].map(({ x, z }) => new Vector3(x, 0, z));
     this.trail = corners.length ? new CatmullRomCurve3(points) : undefined;
     return SECONDS.open + SECONDS.eachMetre * (this.trail?.getLength() ?? distance(ORIGIN, reader));
+  }
+
+  /** Through the book's in-between frames, if it has any. They only fade, so nothing moves. */
+  private *paint(from: number, to: number, secondsEach: number): Script {
+    const length = this.adventure.between?.length;
+    if (!length) return;
+    yield* over(length * secondsEach, (progress) => {
+      this.painted = from + (to - from) * progress;
+    });
   }
 
   private move(what: "zoomed" | "opened", from: number, to: number, seconds: number): Script {

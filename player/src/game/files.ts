@@ -11,6 +11,10 @@ export async function fetchBytes(url: URL): Promise<ArrayBuffer> {
   return response.arrayBuffer();
 }
 
+export async function loadPicture(url: URL): Promise<ImageBitmap> {
+  return createImageBitmap(new Blob([await fetchBytes(url)]));
+}
+
 export async function loadSplats(url: URL): Promise<ExtSplats> {
   return new ExtSplats({ fileBytes: await fetchBytes(url), fileType: SplatFileType.SPZ })
     .initialized;

@@ -13,6 +13,8 @@ export interface Passage {
   panel: Rect;
   /** Each runs from 0 to 1, in this order, on the way in. */
   zoomed: number;
+  /** Stays at 0 in a book without in-between frames. */
+  painted: number;
   dissolved: number;
   opened: number;
   /** Where the ink starts from. */
@@ -26,12 +28,13 @@ export class Portal {
   private readonly backdrop: string;
   /** The hero as it landed, which stays on the page until the ink takes it. */
   private landed?: HTMLCanvasElement;
-  private painted = "";
+  private shown = "";
 
   constructor(
     private readonly image: CanvasImageSource,
     private readonly pageSize: [number, number],
     private readonly box: Panel["box"],
+    private readonly between: CanvasImageSource[],
     isSoftware: boolean,
   ) {
     // This keeps the canvas on the CPU, which is much quicker than an imitation of a GPU.
@@ -56,8 +59,8 @@ export class Portal {
     const picture = JSON.stringify([passage, size, hasLanded]);
     if (passage.dissolved === 1) this.landed = undefined;
     canvas.hidden = passage.opened === 1;
-    if (canvas.hidden || picture === this.painted) return;
-    this.painted = picture;
+    if (canvas.hidden || picture === this.shown) return;
+    this.shown = picture;
     canvas.width = size.width * devicePixelRatio;
     canvas.height = size.height * devicePixelRatio;
     pen.scale(devicePixelRatio, devicePixelRatio);
@@ -77,6 +80,7 @@ export class Portal {
       pen.drawImage(this.landed, 0, 0, size.width, size.height);
       pen.globalAlpha = 1;
     }
+    if (passage.dissolved < 1) this.paintBetween(passage);
     if (passage.dissolved === 1) pen.clearRect(frame.x, frame.y, frame.width, frame.height);
     else this.dissolve(frame, spreadBlots(frame, passage.origin, passage.dissolved));
     pen.globalAlpha = passage.zoomed;
@@ -101,6 +105,18 @@ export class Portal {
     pen.rect(0, 0, size.width, size.height);
     pen.rect(panel.x, panel.y, panel.width, panel.height);
     pen.fill("evenodd");
+    pen.globalAlpha = 1;
+  }
+
+  /** Each frame fades in over the one before it, and the first over the printed panel. */
+  private paintBetween({ panel, painted }: Passage): void {
+    const { pen, between } = this;
+    between.forEach((frame, index) => {
+      const age = painted * between.length - index;
+      if (age <= 0 || age >= 2) return;
+      pen.globalAlpha = Math.min(1, age);
+      pen.drawImage(frame, panel.x, panel.y, panel.width, panel.height);
+    });
     pen.globalAlpha = 1;
   }
 

@@ -16,6 +16,8 @@ import { type Passage, Portal } from "./portal";
 import type { Progress } from "./progress";
 import type { Stage } from "./stage";
 import { Switchboard } from "./switchboard";
+import { Voice } from "./voice";
+import { InWorld } from "./voice/in-world";
 
 const PANEL_SHARE_OF_WINDOW = 0.8;
 /** Where drawing is slow, a scene that has rested this long gets one sharp frame and no more. */
@@ -36,6 +38,7 @@ export interface Setting {
   pageImage: CanvasImageSource;
   reading: PageReading;
   panelRect: () => Rect;
+  hasServer: boolean;
   resolve(snapshot: Snapshot): void;
   reject(error: unknown): void;
 }
@@ -51,6 +54,7 @@ export class Visit implements Play {
   private readonly drawer: Drawer;
   private readonly portal: Portal;
   private readonly controls: Controls;
+  private readonly voice?: Voice;
   private readonly script: Script;
   private onPage: Rect;
   private secondsAtRest = 0;
@@ -71,6 +75,11 @@ export class Visit implements Play {
     this.game = new Game(adventure, cast, this.hud, setting.progress);
     this.switchboard = new Switchboard(this.game, cast, this.hud);
     this.drawer = new Drawer(this.game, this.stage, this.hud, cast.figure.url);
+    if (setting.hasServer) {
+      const isPlaying = () => this.phase === "playing";
+      this.voice = new Voice(new InWorld(this.game, adventure, cast.reader, isPlaying));
+      this.hud.element.append(this.voice.element);
+    }
     this.stage.canvas.addEventListener("pointermove", (event) => {
       if (!this.controls.isLocked) this.game.star.seeCursor(event);
     });
@@ -82,7 +91,7 @@ export class Visit implements Play {
     this.stage.canvas.addEventListener("webglcontextlost", () => this.fail(new Error(LOST)));
     root.classList.toggle("iw-software", this.stage.isSoftware);
     const { box } = reading.panels[adventure.panel];
-    this.portal = new Portal(pageImage, reading.size, box, this.stage.isSoftware);
+    this.portal = new Portal(pageImage, reading.size, box, cast.between, this.stage.isSoftware);
     this.crossing = new Crossing(adventure, cast.reader, () => this.untilSharp());
     this.script = this.run();
   }
@@ -149,6 +158,7 @@ export class Visit implements Play {
 
   async dispose(): Promise<void> {
     this.controls.dispose();
+    this.voice?.dispose();
     this.game.cues.sounds.dispose();
     await this.loop.stop();
     await disposeCast(this.setting.cast);
@@ -157,13 +167,13 @@ export class Visit implements Play {
 
   get passage(): Passage {
     const { hero, world } = this.setting.adventure;
-    const { zoomed, dissolved, opened } = this.crossing;
+    const { zoomed, painted, dissolved, opened } = this.crossing;
     const enlarged = centred(this.onPage, this.size, PANEL_SHARE_OF_WINDOW);
     const panel = mixRects(this.onPage, enlarged, zoomed);
     const heart = new Vector3(...hero.start.position);
     heart.y += this.setting.cast.figure.size.y / 2;
     const origin = locate(heart, panelView(world.place.camera, panel));
-    return { panel, origin, zoomed, dissolved, opened };
+    return { panel, origin, zoomed, painted, dissolved, opened };
   }
 
   private get size(): Size {
@@ -223,6 +233,7 @@ export class Visit implements Play {
     this.phase = "playing";
     hud.element.hidden = false;
     game.begin();
+    this.voice?.warmUp();
     while (this.phase === "playing") {
       const seconds = yield;
       controls.update(seconds);
