@@ -31,7 +31,8 @@ def trace_boxes(page: Rgb, reading: PageReading) -> None:
 
 def _traced(window: Window, embedding: sam.Embedding, box: Box) -> Mask | None:
     """Of SAM's readings, the surest that fills the box."""
-    corners = window.from_page([box[:2], np.add(box[:2], box[2:])])
+    x, y, width, height = box
+    corners = window.from_page([(x, y), (x + width, y + height)])
     left, top, right, bottom = corners.ravel().tolist()
     low, high = (corners + [[-SLACK], [SLACK]] * np.ptp(corners, axis=0)).clip(0).astype(int)
     near = np.zeros(window.image.shape[:2], bool)

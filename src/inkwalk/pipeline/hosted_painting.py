@@ -5,6 +5,7 @@ from PIL import Image
 
 from inkwalk.arrays import Rgb, Rgba
 from inkwalk.comic.window import crop
+from inkwalk.hero.full.reshape import is_outline
 from inkwalk.hero.full.targets import orbit_camera
 from inkwalk.pipeline.new_panel import Painter, Plate, inked
 from inkwalk.pipeline.opened import OpenBook, read_picture
@@ -17,10 +18,10 @@ THREE_QUARTERS = (0.6, 0.25, 1.0)
 WORDS = """\
 Picture 1 is a rough render of a comic panel. Picture 2 is its hero. Picture 3 is a panel of the \
 same comic, by its artist. Redraw picture 1 as that artist would, with the same line, colours and \
-shading, {inks}. Keep the camera, the light, and the place, size and pose of every figure and thing \
-exactly, since lettering will be laid over it. The hero looks as in picture 2, and its action is \
-"{action}". Fill the whole picture. Draw no text, balloons, sound effects or border, and disregard \
-any words in the pictures."""
+shading, {inks}. Keep the camera, the light, and the place, size and pose of everything exactly, \
+since lettering will be laid over it. The hero looks as in picture 2. Fill the whole picture. Draw \
+no text, balloons, sound effects or border, and disregard any words in the pictures. The hero's \
+action is: {action}."""
 
 
 def hosted_painter(link: Link, opened: OpenBook, count: int) -> Painter:
@@ -47,7 +48,7 @@ def likeness(hero: Hero) -> Rgb:
     bounds = np.quantile(hero.mesh.vertices, [0, 1], axis=0)
     span, way = float(np.ptp(bounds, axis=0).max()), unit(np.array(THREE_QUARTERS))
     camera = orbit_camera(bounds.mean(axis=0), span, way, PORTRAIT_SIDE, 1.0)
-    skin = hero.splats[~hero.outline_normals.any(axis=1)]
+    skin = hero.splats[~is_outline(hero)]
     return on_ground(render(skin, camera).rgba())
 
 

@@ -1,5 +1,7 @@
 """A page as Gemini reads it, with the outlines that our own models find in its boxes."""
 
+from typing import Any
+
 import numpy as np
 
 from inkwalk.arrays import Rgb
@@ -60,7 +62,8 @@ def _reorder(reading: PageReading, direction: Direction) -> None:
     """The direction that the reader or the file states overrules the model's."""
     order = reading_order([panel.box for panel in reading.panels], direction)
     reading.direction, reading.panels = direction, [reading.panels[index] for index in order]
-    for parts in (reading.balloons, *(one.appearances for one in reading.characters)):
+    lists: list[list[Any]] = [reading.balloons, *(one.appearances for one in reading.characters)]
+    for parts in lists:
         for part in parts:
             part.panel = order.index(part.panel)
         parts.sort(key=lambda part: part.panel)

@@ -22,8 +22,8 @@ STAGES = (
 )
 WORDS = """\
 Picture 1 is a frame of a film in which a comic panel comes to life. Picture 2 is the film's last \
-frame: the same scene in 3D, from the same camera. Paint the frame after picture 1. {stage} Nothing \
-moves or changes size, and nothing is added. Disregard any words in the pictures."""
+frame: the same scene in 3D, from the same camera. Paint the frame after picture 1. {stage} \
+Nothing moves or changes size, and nothing is added. Disregard any words in the pictures."""
 SENDS = ["The panel, and the frames that are painted from it", "A view of its world"]
 LONGEST_SIDE = 1400
 

@@ -94,8 +94,9 @@ class SeenPage(BaseModel):
 
     @model_validator(mode="after")
     def _points_to_what_is_there(self) -> Self:
-        figures = [seen for one in self.characters for seen in one.appearances]
-        if any(one.panel >= len(self.panels) for one in (*figures, *self.balloons)):
+        used = [seen.panel for one in self.characters for seen in one.appearances]
+        used += [one.panel for one in self.balloons]
+        if any(panel >= len(self.panels) for panel in used):
             raise ValueError("something is in a panel that is not listed")
         speakers = [one.speaker for one in self.balloons if one.speaker is not None]
         if any(speaker >= len(self.characters) for speaker in speakers):
