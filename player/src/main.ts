@@ -7,6 +7,7 @@ import { acceptDrops, takeComic } from "./ui/intake";
 import { dismissProblem } from "./ui/notice";
 import { Pages } from "./ui/pages";
 import { EXHIBIT_ADDRESS, inAddress, studioOf } from "./ui/route";
+import { followServices } from "./ui/settings/hosted";
 import { Shelf } from "./ui/shelf";
 import { Studio } from "./ui/studio/studio";
 import { Viewer } from "./ui/viewer";
@@ -48,3 +49,4 @@ async function showScreen(): Promise<void> {
 addEventListener("hashchange", showScreen);
 acceptDrops(() => (screen instanceof Studio ? screen.take.bind(screen) : takeComic));
 void showScreen();
+followServices();

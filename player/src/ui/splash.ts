@@ -8,6 +8,7 @@ import redrawn from "./art/redrawn.svg";
 import world from "./art/world.svg";
 import { art, html } from "./dom";
 import { folderPicker, picker, takeComic } from "./intake";
+import { seal } from "./settings/seal";
 
 export function masthead(): HTMLElement {
   return html(
@@ -15,7 +16,7 @@ export function masthead(): HTMLElement {
     { class: "masthead" },
     html("h1", {}, "Inkwalk"),
     html("p", { class: "tagline" }, "Walk into any comic.", html("b", {}, "Change how it ends!")),
-    html("p", { class: "seal" }, "Made on", html("b", {}, "your own"), "computer"),
+    seal(),
   );
 }
 
