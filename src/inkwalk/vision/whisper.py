@@ -7,8 +7,10 @@ attention weighs it accordingly.
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from heapq import heappop, heappush
 from itertools import pairwise
 from typing import Any
 
@@ -26,14 +28,18 @@ from inkwalk.vision.models import hasten, load_model, model_folder
 MODEL = "openai/whisper-base"
 TOKENIZER = "tokenizer.json"
 RATE, FFT, HOP, MELS, FRAMES = 16_000, 400, 160, 80, 1500
-QUIET_FRAMES = 15
-"""Of silence that are kept whole after the words. There are fifty to a second."""
+QUIET_FRAMES, LEAST_FRAMES = 60, 190
+"""Kept whole after the words, and in all, at fifty a second. With fewer, it goes deaf in noise."""
 THINNING = 29
 MOST_PROMPT_TOKENS = 64
 TOKENS_PER_SECOND = 8
 """Twice what anyone says, so that only a loop is cut short."""
 FAVOUR_BEGINNING, FAVOUR_GOING_ON = 1.5, 2.0
 """Added to log-probabilities. A word that was clearly said leads by far more."""
+RIVALS, MOST_TRIES = 8, 8
+"""Tokens that are weighed at each step, and transcripts that are begun in all."""
+MOST_REGRET = 4.0
+"""A transcript that is less likely than the best by more, as a logarithm, is no rival."""
 START = ("<|startoftranscript|>", "<|en|>", "<|transcribe|>", "<|notimestamps|>")
 
 Memory = tuple[Tensor, Tensor]
@@ -69,44 +75,68 @@ def _mel_filters() -> Float[Tensor, "mels bins"]:
     return torch.from_numpy(bank.T).float()
 
 
-@torch.inference_mode()
-def transcribe(
-    sound: Float[Array, " samples"], prompt: str = "", phrases: tuple[str, ...] = ()
-) -> Transcript:
-    """English, from up to 30 s at 16 kHz, as if it followed `prompt`.
+@dataclass(order=True)
+class _Fork:
+    """A turning that was not taken."""
 
-    Where it is in doubt, it leans to `phrases`.
+    regret: float
+    """How much less likely it is than the best transcript, as a logarithm."""
+    tokens: list[int]
+    total: float
+    past: list[Memory] = field(compare=False)
+
+
+@torch.inference_mode()
+def transcripts(
+    sound: Float[Array, " samples"], prompt: str = "", phrases: tuple[str, ...] = ()
+) -> Iterator[Transcript]:
+    """The likeliest, then its close rivals, each worked out only if it is asked for.
+
+    It is English, from up to 30 s at 16 kHz, heard as if it followed `prompt`. Where the model is
+    in doubt, it leans to `phrases`.
     """
-    model, tokenizer = _model(), _tokenizer()
+    model, tokenizer, followers = _model(), _tokenizer(), _followers(phrases)
     heard, weights = _encode(torch.from_numpy(sound).float())
-    layers = model.model.decoder.layers
-    across = [_remember(layer.encoder_attn, heard) for layer in layers]
-    past: list[Memory] = []
+    across = [_remember(layer.encoder_attn, heard) for layer in model.model.decoder.layers]
     end = tokenizer.token_to_id("<|endoftext|>")
     hints = tokenizer.encode(f"<|startofprev|> {prompt}", add_special_tokens=False).ids
     lead = [*(hints[:MOST_PROMPT_TOKENS] if prompt else []), *map(tokenizer.token_to_id, START)]
-    states = _decode(lead, past, across, weights)
-    at_start, logits = model.proj_out(states[[-len(START), -1]])
-    no_speech = at_start.softmax(0)[tokenizer.token_to_id("<|notimestamps|>") - 1]
-    said: list[int] = []
-    total, followers = 0.0, _followers(phrases)
-    for _ in range(TOKENS_PER_SECOND * (1 + len(sound) // RATE)):
-        logits[model.generation_config.suppress_tokens] = -math.inf
-        if not said:
-            logits[end] = -math.inf  # Whether anything was said is `no_speech`'s to tell.
-        scores = logits[: end + 1].log_softmax(0)
-        leaning = scores.clone()
-        if not said:
-            leaning[followers.get(None, [])] += FAVOUR_BEGINNING
-        going_on = followers.get(said[-1], []) if said else []
-        leaning[going_on] = scores[going_on] + FAVOUR_GOING_ON
-        token = leaning.argmax()
-        total += float(scores[token])
-        if token == end:
-            break
-        said.append(int(token))
-        logits = model.proj_out(_decode(said[-1:], past, across, weights))[0]
-    return Transcript(tokenizer.decode(said).strip(), total / (len(said) + 1), float(no_speech))
+    past: list[Memory] = []
+    at_start, first = model.proj_out(_decode(lead, past, across, weights)[[-len(START), -1]])
+    no_speech = float(at_start.softmax(0)[tokenizer.token_to_id("<|notimestamps|>") - 1])
+    first[end] = -math.inf  # Whether anything was said is `no_speech`'s to tell.
+    longest = TOKENS_PER_SECOND * (1 + len(sound) // RATE)
+    forks = [_Fork(0.0, [], 0.0, past)]
+    floor = -math.inf
+    for _ in range(MOST_TRIES):
+        if not forks:
+            return
+        fork = heappop(forks)
+        said, total, past = fork.tokens, fork.total, list(fork.past)
+        while end not in said and len(said) < longest and total > floor:
+            logits = model.proj_out(_decode(said[-1:], past, across, weights))[0] if said else first
+            logits[model.generation_config.suppress_tokens] = -math.inf
+            scores = logits[: end + 1].log_softmax(0)
+            leaning = scores.clone()
+            favoured = followers.get(said[-1] if said else None, [])
+            leaning[favoured] += FAVOUR_GOING_ON if said else FAVOUR_BEGINNING
+            best, *rivals = leaning.topk(RIVALS).indices.tolist()
+            # Another case or mark is not another hearing.
+            spellings = {_letters(best)}
+            for rival in rivals:
+                regret = fork.regret + float(leaning[best] - leaning[rival])
+                if regret < MOST_REGRET and _letters(rival) not in spellings:
+                    spellings.add(_letters(rival))
+                    other = _Fork(regret, [*said, rival], total + float(scores[rival]), list(past))
+                    heappush(forks, other)
+            said, total = [*said, best], total + float(scores[best])
+        if total > floor:
+            yield Transcript(tokenizer.decode(said).strip(), total / len(said), no_speech)
+        floor = max(floor, total - MOST_REGRET)
+
+
+def _letters(token: int) -> str:
+    return "".join(filter(str.isalnum, _tokenizer().decode([token]).lower()))
 
 
 @lru_cache(maxsize=2)
@@ -133,7 +163,7 @@ def _log_mel(sound: Float[Tensor, " samples"]) -> Float[Tensor, "1 mels columns"
 def _encode(sound: Tensor) -> tuple[Float[Tensor, "frames width"], Float[Tensor, "1 frames"]]:
     """Also returns the logarithm of how many frames each stands for."""
     encoder = _model().model.encoder
-    whole = min(FRAMES, len(sound) // (2 * HOP) + QUIET_FRAMES)
+    whole = min(FRAMES, max(LEAST_FRAMES, len(sound) // (2 * HOP) + QUIET_FRAMES))
     mel = _log_mel(pad(sound, (0, whole * 2 * HOP - len(sound))))
     frames = gelu(encoder.conv2(gelu(encoder.conv1(mel))))[0].T
     kept = torch.tensor([*range(whole), *reversed(range(FRAMES - 1, whole - 1, -THINNING))])

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from inkwalk.schema.orders import MAX_SECONDS, MAX_TIMES, Order
 from inkwalk.voice.lexicon import ARTICLES, Chunk, Lexicon
+from inkwalk.voice.phrases import VOCABULARY
 
 MOST_ADJECTIVES = 2
 DETERMINERS = (*ARTICLES, "my", "his", "her", "that", "this", "those", "some")
@@ -76,6 +77,8 @@ class _Reader:
         ):
             return False
         del self.rest[0]
+        if acting == order.action and not chunk.inflected:
+            return True
         if acting == "stop" and chunk.inflected:
             self.takes_anything = True
             return True
@@ -126,7 +129,9 @@ class _Reader:
         found = self._thing_at(int(is_linked))
         if found is None or action in PLACELESS[1:] or not (is_linked or action):
             return False
-        self.draft["target"] = self.rest[found].roles["thing"].key
+        # In "get the key from the tree", the first thing is the one that is meant.
+        if self.draft.get("target") in (None, *VOCABULARY["targets"]):
+            self.draft["target"] = self.rest[found].roles["thing"].key
         del self.rest[: found + 1]
         return True
 
@@ -152,8 +157,11 @@ class _Reader:
             if not (is_adjective and _acts(self.rest[1]) and self._follows_article()):
                 return chunk.can_be("particle") and self._only_place_is_left()
             self.clause.is_loose = True
-        elif chunk.words[0] in DETERMINERS and len(chunk.words) == 1 and not self.is_led:
-            return False  # "The bark" is no order, but "big jump" is.
+        elif not (self.is_led or chunk.can_be("filler", "name", "lead")):
+            # "Big jump" is an order, and "the bark" is not.
+            is_describing = any(map(_acts, self.rest[1:3])) or len(self.rest) == 1
+            if chunk.words[0] in DETERMINERS or not is_describing:
+                return False
         del self.rest[0]
         return True
 

@@ -3,13 +3,15 @@
 import threading
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
-from inkwalk.schema.orders import Surroundings
+from inkwalk.schema.orders import Nameable, Surroundings
 from inkwalk.voice.lexicon import ACTION_ROLES, Lexicon
 from inkwalk.voice.phrases import VOCABULARY
 from inkwalk.voice.seams import RATE
+from inkwalk.voice.understand import is_plain_order
 
 MOST_EXPECTED = 50
 FAVOURED = (*ACTION_ROLES, "target", "speed")
@@ -32,7 +34,7 @@ def warm_up() -> bool:
     moment = np.zeros(RATE // 2, np.float32)
     speech_in(moment)
     with _in_use:
-        whisper.transcribe(moment, phrases=_stock_phrases())
+        next(whisper.transcripts(moment, phrases=_stock_phrases()))
     return True
 
 
@@ -57,6 +59,8 @@ class WhisperEar:
         # Whisper goes on in the manner of its prompt, so a bare list of words makes it list words.
         self._prompt = VOCABULARY["prompt"].replace("{hero}", hero)
         self._phrases = (hero, *(f"the {thing}" for thing in things))
+        nameables = [Nameable(key=thing, names=[thing]) for thing in things]
+        self._lexicon = Lexicon(Surroundings(hero=hero, things=nameables))
         self._pcm = bytearray()
 
     def feed(self, pcm: bytes) -> str:
@@ -70,12 +74,16 @@ class WhisperEar:
         speech = speech_in(from_pcm(bytes(self._pcm)))
         if speech is None:
             return ""
-        from inkwalk.vision.whisper import transcribe
+        from inkwalk.vision.whisper import transcripts
 
         with _in_use:
-            heard = transcribe(speech, self._prompt, self._phrases + _stock_phrases())
-        least = UNSURE if heard.no_speech > NO_SPEECH else GUESSING
-        return heard.text if heard.confidence > least else ""
+            hearings = transcripts(speech, self._prompt, self._phrases + _stock_phrases())
+            best = next(hearings)
+            if best.confidence < (UNSURE if best.no_speech > NO_SPEECH else GUESSING):
+                return ""
+            # Of what it might have been, an order is the likeliest thing to be said to a hero.
+            texts = (one.text for one in chain([best], hearings))
+            return next((text for text in texts if is_plain_order(text, self._lexicon)), best.text)
 
     def close(self) -> None:
         self._pcm.clear()

@@ -14,6 +14,7 @@ LONGEST_CLAUSE, LONGEST_SPAN = 12, 3
 SLACK = {"typed": 0.1, "spoken": 0.2, "meant for the hero": 0.26}
 """The share of a phrase's sound that may differ."""
 MOST_EDITS = 2
+VOWELS, TIE_BREAK = frozenset("aeiou"), 0.001
 MENDED = (*ACTION_ROLES, "thing", "speed", "target")
 
 
@@ -46,8 +47,10 @@ def mend(clause: Clause, lexicon: Lexicon, is_spoken: bool, is_addressed: bool) 
 
 
 def _spans(chunks: Sequence[Chunk], is_spoken: bool) -> Iterator[tuple[int, int]]:
-    """A typist's slip leaves an unknown word. A recogniser's may leave any."""
-    doubtful = [is_spoken or not chunk.roles for chunk in chunks for _ in chunk.words]
+    """A typist's slip leaves a word with no part to play. A recogniser's may leave any."""
+    doubtful = [
+        is_spoken or chunk.roles.keys() <= {"padding"} for chunk in chunks for _ in chunk.words
+    ]
     for start in range(len(doubtful)):
         for end in range(start + 1, min(start + LONGEST_SPAN, len(doubtful)) + 1):
             if any(doubtful[start:end]):
@@ -59,7 +62,9 @@ def _near(heard: Words, phrases: Sequence[Words]) -> Iterator[tuple[float, Words
     sound = sound_of(text)
     sounds = [sound_of(one) for one in texts]
     for other, edits, index in extract(sound, sounds, scorer=OSA.distance, score_cutoff=MOST_EDITS):
-        yield edits / max(len(other), 1), phrases[index]
+        # A vowel carries further than a consonant, so "big" is "dig" before it is "beg".
+        doubt = TIE_BREAK * (VOWELS & set(other) != VOWELS & set(sound))
+        yield edits / max(len(other), 1) + doubt, phrases[index]
     for other, _, index in extract(text, texts, scorer=OSA.distance, score_cutoff=1):
         if is_slip(text, other):
             yield SLACK["typed"], phrases[index]

@@ -36,6 +36,9 @@ def understand(text: str, surroundings: Surroundings, means: Means) -> Understan
     chunks = lexicon.chunks(words_of(text))
     read, notes = _read(parts_of(chunks), lexicon, means)
     orders = orders_of(read) or _said_alone(read)
+    # One order among several clauses of nonsense was most likely misheard.
+    if sum(clause.kind == "unread" for _, clause in read) > max(1, len(orders)):
+        orders = []
     forbidden = [action for _, clause in read for action in clause.forbidden]
     unread = [clause for _, clause in read if clause.kind == "unread"]
     missing = [clause.missing for _, clause in read if clause.missing]
@@ -54,6 +57,16 @@ def understand(text: str, surroundings: Surroundings, means: Means) -> Understan
         notes.append(f'"{words}" was not understood.')
     note = " ".join(dict.fromkeys(notes))
     return Understanding(heard=text, orders=orders, forbidden=forbidden, note=note)
+
+
+def is_plain_order(text: str, lexicon: Lexicon) -> bool:
+    """Whether the grammar alone accounts for every word, and finds something to do or not do."""
+    parts = parts_of(lexicon.chunks(words_of(text)))
+    read = [(part, read_clause(part.chunks, lexicon)) for part in parts]
+    clauses = [clause for _, clause in read]
+    if any(one.kind not in ("order", "empty") or one.is_loose or one.missing for one in clauses):
+        return False
+    return any(one.kind == "order" for one in clauses) or bool(_said_alone(read))
 
 
 def _read(
