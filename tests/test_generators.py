@@ -2,10 +2,12 @@
 
 import io
 import shutil
+import time
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from api_client import client_of
 from PIL import Image
 from stand_ins.gradio import APPS, SPOTS, Gradio, dog_files
 from stand_ins.serving import DROP, Reply, StandIn
@@ -19,6 +21,7 @@ from inkwalk.hero.full.reference import load_reference
 from inkwalk.pipeline.hero_steps import HeroSteps
 from inkwalk.pipeline.hosted_hero import generated_from
 from inkwalk.rig.gltf import load_hero
+from inkwalk.splats.ply import encode_ply
 
 CUTOUT = np.full((50, 50, 4), 200, np.uint8)
 CUTOUT[:10] = (1, 2, 3, 0)
@@ -112,6 +115,41 @@ def test_a_generated_hero_takes_the_actions_and_stars_in_a_book(sample_book, tmp
     assert np.allclose(np.median(hero.splats.colours, axis=0), SPOTS, atol=0.02)
     book = shutil.copytree(sample_book, tmp_path / "book")
     assert inkwalk.make(None, book, hero=tmp_path / "dog.glb").adventure.hero.guest
+
+
+def test_generated_looks_dress_our_own_rig_and_the_page_offers_the_local_step(
+    sample_book, tmp_path
+):
+    drawn = load_hero(sample_book / inkwalk.load_book(sample_book).adventure.hero.file)
+    client = client_of(tmp_path)
+    with Gradio("triposplat") as server:
+        looks = replace(drawn.splats, colours=0 * drawn.splats.colours + np.float32(SPOTS))[::5]
+        server.files["sample.ply"] = encode_ply(looks, None)
+        settings = {
+            "use": {"appearance": "triposplat"},
+            "addresses": {"triposplat": server.address},
+        }
+        assert client.post("/api/services", json=settings).status_code == 200
+        moved = client.post("/api/services", json={"addresses": {"marble": server.address}})
+        assert "cannot move marble" in moved.json()["detail"]
+
+        def made(key, answer=None):
+            jobs, heroes = client.app.state.jobs, []
+            jobs.make_hero(key, "quick", lambda s: heroes.append(s.generate(CUTOUT, lambda: drawn)))
+            while jobs.latest(key).active:
+                for question in client.get("/api/services/questions").json():
+                    assert question["problem"].startswith("TripoSplat is over its rate limit")
+                    client.post(f"/api/services/questions/{question['id']}", json=answer)
+                time.sleep(0.1)
+            return heroes
+
+        server.fail("config", Reply({}, 429))
+        assert made("a", "stop") == []
+        server.fail("config", Reply({}, 429))
+        assert made("b", "local")[0] is drawn
+        [hero] = made("c")
+    assert hero.skeleton.names == drawn.skeleton.names
+    assert np.allclose(np.median(hero.splats.colours, axis=0), SPOTS, atol=0.02)
 
 
 def test_a_full_hero_learns_from_the_generated_reference(monkeypatch):

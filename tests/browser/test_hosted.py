@@ -2,7 +2,7 @@
 
 import shutil
 
-from browser.driver import Driver
+from browser.yard import step_in
 from playwright.sync_api import expect
 from running_server import running_server
 from stand_ins.marble import KEY, Marble
@@ -54,11 +54,8 @@ def test_marble_is_chosen_agreed_to_and_played_in(page, sample_book, tmp_path, m
             world = page.request.get(volume).json()["book"]["adventure"]["world"]
             assert world["made_from"].endswith("by marble")
 
-            page.goto(f"{shelf}?stepped#/book/{book_id}")
-            driver = Driver(page)
-            page.get_by_role("button", name="Step in").first.click()
-            driver.wait_until_loaded()
+            driver = step_in(page, url)
             driver.enter()
             driver.finish_quest()
             driver.advance(2)
-            expect(button(page, "See the new ending")).to_be_visible()
+            expect(page.get_by_role("button", name="See the new ending")).to_be_visible()

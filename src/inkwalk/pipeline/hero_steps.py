@@ -49,7 +49,7 @@ class NoFigureError(InkwalkError):
 
 @dataclass(frozen=True)
 class Sitting:
-    """What a hero is made from. The first cut-out's picture, of `size`, was reduced `step` times."""
+    """What a hero is made from. The first picture, of `size`, was reduced `step` times."""
 
     cutouts: Sequence["Cutout"]
     body: BodyKind

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 from inkwalk.book.store import Draft
@@ -36,7 +37,8 @@ class Unfinished(Draft):
         name = hashlib.sha256(bytes(folder.resolve())).hexdigest()
         self._path = services_folder() / "unfinished" / f"{name}.zip"
         self._record, self._earlier = _Record(), dict[str, bytes]()
-        if self._path.is_file():
+        # What cannot be taken up is only made again.
+        with suppress(OSError, ValueError, KeyError, zipfile.BadZipFile):
             with zipfile.ZipFile(self._path) as kept:
                 self._earlier = {name: kept.read(name) for name in kept.namelist()}
             self._record = _Record.model_validate_json(self._earlier.pop(RECORD))

@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urljoin
 
@@ -57,8 +58,13 @@ def _content(link: Link, reply: httpx.Response, megabytes: int) -> bytes:
     if not reply.is_success:
         status, wait = reply.status_code, reply.headers.get("retry-after", "")
         cure = f"Try again in {wait} seconds" if wait.isdecimal() and len(wait) < 7 else ""
-        said = content.decode(errors="replace")
-        raise link.error(cause_of_status(status), f"{status}: {said}", cure)
+        raise link.error(cause_of_status(status), f"{status}: {_complaint(content)}", cure)
     if not content:
         raise link.error("empty")
     return bytes(content)
+
+
+def _complaint(content: bytearray) -> str:
+    with suppress(ValueError, TypeError, KeyError, RecursionError):
+        return str(json.loads(content)["detail"])
+    return content.decode(errors="replace")
