@@ -28,6 +28,9 @@ from inkwalk.services import Link, Services
 if TYPE_CHECKING:
     from inkwalk.world.types import World as Built
 
+BY = " by "
+"""In what a world is made from, it stands before the service that made it."""
+
 
 @dataclass(frozen=True)
 class Sources:
@@ -86,7 +89,7 @@ def assemble(
 
 def _made_from(way: WayIn, marble: Link | None) -> str:
     digest = world_digest(way.leaf.file, way.reading, way.panel)
-    return f"{digest} by {marble.service.name} {marble.model('')}".strip() if marble else digest
+    return f"{digest}{BY}{marble.service.name} {marble.model('')}".strip() if marble else digest
 
 
 def _kept(way: WayIn, marble: Link | None, services: Services, draft: Draft) -> Adventure | None:
@@ -94,7 +97,7 @@ def _kept(way: WayIn, marble: Link | None, services: Services, draft: Draft) -> 
     if (earlier := way.earlier) is None:
         return None
     world = earlier.world
-    made_from = world.made_from if "world" in services.use else world.made_from.split(" by ")[0]
+    made_from = world.made_from if "world" in services.use else world.made_from.split(BY)[0]
     files = [world.splats, world.collider, world.lighter, *(cast.file for cast in earlier.extras)]
     stands = made_from in (_made_from(way, marble), GIVEN) and draft.has(*filter(None, files))
     return earlier if stands else None

@@ -119,7 +119,7 @@ class HeroSteps:
         from inkwalk.pipeline.hosted_hero import dressed, generated_from, on_generated_rig
 
         with self._step("generate"):
-            looks = dresser and (dresser, generated_from(dresser, cutout))
+            looks = (dresser, generated_from(dresser, cutout)) if dresser else None
             if rigger:
                 return on_generated_rig(rigger, looks, cutout)
         hero = lift()

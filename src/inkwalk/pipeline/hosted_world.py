@@ -27,7 +27,7 @@ def marble_world(
     sends = [f"Panel {panel + 1}, with its characters and balloons painted out ({width}x{height})"]
     # Not the painted picture: another hero, or a model's rounding, would then be paid for anew.
     figures = sum(seen.panel == panel for one in reading.characters for seen in one.appearances)
-    inputs = [scene.image.tobytes(), f"{scene.image.shape} {figures}"]
+    inputs: list[str | bytes] = [scene.image.tobytes(), f"{scene.image.shape} {figures}"]
     made = generate_world(link, inputs, encode_png(picture), sends)
     try:
         cast = _without(scene, lambda one: one.character in lifted)

@@ -9,7 +9,7 @@ from inkwalk.book.store import Draft, book_to_replace
 from inkwalk.comic.files import open_comic
 from inkwalk.comic.load import check_point
 from inkwalk.errors import InkwalkError
-from inkwalk.pipeline.company import Company, Sources, assemble, choose_guest
+from inkwalk.pipeline.company import BY, Company, Sources, assemble, choose_guest
 from inkwalk.pipeline.in_between import frames_kept, with_way_in_painted
 from inkwalk.pipeline.leaves import Leaves
 from inkwalk.pipeline.progress import Listener, Reporter
@@ -28,6 +28,7 @@ from inkwalk.world.types import World
 
 COMPANION_NOTE = "No character was found on this page, so Inky, our own dog, comes along."
 AUTHORS_WORLD_NOTE = "This panel keeps the world that its author gave it, so Marble was not asked."
+REBUILT_NOTE = "This world was built here, in place of Marble's. Choose Marble again to keep that."
 
 FilePath = str | PathLike[str]
 
@@ -94,9 +95,7 @@ def make(
                 ending_pages = list(map(leaves.skim, later))
             adventure = _told(way, company, ending_pages, brief, leaves, draft, services)
         with reporter.step("save"):
-            notes = [COMPANION_NOTE] * (reading.hero is None and not company.player.made_from)
-            if services.chosen("world") and company.world.made_from == GIVEN:
-                notes.append(AUTHORS_WORLD_NOTE)
+            notes = _notes(way, company, services)
             return _bound(way, adventure, title, notes, leaves, draft, services)
 
 
@@ -155,6 +154,17 @@ def _told(
         premise=premise,
         ending_pages=ending_pages,
     )
+
+
+def _notes(way: WayIn, company: Company, services: Services) -> list[str]:
+    world, earlier = company.world, way.earlier
+    was_hosted = earlier and BY in earlier.world.made_from and "world" not in services.use
+    notes = {
+        COMPANION_NOTE: way.reading.hero is None and not company.player.made_from,
+        AUTHORS_WORLD_NOTE: services.chosen("world") and world.made_from == GIVEN,
+        REBUILT_NOTE: was_hosted and BY not in world.made_from and world.made_from != GIVEN,
+    }
+    return [note for note, holds in notes.items() if holds]
 
 
 def _bound(
