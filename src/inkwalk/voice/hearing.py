@@ -42,7 +42,7 @@ def expected_words(surroundings: Surroundings) -> list[str]:
     """The hero's name, or else "Buddy"; then the likeliest things."""
     names = [thing.names[0] for thing in Lexicon(surroundings).things if thing.names]
     things = dict.fromkeys(name.removeprefix("the ") for name in names)
-    return [surroundings.hero or "Buddy", *things][:MOST_EXPECTED]
+    return [surroundings.hero.removeprefix("the ") or "Buddy", *things][:MOST_EXPECTED]
 
 
 @cache
