@@ -1,11 +1,16 @@
 """Speech through the real SDK, against a stand-in."""
 
+import base64
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from urllib.parse import urljoin
 
+import httpx
 import numpy as np
 import pytest
 import soundfile
+from running_server import running_server
 from stand_ins.scribe import KEY, Scribe, trouble
 from stand_ins.serving import DROP, HANG
 
@@ -113,3 +118,27 @@ def test_no_sound_leaves_unless_it_is_chosen_and_agreed_to(scribe, terms, cause)
         hear(using(scribe, **terms), QUARTER)
     assert caught.value.cause == cause
     assert not scribe.requests
+
+
+def test_the_page_streams_through_our_server_and_never_sees_the_key(scribe, tmp_path, monkeypatch):
+    monkeypatch.setenv("INKWALK_ELEVENLABS_ADDRESS", scribe.address)
+    stretch, replies = {"pcm": base64.b64encode(QUARTER).decode()}, []
+    hooks = {"response": [lambda reply: replies.append(reply.read())]}
+    with (
+        running_server(tmp_path) as url,
+        httpx.Client(base_url=urljoin(url, "/api/"), timeout=300, event_hooks=hooks) as page,
+        ThreadPoolExecutor() as background,
+    ):
+        page.post("services", json={"use": {"speech": "elevenlabs"}}).raise_for_status()
+        path = "voice/utterances/" + page.post("voice/utterances", json={}).json()["id"]
+        first = background.submit(page.post, path, json=stretch)
+        while not (questions := page.get("services/questions").json()):
+            assert not first.done()
+            time.sleep(0.05)
+        assert not scribe.requests
+        page.post(f"services/questions/{questions[0]['id']}", json="yes").raise_for_status()
+        first.result().raise_for_status()
+        assert any(page.post(path, json=stretch).json()["partial"] for _ in range(40))
+        last = {"stretch": stretch, "surroundings": {"hero": "Biscuit"}}
+        assert page.post(f"{path}/end", json=last).json()["orders"][0]["action"] == "sit"
+    assert KEY.encode() not in b"".join(replies)

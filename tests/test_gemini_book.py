@@ -34,7 +34,8 @@ def test_its_boxes_become_outlines_and_its_words_a_quest(gemini_book):
     for seen in reading.characters[reading.hero].appearances:
         assert seen.box == pytest.approx(DOG_BOXES[seen.panel], abs=12)
         assert 0.3 < cv2.contourArea(np.float32(seen.outline)) / np.prod(seen.box[2:]) < 0.75
-    assert "One fine day." in reading.alt_text
+    assert len(reading.balloons[0].outline) > 8
+    assert "The boy says: “WHERE IS OUR BALL, PIP?”" in reading.alt_text
     assert (adventure.graph.title, adventure.premise.writer) == ("The Birthday Hat", "gemini")
     frames = [read_picture(gemini_book, name) for name in adventure.between]
     assert {frame.shape[1::-1] for frame in frames} == {reading.panels[1].box[2:]}

@@ -31,7 +31,7 @@ def test_its_boxes_take_our_frames_and_the_readers_direction(google, sample_file
     boxes = [PANEL_BOXES[index] for index in (1, 0, 3, 2)]
     assert np.abs(np.subtract([panel.box for panel in page.panels], boxes)).max() <= 2
     assert [seen.panel for seen in page.characters[1].appearances] == [1, 2]
-    assert [(one.panel, one.text) for one in page.balloons] == [(1, "One fine day.")]
+    assert [(one.panel, one.text) for one in page.balloons] == [(1, "WHERE IS OUR BALL, PIP?")]
 
 
 @pytest.mark.parametrize(

@@ -70,15 +70,15 @@ def sample_reading():
         return {"label": label, "body": body, "appearances": seen}
 
     panel = {"setting": "park", "scene": 0, "appeal": 0.8}
-    caption = {"panel": 0, "box_2d": box_2d((40, 40, 120, 30)), "kind": "caption", "speaker": None}
+    balloon = {"panel": 0, "box_2d": box_2d((110, 49, 171, 110)), "kind": "speech", "speaker": 1}
     return {
         "direction": "ltr",
         "panels": [{"box_2d": box_2d(box), **panel} for box in PANEL_BOXES],
         "characters": [
             character("dog", "quadruped", DOG_BOXES),
-            character("girl", "biped", CHILD_BOXES),
+            character("boy", "biped", CHILD_BOXES),
         ],
-        "balloons": [{**caption, "text": "One fine day."}],
+        "balloons": [{**balloon, "text": "WHERE IS OUR BALL, PIP?"}],
     }
 
 

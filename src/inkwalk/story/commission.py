@@ -19,6 +19,8 @@ from inkwalk.story.writing import thing_names
 INSTRUCTIONS = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8")
 MOST_FIGURES, MOST_THINGS, MOST_PAGE_WORDS = 8, 16, 2400
 """The last is in characters. A small model's context has to hold all this and its answer."""
+AT_THE_COSTAR = ("feet", "under")
+"""A plot's spots that lie on another."""
 
 
 def facts_for(
@@ -35,7 +37,8 @@ def facts_for(
         for one in others[:MOST_FIGURES]
         if (thing := one.thing)
     ]
-    ground = [spot for spot in lay_out(place, None, names).spots.values() if spot.position]
+    spots = lay_out(place, None, names).spots
+    ground = [spot for name, spot in spots.items() if name not in AT_THE_COSTAR]
     said = [one.text for page in (shown.reading, *shown.later) for one in page.balloons if one.text]
     return {
         "wish": asked.wish,
