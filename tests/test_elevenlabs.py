@@ -103,6 +103,14 @@ def test_a_failure_names_the_service_and_the_cause(scribe, mishap, cause):
     assert len(scribe.requests) == 1
 
 
+def test_the_key_does_not_follow_a_redirect(scribe):
+    with Scribe() as elsewhere:
+        scribe.moved_to = elsewhere.address.replace("http", "ws")
+        with pytest.raises(ServiceError, match=r"^ElevenLabs"):
+            hear(using(scribe), QUARTER)
+        assert (len(scribe.requests), elsewhere.requests) == (1, [])
+
+
 def test_a_key_is_tested_for_nothing_and_a_wrong_one_is_named(scribe, monkeypatch):
     assert check(using(scribe).link("elevenlabs"))
     assert not scribe.asked("speech-to-text")

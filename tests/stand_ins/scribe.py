@@ -22,6 +22,7 @@ class Scribe(StandIn):
     mishap = None
     """What a commit gets in place of its transcript: a message, DROP or HANG."""
     sound = b""
+    moved_to = None
 
     def answer(self, request):
         if request.headers.get("xi-api-key") != KEY:
@@ -36,6 +37,10 @@ class Scribe(StandIn):
             return
         headers = {name.lower(): value for name, value in handler.headers.items()}
         self.requests.append(Request("GET", handler.path, headers, b""))
+        if self.moved_to:
+            moved = f"HTTP/1.1 307 Moved\r\nLocation: {self.moved_to}{handler.path}\r\n"
+            handler.wfile.write(f"{moved}Content-Length: 0\r\n\r\n".encode())
+            return
         self.query, self.sound, self._chunks = parse_qs(address.query), b"", 0
         socket = ServerProtocol()
         lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())

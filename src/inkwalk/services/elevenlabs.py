@@ -8,6 +8,7 @@ from typing import Any
 
 from elevenlabs import AsyncElevenLabs, AudioFormat, CommitStrategy, ElevenLabs, RealtimeEvents
 from elevenlabs.realtime import RealtimeConnection
+from websockets.asyncio import client as socket_client
 from websockets.exceptions import ConnectionClosed
 
 from inkwalk.schema.orders import MAX_CHARACTERS
@@ -43,6 +44,9 @@ CAUSES: dict[str | None, Cause] = {
     "transcriber_error": "fault",
     None: "dropped",  # The SDK's own report of a broken socket.
 }
+
+# One attempt, so no redirect: the SDK would send the key on to wherever that pointed.
+socket_client.MAX_REDIRECTS = 1
 
 
 def check(link: Link) -> str:
