@@ -34,10 +34,10 @@ class ForTypeScript(GenerateJsonSchema):
 if __name__ == "__main__":
     models: list[type[Model]] = [Cover, Exhibit, Refusal, Volume, HeroCover, Studio, ClipExtras]
     models += [Listening, Stretch, TypedLine, Understanding]
-    models += [Question, SettingsSheet]
-    edits = [*get_args(Edit), *get_args(Correction)]
+    models += [Question, SettingsSheet, Manuscript, Parcel]
+    models += [*get_args(Edit), *get_args(Correction)]
     _, definitions = models_json_schema(
-        [(model, "serialization") for model in (*models, Manuscript, Parcel, *edits)],
+        [(model, "serialization") for model in models],
         title="Inkwalk",
         schema_generator=ForTypeScript,
     )
