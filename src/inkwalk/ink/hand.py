@@ -49,8 +49,8 @@ def measure_hand(page: Rgb, reading: PageReading, palette: Palette) -> Hand:
     heights = [one.letter_height / CAPITAL_HEIGHT for one in reading.balloons if one.letter_height]
     words = "".join(one.text for one in reading.balloons if one.kind != "prose")
     yellow = palette.paper if palette.monochrome else _blend(CAPTION_YELLOW, palette.paper)
-    speech = [one for one in reading.balloons if one.kind == "speech"]
-    captions = [one for one in reading.balloons if one.kind == "caption"]
+    speech = [one for one in reading.balloons if one.kind == "speech" and one.text]
+    captions = [one for one in reading.balloons if one.kind == "caption" and one.text]
     return Hand(
         palette,
         unit,
@@ -95,7 +95,7 @@ def _fill(page: Rgb, balloons: list[Balloon], palette: Palette) -> Colour | None
     if not fills:
         return None
     red, green, blue = sorted(fills, key=np.sum)[len(fills) // 2].astype(int).tolist()
-    legible = red + green + blue > 0.75 * sum(palette.paper)
+    legible = red + green + blue > 0.5 * sum(palette.paper)
     return (red, green, blue) if legible else None
 
 

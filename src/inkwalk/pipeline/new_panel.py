@@ -114,7 +114,7 @@ class Illustrator:
             tableau = stage.as_cast(beat, camera, self.adventure.hero.start)
         else:
             clear = (round(left), round(top), round(right - left), round(bottom - top))
-            tableau = stage.shoot(beat, size, clear, self._shots)
+            tableau = self.dresser.stage_for(beat).shoot(beat, size, clear, self._shots)
         self._shots += 1
 
         dressed, camera = self.dresser.dress(beat, tableau), tableau.camera

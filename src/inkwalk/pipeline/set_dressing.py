@@ -10,7 +10,7 @@ from inkwalk.splats import Gaussians, concatenate, discs, world_from_stance
 from inkwalk.splats.gaussians import even_directions
 from inkwalk.story.actors import Actor, Pose
 from inkwalk.story.beats import Beat
-from inkwalk.story.stagecraft import bolt, burst, in_the_air, lit
+from inkwalk.story.stagecraft import bolt, burst, emitted, in_the_air, lit
 from inkwalk.story.staging import Stage, Tableau
 
 FILL_LIGHT = 0.35
@@ -42,6 +42,17 @@ class Dresser:
         self.stage = Stage(self.place, opened.world, hero, extras)
         self._light: tuple[Mood, float] | None = None
         self._lit_world = opened.world
+
+    def stage_for(self, beat: Beat) -> Stage:
+        standing = [
+            self._placed(state, state.position) for state in beat.state.props if state.position
+        ]
+        fires = [
+            emitted(one, np.random.default_rng(0))
+            for one in beat.mood.emitters
+            if one.effect == "fire"
+        ]
+        return self.stage.with_props([*standing, *fires])
 
     def dress(self, beat: Beat, tableau: Tableau, with_hero: bool = True) -> Dressed:
         camera, shelters = tableau.camera, self.place.shelters
@@ -78,16 +89,18 @@ class Dresser:
 
     def _prop(self, state: PropState, hero: Pose) -> Gaussians | None:
         """What the reader carries is out of the picture, with them."""
-        prop = self.opened.props[state.prop]
         if state.position:
-            return prop.transformed(
-                world_from_stance(Stance(position=state.position, yaw=state.yaw))
-            )
+            return self._placed(state, state.position)
         if state.carrier == "reader":
             return None
+        prop = self.opened.props[state.prop]
         placing = world_from_stance(hero.stance)
         placing[:3, 3] = hero.grip - placing[:3, :3] @ prop.means.mean(axis=0)
         return prop.transformed(placing)
+
+    def _placed(self, state: PropState, position: Vec3) -> Gaussians:
+        placing = world_from_stance(Stance(position=position, yaw=state.yaw))
+        return self.opened.props[state.prop].transformed(placing)
 
     def _shadow(self, pose: Pose) -> Gaussians:
         under = pose.body[:: max(1, len(pose.body) // 150)] * (1, 0, 1) + (0, 0.008, 0)

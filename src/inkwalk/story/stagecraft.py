@@ -82,7 +82,7 @@ def in_the_air(
     falling = [
         fall[sheltered(fall.means, shelters) < 0.5] for fall in _fall(mood.weather, camera, rng)
     ]
-    return falling + [_emitted(emitter, rng) for emitter in mood.emitters]
+    return falling + [emitted(emitter, rng) for emitter in mood.emitters]
 
 
 def bolt(camera: Camera) -> Gaussians:
@@ -147,7 +147,7 @@ def _fall(weather: Weather, camera: Camera, rng: np.random.Generator) -> list[Ga
     return falls
 
 
-def _emitted(emitter: Emitter, rng: np.random.Generator) -> Gaussians:
+def emitted(emitter: Emitter, rng: np.random.Generator) -> Gaussians:
     size, count = emitter.size, {"fire": 420, "smoke": 40, "sparkle": 14}[emitter.effect]
     rise, around = rng.random(count), rng.normal(size=(count, 3)) * (1, 0, 1)
     up = np.array([0, size, 0])

@@ -1,13 +1,14 @@
 """Places the actors and the camera for a beat."""
 
 import math
+from copy import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from inkwalk.arrays import Vector
 from inkwalk.schema import Box, Framing, Place, Stance, Vec3
-from inkwalk.splats import Camera, Gaussians
+from inkwalk.splats import Camera, Gaussians, concatenate
 from inkwalk.story.actors import Actor, Points, Pose
 from inkwalk.story.beats import Beat
 from inkwalk.story.fillers import Size
@@ -60,6 +61,14 @@ class Stage:
     ) -> None:
         self.place, self.hero, self.extras = place, hero, extras
         self.footing, self.sightlines = Footing.of(place.walk_map), Sightlines(world)
+        self.props: list[Gaussians] = []
+        self.prop_lines: Sightlines | None = None
+
+    def with_props(self, props: list[Gaussians]) -> "Stage":
+        """The stage at one moment: a tent or a fire hides the hero as a tree does."""
+        stage = copy(self)
+        stage.props, stage.prop_lines = props, Sightlines(concatenate(props)) if props else None
+        return stage
 
     def as_cast(self, beat: Beat, camera: Camera, stance: Stance) -> Tableau:
         """With everyone where the beat has them."""
@@ -170,6 +179,9 @@ class Stage:
         before, now = sheltered(np.array([beat.hero_at, hero.position]), self.place.shelters)
         others = (extra.stance.position for extra in blocking.extras.values())
         crowded = sum(max(0, 0.6 - apart(hero.position, other)) for other in others)
+        for prop in self.props:
+            gaps = np.linalg.norm(prop.means[::16, None] - blocking.hero.body[::20], axis=2)
+            crowded += float((gaps.min(axis=0) < 0.08).mean())
         moved = min(apart(hero.position, beat.hero_at), 3)
         back = max(0, 0.3 - math.cos(hero.yaw - bearing))
         return float(0.2 * moved + 3 * abs(before - now) + 5 * crowded + 3 * back)
@@ -178,7 +190,8 @@ class Stage:
         eye, hero, (_, partner) = tableau.camera.eye, tableau.hero, self._focus(beat, tableau)
         seen = [hero.head, hero.body, *([partner.head] if partner else [])]
         by_extras = sum(_in_front(one.body, hero.head, eye) for one in tableau.extras.values())
-        return sum(self.sightlines.hidden_share(points, eye) for points in seen) / 2 + by_extras
+        lines = [self.sightlines, *filter(None, [self.prop_lines])]
+        return sum(one.hidden_share(part, eye) for one in lines for part in seen) / 2 + by_extras
 
     def _camera(
         self,
@@ -206,7 +219,9 @@ class Stage:
 
     def _radius_at(self, position: Vec3) -> float:
         radii = (t.radius for t in self.place.things if apart(t.position, position) < 0.05)
-        return max(radii, default=0.1)
+        spans = (np.hypot(*(prop.means - position)[:, ::2].T) for prop in self.props)
+        there = (float(np.quantile(span, 0.9)) for span in spans if span.min() < 0.2)
+        return max([*radii, *there], default=0.1)
 
     def _subjects(self, beat: Beat, blocking: Tableau) -> Points:
         hero, (focus, partner) = blocking.hero, self._focus(beat, blocking)
