@@ -26,7 +26,9 @@ def world_views(splats: Gaussians, place: Place) -> list[tuple[str, Rgb]]:
         ("From above", above, hero),
     ]
     if place.things:
-        thing = max(place.things, key=lambda t: (t.drawn, min(t.height, 1.5) / (2 - t.position[2])))
+        thing = max(
+            place.things, key=lambda t: (t.drawn, min(t.height, 1.5) / (2 + abs(t.position[2])))
+        )
         middle = np.add(thing.position, [0, min(thing.height / 2, 1.2), 0])
         distance = min(3.0, thing.radius + 1.7)
         side = distance * np.array([-np.copysign(0.9, middle[0]), 0, 0.44])
