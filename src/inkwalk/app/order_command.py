@@ -34,12 +34,13 @@ def order(
     model: hosted.ModelName = None,
     cap: hosted.Cap = USUAL_CAP,
     yes: hosted.Yes = False,
+    pay_again: hosted.PayAgain = False,
 ) -> None:
     """Show what the hero would understand."""
     if book is None and hero is None:
         hero = _shipped_hero()
     steps = ("orders",) if audio is None else ("speech", "orders")
-    services = hosted.chosen_services(steps, use, address, model, cap, yes, pay_again=False)
+    services = hosted.chosen_services(steps, use, address, model, cap, yes, pay_again)
     text = " ".join(words) if words else None
     understood = inkwalk.order(text, audio=audio, book=book, hero=hero, services=services)
     if as_json:
