@@ -13,7 +13,15 @@ STYLES = {
     "shout": ("bangers", "latin-400-normal"),
     "prose": ("literata", "latin-400-normal"),
 }
-NOTO_SUBSETS = ("latin", "latin-ext", "vietnamese", "cyrillic", "cyrillic-ext", "greek", "devanagari")
+NOTO_SUBSETS = (
+    "latin",
+    "latin-ext",
+    "vietnamese",
+    "cyrillic",
+    "cyrillic-ext",
+    "greek",
+    "devanagari",
+)
 NOTO_SCRIPTS = ("arabic", "hebrew", "thai", "bengali", "tamil")
 OTHER_SCRIPTS = [
     *(("noto-sans", f"{subset}-700-normal") for subset in NOTO_SUBSETS),
