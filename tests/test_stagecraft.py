@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from inkwalk.schema import Block, Light, Mood, Weather
+from inkwalk.schema import Block, Light, Mood, PanelCamera, Stance, Weather
 from inkwalk.splats import Camera, discs
+from inkwalk.story.entrance import Entrance, _cover_drawing
 from inkwalk.story.sightlines import Sightlines
 from inkwalk.story.stagecraft import burst, in_the_air, lit
 
@@ -45,3 +46,12 @@ def test_a_wall_hides_what_is_behind_it_and_stops_a_camera():
     assert lines.clear_distance(subject[0], np.array([0, 0, 1.0]), 0.3, 9) == pytest.approx(
         1.8, abs=0.2
     )
+
+
+def test_a_crouching_figure_seen_from_above_is_not_made_a_giant():
+    view = PanelCamera(size=(800, 900), focal=1300, principal=(400, 60), eye_height=1.65)
+    pose = np.random.default_rng(0).uniform((-0.2, 0, -0.8), (0.2, 0.4, 0.8), (500, 3))
+    pixels = Camera.of_panel(view).project(pose + np.array([0, 0, -3.6]))[0]
+    drawing = (*pixels.min(axis=0), *np.ptp(pixels, axis=0))
+    too_large = Entrance(Stance(position=(0, 0, -3.6)), 2.0, as_drawn=True)
+    assert _cover_drawing(pose, view, drawing, too_large).scale == pytest.approx(1, abs=0.1)

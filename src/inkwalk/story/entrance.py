@@ -19,6 +19,7 @@ SCALES = {"quadruped": (0.45, 2.6), "biped": (0.5, 1.7)}
 THREE_QUARTERS = math.radians(35)
 SPILL = 2.0
 """Hiding the artist's scenery is this much worse than leaving a little of the gap bare."""
+NEAR_FRAME = 0.04
 LEEWAY = 0.5
 """Metres that the hero may move, from the spot cleared for it, to cover its drawing."""
 
@@ -62,6 +63,7 @@ def _cover_drawing(
     """Perspective enlarges a solid's near side, so its outline is matched in the picture."""
     camera = Camera.of_panel(view)
     edges = np.array([drawing[:2], np.add(drawing[:2], drawing[2:])])
+    is_cut = np.abs(edges - [(0, 0), camera.size]) < NEAR_FRAME * min(camera.size)
     first = np.array([guess.start.position[0], guess.start.position[2], guess.scale])
 
     def entrance(values: Array) -> Entrance:
@@ -72,10 +74,14 @@ def _cover_drawing(
         tried = entrance(values)
         placed = move_points(world_from_stance(tried.start, tried.scale)[:3], pose)
         pixels = camera.project(placed)[0]
+        extent = np.array([pixels.min(axis=0), pixels.max(axis=0)])
         # What the frame cuts off the drawing may be cut off the hero.
-        shown = np.clip([pixels.min(axis=0), pixels.max(axis=0)], 0, camera.size)
+        shown = np.where(is_cut, extent.clip(0, camera.size), extent)
         beyond = (shown - edges) * [[-1], [1]] / max(drawing[2:])
         return np.append(np.where(beyond > 0, SPILL * beyond, beyond), 0.02 * (values - first))
 
-    room = np.array([LEEWAY, LEEWAY, 0.2 * guess.scale])
-    return entrance(least_squares(misses, first, bounds=(first - room, first + room)).x)
+    # A crouching figure that is seen from above is much lower than it is drawn.
+    shrinking = 0.6 if guess.as_drawn else 0.2
+    lowest = first - (LEEWAY, LEEWAY, shrinking * guess.scale)
+    highest = first + np.array([LEEWAY, LEEWAY, 0.2 * guess.scale])
+    return entrance(least_squares(misses, first, bounds=(lowest, highest)).x)
