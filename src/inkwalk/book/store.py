@@ -147,7 +147,8 @@ def _files_of(book: Book) -> list[str]:
     names = [
         *(name for page in book.pages for name in (page.file, page.original)),
         *(name for adventure in book.adventures for name in _files_of_adventure(adventure)),
-        *(page.file for ending in book.endings for page in (ending, *ending.more_pages)),
+        *(ending.file for ending in book.endings),
+        *(page.file for ending in book.endings for page in ending.more_pages),
     ]
     return [name for name in names if name]
 

@@ -99,5 +99,5 @@ def _colours(image: Rgb, mask: Mask) -> Array:
     lab = cv2.cvtColor(cv2.GaussianBlur(image, (0, 0), 1.5), cv2.COLOR_RGB2Lab)
     lab[..., 1:] = lab[..., 1:].clip(COLOUR_RANGES[2], COLOUR_RANGES[3] - 1)
     counts = cv2.calcHist([lab], [0, 1, 2], mask.astype(np.uint8), COLOUR_BINS, COLOUR_RANGES)
-    counts += 1e-6  # An empty mask is like nothing in particular.
-    return np.asarray(np.sqrt(counts.ravel() / counts.sum()))
+    shares = counts.ravel() + 1e-6  # An empty mask is like nothing in particular.
+    return np.asarray(np.sqrt(shares / shares.sum()))

@@ -89,7 +89,7 @@ def _wash(picture: Rgb, actors: Plane, paper: Colour) -> Rgb:
     seen = resize(1 - actors, small)[..., None] + 1e-3
     colours = blur(resize(picture, small) * seen, 2.5) / blur(seen, 2.5)[..., None]
     thinning = 0.6 * min(1.0, float(colours.mean()) / DARK) ** 2
-    return resize(mix(colours, np.float32(paper), thinning), size).astype(np.uint8)
+    return resize(mix(colours, np.array(paper, np.float32), thinning), size).astype(np.uint8)
 
 
 def _painted(picture: Rgb, paint: Rgb, share: Plane) -> Rgb:

@@ -82,6 +82,8 @@ def _cover_drawing(
 
     # A crouching figure that is seen from above is much lower than it is drawn.
     shrinking = 0.6 if guess.as_drawn else 0.2
-    lowest = first - (LEEWAY, LEEWAY, shrinking * guess.scale)
+    # The spot is under the nearest paw, and the middle of a long body is further back.
+    back = LEEWAY + guess.as_drawn * 0.5 * float(np.ptp(pose[:, 2]))
+    lowest = first - (LEEWAY, back, shrinking * guess.scale)
     highest = first + np.array([LEEWAY, LEEWAY, 0.2 * guess.scale])
     return entrance(least_squares(misses, first, bounds=(lowest, highest)).x)

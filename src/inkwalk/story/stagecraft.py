@@ -50,14 +50,14 @@ def lit(splats: Gaussians, mood: Mood, shelters: list[Block], flash: float = 0.0
     if (mood.outside, mood.inside, mood.lights, flash) == ((1, 1, 1), (1, 1, 1), [], 0):
         return splats
     indoors = sheltered(splats.means, shelters)[:, None]
-    outside = np.float32(mood.outside) + flash * FLASH
-    inside = np.float32(mood.inside) + flash * FLASH_INDOORS * FLASH
+    outside = np.array(mood.outside, np.float32) + flash * FLASH
+    inside = np.array(mood.inside, np.float32) + flash * FLASH_INDOORS * FLASH
     light = outside + indoors * (inside - outside)
     for lamp in mood.lights:
-        offsets = splats.means - np.float32(lamp.position)
+        offsets = splats.means - np.array(lamp.position, np.float32)
         share = 1 - np.sqrt(np.einsum("ij,ij->i", offsets, offsets)) / lamp.reach
         near = np.flatnonzero(share > 0)
-        glow = np.square(share[near, None]) * np.float32(lamp.tint)
+        glow = np.square(share[near, None]) * np.array(lamp.tint, np.float32)
         light[near] += glow * indoors[near] if lamp.indoors else glow
     return replace(splats, colours=np.minimum(splats.colours * light, 1))
 
@@ -67,8 +67,8 @@ def sheltered(points: Points, shelters: list[Block]) -> Float[Array, " points"]:
     share = np.zeros(len(points), np.float32)
     for block in shelters:
         turn = world_from_stance(Stance(position=block.middle, yaw=block.yaw))[:3, :3]
-        x, y, z = turn.T.astype(np.float32) @ (points - np.float32(block.middle)).T
-        across, up, along = np.float32(block.size) / 2
+        x, y, z = turn.T.astype(np.float32) @ (points - np.array(block.middle, np.float32)).T
+        across, up, along = np.array(block.size, np.float32) / 2
         depth = np.minimum(np.minimum(across - np.abs(x), along - np.abs(z)), up - y)
         share = np.maximum(share, (depth / SHELTER_EDGE + 0.5).clip(0, 1))
     return share
@@ -136,7 +136,7 @@ def _fall(weather: Weather, camera: Camera, rng: np.random.Generator) -> list[Ga
         (weather.snow, 1.2, 0.0, 0.003, 0.95),
     ):
         count = round(520 * amount)
-        depths = np.exp(rng.uniform(*np.log(FALL_DEPTHS), count))
+        depths = FALL_DEPTHS[0] * (FALL_DEPTHS[1] / FALL_DEPTHS[0]) ** rng.random(count)
         pixels = rng.random((count, 2)) * camera.size
         means = camera.eye + camera.rays(pixels) * depths[:, None]
         spans = np.hypot(*camera.size) / camera.focal * depths * (FALL_DEPTHS[0] / depths) ** 0.3
