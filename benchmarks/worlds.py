@@ -3,8 +3,9 @@
     python benchmarks/worlds.py OUT
 
 SSIM compares the panel with `panel.png` outside the boxes of balloons and characters; "shifted" is
-the same from a camera moved half a pixel right and down. A pixel is uncovered if it is under 98%
-opaque; their share is taken over the six faces of a cube at each of 20 seeded walkable spots.
+the bare world's, from a camera moved half a pixel sideways, and "both ways" half a pixel down too.
+A pixel is uncovered if it is under 98% opaque; their share is taken over the six faces of a cube at
+each of 20 seeded walkable spots.
 """
 
 import sys
@@ -25,7 +26,18 @@ from inkwalk.world.walking import free_spots
 SPOTS = 20
 FACE = (256, 256)
 OPAQUE = 250 / 255
-COLUMNS = "page", "kind", "SSIM", "shifted", "uncovered %", "lighter %", "m²", "splats", "MB"
+COLUMNS = (
+    "page",
+    "kind",
+    "SSIM",
+    "shifted",
+    "both ways",
+    "uncovered %",
+    "lighter %",
+    "m²",
+    "splats",
+    "MB",
+)
 
 
 def uncovered(splats: Gaussians, place: Place) -> float:
@@ -44,30 +56,37 @@ def scenery_of(opened: OpenBook) -> Mask:
     return scenery
 
 
-def shifted_view(opened: OpenBook) -> Rgb:
+def shifted_view(opened: OpenBook, down: float) -> Rgb:
     adventure = opened.book.adventure
     place = adventure.world.place
     camera = Camera.of_panel(place.camera)
-    camera = replace(camera, principal=(camera.principal[0] + 0.5, camera.principal[1] + 0.5))
+    camera = replace(camera, principal=(camera.principal[0] + 0.5, camera.principal[1] + down))
     frame = measure_frame(opened.page, opened.reading.panels[adventure.panel])
     return rule_frame(render(opened.world, camera).over(place.palette.paper), frame)
+
+
+def similarities(opened: OpenBook, panel: Path) -> list[float]:
+    x, y, width, height = opened.reading.panels[opened.book.adventure.panel].box
+    window = np.s_[y : y + height, x : x + width]
+    judged, printed = scenery_of(opened)[window], opened.page[window]
+    return [
+        structural_similarity(printed, view, channel_axis=2, full=True)[1][judged].mean()
+        for view in (
+            np.array(Image.open(panel)),
+            shifted_view(opened, 0),
+            shifted_view(opened, 0.5),
+        )
+    ]
 
 
 def score(folder: Path) -> list[str]:
     opened = OpenBook(folder / "book")
     world = opened.book.adventure.world
-    x, y, width, height = opened.reading.panels[opened.book.adventure.panel].box
-    window = np.s_[y : y + height, x : x + width]
-    judged = scenery_of(opened)[window]
-    similarities = [
-        structural_similarity(opened.page[window], view, channel_axis=2, full=True)[1][judged]
-        for view in (np.array(Image.open(folder / "panel.png")), shifted_view(opened))
-    ]
     lighter = load_splats(opened.folder / world.lighter) if world.lighter else opened.world
     return [
         folder.name,
         world.place.kind,
-        *(f"{similarity.mean():.3f}" for similarity in similarities),
+        *(f"{one:.3f}" for one in similarities(opened, folder / "panel.png")),
         *(f"{100 * uncovered(level, world.place):.3f}" for level in (opened.world, lighter)),
         f"{len(free_spots(world.place.walk_map)) * world.place.walk_map.cell**2:.0f}",
         f"{len(opened.world):,}",

@@ -23,10 +23,9 @@ from inkwalk.world.blend import Blend
 from inkwalk.world.polish import polish
 from inkwalk.world.tone import carried_on, specks
 
-LIKENESS = 0.945
+LIKENESS = 0.965
 """The structural similarity at which fitting stops: going on only prints the halftone back."""
-POLISHED = 0.945
-GOOD_ENOUGH = 0.938
+GOOD_ENOUGH = 0.958
 """Polishing is slow, so it is kept for worlds that recolouring leaves below this."""
 MOST_ROUNDS = 32
 MOST_PIXELS = 1_500_000
@@ -67,7 +66,7 @@ def refit(
         splats = concatenate([splats, specks(tone, seen, depths, camera, budget)])
     splats, free, reached = _recoloured(_as_saved(splats), camera, target, judged)
     if reached < GOOD_ENOUGH:
-        splats = _as_saved(polish(splats, camera, target, judged, free, POLISHED))
+        splats = _as_saved(polish(splats, camera, target, judged, free, LIKENESS))
     return concatenate([splats, others])
 
 
