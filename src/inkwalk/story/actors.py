@@ -62,6 +62,11 @@ class Pose:
         return float(self.own_body[:, 2].max()) * self.actor.scale
 
     @property
+    def span(self) -> float:
+        """How far it sticks out in any direction along the ground."""
+        return float(np.abs(self.own_body[:, ::2]).max()) * self.actor.scale
+
+    @property
     def grip(self) -> Vector:
         """Where it holds a thing."""
         hero = self.actor.hero

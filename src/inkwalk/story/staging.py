@@ -157,13 +157,15 @@ class Stage:
         return blockings
 
     def _with_followers(self, beat: Beat, cast: Tableau, stance: Stance, bearing: float) -> Tableau:
+        """Whoever follows the hero, or stands where it now does, is put just behind it."""
         extras, place = dict(cast.extras), np.array(stance.position)
         side = -math.copysign(1, math.sin(stance.yaw - bearing))
         way = np.array([math.cos(bearing), 0, -math.sin(bearing)]) * side
         way -= 0.4 * np.array([math.sin(bearing), 0, math.cos(bearing)])
         for character, mark in beat.marks.items():
-            if mark.follows:
-                place = place + way * (cast.hero.reach + extras[character].reach + 0.3)
+            room = cast.hero.span + extras[character].span
+            if mark.follows or apart(mark.stance.position, stance.position) < 0.7 * room:
+                place = place + way * (0.8 * room + 0.15)
                 beside = Stance(position=self._footed(place), yaw=stance.yaw)
                 extras[character] = extras[character].at(beside)
         return Tableau(cast.camera, cast.hero.at(stance), extras)
@@ -178,7 +180,7 @@ class Stage:
         hero = blocking.hero.stance
         before, now = sheltered(np.array([beat.hero_at, hero.position]), self.place.shelters)
         others = (extra.stance.position for extra in blocking.extras.values())
-        crowded = sum(max(0, 0.6 - apart(hero.position, other)) for other in others)
+        crowded = sum(max(0, blocking.hero.span - apart(hero.position, at)) for at in others)
         for prop in self.props:
             gaps = np.linalg.norm(prop.means[::16, None] - blocking.hero.body[::20], axis=2)
             crowded += float((gaps.min(axis=0) < 0.08).mean())
