@@ -126,7 +126,8 @@ def _authors(
             was = former.things[spot.thing]
             spot.thing = _same_thing(was, place.things)
             spot.position = spot.position or (was.position if spot.thing is None else None)
-    premise = earlier.premise.model_copy(update={"names": known | names})
+    given = list(dict.fromkeys([*earlier.premise.given, *names]))
+    premise = earlier.premise.model_copy(update={"names": known | names, "given": given})
     if story != before:
         text, premise.authored = revised_script(text, story), True
         file = draft.add("story", ".toml", text.encode())
