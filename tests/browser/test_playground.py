@@ -161,7 +161,7 @@ def test_rigs_are_dropped_in_and_switched_between_and_a_bad_file_changes_nothing
     assert actions(watch(page, 1)) == ["sit"]
     assert page.evaluate("playground.hero()")["joints"].keys() != inky["joints"].keys()
 
-    page.get_by_label("Hero").select_option("inky.glb")
+    page.get_by_label("Hero", exact=True).select_option("inky.glb")
     expect(page.get_by_role("heading", level=1)).to_have_text("inky.glb")
     assert len(on_gpu(page)) == len(companion().splats)
 
