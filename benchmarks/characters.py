@@ -1,4 +1,7 @@
-"""Scores character finding against a folder's labels.json, using its labelled panel boxes."""
+"""Scores character finding against a folder's labels.json, using its labelled panel boxes.
+
+With --books, it scores the books that `benchmarks/make.py` left there, panel finding included.
+"""
 
 import argparse
 import json
@@ -7,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from inkwalk.book.store import load_book
 from inkwalk.comic.characters import find_cast
 from inkwalk.comic.load import load_page
 from inkwalk.comic.masks import box_overlap
@@ -31,10 +35,14 @@ def boxes_held(character: Character, labelled: list[dict]) -> np.ndarray:
     return np.array([box_overlap(corners(one["box"]), found).max() >= MATCH for one in labelled])
 
 
-def score_page(folder: Path, labels: dict) -> dict[str, float]:
-    page = load_page(folder / labels["file"])
+def score_page(folder: Path, labels: dict, books: Path | None) -> dict[str, float]:
     started = time.process_time()
-    _, characters, hero = find_cast(page, [rectangular_panel(box) for box in labels["panels"]])
+    if books:
+        reading = load_book(books / Path(labels["file"]).stem / "book").pages[0].reading
+        characters, hero = reading.characters, reading.hero
+    else:
+        panels = [rectangular_panel(box) for box in labels["panels"]]
+        _, characters, hero = find_cast(load_page(folder / labels["file"]), panels)
     seconds = time.process_time() - started
     labelled = labels["hero"]["boxes"]
     held = np.array([boxes_held(one, labelled) for one in characters]).reshape(-1, len(labelled))
@@ -54,13 +62,15 @@ def score_page(folder: Path, labels: dict) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
+    parser.add_argument("--books", type=Path)
+    options = parser.parse_args()
+    folder = options.folder
     pages = [
         page for page in json.loads((folder / "labels.json").read_text())["pages"] if page["hero"]
     ]
     totals: dict[str, float] = {}
     for labels in pages:
-        scores = score_page(folder, labels)
+        scores = score_page(folder, labels, options.books)
         totals = {name: totals.get(name, 0) + value for name, value in scores.items()}
         print(
             f"{labels['file']:34}",
