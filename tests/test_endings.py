@@ -1,6 +1,8 @@
 """Redrawn pages, on the book that ships."""
 
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -108,3 +110,8 @@ def test_a_guest_is_drawn_into_the_page_until_the_part_is_given_back(book, opene
 
     back = inkwalk.make(None, book, drawn_hero=True)
     assert (back.pages, back.adventure.hero) == (opened.book.pages, own)
+
+
+def test_casting_and_redrawing_import_no_pytorch():
+    script = "import sys, inkwalk; inkwalk.make, inkwalk.redraw; print('torch' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"

@@ -6,9 +6,8 @@ from jaxtyping import Float
 from scipy import ndimage
 
 from inkwalk.arrays import Array, Mask, Rgb
-from inkwalk.ink.rasters import grow, shrink
+from inkwalk.ink.rasters import grow, resize, shrink
 from inkwalk.schema import Box, Point
-from inkwalk.vision.layout import stretch
 
 Corners = tuple[float, float, float, float]
 """Left, top, right and bottom."""
@@ -71,7 +70,7 @@ def stands_before(one: Mask, herd: Mask) -> bool:
 
 
 def resized(mask: Mask, shape: tuple[int, ...]) -> Mask:
-    return stretch(mask, shape) > 0.5
+    return resize(mask, (shape[1], shape[0])) > 0.5
 
 
 def label(mask: Mask) -> tuple[Array, Array]:

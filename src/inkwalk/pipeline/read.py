@@ -27,7 +27,7 @@ class Reader(NamedTuple):
 def chosen_reader(services: Services, pages: int = 1) -> Reader:
     if (link := services.chosen("read")) is None:
         return Reader(read_panels, read_cast)
-    from inkwalk.pipeline.hosted_reading import HostedReader  # It imports PyTorch.
+    from inkwalk.pipeline.hosted_reading import HostedReader
 
     hosted = HostedReader(link, pages)
     return Reader(hosted.panels, hosted.cast)
