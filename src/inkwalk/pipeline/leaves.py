@@ -105,5 +105,6 @@ def _plain_webp(path: Path, pixels: Rgb) -> bytes | None:
         if head[:4] + head[8:16] != b"RIFFWEBPVP8 ":
             return None
         picture = head + file.read(int.from_bytes(head[16:], "little"))
-    is_all = len(picture) == path.stat().st_size
-    return picture if is_all and np.array_equal(Image.open(io.BytesIO(picture)), pixels) else None
+    if len(picture) != path.stat().st_size:
+        return None
+    return picture if np.array_equal(np.array(Image.open(io.BytesIO(picture))), pixels) else None
