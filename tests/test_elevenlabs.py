@@ -1,5 +1,6 @@
 """Speech through the real SDK, against a stand-in."""
 
+import asyncio
 import base64
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -101,6 +102,14 @@ def test_a_failure_names_the_service_and_the_cause(scribe, mishap, cause):
     assert caught.value.cause == cause
     assert KEY not in str(caught.value)
     assert len(scribe.requests) == 1
+
+
+def test_it_hears_from_inside_a_running_event_loop(scribe):
+    async def notebook():
+        return hear(using(scribe), QUARTER, QUARTER)
+
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(asyncio.run, notebook()).result() == scribe.words
 
 
 def test_the_key_does_not_follow_a_redirect(scribe):

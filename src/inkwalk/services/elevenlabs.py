@@ -2,7 +2,8 @@
 
 import asyncio
 import base64
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Coroutine, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
@@ -66,6 +67,8 @@ class StreamedEar:
         terms = [term for term in expected if 0 < len(term) <= LONGEST_KEYTERM]
         self._link, self._keyterms = link, terms[:MOST_KEYTERMS]
         self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
+        # The caller's thread may have a loop running already, as a notebook's has.
+        self._thread = ThreadPoolExecutor(1)
         self._connection: RealtimeConnection | None = None
         self._sent = self._paid = 0
         self._committed: list[str] = []
@@ -93,9 +96,12 @@ class StreamedEar:
         connection, self._connection, self._is_over = self._connection, None, True
         if connection:
             with suppress(TimeoutError):
-                self._runner.run(asyncio.wait_for(connection.close(), PARTING))
+                self._wait_for(asyncio.wait_for(connection.close(), PARTING))
             connection.websocket.transport.abort()
-        self._runner.close()
+        self._thread.submit(self._runner.close).result()
+
+    def _wait_for(self, work: Coroutine[Any, Any, None]) -> None:
+        self._thread.submit(self._runner.run, work).result()
 
     def _run(self, work: Awaitable[None]) -> None:
         async def patiently() -> None:
@@ -106,7 +112,7 @@ class StreamedEar:
                     await self._answered.wait()  # The reason may be among the unread messages.
 
         with self._link.guarded():
-            self._runner.run(patiently())
+            self._wait_for(patiently())
 
     async def _stream(self, pcm: bytes) -> None:
         connection = self._connection = self._connection or await self._connect()
