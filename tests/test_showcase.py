@@ -110,7 +110,7 @@ def test_the_page_as_a_plain_image_gives_its_panels_and_biscuit_in_his_finery(bo
     heights = {piece: np.median(lifted.splats.means[chosen, 1]) for piece, chosen in finery.items()}
     assert heights["flowers"] > heights["glasses"] > heights["bow"]
     for action in LIVELY:
-        assert drift(lifted, finery["glasses"], "head", action) < 0.03 * size
+        assert drift(lifted, finery["glasses"], "head", action) < 0.02 * size
         assert drift(lifted, finery["flowers"], "head", action) < 0.03 * size
         # The bow is paint on the skin of his throat, which slides far when he curls up to roll.
         slide = 0.15 if action == "roll_over" else 0.05

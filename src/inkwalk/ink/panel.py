@@ -2,15 +2,12 @@
 
 import cv2
 import numpy as np
-from jaxtyping import Float
 
 from inkwalk.arrays import Array, Rgb
 from inkwalk.ink.hand import Hand
-from inkwalk.ink.rasters import blur, mix, ramp, resize
+from inkwalk.ink.rasters import Plane, blur, mix, ramp, resize
 from inkwalk.schema import Colour
 from inkwalk.splats import Frame
-
-Plane = Float[Array, "height width"]
 
 LINE_CONTRAST = (25, 70)
 """In grey levels, from shading, which stays soft, to a drawn line."""

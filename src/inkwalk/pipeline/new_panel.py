@@ -11,7 +11,8 @@ from inkwalk.arrays import Mask, Rgb
 from inkwalk.ink.hand import CAPTION_YELLOW, Hand
 from inkwalk.ink.layout import PageLayout
 from inkwalk.ink.lettering import Bounds, Letterer
-from inkwalk.ink.panel import Plane, ink_render, seen_of
+from inkwalk.ink.panel import ink_render, seen_of
+from inkwalk.ink.rasters import Plane
 from inkwalk.pipeline.opened import OpenBook
 from inkwalk.pipeline.set_dressing import Dresser
 from inkwalk.schema import Colour, Vec3

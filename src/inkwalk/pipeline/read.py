@@ -10,6 +10,7 @@ from inkwalk.comic.panels import find_panels
 from inkwalk.comic.words import describe_page, place_words
 from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.choices import best_panel
+from inkwalk.pipeline.hosted_reading import HostedReader
 from inkwalk.pipeline.progress import Listener, Reporter
 from inkwalk.schema import Direction, PageReading, Reading
 from inkwalk.schema.reading import UnreadPage
@@ -27,8 +28,6 @@ class Reader(NamedTuple):
 def chosen_reader(services: Services, pages: int = 1) -> Reader:
     if (link := services.chosen("read")) is None:
         return Reader(read_panels, read_cast)
-    from inkwalk.pipeline.hosted_reading import HostedReader
-
     hosted = HostedReader(link, pages)
     return Reader(hosted.panels, hosted.cast)
 
