@@ -1,14 +1,14 @@
 /** Everything that an adventure loads. */
 import type { Adventure } from "../schema";
-import { Figure } from "./figure";
+import { Stage } from "./drawing/stage";
+import { Figure } from "./figure/figure";
 import { fetchBytes, loadMesh, loadPicture, loadSplats } from "./files";
 import { Hands } from "./hands";
-import { Props } from "./props";
-import { eyeHeightFor, Reader } from "./reader";
+import { eyeHeightFor, Reader } from "./place/reader";
+import { Solids } from "./place/solids";
 import { Scenery } from "./scenery";
-import { Solids } from "./solids";
-import { Stage } from "./stage";
 import { Stagecraft } from "./stagecraft";
+import { Props } from "./things/props";
 
 export interface Cast {
   /** It has all but the hero on it. */

@@ -1,12 +1,11 @@
 /** The player's entry points. The page imports this module only when it needs them. */
 import type { Adventure, Book, Snapshot } from "../schema";
 import { loadCast } from "./cast";
-import type { Rect } from "./lens";
+import type { Rect } from "./drawing/lens";
+import { box } from "./hud/shapes";
 import { isStepped } from "./loop";
-
-import { probe } from "./probe";
-import { Progress } from "./progress";
-import { box } from "./shapes";
+import { Progress } from "./story/progress";
+import { probe } from "./trials/probe";
 import { Visit } from "./visit";
 
 export { type Marker, Survey, type SurveyOptions } from "./survey";

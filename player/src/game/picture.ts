@@ -1,16 +1,24 @@
 /** Turns the state of play into a frame. */
 import { Color, Quaternion, SRGBColorSpace, Vector3 } from "three";
 import type { Adventure, CastHero } from "../schema";
-import { isWithin } from "./blocks";
 import { AS_DRAWN } from "./body/move";
 import type { Cast } from "./cast";
-import type { Crossing } from "./crossing";
+import {
+  aim,
+  firstPersonLens,
+  panelView,
+  type Rect,
+  type Size,
+  spanOf,
+  type View,
+} from "./drawing/lens";
 import { ease, mix, prefersStillness, turnBetween } from "./easing";
-import type { Figure, Placing } from "./figure";
-import { distance, onGround, UP } from "./ground";
+import type { Figure, Placing } from "./figure/figure";
 import type { Star } from "./inspector/star";
-import { leapPose } from "./leap";
-import { aim, firstPersonLens, panelView, type Rect, type Size, spanOf, type View } from "./lens";
+import type { Crossing } from "./passage/crossing";
+import { leapPose } from "./passage/leap";
+import { isWithin } from "./place/blocks";
+import { distance, onGround, UP } from "./place/ground";
 
 const STRIDE_RADIANS_PER_METRE = 3.4;
 const HEAD_BOB_METRES = 0.012;

@@ -1,8 +1,8 @@
 /** The world's splats, which give way to the book's lighter set where drawing is slow. */
 import type { SplatMesh } from "@sparkjsdev/spark";
 import { Group } from "three";
+import type { Stage } from "./drawing/stage";
 import { loadMesh } from "./files";
-import type { Stage } from "./stage";
 
 export class Scenery {
   readonly object = new Group();

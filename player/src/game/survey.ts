@@ -3,13 +3,13 @@ import "./survey.css";
 import { Plane, Raycaster, Vector2, Vector3 } from "three";
 import type { Adventure, Framing } from "../schema";
 import { type Cast, disposeCast, loadCast } from "./cast";
+import { aim, firstPersonLens, sight, sizeOf, spanOf, type View } from "./drawing/lens";
 import { clamp } from "./easing";
-import { bearing, UP } from "./ground";
-import { aim, firstPersonLens, sight, sizeOf, spanOf, type View } from "./lens";
+import { box, moveTo } from "./hud/shapes";
 import { Loop, type Play } from "./loop";
 import { showSet } from "./picture";
-import { box, moveTo } from "./shapes";
-import { Troupe } from "./troupe";
+import { bearing, UP } from "./place/ground";
+import { Troupe } from "./story/troupe";
 
 type Position = Framing["eye"];
 

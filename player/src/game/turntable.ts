@@ -1,11 +1,11 @@
 /** The hero alone, turning on the spot. */
 import { Quaternion, Vector3 } from "three";
+import { aim, sizeOf } from "./drawing/lens";
+import { Stage } from "./drawing/stage";
 import { mix, prefersStillness } from "./easing";
-import { Figure } from "./figure";
-import { UP } from "./ground";
-import { aim, sizeOf } from "./lens";
+import { Figure } from "./figure/figure";
 import { isStepped, Loop } from "./loop";
-import { Stage } from "./stage";
+import { UP } from "./place/ground";
 
 /** It lingers on the hero's face, and hurries past the back, which the artist seldom drew. */
 const RADIANS_PER_SECOND = { front: 0.25, back: 1.8 };

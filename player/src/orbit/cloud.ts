@@ -1,7 +1,7 @@
 /** Splats with harmonics, drawn from the tables that `inkwalk.app.tables` lays out. */
 import { dyno, SplatGenerator } from "@sparkjsdev/spark";
 import { type DataArrayTexture, Vector3 } from "three";
-import { SET_COVARIANCE, splatSource, type Uniforms } from "../game/splat-shader";
+import { SET_COVARIANCE, splatSource, type Uniforms } from "../game/drawing/splat-shader";
 import type { Exhibit } from "../schema";
 import { SHEEN } from "./harmonics";
 import { planeLength, TEXEL_OF, table } from "./table";

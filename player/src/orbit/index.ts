@@ -1,9 +1,10 @@
 /** The orbit view: one model or capture, to be turned and played. */
+
+import { type Size, sizeOf } from "../game/drawing/lens";
+import { Stage } from "../game/drawing/stage";
 import { prefersStillness } from "../game/easing";
-import { type Size, sizeOf } from "../game/lens";
+import { StickFigure } from "../game/figure/stick-figure";
 import { isStepped, Loop, type Play } from "../game/loop";
-import { Stage } from "../game/stage";
-import { StickFigure } from "../game/stick-figure";
 import type { Exhibit } from "../schema";
 import { Poser } from "./poser";
 import { probe } from "./probe";

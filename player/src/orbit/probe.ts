@@ -1,5 +1,5 @@
 /** `window.orbit`, through which tests move time and look on. It gives no way to act. */
-import { readSplats } from "../game/readback";
+import { readSplats } from "../game/trials/readback";
 import type { Orbit } from ".";
 
 declare global {

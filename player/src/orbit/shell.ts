@@ -1,7 +1,7 @@
 /** The shell map over a skinned proxy: the twin of `inkwalk.rig.model`, as in docs/model-file.md. */
 import { dyno } from "@sparkjsdev/spark";
 import type { BufferGeometry, DataArrayTexture, Skeleton } from "three";
-import { BLEND_BONES, Bones } from "../game/bones";
+import { BLEND_BONES, Bones } from "../game/figure/bones";
 import type { Binding } from "./cloud";
 import { planeLength, table } from "./table";
 

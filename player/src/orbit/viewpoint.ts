@@ -1,7 +1,7 @@
 /** The camera that circles the subject, whatever its size and wherever it lies. */
 import { MathUtils, Matrix4, PerspectiveCamera, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import { type Size, sizeOf } from "../game/lens";
+import { type Size, sizeOf } from "../game/drawing/lens";
 import type { Exhibit } from "../schema";
 
 /** Across the shorter side of the view. */

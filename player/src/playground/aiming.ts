@@ -1,7 +1,7 @@
 /** Where a throw in the playground starts and where it is aimed. */
 import { type Ray, Vector3 } from "three";
 import { mix } from "../game/easing";
-import { ahead, distance, type Place2D } from "../game/ground";
+import { ahead, distance, type Place2D } from "../game/place/ground";
 import { clearance, FENCE, MAT, MEADOW } from "./meadow";
 
 const THROW = { height: 1.25, nearest: 4, furthest: 6.5, spread: 0.9, tries: 12 };

@@ -8,10 +8,10 @@ import {
   SphereGeometry,
   Vector3,
 } from "three";
-import { distance, type Place2D } from "../game/ground";
-import { SHADOW_AT, type Shadow } from "../game/shadow";
-import { TOON } from "../game/toon";
-import type { Toy } from "../game/toy";
+import { SHADOW_AT, type Shadow } from "../game/drawing/shadow";
+import { TOON } from "../game/drawing/toon";
+import { distance, type Place2D } from "../game/place/ground";
+import type { Toy } from "../game/things/toy";
 import { FENCE, MAT, MEADOW, OBSTACLES, outside } from "./meadow";
 
 const HORIZON_METRES = 40;

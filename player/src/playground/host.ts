@@ -1,7 +1,7 @@
 /** In the playground the hero has a mat to come back to, and otherwise stays where it is. */
 import type { Vector3 } from "three";
-import type { Footing } from "../game/ground";
 import type { Company } from "../game/mind/company";
+import type { Footing } from "../game/place/ground";
 import { MAT } from "./meadow";
 
 export function hostOf(hero: Footing, eye: Vector3): Company {

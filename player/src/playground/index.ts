@@ -1,17 +1,17 @@
 /** The playground: one hero on a lawn, under a camera that circles it and follows it. */
 import { Group, Vector3 } from "three";
 import { chance } from "../game/chance";
+import { sizeOf } from "../game/drawing/lens";
+import { Stage } from "../game/drawing/stage";
 import { mix, prefersStillness, settling } from "../game/easing";
-import { Figure } from "../game/figure";
-import { bearing, distance } from "../game/ground";
+import { Figure } from "../game/figure/figure";
 import { Star } from "../game/inspector/star";
-import { sizeOf } from "../game/lens";
 import { isStepped, Loop, type Play } from "../game/loop";
 import { Companion } from "../game/mind/companion";
 import type { Outcome } from "../game/mind/fetch";
-import type { Solids } from "../game/solids";
-import { Stage } from "../game/stage";
-import type { ToyKind } from "../game/toy";
+import { bearing, distance } from "../game/place/ground";
+import type { Solids } from "../game/place/solids";
+import type { ToyKind } from "../game/things/toy";
 import { Voice } from "../game/voice";
 import { Viewpoint } from "../orbit/viewpoint";
 import { hand, landing, somewhere } from "./aiming";

@@ -1,9 +1,9 @@
 /** The playground as a place for orders. It has things to go to, and no story. */
 import { Vector3 } from "three";
-import { ahead, bearing, type Footing } from "../game/ground";
 import type { Star } from "../game/inspector/star";
 import type { Outcome } from "../game/mind/fetch";
-import type { ToyKind } from "../game/toy";
+import { ahead, bearing, type Footing } from "../game/place/ground";
+import type { ToyKind } from "../game/things/toy";
 import { type Landmark, remoteness, type Scene } from "../game/voice/scene";
 import type { Playground } from ".";
 import { FENCE, HILL, MAT, OBSTACLES } from "./meadow";

@@ -1,8 +1,8 @@
 /** The playground's lie of the land: a fenced lawn, a hill, and things to go round. */
 import { BoxGeometry, type BufferGeometry, CylinderGeometry, PlaneGeometry } from "three";
-import { distance, type Ground, type Place2D } from "../game/ground";
-import { Paths } from "../game/paths";
-import { Solids } from "../game/solids";
+import { distance, type Ground, type Place2D } from "../game/place/ground";
+import { Paths } from "../game/place/paths";
+import { Solids } from "../game/place/solids";
 
 export const FENCE = { radius: 9, height: 0.62 };
 export const HILL = { x: 2.5, z: -4.6, radius: 3.6, height: 0.72 };

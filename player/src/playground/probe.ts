@@ -1,5 +1,5 @@
 /** `window.playground`, through which tests move time and look on. */
-import { heroProbe } from "../game/probe";
+import { heroProbe } from "../game/trials/probe";
 import type { Playground } from ".";
 
 declare global {

@@ -12,8 +12,8 @@ import {
   Vector2,
 } from "three";
 import { chance } from "../game/chance";
-import { ahead, distance } from "../game/ground";
-import { inked, piece } from "../game/toon";
+import { inked, piece } from "../game/drawing/toon";
+import { ahead, distance } from "../game/place/ground";
 import { clearance, FENCE, MAT, MEADOW, OBSTACLES, type Obstacle } from "./meadow";
 
 const PAINT = {

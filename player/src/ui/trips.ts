@@ -1,5 +1,5 @@
 /** Leaving the page for the world or the story editor, and coming back to it. */
-import { Progress } from "../game/progress";
+import { Progress } from "../game/story/progress";
 import type { Book, Snapshot, Volume } from "../schema";
 import { folderUrl, redrawEnding, visitBook, warmUp } from "./api";
 import type { Easel } from "./easel";

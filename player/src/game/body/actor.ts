@@ -1,8 +1,16 @@
 /** A hero's body in motion. It knows nothing of drawing, nor of why it does what it does. */
 import { Quaternion, Vector3 } from "three";
 import { clamp, ease, settling } from "../easing";
-import type { FigureFile } from "../gltf";
-import { ahead, FLAT, type Footing, type Ground, normalAt, type Place2D, UP } from "../ground";
+import type { FigureFile } from "../figure/gltf";
+import {
+  ahead,
+  FLAT,
+  type Footing,
+  type Ground,
+  normalAt,
+  type Place2D,
+  UP,
+} from "../place/ground";
 import { Build, type Grip } from "./build";
 import { Fades, Spring } from "./fades";
 import { Feet } from "./feet";

@@ -4,7 +4,7 @@
  */
 import { Quaternion, Vector3 } from "three";
 import { ease, settling } from "../easing";
-import { type Ground, normalAt, UP } from "../ground";
+import { type Ground, normalAt, UP } from "../place/ground";
 import type { Build, Leg } from "./build";
 import type { Fades } from "./fades";
 import type { Flesh, Skin } from "./flesh";

@@ -1,6 +1,6 @@
 /** The outermost points of a hero's mesh, and how deep they are in the ground. */
 import { Matrix4, Vector3 } from "three";
-import type { Ground } from "../ground";
+import type { Ground } from "../place/ground";
 import type { Build } from "./build";
 import type { Feet } from "./feet";
 import { solveLeg } from "./legs";

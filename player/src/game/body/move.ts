@@ -2,7 +2,7 @@
 import { type AnimationClip, type KeyframeTrack, Quaternion, Vector3 } from "three";
 import type { ClipExtras } from "../../schema";
 import { ease } from "../easing";
-import { UP } from "../ground";
+import { UP } from "../place/ground";
 import type { Build, Grip } from "./build";
 import { Curve } from "./curve";
 import { Pose } from "./pose";

@@ -1,7 +1,7 @@
 /** One playing of a move. */
 import { Quaternion, Vector3 } from "three";
 import { clamp, settling } from "../easing";
-import { UP } from "../ground";
+import { UP } from "../place/ground";
 import type { Build } from "./build";
 import type { Move } from "./move";
 import { Pose } from "./pose";

@@ -2,9 +2,9 @@
 import { dyno, type SplatGenerator } from "@sparkjsdev/spark";
 import { Matrix4, Vector3 } from "three";
 import type { Palette } from "../../schema";
+import { Table } from "../drawing/table";
 import type { Lighting } from "../stagecraft/lighting";
 import { strokes } from "../stagecraft/strokes";
-import { Table } from "../table";
 import { BONES, type Bone, PARTS, type Paint } from "./anatomy";
 
 const SKIN = { rings: 24, around: 22 };

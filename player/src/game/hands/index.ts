@@ -2,8 +2,8 @@
 import type { SplatGenerator } from "@sparkjsdev/spark";
 import { Euler, Matrix4, type PerspectiveCamera, Quaternion, Vector3 } from "three";
 import type { Palette } from "../../schema";
+import type { View } from "../drawing/lens";
 import { clamp, ease, mix, settling } from "../easing";
-import type { View } from "../lens";
 import type { Lighting } from "../stagecraft/lighting";
 import {
   bonesOf,

@@ -1,8 +1,8 @@
 /** The inspector inside a world, as a panel that is opened over it. */
 import { shelfHeroes } from "../../ui/shelf-heroes";
-import type { Game } from "../game";
-import type { Hud } from "../hud";
-import type { Stage } from "../stage";
+import type { Stage } from "../drawing/stage";
+import type { Hud } from "../hud/hud";
+import type { Game } from "../story/game";
 import { Inspector } from "./panel";
 
 export class Drawer {

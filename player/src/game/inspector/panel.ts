@@ -1,8 +1,8 @@
 /** The inspector: a hero's actions, its time, and ways of looking at it. */
 import "./inspector.css";
 import { button, type Child, html, setChildren, whenChanged } from "../../ui/dom";
-import { LOOKS } from "../figure";
-import type { Stage } from "../stage";
+import type { Stage } from "../drawing/stage";
+import { LOOKS } from "../figure/figure";
 import { actionButtons, spoken } from "./actions";
 import type { Star } from "./star";
 

@@ -5,8 +5,8 @@ import type { Actor } from "../body/actor";
 import { Skin } from "../body/flesh";
 import { AS_DRAWN } from "../body/move";
 import { Pose } from "../body/pose";
-import type { HeroFile } from "../hero-file";
-import { aim, centred, type Rect, type Size, type View } from "../lens";
+import { aim, centred, type Rect, type Size, type View } from "../drawing/lens";
+import type { HeroFile } from "../figure/hero-file";
 
 const SHARE_OF_HALF = 0.8;
 /** Where a file has no camera, the pose is seen from straight ahead and this many sizes away. */

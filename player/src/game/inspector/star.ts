@@ -2,12 +2,12 @@
 import { Raycaster, Vector2 } from "three";
 import { AS_DRAWN } from "../body/move";
 import { Frame } from "../body/pose";
-import { Figure, type Placing } from "../figure";
-import type { Size, View } from "../lens";
+import type { Size, View } from "../drawing/lens";
+import type { Stage } from "../drawing/stage";
+import { Figure, type Placing } from "../figure/figure";
+import { StickFigure } from "../figure/stick-figure";
 import type { Companion } from "../mind/companion";
-import type { Stage } from "../stage";
-import { StickFigure } from "../stick-figure";
-import { ToyBox } from "../toy-box";
+import { ToyBox } from "../things/toy-box";
 import { Portrait } from "./portrait";
 
 /** The cursor is taken to be this share of the way from the eye to the hero. */

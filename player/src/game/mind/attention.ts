@@ -3,7 +3,7 @@ import { Vector3 } from "three";
 import type { Actor } from "../body/actor";
 import { chance } from "../chance";
 import { mix } from "../easing";
-import { ahead } from "../ground";
+import { ahead } from "../place/ground";
 
 /** It watches a moving cursor this long, loses it this long after it stops, then ignores it. */
 const CURSOR_SECONDS = { watched: 3, lingering: 1.2, ignored: 2.5 };

@@ -1,6 +1,6 @@
 /** A hero gets wet in the rain, and shakes itself once it is indoors. */
 import type { Block } from "../../schema";
-import { isWithin, roomsAmong } from "../blocks";
+import { isWithin, roomsAmong } from "../place/blocks";
 import type { Companion } from "./companion";
 
 /** Seconds in a downpour that call for a shake. */

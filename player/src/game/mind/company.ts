@@ -1,8 +1,8 @@
 /** Where a hero keeps itself when it has no orders. */
 import type { Vector3 } from "three";
 import { clamp, turnBetween } from "../easing";
-import { ahead, bearing, distance, type Footing, type Place2D } from "../ground";
-import type { Paths } from "../paths";
+import { ahead, bearing, distance, type Footing, type Place2D } from "../place/ground";
+import type { Paths } from "../place/paths";
 
 export interface Company {
   /** Where the person that it is with looks from. It moves. */

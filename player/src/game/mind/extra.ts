@@ -2,9 +2,9 @@
 import type { ExtraState } from "../../schema";
 import type { Actor } from "../body/actor";
 import { type Script, turnBetween } from "../easing";
-import { ahead, bearing, distance, onGround, type Place2D } from "../ground";
-import type { Paths } from "../paths";
-import type { Solids } from "../solids";
+import { ahead, bearing, distance, onGround, type Place2D } from "../place/ground";
+import type { Paths } from "../place/paths";
+import type { Solids } from "../place/solids";
 import { begin, express, finish, wait } from "./acting";
 import { Attention } from "./attention";
 import type { Leader } from "./company";

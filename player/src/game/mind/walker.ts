@@ -2,9 +2,9 @@
 import type { Actor } from "../body/actor";
 import type { Move } from "../body/move";
 import { clamp, type Script, turnBetween } from "../easing";
-import { ahead, bearing, distance, type Place2D } from "../ground";
-import type { Paths } from "../paths";
-import type { Solids } from "../solids";
+import { ahead, bearing, distance, type Place2D } from "../place/ground";
+import type { Paths } from "../place/paths";
+import type { Solids } from "../place/solids";
 
 const GAITS = ["walk", "trot", "run"];
 /** Outside these playback rates a gait looks dreamy or frantic. A new one is not hurried. */

@@ -1,7 +1,7 @@
 /** Fire, smoke and sparkle, shaped as `_emitted` in `inkwalk.story.stagecraft` shapes them. */
 import type { SplatGenerator } from "@sparkjsdev/spark";
 import type { Emitter } from "../../schema";
-import { Table } from "../table";
+import { Table } from "../drawing/table";
 import type { Lighting } from "./lighting";
 import type { Blend } from "./moods";
 import { strokes } from "./strokes";

@@ -2,10 +2,10 @@
 import { dyno, type SplatMesh } from "@sparkjsdev/spark";
 import { DataTexture, LinearFilter, RedFormat } from "three";
 import type { Place } from "../../schema";
-import { isWithin } from "../blocks";
+import { addWorldModifier, splatShader } from "../drawing/splat-shader";
+import { ROW } from "../drawing/table";
 import { clamp } from "../easing";
-import { addWorldModifier, splatShader } from "../splat-shader";
-import { ROW } from "../table";
+import { isWithin } from "../place/blocks";
 import { LIGHT_AT, type Lighting } from "./lighting";
 
 /** The map of plants covers a square of this many metres about the origin. */

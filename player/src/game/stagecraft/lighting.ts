@@ -2,8 +2,8 @@
 import type { SplatMesh } from "@sparkjsdev/spark";
 import { Vector3 } from "three";
 import type { Light, Place } from "../../schema";
-import { addWorldModifier, splatShader } from "../splat-shader";
-import { ROW, Table } from "../table";
+import { addWorldModifier, splatShader } from "../drawing/splat-shader";
+import { ROW, Table } from "../drawing/table";
 import type { Blend } from "./moods";
 
 const SHELTER_EDGE = 0.1;

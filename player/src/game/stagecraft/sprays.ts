@@ -2,7 +2,7 @@
 import type { SplatGenerator } from "@sparkjsdev/spark";
 import type { Vector3 } from "three";
 import type { Cue } from "../../schema";
-import { Table } from "../table";
+import { Table } from "../drawing/table";
 import type { Lighting } from "./lighting";
 import { strokes } from "./strokes";
 

@@ -1,7 +1,7 @@
 /** Splats that a shader makes up from nothing but their index. */
 import { SplatGenerator } from "@sparkjsdev/spark";
-import { SET_COVARIANCE, splatSource, type Uniforms } from "../splat-shader";
-import { ROW } from "../table";
+import { SET_COVARIANCE, splatSource, type Uniforms } from "../drawing/splat-shader";
+import { ROW } from "../drawing/table";
 import { LIGHT_AT, type Lighting } from "./lighting";
 
 const STROKES = /* glsl */ `

@@ -3,7 +3,7 @@ import { Vector3 } from "three";
 import type { Actor } from "../body/actor";
 import { AS_DRAWN, type Move } from "../body/move";
 import { chance } from "../chance";
-import { ahead, type Place2D } from "../ground";
+import { ahead, type Place2D } from "../place/ground";
 import { Meter, type Worst } from "./meter";
 
 /**

@@ -2,10 +2,10 @@
 import { Vector3 } from "three";
 import { chance } from "../chance";
 import { mix } from "../easing";
-import { ahead, distance, type Place2D } from "../ground";
 import type { Companion } from "../mind/companion";
 import type { Outcome } from "../mind/fetch";
-import { TOY_KINDS, type ToyKind } from "../toy";
+import { ahead, distance, type Place2D } from "../place/ground";
+import { TOY_KINDS, type ToyKind } from "../things/toy";
 import { Meter } from "./meter";
 
 const TICK = 1 / 60;

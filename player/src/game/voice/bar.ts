@@ -1,6 +1,6 @@
 /** The buttons to speak and to type, the typed line, and the balloon with what was heard. */
 import "./voice.css";
-import { box, button, key, shape, TAIL } from "../shapes";
+import { box, button, key, shape, TAIL } from "../hud/shapes";
 
 const MAX_CHARACTERS = 500;
 const SHOWN_SECONDS = { words: 5, note: 9 };

@@ -3,10 +3,10 @@ import { Vector3 } from "three";
 import type { Order } from "../../schema";
 import type { Move } from "../body/move";
 import type { Script } from "../easing";
-import { ahead, bearing, distance } from "../ground";
 import { begin, express, finish, wait } from "../mind/acting";
 import type { Companion } from "../mind/companion";
 import type { Pace } from "../mind/walker";
+import { ahead, bearing, distance } from "../place/ground";
 import type { Site } from "./scene";
 
 const RATES = { slow: 0.55, fast: 1.6 };

@@ -1,14 +1,14 @@
 /** A book's world as a place for orders: its spots, props and things, and its story's steps. */
 import { Vector3 } from "three";
 import type { Adventure, Request } from "../../schema";
-import type { Game } from "../game";
-import { ahead, distance, onGround } from "../ground";
 import type { Star } from "../inspector/star";
 import type { Outcome } from "../mind/fetch";
-import type { Offer } from "../quest";
-import type { Reader } from "../reader";
-import { HERO } from "../spots";
-import type { ToyKind } from "../toy";
+import { ahead, distance, onGround } from "../place/ground";
+import type { Reader } from "../place/reader";
+import type { Game } from "../story/game";
+import type { Offer } from "../story/quest";
+import { HERO } from "../story/spots";
+import type { ToyKind } from "../things/toy";
 import { type Landmark, remoteness, type Scene, type Site } from "./scene";
 
 /** A step this near to the edge of what is named is by it. */

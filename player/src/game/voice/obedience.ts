@@ -1,8 +1,8 @@
 /** Turns what Python understood into things for the hero to do, one after another. */
 import type { Order, Surroundings, Understanding } from "../../schema";
-import { ahead, distance, type Place2D } from "../ground";
 import { express } from "../mind/acting";
-import { TOY_KINDS, type ToyKind } from "../toy";
+import { ahead, distance, type Place2D } from "../place/ground";
+import { TOY_KINDS, type ToyKind } from "../things/toy";
 import { conduct } from "./conduct";
 import type { Scene, Site } from "./scene";
 

@@ -2,10 +2,10 @@
 import type { Vector3 } from "three";
 import type { Nameable, Request } from "../../schema";
 import { turnBetween } from "../easing";
-import { bearing, distance, type Footing, type Place2D } from "../ground";
 import type { Star } from "../inspector/star";
 import type { Outcome } from "../mind/fetch";
-import type { ToyKind } from "../toy";
+import { bearing, distance, type Footing, type Place2D } from "../place/ground";
+import type { ToyKind } from "../things/toy";
 
 export interface Site {
   /** It may move. */
