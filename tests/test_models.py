@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 from typer.testing import CliRunner
 
-from inkwalk.app.model_commands import register
+from inkwalk.app.commands.models import register
 from inkwalk.errors import InkwalkError
 from inkwalk.motion.waves import loop_seconds
 from inkwalk.pipeline.animate import animate

@@ -8,16 +8,8 @@ import typer
 from typer import Argument, Option
 
 import inkwalk
-from inkwalk.app import (
-    bind_command,
-    book_commands,
-    doctor_command,
-    fit_command,
-    hero_command,
-    model_commands,
-    order_command,
-)
-from inkwalk.app.terminal import stderr
+from inkwalk.app.commands import bind, books, doctor, fit, hero, models, order
+from inkwalk.app.commands.terminal import stderr
 from inkwalk.errors import InkwalkError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -52,7 +44,7 @@ def play(
     inkwalk.play(thing, port=port, open_browser=not no_open, axes=axes)
 
 
-book_commands.register(app)
+books.register(app)
 
 
 @app.command()
@@ -101,12 +93,12 @@ def convert(
     print(*converted.paths, sep="\n")
 
 
-hero_command.register(app)
-fit_command.register(app)
-bind_command.register(app)
-model_commands.register(app)
-order_command.register(app)
-doctor_command.register(app)
+hero.register(app)
+fit.register(app)
+bind.register(app)
+models.register(app)
+order.register(app)
+doctor.register(app)
 
 
 def main() -> None:

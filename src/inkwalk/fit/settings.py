@@ -1,13 +1,12 @@
 """What a user asks of a fit, and what it reports."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import get_args
 
 from inkwalk.errors import InkwalkError
+from inkwalk.options import FIT_SECONDS
+from inkwalk.options import Binding as Binding
 
-Binding = Literal["free", "shell", "faces"]
-
-DEFAULT_SECONDS = 120.0
 FEWEST_SPLATS, MOST_SPLATS = 100, 10_000_000
 
 
@@ -22,7 +21,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         if self.seconds is None and self.steps is None:
-            object.__setattr__(self, "seconds", DEFAULT_SECONDS)
+            object.__setattr__(self, "seconds", FIT_SECONDS)
         for name, value in (("seconds", self.seconds), ("steps", self.steps)):
             if value is not None and not 0 < value < float("inf"):
                 raise InkwalkError(f"The {name} must be a number above 0, not {value}.")

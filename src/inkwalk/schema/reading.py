@@ -2,11 +2,10 @@
 
 from typing import Literal
 
+from inkwalk.options import BodyKind as BodyKind
+from inkwalk.options import Direction as Direction
 from inkwalk.schema.base import Box, Model, Point
 from inkwalk.schema.place import SceneKind
-
-Direction = Literal["ltr", "rtl"]
-BodyKind = Literal["quadruped", "biped"]
 
 
 class Hints(Model):

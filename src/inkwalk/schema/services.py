@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeFloat
 
+from inkwalk.options import USUAL_CAP as USUAL_CAP
 from inkwalk.schema.base import Model
 
 ServiceName = Literal[
@@ -24,7 +25,6 @@ HostedStep = Literal[
     "orders",
 ]
 Short = Annotated[str, Field(max_length=300)]
-USUAL_CAP = 5.0
 Answer = Literal["yes", "local", "stop"]
 
 

@@ -7,10 +7,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt
 
+from inkwalk.options import Quality as Quality
 from inkwalk.schema.base import Box, Model, Point
 from inkwalk.schema.reading import BodyKind
-
-Quality = Literal["quick", "full"]
 
 
 class Cut(Model):

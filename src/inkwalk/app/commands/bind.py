@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 import inkwalk
-from inkwalk.app.terminal import stderr
+from inkwalk.app.commands.terminal import stderr
 
 
 def register(app: typer.Typer) -> None:

@@ -1,18 +1,19 @@
 """The commands that read a comic and make a book of it."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 import inkwalk
-from inkwalk.app import service_options as hosted
-from inkwalk.app.terminal import parse_point, showing_steps, stderr
+from inkwalk.app.commands import hosted
+from inkwalk.app.commands.terminal import parse_point, showing_steps, stderr
 from inkwalk.errors import InkwalkError
-from inkwalk.schema import Adventure, Direction, PageReading
-from inkwalk.schema.services import USUAL_CAP
-from inkwalk.services.catalogue import BOOK_STEPS
+from inkwalk.options import USUAL_CAP, Direction
+
+if TYPE_CHECKING:
+    from inkwalk.schema import Adventure, PageReading
 
 Comic = Annotated[
     Path,
@@ -115,6 +116,8 @@ def make(
     pay_again: hosted.PayAgain = False,
 ) -> None:
     """Make a playable book from a comic, or add a way in to one."""
+    from inkwalk.services.catalogue import BOOK_STEPS
+
     point, names = parse_point(hero_at, "--hero-at"), dict(map(_parse_name, name or []))
     services = hosted.chosen_services(BOOK_STEPS, use, address, model, cap, yes, pay_again)
     with showing_steps("Opening the comic") as progress:
@@ -158,7 +161,7 @@ def _parse_name(text: str) -> tuple[str, str]:
     return who.strip(), name
 
 
-def _premise_notes(adventure: Adventure) -> list[str]:
+def _premise_notes(adventure: "Adventure") -> list[str]:
     premise, notes = adventure.premise, []
     if premise.names:
         notes.append("Names: " + ", ".join(f"{who}={name}" for who, name in premise.names.items()))
@@ -170,7 +173,7 @@ def _premise_notes(adventure: Adventure) -> list[str]:
     return notes
 
 
-def _describe(page: PageReading, panels_only: bool) -> str:
+def _describe(page: "PageReading", panels_only: bool) -> str:
     order = "left to right" if page.direction == "ltr" else "right to left"
     lines = [f"{page.size[0]}x{page.size[1]} pixels, read {order}"]
     for index, panel in enumerate(page.panels):

@@ -7,12 +7,9 @@ import typer
 from typer import Argument, Option
 
 import inkwalk
-from inkwalk.app import service_options as hosted
-from inkwalk.app.terminal import parse_point, showing_steps, stderr
-from inkwalk.schema import BodyKind
-from inkwalk.schema.services import USUAL_CAP
-from inkwalk.schema.studio import Quality
-from inkwalk.services.catalogue import HERO_STEPS
+from inkwalk.app.commands import hosted
+from inkwalk.app.commands.terminal import parse_point, showing_steps, stderr
+from inkwalk.options import USUAL_CAP, BodyKind, Quality
 
 FULL = "With --quality full"
 DSMAL = "If you hold the D-SMAL model"
@@ -68,6 +65,8 @@ def hero(
     pay_again: hosted.PayAgain = False,
 ) -> None:
     """Make a rigged, animated character from a picture."""
+    from inkwalk.services.catalogue import HERO_STEPS
+
     point = parse_point(at, "--at")
     services = hosted.chosen_services(HERO_STEPS[quality], use, address, model, cap, yes, pay_again)
     with showing_steps("Opening the picture") as progress:

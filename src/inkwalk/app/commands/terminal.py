@@ -3,13 +3,16 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.status import Status
 
 from inkwalk.errors import InkwalkError
-from inkwalk.schema import Point, Progress
-from inkwalk.schema.progress import HeroProgress
+
+if TYPE_CHECKING:
+    from inkwalk.schema import Progress
+    from inkwalk.schema.progress import HeroProgress
 
 LOGGED_SHARE = 0.1
 """How much of a long step passes between lines, where there is no terminal to redraw in."""
@@ -19,14 +22,14 @@ _spinning: list[Status] = []
 
 
 @contextmanager
-def showing_steps(first: str) -> Iterator[Callable[[Progress | HeroProgress], None]]:
+def showing_steps(first: str) -> Iterator[Callable[["Progress | HeroProgress"], None]]:
     """A listener that names the running step, and prints how long each took."""
     began, logged = time.monotonic(), 0.0
     with stderr.status(first) as status:
 
-        def show(progress: Progress | HeroProgress) -> None:
+        def show(progress: "Progress | HeroProgress") -> None:
             nonlocal began, logged
-            share = progress.share if isinstance(progress, HeroProgress) else None
+            share = getattr(progress, "share", None)
             line = progress.label if share is None else f"{progress.label}: {share:.0%}"
             status.update(line)
             if progress.done:
@@ -53,7 +56,7 @@ def held_still() -> Iterator[None]:
         status.start()
 
 
-def parse_point(text: str | None, option: str) -> Point | None:
+def parse_point(text: str | None, option: str) -> tuple[float, float] | None:
     if text is None:
         return None
     try:

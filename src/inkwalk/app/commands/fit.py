@@ -5,11 +5,10 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from typer import Argument, Option
 
-from inkwalk.app.terminal import stderr
-from inkwalk.fit.settings import DEFAULT_SECONDS, Binding, FitProgress
+from inkwalk.app.commands.terminal import stderr
+from inkwalk.options import FIT_SECONDS, Binding
 
 LOG_SECONDS = 10
 """How often a line is printed where there is no terminal to draw the bar in."""
@@ -25,7 +24,7 @@ def fit(
         Path, Option("-o", "--output", metavar="OUT", help="A .ply, .spz, .splat or .glb file.")
     ],
     seconds: Annotated[
-        float | None, Option(help=f"Training time: {DEFAULT_SECONDS:.0f} unless --steps is given.")
+        float | None, Option(help=f"Training time: {FIT_SECONDS:.0f} unless --steps is given.")
     ] = None,
     steps: Annotated[int | None, Option(help="Stop after this many steps.")] = None,
     max_splats: Annotated[int | None, Option(help="Chosen from the time unless given.")] = None,
@@ -34,6 +33,15 @@ def fit(
     ] = "free",
 ) -> None:
     """Train splats on posed pictures. After Ctrl-C, the same command goes on from there."""
+    from rich.progress import (
+        BarColumn,
+        Progress,
+        TaskProgressColumn,
+        TextColumn,
+        TimeRemainingColumn,
+    )
+
+    from inkwalk.fit.settings import FitProgress
     from inkwalk.pipeline import fit as fitting
 
     checkpoint = fitting.checkpoint_of(output)

@@ -1,16 +1,18 @@
 """`inkwalk order`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 import inkwalk
-from inkwalk.app import service_options as hosted
-from inkwalk.app.terminal import stderr
-from inkwalk.schema.orders import Order
-from inkwalk.schema.services import USUAL_CAP
+from inkwalk.app.commands import hosted
+from inkwalk.app.commands.terminal import stderr
+from inkwalk.options import USUAL_CAP
+
+if TYPE_CHECKING:
+    from inkwalk.schema.orders import Order
 
 
 def register(app: typer.Typer) -> None:
@@ -61,6 +63,6 @@ def _shipped_hero() -> str | None:
     return next((hero_name(inkwalk.load_book(one).adventure) for one in shipped_books()), None)
 
 
-def _described(one: Order) -> str:
+def _described(one: "Order") -> str:
     details = (one.times > 1 and f"{one.times} times", one.seconds and f"{one.seconds:g} seconds")
     return ", ".join(str(part) for part in (one.action, one.target, *details, one.speed) if part)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from inkwalk.app.terminal import stderr
+from inkwalk.app.commands.terminal import stderr
 from inkwalk.errors import InkwalkError
 
 ModelFile = Annotated[

@@ -2,15 +2,16 @@
 
 import sys
 from collections.abc import Collection
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from inkwalk.app.terminal import held_still, stderr
+from inkwalk.app.commands.terminal import held_still, stderr
 from inkwalk.errors import InkwalkError
-from inkwalk.schema.services import Quote
-from inkwalk.services import Services
-from inkwalk.services.link import money
+
+if TYPE_CHECKING:
+    from inkwalk.schema.services import Quote
+    from inkwalk.services import Services
 
 HOSTED = "Hosted models (see `inkwalk doctor`)"
 
@@ -35,8 +36,10 @@ def chosen_services(
     cap: float,
     yes: bool,
     pay_again: bool,
-) -> Services:
+) -> "Services":
     """`steps` are those that the command has."""
+    from inkwalk.services import Services
+
     services = Services(
         pairs(use, "--use", "STEP=SERVICE, such as world=marble"),
         agree=lambda quote: _agrees(quote, yes),
@@ -64,7 +67,9 @@ def pairs(given: list[str] | None, option: str, form: str) -> dict[str, str]:
     return {name.strip().lower(): value.strip() for name, _, value in split}
 
 
-def _agrees(quote: Quote, yes: bool) -> bool:
+def _agrees(quote: "Quote", yes: bool) -> bool:
+    from inkwalk.services.link import money
+
     with held_still():
         stderr.print(f"{quote.title}, at {quote.host}, is to be sent:")
         stderr.print(*(f"  {item}" for item in quote.sends), sep="\n")

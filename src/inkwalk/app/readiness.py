@@ -1,17 +1,10 @@
-"""`inkwalk doctor`."""
+"""Which models, GPU and services are ready, as lines for `inkwalk doctor`."""
 
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Annotated
 
-import typer
-from typer import Option
-
-from inkwalk.app.service_options import Address, addresses
-from inkwalk.app.terminal import stderr
 from inkwalk.services import ServiceError, Services
 from inkwalk.services.catalogue import SERVICES, Service
-from inkwalk.services.choices import named
 from inkwalk.services.keys import without_keys
 from inkwalk.services.ledger import Ledger, services_folder
 from inkwalk.services.link import money
@@ -27,28 +20,16 @@ MODELS = {
 """By their modules in `vision`."""
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(doctor)
+def report(services: Services) -> dict[str, list[str]]:
+    return {"Models": _models(), "GPU": [_gpu()], "Services": _services(services)}
 
 
-def doctor(
-    test: Annotated[
-        list[str] | None,
-        Option(metavar="SERVICE", help="Contact this service and try its key. It costs nothing."),
-    ] = None,
-    address: Address = None,
-) -> None:
-    """Report which models, GPU and services are ready. Contacts nothing unless told to."""
-    services = Services(addresses=addresses(address))
-    if test:
-        passed = [_test(services, service) for service in list(map(named, test))]
-        if not all(passed):
-            raise SystemExit(1)
-        return
-    with stderr.status("Looking around"):
-        sections = {"Models": _models(), "GPU": [_gpu()], "Services": _services(services)}
-    for title, lines in sections.items():
-        print(title, *(f"  {line}" for line in lines), sep="\n")
+def contact(services: Services, service: Service) -> str:
+    """Tries a service's key. Raises `ServiceError` if it does not work."""
+    link = services.link(service.name)
+    with link.guarded():
+        found = import_module(f"inkwalk.services.{service.adapter}").check(link)
+    return f"{service.title}: {without_keys(found)}"
 
 
 def _line(is_ready: bool, text: str) -> str:
@@ -92,15 +73,3 @@ def _services(services: Services) -> list[str]:
         *lines,
         f"None was contacted; `--test SERVICE` does that. Spent this month: about {spent}.",
     ]
-
-
-def _test(services: Services, service: Service) -> bool:
-    try:
-        link = services.link(service.name)
-        with link.guarded():
-            found = import_module(f"inkwalk.services.{service.adapter}").check(link)
-    except ServiceError as error:
-        stderr.print(f"inkwalk: {error.what}. {error.cure}.")
-        return False
-    print(f"{service.title}: {without_keys(found)}")
-    return True

@@ -1,0 +1,1 @@
+"""The commands. They import nothing heavy until they run, so that `--help` is quick."""
