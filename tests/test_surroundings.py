@@ -13,20 +13,20 @@ from inkwalk.comic.scene_types import LayoutClass, Scene
 from inkwalk.ink.rasters import lightness
 from inkwalk.splats import Camera, concatenate, render, render_around
 from inkwalk.vision.nouns import ENTRIES
-from inkwalk.world.background import paint_background
-from inkwalk.world.catalogue import PROPS
-from inkwalk.world.drawing import prepare_drawing
-from inkwalk.world.fences import EDGES
-from inkwalk.world.grain import ALONG, TONE, find_grain
-from inkwalk.world.interiors import INDOORS
+from inkwalk.world.drawn.background import paint_background
 from inkwalk.world.lighter import lighter
-from inkwalk.world.locales import OPEN_WATER, OUTDOORS, PAPER
-from inkwalk.world.materials import find_materials
-from inkwalk.world.model import Model
-from inkwalk.world.perspective import find_perspective
-from inkwalk.world.room import FITTINGS
-from inkwalk.world.site import lay_out
-from inkwalk.world.surroundings import surround
+from inkwalk.world.modelling.materials import find_materials
+from inkwalk.world.modelling.model import Model
+from inkwalk.world.painting.grain import ALONG, TONE, find_grain
+from inkwalk.world.props.catalogue import PROPS
+from inkwalk.world.props.fences import EDGES
+from inkwalk.world.surroundings.interiors import INDOORS
+from inkwalk.world.surroundings.locales import OPEN_WATER, OUTDOORS, PAPER
+from inkwalk.world.surroundings.room import FITTINGS
+from inkwalk.world.surroundings.surround import surround
+from inkwalk.world.survey.drawing import prepare_drawing
+from inkwalk.world.survey.perspective import find_perspective
+from inkwalk.world.survey.site import lay_out
 from inkwalk.world.walking import free_spots, walk_map
 
 BUDGET = 330_000
@@ -49,7 +49,7 @@ def site_of(setting, grey=False):
     kind, inside = "indoors" if setting in INDOORS else "outdoors", np.ones((320, 400), bool)
     scene = Scene(image, inside, kind, classes, classes["ground"], 130, [], None, setting=setting)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("inkwalk.world.drawing.WORKING_PIXELS", 130_000)
+        patch.setattr("inkwalk.world.survey.drawing.WORKING_PIXELS", 130_000)
         drawing = prepare_drawing(scene)
     site = lay_out(drawing, find_perspective(drawing))
     return site, paint_background(site, ~drawing.inside)

@@ -10,12 +10,12 @@ from skimage.metrics import structural_similarity
 
 from inkwalk.comic.scene_types import Cutout, LayoutClass, Scene
 from inkwalk.splats import Camera, discs, load_splats, render, render_around, save_splats
-from inkwalk.world.background import along_rows
 from inkwalk.world.build import build_world
-from inkwalk.world.leftovers import short_ends
-from inkwalk.world.penwork import lift_lines
-from inkwalk.world.polish import polish
+from inkwalk.world.drawn.background import along_rows
+from inkwalk.world.matching.polish import polish
+from inkwalk.world.painting.penwork import lift_lines
 from inkwalk.world.sheet import world_views
+from inkwalk.world.survey.leftovers import short_ends
 from inkwalk.world.walking import free_spots
 
 HERO, FRIEND, LETTERS = (230, 30, 200), (30, 60, 220), (0, 255, 255)
@@ -57,7 +57,7 @@ def drawn_scene(kind, size=(200, 160), figures=True):
 def small_drawings():
     """Painted at twice their size rather than four times, to keep the tests quick."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("inkwalk.world.drawing.WORKING_PIXELS", 130_000)
+        patch.setattr("inkwalk.world.survey.drawing.WORKING_PIXELS", 130_000)
         yield
 
 

@@ -11,15 +11,15 @@ from inkwalk.comic.scene_types import Cutout, LayoutClass, Scene
 from inkwalk.ink.outpaint import outpaint
 from inkwalk.ink.ruled import ruled_fill
 from inkwalk.splats import Camera, render
-from inkwalk.world.complete import complete
-from inkwalk.world.drawing import prepare_drawing
-from inkwalk.world.perspective import find_perspective
-from inkwalk.world.site import lay_out
-from inkwalk.world.solids import solid_splats
-from inkwalk.world.standing import stand_up
+from inkwalk.world.drawn.complete import complete
+from inkwalk.world.drawn.solids import solid_splats
+from inkwalk.world.survey.drawing import prepare_drawing
+from inkwalk.world.survey.perspective import find_perspective
+from inkwalk.world.survey.site import lay_out
+from inkwalk.world.survey.standing import stand_up
+from inkwalk.world.survey.water import pools
 from inkwalk.world.things import drawn_spot, place_of
 from inkwalk.world.walking import Obstacle, free_spots, walk_map
-from inkwalk.world.water import pools
 
 SHAPE = (300, 400)
 
@@ -27,7 +27,7 @@ SHAPE = (300, 400)
 @pytest.fixture(scope="module", autouse=True)
 def unenlarged():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("inkwalk.world.drawing.WORKING_PIXELS", 1)
+        patch.setattr("inkwalk.world.survey.drawing.WORKING_PIXELS", 1)
         yield
 
 

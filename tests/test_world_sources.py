@@ -16,12 +16,12 @@ from inkwalk.pipeline.worlds import check_sources
 from inkwalk.splats import Camera, concatenate, discs, render, save_splats
 from inkwalk.splats.gaussians import even_directions
 from inkwalk.world.depth_files import of_panel, read_depth
-from inkwalk.world.drawing import prepare_drawing
-from inkwalk.world.foreign import adopt_world
-from inkwalk.world.perspective import find_perspective
-from inkwalk.world.relief import relief_depths
-from inkwalk.world.site import lay_out
-from inkwalk.world.standing import stand_up
+from inkwalk.world.foreign.adopt import adopt_world
+from inkwalk.world.survey.drawing import prepare_drawing
+from inkwalk.world.survey.perspective import find_perspective
+from inkwalk.world.survey.relief import relief_depths
+from inkwalk.world.survey.site import lay_out
+from inkwalk.world.survey.standing import stand_up
 from inkwalk.world.walking import free_spots
 
 SIZE, FOCAL, HORIZON, EYE = (200, 150), 210.0, 60.0, 1.5
@@ -31,7 +31,7 @@ PILLARS = [(-1.2, -5), (1.6, -7), (5, 1), (-4, 4), (0.5, 6), (-6, -2)]
 @pytest.fixture(scope="module", autouse=True)
 def small_drawings():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("inkwalk.world.drawing.WORKING_PIXELS", 30_000)
+        patch.setattr("inkwalk.world.survey.drawing.WORKING_PIXELS", 30_000)
         yield
 
 

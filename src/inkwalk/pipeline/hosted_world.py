@@ -12,8 +12,8 @@ from inkwalk.pipeline.opened import encode_png
 from inkwalk.schema import PageReading
 from inkwalk.services import Link
 from inkwalk.services.marble import generate_world
-from inkwalk.world.drawing import prepare_drawing
-from inkwalk.world.foreign import adopt_world
+from inkwalk.world.foreign.adopt import adopt_world
+from inkwalk.world.survey.drawing import prepare_drawing
 from inkwalk.world.types import World
 
 

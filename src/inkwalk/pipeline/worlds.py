@@ -55,7 +55,7 @@ def make_world(
     from trimesh.exchange.gltf import export_glb
 
     from inkwalk.world.build import build_world
-    from inkwalk.world.foreign import adopt_world
+    from inkwalk.world.foreign.adopt import adopt_world
     from inkwalk.world.lighter import lighter
 
     if world is None or isinstance(world, Path):

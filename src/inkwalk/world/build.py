@@ -10,23 +10,23 @@ from inkwalk.arrays import Mask
 from inkwalk.comic.scene_types import Scene
 from inkwalk.ink.rasters import Plane, as_picture, blur, grow, resize, union
 from inkwalk.splats import Camera, Gaussians, concatenate
-from inkwalk.world.backdrop import backdrop_splats, feathered_sky
-from inkwalk.world.background import Background, paint_background
-from inkwalk.world.complete import complete
-from inkwalk.world.dabs import care_for
-from inkwalk.world.drawing import HALO, Drawing, prepare_drawing
-from inkwalk.world.ground import drawn_ground, hidden_shadow
-from inkwalk.world.perspective import find_perspective
-from inkwalk.world.refit import refit
-from inkwalk.world.site import Site, lay_out
-from inkwalk.world.solids import solid_splats
-from inkwalk.world.standing import BEHIND_SUPPORT, Piece, stand_up
-from inkwalk.world.surroundings import surround
+from inkwalk.world.drawn.backdrop import backdrop_splats, feathered_sky
+from inkwalk.world.drawn.background import Background, paint_background
+from inkwalk.world.drawn.complete import complete
+from inkwalk.world.drawn.ground import drawn_ground, hidden_shadow
+from inkwalk.world.drawn.solids import solid_splats
+from inkwalk.world.matching.refit import refit
+from inkwalk.world.matching.tone import tone_of
+from inkwalk.world.painting.dabs import care_for
+from inkwalk.world.surroundings.surround import surround
+from inkwalk.world.survey.drawing import HALO, Drawing, prepare_drawing
+from inkwalk.world.survey.perspective import find_perspective
+from inkwalk.world.survey.site import Site, lay_out
+from inkwalk.world.survey.standing import BEHIND_SUPPORT, Piece, stand_up
+from inkwalk.world.survey.water import pools
 from inkwalk.world.things import backdrop_things, drawn_spot, obstacle_of, place_of
-from inkwalk.world.tone import tone_of
 from inkwalk.world.types import MOST_SPLATS, World
 from inkwalk.world.walking import Obstacle, collider, walk_map
-from inkwalk.world.water import pools
 
 TOTAL_BUDGET = 770_000
 DETAIL_RANGE = (1.0e6, 4.6e6)

@@ -13,7 +13,7 @@ from inkwalk.arrays import Array
 from inkwalk.errors import InkwalkError
 from inkwalk.ink.rasters import Plane, resize
 from inkwalk.schema import Box
-from inkwalk.world.measured import rank_correlation
+from inkwalk.world.survey.measured import rank_correlation
 
 MOST_PIXELS = 80_000_000
 LONGEST_SIDE = 4000

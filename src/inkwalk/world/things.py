@@ -7,10 +7,10 @@ from inkwalk.comic.scene_types import Cutout
 from inkwalk.ink.rasters import Points
 from inkwalk.schema import Block, PanelCamera, Place, SceneKind, Thing, WalkMap
 from inkwalk.splats import Gaussians
-from inkwalk.world.outlines import row_range
-from inkwalk.world.perspective import TALLEST_PERSON
-from inkwalk.world.site import Setting, Site
-from inkwalk.world.standing import Piece, is_sat_on, place_cutout
+from inkwalk.world.survey.outlines import row_range
+from inkwalk.world.survey.perspective import TALLEST_PERSON
+from inkwalk.world.survey.site import Setting, Site
+from inkwalk.world.survey.standing import Piece, is_sat_on, place_cutout
 from inkwalk.world.walking import Obstacle, footprint_of, free_spots
 
 SEAT_ROOM = 0.25

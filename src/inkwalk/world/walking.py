@@ -13,7 +13,7 @@ from inkwalk.arrays import Array, Mask
 from inkwalk.ink.rasters import Points, grow, shrink
 from inkwalk.schema import Thing, WalkMap
 from inkwalk.splats import Gaussians
-from inkwalk.world.site import Outline, on_ground
+from inkwalk.world.survey.site import Outline, on_ground
 
 CELL = 0.2
 ELBOW_ROOM = 0.3

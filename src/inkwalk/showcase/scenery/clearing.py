@@ -17,7 +17,7 @@ from inkwalk.showcase.scenery.thrift import rounded, seen_from
 from inkwalk.showcase.scenery.undergrowth import BEDS, BOULDERS, undergrowth
 from inkwalk.splats import Gaussians, concatenate, world_from_stance
 from inkwalk.story.furnishings import DOOR_WIDTH
-from inkwalk.world.site import Outline
+from inkwalk.world.survey.site import Outline
 from inkwalk.world.types import World
 from inkwalk.world.walking import Obstacle, collider, free_spots, walk_map
 

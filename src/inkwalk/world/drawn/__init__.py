@@ -1,0 +1,1 @@
+"""What the artist drew, as splats: the ground, the backdrop and the things that stand."""

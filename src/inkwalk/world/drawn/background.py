@@ -1,0 +1,239 @@
+"""The panel with everything that stands painted out, parted into ground, wall and sky."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from scipy import ndimage
+
+from inkwalk.arrays import Mask, Rgb
+from inkwalk.ink.inpaint import inpaint, spread
+from inkwalk.ink.rasters import (
+    Picture,
+    Tint,
+    as_picture,
+    blur,
+    connected_to,
+    depth_inside,
+    grow,
+    hull_of,
+    lightness,
+    mix,
+    ramp,
+    resize,
+    row_ends,
+    shrink,
+    strongest,
+    union,
+)
+from inkwalk.ink.ruled import ruled_fill
+from inkwalk.world.survey.drawing import HALO, Drawing
+from inkwalk.world.survey.site import Site
+
+SKY_TOLERANCE = 0.085
+"""A pixel this near the sky's smooth colour may be sky."""
+BLANK_SHARE = 0.7
+"""A wall that is this much of one colour is open air."""
+LINED = 0.06
+WIDEST_MEND = 0.4
+"""Of a thing's area. It would fill a wider gap with one motif."""
+SCARCE = (1.8, 3.5)
+"""Hole over source: where copying starts to repeat itself, and where it is hopeless."""
+FLAT = 0.03
+PLAIN = 0.6
+BARE_PAPER = (0.07, 0.55)
+"""On white, how near it a pixel must be to be bare, and the share of those in a line drawing."""
+SAME_BAND = 0.05
+LEAST_ROW = 0.03
+ROW_AGREEMENT = 0.55
+PLUMB = 0.3
+"""Lines are upright where the picture changes this much less downwards than across."""
+RULED = 0.016
+"""Busier lines are grain or hatching, which would run down as a bar code."""
+LONGEST_DROP = 0.3
+SHADOW = 0.72
+"""Of the ground's lightness."""
+LEAST_SOURCE = 0.1
+"""With less of a layer than this to copy from, a less choosy source is tried."""
+
+
+@dataclass(frozen=True)
+class Background:
+    ground: Rgb
+    wall: Rgb
+    """With the sky in it."""
+    plain: Mask
+    """Scenery that may be copied: in view, and neither figure, thing nor lettering."""
+    strays: Mask
+    """Figures, things and lettering that are still in the picture."""
+    sky: Mask
+    sky_colours: Picture
+    """Smooth, and carried on over the whole picture."""
+
+
+def paint_background(site: Site, standing: Mask) -> Background:
+    drawing = site.drawing
+    halo = HALO * drawing.span
+    kept = drawing.shown & ~grow(standing, 0.5 * halo)
+    foreign = (drawing.share("person", "animal", "balloon") > 0.35) | drawing.covered()
+    # Scraps of the frame line may be left along the edge, and must not be copied about.
+    edge = ~shrink(np.pad(drawing.inside, 1), halo)[1:-1, 1:-1]
+    below = site.view.ground_mask()
+    foreign |= (drawing.classes["thing"] > 0.6) & below
+    foreign |= (drawing.classes["thing"] > 0.3) & grow(standing, 4 * halo)
+    plain = kept & ~grow(foreign | drawing.erased, halo) & ~edge
+    sources: tuple[Mask, ...] = (
+        plain,
+        kept & (drawing.share("person", "animal", "balloon") < 0.5),
+        kept,
+    )
+    # Close to a figure lie its shadow and scraps of its outline, which must not be copied about.
+    lit = blur(lightness(as_picture(drawing.image)), halo) > SHADOW * lightness(site.style.ground)
+    lit |= ~grow(union([one.mask for one in drawing.actors], np.zeros_like(lit)), 12 * halo)
+    open_ground = plain & lit & ~grow(standing | drawing.erased, 4 * halo)
+    image, mended = _mend_across(drawing, standing)
+    kept |= mended
+    ground = _painted_out(image, below, kept, (open_ground, *sources), site.style.ground, False)
+    ground = along_rows(ground, grow(below, 6) & ~kept, below & kept & ~drawing.covered())
+    wall = _painted_out(image, ~below, kept, sources, site.style.wall, True)
+    paved = kept & ~drawing.covered() & ~below
+    paved &= (drawing.classes["ground"] * paved).sum(1)[:, None] > 0.5 * paved.sum(1)[:, None]
+    wall = along_rows(wall, grow(~below, 6) & ~kept, paved)
+    return Background(
+        ground,
+        wall,
+        plain,
+        kept & ~plain & (edge | grow(foreign & kept, halo)),
+        *_find_sky(site, as_picture(wall), ~below, plain),
+    )
+
+
+def _is_blank(bare: Mask, wall: Mask) -> bool:
+    """A fence is mostly one colour too, but it has lines everywhere."""
+    reach = 0.03 * np.sqrt(wall.size)
+    lined = blur(wall & ~bare, reach) > LINED * blur(wall, reach)
+    return bool(wall.any() and bare[wall].mean() > BLANK_SHARE > lined[wall].mean())
+
+
+def _is_line_drawing(image: Rgb, source: Mask) -> bool:
+    """Whether it is one plain fill with lines on it. Patches of those would be broken scraps."""
+    colours = as_picture(image[::2, ::2][source[::2, ::2]])
+    if len(colours) < 100:
+        return False
+    fill = np.median(colours, axis=0)
+    tolerance, share = BARE_PAPER if fill.min() > 0.85 else (FLAT, PLAIN)
+    return bool((np.abs(colours - fill).max(axis=1) < tolerance).mean() > share)
+
+
+def _mend_across(drawing: Drawing, standing: Mask) -> tuple[Rgb, Mask]:
+    """Things that stay in the picture close up again where the hero crossed them."""
+    image, mended = drawing.image, np.zeros_like(standing)
+    for cutout in drawing.cutouts:
+        if cutout.kind == "thing" and standing[cutout.mask].mean() < 0.5:
+            gaps = hull_of(cutout.mask) & drawing.erased
+            if gaps.sum() < WIDEST_MEND * cutout.mask.sum():
+                image, mended = inpaint(image, gaps, cutout.mask), mended | gaps
+    return image, mended
+
+
+def _painted_out(
+    image: Rgb, layer: Mask, kept: Mask, sources: tuple[Mask, ...], colour: Tint, upright: bool
+) -> Rgb:
+    """`sources` run from the safest to copy to the most plentiful."""
+    hole = grow(layer, 6) & ~kept
+    if _is_line_drawing(image, layer & sources[-2]):
+        return ruled_fill(image, hole, layer & sources[-2])
+    for source in sources[:-1]:
+        if (layer & source).sum() > LEAST_SOURCE * layer.sum():
+            filled = _calmed(inpaint(image, hole, layer & source), hole, layer & source)
+            filled = _banded(filled, hole)
+            return _plumbed(filled, hole, np.sqrt(hole.size)) if upright else filled
+    known = layer & sources[-1]
+    fill = spread(image, known) if known.any() else colour * 255
+    return np.where(hole[..., None], fill.astype(np.uint8), image)
+
+
+def _banded(filled: Rgb, hole: Mask) -> Rgb:
+    """Bands of flat colour, such as roads and planks, run on through a hole that they cross."""
+    gaps = grow(hole, 5)
+    picture, fills = as_picture(filled), as_picture(cv2.medianBlur(filled, 5))
+    flat = (blur(strongest(picture - fills), 2) < FLAT) & ~gaps
+    rows, (before, after) = np.arange(len(hole))[:, None], row_ends(gaps)
+    left, right = fills[rows, before], fills[rows, after]
+    agree = (strongest(left - right) < SAME_BAND) & flat[rows, before] & flat[rows, after]
+    sure = ndimage.binary_opening(agree & hole, np.ones((5, 1), bool))
+    wrong = ramp(blur(strongest(fills - left), 2), SAME_BAND, 2 * SAME_BAND) * sure
+    return np.asarray(255 * mix(picture, (left + right) / 2, wrong[..., None]) + 0.5, np.uint8)
+
+
+def _plumbed(filled: Rgb, hole: Mask, span: float) -> Rgb:
+    """Ruled upright lines, such as door frames and posts, run on down into a hole."""
+    picture, run = as_picture(filled), max(2, round(0.02 * span))
+    grey = blur(lightness(picture), 0.8)
+    across, down = (np.abs(np.gradient(grey, axis=axis)) for axis in (1, 0))
+    start = row_ends(grow(hole, 3).T)[0].T
+    above = (start - run // 2 - 1).clip(0), np.arange(hole.shape[1])
+    across, down = (
+        cv2.blur(cv2.blur(change, (1, run))[above], (2 * run + 1, 1)) for change in (across, down)
+    )
+    drop = np.arange(len(hole))[:, None] - start
+    ruled = hole & (start > run) & (drop < LONGEST_DROP * span) & (down < PLUMB * across + 0.001)
+    ruled &= across < RULED
+    return np.where(ruled[..., None], cv2.blur(filled, (1, run // 3 + 1))[above], filled)
+
+
+def along_rows(filled: Rgb, hole: Mask, known: Mask) -> Rgb:
+    """Where a row is one flat colour, as a road is, that colour runs on through `hole`."""
+    picture, fills = as_picture(filled), as_picture(cv2.medianBlur(filled, 5))
+    samples, counted = fills[:, ::3], known[:, ::3]
+    counts = counted.sum(axis=1)
+    ranked = np.sort(np.where(counted[..., None], samples, np.inf), axis=1)
+    colours = ranked[np.arange(len(hole)), counts // 2].clip(0, 1)[:, None]
+    agreeing = (counted & (strongest(samples - colours) < FLAT)).sum(axis=1)
+    told = counts > LEAST_ROW * counted.shape[1]
+    level = ndimage.binary_opening(told & (agreeing > ROW_AGREEMENT * counts), np.ones(5))
+    if not level.any():
+        return filled
+    gaps, (nearest,) = ndimage.distance_transform_edt(~level, return_indices=True)
+    sure = (level | (~told & (gaps < 0.03 * hole.shape[1])) | (gaps < 4))[:, None] & hole
+    wrong = ramp(blur(strongest(fills - colours[nearest]), 2), SAME_BAND, 2 * SAME_BAND) * sure
+    return np.asarray(255 * mix(picture, colours[nearest], wrong[..., None]) + 0.5, np.uint8)
+
+
+def _calmed(filled: Rgb, hole: Mask, source: Mask) -> Rgb:
+    """With little to copy from, a large hole fills with one motif. A plain wash looks better."""
+    scarcity = float(ramp(np.array(hole.sum() / source.sum()), *SCARCE))
+    if scarcity == 0:
+        return filled
+    span = np.sqrt(hole.size)
+    # Flat colours with clean edges, as a colourist lays them, each from the scenery nearest it.
+    nearest = ndimage.distance_transform_edt(hole[::8, ::8], return_indices=True)[1]
+    fills = cv2.medianBlur(np.ascontiguousarray(filled[::8, ::8][tuple(nearest)]), 17)
+    fills = cv2.resize(fills, None, fx=4, fy=4, interpolation=cv2.INTER_NEAREST)
+    wash = resize(cv2.medianBlur(fills, 15), hole.shape[::-1])
+    share = scarcity * ramp(depth_inside(hole), 0, 0.006 * span)
+    return np.asarray(mix(filled, wash, share[..., None]).round(), np.uint8)
+
+
+def _find_sky(site: Site, wall: Picture, above: Mask, plain: Mask) -> tuple[Mask, Picture]:
+    drawing, style = site.drawing, site.style
+    nothing = np.zeros_like(above), np.broadcast_to(style.sky, wall.shape)
+    if site.setting != "landscape" or not above.any():
+        return nothing
+    bare = strongest(blur(wall, 2) - style.wall) < SKY_TOLERANCE
+    blank = _is_blank(bare, above) and lightness(style.wall) > 0.45
+    likely = above & (blank | (drawing.classes["sky"] > 0.2) | ~plain)
+    calm = blur(np.abs(cv2.Laplacian(blur(lightness(wall), 1), cv2.CV_32F)), 4) < 0.004
+    seeds = above & (shrink(bare, 4) if blank else calm & plain & (drawing.classes["sky"] > 0.5))
+    if seeds.mean() < 0.01:
+        return nothing
+    small = (max(2, wall.shape[1] // 8), max(2, wall.shape[0] // 8))
+    smooth = spread(resize(wall, small), resize(seeds, small) > 0.9)
+    colours = resize(blur(smooth, 3), drawing.size)
+    matching = grow(likely, 0.04 * drawing.span) & above
+    matching &= strongest(blur(wall, 1) - colours) < SKY_TOLERANCE
+    sky = connected_to(ndimage.binary_opening(matching, iterations=2), seeds)
+    # Clouds and birds, which nothing holds up, belong to the sky too.
+    grounded = ~above
+    grounded[-1] = True
+    return ~connected_to(~sky, grounded), colours

@@ -1,0 +1,1 @@
+"""Worlds that were made elsewhere."""

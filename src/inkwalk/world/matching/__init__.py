@@ -1,0 +1,1 @@
+"""Adjusting splats until the panel's camera sees the printed panel."""

@@ -1,0 +1,1 @@
+"""Building new things in the artist's pen and paints."""

@@ -1,0 +1,1 @@
+"""Pictures, pen lines and textures as splats."""

@@ -1,0 +1,1 @@
+"""All that lies outside the panel's frame. `surround` puts it together."""
