@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from inkwalk.book.store import load_book
     from inkwalk.pipeline.animate import animate
     from inkwalk.pipeline.bind import bind
+    from inkwalk.pipeline.catalogue import make_all
     from inkwalk.pipeline.convert import convert
     from inkwalk.pipeline.fit import fit_splats
     from inkwalk.pipeline.hero import make_hero
@@ -34,6 +35,7 @@ __all__ = [
     "fit_splats",
     "load_book",
     "make",
+    "make_all",
     "make_hero",
     "order",
     "paint",
@@ -52,6 +54,7 @@ _HOMES = {
     "play": "app.server",
     "load_book": "book.store",
     "fit_splats": "pipeline.fit",
+    "make_all": "pipeline.catalogue",
     "make_hero": "pipeline.hero",
     "order": "pipeline.orders",
     "rasterise": "splats.differentiable",

@@ -3,17 +3,28 @@
 import io
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 from PIL import Image
 
 from inkwalk.arrays import Rgb
 from inkwalk.book.store import Draft, book_to_replace, holds_work, title_of
-from inkwalk.comic.files import Comic
 from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.opened import encode_png, read_picture
 from inkwalk.pipeline.read import skim
-from inkwalk.schema import Book, Page, PageReading
+from inkwalk.schema import Book, Direction, Page, PageReading
+
+
+class Source(Protocol):
+    """What a book is made of: an open comic, or a page on its behalf."""
+
+    path: Path
+    title: str
+    direction: Direction | None
+    page_count: int
+
+    def page(self, number: int) -> Rgb: ...
 
 
 @dataclass(frozen=True)
@@ -27,7 +38,7 @@ class Leaf:
 class Leaves:
     """`former` is the folder's book, if it is of this comic."""
 
-    def __init__(self, comic: Comic | None, draft: Draft) -> None:
+    def __init__(self, comic: Source | None, draft: Draft) -> None:
         self._comic, self._draft = comic, draft
         self.former = book_to_replace(draft.folder)
         if self.former and comic and not self._is_of(comic, self.former):
@@ -84,7 +95,7 @@ class Leaves:
             return self.keep(leaf, leaf.stored.reading, leaf.stored.skimmed)
         return self.keep(leaf, skim(leaf.pixels, self.direction), skimmed=True)
 
-    def _is_of(self, comic: Comic, book: Book) -> bool:
+    def _is_of(self, comic: Source, book: Book) -> bool:
         """By pixels, so that a comic may be renamed, repacked or saved in another format."""
 
         def matches(page: Page) -> bool:

@@ -11,7 +11,7 @@ from inkwalk.comic.load import check_point
 from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.company import BY, Company, Sources, assemble, choose_guest
 from inkwalk.pipeline.in_between import frames_kept, with_way_in_painted
-from inkwalk.pipeline.leaves import Leaves
+from inkwalk.pipeline.leaves import Leaves, Source
 from inkwalk.pipeline.progress import Listener, Reporter
 from inkwalk.pipeline.redraw import with_cast_drawn_in
 from inkwalk.pipeline.reuse import GIVEN, endings_on, orphaned_work
@@ -34,7 +34,7 @@ FilePath = str | PathLike[str]
 
 
 def make(
-    comic: FilePath | None,
+    comic: FilePath | Source | None,
     book: FilePath,
     *,
     page: int | None = None,
@@ -69,7 +69,7 @@ def make(
     brief = Brief(None if story is None else Path(story), wish, names, trouble, plot)
     if brief.story:
         read_script(brief.story)
-    with nullcontext() if comic is None else open_comic(Path(comic)) as opened:
+    with open_comic(comic) if isinstance(comic, str | PathLike) else nullcontext(comic) as opened:
         leaves = Leaves(opened, draft)
         leaf = leaves.open(leaves.usual_number if page is None else page)
         later = ending_leaves(leaves, leaf, ending_at)

@@ -74,6 +74,8 @@ class Adventure(Model):
     """In a picture book, the later pages that redraw, as indexes into the book's pages."""
     between: list[str] = []
     """Pictures of the panel's box, by which it turns into the live view on the way in."""
+    asked: str = ""
+    """A digest of the choices of the catalogue run that made it, which a rerun skips it by."""
 
 
 class RedrawnPage(Model):

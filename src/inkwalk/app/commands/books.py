@@ -1,13 +1,14 @@
 """The commands that read a comic and make a book of it."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 import inkwalk
 from inkwalk.app.commands import hosted
+from inkwalk.app.commands.many import Pages, make_many
 from inkwalk.app.commands.terminal import parse_point, showing_steps, stderr
 from inkwalk.errors import InkwalkError
 from inkwalk.options import USUAL_CAP, Direction
@@ -15,10 +16,7 @@ from inkwalk.options import USUAL_CAP, Direction
 if TYPE_CHECKING:
     from inkwalk.schema import Adventure, PageReading
 
-Comic = Annotated[
-    Path,
-    Argument(metavar="COMIC", help="A picture, a CBZ, CBR, PDF or EPUB, or a folder of pages."),
-]
+COMIC = "A picture, a CBZ, CBR, PDF or EPUB, or a folder of pages."
 ReadingOrder = Annotated[Direction | None, Option(help="The reading order; guessed unless given.")]
 STORY, WORLD = "The story", "The world"
 
@@ -29,7 +27,7 @@ def register(app: typer.Typer) -> None:
 
 
 def read(
-    comic: Comic,
+    comic: Annotated[Path, Argument(metavar="COMIC", help=COMIC)],
     page: Annotated[int | None, Option(min=1, help="Only this page, from 1.")] = None,
     direction: ReadingOrder = None,
     panels_only: Annotated[bool, Option("--panels-only", help="Needs no model.")] = False,
@@ -63,9 +61,23 @@ def read(
 
 
 def make(
-    comic: Comic,
-    output: Annotated[Path, Option("-o", "--output", metavar="BOOK", help="The book's folder.")],
-    page: Annotated[int | None, Option(min=1, help="The page to step into, from 1.")] = None,
+    comics: Annotated[list[Path], Argument(metavar="COMIC...", help=COMIC)],
+    output: Annotated[
+        Path,
+        Option(
+            "-o",
+            "--output",
+            metavar="BOOK",
+            help="The book's folder. With several comics, it gets a book for each.",
+        ),
+    ],
+    page: Annotated[
+        str | None,
+        Option(
+            metavar="PAGES",
+            help="Such as 3, 2-9,12 or all. Unless given: the first of one comic, all of several.",
+        ),
+    ] = None,
     panel: Annotated[int | None, Option(min=1, help="The panel to step into, from 1.")] = None,
     hero_at: Annotated[str | None, Option(metavar="X,Y", help="A pixel on the hero.")] = None,
     hero: Annotated[
@@ -108,6 +120,9 @@ def make(
     collider: Annotated[
         Path | None, Option(metavar="FILE", help="Their collision mesh.", rich_help_panel=WORLD)
     ] = None,
+    ray: Annotated[
+        str | None, Option(metavar="ADDRESS", help="A Ray cluster to share the pages out over.")
+    ] = None,
     use: hosted.Use = None,
     address: hosted.Address = None,
     model: hosted.ModelName = None,
@@ -115,33 +130,45 @@ def make(
     yes: hosted.Yes = False,
     pay_again: hosted.PayAgain = False,
 ) -> None:
-    """Make a playable book from a comic, or add a way in to one."""
+    """Make a playable book from a comic, or add a way in to one.
+
+    With several comics or pages it skips what is done, so the same command goes on after a stop.
+    """
+    from inkwalk.pipeline.catalogue.folder import is_catalogue
     from inkwalk.services.catalogue import BOOK_STEPS
 
-    point, names = parse_point(hero_at, "--hero-at"), dict(map(_parse_name, name or []))
-    services = hosted.chosen_services(BOOK_STEPS, use, address, model, cap, yes, pay_again)
+    pages = None if page is None else Pages.parse(page)
+    for_any_page: dict[str, Any] = {
+        "panel": _from_zero(panel),
+        "direction": direction,
+        "hero": hero,
+        "drawn_hero": drawn_hero,
+        "depth": depth,
+        "wish": wish,
+        "names": dict(map(_parse_name, name or [])) or None,
+        "trouble": trouble,
+        "plot": plot,
+        "services": hosted.chosen_services(BOOK_STEPS, use, address, model, cap, yes, pay_again),
+    }
+    for_one_page: dict[str, Any] = {
+        "hero_at": parse_point(hero_at, "--hero-at"),
+        "world": world,
+        "collider": collider,
+        "story": story,
+        "ending_at": _from_zero(ending_at),
+    }
+    if len(comics) > 1 or ray or (pages and pages.only is None) or is_catalogue(output):
+        for option in (key for key, value in for_one_page.items() if value is not None):
+            raise InkwalkError(
+                f"--{option.replace('_', '-')} is for one page; make that page by itself."
+            )
+        make_many(comics, output, pages, ray, for_any_page)
+        return
     with showing_steps("Opening the comic") as progress:
-        book = inkwalk.make(
-            comic,
-            output,
-            page=_from_zero(page),
-            panel=_from_zero(panel),
-            direction=direction,
-            hero_at=point,
-            hero=hero,
-            drawn_hero=drawn_hero,
-            world=world,
-            collider=collider,
-            depth=depth,
-            story=story,
-            wish=wish,
-            names=names or None,
-            trouble=trouble,
-            plot=plot,
-            ending_at=_from_zero(ending_at),
-            services=services,
-            progress=progress,
-        )
+        choices = for_any_page | for_one_page | {"page": pages and pages.only}
+        book = inkwalk.make(comics[0], output, progress=progress, **choices)
+    if page is None and len(book.pages) < book.page_count:
+        stderr.print(f"This comic has {book.page_count} pages; `--page all` makes every one.")
     for note in [*book.notes, *_premise_notes(book.adventure)]:
         stderr.print(note)
     where = f" of page {book.pages[book.adventure.page].number + 1}" if book.page_count > 1 else ""

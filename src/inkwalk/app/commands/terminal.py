@@ -25,7 +25,7 @@ _spinning: list[Status] = []
 def showing_steps(first: str) -> Iterator[Callable[["Progress | HeroProgress"], None]]:
     """A listener that names the running step, and prints how long each took."""
     began, logged = time.monotonic(), 0.0
-    with stderr.status(first) as status:
+    with spinning(first) as status:
 
         def show(progress: "Progress | HeroProgress") -> None:
             nonlocal began, logged
@@ -39,9 +39,15 @@ def showing_steps(first: str) -> Iterator[Callable[["Progress | HeroProgress"], 
                 stderr.print(line)
                 logged = share
 
+        yield show
+
+
+@contextmanager
+def spinning(label: str) -> Iterator[Status]:
+    with stderr.status(label) as status:
         _spinning.append(status)
         try:
-            yield show
+            yield status
         finally:
             _spinning.remove(status)
 
