@@ -13,8 +13,8 @@ from numba import njit, prange
 from inkwalk.arrays import Array
 from inkwalk.fit.cloud import MOMENTS, Cloud
 from inkwalk.splats import Camera, Gaussians
+from inkwalk.splats.cores import parallel_kernel
 from inkwalk.splats.drawing import Gradients
-from inkwalk.splats.harmonics import add_along
 from inkwalk.splats.lanes import LANES, load, root, store
 from inkwalk.splats.projection import (
     D_AXES,
@@ -26,6 +26,7 @@ from inkwalk.splats.projection import (
     MIN_ALPHA,
     PULL,
 )
+from inkwalk.splats.shading import add_along
 from inkwalk.splats.triples import (
     Triple,
     column_at,
@@ -107,7 +108,7 @@ def _changed(axis: Triple, stretch: Any, half_turn: Triple, thinnest: Any) -> Tr
     )
 
 
-@njit(cache=True, parallel=True, fastmath=True, error_model="numpy")
+@parallel_kernel(fastmath=True, error_model="numpy")
 def _descend(
     shown: Array,
     rows: Array,

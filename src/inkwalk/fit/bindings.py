@@ -11,6 +11,7 @@ from inkwalk.fit.cloud import Cloud
 from inkwalk.rig.shell import LIFT_U, LIFT_V, Proxy, Shell, shell_frame
 from inkwalk.rig.triangles import side_lines
 from inkwalk.splats import Gaussians, unit
+from inkwalk.splats.cores import parallel_kernel
 from inkwalk.splats.drawing import Gradients
 from inkwalk.splats.projection import D_AXES, D_MEAN
 from inkwalk.splats.triples import column_at, dot, dots, set_triple, triple_at
@@ -104,7 +105,7 @@ def _beyond(fences: Array, home: int, side: int, u: Any, v: Any) -> Any:
     return fences[home, side, 0] * u + fences[home, side, 1] * v + fences[home, side, 2]
 
 
-@njit(cache=True, parallel=True, fastmath=True)
+@parallel_kernel(fastmath=True)
 def _pull_back(
     shown: Array,
     prisms: Array,

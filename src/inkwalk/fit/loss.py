@@ -13,6 +13,7 @@ from numba import njit, prange
 
 from inkwalk.arrays import Array
 from inkwalk.fit.views import View
+from inkwalk.splats.cores import parallel_kernel
 from inkwalk.splats.drawing import Planes
 from inkwalk.splats.lanes import LANES, absolute, load, spread, store, total, where_less
 
@@ -73,7 +74,7 @@ def _busy_box(planes: Array, pixels: Array) -> tuple[int, int, int, int]:
     )
 
 
-@njit(cache=True, parallel=True)
+@parallel_kernel()
 def _compare(
     planes: Array,
     pixels: Array,

@@ -10,6 +10,7 @@ from inkwalk.arrays import Array
 from inkwalk.fit.backdrop import Backdrop, keyed_out
 from inkwalk.fit.views import View
 from inkwalk.splats import Gaussians, unit
+from inkwalk.splats.cores import parallel_kernel
 from inkwalk.splats.triples import Triple, column_at, combine, mix, plus, times, triple_at
 
 FIRST_OPACITY = 0.3
@@ -145,7 +146,7 @@ def _pixel(pictures: Array, projected: Triple) -> tuple[int, int]:
     return -1, -1
 
 
-@njit(cache=True, parallel=True)
+@parallel_kernel()
 def _enter_hull(
     eyes: Array, rays: Array, depths: Array, projections: Array, pictures: Array, found: Array
 ) -> None:
@@ -180,7 +181,7 @@ def _add_mismatches(
         costs[k] += min(cost, MISMATCH) if row >= 0 else MISMATCH * 2 // 3
 
 
-@njit(cache=True, parallel=True)
+@parallel_kernel()
 def _agree(
     eyes: Array,
     rays: Array,

@@ -75,7 +75,7 @@ def _weights(
     return u / (area * depths[a]), v / (area * depths[b]), w / (area * depths[c])
 
 
-@njit(cache=True, error_model="numpy")
+@njit(cache=True, nogil=True, error_model="numpy")
 def _cast(
     places: Array, depths: Array, faces: Array, width: int, height: int
 ) -> tuple[Array, Array, Array, Array]:

@@ -11,6 +11,7 @@ import numpy as np
 from numba import njit, prange
 
 from inkwalk.arrays import Array
+from inkwalk.splats.cores import parallel_kernel
 from inkwalk.splats.lanes import (
     LANES,
     Lanes,
@@ -169,46 +170,6 @@ def _blend_tile(
             scatter(picture, first, picture.shape[2], load(state, half * _HALF + plane * LANES))
 
 
-@njit(cache=True)
-def _blend_queue(
-    ellipses: Array,
-    starts: Array,
-    members: Array,
-    masks: Array,
-    queue: Array,
-    tickets: Array,
-    picture: Array,
-) -> None:
-    columns, state = picture.shape[2] // TILE, _new_state()
-    for _ in range(len(queue)):
-        ticket = take_ticket(tickets)
-        if ticket >= len(queue):
-            break
-        tile = queue[ticket]
-        own = slice(starts[tile], starts[tile + 1])
-        left, top = tile % columns * TILE, tile // columns * TILE
-        _blend_tile(ellipses, members[own], masks[own], left, top, state, picture)
-
-
-@njit(cache=True, parallel=True)
-def blend(
-    threads: int,
-    ellipses: Array,
-    starts: Array,
-    members: Array,
-    masks: Array,
-    queue: Array,
-    tickets: Array,
-    picture: Array,
-) -> None:
-    """Fills `masks`, and `picture`, which is whole tiles in size.
-
-    Threads take tiles from `queue` as they come free, counting in `tickets`, a single zero.
-    """
-    for _ in prange(threads):
-        _blend_queue(ellipses, starts, members, masks, queue, tickets, picture)
-
-
 @njit(cache=True, forceinline=True)
 def _begin_backward(picture: Array, d_picture: Array, left: int, top: int, state: Array) -> None:
     _, height, width = picture.shape
@@ -281,7 +242,7 @@ def _blend_tile_backward(
 
 
 @njit(cache=True)
-def _blend_queue_backward(
+def _work_through(
     ellipses: Array,
     starts: Array,
     members: Array,
@@ -289,8 +250,8 @@ def _blend_queue_backward(
     queue: Array,
     tickets: Array,
     picture: Array,
-    d_picture: Array,
-    sums: Array,
+    d_picture: Any,
+    sums: Any,
     with_depth: Any,
 ) -> None:
     columns, state = picture.shape[2] // TILE, _new_state()
@@ -300,16 +261,18 @@ def _blend_queue_backward(
             break
         tile = queue[ticket]
         own = slice(starts[tile], starts[tile + 1])
-        if own.start < own.stop:
-            left, top = tile % columns * TILE, tile // columns * TILE
+        left, top = tile % columns * TILE, tile // columns * TILE
+        if d_picture is None:
+            _blend_tile(ellipses, members[own], masks[own], left, top, state, picture)
+        elif own.start < own.stop:
             _begin_backward(picture, d_picture, left, top, state)
             _blend_tile_backward(
                 ellipses, members[own], masks[own], left, top, state, sums[own], with_depth
             )
 
 
-@njit(cache=True, parallel=True)
-def blend_backward(
+@parallel_kernel()
+def blend(
     threads: int,
     ellipses: Array,
     starts: Array,
@@ -318,21 +281,23 @@ def blend_backward(
     queue: Array,
     tickets: Array,
     picture: Array,
-    d_picture: Array,
-    sums: Array,
-    with_depth: Any,
+    d_picture: Array | None,
+    sums: Array | None,
+    with_depth: bool | None,
 ) -> None:
-    """Fills `sums`, over its pixels there, for each member of each tile whose mask is not empty.
+    """Fills `masks`, and `picture`, which is whole tiles in size; or goes backward from them.
 
-    With `with_depth` None, the gradient of depth is taken to be zero and costs nothing.
+    Threads take tiles from `queue` as they come free, counting in `tickets`, a single zero.
+    Given `d_picture`, it fills `sums`, over its pixels there, for each member of each tile whose
+    mask is not empty. With `with_depth` None, the gradient of depth is zero and costs nothing.
     """
     for _ in prange(threads):
-        _blend_queue_backward(
+        _work_through(
             ellipses, starts, members, masks, queue, tickets, picture, d_picture, sums, with_depth
         )
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def sum_over_tiles(
     members: Array, masks: Array, by_tile: Array, splats: int
 ) -> tuple[Array, Array]:

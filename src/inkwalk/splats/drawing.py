@@ -7,7 +7,7 @@ import numpy as np
 from jaxtyping import Float, Int
 
 from inkwalk.arrays import Array
-from inkwalk.splats.blending import PLANES, blend, blend_backward, sum_over_tiles
+from inkwalk.splats.blending import PLANES, blend, sum_over_tiles
 from inkwalk.splats.camera import Camera
 from inkwalk.splats.gaussians import Gaussians
 from inkwalk.splats.projection import ELLIPSE, GRADIENT, TILE, lens_of, project, project_backward
@@ -38,13 +38,13 @@ class Drawing:
         fullest_first = np.argsort(starts[:-1] - starts[1:])
         threads = numba.get_num_threads()
         self._tiles = (threads, self._ellipses, starts, self._members, self._masks, fullest_first)
-        blend(*self._tiles, np.zeros(1, np.int64), self.planes)
+        blend(*self._tiles, np.zeros(1, np.int64), self.planes, None, None, None)
 
     def backward(self, d_planes: Planes, with_depth: bool = True) -> Gradients:
         """From the gradient of `planes`, which must be zero in the padding."""
         splats, tickets = self._splats, np.zeros(1, np.int64)
         by_tile = np.empty((len(self._members), ELLIPSE), np.float32)
-        blend_backward(*self._tiles, tickets, self.planes, d_planes, by_tile, with_depth or None)
+        blend(*self._tiles, tickets, self.planes, d_planes, by_tile, with_depth or None)
         shown, sums = sum_over_tiles(self._members, self._masks, by_tile, len(splats))
         rows = np.empty((len(shown), GRADIENT), np.float32)
         shapes = splats.means, splats.axes, splats.harmonics

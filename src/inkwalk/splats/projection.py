@@ -7,7 +7,8 @@ from numba import njit, prange
 
 from inkwalk.arrays import Array
 from inkwalk.splats.camera import Camera
-from inkwalk.splats.harmonics import colour_along, slope_along
+from inkwalk.splats.cores import parallel_kernel
+from inkwalk.splats.shading import colour_along, slope_along
 from inkwalk.splats.triples import (
     Triple,
     column_at,
@@ -76,7 +77,7 @@ def _perspective(lens: Array, offset: Triple, nearness: Any, axis: int) -> tuple
     return slope, slope == guarded, row
 
 
-@njit(cache=True, parallel=True, fastmath=True, error_model="numpy")
+@parallel_kernel(fastmath=True, error_model="numpy")
 def project(
     means: Array,
     axes: Array,
@@ -127,7 +128,7 @@ def project(
         set_triple(ellipses, i, RED, (max(colour[0], _0), max(colour[1], _0), max(colour[2], _0)))
 
 
-@njit(cache=True, parallel=True, fastmath=True, error_model="numpy")
+@parallel_kernel(fastmath=True, error_model="numpy")
 def project_backward(
     shown: Array,
     means: Array,

@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 
 from inkwalk.arrays import Array, Rgb, Rgba
 from inkwalk.splats.camera import Camera
-from inkwalk.splats.drawing import Drawing
 from inkwalk.splats.gaussians import Gaussians
 
 
@@ -32,6 +31,8 @@ class Frame:
 
 
 def render(splats: Gaussians, camera: Camera) -> Frame:
+    from inkwalk.splats.drawing import Drawing  # Numba is slow to import, and files need none.
+
     width, height = camera.size
     planes = Drawing(splats, camera).planes[:, :height, :width]
     alpha = 1 - planes[4]

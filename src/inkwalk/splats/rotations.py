@@ -1,16 +1,18 @@
 """Between a splat's axes and the scales and quaternion that files store."""
 
-import math
-
 import numpy as np
 from jaxtyping import Float
-from numba import njit, prange
 
 from inkwalk.arrays import Array
-from inkwalk.splats.triples import Triple, cross, dot, mix
 
 SWEEPS = 6
 """Jacobi's method converges quadratically; three vectors need four sweeps at worst."""
+SQUARE_ENOUGH = 1e-11
+"""The squared cosine between two axes that single precision cannot tell from a right angle."""
+BLOCK = 4096
+"""Splats decomposed at a time: few enough to stay in the processor's cache."""
+
+Vectors = Float[Array, "3 splats"]
 
 
 def axes_from(
@@ -34,84 +36,72 @@ def scales_and_quats(
     """Scales and `quats_wxyz` with the covariance of `axes`. Orthogonal axes keep their order."""
     scales = np.empty((len(axes), 3), np.float32)
     quats_wxyz = np.empty((len(axes), 4), np.float32)
-    _decompose(np.ascontiguousarray(axes, np.float32), scales, quats_wxyz)
+    for start in range(0, len(axes), BLOCK):
+        rows = slice(start, start + BLOCK)
+        # In double precision: a flat splat's squared lengths span more than single can hold.
+        columns = np.array(axes[rows].T, np.float64, order="C")
+        _orthogonalise(columns)
+        lengths = np.sqrt(np.einsum("kis,kis->ks", columns, columns))
+        scales[rows], quats_wxyz[rows] = lengths.T, _quaternions(_frames(columns, lengths)).T
     return scales, quats_wxyz
 
 
-@njit(cache=True)
-def _orthogonalise(a: Triple, b: Triple) -> tuple[Triple, Triple]:
-    """Turns two axes within their plane, which leaves the covariance as it is."""
-    aa, bb, ab = dot(a, a), dot(b, b), dot(a, b)
-    if ab * ab <= 1e-11 * aa * bb:
-        return a, b
-    ratio = (bb - aa) / (2 * ab)
-    tan = math.copysign(1.0, ratio) / (abs(ratio) + math.sqrt(1 + ratio * ratio))
-    cos = 1 / math.sqrt(1 + tan * tan)
-    return mix(a, cos, b, -cos * tan), mix(a, cos * tan, b, cos)
+def _orthogonalise(columns: Float[Array, "3 3 splats"]) -> None:
+    """Turns pairs of axes within their planes, in place, which leaves the covariance as it is."""
+    for _ in range(SWEEPS):
+        settled = True
+        for a, b in ((columns[i], columns[j]) for i, j in ((0, 1), (1, 2), (2, 0))):
+            aa, bb, ab = _dot(a, a), _dot(b, b), _dot(a, b)
+            if not (askew := ab * ab > SQUARE_ENOUGH * aa * bb).any():
+                continue
+            settled, ratio = False, (bb - aa) / np.where(askew, 2 * ab, 1)
+            tan = np.copysign(1.0 * askew, ratio) / (np.abs(ratio) + np.sqrt(1 + ratio * ratio))
+            cos = 1 / np.sqrt(1 + tan * tan)
+            a[:], b[:] = cos * (a - tan * b), cos * (b + tan * a)
+        if settled:
+            return
 
 
-@njit(cache=True)
-def _direction(wanted: Triple, normal: Triple) -> Triple:
+def _frames(columns: Float[Array, "3 3 splats"], lengths: Vectors) -> Float[Array, "3 3 splats"]:
+    """The columns of rotations. The shortest axis may be pure rounding, so the others set it."""
+    x, y, z = lengths
+    z_is_least = (z <= x) & (z <= y)
+    x_is_least = ~z_is_least & (x <= y)
+
+    def by_least(if_x: Array, if_y: Array, if_z: Array) -> Array:
+        return np.where(z_is_least, if_z, np.where(x_is_least, if_x, if_y))
+
+    a, b = by_least(columns[1], columns[2], columns[0]), by_least(columns[2], *columns[:2])
+    a_is_longer = by_least(y >= z, z >= x, x >= y)
+    longest = _direction(np.where(a_is_longer, a, b), np.zeros_like(a))
+    other = _direction(np.where(a_is_longer, b, a), longest)
+    a, b = np.where(a_is_longer, longest, other), np.where(a_is_longer, other, longest)
+    c = np.cross(a, b, axis=0)
+    return np.array([by_least(c, b, a), by_least(a, c, b), by_least(b, a, c)])
+
+
+def _direction(wanted: Vectors, normal: Vectors) -> Vectors:
     """`wanted` as a unit vector square to `normal`, or any such vector where it has no length."""
-    along = mix(wanted, 1.0, normal, -dot(wanted, normal))
-    if dot(along, along) < 1e-36:
-        spare = (1.0, 0.0, 0.0) if abs(normal[0]) < 0.7 else (0.0, 1.0, 0.0)
-        along = mix(spare, 1.0, normal, -dot(spare, normal))
-    return mix(along, 1 / math.sqrt(dot(along, along)), along, 0.0)
+    along = wanted - normal * _dot(wanted, normal)
+    if (lost := _dot(along, along) < 1e-36).any():
+        spare = np.eye(3)[:, (np.abs(normal[0]) >= 0.7).astype(np.intp)]
+        along = np.where(lost, spare - normal * _dot(spare, normal), along)
+    return np.asarray(along / np.sqrt(_dot(along, along)))
 
 
-@njit(cache=True)
-def _frame(longest: Triple, second: Triple) -> tuple[Triple, Triple, Triple]:
-    first = _direction(longest, (0.0, 0.0, 0.0))
-    other = _direction(second, first)
-    return first, other, cross(first, other)
+def _quaternions(frames: Float[Array, "3 3 splats"]) -> Float[Array, "4 splats"]:
+    """Each from its largest component, where rounding matters least."""
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = frames
+    candidates = [
+        [1 + xx + yy + zz, yz - zy, zx - xz, xy - yx],
+        [yz - zy, 1 + xx - yy - zz, yx + xy, zx + xz],
+        [zx - xz, yx + xy, 1 - xx + yy - zz, zy + yz],
+        [xy - yx, zx + xz, zy + yz, 1 - xx - yy + zz],
+    ]
+    best = np.select([xx + yy + zz > 0, (xx >= yy) & (xx >= zz), yy >= zz], [0, 1, 2], 3)
+    quats = np.take_along_axis(np.array(candidates), best[None, None], axis=0)[0]
+    return np.asarray(quats / np.sqrt(_dot(quats, quats)))
 
 
-@njit(cache=True)
-def _swapped(frame: tuple[Triple, Triple, Triple]) -> tuple[Triple, Triple, Triple]:
-    return frame[1], frame[0], cross(frame[1], frame[0])
-
-
-@njit(cache=True)
-def _columns(axes: Array) -> tuple[Triple, Triple, Triple]:
-    """In double precision: a flat splat's squared lengths span more than single can hold."""
-    return (
-        (np.float64(axes[0, 0]), np.float64(axes[1, 0]), np.float64(axes[2, 0])),
-        (np.float64(axes[0, 1]), np.float64(axes[1, 1]), np.float64(axes[2, 1])),
-        (np.float64(axes[0, 2]), np.float64(axes[1, 2]), np.float64(axes[2, 2])),
-    )
-
-
-@njit(cache=True)
-def _quaternion(x: Triple, y: Triple, z: Triple) -> tuple[float, float, float, float]:
-    """Of the rotation with these columns, not yet normalised; from its largest component."""
-    if x[0] + y[1] + z[2] > 0:
-        return 1 + x[0] + y[1] + z[2], y[2] - z[1], z[0] - x[2], x[1] - y[0]
-    if x[0] >= y[1] and x[0] >= z[2]:
-        return y[2] - z[1], 1 + x[0] - y[1] - z[2], y[0] + x[1], z[0] + x[2]
-    if y[1] >= z[2]:
-        return z[0] - x[2], y[0] + x[1], 1 - x[0] + y[1] - z[2], z[1] + y[2]
-    return x[1] - y[0], z[0] + x[2], z[1] + y[2], 1 - x[0] - y[1] + z[2]
-
-
-@njit(cache=True, parallel=True)
-def _decompose(axes: Array, scales: Array, quats_wxyz: Array) -> None:
-    for i in prange(len(axes)):
-        x, y, z = _columns(axes[i])
-        for _ in range(SWEEPS):
-            x, y = _orthogonalise(x, y)
-            y, z = _orthogonalise(y, z)
-            z, x = _orthogonalise(z, x)
-        xx, yy, zz = dot(x, x), dot(y, y), dot(z, z)
-        scales[i, 0], scales[i, 1], scales[i, 2] = math.sqrt(xx), math.sqrt(yy), math.sqrt(zz)
-        # The shortest axis may be pure rounding, so the other two set the frame.
-        if zz <= xx and zz <= yy:
-            x, y, z = _frame(x, y) if xx >= yy else _swapped(_frame(y, x))
-        elif xx <= yy:
-            y, z, x = _frame(y, z) if yy >= zz else _swapped(_frame(z, y))
-        else:
-            z, x, y = _frame(z, x) if zz >= xx else _swapped(_frame(x, z))
-        quat = _quaternion(x, y, z)
-        length = math.sqrt(quat[0] ** 2 + quat[1] ** 2 + quat[2] ** 2 + quat[3] ** 2)
-        for k in range(4):
-            quats_wxyz[i, k] = quat[k] / length
+def _dot(a: Array, b: Array) -> Float[Array, " splats"]:
+    return np.asarray(np.einsum("is,is->s", a, b))

@@ -4,13 +4,18 @@ import numpy as np
 from numba import njit
 
 from inkwalk.arrays import Array
+from inkwalk.errors import InkwalkError
 from inkwalk.splats.projection import DEPTH
+
+MOST_MEMBERS = 200_000_000
+"""Over all tiles, at 12 bytes each. Millions of real splats in a 4K picture make a tenth of it."""
+_TOO_MANY = "Too many splats each cover the whole picture to draw them; crop or thin them out."
 
 _DIGIT_BITS = 11
 _DIGITS = 1 << _DIGIT_BITS
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def nearest_first(ellipses: Array, tile_boxes: Array) -> Array:
     """The splats in view, in the stable order of their depths: a radix sort."""
     # Positive floats sort as their bits do. Each entry is a depth's bits above a splat's index.
@@ -34,7 +39,7 @@ def nearest_first(ellipses: Array, tile_boxes: Array) -> Array:
     return entries[:count].astype(np.uint32)
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def bin_into_tiles(order: Array, tile_boxes: Array, columns: int, rows: int) -> tuple[Array, Array]:
     """Tile t holds the splats `members[starts[t]:starts[t + 1]]`, in the given order."""
     # Marking each box's corners, then summing, counts without a loop over its tiles.
@@ -53,6 +58,8 @@ def bin_into_tiles(order: Array, tile_boxes: Array, columns: int, rows: int) -> 
             held += counts[row, column]
             starts[row * columns + column + 2] = starts[row * columns + column + 1] + held
 
+    if starts[-1] > MOST_MEMBERS:
+        raise InkwalkError(_TOO_MANY)
     members = np.empty(starts[-1], np.uint32)
     boxes = np.empty((len(order), 4), np.uint16)
     # Gathered apart, so that cache misses overlap instead of waiting behind the branches below.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from jaxtyping import Bool, Float
-from numba import njit, prange
+from numba import prange
 from scipy import ndimage
 from skimage.measure import marching_cubes
 
@@ -13,6 +13,7 @@ from inkwalk.arrays import Array, Vector
 from inkwalk.fit.proxy.depths import DepthMap, misses, no_surface
 from inkwalk.fit.proxy.mesh import Mesh
 from inkwalk.fit.proxy.space import CONTRACTED_HORIZON, Space
+from inkwalk.splats.cores import parallel_kernel
 
 TRUNCATION = 3.0
 """Voxels, for depths that agree well."""
@@ -172,7 +173,7 @@ def _signed_distances(
     return field
 
 
-@njit(cache=True, parallel=True, fastmath={"contract", "arcp"})
+@parallel_kernel(fastmath={"contract", "arcp"})
 def _vote(
     points: Array,
     reach: Array,
