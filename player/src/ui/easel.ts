@@ -1,7 +1,6 @@
 /** What the sheet shows: the page as it was drawn, one of its endings, or the redrawing of one. */
 import { prefersStillness } from "../game/easing";
 import type { Book, Ending } from "../schema";
-import { fileUrl } from "./api";
 import { pagesOf } from "./collection";
 import { loadImage } from "./dom";
 import { Redrawing } from "./redrawing";
@@ -19,7 +18,7 @@ export class Easel {
   private redrawing: Promise<Redrawing> | null = null;
 
   constructor(
-    private readonly bookId: string,
+    private readonly urlOf: (name: string) => string,
     private readonly original: Face,
   ) {
     this.sheet.show(original);
@@ -45,7 +44,7 @@ export class Easel {
     const first = adventure.ending_pages[0] ?? adventure.page;
     const { file, reading } = pages[first];
     const { palette } = adventure.world.place;
-    this.redrawing ??= loadImage(fileUrl(this.bookId, file)).then((picture) => {
+    this.redrawing ??= loadImage(this.urlOf(file)).then((picture) => {
       const redrawing = new Redrawing(picture, reading, palette, (face) => this.sheet.show(face));
       if (prefersStillness()) redrawing.skip();
       redrawing.rubOutAfter(first === adventure.page ? adventure.panel : -1);
@@ -72,7 +71,7 @@ export class Easel {
 
   private async faceOf(ending: Ending, leaf: number) {
     const { file, size } = pagesOf(ending)[leaf];
-    const picture = await loadImage(fileUrl(this.bookId, file));
+    const picture = await loadImage(this.urlOf(file));
     picture.alt = `The redrawn page. ${ending.captions.join(" ")}`;
     return { size, layers: [picture] };
   }

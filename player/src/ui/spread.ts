@@ -89,7 +89,7 @@ export class Spread {
       close: () => this.setFixing(false),
     });
     const layers = [page, this.marks.element, this.fixer.layer, this.aim.element];
-    this.easel = new Easel(id, { size, layers });
+    this.easel = new Easel((name) => fileUrl(id, name), { size, layers });
     this.trips = new Trips(id, page, this.easel, follow, () => this.setAway());
     const pages = `Page ${(volume.page ?? 0) + 1} of ${volume.page_count}`;
     const browse =

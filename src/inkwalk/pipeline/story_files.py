@@ -1,10 +1,10 @@
 """Compiles a story's file, with its props, into a book."""
 
-import secrets
 from dataclasses import dataclass
 from pathlib import Path
 
-from inkwalk.book.store import Draft, is_as_written, load_book
+from inkwalk.book.store import Draft, changing, is_as_written, load_book
+from inkwalk.disk import write_whole
 from inkwalk.errors import InkwalkError
 from inkwalk.rig.gltf import load_hero
 from inkwalk.rig.hero import Hero
@@ -79,18 +79,18 @@ def retell(folder: Path, text: str | None = None) -> Book:
 
     A story with a mistake changes nothing, so the last good one keeps playing.
     """
-    book, draft = load_book(folder), Draft(folder)
-    path = folder / book.adventure.story
-    script = read_script(path) if text is None else text
-    book.adventure.graph = compile_script(script, path, Troupe.of(book, folder), draft)
-    if text is not None:
-        # In place, so that the book's digest of it shows that it is someone's work.
-        staged = folder / f".inkwalk-{secrets.token_hex(6)}"
-        staged.write_text(text, encoding="utf-8")
-        staged.replace(path)
-    if not is_as_written(folder, book, path.name):
-        book.adventure.premise = as_edited(book.adventure.premise, parse_story(script))
-    return draft.commit(book)
+    with changing(folder):
+        book, draft = load_book(folder), Draft(folder)
+        path = folder / book.adventure.story
+        script = read_script(path) if text is None else text
+        book.adventure.graph = compile_script(script, path, Troupe.of(book, folder), draft)
+        if text is not None:
+            # In place, so that the book's digest of it shows that it is someone's work. If the
+            # commit is cut short, the next visit compiles it like any edited file.
+            write_whole(path, text.encode())
+        if not is_as_written(folder, book, path.name):
+            book.adventure.premise = as_edited(book.adventure.premise, parse_story(script))
+        return draft.commit(book)
 
 
 def as_edited(premise: Premise, story: Story) -> Premise:
