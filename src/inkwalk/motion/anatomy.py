@@ -8,11 +8,10 @@ import numpy as np
 from inkwalk.arrays import Vector
 from inkwalk.motion import roles
 from inkwalk.motion.flesh import Flesh, Points
-from inkwalk.motion.turns import LEVEL, X, Y, about, cross, length
+from inkwalk.motion.turns import LEVEL, X, Y, about, cross, direction, length
 from inkwalk.rig.hero import Mesh
 from inkwalk.rig.skeleton import SIDES, Skeleton
 from inkwalk.schema import BodyKind, Grip
-from inkwalk.splats import unit
 
 BALL_RADIUS = 0.035
 """In metres: the height of the grip when it takes a toy from the ground."""
@@ -60,6 +59,8 @@ class Anatomy:
             self.below[parent] += [index, *self.below[index]]
             if skeleton.names[index] not in known:
                 self._riders[parent] += self._riders[index]
+        self.moved_by = [np.array([joint, *below]) for joint, below in enumerate(self.below)]
+        self._tips: dict[int, Vector] = {}
 
         self.back, self.neck = self._present(roles.BACK[body]), self._present(roles.NECK)
         self.tail = self._present(roles.TAIL)
@@ -69,7 +70,7 @@ class Anatomy:
         shins = [(leg.joints[1], leg.joints[2]) for leg in self.legs if body == "quadruped"]
         self.flesh = Flesh(skeleton, mesh, shins)
         for leg in self.legs:
-            sole = self.flesh.of([leg.joints[-1], *self.below[leg.joints[-1]]])[:, 1].min()
+            sole = self.flesh.of(self.moved_by[leg.joints[-1]])[:, 1].min()
             leg.home[1] -= np.clip(sole, 0, HOVERING * self.rest[leg.joints[0], 1])
         self.skull = self.riding(self._present(("head", "jaw")))
         self.girdles: dict[str, Vector] = {
@@ -96,10 +97,11 @@ class Anatomy:
 
     def tip(self, joint: int) -> Vector:
         """The far end of what a joint and its descendants carry, at rest."""
-        offsets = self.flesh.of([joint, *self.below[joint]]) - self.rest[joint]
-        along = unit(offsets.mean(axis=0))
-        tip: Vector = self.rest[joint] + along * (offsets @ along).max()
-        return tip
+        if joint not in self._tips:
+            offsets = self.flesh.of(self.moved_by[joint]) - self.rest[joint]
+            along = direction(offsets.mean(axis=0))
+            self._tips[joint] = self.rest[joint] + along * (offsets @ along).max()
+        return self._tips[joint]
 
     @property
     def grip(self) -> Grip:
@@ -125,7 +127,7 @@ class Anatomy:
         hand = self.tip(arm.joints[-1]) - wrist
         # One hand may be modelled with something in it.
         size = min(length(self.tip(a.joints[-1]) - self.rest[a.joints[-1]]) for a in self.arms)
-        held: Vector = wrist + unit(hand) * max(size - 0.8 * BALL_RADIUS, size / 2)
+        held: Vector = wrist + direction(hand) * max(size - 0.8 * BALL_RADIUS, size / 2)
         return held
 
     def _trunk(self) -> dict[str, tuple[int, ...]]:
@@ -140,7 +142,7 @@ class Anatomy:
         offsets = self.flesh.of(self.riding([joint])) - self.rest[joint]
         beyond = [other for other in self.below[joint] if other in self.joint.values()]
         end = self.rest[min(beyond)] if beyond else self.tip(joint)
-        return float(np.quantile(length(cross(offsets, unit(end - self.rest[joint]))), 0.8))
+        return float(np.quantile(length(cross(offsets, direction(end - self.rest[joint]))), 0.8))
 
     def _mouth(self) -> Vector:
         head = self.flesh.of(self.skull)

@@ -16,13 +16,13 @@ from inkwalk.motion.turns import (
     Z,
     about,
     cross,
+    direction,
     length,
     part_way,
     pitch_of,
     rotate,
 )
 from inkwalk.rig.skeleton import SIDES
-from inkwalk.splats import unit
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ def pose_tail(posing: Posing) -> None:
     for place, (joint, bone) in enumerate(zip(tail, bones, strict=True)):
         swung = posing.delayed(wag, WHIP * place / len(tail)) * (shares[place] + 1 / len(tail)) / 2
         # Sideways is about the axis across the tail, whether that hangs, trails or stands up.
-        sideways = about(unit(cross(bone, X)), swung)
+        sideways = about(direction(cross(bone, X)), swung)
         posing.set_local(joint, about(X, raised * shares[place] + curl / len(tail)) @ sideways)
     _trail(posing, tail, tip, TAIL_SPRING)
     _in_pairs(posing, tail[2:])
@@ -106,17 +106,17 @@ def _trail(posing: Posing, chain: tuple[int, ...], tip: Vector, spring: Spring) 
     ringing = np.exp(-spring.damping * rate * ages) * np.sin(
         rate * np.sqrt(1 - spring.damping**2) * ages
     )
-    lag = posing.history(path, len(ages) - 1) @ ringing / ringing.sum() - path
+    lag = (posing.history(path, len(ages) - 1) @ ringing).T / ringing.sum() - path
     if not posing.loop:
         lag *= ease(np.arange(posing.frames)[::-1] / posing.fps / SETTLING)[:, None]
     lever = posing.carried(chain[-1], tip) - posing.position(chain[0])
     size = np.maximum(length(lever), 1e-6)[:, None]
     fallen = rotate(posing.rotation(carrier), Y) - Y
     bend = cross(lever / size, lag / size + spring.droop * fallen)
-    bend = unit(bend) * spring.most * np.tanh(length(bend) / spring.most)[:, None]
+    bend = direction(bend) * spring.most * np.tanh(length(bend) / spring.most)[:, None]
     for place, joint in enumerate(chain):
-        late = np.column_stack([posing.delayed(b, WHIP * place / len(chain)) for b in bend.T])
-        posing.swing(joint, about(unit(late), length(late) * 2 / (len(chain) + 1)))
+        late = posing.delayed(bend, WHIP * place / len(chain))
+        posing.swing(joint, about(direction(late), length(late) * 2 / (len(chain) + 1)))
 
 
 def _in_pairs(posing: Posing, chain: tuple[int, ...]) -> None:
@@ -132,7 +132,7 @@ def _lay_on_ground(posing: Posing, chain: tuple[int, ...], away: Path) -> None:
     anatomy = posing.anatomy
     if not posing.depth(anatomy.riding(chain), FUR).any():
         return
-    away = unit(away * LEVEL)
+    away = direction(away * LEVEL)
     for joint, following in zip(chain, [*chain[1:], None], strict=True):
         end = anatomy.tip(joint) if following is None else anatomy.rest[following]
         bone = end - anatomy.rest[joint]
@@ -142,9 +142,9 @@ def _lay_on_ground(posing: Posing, chain: tuple[int, ...], away: Path) -> None:
         if following is not None:
             room = anatomy.thickness[following] * np.vstack([np.eye(3), -np.eye(3)])
             far = np.vstack([far, end + room])
-        onward = unit(away + unit(rotate(posing.rotation(joint), bone)) * LEVEL * 0.95)
+        onward = direction(away + direction(rotate(posing.rotation(joint), bone)) * LEVEL * 0.95)
         # A way that changed much from frame to frame would pass through the ground in between.
-        onward = unit(posing.history(onward, 2, 2).mean(axis=-1))
+        onward = direction(posing.history(onward, 2, 2).sum(axis=-1).T)
         if (
             lift := posing.lift_for(joint, np.vstack([far, end]), onward, FUR * anatomy.leg_length)
         ) is not None:
@@ -157,4 +157,6 @@ def _lay_on_ground(posing: Posing, chain: tuple[int, ...], away: Path) -> None:
             angles = np.minimum(
                 posing.soften(depth) * 2 / length(tip - anatomy.rest[chain[0]]), 0.5
             )
-            posing.swing(chain[0], about(cross(unit(away / 4 + unit(lever) * LEVEL), Y), angles))
+            posing.swing(
+                chain[0], about(cross(direction(away / 4 + direction(lever) * LEVEL), Y), angles)
+            )

@@ -34,11 +34,17 @@ class Arm:
         self.rest = anatomy.rest[list(limb.joints)]
         upper, lower = np.diff(self.rest, axis=0)
         self.hinge = Hinge(-Y * length(upper), -Y * length(lower), bend=-1)
-        self.straighten = [between(upper, -Y), between(lower, -Y)]
+        self.straighten = between(np.array([upper, lower]), -Y)
         self.hang = hang(anatomy, limb)
+        self.wrist = (
+            about(Y, limb.outward * self._angle("palm"))
+            @ about(X, -self._angle("wrist"))
+            @ about(Z, limb.outward * self._angle("cock"))
+            @ self.straighten[1]
+        )
         self.hand = anatomy.fingers(limb) - self.rest[-1]
         if (shrug := self._amount("shrug")).any():
-            posing.shifts[limb.joints[0]] = np.outer(shrug * self.hinge.reach, Y)
+            posing.shift(limb.joints[0], np.outer(shrug * self.hinge.reach, Y))
 
     def shortfall(self) -> Track:
         """How far the body must sink for the hand to get to the ground."""
@@ -78,10 +84,8 @@ class Arm:
     def _bend(self, wrist: Path, axis: Path) -> None:
         posing, limb = self.posing, self.limb
         upper, lower = self.hinge.solve(wrist - posing.position(limb.joints[0]), axis)
-        hand = lower @ about(Y, limb.outward * self._angle("palm"))
-        hand = hand @ about(X, -self._angle("wrist")) @ about(Z, limb.outward * self._angle("cock"))
         first, second = self.straighten
-        hand = hand @ second
+        hand = lower @ self.wrist
         if (reach := self._amount("reach")).any():
             # Fingertips first, so that the side of the hand does not meet the ground.
             hand = part_way(hand, between(rotate(hand, self.hand), -Y) @ hand, 0.8 * reach)

@@ -7,8 +7,7 @@ from inkwalk.arrays import Array
 from inkwalk.motion.anatomy import Limb
 from inkwalk.motion.notation import Track, ease
 from inkwalk.motion.posing import TOUCHING, Posing
-from inkwalk.motion.turns import LEVEL, Path, X, Y, about, length, rotate
-from inkwalk.splats import unit
+from inkwalk.motion.turns import LEVEL, Path, X, Y, about, direction, length, rotate
 
 ROLL_ANGLES = np.radians(np.linspace(-120, 120, 121))
 _ROLLED_UP = about(X, ROLL_ANGLES)[:, 1]
@@ -79,7 +78,9 @@ class Foot:
         behind = (moved - stood)[:, :3] * posing.controls.angle("body", "yaw").any()
         over = np.maximum(length(behind) / posing.anatomy.leg_length - LONGEST_REACH, 0)
         lift = SCUFF_ROOM * np.tanh(over / ROOM) + ROOM / 2 * ~self.planted * behind.any()
-        caught_up = np.maximum(over - ROOM, 0)[:, None] * posing.anatomy.leg_length * unit(behind)
+        caught_up = (
+            np.maximum(over - ROOM, 0)[:, None] * posing.anatomy.leg_length * direction(behind)
+        )
         return limb.home + stood[:, :3] + caught_up, stood[:, 3], lift
 
     def _folded(self, height: Track) -> Track:
@@ -110,7 +111,7 @@ class Foot:
         ankle = limb.joints[-1]
         if not self.pitch.any():
             return np.zeros(3)
-        sole = anatomy.flesh.outline([ankle, *anatomy.below[ankle]]) - anatomy.rest[ankle]
+        sole = anatomy.flesh.outline(anatomy.moved_by[ankle]) - anatomy.rest[ankle]
         heights = -(_ROLLED_UP @ sole.T).min(axis=1)
         # A wheel advances by its radius for each radian.
         advances = (np.cumsum(heights) - heights / 2) * (ROLL_ANGLES[1] - ROLL_ANGLES[0])

@@ -30,7 +30,7 @@ OWNED = 0.8
 class Probes:
     """Skinned points, laid out so that one product gives all their heights."""
 
-    joints: list[int]
+    joints: Int[Array, " joints"]
     spread: Float[Array, "joints_by_4 points"]
     """For each joint, a point's weight times its offset from the joint, and then its weight."""
 
@@ -54,6 +54,7 @@ class Flesh:
         self._outermost = np.concatenate(
             [self._extremes(np.flatnonzero(patches == patch)) for patch in np.unique(patches)]
         )
+        self._outlines: dict[tuple[int, ...], Points] = {}
         self._probes: dict[tuple[int, ...], Probes] = {}
 
     def of(self, joints: Collection[int]) -> Points:
@@ -63,7 +64,11 @@ class Flesh:
 
     def outline(self, joints: Collection[int]) -> Points:
         """The outermost of them."""
-        return np.vstack([self._vertices[self._chosen(joints)], self._rest[list(joints)]])
+        if (key := tuple(joints)) not in self._outlines:
+            self._outlines[key] = np.vstack(
+                [self._vertices[self._chosen(key)], self._rest[list(key)]]
+            )
+        return self._outlines[key]
 
     def probes(self, joints: tuple[int, ...]) -> Probes:
         if joints not in self._probes:
@@ -77,7 +82,7 @@ class Flesh:
             offsets = self.outline(joints).T - self._rest[used, :, None]
             spread = np.pad(offsets, ((0, 0), (0, 1), (0, 0)), constant_values=1)
             spread *= weights[used, None]
-            self._probes[joints] = Probes(used.tolist(), spread.reshape(-1, len(columns)))
+            self._probes[joints] = Probes(used, spread.reshape(-1, len(columns)).astype(np.float32))
         return self._probes[joints]
 
     def _chosen(self, joints: Collection[int]) -> Int[Array, " points"]:

@@ -4,8 +4,7 @@ import numpy as np
 
 from inkwalk.motion.notation import Track, ease
 from inkwalk.motion.posing import Posing
-from inkwalk.motion.turns import LEVEL, Path, Y, Z, about, cross, part_way, rotate
-from inkwalk.splats import unit
+from inkwalk.motion.turns import LEVEL, Path, Y, Z, about, cross, direction, part_way, rotate
 
 NECK_GIVES = np.radians(70)
 """How far a neck rises to keep the head off the ground."""
@@ -51,4 +50,4 @@ def _away(posing: Posing) -> Path:
     anatomy = posing.anatomy
     onward = posing.position(anatomy.joint["head"]) - posing.position(anatomy.back[0])
     ahead = rotate(about(Y, posing.controls.angle("body", "yaw")), Z)
-    return unit(onward * LEVEL + 0.01 * anatomy.leg_length * ahead)
+    return direction(onward * LEVEL + 0.01 * anatomy.leg_length * ahead)

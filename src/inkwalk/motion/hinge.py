@@ -1,7 +1,5 @@
 """Inverse kinematics for two bones joined by a hinge."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from inkwalk.arrays import Vector
@@ -15,29 +13,26 @@ TIGHTEST = np.radians(160)
 """Flesh stops a joint from folding further."""
 
 
-@dataclass(frozen=True)
 class Hinge:
     """Two bones at rest, bending about X."""
 
-    upper: Vector
-    lower: Vector
-    bend: float
-    """1 for a knee, which folds the lower bone backwards; -1 for an elbow."""
-
-    @property
-    def reach(self) -> float:
-        straight = np.hypot(*self.upper[1:]) + np.hypot(*self.lower[1:])
-        return STRAIGHTEST * float(np.hypot(straight, self.upper[0] + self.lower[0]))
+    def __init__(self, upper: Vector, lower: Vector, bend: float) -> None:
+        """`bend` is 1 for a knee, which folds the lower bone backwards, and -1 for an elbow."""
+        self.upper, self.lower, self.bend = upper, lower, bend
+        above, below = np.hypot(*upper[1:]), np.hypot(*lower[1:])
+        self.reach = STRAIGHTEST * float(np.hypot(above + below, upper[0] + lower[0]))
+        self._square_at_right_angle = upper @ upper + lower @ lower + 2 * upper[0] * lower[0]
+        self._square_by_cosine = 2 * above * below
+        self._angle_at_rest = pitch_of(lower) - pitch_of(upper)
 
     def solve(self, span: Path, axis: Path) -> list[Rotations]:
         """Both bones' rotations, so that together they cover `span` with the hinge near `axis`."""
-        upper, lower = self.upper, self.lower
         distance = np.minimum(length(span), self.reach)
-        in_plane = (distance**2 - upper @ upper - lower @ lower) / 2 - upper[0] * lower[0]
-        cosine = in_plane / (np.hypot(*upper[1:]) * np.hypot(*lower[1:]))
+        cosine = (distance**2 - self._square_at_right_angle) / self._square_by_cosine
         angle = self.bend * np.arccos(cosine.clip(np.cos(TIGHTEST), 1))
-        fold = about(X, angle - (pitch_of(lower) - pitch_of(upper)))
-        swing = frames_along(span, axis) @ frames_along(upper + rotate(fold, lower), X).mT
+        fold = about(X, angle - self._angle_at_rest)
+        folded = frames_along(self.upper + rotate(fold, self.lower), X)
+        swing = frames_along(span, axis) @ folded.mT
         return [swing, swing @ fold]
 
     def crowding(self, span: Path) -> Track:

@@ -6,6 +6,7 @@ from inkwalk.motion.anatomy import Limb
 from inkwalk.motion.feet import ROOM, Foot
 from inkwalk.motion.hinge import Hinge
 from inkwalk.motion.notation import Track
+from inkwalk.motion.pastern import Pastern
 from inkwalk.motion.posing import Posing
 from inkwalk.motion.turns import (
     Path,
@@ -19,9 +20,6 @@ from inkwalk.motion.turns import (
     pitch_of,
     rotate,
 )
-
-HOCK_GIVE = np.radians(95)
-"""A hock closes with its knee: this far, were the leg squashed to nothing."""
 
 BLADE_SHARE = 0.5
 """A shoulder blade swings with its leg, by this share of the angle."""
@@ -53,7 +51,7 @@ class Leg:
         self.heel = anatomy.riding(limb.joints[2:-1])
         self.lifted, self.propped = np.zeros((2, posing.frames))
         """What keeps the sole out of the ground, in metres, and the hock or wrist, in radians."""
-        self.splay = limb.outward * self._angle("splay")
+        self.is_ever_free = bool(self.foot.free.any())
         self.held = rotate(
             about(X, -self._angle("swing")) @ about(Z, limb.outward * self._angle("spread")),
             (limb.home - self.rest[0]) * (1 - self._amount("tuck"))[:, None],
@@ -61,8 +59,11 @@ class Leg:
         """From the top of the leg to a free foot, in the girdle's space."""
         self.frame = self.foot.heading
         """Whose Y and Z the leg bends in."""
-        if self.foot.free.any():
+        if self.is_ever_free:
             self.frame = part_way(self.frame, posing.rotation(self.girdle), self.foot.free)
+        splay = about(Y, limb.outward * self._angle("splay"))
+        self.hinge_axis = rotate(self.frame, splay[..., 0])
+        self.pastern = Pastern(posing, limb, self.foot.free) if len(self.rest) == 4 else None
         self._slide_blade()
 
     def shortfall(self) -> Track:
@@ -80,7 +81,8 @@ class Leg:
         miss = self._whole() - (posing.position(ankle) - posing.position(top))
         astray = self.foot.planted & (length(miss) > ASTRAY * posing.anatomy.leg_length)
         if astray.any():
-            posing.shift(top, posing.soften(astray.astype(float))[:, None] * miss)
+            steps = posing.soften(astray.astype(float))[:, None] * miss
+            posing.shift(top, np.vecmat(steps, posing.above(top)))
 
     def pose(self) -> None:
         posing, foot = self.posing, self.foot
@@ -99,7 +101,7 @@ class Leg:
     def _bend(self) -> None:
         foot = self.foot
         span, pastern, carried = self._span()
-        bones = self.hinge.solve(span, rotate(self.frame @ about(Y, self.splay), X))
+        bones = self.hinge.solve(span, self.hinge_axis)
         if not pastern:
             carried = pitch_of(np.vecmat(rotate(bones[1], self.hinge.lower), self.frame))
             carried = np.unwrap(carried) - pitch_of(self.hinge.lower)
@@ -114,13 +116,14 @@ class Leg:
         posing = self.posing
         top = posing.position(self.limb.joints[0])
         whole = self.foot.place - top
-        if self.foot.free.any():
+        if self.is_ever_free:
             # From the air, a leg stretches for the ground gradually however far off that is.
             longest = length(self.rest[-1] - self.rest[0])
             spare = np.maximum(1 - longest / length(whole), 0) * np.minimum(8 * self.foot.free, 1)
             whole *= 1 - spare[:, None]
             held = rotate(posing.rotation(self.girdle), self.held)
-            held += self._amount("neck")[:, None] * (self._beside_neck() - top - held)
+            if (to_neck := self._amount("neck")).any():
+                held += to_neck[:, None] * (self._beside_neck() - top - held)
             whole += self.foot.free[:, None] * (held - whole)
         whole[:, 1] += self.lifted
         return np.asarray(whole)
@@ -128,31 +131,11 @@ class Leg:
     def _span(self) -> tuple[Path, list[Rotations], Track]:
         """From the top of the leg to the end of its hinge, and any bone below with its pitch."""
         whole = self._whole()
-        if len(self.rest) == 3:
+        if self.pastern is None:
             return whole, [], np.zeros(len(whole))
-        own, at_rest = np.vecmat(whole, self.frame), self.rest[3] - self.rest[0]
-        swung = pitch_of(own) - pitch_of(at_rest)
-        pitch, flat = self._pastern_pitch(own, swung), self._amount("flat")
-        lean = np.arcsin(own[:, 0] / length(own)) - np.arcsin(at_rest[0] / length(at_rest))
-        pastern = self.frame @ about(X, swung) @ about(Z, lean * (1 - flat))
-        pastern = pastern @ about(X, pitch - swung)
-        return whole - rotate(pastern, self.rest[3] - self.rest[2]), [pastern], pitch
-
-    def _pastern_pitch(self, whole: Path, swung: Track) -> Track:
-        """The bone between wrist or hock and paw swings with the leg, unless told otherwise."""
-        pitch: Track = swung + self._angle("fold")
-        if self.limb.girdle == "hips":
-            squashed = 1 - length(whole) / length(self.rest[3] - self.rest[0])
-            pitch -= HOCK_GIVE * squashed.clip(min=-0.2)
-        bone = self.rest[3] - self.rest[2]
-        # Lying along the ground, its upper end rests on its own thickness.
-        rise = self.posing.anatomy.thickness[self.limb.joints[2]] - self.rest[3, 1]
-        flat = -np.arccos(np.clip(rise / length(bone), 0.05, 0.7)) - pitch_of(bone)
-        pitch += self._amount("flat") * (flat - pitch)
-        pitch = np.maximum(pitch, flat - np.pi * self.foot.free)
-        upright = np.maximum(-pitch_of(bone) - pitch, 0)
-        above_ground: Track = pitch + np.minimum(self.propped, upright)
-        return above_ground
+        turned, pitch = self.pastern.posed(np.vecmat(whole, self.frame), self.propped)
+        pastern = self.frame @ turned
+        return whole - rotate(pastern, self.pastern.bone), [pastern], pitch
 
     def _slide_blade(self) -> None:
         posing, blade = self.posing, self.limb.blade

@@ -1,14 +1,16 @@
 """A skeleton being posed in every frame of a clip at once."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
-from jaxtyping import Float
+from jaxtyping import Float, Int
 
 from inkwalk.arrays import Array, Vector
 from inkwalk.motion.anatomy import Anatomy
 from inkwalk.motion.controls import Controls
 from inkwalk.motion.flesh import Points
+from inkwalk.motion.joints import at_rest, height_rows, place
 from inkwalk.motion.notation import Track
 from inkwalk.motion.turns import STILL, Path, Rotations, X, Y, Z, about, rotate
 
@@ -22,33 +24,30 @@ LIFT_ANGLES = np.radians(np.linspace(0, 120, 41))
 
 
 class Posing:
-    """Starts at rest. Positions are in place: a gait's ground moves backwards.
-
-    Joints are placed only when asked for, since most steps of baking move and read a few.
-    """
+    """Starts at rest. Positions are in place: a gait's ground moves backwards."""
 
     def __init__(self, anatomy: Anatomy, controls: Controls, loop: bool, fps: float) -> None:
         self.anatomy, self.controls, self.loop, self.fps = anatomy, controls, loop, fps
         self.frames = len(controls.time)
         self.softening = SOFTENING_FRAMES
-        self.local = np.tile(STILL, (len(anatomy.rest), self.frames, 1, 1))
-        self.root = np.tile(anatomy.rest[0], (self.frames, 1))
+        self._joints = at_rest(anatomy.skeleton.parents, anatomy.rest, self.frames)
+        self.local, self.root = self._joints.local, self._joints.offsets[0]
         self.shifts: dict[int, Path] = {}
-        self._placed: dict[int, tuple[Rotations, Path]] = {}
+        self._turns: dict[tuple[str, float], Rotations] = {}
 
     def set_local(self, joint: int, rotations: Rotations) -> None:
         self.local[joint] = rotations
-        for moved in (joint, *self.anatomy.below[joint]):
-            self._placed.pop(moved, None)
+        self._joints.stale[self.anatomy.moved_by[joint]] = True
 
     def shift(self, joint: int, steps: Path) -> None:
-        """Moves a joint from its place on its parent, by steps in the figure's space."""
-        self.shifts[joint] = np.vecmat(steps, self.above(joint))
-        self._placed.clear()
+        """Moves a joint from its place on its parent, by steps in that parent's space."""
+        self._joints.offsets[joint] += steps - self.shifts.get(joint, 0)
+        self.shifts[joint] = steps
+        self._joints.stale[self.anatomy.moved_by[joint]] = True
 
     def set_root(self, positions: Path) -> None:
-        self.root = positions
-        self._placed.clear()
+        self.root[:] = positions
+        self._joints.stale[:] = True
 
     def orient(self, joints: Iterable[int], rotations: Iterable[Rotations]) -> None:
         """Gives joints, parents first, rotations in the figure's space."""
@@ -60,13 +59,13 @@ class Posing:
         self.orient([joint], [rotations @ self.rotation(joint)])
 
     def rotation(self, joint: int) -> Rotations:
-        return self._place(joint)[0]
+        return self._place(joint)[0].copy()
 
     def above(self, joint: int) -> Rotations:
-        return self.rotation(int(self.anatomy.skeleton.parents[joint]))
+        return self.rotation(self._joints.parents[joint])
 
     def position(self, joint: int) -> Path:
-        return self._place(joint)[1]
+        return self._place(joint)[1].copy()
 
     def carried(self, joint: int, point: Vector) -> Path:
         """A rest point moved by a joint."""
@@ -76,9 +75,8 @@ class Posing:
     def lowest(self, joints: tuple[int, ...]) -> Track:
         """The height of the lowest flesh on these joints."""
         probes = self.anatomy.flesh.probes(joints)
-        rows = [part for r, p in map(self._place, probes.joints) for part in (r[:, 1], p[:, 1:2])]
-        heights: Track = (np.concatenate(rows, axis=1) @ probes.spread).min(axis=1)
-        return heights
+        heights = height_rows(self._joints, probes.joints) @ probes.spread
+        return np.asarray(heights.min(axis=1), np.float64)
 
     def depth(self, joints: tuple[int, ...], room: Track | float = 0.0) -> Track:
         """How far this flesh presses into the ground, or into the leg lengths of `room` above."""
@@ -110,39 +108,47 @@ class Posing:
 
     def turn(self, part: str, share: float = 1.0) -> Rotations:
         """A share of the roll, pitch and yaw that the action gives a part, in that order."""
-        turned = STILL
-        for verb, axis in (("yaw", Y), ("pitch", X), ("roll", Z)):
-            if (angles := self.controls.angle(part, verb)).any():
-                turned = turned @ about(axis, share * angles)
-        return np.broadcast_to(turned, (self.frames, 3, 3))
+        if (part, share) not in self._turns:
+            turned = STILL
+            for verb, axis in (("yaw", Y), ("pitch", X), ("roll", Z)):
+                if (angles := self.controls.angle(part, verb)).any():
+                    turned = turned @ about(axis, share * angles)
+            self._turns[part, share] = np.broadcast_to(turned, (self.frames, 3, 3))
+        return self._turns[part, share]
 
-    def history(self, values: Array, before: int, after: int = 0) -> Float[Array, "frames ..."]:
-        """For each frame, the values in the frames around it, along a new last axis."""
-        frames = np.arange(self.frames)[:, None] + np.arange(-before, after + 1)
-        last = self.frames - 1
-        return np.moveaxis(values[frames % last if self.loop else frames.clip(0, last)], 1, -1)
+    def history(
+        self, values: Array, before: int, after: int = 0
+    ) -> Float[Array, "... frames around"]:
+        """For each frame, the values in the frames around it. A path's axes come first."""
+        return np.asarray(values.T.take(_around(self.frames, self.loop, before, after), axis=-1))
 
-    def delayed(self, values: Track, seconds: float) -> Track:
-        frames = np.arange(self.frames)
-        period = self.frames - 1 if self.loop else None
-        return np.asarray(np.interp(frames - seconds * self.fps, frames, values, period=period))
+    def delayed(self, values: Array, seconds: float) -> Array:
+        """A track or a path."""
+        whole, share = divmod(seconds * self.fps, 1)
+        frames = _around(self.frames, self.loop, int(whole) + 1, -int(whole))
+        return np.asarray(share * values[frames[:, 0]] + (1 - share) * values[frames[:, 1]])
 
     def soften(self, needed: Track) -> Track:
         """A smooth track that is never less than `needed`, nor than zero."""
         reach = self.softening
         peaks = self.history(np.maximum(needed, 0), reach, reach).max(axis=-1)
-        window = np.hanning(2 * reach + 3)[1:-1]
-        softened: Track = self.history(peaks, reach, reach) @ window / window.sum()
+        softened: Track = self.history(peaks, reach, reach) @ _window(reach)
         return softened
 
     def _place(self, joint: int) -> tuple[Rotations, Path]:
-        if joint not in self._placed:
-            rotation, position = self.local[joint], self.root
-            if joint:
-                parent = int(self.anatomy.skeleton.parents[joint])
-                position = self.carried(
-                    parent, self.anatomy.rest[joint] + self.shifts.get(joint, 0)
-                )
-                rotation = self.rotation(parent) @ rotation
-            self._placed[joint] = rotation, position
-        return self._placed[joint]
+        """Views, which the next change of pose overwrites."""
+        if self._joints.stale[joint]:
+            place(self._joints, joint)
+        return self._joints.rotations[joint], self._joints.positions[joint]
+
+
+@lru_cache(maxsize=256)
+def _around(frames: int, loop: bool, before: int, after: int) -> Int[Array, "frames around"]:
+    around, last = np.arange(frames)[:, None] + np.arange(-before, after + 1), frames - 1
+    return around % last if loop else around.clip(0, last)
+
+
+@lru_cache
+def _window(reach: int) -> Array:
+    window = np.hanning(2 * reach + 3)[1:-1]
+    return np.asarray(window / window.sum())

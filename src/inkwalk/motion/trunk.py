@@ -30,6 +30,9 @@ class Trunk:
         self._bend()
         self.rises = {girdle: np.zeros(posing.frames) for girdle in anatomy.girdles}
         """How far each girdle is above its rest height, in metres."""
+        middle = np.mean(list(anatomy.girdles.values()), axis=0) * LEVEL
+        shift = np.column_stack([controls.amount("body", axis) for axis in "xz"])
+        self._middle = rotate(self._heading, middle) + anatomy.leg_length * shift @ [X, Z]
         self._place()
         wanted = {girdle: controls.amount(girdle, "y") for girdle in self.rises}
         for _ in range(ROUNDS if min(y.min() for y in wanted.values()) < -0.2 else 1):
@@ -62,7 +65,7 @@ class Trunk:
             folded += anatomy.tail[:1] if girdle == "hips" else ()
             crowded = [leg.crowding() for leg in legs if leg.limb.girdle == girdle]
             depths[girdle] = np.max([posing.depth(own + anatomy.riding(folded)), *crowded], axis=0)
-            for leg in (leg for leg in legs if leg.limb.girdle == girdle and leg.foot.free.any()):
+            for leg in (leg for leg in legs if leg.limb.girdle == girdle and leg.is_ever_free):
                 trapped = np.maximum(
                     posing.depth(leg.sole, leg.foot.room / 2), posing.depth(leg.sole + leg.heel)
                 )
@@ -104,9 +107,7 @@ class Trunk:
         posing, anatomy = self.posing, self.posing.anatomy
         controls, girdles = posing.controls, anatomy.girdles
         pitch = controls.angle("body", "pitch")
-        middle = np.mean(list(girdles.values()), axis=0) * LEVEL
-        shift = np.column_stack([controls.amount("body", axis) for axis in "xz"])
-        hips = rotate(self._heading, middle) + anatomy.leg_length * shift @ [X, Z]
+        hips = self._middle.copy()
         if "chest" in girdles:
             slope = self._slope()
             half = self._length[:, None] / 2 * Z
