@@ -12,7 +12,9 @@ from inkwalk.schema.corrections import Correction
 from inkwalk.schema.editor import Manuscript
 from inkwalk.schema.motion import ClipExtras
 from inkwalk.schema.orders import Listening, Stretch, TypedLine, Understanding
+from inkwalk.schema.phrases import PhraseTable
 from inkwalk.schema.services import Question, SettingsSheet
+from inkwalk.schema.site import ShareRequest, Sharing, Site, WayFile
 from inkwalk.schema.studio import Edit
 
 
@@ -33,8 +35,9 @@ class ForTypeScript(GenerateJsonSchema):
 
 if __name__ == "__main__":
     models: list[type[Model]] = [Cover, Exhibit, Refusal, Volume, HeroCover, Studio, ClipExtras]
-    models += [Listening, Stretch, TypedLine, Understanding]
+    models += [Listening, PhraseTable, Stretch, TypedLine, Understanding]
     models += [Question, SettingsSheet, Manuscript, Parcel]
+    models += [ShareRequest, Sharing, Site, WayFile]
     models += [*get_args(Edit), *get_args(Correction)]
     _, definitions = models_json_schema(
         [(model, "serialization") for model in models],

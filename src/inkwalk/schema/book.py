@@ -120,6 +120,8 @@ class Book(Model):
     endings: list[Ending] = []
     notes: list[str] = []
     """What the reader should be told, such as that the companion was supplied."""
+    credits: str = ""
+    """As the author typed them. Sites and exports carry them."""
     files: dict[str, str] = {}
     """The SHA-256 of every file that Inkwalk wrote, so that it replaces no others."""
 
