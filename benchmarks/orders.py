@@ -1,15 +1,18 @@
-"""Score the understanding of typed orders.
+"""Score the understanding of typed orders, by the parser and by a published book's phrase table.
 
 Usage: python -m benchmarks.orders [LINES.tsv] [--no-model]
 """
 
 import argparse
+import json
+import subprocess
 import time
 from collections.abc import Sequence
 from pathlib import Path
 
 from inkwalk.motion.quadruped import QUADRUPED_ACTIONS
 from inkwalk.schema.orders import Nameable, Order, Surroundings, Understanding
+from inkwalk.voice.table import compile_table
 from inkwalk.voice.understand import Means, understand
 
 LINES = Path(__file__).with_suffix(".tsv")
@@ -22,12 +25,34 @@ YARD = Surroundings(
     things=[Nameable(key=one, names=[one], portable=one in PORTABLE) for one in PORTABLE + FIXED],
 )
 
+PLAYER = Path(__file__).parents[1] / "player"
+LOOK_UP = """
+import { json } from "node:stream/consumers";
+import { runnerImport } from "vite";
+const { module } = await runnerImport("./src/game/voice/lookup.ts");
+const { table, surroundings, lines } = await json(process.stdin);
+const lookup = new module.Lookup(table);
+console.log(JSON.stringify(lines.map((line) => lookup.read(line, surroundings))));
+"""
+
 Case = tuple[str, str]
 
 
 def load_cases(file: Path = LINES) -> list[Case]:
     rows = [row.split("\t") for row in file.read_text().splitlines() if not row.startswith("#")]
     return [(line, answer) for line, answer in rows]
+
+
+def looked_up(lines: Sequence[str], surroundings: Surroundings = YARD) -> list[Understanding]:
+    """By the player's own code, under Node."""
+    models = {"table": compile_table(surroundings), "surroundings": surroundings}
+    given = {name: model.model_dump(mode="json") for name, model in models.items()}
+    answers = subprocess.check_output(
+        ["node", "--input-type=module", "--eval", LOOK_UP],
+        input=json.dumps(given | {"lines": lines}).encode(),
+        cwd=PLAYER,
+    )
+    return [Understanding(**answer) for answer in json.loads(answers)]
 
 
 def notation(understood: Understanding) -> str:
@@ -69,6 +94,7 @@ def main() -> None:
     parser.add_argument("--no-model", action="store_true", help="Leave out the sentence model.")
     arguments = parser.parse_args()
     cases = load_cases(arguments.lines)
+    report("The phrase table", cases, looked_up([line for line, _ in cases]))
     for paraphrases in (False,) if arguments.no_model else (False, True):
         started = time.process_time()
         results = [understand(line, YARD, Means(paraphrases=paraphrases)) for line, _ in cases]

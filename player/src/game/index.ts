@@ -19,8 +19,8 @@ export interface AdventureOptions {
   adventure?: Adventure;
   /** Whether to start from the beginning, whatever progress was saved. */
   fresh?: boolean;
-  /** False on static files, where no one is there to understand an order in words. */
-  hasServer?: boolean;
+  /** A published book's phrase table. Without one, Python is asked what an order means. */
+  phrasesUrl?: URL;
   /** The book's files are fetched relative to this. */
   bookUrl: string;
   /** The page as it was drawn, already loaded. */
@@ -60,7 +60,7 @@ export async function playAdventure(options: AdventureOptions): Promise<Snapshot
         pageImage,
         reading,
         panelRect,
-        hasServer: options.hasServer ?? true,
+        phrasesUrl: options.phrasesUrl,
         resolve,
         reject,
       });

@@ -38,7 +38,7 @@ export interface Setting {
   pageImage: CanvasImageSource;
   reading: PageReading;
   panelRect: () => Rect;
-  hasServer: boolean;
+  phrasesUrl?: URL;
   resolve(snapshot: Snapshot): void;
   reject(error: unknown): void;
 }
@@ -54,7 +54,7 @@ export class Visit implements Play {
   private readonly drawer: Drawer;
   private readonly portal: Portal;
   private readonly controls: Controls;
-  private readonly voice?: Voice;
+  private readonly voice: Voice;
   private readonly script: Script;
   private onPage: Rect;
   private secondsAtRest = 0;
@@ -75,11 +75,9 @@ export class Visit implements Play {
     this.game = new Game(adventure, cast, this.hud, setting.progress);
     this.switchboard = new Switchboard(this.game, cast, this.hud);
     this.drawer = new Drawer(this.game, this.stage, this.hud, cast.figure.url);
-    if (setting.hasServer) {
-      const isPlaying = () => this.phase === "playing";
-      this.voice = new Voice(new InWorld(this.game, adventure, cast.reader, isPlaying));
-      this.hud.element.append(this.voice.element);
-    }
+    const world = new InWorld(this.game, adventure, cast.reader, () => this.phase === "playing");
+    this.voice = new Voice(world, setting.phrasesUrl);
+    this.hud.element.append(this.voice.element);
     this.stage.canvas.addEventListener("pointermove", (event) => {
       if (!this.controls.isLocked) this.game.star.seeCursor(event);
     });
@@ -158,7 +156,7 @@ export class Visit implements Play {
 
   async dispose(): Promise<void> {
     this.controls.dispose();
-    this.voice?.dispose();
+    this.voice.dispose();
     this.game.cues.sounds.dispose();
     await this.loop.stop();
     await disposeCast(this.setting.cast);
@@ -233,7 +231,7 @@ export class Visit implements Play {
     this.phase = "playing";
     hud.element.hidden = false;
     game.begin();
-    this.voice?.warmUp();
+    this.voice.warmUp();
     while (this.phase === "playing") {
       const seconds = yield;
       controls.update(seconds);

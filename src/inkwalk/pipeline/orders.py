@@ -4,15 +4,16 @@ import os
 from contextlib import closing
 from pathlib import Path
 
-from inkwalk.book.store import load_book
 from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.hosted_orders import chosen_ear, chosen_interpreter
 from inkwalk.schema import Adventure
-from inkwalk.schema.orders import Nameable, Surroundings, Understanding
+from inkwalk.schema.orders import Nameable, Order, Request, Surroundings, Understanding
 from inkwalk.services import LOCAL, Services
 from inkwalk.voice.hearing import WhisperEar, expected_words
+from inkwalk.voice.lexicon import Lexicon
 from inkwalk.voice.seams import RATE
-from inkwalk.voice.understand import Means, understand
+from inkwalk.voice.table import compile_table
+from inkwalk.voice.understand import Means, is_plain_order, understand
 
 TOYS = ("ball", "stick", "disc")
 BYTES_AT_ONCE = RATE // 2
@@ -32,7 +33,11 @@ def order(
     """
     if (text is None) == (audio is None):
         raise InkwalkError("Give an order in words, or a sound file with --audio, but not both.")
-    surroundings = Surroundings() if book is None else _surroundings(Path(book))
+    surroundings = Surroundings()
+    if book is not None:
+        from inkwalk.book.store import load_book
+
+        surroundings = _surroundings(Path(book), load_book(Path(book)).adventure)
     if hero is not None:
         surroundings.hero = hero
     means = Means(is_spoken=audio is not None, interpreter=chosen_interpreter(services))
@@ -49,21 +54,42 @@ def order(
     return understand(text or "", surroundings, means)
 
 
+def phrase_table(folder: Path, adventure: Adventure) -> bytes:
+    """The JSON by which the player takes orders in this adventure with no Python."""
+    surroundings, graph = _surroundings(folder, adventure), adventure.graph
+    lexicon = Lexicon(surroundings)
+    # A prompt such as "Dig!" is an order anywhere, and must not always lead to its own step.
+    surroundings.requests = [
+        Request(
+            prompt=edge.prompt,
+            order=Order(
+                action=edge.action,
+                target=None if edge.spot == "hero" else graph.spots[edge.spot].name,
+            ),
+        )
+        for edge in {
+            edge.prompt: edge for state in graph.states.values() for edge in state.edges
+        }.values()
+        if edge.actor == "hero" and not is_plain_order(edge.prompt, lexicon)
+    ]
+    return compile_table(surroundings).model_dump_json().encode()
+
+
 def hero_name(adventure: Adventure) -> str:
     return adventure.hero.name or adventure.premise.names.get("hero", "")
 
 
-def _surroundings(folder: Path) -> Surroundings:
+def _surroundings(folder: Path, adventure: Adventure) -> Surroundings:
     """With no reader to be near to, a thing is known by its name alone."""
     from inkwalk.rig.gltf import load_hero
 
-    adventure = load_book(folder).adventure
     graph, given = adventure.graph, adventure.premise.names
     portable = [*TOYS, *(prop.name for prop in graph.props.values())]
     fixed = [
         *(spot.name for key, spot in graph.spots.items() if key != "hero"),
         *(name for key, name in given.items() if key != "hero"),
         *(thing.label for thing in adventure.world.place.things if thing.label),
+        *(thing.kind for thing in adventure.world.place.things if thing.kind != "thing"),
     ]
     things = [
         Nameable(key=name.removeprefix("the "), names=[name], portable=name in portable)

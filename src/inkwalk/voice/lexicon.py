@@ -49,6 +49,14 @@ def _phrases(pattern: str) -> list[tuple[Words, str]]:
     return [(words_of(one), OBJECTS.get(one[-1], "action")) for one in expand(pattern)]
 
 
+def words_for(name: str) -> tuple[list[Words], list[Words]]:
+    """What a thing of this name is called, and what else it could be."""
+    words = tuple(word for word in words_of(name) if word not in {*ARTICLES, *MARKS})
+    nouns = [form for word in words[-1:] for form in (word, *stems(word)[:1])]
+    others = (other for noun in nouns for other in VOCABULARY["things"]["also"].get(noun, ()))
+    return [words, *((noun,) for noun in nouns)], [words_of(other) for other in others]
+
+
 def _usual_things() -> list[Nameable]:
     return [
         Nameable(key=name, names=[name], portable=kind == "portable")
@@ -60,6 +68,8 @@ def _usual_things() -> list[Nameable]:
 class Lexicon:
     def __init__(self, surroundings: Surroundings) -> None:
         self.hero = surroundings.hero
+        self.title = self.hero[:1].upper() + self.hero[1:] or "The hero"
+        """Its name at the start of a sentence."""
         self.in_a_world = surroundings.things is not None
         self.things = _usual_things() if surroundings.things is None else surroundings.things
         self.clips = STOCK_CLIPS if surroundings.clips is None else surroundings.clips
@@ -98,17 +108,15 @@ class Lexicon:
 
     def _add_things(self) -> None:
         """A word means the likeliest thing that is called so, or else that could be."""
-        nicknames: list[tuple[str, Nameable]] = []
+        nicknames: list[tuple[Words, Nameable]] = []
         for thing in self.things:
             for name in thing.names:
-                words = tuple(word for word in words_of(name) if word not in {*ARTICLES, *MARKS})
-                nouns = [form for word in words[-1:] for form in (word, *stems(word)[:1])]
-                for phrase in (words, *((noun,) for noun in nouns)):
-                    self._add(phrase, "thing", thing)
-                also = VOCABULARY["things"]["also"]
-                nicknames += [(other, thing) for noun in nouns for other in also.get(noun, ())]
-        for nickname, thing in nicknames:
-            self._add(words_of(nickname), "thing", thing)
+                own, others = words_for(name)
+                for words in own:
+                    self._add(words, "thing", thing)
+                nicknames += [(words, thing) for words in others]
+        for words, thing in nicknames:
+            self._add(words, "thing", thing)
 
     def _add_patterns(self, patterns: Sequence[str], role: str, meaning: object) -> None:
         for pattern in patterns:
@@ -130,11 +138,11 @@ class Lexicon:
         found: list[Chunk] = []
         at = 0
         while at < len(words):
-            found.append(_amount(words[at:]) or self._longest(words[at:]))
+            found.append(_amount(words[at:]) or self.longest(words[at:]))
             at += len(found[-1].words)
         return found
 
-    def _longest(self, words: Words) -> Chunk:
+    def longest(self, words: Words) -> Chunk:
         matches = [one for one in self._matches(self._root, words, 0, False) if _fits(one, words)]
         best = max(matches, key=lambda one: (len(one.words), not one.inflected), default=None)
         if best:

@@ -70,7 +70,7 @@ def orders_of(read: Sequence[tuple[Part, Clause]]) -> list[Order]:
             groups += filter(None, (orders, waiting))
             waiting = []
         links, spare = set(), {}
-    return _settled([order for group in groups for order in group])
+    return settled([order for group in groups for order in group])
 
 
 def _acts_later(read: Sequence[tuple[Part, Clause]]) -> bool:
@@ -81,9 +81,9 @@ def _and_back(last: Order, orders: list[Order]) -> list[Order]:
     return [Order(action="come")] if last.target else orders
 
 
-def _settled(orders: Sequence[Order]) -> list[Order]:
+def settled(orders: Sequence[Order]) -> list[Order]:
     """One way of putting each thing: "run to me" is to come fast, and "go and sit" is to sit."""
-    settled = []
+    plain = []
     for index, order in enumerate(orders):
         change: dict[str, object] = {}
         if order.action in TRAVEL and order.target == "reader":
@@ -97,5 +97,5 @@ def _settled(orders: Sequence[Order]) -> list[Order]:
             if index + 1 < len(orders):
                 continue
             change = {"target": "there"}
-        settled.append(order.model_copy(update=change))
-    return settled
+        plain.append(order.model_copy(update=change))
+    return plain

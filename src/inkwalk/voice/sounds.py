@@ -23,6 +23,7 @@ FAMILIES = {
 """Sounds that are taken for one another."""
 NAME_SLACK = 0.3
 SHORT_WORD = 5
+KEYBOARD = " qwertyuiop asdfghjkl zxcvbnm "
 
 
 @lru_cache(maxsize=1 << 14)
@@ -37,6 +38,19 @@ def is_slip(typed: str, meant: str) -> bool:
     """One letter is wrong. A short word is that near to too many others, so it must be a swap."""
     is_telling = len(meant) > SHORT_WORD or sorted(typed) == sorted(meant)
     return is_telling and OSA.distance(typed, meant) <= 1
+
+
+def slips_of(word: str) -> set[str]:
+    """The likely ways to mistype it: a swap, or a letter lost, doubled or off by one key."""
+    typed = set()
+    for at, letter in enumerate(word if word.isalpha() and len(word) > 2 else ""):
+        before, after = word[:at], word[at + 1 :]
+        typed |= {before + after[:1] + letter + after[1:], before + after}
+        if letter not in "aeiou":
+            typed.add(before + 2 * letter + after)
+        if (key := KEYBOARD.find(letter)) > 0 and len(word) > SHORT_WORD:
+            typed |= {before + near + after for near in KEYBOARD[key - 1 : key + 2].strip()}
+    return {one for one in typed - {word} if is_slip(one, word) or sound_of(one) == sound_of(word)}
 
 
 def sounds_like(word: str, name: str) -> bool:

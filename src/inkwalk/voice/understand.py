@@ -50,8 +50,8 @@ def understand(text: str, surroundings: Surroundings, means: Means) -> Understan
             orders, unread, missing = list(answer), [], []
     if missing:
         return Understanding(heard=text, orders=[], note=f"There is no {missing[0]} here.")
-    if objection := _objection(orders, lexicon):
-        return Understanding(heard=text, orders=[], note=objection)
+    if refusal := objection(orders, lexicon):
+        return Understanding(heard=text, orders=[], note=refusal)
     if orders and (skipped := [one for one in unread if len(one.chunks) > 1]):
         words = " ".join(word for chunk in skipped[0].chunks for word in chunk.words)
         notes.append(f'"{words}" was not understood.')
@@ -147,11 +147,12 @@ def _said_alone(read: Sequence[tuple[Part, Clause]]) -> list[Order]:
     return [Order(action=roles.get("alone", "again"), **spare)]
 
 
-def _objection(orders: Sequence[Order], lexicon: Lexicon) -> str:
+def objection(orders: Sequence[Order], lexicon: Lexicon) -> str:
+    """Why these cannot be carried out, if they cannot."""
     fixed = {
         thing.key: thing.names[0] for thing in lexicon.things if thing.names and not thing.portable
     }
-    hero = lexicon.hero[:1].upper() + lexicon.hero[1:] or "The hero"
+    hero = lexicon.title
     if len(orders) > MAX_ORDERS:
         return f"{hero} can remember only {MAX_ORDERS} orders at once."
     for order in orders:

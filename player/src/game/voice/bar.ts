@@ -8,6 +8,11 @@ const METER_BARS = 9;
 
 export type Activity = "idle" | "opening" | "listening" | "thinking";
 
+interface Typing {
+  onOpen(): void;
+  onLine(text: string): void;
+}
+
 export class Bar {
   readonly element: HTMLElement;
   readonly speak = button("speak", () => {}, key("F"), "hold to speak");
@@ -20,9 +25,10 @@ export class Bar {
   private readonly form = document.createElement("form");
   private fading?: ReturnType<typeof setTimeout>;
 
-  constructor(onLine: (text: string) => void) {
+  constructor(private readonly typing: Typing) {
     const { line, form } = this;
     Object.assign(line, { maxLength: MAX_CHARACTERS, autocomplete: "off", enterKeyHint: "send" });
+    line.autocapitalize = "off";
     line.placeholder = "Spin twice, then lie down";
     line.ariaLabel = "An order for the hero";
     form.append(line);
@@ -31,7 +37,7 @@ export class Bar {
       event.preventDefault();
       const text = line.value.trim();
       line.blur();
-      if (text) onLine(text);
+      if (text) typing.onLine(text);
     });
     // What is typed here is not for the game's keys.
     line.addEventListener("keydown", (event) => {
@@ -48,7 +54,13 @@ export class Bar {
     this.show("idle", "");
   }
 
+  /** Adds these above the line. */
+  insert(...parts: HTMLElement[]): void {
+    this.form.before(...parts);
+  }
+
   openLine(): void {
+    this.typing.onOpen();
     this.form.hidden = false;
     this.line.value = "";
     this.line.focus({ preventScroll: true });

@@ -1,32 +1,37 @@
-/** Talking to the hero: hold F to speak, or press T to type. Python does the understanding. */
-import type { Understanding } from "../../schema";
-import { postJson } from "../../ui/api";
-import { isStepped } from "../loop";
+/** Talking to the hero: hold F or the button to speak, or press T to type. */
+import type { Surroundings, Understanding } from "../../schema";
 import { Bar } from "./bar";
-import { Microphone } from "./microphone";
-import { type Moment, Obedience } from "./obedience";
+import type { Listener } from "./listener";
+import { Obedience } from "./obedience";
+import { Published } from "./published";
 import type { Scene } from "./scene";
-import { Utterance } from "./utterance";
+import { Served } from "./served";
 
 /** Just within what the server takes. */
 const LONGEST_SECONDS = 28;
-const SHORTEST_SAMPLES = 4000;
-const TOO_SHORT = "Hold it down for as long as you speak.";
 const NOTHING_HEARD = "No words were heard. Try again, nearer to the microphone.";
-const DOWNLOADING = "Fetching the speech model (290 MB, first use only).";
+
+type Asking = (surroundings: () => Surroundings) => Promise<Understanding | undefined>;
 
 export class Voice {
-  private readonly bar = new Bar((text) => void this.attend(() => this.read(text)));
-  private readonly microphone = new Microphone();
+  private readonly bar = new Bar({
+    onOpen: () => this.listener.expect?.(),
+    onLine: (text) => this.read(text),
+  });
+  private readonly listener: Listener;
   private readonly closing = new AbortController();
   private readonly obedience: Obedience;
   /** Set while the key or the button is held. */
   private release?: () => void;
   /** An answer is carried out only if no later line's has been. */
   private readonly lines = { begun: 0, obeyed: 0 };
-  private mustDownload = false;
 
-  constructor(private readonly scene: Scene) {
+  /** With a published book's phrase table, Python is never asked. */
+  constructor(
+    private readonly scene: Scene,
+    phrasesUrl?: URL,
+  ) {
+    this.listener = phrasesUrl ? new Published(this.bar, phrasesUrl) : new Served(this.bar);
     this.obedience = new Obedience(scene);
     const options = { signal: this.closing.signal };
     const { speak } = this.bar;
@@ -45,18 +50,14 @@ export class Voice {
     return this.bar.element;
   }
 
-  /** Has Python load its models, so that the first order is as quick as the rest. */
   warmUp(): void {
-    if (isStepped()) return;
-    postJson<boolean>("api/voice/warm-up", null).then((canHear) => {
-      this.mustDownload = !canHear;
-    }, console.warn);
+    this.listener.warmUp?.();
   }
 
   dispose(): void {
     this.closing.abort();
     this.release?.();
-    this.microphone.close();
+    this.listener.dispose();
     this.bar.dispose();
   }
 
@@ -76,63 +77,42 @@ export class Voice {
       this.release?.();
   }
 
-  private hold(): void {
-    if (!this.release) void this.attend(() => this.listen());
+  private read(text: string): void {
+    this.bar.show("thinking", text);
+    void this.attend((surroundings) => this.listener.read(text, surroundings()));
   }
 
-  private async attend(ask: () => Promise<[Understanding, Moment]>): Promise<void> {
+  private hold(): void {
+    if (this.release) return;
+    const limit = setTimeout(() => this.release?.(), 1000 * LONGEST_SECONDS);
+    const released = new Promise<void>((resolve) => {
+      this.release = () => {
+        clearTimeout(limit);
+        this.release = undefined;
+        resolve();
+      };
+    });
+    void this.attend((surroundings) => this.listener.listen({ released, surroundings }));
+  }
+
+  private async attend(ask: Asking): Promise<void> {
     const line = ++this.lines.begun;
     const tell = (words: string, note: string) => {
       if (line === this.lines.begun) this.bar.show("idle", words, note);
     };
+    let { moment } = this.obedience;
     try {
-      const [understood, moment] = await ask();
-      if (this.closing.signal.aborted || !this.scene.isPlaying || line < this.lines.obeyed) return;
+      const understood = await ask(() => {
+        ({ moment } = this.obedience);
+        return moment.surroundings;
+      });
+      const isStale = this.closing.signal.aborted || line < this.lines.obeyed;
+      if (!understood || isStale || !this.scene.isPlaying) return;
       this.lines.obeyed = line;
       this.obedience.obey(understood, moment);
       tell(understood.heard, understood.heard ? understood.note : NOTHING_HEARD);
     } catch (error) {
       tell("", error instanceof Error ? error.message : `${error}`);
     }
-  }
-
-  private async read(text: string): Promise<[Understanding, Moment]> {
-    const { moment } = this.obedience;
-    this.bar.show("thinking", text);
-    return [await postJson("api/voice/lines", { text, surroundings: moment.surroundings }), moment];
-  }
-
-  private async listen(): Promise<[Understanding, Moment]> {
-    const { bar } = this;
-    const released = new Promise<void>((resolve) => {
-      this.release = resolve;
-    });
-    const limit = setTimeout(() => this.release?.(), 1000 * LONGEST_SECONDS);
-    let [words, heard] = ["Listening…", 0];
-    const utterance = new Utterance(this.obedience.moment.surroundings, (partial) => {
-      words = partial;
-    });
-    void released.then(() => utterance.release());
-    bar.show("opening", "Opening the microphone…");
-    try {
-      await this.microphone.record(released, (samples) => {
-        heard += samples.length;
-        utterance.add(samples);
-        bar.show("listening", words);
-        bar.measure(samples);
-      });
-      if (heard < SHORTEST_SAMPLES) throw new Error(TOO_SHORT);
-    } catch (error) {
-      utterance.abandon();
-      throw error;
-    } finally {
-      clearTimeout(limit);
-      this.release = undefined;
-    }
-    const { moment } = this.obedience;
-    bar.show("thinking", "…", this.mustDownload ? DOWNLOADING : "");
-    const understood = await utterance.end(moment.surroundings);
-    this.mustDownload &&= !understood.heard;
-    return [understood, moment];
   }
 }

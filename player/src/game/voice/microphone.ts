@@ -1,14 +1,14 @@
 /** The microphone. It stays open a little while after an order, so that the next is not clipped. */
+import { MICROPHONE } from "./listener";
 import type { Tapped } from "./tap";
 import tapUrl from "./tap?worker&url";
 
 const OPEN_SECONDS = 45;
 const REFUSALS: Record<string, string> = {
-  NotAllowedError: "The microphone was refused. Allow it in the address bar, or press T to type.",
-  NotFoundError: "There is no microphone. Plug one in, or press T to type.",
+  NotAllowedError: MICROPHONE.refused,
+  NotFoundError: MICROPHONE.missing,
 };
-const UNUSABLE =
-  "The microphone cannot be used. Close other programs that have it, or press T to type.";
+const UNUSABLE = "The microphone cannot be used. Close other programs that have it, or type.";
 
 interface Circuit {
   context: AudioContext;
@@ -33,12 +33,20 @@ async function connect(): Promise<Circuit> {
 export class Microphone {
   private circuit?: Promise<Circuit>;
   private closing?: ReturnType<typeof setTimeout>;
+  private recorded: Promise<unknown> = Promise.resolve();
 
   /**
    * Hands over sound until `released` settles, and resolves after the last of it. Rejects with a
    * message that is fit to show.
    */
-  async record(released: Promise<unknown>, onSound: (samples: Int16Array) => void): Promise<void> {
+  record(released: Promise<unknown>, onSound: (samples: Int16Array) => void): Promise<void> {
+    // A quick second press waits for the last sound of the first.
+    const recording = this.recorded.then(() => this.take(released, onSound));
+    this.recorded = recording.catch(() => {});
+    return recording;
+  }
+
+  private async take(released: Promise<unknown>, onSound: (samples: Int16Array) => void) {
     clearTimeout(this.closing);
     this.circuit ??= connect();
     const { context, stream, tap } = await this.circuit.catch((error) => {
