@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from inkwalk.errors import InkwalkError
 
 if TYPE_CHECKING:
+    from inkwalk.app.embed import embed
     from inkwalk.app.server import play
     from inkwalk.book.store import load_book
     from inkwalk.pipeline.animate import animate
@@ -32,6 +33,7 @@ __all__ = [
     "animate",
     "bind",
     "convert",
+    "embed",
     "fit_splats",
     "load_book",
     "make",
@@ -51,6 +53,7 @@ __all__ = [
 _HOMES = {
     "ServiceError": "services",
     "Services": "services",
+    "embed": "app.embed",
     "play": "app.server",
     "load_book": "book.store",
     "fit_splats": "pipeline.fit",

@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 import inkwalk
-from inkwalk.app.commands import bind, books, doctor, fit, hero, models, order
+from inkwalk.app.commands import bind, books, doctor, embed, fit, hero, models, order
 from inkwalk.app.commands.terminal import stderr
 from inkwalk.errors import InkwalkError
 
@@ -94,6 +94,7 @@ def convert(
 
 
 hero.register(app)
+embed.register(app)
 fit.register(app)
 bind.register(app)
 models.register(app)

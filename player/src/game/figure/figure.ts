@@ -1,12 +1,13 @@
 /** The hero as it is seen: as splats, as its mesh, or as a ghost to show its skeleton in. */
 import type { SplatMesh } from "@sparkjsdev/spark";
-import { DetachedBindMode, Group, Matrix4, MeshBasicMaterial, SkinnedMesh, Vector3 } from "three";
+import { Group, MeshBasicMaterial, Vector3 } from "three";
 import type { Stance } from "../../schema";
 import { Actor } from "../body/actor";
 import { AS_DRAWN } from "../body/move";
 import type { Frame, Pose } from "../body/pose";
 import type { View } from "../drawing/lens";
-import { drawnHeading, type HeroFile, loadHeroFile } from "./hero-file";
+import { fetchBytes } from "../files";
+import { drawnHeading, type HeroFile, parseHeroFile, skinnedMesh } from "./hero-file";
 import { SkinnedSplats } from "./skinning";
 
 export const LOOKS = ["splats", "mesh", "skeleton"] as const;
@@ -38,7 +39,7 @@ export class Figure {
   ];
 
   static async load(url: URL, scale = 1): Promise<Figure> {
-    return new Figure(url, await loadHeroFile(url), scale);
+    return new Figure(url, await parseHeroFile(await fetchBytes(url)), scale);
   }
 
   private constructor(
@@ -52,13 +53,7 @@ export class Figure {
     this.size = file.bounds.getSize(new Vector3()).multiplyScalar(scale);
     this.drawnHeading = drawnHeading(file);
     this.middle = file.bounds.getCenter(new Vector3());
-    for (const material of this.materials) {
-      const mesh = new SkinnedMesh(file.mesh, material);
-      mesh.bindMode = DetachedBindMode;
-      mesh.bind(file.skeleton, new Matrix4());
-      mesh.frustumCulled = false;
-      this.standIn.add(mesh);
-    }
+    this.standIn.add(...this.materials.map((material) => skinnedMesh(file, material)));
   }
 
   /** Puts it there at once, at ease or in the pose of its picture. */

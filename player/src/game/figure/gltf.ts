@@ -12,7 +12,11 @@ export interface FigureFile {
 }
 
 export async function loadFigureFile(url: URL): Promise<FigureFile> {
-  const { parser, animations } = await new GLTFLoader().parseAsync(await fetchBytes(url), "");
+  return parseFigureFile(await fetchBytes(url));
+}
+
+export async function parseFigureFile(bytes: ArrayBuffer): Promise<FigureFile> {
+  const { parser, animations } = await new GLTFLoader().parseAsync(bytes, "");
   const { geometry }: Mesh = await parser.getDependency("mesh", 0);
   const skeleton = parser.json.skins?.length ? await parser.getDependency("skin", 0) : undefined;
   return { parser, mesh: geometry, skeleton, clips: animations };

@@ -1,7 +1,17 @@
-/** Reads a hero's GLB, as docs/hero-file.md describes it. */
+/** Reads a hero's GLB, as docs/formats.md describes it. */
 import { defines, ExtSplats, utils } from "@sparkjsdev/spark";
-import { Box3, type BufferAttribute, Quaternion, type Skeleton, Vector3 } from "three";
-import { type FigureFile, loadFigureFile } from "./gltf";
+import {
+  Box3,
+  type BufferAttribute,
+  DetachedBindMode,
+  type Material,
+  Matrix4,
+  Quaternion,
+  type Skeleton,
+  SkinnedMesh,
+  Vector3,
+} from "three";
+import { type FigureFile, parseFigureFile } from "./gltf";
 
 const SPLAT_MESH = 1;
 const SH_DEGREE_0 = 0.28209479;
@@ -20,10 +30,11 @@ export interface HeroFile extends FigureFile {
   skeleton: Skeleton;
 }
 
-export async function loadHeroFile(url: URL): Promise<HeroFile> {
-  const figure = await loadFigureFile(url);
+export async function parseHeroFile(bytes: ArrayBuffer): Promise<HeroFile> {
+  const figure = await parseFigureFile(bytes);
   const { parser, skeleton } = figure;
-  if (!skeleton) throw new Error("This hero has no skeleton. Make it again.");
+  if (!skeleton || !parser.json.extras?.inkwalk?.body)
+    throw new Error("This file is not an Inkwalk hero. Make one with `inkwalk hero`.");
   const { attributes } = parser.json.meshes[SPLAT_MESH].primitives[0];
   const read = (name: string): Promise<BufferAttribute> =>
     parser.getDependency("accessor", attributes[name]);
@@ -44,6 +55,15 @@ export async function loadHeroFile(url: URL): Promise<HeroFile> {
     ties: tether == null ? undefined : (await parser.getDependency("accessor", tether)).array,
     skeleton,
   };
+}
+
+/** Its mesh, which follows the skeleton in the space of whatever holds it. */
+export function skinnedMesh({ mesh, skeleton }: HeroFile, material: Material): SkinnedMesh {
+  const skinned = new SkinnedMesh(mesh, material);
+  skinned.bindMode = DetachedBindMode;
+  skinned.bind(skeleton, new Matrix4());
+  skinned.frustumCulled = false;
+  return skinned;
 }
 
 /** The yaw by which the clip `as_drawn` turns the hips, or 0 without that clip. */
