@@ -145,12 +145,23 @@ def zipped(files, folder=""):
     return content.getvalue()
 
 
+def parts_of_glb(content):
+    """Its JSON and its binary chunk."""
+    (length,) = struct.unpack_from("<I", content, 12)
+    return content[20 : 20 + length], content[28 + length :]
+
+
+def glb_of(text, binary):
+    chunks = b""
+    for kind, data, filler in ((b"JSON", text, b" "), (b"BIN\0", binary, b"\0")):
+        padded = data + filler * (-len(data) % 4)
+        chunks += struct.pack("<I4s", len(padded), kind) + padded
+    return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
+
+
 def edited_glb(content, edit):
     """With its JSON changed in place by `edit`."""
-    (length,) = struct.unpack_from("<I", content, 12)
-    document = json.loads(content[20 : 20 + length])
+    text, binary = parts_of_glb(content)
+    document = json.loads(text)
     edit(document)
-    text = json.dumps(document).encode()
-    text += b" " * (-len(text) % 4)
-    chunks = struct.pack("<I4s", len(text), b"JSON") + text + content[20 + length :]
-    return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
+    return glb_of(json.dumps(document).encode(), binary)

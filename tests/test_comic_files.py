@@ -1,57 +1,15 @@
-import io
-import tarfile
 import tracemalloc
 import zipfile
 
 import numpy as np
 import pypdfium2 as pdfium
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image
+from sample_comics import EPUB, encoded, picture, write_folder, write_pdf, write_tar, write_zip
 
 import inkwalk
 from inkwalk.comic.files import open_comic
 from inkwalk.errors import InkwalkError
-
-
-def picture(number):
-    """Its width tells which it is."""
-    image = Image.new("RGB", (200 + number, 300), "white")
-    ImageDraw.Draw(image).rectangle((20, 20, 180, 280), "gold", "black", 4)
-    return image
-
-
-def encoded(number, kind="PNG"):
-    picture(number).save(file := io.BytesIO(), kind)
-    return file.getvalue()
-
-
-def write_zip(path, files):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return path
-
-
-def write_tar(path, files):
-    with tarfile.open(path, "w") as archive:
-        for name, data in files.items():
-            info = tarfile.TarInfo(name)
-            info.size = len(data)
-            archive.addfile(info, io.BytesIO(data))
-    return path
-
-
-def write_folder(path, files):
-    for name, data in files.items():
-        (path / name).parent.mkdir(parents=True, exist_ok=True)
-        (path / name).write_bytes(data)
-    return path
-
-
-def write_pdf(path, numbers):
-    first, *rest = map(picture, numbers)
-    first.save(path, "PDF", save_all=True, append_images=rest, title="Gold", resolution=150)
-    return path
 
 
 def numbers_in(source):
@@ -106,21 +64,6 @@ def test_comic_info_gives_the_title_and_direction(tmp_path, encoding):
 def test_a_broken_comic_info_loses_no_page(tmp_path):
     files = {"1.png": encoded(1), "ComicInfo.xml": b"<ComicInfo><Title>A & B"}
     assert numbers_in(write_zip(tmp_path / "a.cbz", files)) == [1]
-
-
-EPUB = {
-    "META-INF/container.xml": '<container><rootfiles><rootfile full-path="OPS/book.opf"/>'
-    "</rootfiles></container>",
-    "OPS/book.opf": '<package xmlns="http://www.idpf.org/2007/opf"><metadata><title>Gold</title>'
-    '</metadata><manifest><item id="a" href="text/a.xhtml" media-type="application/xhtml+xml"/>'
-    '<item id="b" href="text/b.xhtml" media-type="application/xhtml+xml"/></manifest>'
-    '<spine page-progression-direction="rtl"><itemref idref="b"/><itemref idref="a"/></spine>'
-    "</package>",
-    "OPS/text/a.xhtml": '<html><img alt="" src="../art/a%201.png"></html>',
-    "OPS/text/b.xhtml": '<html><svg><image xlink:href="../art/b.png"/></svg></html>',
-    "OPS/art/a 1.png": encoded(1),
-    "OPS/art/b.png": encoded(2),
-}
 
 
 def test_an_epub_follows_its_spine(tmp_path):
