@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from inkwalk.hero.bodies.body import body_model, rotation_matrices
+from inkwalk.hero.bodies.body import body_model
+from inkwalk.hero.bodies.kinematics import rotation_matrices
 from inkwalk.hero.fitting.fitted import Fit, View
 
 SIZE = 400

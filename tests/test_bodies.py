@@ -4,7 +4,8 @@ import pytest
 from inkwalk.errors import InkwalkError
 from inkwalk.hero.bodies.body import body_model
 from inkwalk.hero.fit import fit_body, fit_together
-from inkwalk.hero.fitting.guess import VIEW, Guesses, free_numbers
+from inkwalk.hero.fitting.guess import Guesses, free_numbers
+from inkwalk.hero.fitting.slopes import VIEW
 from inkwalk.hero.views import find_faces, likeliest_body, rate_view
 from inkwalk.rig import skeleton as names
 from training.parts.animals import draw_animal
@@ -81,15 +82,18 @@ def test_slopes_match_finite_differences(kind):
     beads = np.arange(len(body.beads.parts))
     directions = rng.normal(0, 1, (1, len(beads), 3)) * [1, 1, 0]
 
-    def reach(guesses):
-        normals = np.repeat(directions[..., :2], len(guesses.rows), axis=0)
-        return ((guesses.centres + guesses.rim(beads, normals)) * directions).sum(-1)
+    def rims(guesses):
+        towards = np.matvec(guesses.spreads, directions[..., :2])
+        return towards / np.sqrt(np.vecdot(towards, directions))[..., None]
 
-    slopes = guess.bead_slopes(beads, guess.rim(beads, directions[..., :2]), directions)
+    def reach(guesses):
+        return ((guesses.centres + rims(guesses)) * directions).sum(-1)
+
+    slopes = guess.slopes(guess.on_beads(beads, rims(guess), directions))
     assert np.allclose(slopes[0], (reach(nudged) - reach(guess)).T / step, atol=1e-4)
     marks = np.arange(len(body.landmarks))
     moves = ((nudged.landmarks - guess.landmarks) * directions[:, marks]).sum(-1)
-    slopes = guess.landmark_slopes(marks[None], directions[:, marks])
+    slopes = guess.slopes(guess.on_landmarks(marks, directions[:, marks]))
     assert np.allclose(slopes[0], moves.T / step, atol=1e-4)
 
 

@@ -10,7 +10,7 @@ from PIL import Image
 from scipy import ndimage
 
 import inkwalk
-from inkwalk.hero.bodies.body import rotation_matrices
+from inkwalk.hero.bodies.kinematics import rotation_matrices
 from inkwalk.hero.dress import dress
 from inkwalk.hero.lift import lift_fits, sculpt
 from inkwalk.hero.likeness.match import dress_to_match

@@ -8,7 +8,8 @@ from jaxtyping import Float, Int
 from numpy.typing import ArrayLike
 
 from inkwalk.arrays import Array, Mask
-from inkwalk.hero.bodies.body import Body, Pose, Shape, rotation_matrices
+from inkwalk.hero.bodies.body import Body, Pose, Shape
+from inkwalk.hero.bodies.kinematics import rotation_matrices
 from inkwalk.hero.fitting.fitted import View
 
 LONG_SIDE = 400

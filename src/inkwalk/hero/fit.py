@@ -11,10 +11,11 @@ from inkwalk.errors import InkwalkError
 from inkwalk.hero.bodies.body import Body, Shape, body_model
 from inkwalk.hero.fitting.evidence import Evidence, gather_evidence, working_copy
 from inkwalk.hero.fitting.fitted import Fit, Pins, View
-from inkwalk.hero.fitting.guess import VIEW, Guesses, shape_of
+from inkwalk.hero.fitting.guess import Guesses, shape_of
 from inkwalk.hero.fitting.misfit import uncovered
 from inkwalk.hero.fitting.prior import Candidates, Prior
-from inkwalk.hero.fitting.solver import Stage, improve, picture_cost
+from inkwalk.hero.fitting.slopes import VIEW
+from inkwalk.hero.fitting.solver import PictureCost, Stage, improve
 from inkwalk.hero.fitting.starts import first_guesses, tucked_away, with_leaps
 from inkwalk.hero.fitting.targets import Targets
 from inkwalk.schema import BodyKind
@@ -118,8 +119,9 @@ def _shape_curvature(search: _Search, rng: np.random.Generator) -> Array:
     """How steeply the cost rises as the shape changes, with pose and view free to follow."""
     targets, best = search.targets, search.ranked[np.arange(1)]
     points = targets.sample(FINE.points, rng)
-    curvature = picture_cost(best.rows, targets, points, FINE)[2][0]
-    curvature = curvature + Prior(best, targets).cost(best.rows)[2][0] + np.eye(len(curvature))
+    prior, picture = Prior(best, targets), PictureCost(best.rows, targets, points, FINE)
+    _, _, curvature = next(picture.quadratics(np.ones(1, bool)))
+    curvature = curvature + prior.curvatures[0] + np.diag(prior.cost(best.rows)[2][0] + 1)
     shape = slice(-len(targets.body.shape_names) - VIEW, -VIEW)
     return np.linalg.inv(np.linalg.inv(curvature)[shape, shape])
 

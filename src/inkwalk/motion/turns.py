@@ -24,8 +24,8 @@ LEVEL = X + Z
 """Multiplies a vector's height away."""
 
 
-def _each_frame(types: str, layout: str) -> Callable[[Callable[..., None]], Callable[..., Array]]:
-    """The function fills its last argument, which callers leave out and are given."""
+def broadcasting(types: str, layout: str) -> Callable[[Callable[..., None]], Callable[..., Array]]:
+    """The function fills its last arguments, which callers leave out and are given."""
     return lambda function: guvectorize(types, layout, cache=True)(function).ufunc
 
 
@@ -49,24 +49,24 @@ def _set_turn(axis: Triple, angle: Any, rotation: Array) -> None:
     triples.set_triple(rotation, 2, 0, (zx - sin * y, yz + sin * x, 1 - fall * (x * x + y * y)))
 
 
-@_each_frame("f8[:], f8, f8[:, :]", "(n),()->(n,n)")
+@broadcasting("f8[:], f8, f8[:, :]", "(n),()->(n,n)")
 def about(axis: Array, angle: float, rotation: Array) -> None:
     """about(axes, angles): rotations about unit axes."""
     _set_turn(_triple(axis), angle, rotation)
 
 
-@_each_frame("f8[:], f8[:], f8[:]", "(n),(n)->(n)")
+@broadcasting("f8[:], f8[:], f8[:]", "(n),(n)->(n)")
 def cross(first: Array, second: Array, product: Array) -> None:
     product[0], product[1], product[2] = triples.cross(_triple(first), _triple(second))
 
 
-@_each_frame("f8[:, :], f8[:], f8[:]", "(n,n),(n)->(n)")
+@broadcasting("f8[:, :], f8[:], f8[:]", "(n,n),(n)->(n)")
 def rotate(rotation: Array, vector: Array, rotated: Array) -> None:
     for row in range(3):
         rotated[row] = triples.dot(triples.triple_at(rotation, row, 0), _triple(vector))
 
 
-@_each_frame("f8[:], f8[:], f8[:, :]", "(n),(n)->(n,n)")
+@broadcasting("f8[:], f8[:], f8[:, :]", "(n),(n)->(n,n)")
 def frames_along(along: Array, side: Array, frame: Array) -> None:
     """Right-handed frames whose first axis is `along`, and whose second is square to `side`."""
     first = _unit(_triple(along))
@@ -76,7 +76,7 @@ def frames_along(along: Array, side: Array, frame: Array) -> None:
         triples.set_triple(frame, row, 0, (first[row], second[row], third[row]))
 
 
-@_each_frame("f8[:, :], f8, f8[:, :]", "(n,n),()->(n,n)")
+@broadcasting("f8[:, :], f8, f8[:, :]", "(n,n),()->(n,n)")
 def _share_of(whole: Array, share: float, part: Array) -> None:
     """By its quaternion, found from the largest of four components, as a half turn needs."""
     trace = whole[0, 0] + whole[1, 1] + whole[2, 2]
@@ -106,7 +106,7 @@ def between(start: Float[Array, "*#frames 3"], end: Float[Array, "*#frames 3"]) 
     return about(direction(axis), np.arctan2(length(axis), np.vecdot(start, end)))
 
 
-@_each_frame("f8[:], f8[:]", "(n)->(n)")
+@broadcasting("f8[:], f8[:]", "(n)->(n)")
 def direction(vector: Array, scaled: Array) -> None:
     """Vectors scaled to length one; zero vectors stay zero."""
     scaled[0], scaled[1], scaled[2] = _unit(_triple(vector))

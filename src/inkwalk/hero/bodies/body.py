@@ -13,6 +13,7 @@ from jaxtyping import Bool, Float, Int
 
 from inkwalk.arrays import Array
 from inkwalk.hero.bodies.biped import BIPED
+from inkwalk.hero.bodies.kinematics import carried, chained, rotation_matrices
 from inkwalk.hero.bodies.quadruped import QUADRUPED
 from inkwalk.hero.bodies.template import Angles, Sized, Template, twin_name
 from inkwalk.rig.skeleton import Skeleton
@@ -40,8 +41,8 @@ class Vectors:
     growth: Float[Array, "vectors 3 shape"]
 
     def at(self, shape: Shape) -> Float[Array, "*batch vectors 3"]:
-        scaled: Array = self.base * np.exp(np.tensordot(shape, self.growth, axes=(-1, -1)))
-        return scaled
+        logs = shape @ self.growth.reshape(-1, shape.shape[-1]).T
+        return np.asarray(self.base * np.exp(logs).reshape(*shape.shape[:-1], -1, 3))
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,11 @@ class Body:
         )
         self.landmark_offsets = self._vectors(mark.offset for mark in self.landmarks)
         self.rest_pose = self.angles(template.rest)
+        self._carriages = {
+            build: self.angles({**template.rest, **own})
+            for build, own in template.carriages.items()
+        }
+        self._postures = {name: self.angles(own) for name, own in template.postures.items()}
         self.beads = self.string_beads(1)
         self.skull = [self.chains[chain].name for chain in self.beads.chains].index("skull")
 
@@ -122,10 +128,10 @@ class Body:
 
     def carriage(self, build: str) -> Pose:
         """The rest pose of a build. For any other name, the template's."""
-        return self.angles({**self.template.rest, **self.template.carriages.get(build, {})})
+        return self._carriages.get(build, self.rest_pose).copy()
 
     def posture(self, name: str, build: str = "") -> Pose:
-        pose: Pose = self.carriage(build) + self.angles(self.template.postures[name])
+        pose: Pose = self.carriage(build) + self._postures[name]
         return pose
 
     @cached_property
@@ -171,29 +177,20 @@ class Body:
     ) -> Posed:
         """The body in `pose`, turned as a whole by `turn`."""
         beads = self.beads if density == 1 else self.string_beads(density)
-        rotations = rotation_matrices(pose)
+        local = rotation_matrices(pose)
         if turn is not None:
-            rotations[..., 0, :, :] = turn @ rotations[..., 0, :, :]
-        positions = self.offsets.at(shape)
-        for joint, parent in enumerate(self.parents[1:], start=1):
-            above = rotations[..., parent, :, :]
-            positions[..., joint, :] = positions[..., parent, :] + _apply(
-                above, positions[..., joint, :]
-            )
-            rotations[..., joint, :, :] = above @ rotations[..., joint, :, :]
+            local[..., 0, :, :] = turn @ local[..., 0, :, :]
+        rotations, positions = chained(local, self.offsets.at(shape), self.parents)
 
         def carry(joints: Array, offsets: Vectors) -> Array:
-            carried: Array = positions[..., joints, :] + _apply(
-                rotations[..., joints, :, :], offsets.at(shape)
-            )
-            return carried
+            return carried(rotations, positions, joints, offsets.at(shape))
 
         return Posed(
             beads=beads,
             joint_rotations=rotations,
             joint_positions=positions,
             centres=carry(beads.joints, beads.centres),
-            rotations=rotations[..., beads.joints, :, :],
+            rotations=rotations.take(beads.joints, axis=-3),
             radii=beads.radii.at(shape),
             landmarks=carry(self.landmark_joints, self.landmark_offsets),
         )
@@ -222,23 +219,6 @@ class Body:
 @cache
 def body_model(kind: BodyKind) -> Body:
     return Body({template.kind: template for template in (QUADRUPED, BIPED)}[kind])
-
-
-def rotation_matrices(angles: Float[Array, "*batch 3"]) -> Float[Array, "*batch 3 3"]:
-    """Pitch about X, then roll about Z, then yaw about Y."""
-    cx, cy, cz = np.moveaxis(np.cos(angles), -1, 0)
-    sx, sy, sz = np.moveaxis(np.sin(angles), -1, 0)
-    entries = [
-        *(cy * cz, sy * sx - cy * sz * cx, sy * cx + cy * sz * sx),
-        *(sz, cz * cx, -cz * sx),
-        *(-sy * cz, cy * sx + sy * sz * cx, cy * cx - sy * sz * sx),
-    ]
-    return np.stack(entries, axis=-1).reshape(*angles.shape, 3)
-
-
-def _apply(matrices: Array, vectors: Array) -> Array:
-    applied: Array = np.einsum("...ij,...j->...i", matrices, vectors)
-    return applied
 
 
 def _both_sides(items: Sequence[_Item]) -> tuple[_Item, ...]:

@@ -9,16 +9,8 @@ from jaxtyping import Float, Int
 
 from inkwalk.arrays import Array
 from inkwalk.hero.bodies.body import MIRROR_ANGLES, Body
-from inkwalk.hero.fitting.guess import (
-    ELEVATION,
-    VIEW,
-    YAW,
-    Rows,
-    free_numbers,
-    pack,
-    shape_of,
-    unpack,
-)
+from inkwalk.hero.fitting.guess import Rows, free_numbers, pack, shape_of, unpack
+from inkwalk.hero.fitting.slopes import ELEVATION, VIEW, YAW
 from inkwalk.hero.fitting.targets import Targets
 
 PRIOR_WEIGHT = 0.2
@@ -35,11 +27,6 @@ ODD_VARIANT_COST = 0.5
 TWIN_SPREAD = 0.2  # The two ears, say, are carried alike.
 BALANCE_SPREAD = 0.1
 POSTURE_WEIGHT = 1.5
-
-Quadratic = tuple[
-    Float[Array, " guesses"], Float[Array, "guesses free"], Float[Array, "guesses free free"]
-]
-"""Each guess's cost, with half its gradient and half its curvature."""
 
 
 @dataclass(frozen=True)
@@ -61,15 +48,17 @@ class Prior:
         self._usual, self._usual_yaw = candidates.usual[:, self._free], body.template.usual_yaw
         self._fixed_costs = _unlikelihood(candidates, targets)
         kinds = zip(candidates.builds, candidates.postures > 0, strict=True)
-        self._precision = np.stack([_precision(body, build, folded) for build, folded in kinds])
+        self.curvatures = [_precision(body, build, folded) for build, folded in kinds]
+        """Half of each guess's, but for the diagonal that `cost` gives."""
         self._lowest, self._highest = (ends[:, self._free] for ends in _limits(candidates, targets))
         giving = np.flatnonzero(np.repeat([not joint.hard_stop for joint in body.joints], 3))
         self._firmness = np.where(np.isin(self._free, giving), LIMIT_WEIGHT, FIRM_LIMIT_WEIGHT)
 
-    def cost(self, rows: Rows) -> Quadratic:
+    def cost(self, rows: Rows) -> tuple[Array, Array, Array]:
+        """Each guess's cost, half its gradient, and what its limits add to `curvatures`."""
         rows = rows[:, self._free]
         change = rows - self._usual
-        gradients = (self._precision @ change[..., None])[..., 0]
+        gradients = np.array(list(map(np.dot, self.curvatures, change))) / PRIOR_WEIGHT
         excess = rows - np.clip(rows, self._lowest, self._highest)
         costs = (change * gradients + self._firmness * excess**2).sum(1)
         gradients += self._firmness * excess
@@ -78,9 +67,11 @@ class Prior:
         costs += USUAL_VIEW_WEIGHT * np.sin(turned) ** 2
         gradients[:, YAW] += USUAL_VIEW_WEIGHT * np.sin(turned) * np.cos(turned)
         diagonal[:, YAW] += USUAL_VIEW_WEIGHT * np.cos(turned) ** 2
-        curvatures = PRIOR_WEIGHT * self._precision
-        np.einsum("gii->gi", curvatures)[:] += PRIOR_WEIGHT * diagonal
-        return PRIOR_WEIGHT * costs + self._fixed_costs, PRIOR_WEIGHT * gradients, curvatures
+        return (
+            PRIOR_WEIGHT * costs + self._fixed_costs,
+            PRIOR_WEIGHT * gradients,
+            PRIOR_WEIGHT * diagonal,
+        )
 
 
 def _unlikelihood(candidates: Candidates, targets: Targets) -> Float[Array, " guesses"]:
@@ -132,7 +123,7 @@ def _precision(body: Body, build: int, folded: bool) -> Float[Array, "free free"
     shape = slice(-len(body.shape_names) - VIEW, -VIEW)
     stiffness = FOLDED_SHAPE_STIFFNESS if folded else SHAPE_STIFFNESS
     precision[shape, shape] = stiffness * np.linalg.inv(_shape_covariance(body, build))
-    return precision
+    return PRIOR_WEIGHT * precision
 
 
 def _shape_covariance(body: Body, build: int) -> Float[Array, "shape shape"]:

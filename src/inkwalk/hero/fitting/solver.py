@@ -1,13 +1,17 @@
 """Improves many guesses at once by damped Gauss-Newton steps."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+from jaxtyping import Bool, Float
+from scipy.linalg.lapack import dposv
 
 from inkwalk.arrays import Array
 from inkwalk.hero.fitting import misfit
-from inkwalk.hero.fitting.guess import VIEW, Guesses, Rows, free_numbers, pack
-from inkwalk.hero.fitting.prior import PRIOR_WEIGHT, Candidates, Prior, Quadratic
+from inkwalk.hero.fitting.guess import Guesses, Probes, Rows, free_numbers, pack
+from inkwalk.hero.fitting.prior import PRIOR_WEIGHT, Candidates, Prior
+from inkwalk.hero.fitting.slopes import VIEW
 from inkwalk.hero.fitting.targets import Points, Targets
 
 FIRST_DAMPING = 3.0
@@ -35,47 +39,75 @@ def improve(
     shape_step = body.shape_spread * (HELD_STEP if stage.holds_shape else 1)
     step_scale = pack(body.freedom, shape_step, np.full(VIEW, VIEW_STEP))[free] ** -2.0
 
-    def assess(rows: Rows) -> list[Array]:
-        terms = zip(picture_cost(rows, targets, points, stage), prior.cost(rows), strict=True)
-        return [rows, *(first + second for first, second in terms)]
-
-    state = assess(candidates.rows.copy())
-    rows, costs, gradients, curvatures = state
-    damping = np.full(len(rows), FIRST_DAMPING)
-    for _ in range(stage.steps):
-        damped, stepped = curvatures.copy(), rows.copy()
-        np.einsum("gii->gi", damped)[:] += damping[:, None] * step_scale
-        stepped[:, free] -= np.linalg.solve(damped, gradients[..., None])[..., 0]
-        trial = assess(stepped)
-        better = trial[1] < costs
-        for kept, tried in zip(state, trial, strict=True):
-            kept[better] = tried[better]
+    rows, count = candidates.rows.copy(), len(candidates.rows)
+    costs, damping = np.full(count, np.inf), np.full(count, 3 * FIRST_DAMPING)
+    gradients, curvatures = np.zeros((count, len(free))), np.zeros((count, len(free), len(free)))
+    trial = rows.copy()
+    for step in range(stage.steps + 1):
+        picture = PictureCost(trial, targets, points, stage)
+        usual_costs, usual_gradients, limits = prior.cost(trial)
+        tried = picture.costs + usual_costs
+        better = tried < costs
+        rows[better], costs[better] = trial[better], tried[better]
+        if step == stage.steps:
+            break
+        for g, gradient, curvature in picture.quadratics(better):
+            gradients[g] = gradient + usual_gradients[g]
+            np.add(curvature, prior.curvatures[g], out=curvatures[g])
+            curvatures[g].flat[:: len(free) + 1] += limits[g]
         damping = np.where(better, np.maximum(damping / 3, LEAST_DAMPING), damping * 5)
+        trial = rows.copy()
+        trial[:, free] -= list(map(_step, curvatures, gradients, np.outer(damping, step_scale)))
     return replace(candidates, rows=rows)[np.argsort(costs)]
 
 
-def picture_cost(rows: Rows, targets: Targets, points: Points, stage: Stage) -> Quadratic:
-    guesses = Guesses(targets.body, rows)
-    strictness = (stage.outline_weight, stage.tolerance)
-    terms = [
-        misfit.uncovered(guesses, points, *strictness),
-        misfit.spilled(guesses, targets, *strictness),
-        misfit.astray(guesses, targets, *strictness),
-        misfit.off_facing(guesses, targets),
-        *misfit.off_landmarks(guesses, targets, stage.tolerance),
-        *misfit.off_pins(guesses, targets, stage.outline_weight),
-        *misfit.off_head_circle(guesses, targets),
-        *misfit.off_the_ground(guesses, PRIOR_WEIGHT),
-    ]
-    costs = np.zeros(len(rows))
-    scales = []
-    for term in terms:
-        squares = np.square(term.errors if term.distances is None else term.distances)
-        share = 1 if term.distances is None else 0.5
-        costs += share * (term.weights * np.log1p(squares / term.tolerance**2)).sum(1)
-        scales.append(np.sqrt(term.weights / (term.tolerance**2 + squares)))
-    scale = np.concatenate(scales, axis=1, dtype=np.float32)
-    slopes = np.concatenate([term.slopes for term in terms], axis=1, dtype=np.float32)
-    slopes *= scale[..., None]
-    errors = np.concatenate([term.errors for term in terms], axis=1, dtype=np.float32) * scale
-    return costs, (errors[:, None] @ slopes)[:, 0], slopes.swapaxes(1, 2) @ slopes
+def _step(curvature: Array, gradient: Array, damping: Array) -> Float[Array, " free"]:
+    damped = curvature.copy()
+    damped.flat[:: len(damped) + 1] += damping
+    return np.asarray(dposv(damped.T, gradient, lower=True, overwrite_a=True)[1])
+
+
+class PictureCost:
+    """How badly each guess misses the picture."""
+
+    def __init__(self, rows: Rows, targets: Targets, points: Points, stage: Stage) -> None:
+        self._guesses = guesses = Guesses(targets.body, rows)
+        strictness = (stage.outline_weight, stage.tolerance)
+        self._terms = [
+            misfit.uncovered(guesses, points, *strictness),
+            misfit.spilled(guesses, targets, *strictness),
+            misfit.astray(guesses, targets, *strictness),
+            misfit.off_facing(guesses, targets),
+            *misfit.off_landmarks(guesses, targets, stage.tolerance),
+            *misfit.off_pins(guesses, targets, stage.outline_weight),
+            *misfit.off_head_circle(guesses, targets),
+            *misfit.off_the_ground(guesses, PRIOR_WEIGHT),
+        ]
+        self.costs, self._scales = np.zeros(len(rows)), list[Array]()
+        for term in self._terms:
+            squares = np.square(term.errors if term.distances is None else term.distances)
+            share = 1 if term.distances is None else 0.5
+            self.costs += share * (term.weights * np.log1p(squares / term.tolerance**2)).sum(1)
+            self._scales.append(np.sqrt(term.weights / (term.tolerance**2 + squares)))
+
+    def quadratics(self, wanted: Bool[Array, " guesses"]) -> Iterator[tuple[int, Array, Array]]:
+        """The number of each wanted guess, with half its gradient and half its curvature."""
+        probed, given = [], []
+        for term, scales in zip(self._terms, self._scales, strict=True):
+            if isinstance(term.slopes, Probes):
+                probed.append((*term.slopes, scales * wanted[:, None], scales * term.errors))
+            else:
+                given.append((scales[..., None] * term.slopes, scales * term.errors))
+        *probes, scales, errors = (
+            np.concatenate(each, axis=1) for each in zip(*probed, strict=True)
+        )
+        few_slopes, few_errors = (
+            np.concatenate(each, axis=1, dtype=np.float32) for each in zip(*given, strict=True)
+        )
+        slopes = self._guesses.scaled_slopes(Probes(*probes), scales)
+        errors = errors[scales != 0].astype(np.float32)
+        starts = np.r_[0, np.count_nonzero(scales, axis=1).cumsum()]
+        for g in np.flatnonzero(wanted).tolist():
+            own = slice(starts[g], starts[g + 1])
+            rows = np.concatenate([slopes[own], few_slopes[g]])
+            yield g, np.concatenate([errors[own], few_errors[g]]) @ rows, rows.T @ rows

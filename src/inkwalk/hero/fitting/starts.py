@@ -1,5 +1,6 @@
 """Where a fit starts, and the leaps by which it gets out of a wrong start."""
 
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -7,18 +8,11 @@ from jaxtyping import Int
 
 from inkwalk.arrays import Array
 from inkwalk.hero.bodies.body import MIRROR_ANGLES, Body, Pose
+from inkwalk.hero.fitting.ellipses import outside
 from inkwalk.hero.fitting.evidence import Evidence
-from inkwalk.hero.fitting.guess import (
-    LOG_SCALE,
-    ROLL,
-    SHIFT_X,
-    SHIFT_Y,
-    Guesses,
-    Rows,
-    pack,
-    unpack,
-)
+from inkwalk.hero.fitting.guess import Guesses, Rows, pack, unpack
 from inkwalk.hero.fitting.prior import Candidates
+from inkwalk.hero.fitting.slopes import LOG_SCALE, ROLL, SHIFT_X, SHIFT_Y
 from inkwalk.hero.fitting.targets import Targets
 
 STARTS = 36
@@ -94,8 +88,8 @@ def tucked_away(best: Rows, targets: Targets) -> Rows:
         turns = rng.normal(0, np.linspace(0, 1.3, TUCKS)[:, None, None], (TUCKS, 2, 3))
         unpack(body, tries)[0][:, limb[:2]] += turns
         guesses = Guesses(body, tries)
-        centres = guesses.centres[:, beads]
-        out = targets.distance_outside(centres[..., :2])[0] + guesses.radii[:, beads].min(-1)
+        centres, figure = guesses.centres.compress(beads, axis=1), np.full(beads.sum(), -1)
+        out = outside(targets.fields, figure, centres)[0] + guesses.radii[:, beads].min(-1)
         ahead = centres[..., 2] - guesses.joints[:, limb[:1], 2]
         if out[0].max() < 0:
             continue
@@ -125,6 +119,7 @@ def _usual_pose(body: Body, posture: int, build: int, rng: np.random.Generator) 
     return np.where(_varying(body), body.angles(variants[rng.integers(len(variants))]), pose)
 
 
+@cache
 def _varying(body: Body) -> Array:
     """The angles that the variants are about."""
     names = [name for variant in body.template.variants.values() for name in variant]
@@ -153,6 +148,7 @@ def _place(rows: Rows, targets: Targets, by_head: Array) -> None:
     rows[:, LOG_SCALE] = np.log(scales)
 
 
+@cache
 def _limbs(body: Body) -> list[Int[Array, " joints"]]:
     """The joints of each arm, leg and tail."""
     trunk = body.lineage[body.joint_names.index("head")]

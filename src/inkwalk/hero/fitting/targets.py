@@ -5,6 +5,8 @@ Coordinates here have +Y up and are in figure units, so that one set of toleranc
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -12,11 +14,11 @@ from jaxtyping import Bool, Float, Int
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.hero.bodies.body import Body
+from inkwalk.hero.fitting.ellipses import FIELD_MARGIN, Fields
 from inkwalk.hero.fitting.evidence import FRAME_ROWS, Evidence
 
 FIELD_CELLS_PER_UNIT = 90
 MOST_FIELD_CELLS = 400  # Along a side, however little of the cutout the figure fills.
-FIELD_MARGIN = 40  # Cells, so that a limb far astray still feels the way back.
 CUT_LENGTH = 0.2  # A straight edge this many units long, at the cutout's border, is the frame.
 HALF_LENGTH_AREA = 1.6  # A figure without its legs is about this much smaller than a whole one.
 SURE_PART = 0.55
@@ -35,6 +37,17 @@ class Points:
     weights: Float[Array, " points"]
     on_outline: Bool[Array, " points"]
     allowed: Bool[Array, "points beads"]
+
+
+class Sighting(NamedTuple):
+    """Of one kind of landmark."""
+
+    xy: Float[Array, "found 2"]
+    sureness: Float[Array, " found"]
+    weight: float
+    ways: Int[Array, "2 found"]
+    """The body's landmarks that these may be, in either order."""
+    is_lone_eye: bool
 
 
 def _build_odds(body: Body, evidence: Evidence) -> Float[Array, " builds"]:
@@ -66,41 +79,57 @@ class Targets:
         self._cells_per_unit = self.unit / self._cell
         self._open = self._beyond_the_frame()
         outside = self._field(self._small(mask) | self._open)
-        self._fields = np.stack([*(self._field(self._home(part)) for part in body.parts), outside])
+        homes = [self._field(self._home(part)) for part in body.parts]
+        self.fields = Fields(np.stack([*homes, outside]), self._cells_per_unit)
+        """Where each part may be, and last the whole figure."""
 
     def from_pixels(self, xy: Float[Array, "*points 2"]) -> Float[Array, "*points 2"]:
         units: Array = xy * np.array([1, -1]) / self.unit
         return units
 
-    def distance_outside(
-        self, xy: Array, parts: Int[Array, "..."] | int = -1
-    ) -> tuple[Array, Array]:
-        """Signed distance from the figure, or from where `parts` may be, with its gradient."""
-        cells = self._cells(xy)
-        nearest = np.clip(np.rint(cells), 0, np.array(self._fields.shape[2:0:-1]) - 1).astype(int)
-        samples = self._fields[parts, nearest[..., 1], nearest[..., 0]]
-        distance = samples[..., 0] + np.einsum("...i,...i", cells - nearest, samples[..., 1:])
-        return distance / self._cells_per_unit, samples[..., 1:] * [1, -1]
+    @cached_property
+    def sightings(self) -> list[Sighting]:
+        body, sightings = self.body, []
+        for mark in body.template.landmarks:
+            found = self.evidence.landmarks[mark.name]
+            twins = [i for i, other in enumerate(body.landmarks) if other.name == mark.name]
+            if (
+                len(found)
+                and self.active[body.beads.joints == body.landmark_joints[twins[0]]].any()
+            ):
+                xy, ways = (
+                    self.from_pixels(found[:, :2]),
+                    np.array([twins, twins[::-1]])[:, : len(found)],
+                )
+                lone = len(found) == 1 and mark.joint == "head"
+                sightings.append(Sighting(xy, found[:, 2], mark.weight, ways, lone))
+        return sightings
 
     def sample(self, count: int, rng: np.random.Generator) -> Points:
         """About `count` points of the outline, and as many again inside."""
-        evidence, beads = self.evidence, self.body.beads
-        groups = [
-            (self._outline(), count, OUTLINE_WEIGHT, self.active),
-            (np.argwhere(self._modelled), count // 4, INTERIOR_WEIGHT, self.active),
-        ]
-        for part in np.unique(beads.parts[self.active]):
-            sure = np.argwhere(evidence.mask & (evidence.part_odds[..., part] > SURE_PART))
-            # A hand or a tail counts for more than its area, but for less than a trunk.
-            weight = PART_WEIGHT * min(1, np.sqrt(len(sure) / 0.08) / self.unit)
-            groups.append((sure, count // 7, weight, beads.parts == part))
         rows = []
-        for index, (pixels, wanted, weight, allowed) in enumerate(groups):
+        for index, (pixels, sparseness, weight, allowed) in enumerate(self._groups):
+            wanted = count // sparseness
             spaced = (np.arange(wanted) + rng.random(wanted) * (index > 0)) / wanted * len(pixels)
             chosen = pixels[spaced.astype(int)] if len(pixels) else pixels
             rows += [(pixel[::-1], weight / wanted, index == 0, allowed) for pixel in chosen]
         xy, weights, on_outline, permitted = map(np.array, zip(*rows, strict=True))
         return Points(self.from_pixels(xy), weights, on_outline, permitted)
+
+    @cached_property
+    def _groups(self) -> list[tuple[Array, int, float, Array]]:
+        """Pixels, how much more sparsely than the outline they are sampled, weight, and beads."""
+        evidence, beads = self.evidence, self.body.beads
+        groups = [
+            (self._outline(), 1, OUTLINE_WEIGHT, self.active),
+            (np.argwhere(self._modelled), 4, INTERIOR_WEIGHT, self.active),
+        ]
+        for part in np.unique(beads.parts[self.active]):
+            sure = np.argwhere(evidence.mask & (evidence.part_odds[..., part] > SURE_PART))
+            # A hand or a tail counts for more than its area, but for less than a trunk.
+            weight = PART_WEIGHT * min(1, np.sqrt(len(sure) / 0.08) / self.unit)
+            groups.append((sure, 7, weight, beads.parts == part))
+        return groups
 
     def _indices(self, *parts: str) -> list[int]:
         return [index for index, part in enumerate(self.body.parts) if part in parts]
