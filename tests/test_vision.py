@@ -6,7 +6,8 @@ from inkwalk.comic.masks import box_overlap, outline_of, overlap, solid
 from inkwalk.errors import InkwalkError
 from inkwalk.vision import dino, sam
 from inkwalk.vision.layout import read_layout, stretch
-from inkwalk.vision.models import PictureCache, model_folder
+from inkwalk.vision.memory import PictureCache
+from inkwalk.vision.models import model_folder
 from training.layout.examples import drawing
 
 

@@ -5,7 +5,7 @@ from safetensors.torch import save_file
 from tokenizers import Tokenizer
 from transformers import SiglipTextModel
 
-from inkwalk.vision.models import hasten, load_model, model_folder
+from inkwalk.vision.models import model_folder
 from inkwalk.vision.nouns import MEANINGS, PROMPTS
 from inkwalk.vision.siglip import MODEL
 
@@ -16,8 +16,7 @@ END = "</s>"
 @torch.inference_mode()
 def main() -> None:
     folder = model_folder(MODEL, "tokenizer.json")
-    model = load_model(SiglipTextModel, folder)
-    hasten(model)
+    model = SiglipTextModel.from_pretrained(folder)
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.enable_padding(length=LENGTH, pad_id=tokenizer.token_to_id(END), pad_token=END)
     tokens = torch.tensor([one.ids for one in tokenizer.encode_batch(PROMPTS.tolist())])

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from inkwalk.errors import InkwalkError
 from inkwalk.schema import Balloon, Character, PageReading, Panel, Point
 from inkwalk.vision import sam
 from inkwalk.vision.layout import read_layout, stretch
+from inkwalk.vision.threads import side_by_side
 
 CLICKED_SHARES = (0.001, 0.7)  # Of the panel. Outside these a click hit a speck or the backdrop.
 LEAST_CLICKED_CHANCE = 0.25
@@ -30,7 +32,7 @@ def find_cast(page: Rgb, panels: list[Panel]) -> tuple[list[Balloon], list[Chara
 
     Also sets each panel's `appeal`, `scene` and `setting`.
     """
-    seen = [_see(page, panels, index) for index in range(len(panels))]
+    seen = side_by_side(partial(_see, page, panels), range(len(panels)))
     groups = cast.group_sightings([figure for one in seen for figure in one.figures])
     groups.sort(key=lambda group: -cast.star_quality(group, len(panels)))
     characters = _named_cast(page, panels, groups)

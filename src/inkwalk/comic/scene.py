@@ -16,7 +16,7 @@ from inkwalk.comic.window import crop
 from inkwalk.schema import Appearance, PageReading
 from inkwalk.vision.layout import stretch
 from inkwalk.vision.layout_head import CLASSES
-from inkwalk.vision.models import PictureCache
+from inkwalk.vision.memory import PictureCache
 
 MOST_BORROWED = 2
 LEAST_LENT_SCENERY = 0.08  # Share of a panel.

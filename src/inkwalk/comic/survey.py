@@ -12,7 +12,7 @@ from inkwalk.schema import Panel
 from inkwalk.vision import sam
 from inkwalk.vision.detr import Detection, detect
 from inkwalk.vision.layout import Layout, read_layout
-from inkwalk.vision.models import PictureCache
+from inkwalk.vision.memory import PictureCache
 
 LARGEST_INSET = 0.5  # Of the area of the panel under it.
 

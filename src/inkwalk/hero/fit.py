@@ -19,7 +19,7 @@ from inkwalk.hero.fitting.solver import PictureCost, Stage, improve
 from inkwalk.hero.fitting.starts import first_guesses, tucked_away, with_leaps
 from inkwalk.hero.fitting.targets import Targets
 from inkwalk.schema import BodyKind
-from inkwalk.vision.models import PictureCache
+from inkwalk.vision.memory import PictureCache
 
 ROUGH = Stage(steps=12, points=56, outline_weight=8, tolerance=0.05)
 RETRY = Stage(steps=9, points=84, outline_weight=16, tolerance=0.03)

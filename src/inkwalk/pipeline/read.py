@@ -1,6 +1,7 @@
 """From a comic's file to what is on its pages."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from os import PathLike
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from inkwalk.schema import Direction, PageReading, Reading
 from inkwalk.schema.reading import UnreadPage
 from inkwalk.services import LOCAL, ServiceError, Services
 from inkwalk.services.failures import ENDED
+from inkwalk.vision.ocr import read_lines
 
 
 class Reader(NamedTuple):
@@ -86,8 +88,9 @@ def read_panels(page: Rgb, direction: Direction | None, reporter: Reporter) -> P
 
 
 def read_cast(page: Rgb, reading: PageReading, reporter: Reporter) -> PageReading:
-    with reporter.step("characters"):
-        from inkwalk.comic.characters import find_cast  # PyTorch takes seconds to import.
+    with reporter.step("characters"), ThreadPoolExecutor(1) as beside:
+        beside.submit(read_lines, page)  # What it finds is kept for `read_words`.
+        from inkwalk.comic.characters import find_cast  # PyTorch takes a second to import.
 
         reading.balloons, reading.characters, reading.hero = find_cast(page, reading.panels)
         read_words(page, reading)

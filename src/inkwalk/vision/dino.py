@@ -1,26 +1,29 @@
 """DINOv2 patch features: what the trained heads see."""
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 import torch
 from jaxtyping import Float
-from transformers import Dinov2Model
+from torch import Tensor
+from torch.nn.functional import gelu, interpolate
 
 from inkwalk.arrays import Rgb
-from inkwalk.vision.models import hasten, load_model, model_folder, model_input
+from inkwalk.vision.memory import once
+from inkwalk.vision.network import FAST, Network, checkpoint, hastened, model_input
 
 MODEL = "facebook/dinov2-small"
 PATCH = 14
 CHANNELS = 384
+HEADS = 6
+TRAINED_PATCHES = 37
+ATTENTION = ("attention.query", "attention.key", "attention.value", "output.dense")
 FEWEST_PATCHES = 2  # Along the short side of a sliver.
 
 
-@cache
-def _dino() -> Dinov2Model:
-    model = load_model(Dinov2Model, model_folder(MODEL))
-    hasten(model.encoder)
-    return model
+@once
+def network() -> Network:
+    return Network(hastened(checkpoint(MODEL), used="", fast="^encoder"), epsilon=1e-6)
 
 
 def patch_grid(height: int, width: int, patches: int) -> tuple[int, int]:
@@ -39,9 +42,27 @@ def patch_features(
 
     A square picture gives exactly `patches` by `patches`; others follow `patch_grid`.
     """
-    model = _dino()
+    dino = network()
     rows, columns = patch_grid(image.shape[0], image.shape[1], patches)
     pixels = model_input(image, columns * PATCH, rows * PATCH)
-    states = model(pixels, output_hidden_states=True).hidden_states
-    features = torch.cat([model.layernorm(states[layer][0, 1:]) for layer in layers], dim=1)
-    return features.reshape(rows, columns, -1).numpy()
+    grid = dino.patches("embeddings.patch_embeddings.projection", pixels, PATCH)
+    states = torch.cat([dino["embeddings.cls_token"][0], grid.flatten(0, 1)])
+    states += _positions(rows, columns)
+    features = {}
+    for number, layer in enumerate(dino.layers("encoder.layer", max(layers)), 1):
+        normed = layer.norm("norm1", states).to(FAST)
+        mixed = (layer / "attention").attention((normed, normed, normed), HEADS, ATTENTION)
+        states.addcmul_(mixed, layer["layer_scale1.lambda1"])
+        thought = layer.perceptron(("mlp.fc1", "mlp.fc2"), layer.norm("norm2", states), gelu)
+        states.addcmul_(thought, layer["layer_scale2.lambda1"])
+        if number in layers:
+            features[number] = dino.norm("layernorm", states[1:])
+    return torch.cat([features[one] for one in layers], dim=1).reshape(rows, columns, -1).numpy()
+
+
+@lru_cache(maxsize=16)
+def _positions(rows: int, columns: int) -> Float[Tensor, "tokens channels"]:
+    trained = network()["embeddings.position_embeddings"]
+    grid = trained[:, 1:].unflatten(1, (TRAINED_PATCHES, -1)).movedim(3, 1)
+    stretched = interpolate(grid, (rows, columns), mode="bicubic")[0].flatten(1).T
+    return torch.cat([trained[0, :1], stretched])

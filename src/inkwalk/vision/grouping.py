@@ -17,7 +17,7 @@ from torch import nn
 
 from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.vision.layout import Layout, stretch
-from inkwalk.vision.models import PictureCache
+from inkwalk.vision.memory import PictureCache
 
 WEIGHTS = Path(__file__).parent / "weights" / "grouping.safetensors"
 CLUES = 22

@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 from functools import cache, partial
 
-import cv2
 import numpy as np
 import torch
 from jaxtyping import Float
 from safetensors.torch import load_file
 
 from inkwalk.arrays import Array, Rgb
+from inkwalk.ink.rasters import resize
 from inkwalk.schema import SceneKind
 from inkwalk.vision.dino import CHANNELS, patch_features
 from inkwalk.vision.layout_head import BOX_FLOOR, CLASSES, KINDS, WEIGHTS, LayoutClass, LayoutHead
-from inkwalk.vision.models import PictureCache
+from inkwalk.vision.memory import PictureCache
 
 
 @dataclass(frozen=True)
@@ -39,9 +39,8 @@ class Layout:
 
 
 def stretch(values: Array, shape: tuple[int, ...]) -> Array:
-    """A map of any depth, resampled to the rows and columns of `shape`."""
-    method = cv2.INTER_AREA if shape[0] < values.shape[0] else cv2.INTER_LINEAR
-    return cv2.resize(values.astype(np.float32), (shape[1], shape[0]), interpolation=method)
+    """`resize`, to the rows and columns of `shape`."""
+    return resize(values, (shape[1], shape[0]))
 
 
 @cache

@@ -1,9 +1,9 @@
 """Lines of lettering, through RapidOCR. Its models come in its package and need no PyTorch."""
 
-import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import partial
 from typing import Any
 
 import cv2
@@ -12,6 +12,7 @@ from jaxtyping import Bool, Float
 
 from inkwalk.arrays import Array, Rgb
 from inkwalk.schema import Box
+from inkwalk.vision.memory import PictureCache, once
 
 SEARCH_SIDE = 900  # Pixels across a page at which ordinary lettering is found.
 STRIP_SIDE = 1.25  # A strip's lettering is sized by its short side, not by its length.
@@ -27,8 +28,6 @@ LINE_PIXELS = 48  # The height at which the recogniser reads.
 MAX_LINES = 400  # To a band. A page of prose has a tenth of that.
 
 Quads = Float[Array, "lines 4 2"]
-
-_running = threading.Lock()  # The engine keeps its options between calls.
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,8 @@ def read_lines(page: Rgb, balloons: Sequence[Box] = ()) -> list[Line]:
         )
         replaced = ((quads >= (x, y)) & (quads <= (x + width, y + height))).all(axis=(1, 2))
         quads = np.concatenate([quads[~replaced], closer])
-    lines = (_recognise(page, quad) for quad in _distinct(quads))
+    with ThreadPoolExecutor(cv2.getNumThreads()) as pool:
+        lines = list(pool.map(partial(_recognise, page), _distinct(quads)))
     return [line for line in lines if line.text]
 
 
@@ -91,13 +91,14 @@ def _patches(shape: tuple[int, ...], scale: float, quads: Quads, boxes: list[Box
         spans = [(x, y, x + w - 1, y + h - 1) for x, y, w, h, _ in stats]
 
 
-@cache
-def _engine() -> Any:
+def _engine(search: bool, threads: int) -> Any:
     from rapidocr import RapidOCR
 
     return RapidOCR(
         params={
             "Global.log_level": "critical",
+            "Global.use_det": search,
+            "Global.use_rec": not search,
             "Global.use_cls": False,
             "Global.use_preprocess_img": False,
             "Global.use_vertical_padding": False,
@@ -106,27 +107,33 @@ def _engine() -> Any:
             "Det.box_thresh": 0.4,
             "Det.max_candidates": MAX_LINES,
             "Rec.rec_img_shape": [3, LINE_PIXELS, LINE_PIXELS],  # Short lines are not padded.
-            "EngineConfig.onnxruntime.intra_op_num_threads": cv2.getNumThreads(),
+            "EngineConfig.onnxruntime.intra_op_num_threads": threads,
         }
     )
 
 
-def _run(pixels: bytes, shape: tuple[int, ...], search: bool) -> Any:
-    bgr = np.frombuffer(pixels, np.uint8).reshape(shape)[..., ::-1].copy()
-    with _running:
-        return _engine()(bgr, use_det=search, use_rec=not search)
-
+_searcher = once(lambda: _engine(search=True, threads=cv2.getNumThreads()))
+_speller = once(lambda: _engine(search=False, threads=1))  # Lines are read side by side.
 
 # Both are kept by content, so that a correction to a page does not read it again.
-@lru_cache(maxsize=48)
-def _search(pixels: bytes, shape: tuple[int, ...]) -> Quads:
-    found = getattr(_run(pixels, shape, search=True), "boxes", None)
+_searches: PictureCache[Quads] = PictureCache(capacity=48)
+_spellings: PictureCache[tuple[str, float]] = PictureCache(capacity=2 * MAX_LINES)
+
+
+def load() -> None:
+    """RapidOCR loads each model as it first runs."""
+    blank = np.zeros((STRIDE, STRIDE, 3), np.uint8)
+    _search(blank)
+    _spell(blank)
+
+
+def _search(picture: Rgb) -> Quads:
+    found = getattr(_searcher()(picture[..., ::-1].copy()), "boxes", None)
     return np.reshape([] if found is None else found, (-1, 4, 2))
 
 
-@lru_cache(maxsize=2 * MAX_LINES)
-def _spell(pixels: bytes, shape: tuple[int, ...]) -> tuple[str, float]:
-    read = _run(pixels, shape, search=False)
+def _spell(strip: Rgb) -> tuple[str, float]:
+    read = _speller()(strip[..., ::-1].copy())
     return (read.txts[0].strip(), float(read.scores[0])) if read.txts else ("", 0.0)
 
 
@@ -138,7 +145,7 @@ def _find(page: Rgb, scale: float) -> Quads:
     for start in range(0, size[axis], BAND):
         span = slice(max(0, start - BAND_OVERLAP), start + BAND + BAND_OVERLAP)
         band = small[span] if axis else small[:, span]
-        found = _search(band.tobytes(), band.shape) + span.start * np.eye(2)[axis]
+        found = _searches.get(band, None, partial(_search, band)) + span.start * np.eye(2)[axis]
         quads.append(found[found[..., axis].mean(axis=1) // BAND == start // BAND])
     return np.asarray(np.concatenate(quads) * page.shape[1::-1] / size, np.float32)
 
@@ -161,7 +168,7 @@ def _recognise(page: Rgb, quad: Float[Array, "4 2"]) -> Line:
         flags=cv2.INTER_CUBIC,
         borderMode=cv2.BORDER_REPLICATE,
     )
-    text, score = _spell(strip.tobytes(), strip.shape)
+    text, score = _spellings.get(strip, None, partial(_spell, strip))
     last = np.array(page.shape[1::-1], np.float32) - 1
     x, y, width, height = cv2.boundingRect(quad.clip(0, last))
     letter_height = _letter_height(strip, is_column)

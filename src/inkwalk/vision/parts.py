@@ -19,7 +19,7 @@ from torch import nn
 from inkwalk.arrays import Array, Rgba
 from inkwalk.schema import BodyKind
 from inkwalk.vision.dino import CHANNELS, patch_features
-from inkwalk.vision.models import PictureCache
+from inkwalk.vision.memory import PictureCache
 
 WEIGHTS = Path(__file__).parent / "weights" / "parts.safetensors"
 LAYERS = (9, 12)

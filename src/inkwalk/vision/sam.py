@@ -1,24 +1,29 @@
 """SAM 2.1: embed a picture once, then ask it for masks."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
+from functools import lru_cache
 
 import cv2
 import numpy as np
 import torch
 from jaxtyping import Float
-from torch import nn
-from transformers import Sam2Model
+from torch import Tensor
+from torch.nn.functional import gelu, relu_
 
 from inkwalk.arrays import Rgb
-from inkwalk.vision.models import PictureCache, hasten, load_model, model_folder, model_input
+from inkwalk.vision.hiera import encode_stages
+from inkwalk.vision.memory import PictureCache, once
+from inkwalk.vision.network import FAST, Network, checkpoint, hastened, model_input
 
 MODEL = "facebook/sam2.1-hiera-tiny"
 TRAINED_SIDE = 1024  # The prompt encoder measures in pixels of this square.
 PROMPTS_AT_ONCE = 4  # The decoder copies the embedding for each prompt.
 OUTSIDE, INSIDE, TOP_LEFT, BOTTOM_RIGHT = range(4)  # SAM's labels for points.
+HEADS = 8
+ATTENTION = ("q_proj", "k_proj", "v_proj", "o_proj")
+READER = ("proj_in", "layers.0", "proj_out")
 
 Point = tuple[float, float]
 
@@ -36,7 +41,10 @@ class Prompt:
 class Embedding:
     """A picture as SAM sees it."""
 
-    levels: list[torch.Tensor]
+    coarse: Float[Tensor, "side side 256"]
+    middle: Float[Tensor, "side side 4 64"]
+    fine: Float[Tensor, "side side 4 4 32"]
+    """The finer maps, by the quarters, and the quarters' quarters, of each coarse cell."""
     width: int
     height: int
 
@@ -57,37 +65,15 @@ class Proposal:
         return np.asarray(cv2.resize(coarse, size, interpolation=cv2.INTER_CUBIC))
 
 
-class _LeanAttention(nn.Module):
-    """Hiera's attention. The one in `transformers` also builds a weight matrix it never uses."""
-
-    def __init__(self, attention: Any) -> None:
-        super().__init__()
-        self.qkv, self.proj = attention.qkv, attention.proj
-        self.heads, self.stride = attention.num_attention_heads, attention.query_stride
-
-    def forward(self, hidden_states: torch.Tensor, **_: Any) -> torch.Tensor:
-        query, key, value = self.qkv(hidden_states).chunk(3, dim=-1)
-        if self.stride:
-            query = nn.functional.max_pool2d(query.permute(0, 3, 1, 2), self.stride)
-            query = query.permute(0, 2, 3, 1)
-        by_head = [
-            part.flatten(1, 2).unflatten(2, (self.heads, -1)).transpose(1, 2)
-            for part in (query, key, value)
-        ]
-        mixed = nn.functional.scaled_dot_product_attention(by_head[0], by_head[1], by_head[2])
-        result: torch.Tensor = self.proj(mixed.transpose(1, 2).reshape(query.shape))
-        return result
-
-
-@cache
-def _sam() -> Any:
-    model: Any = load_model(Sam2Model, model_folder(MODEL))
-    blocks = model.vision_encoder.backbone.blocks
-    for block in blocks:
-        block.attn = _LeanAttention(block.attn)
-    hasten(blocks)
-    hasten(model.mask_decoder.transformer)
-    return model
+@once
+def network() -> Network:
+    tensors = checkpoint(MODEL)
+    # An upscaling of stride 2 is one linear layer that gives a cell's four quarters.
+    for name in ("mask_decoder.upscale_conv1", "mask_decoder.upscale_conv2"):
+        tensors[f"{name}.weight"] = tensors[f"{name}.weight"].permute(2, 3, 1, 0).flatten(0, 2)
+        tensors[f"{name}.bias"] = tensors[f"{name}.bias"].repeat(4)
+    used, fast = "^(vision_enc|mask_dec|prompt_enc|no_memory)", "blocks|neck|transformer|upscale"
+    return Network(hastened(tensors, used, fast), epsilon=1e-6)
 
 
 _embeddings: PictureCache[Embedding] = PictureCache(capacity=6)
@@ -100,79 +86,111 @@ def embed(image: Rgb, side: int = 512) -> Embedding:
 
 @torch.inference_mode()
 def _encode(image: Rgb, side: int) -> Embedding:
-    model = _sam()
-    levels = model.get_image_features(model_input(image, side, side)).fpn_hidden_states
-    levels[-1] = levels[-1] + model.no_memory_embedding
-    maps = [
-        level.permute(1, 2, 0).unflatten(2, (side // stride, -1))
-        for level, stride in zip(levels, (4, 8, 16), strict=True)
-    ]
-    return Embedding(maps, width=image.shape[1], height=image.shape[0])
+    sam = network()
+    stages = encode_stages(sam / "vision_encoder.backbone", model_input(image, side, side))
+    top, coarse, middle, fine = (
+        sam.linear(f"vision_encoder.neck.convs.{number}", stage)
+        for number, stage in enumerate(reversed(stages))
+    )
+    coarse += top.repeat_interleave(2, 0).repeat_interleave(2, 1)
+    coarse += sam["no_memory_embedding"] + sam["prompt_encoder.no_mask_embed.weight"]
+    return Embedding(
+        coarse,
+        _quartered(sam.linear("mask_decoder.conv_s1", middle)),
+        _quartered(_quartered(sam.linear("mask_decoder.conv_s0", fine))),
+        width=image.shape[1],
+        height=image.shape[0],
+    )
 
 
+def _quartered(grid: Float[Tensor, "rows columns ..."]) -> Float[Tensor, "half half 4 ..."]:
+    return grid.unflatten(1, (-1, 2)).unflatten(0, (-1, 2)).transpose(1, 2).flatten(2, 3)
+
+
+@torch.inference_mode()
 def segment(embedding: Embedding, prompts: Sequence[Prompt]) -> list[Proposal]:
     """One proposal for each prompt. Prompts with as many points are decoded together."""
     tokens = [_prompt_tokens(embedding, prompt) for prompt in prompts]
     proposals: dict[int, Proposal] = {}
-    for length in {token.shape[2] for token in tokens}:
-        alike = [index for index, token in enumerate(tokens) if token.shape[2] == length]
+    for length in set(map(len, tokens)):
+        alike = [index for index, token in enumerate(tokens) if len(token) == length]
         for start in range(0, len(alike), PROMPTS_AT_ONCE):
             batch = alike[start : start + PROMPTS_AT_ONCE]
-            decoded = _decode(embedding, torch.cat([tokens[index] for index in batch], dim=1))
+            decoded = _decode(embedding, torch.stack([tokens[index] for index in batch]))
             proposals.update(zip(batch, decoded, strict=True))
     return [proposals[index] for index in range(len(prompts))]
 
 
-@torch.inference_mode()
-def _prompt_tokens(embedding: Embedding, prompt: Prompt) -> Float[torch.Tensor, "1 1 points 256"]:
+def _prompt_tokens(embedding: Embedding, prompt: Prompt) -> Float[Tensor, "tokens 256"]:
+    """Those that the answers are read from, those of the points, and one that ends them."""
+    encoder, decoder = network() / "prompt_encoder", network() / "mask_decoder"
     labelled = [(point, INSIDE) for point in prompt.inside]
     labelled += [(point, OUTSIDE) for point in prompt.outside]
     if prompt.box_xyxy is not None:
         corners = [(prompt.box_xyxy[:2], TOP_LEFT), (prompt.box_xyxy[2:], BOTTOM_RIGHT)]
         labelled = corners + labelled
     points = torch.tensor([[float(x), float(y)] for (x, y), _ in labelled])
-    points *= TRAINED_SIDE / torch.tensor([embedding.width, embedding.height])
-    labels = torch.tensor([label for _, label in labelled])
-    tokens: torch.Tensor = _sam().prompt_encoder(
-        points[None, None], labels[None, None], None, None
-    )[0]
-    return tokens
+    places = points / torch.tensor([embedding.width, embedding.height]) + 0.5 / TRAINED_SIDE
+    marks = _waves(places) + encoder["point_embed.weight"][[label for _, label in labelled]]
+    answers = [decoder[f"{one}.weight"] for one in ("obj_score_token", "iou_token", "mask_tokens")]
+    return torch.cat([*answers, marks, encoder["not_a_point_embed.weight"]])
 
 
-@torch.inference_mode()
-def _decode(
-    embedding: Embedding, prompts: Float[torch.Tensor, "1 prompts points 256"]
-) -> list[Proposal]:
-    """The mask decoder, run by hand to allow any input size and to keep all four readings."""
-    model = _sam()
-    decoder = model.mask_decoder
-    fine, middle, coarse = embedding.levels
-    count, side = prompts.shape[1], coarse.shape[-1]
+def _waves(places: Float[Tensor, "places 2"]) -> Float[Tensor, "places 256"]:
+    """How SAM is told of places, which run from 0 to 1."""
+    phases = (2 * places - 1) @ network()["prompt_encoder.shared_embedding.positional_embedding"]
+    return torch.cat([(math.tau * phases).sin(), (math.tau * phases).cos()], dim=1)
+
+
+@lru_cache(maxsize=8)
+def _cell_waves(side: int) -> Float[Tensor, "cells 256"]:
     steps = (torch.arange(side) + 0.5) / side
-    positions = model.shared_image_embedding(
-        torch.stack(torch.meshgrid(steps, steps, indexing="xy"), -1)
+    return _waves(torch.cartesian_prod(steps, steps).flip(1))
+
+
+def _decode(embedding: Embedding, prompts: Float[Tensor, "prompts tokens 256"]) -> list[Proposal]:
+    decoder, side = network() / "mask_decoder", len(embedding.coarse)
+    tokens, cells = _confer(decoder / "transformer", prompts, embedding.coarse)
+    readers = torch.stack(
+        [
+            reader.perceptron(READER, tokens[:, 2 + index], relu_)
+            for index, reader in enumerate(decoder.layers("output_hypernetworks_mlps", 4))
+        ],
+        dim=1,
     )
-    outputs = torch.cat(
-        [decoder.obj_score_token.weight, decoder.iou_token.weight, decoder.mask_tokens.weight]
-    )
-    unprompted = coarse + model.prompt_encoder.no_mask_embed.weight.reshape(1, -1, 1, 1)
-    tokens, features = decoder.transformer(
-        point_embeddings=torch.cat([outputs.expand(1, count, -1, -1), prompts], dim=2),
-        image_embeddings=unprompted.expand(count, -1, -1, -1),
-        image_positional_embeddings=positions.permute(2, 0, 1).expand(count, -1, -1, -1),
-        attention_similarity=None,
-    )
-    features = features.transpose(2, 3).reshape(count, -1, side, side)
-    features = decoder.activation(
-        decoder.upscale_layer_norm(decoder.upscale_conv1(features) + middle)
-    )
-    features = decoder.activation(decoder.upscale_conv2(features) + fine)
-    readers = [
-        mlp(tokens[0, :, 2 + index]) for index, mlp in enumerate(decoder.output_hypernetworks_mlps)
-    ]
-    logits = torch.einsum("prc,pcyx->pryx", torch.stack(readers, dim=1), features).numpy()
-    quality = decoder.iou_prediction_head(tokens[0, :, 1]).numpy()
-    return [
-        Proposal(logits[index], quality[index], embedding.width, embedding.height)
-        for index in range(count)
-    ]
+    quality = (decoder / "iou_prediction_head").perceptron(READER, tokens[:, 1], relu_).sigmoid()
+    proposals = []
+    for own, reader, sureness in zip(cells, readers, quality.numpy(), strict=True):
+        middle = decoder.linear("upscale_conv1", own).view_as(embedding.middle)
+        middle = gelu(decoder.norm("upscale_layer_norm", middle.add_(embedding.middle)))
+        fine = decoder.linear("upscale_conv2", middle).view_as(embedding.fine)
+        logits = reader @ gelu(fine.add_(embedding.fine)).flatten(0, 3).T
+        logits = logits.view(4, side, side, 2, 2, 2, 2).permute(0, 1, 3, 5, 2, 4, 6)
+        maps = logits.reshape(4, 4 * side, 4 * side).numpy()
+        proposals.append(Proposal(maps, sureness, embedding.width, embedding.height))
+    return proposals
+
+
+def _confer(transformer: Network, prompts: Tensor, coarse: Tensor) -> tuple[Tensor, Tensor]:
+    """The prompts' tokens and the picture's cells attend to each other in turn.
+
+    The cells are one batch, shared by all the prompts, until these first change them.
+    """
+
+    def heed(layer: Network, query: Tensor, key: Tensor, value: Tensor) -> Tensor:
+        return layer.attention((query, key, value), HEADS, ATTENTION)
+
+    tokens, cells, waves = prompts, coarse.flatten(0, 1)[None], _cell_waves(len(coarse))
+    for number, layer in enumerate(transformer.layers("layers", 2)):
+        asking = tokens + prompts if number else tokens
+        heard = heed(layer / "self_attn", asking, asking, tokens)
+        tokens = layer.norm("layer_norm1", tokens + heard if number else heard)
+        placed = (cells + waves).to(FAST)
+        heard = heed(layer / "cross_attn_token_to_image", tokens + prompts, placed, cells)
+        tokens = layer.norm("layer_norm2", tokens + heard)
+        thought = layer.perceptron(("mlp.proj_in", "mlp.proj_out"), tokens, relu_)
+        tokens = layer.norm("layer_norm3", tokens + thought)
+        heard = heed(layer / "cross_attn_image_to_token", placed, tokens + prompts, tokens)
+        cells = layer.norm("layer_norm4", heard.add_(cells))
+    heard = heed(transformer / "final_attn_token_to_image", tokens + prompts, cells + waves, cells)
+    return transformer.norm("layer_norm_final_attn", tokens + heard), cells

@@ -5,54 +5,58 @@ describes that region, which costs almost nothing and works better than a small 
 """
 
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
+from functools import cache, partial
 
 import cv2
 import numpy as np
 import torch
 from jaxtyping import Float
 from safetensors.numpy import load_file
-from transformers import SiglipVisionModel
+from torch import Tensor
+from torch.nn import functional
 
 from inkwalk.arrays import Array, Mask, Rgb
-from inkwalk.vision.layout import stretch
-from inkwalk.vision.models import PictureCache, hasten, load_model, model_folder
+from inkwalk.ink.rasters import resize
+from inkwalk.vision.memory import PictureCache, once
+from inkwalk.vision.network import FAST, Network, checkpoint, hastened
 from inkwalk.vision.nouns import MEANINGS
 
 MODEL = "google/siglip-base-patch16-224"
 SIDE = 224  # At any other size the model knows much less.
 PATCHES = 14
+LAYERS = HEADS = 12
 SHARPNESS = 117  # The model's own scale from cosines to logits.
+
+_gelu = partial(functional.gelu, approximate="tanh")
 
 
 @dataclass(frozen=True)
 class Gist:
     """Scores are logits, one for each of `nouns.ENTRIES`."""
 
-    tokens: Float[torch.Tensor, "rows columns channels"]
+    claims: Float[Tensor, "patches heads 1"]
+    """Each patch's say in the pooling, as a logarithm."""
+    offers: Float[Tensor, "patches heads depth"]
 
     def of_whole(self) -> Float[Array, " entries"]:
-        return scores_of(_pooled(self.tokens.flatten(0, 1)[None])[0])
+        return self.of(np.ones((PATCHES, PATCHES), bool))
 
     def of(self, mask: Mask) -> Float[Array, " entries"]:
         return scores_of(self.meaning_of(mask))
 
     def meaning_of(self, mask: Mask) -> Float[Array, " channels"]:
-        cover = stretch(mask, self.tokens.shape)
+        cover = resize(mask, (PATCHES, PATCHES)).ravel()
         chosen = torch.from_numpy(cover >= cover.max() / 2)
-        return np.asarray(_pooled(self.tokens[chosen][None])[0])
+        return _meaning((self.claims[chosen].softmax(0) * self.offers[chosen]).sum(0))
 
     def of_patches(self) -> Float[Array, "rows columns entries"]:
-        meanings = _pooled(self.tokens.flatten(0, 1)[:, None])
-        return scores_of(meanings).reshape(PATCHES, PATCHES, -1)
+        return scores_of(_meaning(self.offers)).reshape(PATCHES, PATCHES, -1)
 
 
-@cache
-def _siglip() -> Any:
-    model: Any = load_model(SiglipVisionModel, model_folder(MODEL))
-    hasten(model.encoder)
-    return model
+@once
+def network() -> Network:
+    tensors = hastened(checkpoint(MODEL), used="^vision_model", fast="encoder")
+    return Network(tensors, epsilon=1e-6) / "vision_model"
 
 
 @cache
@@ -64,9 +68,11 @@ def scores_of(meanings: Float[Array, "... channels"]) -> Float[Array, "... entri
     return np.asarray(SHARPNESS * meanings @ _meanings().T)
 
 
-@torch.inference_mode()
-def _pooled(regions: Float[torch.Tensor, "regions patches channels"]) -> Array:
-    return torch.nn.functional.normalize(_siglip().head(regions)).numpy()
+def _meaning(pooled: Float[Tensor, "... heads depth"]) -> Float[Array, "... channels"]:
+    head = network() / "head"
+    states = head.linear("attention.out_proj", pooled.flatten(-2))
+    states += head.perceptron(("mlp.fc1", "mlp.fc2"), head.norm("layernorm", states), _gelu)
+    return functional.normalize(states, dim=-1).numpy()
 
 
 _gists: PictureCache[Gist] = PictureCache(capacity=48)
@@ -78,6 +84,20 @@ def gist_of(image: Rgb) -> Gist:
 
 @torch.inference_mode()
 def _encode(image: Rgb) -> Gist:
-    square = cv2.resize(image, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
-    pixels = torch.from_numpy(square).permute(2, 0, 1)[None] / 127.5 - 1
-    return Gist(_siglip()(pixels).last_hidden_state.reshape(PATCHES, PATCHES, -1))
+    siglip = network()
+    square = torch.from_numpy(cv2.resize(image, (SIDE, SIDE), interpolation=cv2.INTER_AREA))
+    grid = siglip.patches("embeddings.patch_embedding", square / 127.5 - 1, SIDE // PATCHES)
+    states = grid.flatten(0, 1) + siglip["embeddings.position_embedding.weight"]
+    for layer in siglip.layers("encoder.layers", LAYERS):
+        normed = layer.norm("layer_norm1", states).to(FAST)
+        states += (layer / "self_attn").attention((normed, normed, normed), HEADS)
+        states += layer.perceptron(("mlp.fc1", "mlp.fc2"), layer.norm("layer_norm2", states), _gelu)
+    states, head = siglip.norm("post_layernorm", states), siglip / "head"
+    weights, biases = (head[f"attention.in_proj_{one}"].chunk(3) for one in ("weight", "bias"))
+    query, keys, values = (
+        functional.linear(one, weight, bias).unflatten(1, (HEADS, -1))
+        for one, weight, bias in zip(
+            (head["probe"][0], states, states), weights, biases, strict=True
+        )
+    )
+    return Gist((query * keys).sum(2, keepdim=True) / query.shape[2] ** 0.5, values)

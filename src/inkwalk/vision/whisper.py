@@ -5,6 +5,7 @@ silence after the words is kept, but thinned: each frame that remains stands for
 attention weighs it accordingly.
 """
 
+import json
 import math
 from collections import defaultdict
 from collections.abc import Iterator
@@ -18,16 +19,18 @@ import torch
 from jaxtyping import Float
 from tokenizers import Tokenizer
 from torch import Tensor
-from torch.nn.functional import gelu, pad, scaled_dot_product_attention
-from transformers import WhisperForConditionalGeneration
+from torch.nn.functional import conv1d, gelu, pad
 from transformers.audio_utils import mel_filter_bank
 
 from inkwalk.arrays import Array
-from inkwalk.vision.models import hasten, load_model, model_folder
+from inkwalk.vision.memory import once
+from inkwalk.vision.models import CONFIG, model_folder
+from inkwalk.vision.network import Network, attend, checkpoint, hastened
 
 MODEL = "openai/whisper-base"
 TOKENIZER = "tokenizer.json"
 RATE, FFT, HOP, MELS, FRAMES = 16_000, 400, 160, 80, 1500
+LAYERS, HEADS = 6, 8
 QUIET_FRAMES, LEAST_FRAMES = 60, 190
 """Kept whole after the words, and in all, at fifty a second. With fewer, it goes deaf in noise."""
 THINNING = 29
@@ -60,13 +63,17 @@ def _tokenizer() -> Any:
     return Tokenizer.from_file(str(model_folder(MODEL, TOKENIZER) / TOKENIZER))
 
 
+@once
+def _network() -> Network:
+    tensors = checkpoint(MODEL, TOKENIZER)
+    # The output layer has the embeddings' weights, which as embeddings stay in the file.
+    tensors["model.output.weight"] = tensors["model.decoder.embed_tokens.weight"]
+    return Network(tensors | hastened(tensors, used="layers|output", fast="")) / "model"
+
+
 @cache
-def _model() -> Any:
-    model = load_model(WhisperForConditionalGeneration, model_folder(MODEL, TOKENIZER))
-    # The output layer shares its weights with the embeddings, which must stay as they are.
-    model.proj_out.weight = torch.nn.Parameter(model.proj_out.weight.clone(), requires_grad=False)
-    hasten(model)
-    return model
+def _never_said() -> list[int]:
+    return list(json.loads((model_folder(MODEL) / CONFIG).read_text("utf-8"))["suppress_tokens"])
 
 
 @cache
@@ -95,14 +102,18 @@ def transcripts(
     It is English, from up to 30 s at 16 kHz, heard as if it followed `prompt`. Where the model is
     in doubt, it leans to `phrases`.
     """
-    model, tokenizer, followers = _model(), _tokenizer(), _followers(phrases)
+    model, tokenizer, followers = _network(), _tokenizer(), _followers(phrases)
     heard, weights = _encode(torch.from_numpy(sound).float())
-    across = [_remember(layer.encoder_attn, heard) for layer in model.model.decoder.layers]
+    across = [
+        _remember(one / "encoder_attn", heard) for one in model.layers("decoder.layers", LAYERS)
+    ]
     end = tokenizer.token_to_id("<|endoftext|>")
     hints = tokenizer.encode(f"<|startofprev|> {prompt}", add_special_tokens=False).ids
     lead = [*(hints[:MOST_PROMPT_TOKENS] if prompt else []), *map(tokenizer.token_to_id, START)]
     past: list[Memory] = []
-    at_start, first = model.proj_out(_decode(lead, past, across, weights)[[-len(START), -1]])
+    at_start, first = model.linear(
+        "output", _decode(lead, past, across, weights)[[-len(START), -1]]
+    )
     no_speech = float(at_start.softmax(0)[tokenizer.token_to_id("<|notimestamps|>") - 1])
     first[end] = -math.inf  # Whether anything was said is `no_speech`'s to tell.
     longest = TOKENS_PER_SECOND * (1 + len(sound) // RATE)
@@ -114,8 +125,12 @@ def transcripts(
         fork = heappop(forks)
         said, total, past = fork.tokens, fork.total, list(fork.past)
         while end not in said and len(said) < longest and total > floor:
-            logits = model.proj_out(_decode(said[-1:], past, across, weights))[0] if said else first
-            logits[model.generation_config.suppress_tokens] = -math.inf
+            logits = (
+                model.linear("output", _decode(said[-1:], past, across, weights))[0]
+                if said
+                else first
+            )
+            logits[_never_said()] = -math.inf
             scores = logits[: end + 1].log_softmax(0)
             leaning = scores.clone()
             favoured = followers.get(said[-1] if said else None, [])
@@ -162,61 +177,52 @@ def _log_mel(sound: Float[Tensor, " samples"]) -> Float[Tensor, "1 mels columns"
 
 def _encode(sound: Tensor) -> tuple[Float[Tensor, "frames width"], Float[Tensor, "1 frames"]]:
     """Also returns the logarithm of how many frames each stands for."""
-    encoder = _model().model.encoder
+    encoder = _network() / "encoder"
     whole = min(FRAMES, max(LEAST_FRAMES, len(sound) // (2 * HOP) + QUIET_FRAMES))
     mel = _log_mel(pad(sound, (0, whole * 2 * HOP - len(sound))))
-    frames = gelu(encoder.conv2(gelu(encoder.conv1(mel))))[0].T
+    columns = gelu(conv1d(mel, encoder["conv1.weight"], encoder["conv1.bias"], 1, 1))
+    frames = gelu(conv1d(columns, encoder["conv2.weight"], encoder["conv2.bias"], 2, 1))[0].T
     kept = torch.tensor([*range(whole), *reversed(range(FRAMES - 1, whole - 1, -THINNING))])
     # The last frame touches the convolution's padding; the one before it is plain silence.
-    states = frames[kept.clamp(max=whole - 2)] + encoder.embed_positions.weight[kept]
+    states = frames[kept.clamp(max=whole - 2)] + encoder["embed_positions.weight"][kept]
     weights = kept.diff(prepend=torch.tensor([-1])).log()[None]
-    for layer in encoder.layers:
-        normed = layer.self_attn_layer_norm(states)
+    for layer in encoder.layers("layers", LAYERS):
+        normed = layer.norm("self_attn_layer_norm", states)
         states = states + _attend(
-            layer.self_attn, normed, _remember(layer.self_attn, normed), weights
+            layer / "self_attn", normed, _remember(layer / "self_attn", normed), weights
         )
         states = _feed_forward(layer, states)
-    return encoder.layer_norm(states), weights
+    return encoder.norm("layer_norm", states), weights
 
 
 def _decode(tokens: list[int], past: list[Memory], across: list[Memory], weights: Tensor) -> Tensor:
     """The states of the first tokens, or of one more. Adds them to `past`."""
-    decoder = _model().model.decoder
-    seen = past[0][0].shape[2] if past else 0
-    states = decoder.embed_tokens.weight[tokens]
-    states = states + decoder.embed_positions.weight[seen : seen + len(tokens)]
+    decoder = _network() / "decoder"
+    seen = len(past[0][0]) if past else 0
+    states = decoder["embed_tokens.weight"][tokens]
+    states = states + decoder["embed_positions.weight"][seen : seen + len(tokens)]
     causal = torch.full((len(tokens), seen + len(tokens)), -math.inf).triu(seen + 1)
-    for index, layer in enumerate(decoder.layers):
-        normed = layer.self_attn_layer_norm(states)
-        keys, values = _remember(layer.self_attn, normed)
+    for index, layer in enumerate(decoder.layers("layers", LAYERS)):
+        normed = layer.norm("self_attn_layer_norm", states)
+        keys, values = _remember(layer / "self_attn", normed)
         if seen:
-            keys, values = (
-                torch.cat([past[index][0], keys], 2),
-                torch.cat([past[index][1], values], 2),
-            )
+            keys, values = torch.cat([past[index][0], keys]), torch.cat([past[index][1], values])
         past[index : index + 1] = [(keys, values)]
-        states = states + _attend(layer.self_attn, normed, past[index], causal)
-        normed = layer.encoder_attn_layer_norm(states)
-        states = states + _attend(layer.encoder_attn, normed, across[index], weights)
+        states = states + _attend(layer / "self_attn", normed, past[index], causal)
+        normed = layer.norm("encoder_attn_layer_norm", states)
+        states = states + _attend(layer / "encoder_attn", normed, across[index], weights)
         states = _feed_forward(layer, states)
-    final: Tensor = decoder.layer_norm(states)
-    return final
+    return decoder.norm("layer_norm", states)
 
 
-def _heads(attention: Any, states: Tensor) -> Float[Tensor, "1 heads positions depth"]:
-    return states.view(1, len(states), attention.num_heads, -1).transpose(1, 2)
+def _remember(attention: Network, states: Tensor) -> Memory:
+    return attention.linear("k_proj", states), attention.linear("v_proj", states)
 
 
-def _remember(attention: Any, states: Tensor) -> Memory:
-    return _heads(attention, attention.k_proj(states)), _heads(attention, attention.v_proj(states))
+def _attend(attention: Network, states: Tensor, memory: Memory, bias: Tensor) -> Tensor:
+    mixed = attend(attention.linear("q_proj", states), *memory, HEADS, bias)
+    return attention.linear("out_proj", mixed)
 
 
-def _attend(attention: Any, states: Tensor, memory: Memory, bias: Tensor) -> Tensor:
-    mixed = scaled_dot_product_attention(_heads(attention, attention.q_proj(states)), *memory, bias)
-    result: Tensor = attention.out_proj(mixed.transpose(1, 2).reshape(states.shape))
-    return result
-
-
-def _feed_forward(layer: Any, states: Tensor) -> Tensor:
-    result: Tensor = states + layer.fc2(gelu(layer.fc1(layer.final_layer_norm(states))))
-    return result
+def _feed_forward(layer: Network, states: Tensor) -> Tensor:
+    return states + layer.perceptron(("fc1", "fc2"), layer.norm("final_layer_norm", states), gelu)
