@@ -97,6 +97,9 @@ class Driver:
         self.advance(seconds)
         self.page.keyboard.up(key)
 
+    def walk(self, seconds):
+        self.hold("w", seconds)
+
     def order(self, name):
         """Presses the key that the menu shows for an order."""
         button = self.page.get_by_role("toolbar").get_by_role("button", name=name).last
@@ -113,7 +116,7 @@ class Driver:
             if until(state) or not ahead:
                 return
             self.face(ahead[0])
-            self.hold("w", min(0.5, max(TICK_SECONDS, ground_distance(here, ahead[0]) / 4)))
+            self.walk(min(0.5, max(TICK_SECONDS, ground_distance(here, ahead[0]) / 4)))
         raise TimeoutError(f"Could not walk to {position}: {self.state}")
 
     def offer(self, name, state=None):
@@ -141,7 +144,7 @@ class Driver:
             self.advance(TICK_SECONDS)
             if is_there(self.state):
                 return found
-            self.hold("w", 0.5)
+            self.walk(0.5)
         raise TimeoutError(f"Could not get within reach of {step}: {self.state}")
 
     def press(self, name):
@@ -174,6 +177,9 @@ class Driver:
         """Goes back to the page, and returns the last state."""
         state = self.state
         self.page.keyboard.press("Enter" if state["finished"] else "b")
+        self.sit_through_the_way_out()
+        return state
+
+    def sit_through_the_way_out(self):
         self.advance(8)
         self.page.wait_for_function("!window.inkwalk", polling=50)
-        return state

@@ -3,6 +3,7 @@ import type { Adventure, Book, Snapshot } from "../schema";
 import { loadCast } from "./cast";
 import type { Rect } from "./drawing/lens";
 import { box } from "./hud/shapes";
+import { takeScreen } from "./input/screen";
 import { isStepped } from "./loop";
 import { Progress } from "./story/progress";
 import { probe } from "./trials/probe";
@@ -21,6 +22,8 @@ export interface AdventureOptions {
   fresh?: boolean;
   /** A published book's phrase table. Without one, Python is asked what an order means. */
   phrasesUrl?: URL;
+  /** Whether the finest world is fetched only once play has begun. */
+  isThrifty?: boolean;
   /** The book's files are fetched relative to this. */
   bookUrl: string;
   /** The page as it was drawn, already loaded. */
@@ -40,6 +43,7 @@ export async function playAdventure(options: AdventureOptions): Promise<Snapshot
   const { reading } = book.pages[adventure.page];
   const root = box("game", box("loading", box("caption", "Meanwhile, inside the panel…")));
   root.tabIndex = -1;
+  const giveScreenBack = takeScreen();
   container.append(root);
   root.focus({ preventScroll: true });
   let visit: Visit | undefined;
@@ -50,7 +54,11 @@ export async function playAdventure(options: AdventureOptions): Promise<Snapshot
   };
   addEventListener("pagehide", interrupt);
   try {
-    const cast = await loadCast(adventure, new URL(options.bookUrl, location.href));
+    const cast = await loadCast(
+      adventure,
+      new URL(options.bookUrl, location.href),
+      options.isThrifty,
+    );
     return await new Promise((resolve, reject) => {
       visit = new Visit({
         root,
@@ -71,6 +79,7 @@ export async function playAdventure(options: AdventureOptions): Promise<Snapshot
     removeEventListener("pagehide", interrupt);
     delete window.inkwalk;
     root.remove();
+    giveScreenBack();
     await visit?.dispose();
   }
 }

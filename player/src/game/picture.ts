@@ -64,7 +64,7 @@ export function compose(cast: Cast, star: Star, adventure: Adventure, moment: Mo
   );
   stagecraft.show({ eye: view.eye, span, presence, sway: opened, flame: hands.flame });
   showSet(cast, figure, adventure, view, { isShown, presence, opened });
-  if (isComparing) stage.renderer.setClearColor(PAPER, 1);
+  if (isComparing) stage.graphics.renderer.setClearColor(PAPER, 1);
 
   const { toy } = star.hero;
   const { inside, outside } = stagecraft.lighting;
@@ -107,7 +107,7 @@ export function showSet(
     .divideScalar(255)
     .multiply(stagecraft.lighting.outside)
     .clampScalar(0, 1);
-  stage.renderer.setClearColor(
+  stage.graphics.renderer.setClearColor(
     new Color().setRGB(...lit.toArray(), SRGBColorSpace),
     Number(isShown),
   );

@@ -4,8 +4,10 @@ import { Plane, Raycaster, Vector2, Vector3 } from "three";
 import type { Adventure, Framing } from "../schema";
 import { type Cast, disposeCast, loadCast } from "./cast";
 import { aim, firstPersonLens, sight, sizeOf, spanOf, type View } from "./drawing/lens";
+import { Painter } from "./drawing/painter";
 import { clamp } from "./easing";
 import { box, moveTo } from "./hud/shapes";
+import { onTap } from "./input/taps";
 import { Loop, type Play } from "./loop";
 import { showSet } from "./picture";
 import { bearing, UP } from "./place/ground";
@@ -16,8 +18,7 @@ type Position = Framing["eye"];
 const SPEED = { metres: 3.5, radians: 1.4, perPixel: 0.004 };
 const STEEPEST_PITCH = 1.5;
 const LOWEST_EYE_METRES = 0.15;
-/** A press that moves further than this is a drag, and picks nothing. */
-const CLICK_PIXELS = 4;
+const REST_SECONDS = 0.1;
 const FURTHEST_PICK_METRES = 60;
 const STEM_PIXELS = { least: 12, most: 90 };
 const KEYS = /^(Key[WASDRF]|Arrow\w+)$/;
@@ -54,9 +55,8 @@ export class Survey implements Play {
   /** Metres to the target of the last framing given. */
   private focus?: number;
   private markers: [Marker, HTMLElement][] = [];
-  private dragged = 0;
-  /** What the last sharp frame, and the last frame of any kind, showed. */
-  private drawn = { sharp: "", last: "" };
+  private readonly closing = new AbortController();
+  private readonly painter: Painter;
   private state: string;
 
   static async open(options: SurveyOptions): Promise<Survey> {
@@ -77,6 +77,14 @@ export class Survey implements Play {
     cast.stage.add(cast.figure.mesh);
     this.state = adventure.graph.start;
     this.showState(this.state);
+    this.painter = new Painter(cast.stage, {
+      size: () => sizeOf(root),
+      describe: () => {
+        const { eye, yaw, pitch, state } = this;
+        return JSON.stringify([eye, yaw, pitch, state, cast.scenery.object.children.length]);
+      },
+      arrange: (isStill) => this.arrange(isStill),
+    });
     root.tabIndex = 0;
     root.role = "application";
     root.ariaLabel =
@@ -151,16 +159,16 @@ export class Survey implements Play {
     const step = new Vector3(axis("KeyA", "KeyD"), axis("KeyR", "KeyF"), axis("KeyW", "KeyS"));
     this.eye.addScaledVector(step.applyAxisAngle(UP, this.yaw), SPEED.metres);
     this.eye.y = Math.max(this.eye.y, LOWEST_EYE_METRES);
+    this.painter.tick(seconds);
   }
 
-  /** A view that has stopped changing gets one sharp frame, and then drawing stops. */
-  async draw(): Promise<void> {
-    const { cast, eye, yaw, pitch, drawn } = this;
+  draw(): Promise<void> {
+    return this.painter.draw(REST_SECONDS);
+  }
+
+  private arrange(isStill: boolean): () => void {
+    const { cast, eye, yaw, pitch } = this;
     const size = sizeOf(this.root);
-    const picture = JSON.stringify([eye, yaw, pitch, size, this.state]);
-    if (picture === drawn.sharp) return;
-    const isStill = picture === drawn.last;
-    this.drawn = { sharp: isStill ? picture : "", last: picture };
     const view: View = { lens: firstPersonLens(size), eye, yaw, pitch };
     aim(cast.stage.camera, view, size);
     cast.figure.show(view);
@@ -171,7 +179,7 @@ export class Survey implements Play {
       presence: 1,
       opened: 1,
     });
-    await cast.stage[isStill ? "drawStill" : "drawMoving"](size, () => this.placePins());
+    return () => this.placePins();
   }
 
   fail(error: unknown): void {
@@ -180,6 +188,7 @@ export class Survey implements Play {
   }
 
   async dispose(): Promise<void> {
+    this.closing.abort();
     this.root.remove();
     await this.loop.stop();
     await disposeCast(this.cast);
@@ -188,7 +197,6 @@ export class Survey implements Play {
 
   private listen(): void {
     const { root, held } = this;
-    const { canvas } = this.cast.stage;
     root.addEventListener("keydown", (event) => {
       if (event.target !== root || event.ctrlKey || event.metaKey || event.altKey) return;
       if (event.code === "Enter") this.pick(new Vector2());
@@ -198,18 +206,17 @@ export class Survey implements Play {
     });
     root.addEventListener("keyup", ({ code }) => held.delete(code));
     root.addEventListener("blur", () => held.clear());
-    canvas.addEventListener("pointerdown", ({ pointerId }) => {
-      this.dragged = 0;
-      canvas.setPointerCapture(pointerId);
+    const isOnWorld = (event: Event) => event.target === this.cast.stage.canvas;
+    root.addEventListener("pointerdown", (event) => {
+      if (isOnWorld(event)) this.cast.stage.canvas.setPointerCapture(event.pointerId);
     });
-    canvas.addEventListener("pointermove", ({ buttons, movementX, movementY }) => {
-      if (buttons === 0) return;
-      this.dragged += Math.hypot(movementX, movementY);
-      this.look(SPEED.perPixel * movementX, SPEED.perPixel * movementY);
+    root.addEventListener("pointermove", (event) => {
+      if (event.buttons === 0 || !isOnWorld(event)) return;
+      this.look(SPEED.perPixel * event.movementX, SPEED.perPixel * event.movementY);
     });
-    canvas.addEventListener("click", ({ offsetX, offsetY }) => {
-      const { width, height } = sizeOf(root);
-      if (this.dragged > CLICK_PIXELS) return;
+    onTap(root, this.closing.signal, (event) => {
+      const [{ width, height }, { offsetX, offsetY }] = [sizeOf(root), event];
+      if (!isOnWorld(event)) return;
       this.pick(new Vector2((2 * offsetX) / width - 1, 1 - (2 * offsetY) / height));
     });
   }

@@ -1,6 +1,7 @@
 /** The hero alone, turning on the spot. */
 import { Quaternion, Vector3 } from "three";
 import { aim, sizeOf } from "./drawing/lens";
+import { Painter } from "./drawing/painter";
 import { Stage } from "./drawing/stage";
 import { mix, prefersStillness } from "./easing";
 import { Figure } from "./figure/figure";
@@ -14,6 +15,7 @@ const PITCH = -0.16;
 /** The camera stands this many of the hero's own sizes away, which keeps perspective mild. */
 const DISTANCE = 3.5;
 const SHARE_OF_BOX = 0.86;
+const REST_SECONDS = 0.25;
 /** Software GL takes the CPU from the book that is being made, so it rests between frames. */
 const SOFTWARE_REST_MILLISECONDS = 250;
 
@@ -45,16 +47,23 @@ export async function showHero({ container, url }: HeroOptions): Promise<{ dispo
       position: axis.negate(),
       rotation: new Quaternion().setFromAxisAngle(UP, yaw),
     });
-    return size;
+    return undefined;
   };
+  const painter = new Painter(stage, {
+    size: () => sizeOf(container),
+    describe: () => `${yaw}`,
+    arrange,
+  });
   const loop = new Loop({
     tick(seconds) {
+      painter.tick(seconds);
+      if (prefersStillness()) return;
       const { front, back } = RADIANS_PER_SECOND;
       yaw -= mix(front, back, Math.sin(yaw / 2) ** 2) * seconds;
       figure.actor.update(seconds);
     },
     async draw() {
-      await stage.drawMoving(arrange());
+      await painter.draw(REST_SECONDS);
       if (stage.isSoftware)
         await new Promise((wake) => setTimeout(wake, SOFTWARE_REST_MILLISECONDS));
     },
@@ -64,8 +73,8 @@ export async function showHero({ container, url }: HeroOptions): Promise<{ dispo
     },
   });
 
-  await stage.drawStill(arrange());
-  if (!isStepped() && !prefersStillness()) loop.start();
+  await painter.drawStill();
+  if (!isStepped()) loop.start();
   return {
     dispose() {
       stage.canvas.remove();

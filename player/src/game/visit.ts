@@ -2,7 +2,16 @@
 import { Vector3 } from "three";
 import type { Adventure, PageReading, Snapshot } from "../schema";
 import { type Cast, disposeCast } from "./cast";
-import { centred, mixRects, panelView, type Rect, type Size } from "./drawing/lens";
+import {
+  centred,
+  halfViewOf,
+  mixRects,
+  panelView,
+  type Rect,
+  type Size,
+  sizeOf,
+} from "./drawing/lens";
+import { Painter } from "./drawing/painter";
 import type { Stage } from "./drawing/stage";
 import type { Script } from "./easing";
 import { Hud } from "./hud/hud";
@@ -19,14 +28,12 @@ import { Switchboard } from "./story/switchboard";
 import { Voice } from "./voice";
 import { InWorld } from "./voice/in-world";
 
-const PANEL_SHARE_OF_WINDOW = 0.8;
+const PANEL_SHARE_OF_WINDOW = { wide: 0.8, upright: 0.94 };
 /** Where drawing is slow, a scene that has rested this long gets one sharp frame and no more. */
 const REST_SECONDS = 0.8;
 /** The way in and out waits for slow frames, so that no more than this of it goes unseen. */
 const UNSEEN_SECONDS = 0.25;
 const UNSEEN_FRAME = { width: 8, height: 8 };
-
-const LOST = "The graphics card let go of the world. Close other 3D tabs and step in again.";
 
 export type Phase = "entering" | "playing" | "leaving";
 
@@ -49,6 +56,7 @@ export class Visit implements Play {
   readonly game: Game;
   readonly switchboard: Switchboard;
   readonly crossing: Crossing;
+  readonly painter: Painter;
   readonly loop = new Loop(this);
   private readonly hud: Hud;
   private readonly drawer: Drawer;
@@ -57,11 +65,7 @@ export class Visit implements Play {
   private readonly voice: Voice;
   private readonly script: Script;
   private onPage: Rect;
-  private secondsAtRest = 0;
   private secondsUndrawn = 0;
-  /** The view of which a sharp frame is on the canvas, if any. */
-  private sharpView: string | undefined;
-  private lastView = "";
 
   constructor(readonly setting: Setting) {
     const { root, adventure, cast, pageImage, reading } = setting;
@@ -74,19 +78,24 @@ export class Visit implements Play {
     );
     this.game = new Game(adventure, cast, this.hud, setting.progress);
     this.switchboard = new Switchboard(this.game, cast, this.hud);
-    this.drawer = new Drawer(this.game, this.stage, this.hud, cast.figure.url);
-    const world = new InWorld(this.game, adventure, cast.reader, () => this.phase === "playing");
-    this.voice = new Voice(world, setting.phrasesUrl);
-    this.hud.element.append(this.voice.element);
-    this.stage.canvas.addEventListener("pointermove", (event) => {
-      if (!this.controls.isLocked) this.game.star.seeCursor(event);
-    });
-    this.controls = new Controls(this.stage.canvas, {
+    const { phrasesUrl } = setting;
+    this.drawer = new Drawer(this.game, this.stage, this.hud, cast.figure.url, !phrasesUrl);
+    const isPlaying = () => this.phase === "playing";
+    this.voice = new Voice(new InWorld(this.game, adventure, cast.reader, isPlaying), phrasesUrl);
+    this.controls = new Controls(root, {
       catchUp: (timeStamp) => this.loop.catchUp(timeStamp),
-      look: (left, up) => this.phase === "playing" && cast.reader.look(left, up),
+      look: (left, up) => this.look(left, up),
       press: (code) => this.press(code),
+      tap: (event) => this.tap(event),
+      hover: (event) => this.game.star.seeCursor(event),
     });
-    this.stage.canvas.addEventListener("webglcontextlost", () => this.fail(new Error(LOST)));
+    this.hud.element.prepend(this.controls.stick.element);
+    this.hud.element.append(this.voice.element);
+    this.painter = new Painter(this.stage, {
+      size: () => this.size,
+      describe: () => this.describeView(),
+      arrange: (isStill) => this.arrange(isStill),
+    });
     root.classList.toggle("iw-software", this.stage.isSoftware);
     const { box } = reading.panels[adventure.panel];
     this.portal = new Portal(pageImage, reading.size, box, cast.between, this.stage.isSoftware);
@@ -125,29 +134,19 @@ export class Visit implements Play {
     props.update(seconds);
     hands.update(seconds, reader);
     if (this.crossing.dissolved > 0) stagecraft.update(seconds);
-    const view = this.describeView();
-    const lively = this.phase === "playing" ? this.game.isLively : star.hero.actor.isChanging;
-    if (lively || view !== this.lastView) [this.secondsAtRest, this.sharpView] = [0, undefined];
-    else this.secondsAtRest += seconds;
-    this.lastView = view;
+    const isLively = this.phase === "playing" ? this.game.isLively : star.hero.actor.isChanging;
+    this.painter.tick(seconds, isLively);
   }
 
   async draw(): Promise<void> {
-    const { stage, crossing } = this;
+    const { stage, crossing, painter } = this;
     this.secondsUndrawn = 0;
-    const isSharp = this.sharpView === this.describeView();
     const awaited = crossing.leapt === undefined && crossing.opened === 0;
-    const rested = this.phase === "playing" && this.secondsAtRest > REST_SECONDS;
-    const resting = stage.isSoftware ? awaited || rested : awaited && !isSharp;
-    if (resting && isSharp) this.overlay()();
-    else if (resting) await this.drawStill();
-    else await stage.drawMoving(this.size, this.arrange(false));
-  }
-
-  async drawStill(): Promise<void> {
-    const view = this.describeView();
-    await this.stage.drawStill(this.size, this.arrange(true));
-    this.sharpView = view;
+    const rested = this.phase === "playing" && painter.secondsAtRest > REST_SECONDS;
+    const resting = stage.isSoftware ? awaited || rested : awaited && !painter.isSharp;
+    if (!resting) await painter.drawMoving();
+    else if (painter.isSharp) this.overlay()();
+    else await painter.drawStill();
   }
 
   fail(error: unknown): void {
@@ -166,7 +165,9 @@ export class Visit implements Play {
   get passage(): Passage {
     const { hero, world } = this.setting.adventure;
     const { zoomed, painted, dissolved, opened } = this.crossing;
-    const enlarged = centred(this.onPage, this.size, PANEL_SHARE_OF_WINDOW);
+    const { size } = this;
+    const share = PANEL_SHARE_OF_WINDOW[size.width < size.height ? "upright" : "wide"];
+    const enlarged = centred(this.onPage, size, share);
     const panel = mixRects(this.onPage, enlarged, zoomed);
     const heart = new Vector3(...hero.start.position);
     heart.y += this.setting.cast.figure.size.y / 2;
@@ -175,18 +176,17 @@ export class Visit implements Play {
   }
 
   private get size(): Size {
-    const { clientWidth, clientHeight } = this.setting.root;
-    return { width: clientWidth, height: clientHeight };
+    return sizeOf(this.setting.root);
   }
 
   private describeView(): string {
-    const { eye, yaw, pitch } = this.setting.cast.reader;
+    const { reader, scenery } = this.setting.cast;
     const { leapt = -1, opened } = this.crossing;
-    const numbers = [...eye, yaw, pitch, leapt, opened, innerWidth, innerHeight];
+    const { eye, yaw, pitch } = reader;
+    const numbers = [...eye, yaw, pitch, leapt, opened, scenery.object.children.length];
     return [...numbers.map((number) => number.toFixed(3)), this.game.star.describe()].join();
   }
 
-  /** Sets the scene for a frame. Returns what must be painted together with that frame. */
   private arrange(isStill: boolean): () => void {
     const { cast, adventure } = this.setting;
     const { size, crossing } = this;
@@ -211,6 +211,18 @@ export class Visit implements Play {
     };
   }
 
+  private look(left: number, up: number): void {
+    if (this.phase !== "playing") return;
+    this.setting.cast.reader.look(left, up);
+    if (left !== 0) this.hud.coach.hidden = true;
+  }
+
+  private tap(event: PointerEvent): void {
+    const { hud, game } = this;
+    if (hud.areTricksShown) hud.showTricks(false);
+    else if (this.phase === "playing") this.switchboard.tap(game.star.seeCursor(event));
+  }
+
   private press(code: string): boolean {
     if (this.phase !== "playing") return false;
     if (code === "KeyI") return this.drawer.toggle();
@@ -232,10 +244,12 @@ export class Visit implements Play {
     hud.element.hidden = false;
     game.begin();
     this.voice.warmUp();
+    void this.setting.cast.scenery.refine();
     while (this.phase === "playing") {
       const seconds = yield;
       controls.update(seconds);
-      hud.setLocked(controls.isLocked);
+      hud.setMouse(controls.mouse);
+      this.setting.cast.reader.halfView = halfViewOf(this.size);
       game.update(seconds, controls.stride);
       this.switchboard.update(seconds);
     }
@@ -252,6 +266,6 @@ export class Visit implements Play {
   }
 
   private *untilSharp(): Script {
-    while (!isStepped() && this.sharpView !== this.describeView()) yield;
+    while (!isStepped() && !this.painter.isSharp) yield;
   }
 }

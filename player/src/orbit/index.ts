@@ -1,6 +1,7 @@
 /** The orbit view: one model or capture, to be turned and played. */
 
-import { type Size, sizeOf } from "../game/drawing/lens";
+import { sizeOf } from "../game/drawing/lens";
+import { Painter } from "../game/drawing/painter";
 import { Stage } from "../game/drawing/stage";
 import { prefersStillness } from "../game/easing";
 import { StickFigure } from "../game/figure/stick-figure";
@@ -13,10 +14,8 @@ import { Timeline } from "./timeline";
 import { Viewpoint } from "./viewpoint";
 import { Wireframe } from "./wireframe";
 
-/** A picture that has not changed for this long gets one sharp frame, and then drawing stops. */
+/** How long a picture is still before it gets its sharp frame. */
 const REST_SECONDS = 0.25;
-
-const LOST = "The graphics card let go of the splats. Close other 3D tabs and reload this page.";
 
 export interface OrbitOptions {
   /** It must have a size of its own. The canvas fills it, and it takes the mouse and keys. */
@@ -31,6 +30,7 @@ export interface OrbitOptions {
 
 export class Orbit implements Play {
   readonly stage: Stage;
+  readonly painter: Painter;
   readonly loop = new Loop(this);
   readonly timeline: Timeline;
   readonly viewpoint: Viewpoint;
@@ -39,10 +39,6 @@ export class Orbit implements Play {
   private readonly poser?: Poser;
   private readonly wireframe?: Wireframe;
   private readonly stickFigure?: StickFigure;
-  private readonly closing = new AbortController();
-  private secondsAtRest = 0;
-  private lastPicture = "";
-  private sharpPicture: string | undefined;
 
   static async open(options: OrbitOptions): Promise<Orbit> {
     const subject = await loadSubject(options.exhibit, new URL(options.folderUrl, location.href));
@@ -66,9 +62,6 @@ export class Orbit implements Play {
     }
     this.stage = new Stage([subject.splats.mesh], { hasMeshes: mesh !== undefined });
     if (this.wireframe) this.stage.add(this.wireframe.object);
-    this.stage.canvas.addEventListener("webglcontextlost", () => this.fail(new Error(LOST)), {
-      signal: this.closing.signal,
-    });
     container.append(this.stage.canvas);
     if (skeleton) {
       this.poser = new Poser(skeleton.bones[0], clips);
@@ -76,27 +69,21 @@ export class Orbit implements Play {
       this.guides.bones = false;
     }
     this.viewpoint = new Viewpoint(container, exhibit);
+    this.painter = new Painter(this.stage, {
+      size: () => sizeOf(container),
+      describe: () => this.describePicture(),
+      arrange: () => this.arrange(),
+    });
   }
 
   tick(seconds: number): void {
     this.timeline.advance(seconds);
-    const picture = this.describePicture();
-    this.secondsAtRest = picture === this.lastPicture ? this.secondsAtRest + seconds : 0;
-    this.lastPicture = picture;
+    this.painter.tick(seconds);
     this.options.onTick();
   }
 
-  async draw(): Promise<void> {
-    if (this.sharpPicture === this.describePicture()) return;
-    if (this.secondsAtRest > REST_SECONDS) return this.drawStill();
-    this.sharpPicture = undefined;
-    await this.stage.drawMoving(this.size, this.arrange());
-  }
-
-  async drawStill(): Promise<void> {
-    const picture = this.describePicture();
-    await this.stage.drawStill(this.size, this.arrange());
-    this.sharpPicture = picture;
+  draw(): Promise<void> {
+    return this.painter.draw(REST_SECONDS);
   }
 
   fail(error: unknown): void {
@@ -106,7 +93,6 @@ export class Orbit implements Play {
 
   async dispose(): Promise<void> {
     delete window.orbit;
-    this.closing.abort();
     this.viewpoint.dispose();
     await this.loop.stop();
     this.wireframe?.dispose();
@@ -114,19 +100,14 @@ export class Orbit implements Play {
     await this.stage.dispose();
   }
 
-  private get size(): Size {
-    return sizeOf(this.options.container);
-  }
-
   private describePicture(): string {
-    const { timeline, viewpoint, guides, size } = this;
-    const { clip, seconds } = timeline;
-    return JSON.stringify([clip, seconds, viewpoint.describe(), guides, size, devicePixelRatio]);
+    const { timeline, viewpoint, guides } = this;
+    return JSON.stringify([timeline.clip, timeline.seconds, viewpoint.describe(), guides]);
   }
 
-  /** Sets the scene for a frame. Returns what must be painted together with that frame. */
   private arrange(): () => void {
-    const { timeline, guides, size, stickFigure } = this;
+    const { timeline, guides, stickFigure } = this;
+    const size = sizeOf(this.options.container);
     const { camera, canvas } = this.stage;
     const focal = this.viewpoint.aim(camera, size);
     this.poser?.hold(timeline.clip, timeline.seconds);

@@ -12,7 +12,7 @@ export function probe(orbit: Orbit) {
   const { stage, timeline, loop, subject, viewpoint } = orbit;
   return {
     advance: (seconds: number) => loop.advance(seconds),
-    draw: () => orbit.drawStill(),
+    draw: () => orbit.painter.drawStill(),
     state: () => ({
       clip: timeline.clip,
       seconds: timeline.seconds,

@@ -2,9 +2,11 @@
 import { Group, Vector3 } from "three";
 import { chance } from "../game/chance";
 import { sizeOf } from "../game/drawing/lens";
+import { Painter } from "../game/drawing/painter";
 import { Stage } from "../game/drawing/stage";
 import { mix, prefersStillness, settling } from "../game/easing";
 import { Figure } from "../game/figure/figure";
+import { onTap } from "../game/input/taps";
 import { Star } from "../game/inspector/star";
 import { isStepped, Loop, type Play } from "../game/loop";
 import { Companion } from "../game/mind/companion";
@@ -24,7 +26,7 @@ import { things } from "./things";
 
 export { type HeroLink, Inspector } from "../game/inspector/panel";
 
-/** A picture that has not changed for this long gets one sharp frame, and then drawing stops. */
+/** How long a picture is still before it gets its sharp frame. */
 const REST_SECONDS = 0.5;
 const FIRST_BEARING = new Vector3(0.3, 0.24, 1).normalize();
 const FIRST_YAW = -0.45;
@@ -32,10 +34,6 @@ const FIRST_YAW = -0.45;
 const ROOM = { up: 1.45, across: 1.1 };
 /** During a chase the camera draws back, and leans this share of the way to the toy. */
 const FOLLOWING = { seconds: 0.35, zoom: 1.7, toToy: 0.3, cutMetres: 1.2, aboveGround: 0.3 };
-/** A press that moves less than this is a click, and throws. */
-const CLICK_PIXELS = 5;
-
-const LOST = "The graphics card let go of the splats. Close other 3D tabs and reload this page.";
 
 export interface PlaygroundOptions {
   /** It must have a size of its own. The canvas fills it, and it takes the mouse and keys. */
@@ -44,6 +42,7 @@ export interface PlaygroundOptions {
   /** Called as time moves on. */
   onTick(): void;
   onThrown(): void;
+  onPetted(): void;
   onFetched(outcome: Outcome): void;
   onError(error: unknown): void;
 }
@@ -51,6 +50,11 @@ export interface PlaygroundOptions {
 export class Playground implements Play {
   readonly stage = new Stage([], { hasMeshes: true, isSmooth: true });
   readonly loop = new Loop(this);
+  readonly painter = new Painter(this.stage, {
+    size: () => sizeOf(this.options.container),
+    describe: () => `${this.star.describe()} ${this.viewpoint.describe()}`,
+    arrange: () => this.arrange(),
+  });
   readonly star: Star;
   readonly viewpoint: Viewpoint;
   readonly lawn: Lawn;
@@ -63,9 +67,6 @@ export class Playground implements Play {
   private readonly random = chance(3);
   private readonly followed = new Vector3();
   private zoom = 1;
-  private secondsAtRest = 0;
-  private lastPicture = "";
-  private sharpPicture: string | undefined;
 
   static async open(options: PlaygroundOptions): Promise<Playground> {
     const [figure, solids] = await Promise.all([
@@ -124,25 +125,12 @@ export class Playground implements Play {
     this.star.think(seconds);
     this.star.move(seconds);
     this.follow(seconds);
-    const picture = this.describePicture();
-    const isAlive = this.stage.isSoftware ? this.star.isLively : this.star.isRunning;
-    if (isAlive || picture !== this.lastPicture)
-      [this.secondsAtRest, this.sharpPicture] = [0, undefined];
-    else this.secondsAtRest += seconds;
-    this.lastPicture = picture;
+    this.painter.tick(seconds, this.stage.isSoftware ? this.star.isLively : this.star.isRunning);
     this.options.onTick();
   }
 
-  async draw(): Promise<void> {
-    if (this.sharpPicture === this.describePicture()) return;
-    if (this.secondsAtRest > REST_SECONDS) return this.drawStill();
-    await this.stage.drawMoving(sizeOf(this.options.container), this.arrange());
-  }
-
-  async drawStill(): Promise<void> {
-    const picture = this.describePicture();
-    await this.stage.drawStill(sizeOf(this.options.container), this.arrange());
-    this.sharpPicture = picture;
+  draw(): Promise<void> {
+    return this.painter.draw(REST_SECONDS);
   }
 
   fail(error: unknown): void {
@@ -174,27 +162,21 @@ export class Playground implements Play {
   }
 
   private listen(container: HTMLElement): void {
-    const options = { signal: this.closing.signal };
-    let pressed: PointerEvent | undefined;
-    this.stage.canvas.addEventListener(
-      "webglcontextlost",
-      () => this.fail(new Error(LOST)),
-      options,
-    );
-    container.addEventListener("pointermove", (event) => void this.star.seeCursor(event), options);
-    container.addEventListener(
-      "pointerdown",
-      (event) => {
-        pressed = event;
-      },
-      options,
-    );
-    const release = (event: PointerEvent) => {
-      const moved = pressed ? Math.hypot(event.x - pressed.x, event.y - pressed.y) : CLICK_PIXELS;
-      if (moved >= CLICK_PIXELS || event.button !== 0 || !this.star.isRunning) return;
-      this.throwToy(landing(this.star.seeCursor(event)));
-    };
-    container.addEventListener("pointerup", release, options);
+    const { signal } = this.closing;
+    container.addEventListener("pointermove", (event) => void this.star.seeCursor(event), {
+      signal,
+    });
+    // Two fingers are a pinch, however little they move.
+    onTap(container, signal, (event, isAlone) => isAlone && this.tap(event));
+  }
+
+  /** On the hero it is a pat, and anywhere else a throw. */
+  private tap(event: PointerEvent): void {
+    const { star } = this;
+    if (!star.isRunning) return;
+    const ray = star.seeCursor(event);
+    if (!star.isOn(ray)) this.throwToy(landing(ray));
+    else star.hero.bePetted(star.hero.actor, this.options.onPetted);
   }
 
   /** With reduced motion the camera never glides: it cuts, once the hero has strayed. */
@@ -215,17 +197,6 @@ export class Playground implements Play {
     this.zoom = zoom;
   }
 
-  private describePicture(): string {
-    const { container } = this.options;
-    return JSON.stringify([
-      this.star.describe(),
-      this.viewpoint.describe(),
-      sizeOf(container),
-      devicePixelRatio,
-    ]);
-  }
-
-  /** Sets the scene for a frame. Returns what must be painted together with that frame. */
   private arrange(): () => void {
     const { stage, star } = this;
     const size = sizeOf(this.options.container);

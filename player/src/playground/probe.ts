@@ -11,7 +11,7 @@ declare global {
 export function probe(playground: Playground) {
   return {
     advance: (seconds: number) => playground.loop.advance(seconds),
-    draw: () => playground.drawStill(),
+    draw: () => playground.painter.drawStill(),
     ...heroProbe(playground.star, playground.stage),
   };
 }

@@ -39,6 +39,7 @@ export async function openPlayground(page: Page, first: HeroLink | Rig): Promise
       markComparing(playground.star.isComparing);
     },
     onThrown: () => page.say(""),
+    onPetted: () => page.say("Pat, pat!"),
     onFetched: (outcome) => page.say(OUTCOMES[outcome]),
     onError: tellProblem,
   });

@@ -1,4 +1,4 @@
-/** Leaves out splats that a frame can do without. Only for frames that wait for their own sort. */
+/** Leaves out splats that a frame can do without. */
 import { dyno, type SplatMesh } from "@sparkjsdev/spark";
 import { Matrix4, type PerspectiveCamera, Vector2 } from "three";
 import { addWorldModifier, splatShader } from "./splat-shader";
@@ -14,7 +14,7 @@ const CULL = /* glsl */ `
   vec3 variances = splat.xxyyzz;
   float radius = 3.0 * sqrt(variances.x + variances.y + variances.z);
   vec2 beyond = abs(clip.xy) - 1.02 * clip.w - radius * edgeSlopes;
-  if (clip.w < 0.0 || max(beyond.x, beyond.y) > 0.0) splat.flags = 0u;
+  if (cropped && (clip.w < 0.0 || max(beyond.x, beyond.y) > 0.0)) splat.flags = 0u;
 
   float area = sqrt(max(dot(variances, variances.yzx) - dot(splat.xyxzyz, splat.xyxzyz), 0.0));
   // Multiples of the golden ratio thin a row of neighbours evenly, where chance would leave holes.
@@ -22,9 +22,16 @@ const CULL = /* glsl */ `
   if (area < lot * smallestArea * clip.w * clip.w) splat.flags = 0u;
 `;
 
+interface Look {
+  isRough: boolean;
+  /** Only a frame that waits for its own sort can leave out what is not in view. */
+  isSorted: boolean;
+}
+
 export class Culling {
   private readonly uniforms = {
     clipFromWorld: dyno.dynoMat4(new Matrix4()),
+    cropped: dyno.dynoBool(false),
     edgeSlopes: dyno.dynoVec2(new Vector2()),
     /** In square metres, at a metre from the eye. */
     smallestArea: dyno.dynoFloat(0),
@@ -34,8 +41,8 @@ export class Culling {
     addWorldModifier(mesh, splatShader("cull", this.uniforms, CULL));
   }
 
-  prepare(camera: PerspectiveCamera, pixelsDown: number, isRough: boolean): void {
-    const { clipFromWorld, edgeSlopes, smallestArea } = this.uniforms;
+  prepare(camera: PerspectiveCamera, pixelsDown: number, { isRough, isSorted }: Look): void {
+    const { clipFromWorld, cropped, edgeSlopes, smallestArea } = this.uniforms;
     const lens = camera.projectionMatrix.elements;
     clipFromWorld.value.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
     // The most that a metre's movement changes how far a point is beyond an edge of the view.
@@ -43,6 +50,7 @@ export class Culling {
       Math.hypot(lens[0], 1 + Math.abs(lens[8])),
       Math.hypot(lens[5], 1 + Math.abs(lens[9])),
     );
+    cropped.value = isSorted;
     const focal = (lens[5] * pixelsDown) / 2;
     smallestArea.value = isRough ? ROUGH_AREA / focal ** 2 : 0;
   }

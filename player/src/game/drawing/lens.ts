@@ -32,6 +32,9 @@ const NEAR_METRES = 0.06;
 const FAR_METRES = 5000;
 /** The field of view of a 3:2 window, from top to bottom. Other shapes show as much in all. */
 const FIELD_OF_VIEW = (56 * Math.PI) / 180;
+/** A long screen shows this much across its short side, unless that would distort its ends. */
+const NARROWEST_VIEW = (53 * Math.PI) / 180;
+const WIDEST_VIEW = (100 * Math.PI) / 180;
 
 /** Never empty, even while the element is hidden. */
 export function sizeOf({ clientWidth, clientHeight }: HTMLElement): Size {
@@ -52,7 +55,17 @@ export function panelView(camera: PanelCamera, rect: Rect): View {
 
 export function firstPersonLens({ width, height }: Size): Lens {
   const usualHeight = Math.sqrt((width * height) / 1.5);
-  return { focal: usualHeight / 2 / Math.tan(FIELD_OF_VIEW / 2), x: width / 2, y: height / 2 };
+  const across = (side: number, radians: number) => side / 2 / Math.tan(radians / 2);
+  const focal = Math.max(
+    Math.min(across(usualHeight, FIELD_OF_VIEW), across(Math.min(width, height), NARROWEST_VIEW)),
+    across(Math.max(width, height), WIDEST_VIEW),
+  );
+  return { focal, x: width / 2, y: height / 2 };
+}
+
+/** Radians from the middle of a first-person view to its side. */
+export function halfViewOf(size: Size): number {
+  return Math.atan(size.width / 2 / firstPersonLens(size).focal);
 }
 
 /** A picture's diagonal over its focal length. */

@@ -1,18 +1,22 @@
-/** The canvas, and drawing splats on it. */
-import { type SparkRenderer, SplatGenerator, type SplatMesh } from "@sparkjsdev/spark";
-import { type Object3D, PerspectiveCamera, Scene, WebGLRenderer } from "three";
+/** The canvas, and drawing splats on it. It outlasts the loss of its WebGL context. */
+import { SplatGenerator, type SplatMesh } from "@sparkjsdev/spark";
+import { type Object3D, PerspectiveCamera, Scene } from "three";
 import { Culling } from "./culling";
 import { FrameRate } from "./frame-rate";
+import { contextOn, Graphics, type GraphicsOptions, isSoftware } from "./graphics";
 import type { Size } from "./lens";
-import { GPU_BUDGET, Resolution, SOFTWARE_BUDGET } from "./resolution";
+import { GPU_BUDGET, Pace, SOFTWARE_BUDGET } from "./pace";
 import { Shadow } from "./shadow";
-import { splatRenderer } from "./splat-renderer";
-
-const SOFTWARE_RENDERERS = /swiftshader|llvmpipe|softpipe|software|basic render/i;
-const POLL_MILLISECONDS = 4;
 
 /** How many standard deviations of a splat are drawn: as in Python, as in Spark, or just enough. */
 const CUTOFF = { fine: 3.33, moving: 2.83, rough: 2.2 };
+/** A phone's screen is finer than this, but a moving picture shows no more for it. */
+const MOVING_PIXEL_RATIO = 2;
+/** A lost context is given this long to come back, and then new ones are asked for as often. */
+const RECOVERY = { milliseconds: 1000, tries: 10 };
+
+const NO_WEBGL = "This browser has no WebGL2. Turn it on, or try another browser.";
+const LOST = "The graphics card is not answering. Close other 3D tabs and reload this page.";
 
 type Finish = keyof typeof CUTOFF;
 
@@ -22,67 +26,44 @@ function canvasSize({ width, height }: Size, pixels: number): Size {
   return { width: Math.ceil(width * scale), height: Math.ceil(height * scale) };
 }
 
-function pause(): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
-}
-
-function rendererName(gl: WebGL2RenderingContext): string {
-  const info = gl.getExtension("WEBGL_debug_renderer_info");
-  return gl.getParameter(info ? info.UNMASKED_RENDERER_WEBGL : gl.RENDERER);
-}
-
-export interface StageOptions {
-  /** Whether meshes will be added, which hide one another and splats by depth. */
-  hasMeshes?: boolean;
-  /** Whether their edges are smoothed, which makes every splat dearer to draw. */
-  isSmooth?: boolean;
-}
-
 export class Stage {
-  readonly canvas = document.createElement("canvas");
+  /** Both are replaced if the context is lost, so neither is to be kept. */
+  canvas = document.createElement("canvas");
+  graphics: Graphics;
+  /** How often the context has been lost, and the picture with it. */
+  losses = 0;
   readonly camera = new PerspectiveCamera();
   readonly shadow = new Shadow();
   readonly frameRate = new FrameRate();
-  readonly renderer: WebGLRenderer;
-  readonly spark: SparkRenderer;
-  readonly gl: WebGL2RenderingContext;
-  /** Whether the CPU does the drawing, at a few frames a second. */
   readonly isSoftware: boolean;
   private readonly scene = new Scene();
-  private readonly resolution: Resolution;
-  private readonly culling?: Culling;
+  private readonly pace: Pace;
+  private readonly culling = new Culling();
+  private readonly closing = new AbortController();
+  private recovery?: Promise<void>;
   private lastFrameAt = performance.now();
 
   constructor(
     meshes: SplatGenerator[],
-    { hasMeshes = false, isSmooth = false }: StageOptions = {},
+    private readonly options: GraphicsOptions = {},
   ) {
-    const gl = this.canvas.getContext("webgl2", {
-      antialias: isSmooth,
-      depth: hasMeshes,
-      powerPreference: "high-performance",
-    });
-    if (!gl) throw new Error("This browser has no WebGL2. Turn it on, or try another browser.");
-    this.gl = gl;
-    this.isSoftware = SOFTWARE_RENDERERS.test(rendererName(gl));
-    this.resolution = this.isSoftware
-      ? new Resolution(SOFTWARE_BUDGET, SOFTWARE_BUDGET.fewestPixels)
-      : new Resolution(GPU_BUDGET, GPU_BUDGET.mostPixels);
-    this.renderer = new WebGLRenderer({ canvas: this.canvas, context: gl });
-    this.renderer.setClearAlpha(0);
-    this.spark = splatRenderer(this.renderer, this.shadow, this.isSoftware);
-    if (this.isSoftware) this.culling = new Culling();
-    this.scene.add(this.spark, ...meshes);
+    const gl = contextOn(this.canvas, options);
+    if (!gl) throw new Error(NO_WEBGL);
+    this.isSoftware = isSoftware(gl);
+    this.pace = new Pace(this.isSoftware ? SOFTWARE_BUDGET : GPU_BUDGET);
+    this.graphics = this.equip(gl);
+    for (const mesh of meshes) this.scene.add(mesh);
   }
 
-  /** Whether frames are slow even at the fewest pixels. */
-  get isStruggling(): boolean {
-    return this.resolution.isExhausted;
+  /** Which of so many levels of detail keeps the frame rate up. The finest is 0. */
+  levelAmong(count: number): number {
+    this.pace.levels = count;
+    return this.pace.level;
   }
 
   /** For a mesh that is mostly out of view or far away. */
   cull(mesh: SplatMesh): void {
-    this.culling?.apply(mesh);
+    this.culling.apply(mesh);
   }
 
   add(...objects: Object3D[]): void {
@@ -91,8 +72,8 @@ export class Stage {
 
   /** Resolves once no sort is using them, and their splats are freed. */
   async remove(...objects: Object3D[]): Promise<void> {
-    this.scene.remove(...objects);
-    await this.sorted();
+    for (const object of objects) object.removeFromParent();
+    await this.graphics.sorted();
     for (const object of objects) {
       object.traverse((part) => part instanceof SplatGenerator && part.dispose());
     }
@@ -103,62 +84,113 @@ export class Stage {
    * sort. Software frames are rough, and so far apart that each waits for a sort of its own.
    */
   async drawMoving(size: Size, onShown?: () => void): Promise<void> {
+    const { pace, scene, camera } = this;
     const startedAt = this.isSoftware ? performance.now() : this.lastFrameAt;
-    const pixels = canvasSize(size, this.resolution.pixels);
-    if (this.isSoftware) {
-      await this.drawSorted(pixels, "rough", onShown);
-    } else {
-      void this.spark.update({ scene: this.scene, camera: this.camera });
-      this.render(pixels, "moving");
-      onShown?.();
+    const ratio = Math.min(devicePixelRatio, MOVING_PIXEL_RATIO);
+    pace.fullPixels = Math.min(pace.budget.mostPixels, size.width * size.height * ratio ** 2);
+    const pixels = canvasSize(size, pace.pixels);
+    if (this.isSoftware) await this.drawSorted(pixels, "rough", onShown);
+    else {
+      await this.attempt(({ spark, forgiveLoss }) => {
+        this.culling.prepare(camera, pixels.height, { isRough: pace.isRough, isSorted: false });
+        spark.update({ scene, camera }).catch(forgiveLoss);
+        this.render(pixels, pace.isRough ? "rough" : "moving");
+        onShown?.();
+      });
     }
     this.lastFrameAt = performance.now();
     this.frameRate.count();
-    this.resolution.report((this.lastFrameAt - startedAt) / 1000);
+    pace.report((this.lastFrameAt - startedAt) / 1000);
   }
 
   /** Draws one sharp, fully sorted frame. */
   drawStill(size: Size, onShown?: () => void): Promise<void> {
-    return this.drawSorted(canvasSize(size, this.resolution.budget.mostPixels), "fine", onShown);
+    return this.drawSorted(canvasSize(size, this.pace.budget.mostPixels), "fine", onShown);
+  }
+
+  /** Resolves once there is a context to draw in. It rejects if none is to be had. */
+  ready(): Promise<void> | undefined {
+    if (this.graphics.isGone) this.recovery ??= this.recover();
+    return this.recovery;
   }
 
   async dispose(): Promise<void> {
+    const { graphics } = this;
+    this.closing.abort();
     this.canvas.remove();
-    await this.remove(...this.scene.children.filter((child) => child !== this.spark));
-    this.spark.dispose();
-    this.renderer.dispose();
-    this.renderer.forceContextLoss();
+    await this.remove(...this.scene.children.filter((child) => child !== graphics.spark));
+    graphics.dispose();
+    graphics.gl.getExtension("WEBGL_lose_context")?.loseContext();
   }
 
-  private async drawSorted(pixels: Size, finish: Finish, onShown?: () => void): Promise<void> {
-    await this.sorted();
-    this.culling?.prepare(this.camera, pixels.height, finish === "rough");
-    await this.spark.update({ scene: this.scene, camera: this.camera });
-    await this.sorted();
-    this.render(pixels, finish);
-    onShown?.();
-    await this.finished();
+  private equip(gl: WebGL2RenderingContext): Graphics {
+    const graphics = new Graphics(gl, this.shadow);
+    this.scene.add(graphics.spark);
+    const onLost = (event: Event) => {
+      // This asks the browser to restore it.
+      event.preventDefault();
+      this.losses += 1;
+      graphics.dispose();
+    };
+    const { signal } = this.closing;
+    this.canvas.addEventListener("webglcontextlost", onLost, { signal, once: true });
+    return graphics;
+  }
+
+  /** Splats and textures are all still in memory, so a new renderer only has to be handed them. */
+  private async recover(): Promise<void> {
+    for (let tries = 0; tries < RECOVERY.tries; tries++) {
+      await new Promise((wake) => {
+        this.canvas.addEventListener("webglcontextrestored", wake, { once: true });
+        setTimeout(wake, RECOVERY.milliseconds);
+      });
+      // A hidden tab, which is where a phone takes contexts away, waits here until it is shown.
+      await new Promise(requestAnimationFrame);
+      if (this.closing.signal.aborted) return;
+      const spare = this.canvas.cloneNode() as HTMLCanvasElement;
+      const gl = contextOn(this.canvas, this.options) ?? contextOn(spare, this.options);
+      if (!gl) continue;
+      if (gl.canvas === spare) {
+        this.canvas.replaceWith(spare);
+        this.canvas = spare;
+      }
+      [this.graphics, this.recovery] = [this.equip(gl), undefined];
+      return;
+    }
+    throw new Error(LOST);
+  }
+
+  /** A frame during which the context is lost is dropped, and `losses` tells of it. */
+  private async attempt(draw: (graphics: Graphics) => void | Promise<void>): Promise<void> {
+    const { graphics } = this;
+    try {
+      if (!graphics.isGone) await draw(graphics);
+    } catch (error) {
+      graphics.forgiveLoss(error);
+    }
+  }
+
+  private drawSorted(pixels: Size, finish: Finish, onShown?: () => void): Promise<void> {
+    const { scene, camera } = this;
+    return this.attempt(async (graphics) => {
+      await graphics.sorted();
+      const look = { isRough: finish === "rough", isSorted: this.isSoftware };
+      this.culling.prepare(camera, pixels.height, look);
+      await graphics.spark.update({ scene, camera });
+      await graphics.sorted();
+      if (graphics.isGone) return;
+      this.render(pixels, finish);
+      onShown?.();
+      await graphics.finished();
+    });
   }
 
   private render({ width, height }: Size, finish: Finish): void {
+    const { renderer, spark } = this.graphics;
     if (this.canvas.width !== width || this.canvas.height !== height) {
-      this.renderer.setSize(width, height, false);
+      renderer.setSize(width, height, false);
     }
-    this.spark.maxStdDev = CUTOFF[finish];
-    this.renderer.render(this.scene, this.camera);
-  }
-
-  private async sorted(): Promise<void> {
-    while (this.spark.sorting && !this.gl.isContextLost()) await pause();
-  }
-
-  /** Waits for the drawing without blocking input, so that frames never queue up. */
-  private async finished(): Promise<void> {
-    const { gl } = this;
-    const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
-    if (!fence) return;
-    gl.flush();
-    while (gl.clientWaitSync(fence, 0, 0) === gl.TIMEOUT_EXPIRED) await pause();
-    gl.deleteSync(fence);
+    spark.maxStdDev = CUTOFF[finish];
+    renderer.render(this.scene, this.camera);
   }
 }

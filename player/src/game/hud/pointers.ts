@@ -2,6 +2,7 @@
 import type { PerspectiveCamera, Vector3 } from "three";
 import { type Size, sight } from "../drawing/lens";
 import { clamp } from "../easing";
+import { worded } from "../input/device";
 import { ARROW, box, burst, moveTo, rays, shape, TAIL } from "./shapes";
 
 /** Keeps the marker clear of the goal above and the prompt below. */
@@ -57,20 +58,20 @@ export class Pointers {
     this.hush();
     this.speaker = speaker;
     this.lineSecondsLeft = readingSeconds(text);
-    if (speaker) this.speech.append(box("balloon", text, shape("tail", TAIL)));
-    else if (text) this.narration.append(box("caption", text));
+    if (speaker) this.speech.append(box("balloon", worded(text), shape("tail", TAIL)));
+    else if (text) this.narration.append(box("caption", worded(text)));
   }
 
   think(text: string): void {
     this.hush();
     this.lineSecondsLeft = readingSeconds(text);
-    if (text) this.thought.append(box("balloon", text, shape("tail", TAIL)));
+    if (text) this.thought.append(box("balloon", worded(text), shape("tail", TAIL)));
   }
 
   /** An empty one takes the last away. */
   hint(text: string): void {
     this.hintSecondsLeft = text ? 2 * readingSeconds(text) : Number.POSITIVE_INFINITY;
-    this.hints.replaceChildren(...(text ? [box("caption", text)] : []));
+    this.hints.replaceChildren(...(text ? [box("caption", worded(text))] : []));
   }
 
   /** Rays around something that has come to light. They follow `at` as it changes. */

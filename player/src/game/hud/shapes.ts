@@ -24,6 +24,13 @@ export function button(name: string, action: () => void, ...children: (Node | st
   element.append(...children);
   element.addEventListener("mousedown", (event) => event.preventDefault());
   element.addEventListener("click", action);
+  // A browser makes no click of a finger while another is down, as on the stick.
+  element.addEventListener("touchend", (event) => {
+    const { clientX, clientY } = event.changedTouches[0];
+    if (!event.cancelable || !element.contains(document.elementFromPoint(clientX, clientY))) return;
+    event.preventDefault();
+    element.click();
+  });
   return element;
 }
 

@@ -1,4 +1,5 @@
 /** The inspector inside a world, as a panel that is opened over it. */
+import { button } from "../../ui/dom";
 import { shelfHeroes } from "../../ui/shelf-heroes";
 import type { Stage } from "../drawing/stage";
 import type { Hud } from "../hud/hud";
@@ -13,6 +14,8 @@ export class Drawer {
     private readonly stage: Stage,
     private readonly hud: Hud,
     private readonly heroUrl: URL,
+    /** A published book has no shelf of heroes to choose from. */
+    private readonly hasShelf: boolean,
   ) {}
 
   /** Its left edge in the window, while the hero is compared with its picture. */
@@ -26,7 +29,7 @@ export class Drawer {
     else {
       this.inspector ??= this.make();
       this.hud.element.append(this.inspector.element);
-      document.exitPointerLock();
+      if (document.pointerLockElement) document.exitPointerLock();
     }
     return true;
   }
@@ -61,11 +64,9 @@ export class Drawer {
       onSwap: () => {},
       onError: (error) => hud.pointers.say(error instanceof Error ? error.message : `${error}`),
     });
-    // A book that is played from static files has no shelf to choose from.
-    shelfHeroes().then(
-      (heroes) => inspector.offer(heroes),
-      () => {},
-    );
+    const close = button({ class: "control" }, () => this.close(), "Close");
+    inspector.tools.append(close);
+    if (this.hasShelf) shelfHeroes().then((heroes) => inspector.offer(heroes), console.warn);
     return inspector;
   }
 }

@@ -1,5 +1,5 @@
 /** The hero on a stage, with all that the inspector can do to it. A world and the playground share it. */
-import { Raycaster, Vector2 } from "three";
+import { type Ray, Raycaster, Vector2 } from "three";
 import { AS_DRAWN } from "../body/move";
 import { Frame } from "../body/pose";
 import type { Size, View } from "../drawing/lens";
@@ -12,6 +12,8 @@ import { Portrait } from "./portrait";
 
 /** The cursor is taken to be this share of the way from the eye to the hero. */
 const CURSOR_DEPTH = 0.6;
+/** Its body reaches about this share of its width from its joints. */
+const GIRTH_SHARE = 0.35;
 
 export class Star {
   hero: Companion;
@@ -83,7 +85,7 @@ export class Star {
   }
 
   /** `event` is over the stage's canvas. */
-  seeCursor({ clientX, clientY }: PointerEvent): Raycaster["ray"] {
+  seeCursor({ clientX, clientY }: PointerEvent): Ray {
     const { camera, canvas } = this.stage;
     const { left, top, width, height } = canvas.getBoundingClientRect();
     const caster = new Raycaster();
@@ -92,6 +94,13 @@ export class Star {
     const away = camera.position.distanceTo(this.figure.actor.pose.world[0].position);
     this.hero.attention.seeCursor(caster.ray.at(CURSOR_DEPTH * away, camera.position.clone()));
     return caster.ray;
+  }
+
+  /** Whether a ray passes through its body. */
+  isOn(ray: Ray): boolean {
+    const { actor, size } = this.figure;
+    const girth = GIRTH_SHARE * Math.min(size.x, size.y);
+    return actor.pose.world.some(({ position }) => ray.distanceToPoint(position) < girth);
   }
 
   /**

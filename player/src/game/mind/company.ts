@@ -17,6 +17,8 @@ export interface Company {
 
 export interface Leader extends Footing {
   velocity: Place2D;
+  /** Radians from the middle of their view to its side. */
+  halfView?: number;
   readonly eye: Vector3;
 }
 
@@ -25,6 +27,7 @@ const STATION = { metres: 3.1, angle: 0.4 };
 const CLOSE_STATION = { metres: 2.3, angle: 0.12 };
 /** Anywhere in this part of the reader's view is good enough to stay put. */
 const IN_VIEW = { nearest: 1.7, farthest: 4.8, angle: 0.62 };
+const USUAL_HALF_VIEW = 0.67;
 /** A hero taller than this keeps further off, so that its head stays in view. */
 const FULL_VIEW_HEIGHT = 1.5;
 const LEAD_SECONDS = 0.55;
@@ -66,7 +69,8 @@ export class Escort implements Company {
     const gap = distance(reader, hero) / this.spacing;
     const offCentre = Math.abs(turnBetween(reader.yaw, bearing(reader, hero)));
     const nearest = this.isOnTheMove ? STATION.metres : IN_VIEW.nearest;
-    const inView = gap > nearest && gap < IN_VIEW.farthest && offCentre < IN_VIEW.angle;
+    const inView =
+      gap > nearest && gap < IN_VIEW.farthest && offCentre < IN_VIEW.angle * this.breadth;
     return (
       (inView && this.isWithReader(hero)) || distance(hero, this.station(false)) < AT_STATION_METRES
     );
@@ -74,7 +78,8 @@ export class Escort implements Company {
 
   /** The best free place in the reader's sight: on its own side if it can, else nearer or wider. */
   station(isCalled: boolean): Place2D {
-    const { metres, angle } = isCalled ? CLOSE_STATION : STATION;
+    const { metres, angle: usual } = isCalled ? CLOSE_STATION : STATION;
+    const angle = usual * this.breadth;
     const { reader, paths, hero } = this;
     const led = {
       x: reader.x + reader.velocity.x * LEAD_SECONDS,
@@ -101,6 +106,11 @@ export class Escort implements Company {
     const here = this.isWithReader(hero) ? hero : reader;
     const isLost = !nearby && this.isWithReader(places[0]);
     return places.find(inSight) ?? (isLost ? places[0] : { x: here.x, z: here.z });
+  }
+
+  /** In a narrow view, such as an upright phone's, it keeps nearer to the middle. */
+  private get breadth(): number {
+    return Math.min(1, (this.reader.halfView ?? USUAL_HALF_VIEW) / USUAL_HALF_VIEW) ** 1.5;
   }
 
   /** 1 on the reader's left, -1 on their right. */

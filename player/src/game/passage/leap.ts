@@ -4,7 +4,7 @@ import type { Stance } from "../../schema";
 import type { Pixel, Size, View } from "../drawing/lens";
 import { ease, mix, turnBetween } from "../easing";
 
-/** At take-off the hero would fill this share of the window's height. */
+/** At take-off the hero would fill this share of the window's shorter side. */
 const FIRST_SIZE = 0.6;
 /** Halfway, its head is this far down the window, unless that would make the arc too flat. */
 const HEADROOM = 0.3;
@@ -29,7 +29,7 @@ export function leapPose(
   const end = locate(new Vector3(...landing.position), view);
   const extent = Math.max(heroSize.y, heroSize.z);
   const firstDepth = Math.min(
-    (lens.focal * extent) / (FIRST_SIZE * window.height),
+    (lens.focal * extent) / (FIRST_SIZE * Math.min(window.width, window.height)),
     0.8 * end.depth,
   );
   // It comes from behind the way that it will face.

@@ -5,6 +5,8 @@ import { type Blot, outline, spreadBlots } from "./blots";
 
 const FRAME_PIXELS = 6;
 const INK_RIM_PIXELS = 6;
+/** It is painted anew for every frame, so a phone is spared its finest pixels. */
+const FINEST_PIXEL_RATIO = 2;
 /** How far the rest of the page sinks into the backdrop. */
 const DIMMING = 0.55;
 
@@ -29,6 +31,7 @@ export class Portal {
   /** The hero as it landed, which stays on the page until the ink takes it. */
   private landed?: HTMLCanvasElement;
   private shown = "";
+  private hasPainted = false;
 
   constructor(
     private readonly image: CanvasImageSource,
@@ -61,9 +64,7 @@ export class Portal {
     canvas.hidden = passage.opened === 1;
     if (canvas.hidden || picture === this.shown) return;
     this.shown = picture;
-    canvas.width = size.width * devicePixelRatio;
-    canvas.height = size.height * devicePixelRatio;
-    pen.scale(devicePixelRatio, devicePixelRatio);
+    this.clear(size);
     const margin = 2 * FRAME_PIXELS;
     const beyond = {
       x: -margin,
@@ -88,6 +89,20 @@ export class Portal {
     pen.lineWidth = FRAME_PIXELS;
     pen.lineJoin = "round";
     pen.strokeRect(frame.x, frame.y, frame.width, frame.height);
+  }
+
+  private clear(size: Size): void {
+    const { canvas, pen } = this;
+    const ratio = Math.min(devicePixelRatio, FINEST_PIXEL_RATIO);
+    const [width, height] = [size.width, size.height].map((side) => Math.round(side * ratio));
+    if (canvas.width !== width || canvas.height !== height) {
+      // The hero was drawn for the screen as it was before it turned.
+      if (this.hasPainted) this.landed = undefined;
+      Object.assign(canvas, { width, height });
+    }
+    this.hasPainted = true;
+    pen.setTransform(ratio, 0, 0, ratio, 0, 0);
+    pen.clearRect(0, 0, size.width + 1, size.height + 1);
   }
 
   private paintPage({ panel, zoomed }: Passage, size: Size): void {

@@ -69,6 +69,8 @@ export class Reader implements Leader {
   yaw = Math.PI;
   pitch = RESTING_PITCH;
   velocity = { x: 0, z: 0 };
+  /** Radians from the middle of the view to its side. */
+  halfView = Math.PI / 4;
   /** Metres walked in all. */
   travelled = 0;
   readonly eye = new Vector3();
@@ -161,7 +163,7 @@ export class Reader implements Leader {
   walk({ forward, right, running }: Stride, seconds: number, crowd: Crowd): void {
     const [sin, cos] = [Math.sin(this.yaw), Math.cos(this.yaw)];
     const wanted = new Vector3(forward * sin - right * cos, 0, forward * cos + right * sin);
-    wanted.setLength(running ? RUN_SPEED : WALK_SPEED);
+    wanted.clampLength(0, 1).multiplyScalar(running ? RUN_SPEED : WALK_SPEED);
     this.intended.lerp(wanted, settling(seconds, SPEED_SETTLING_SECONDS));
 
     const step = this.intended.clone().multiplyScalar(seconds);

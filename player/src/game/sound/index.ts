@@ -39,9 +39,9 @@ export class Sounds {
     this.master.connect(new WaveShaperNode(context, { curve })).connect(context.destination);
     this.ambience = new Ambience(this.master);
     if (!(context instanceof AudioContext)) return;
-    // A browser may hold sound back until a key or a click; and a hidden tab should not rain.
+    // A browser may hold sound back until a key, a click or a lifted finger; and a hidden tab should not rain.
     const follow = () => void (document.hidden ? context.suspend() : context.resume());
-    for (const event of ["keydown", "pointerdown", "visibilitychange"]) {
+    for (const event of ["keydown", "pointerdown", "touchend", "visibilitychange"]) {
       document.addEventListener(event, follow, { signal: this.leaving.signal, capture: true });
     }
     this.leaving.signal.onabort = () => void context.close();

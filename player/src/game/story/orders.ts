@@ -41,19 +41,20 @@ export class Orders {
         .slice(0, ORDER_KEYS.length - 2)
         .map((name) => ({ label: spoken(name), give: () => this.game.trick(name) })),
     ].map((order, i) => ({ ...order, key: ORDER_KEYS[i], kind: "plain" as const }));
+    const toy = TOY_KINDS[this.toy];
     const change = () => {
       this.toy = (this.toy + 1) % TOY_KINDS.length;
     };
     return [
       ...numbered,
-      { key: "Q", label: `throw ${TOY_KINDS[this.toy]}`, kind: "toy", give: () => this.throw() },
+      { key: "Q", label: `throw ${toy}`, kind: "toy", icon: toy, give: () => this.throw() },
       { key: "R", label: "next toy", kind: "toy", give: change },
-      { key: "P", label: "pet", kind: "toy", give: () => this.pet() },
+      { key: "P", label: "pet", kind: "toy", icon: "pet", give: () => this.pet() },
     ];
   }
 
   /** Where the quest asks for just this, it counts as that step. */
-  private pet(): void {
+  pet(): void {
     const { game } = this;
     const offer = game.offers.find(
       ({ action, at, inReach }) => action === "pet" && at === HERO && inReach,

@@ -1,6 +1,8 @@
 /** Gives each thing that can be done its key, and keeps the overlay in step with the story. */
+import type { Ray } from "three";
 import type { Cast } from "../cast";
 import type { Hud, Order } from "../hud/hud";
+import { usesTouch } from "../input/device";
 import { distance, onGround } from "../place/ground";
 import type { Game } from "./game";
 import { Orders } from "./orders";
@@ -11,6 +13,9 @@ const FIRST_KEYS = { reader: "E", hero: "1" };
 const FURTHER_KEYS = [..."XCVZ"];
 /** Starting again loses a playthrough, so it takes a second press within this long. */
 const SECOND_THOUGHT_SECONDS = 4;
+
+/** A tap this near to something is meant for it, even if the hero is in the way. */
+const ON_IT_METRES = 0.6;
 
 export type KeyedOffer = Offer & { key: string };
 
@@ -49,6 +54,18 @@ export class Switchboard {
     const order = all.find(({ key }) => key === pressed);
     order?.give();
     return order !== undefined;
+  }
+
+  /** A tap does what is in reach and nearest to it. On the hero, it pets it. */
+  tap(ray: Ray): void {
+    const { game } = this;
+    const miss = ({ at }: Offer) => ray.distanceToPoint(game.spots.handhold(at));
+    const inReach = this.offers.filter((offer) => offer.inReach);
+    const [nearest] = inReach.sort((a, b) => miss(a) - miss(b));
+    const isOnHero = game.star.isOn(ray) && !game.hero.onErrand;
+    game.star.resume();
+    if (nearest && (!isOnHero || miss(nearest) < ON_IT_METRES)) game.attempt(nearest);
+    else if (isOnHero) this.fun.pet();
   }
 
   update(seconds: number): void {
@@ -112,16 +129,30 @@ export class Switchboard {
   private tools(): Order[] {
     const { game, hud } = this;
     const { sounds } = game.cues;
-    const again = this.doubtSecondsLeft > 0 ? "press again to start over" : "start again";
+    const isAsking = this.doubtSecondsLeft > 0;
+    const again = isAsking ? `${usesTouch() ? "tap" : "press"} again to start over` : "start again";
     return [
-      { key: "H", label: "hint", kind: "plain", give: () => hud.pointers.hint(game.hints.next()) },
+      {
+        key: "H",
+        label: "hint",
+        kind: "plain",
+        icon: "hint",
+        give: () => hud.pointers.hint(game.hints.next()),
+      },
       {
         key: "M",
         label: sounds.muted ? "sound on" : "mute",
         kind: "plain",
+        icon: sounds.muted ? "silence" : "sound",
         give: () => sounds.toggleMute(),
       },
-      { key: "N", label: again, kind: "plain", give: () => this.startAgain() },
+      {
+        key: "N",
+        label: again,
+        kind: isAsking ? "quest" : "plain",
+        icon: "again",
+        give: () => this.startAgain(),
+      },
     ];
   }
 

@@ -7,7 +7,8 @@ import type { Stage } from "../drawing/stage";
  * A row for each splat in the last frame: its centre, its opacity, its colour, and the
  * xx, yy, zz, xy, xz and yz of its covariance.
  */
-export function readSplats({ renderer, gl, spark }: Stage, mesh?: SplatGenerator): number[][] {
+export function readSplats(stage: Stage, mesh?: SplatGenerator): number[][] {
+  const { renderer, gl, spark } = stage.graphics;
   const placed = spark.display.mapping.find(({ node }) => node === mesh);
   if (!placed) throw new Error("Draw a frame first.");
   const width = defines.SPLAT_TEX_WIDTH;
