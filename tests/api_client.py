@@ -1,7 +1,6 @@
 """The app's API, asked as its own page asks it."""
 
 import io
-import time
 
 from fastapi.testclient import TestClient
 
@@ -25,10 +24,14 @@ def encoded(image, format="PNG"):
 
 def settled(client, book_id):
     while True:
-        volume = client.get(f"/api/books/{book_id}").json()
+        volume = client.get(f"/api/books/{book_id}?wait=true").json()
         if volume["job"]["state"] in ("done", "failed"):
             return volume
-        time.sleep(0.1)
+
+
+def empty_the_wastebasket(client):
+    for removed in client.get("/api/wastebasket").json():
+        assert client.delete(f"/api/wastebasket/{removed['id']}").status_code == 204
 
 
 def snapshot(state):

@@ -3,6 +3,7 @@
 import io
 import shutil
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -134,13 +135,18 @@ def test_generated_looks_dress_our_own_rig_and_the_page_offers_the_local_step(
         assert "cannot move marble" in moved.json()["detail"]
 
         def made(key, answer=None):
-            jobs, heroes = client.app.state.jobs, []
-            jobs.make_hero(key, "quick", lambda s: heroes.append(s.generate(CUTOUT, lambda: drawn)))
-            while jobs.latest(key).active:
-                for question in client.get("/api/services/questions").json():
-                    assert question["problem"].startswith("TripoSplat is over its rate limit")
-                    client.post(f"/api/services/questions/{question['id']}", json=answer)
-                time.sleep(0.1)
+            heroes = []
+
+            def work(services):
+                heroes.append(HeroSteps(None, services).generate(CUTOUT, lambda: drawn))
+
+            with ThreadPoolExecutor() as pool:
+                job = pool.submit(client.app.state.jobs.switchboard.run, key, work, lambda: True)
+                while not job.done():
+                    for question in client.get("/api/services/questions").json():
+                        assert question["problem"].startswith("TripoSplat is over its rate limit")
+                        client.post(f"/api/services/questions/{question['id']}", json=answer)
+                    time.sleep(0.1)
             return heroes
 
         server.fail("config", Reply({}, 429))

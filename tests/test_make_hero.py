@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from api_client import empty_the_wastebasket
 from fastapi.testclient import TestClient
 from PIL import Image
 from sample_page import DOG_BOXES, PANEL_BOXES
@@ -85,6 +86,7 @@ def test_the_shelf_keeps_only_a_pictures_pixels_until_it_is_deleted(client, tmp_
     assert [cover["state"] for cover in client.get("/api/heroes").json()] == ["busy"]
     assert client.get("/api/books").json() == []
     assert client.delete(f"/api/heroes/{hero}").status_code == 204
+    empty_the_wastebasket(client)
     assert list(tmp_path.iterdir()) == []
 
 

@@ -7,7 +7,7 @@ import zlib
 
 import httpx
 import pytest
-from api_client import client_of, encoded, settled, snapshot
+from api_client import client_of, empty_the_wastebasket, encoded, settled, snapshot
 from browser.yard import companion, make_yard
 from PIL import Image
 from running_server import running_server
@@ -151,6 +151,7 @@ def test_a_damaged_book_hides_no_other_and_can_be_removed(client, shelf):
     assert "damaged" in client.get("/api/books/torn").json()["detail"]
     for name in ["torn", "smudged"]:
         assert client.delete(f"/api/books/{name}").status_code == 204
+    empty_the_wastebasket(client)
     assert [path.name for path in shelf.iterdir()] == ["yard"]
 
 

@@ -4,7 +4,7 @@ import io
 import zipfile
 
 import pytest
-from api_client import client_of, encoded, settled
+from api_client import client_of, empty_the_wastebasket, encoded, settled
 from PIL import Image, ImageDraw
 
 from inkwalk.app.shelf import Shelf
@@ -64,6 +64,7 @@ def test_a_comic_is_browsed_unread_and_a_bad_page_loses_no_other(client, comic, 
     assert "truncated" in volume["job"]["error"]
     assert volume["page"] is None
     client.delete(f"/api/books/{book}")
+    empty_the_wastebasket(client)
     assert list((tmp_path / "shelf").iterdir()) == []
 
 

@@ -1,9 +1,11 @@
 """What the server remembers of a book between requests: its job, proofs and undo history."""
 
+import threading
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from functools import partial
 
+from inkwalk.app.worker import Rank, Turn
 from inkwalk.errors import InkwalkError
 from inkwalk.schema import Book, PageReading, Progress
 from inkwalk.schema.api import Choices, Job, PageProof
@@ -19,6 +21,8 @@ class Bench:
     """A job that is no longer its `job` has been cancelled. Pages go by their numbers."""
 
     job: Job | None = None
+    turn: Turn = (Rank.IDLE, 0)
+    ended: threading.Event = field(default_factory=threading.Event)
     proofs: dict[int, PageProof] = field(default_factory=dict)
     """Readings that a make has not yet put in the book, so that nothing is read or said twice."""
     history: defaultdict[int, deque[PageProof]] = field(
@@ -30,6 +34,18 @@ class Bench:
     @property
     def work(self) -> Job | None:
         return self.job if self.job and self.job.active else None
+
+    def take(self, job: Job) -> None:
+        self.job = job
+        self.ended.clear()
+
+    def dismiss(self) -> None:
+        self.job = None
+        self.ended.set()
+
+    def goes_before(self, other: "Bench") -> bool:
+        work = self.work
+        return work is not None and (work.state == "running" or self.turn < other.turn)
 
     def open_page(self, book: Book | None) -> int | None:
         asked = self.job.choices.page if self.job else None
@@ -74,7 +90,7 @@ def stored_proof(book: Book | None, number: int) -> PageProof | None:
     for index, page in enumerate(book.pages if book else []):
         if book and page.number == number and not page.skimmed:
             panel = next((way.panel for way in book.adventures if way.page == index), None)
-            return PageProof(reading=page.reading, panel=panel)
+            return PageProof(reading=page.reading.model_copy(deep=True), panel=panel)
     return None
 
 

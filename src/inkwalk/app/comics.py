@@ -4,13 +4,14 @@ import os
 import shutil
 import threading
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.parse import quote, unquote_to_bytes
 
 from pydantic import ValidationError
 
 from inkwalk.arrays import Rgb
+from inkwalk.book.store import is_book
 from inkwalk.comic.files import Comic, open_comic
+from inkwalk.disk import locked, put_in_place, staging
 from inkwalk.errors import InkwalkError
 from inkwalk.schema import Model
 
@@ -24,6 +25,13 @@ class ShelvedComic(Model):
     """Percent-encoded. An upload lies in this folder; what `play` was given stays where it is."""
 
 
+def read_entry(folder: Path) -> ShelvedComic:
+    try:
+        return ShelvedComic.model_validate_json((folder / INDEX).read_bytes())
+    except ValidationError as error:
+        raise InkwalkError("This comic's entry is damaged. Take it off the shelf.") from error
+
+
 class ComicShelf:
     def __init__(self, folder: Path) -> None:
         self._root = folder
@@ -35,35 +43,32 @@ class ComicShelf:
 
     def holds(self, book_id: str) -> bool:
         index = self.index(book_id)
-        return index.is_file() and not index.parent.is_symlink()
+        # A stranger's book may pose as an entry, to name a file outside itself.
+        return index.is_file() and not index.parent.is_symlink() and not is_book(index.parent)
 
     def add(self, book_id: str, source: Path, title: str, pages: int, is_upload: bool) -> None:
         """An upload is moved in, and then serves for as long as the book is on the shelf."""
-        if self.holds(book_id) and (self.index(book_id).parent / UPLOAD).exists():
-            return
-        with TemporaryDirectory(prefix=".", dir=self._root) as staging:
-            folder = Path(staging) / book_id
-            folder.mkdir()
+        entry = self.index(book_id).parent
+        place = Path(UPLOAD, source.name) if is_upload else source.resolve()
+        about = ShelvedComic(title=title, page_count=pages, source=quote(os.fsencode(place)))
+        with locked(self._root, book_id), staging(self._root) as folder:
+            if self.holds(book_id) and (entry / UPLOAD).exists():
+                return
             if is_upload:
                 (folder / UPLOAD).mkdir()
                 shutil.move(source, folder / UPLOAD)
-            place = Path(UPLOAD, source.name) if is_upload else source.resolve()
-            about = ShelvedComic(title=title, page_count=pages, source=quote(os.fsencode(place)))
             (folder / INDEX).write_text(about.model_dump_json(), encoding="utf-8")
-            self.remove(book_id)
-            folder.rename(self.index(book_id).parent)
+            if self.holds(book_id):  # All that it holds is a path.
+                shutil.rmtree(entry)
+            put_in_place(folder, entry)
 
-    def remove(self, book_id: str) -> None:
+    def put_down(self) -> None:
+        """Closes the open comic: some systems cannot move a file that is open."""
         with self._lock:
             self._close()
-            if self.holds(book_id):
-                shutil.rmtree(self.index(book_id).parent)
 
     def about(self, book_id: str) -> ShelvedComic:
-        try:
-            return ShelvedComic.model_validate_json(self.index(book_id).read_bytes())
-        except ValidationError as error:
-            raise InkwalkError("This comic's entry is damaged. Take it off the shelf.") from error
+        return read_entry(self.index(book_id).parent)
 
     def source(self, book_id: str) -> Path:
         path = self.index(book_id).parent / os.fsdecode(

@@ -20,22 +20,24 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 from jaxtyping import Int
 
-from inkwalk.app.routes import uploaded
+from inkwalk.app.routes import BYTES
 from inkwalk.app.tables import harmonic_planes, splat_planes
+from inkwalk.app.uploads import uploaded
 from inkwalk.arrays import Array
+from inkwalk.book.packed import is_packed
 from inkwalk.book.store import is_book
 from inkwalk.comic.files import open_comic
 from inkwalk.comic.files.pictures import BOOK_NAME, PICTURE_NAME
 from inkwalk.errors import InkwalkError
 from inkwalk.schema.api import Exhibit
 from inkwalk.splats import Gaussians, sog
-from inkwalk.splats.accessors import DAMAGE, GLB_MAGIC, open_glb
+from inkwalk.splats.gltf_json import GLB_MAGIC, open_glb
 from inkwalk.splats.khr import SPLATTING
+from inkwalk.splats.unreadable import DAMAGE
 
 if TYPE_CHECKING:
     from inkwalk.pipeline.figures import Figure
 
-BYTES = "application/octet-stream"
 SPLAT_SUFFIXES = (".glb", ".gltf", ".json", ".ksplat", ".ply", ".sog", ".splat", ".spz")
 WAYS_OUT = np.array([way for way in product(range(-2, 3), repeat=3) if any(way)], np.float32)
 """The furthest points in these directions are near enough a convex hull."""
@@ -113,6 +115,8 @@ def _as_hero(path: Path, notes: list[str]) -> bytes:
 def _is_for_shelf(path: Path) -> bool:
     if path.is_dir():
         return is_book(path) or not (path / sog.INDEX).is_file()
+    if is_packed(path):
+        return True
     with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
         if sog.INDEX in archive.namelist():  # Its textures would pass for pages.
             return False

@@ -20,6 +20,10 @@ HEADERS = {
     "X-Frame-Options": "DENY",
     "X-Content-Type-Options": "nosniff",
 }
+# Whatever a stranger's book names, the page asks no other host for it.
+ONLY_HERE = "; ".join(
+    f"{kind}-src 'self' blob: data:" for kind in ("connect", "img", "media", "font", "frame")
+)
 
 
 def refusal(status: int, detail: str) -> Response:
@@ -29,6 +33,7 @@ def refusal(status: int, detail: str) -> Response:
 async def guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
     response = _objection(request) or await answer(request)
     response.headers.update(HEADERS)
+    response.headers.setdefault("Content-Security-Policy", ONLY_HERE)
     return response
 
 

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import FileResponse
 
 from inkwalk.app.hero_edits import add_picture, edit_hero
-from inkwalk.app.hero_work import HeroWork
-from inkwalk.app.routes import INERT, TheJobs, TheShelf, uploaded
+from inkwalk.app.jobs import HERO
+from inkwalk.app.routes import INERT, TheJobs, TheShelf, inert_file, state_of_fault
+from inkwalk.app.uploads import uploaded
 from inkwalk.comic.load import load_picture
 from inkwalk.errors import InkwalkError
 from inkwalk.rig.gltf import encode_hero
@@ -32,15 +32,15 @@ async def begin_hero(name: str, request: Request, shelf: TheShelf, jobs: TheJobs
 
 
 @router.get("/{hero_id}")
-def get_hero(hero_id: str, shelf: TheShelf, jobs: TheJobs) -> Studio:
+def get_hero(hero_id: str, shelf: TheShelf, jobs: TheJobs, wait: bool = False) -> Studio:
     # The hero is read after its job, so a job that is done always comes with its result.
-    job = jobs.latest(_job_key(hero_id))
+    job = jobs.latest(HERO + hero_id, wait)
     return Studio(id=hero_id, project=shelf.heroes.project(hero_id), job=job)
 
 
 @router.delete("/{hero_id}", status_code=204)
 def remove_hero(hero_id: str, shelf: TheShelf, jobs: TheJobs) -> None:
-    jobs.cancel(_job_key(hero_id))
+    jobs.cancel(HERO + hero_id)
     shelf.heroes.remove(hero_id)
 
 
@@ -49,13 +49,9 @@ def make_hero(hero_id: str, shelf: TheShelf, jobs: TheJobs, quality: Quality = "
     """Finishes the hero, in place of any other work on it."""
     take = shelf.heroes.project(hero_id).take
     if take.file is not None and quality in ("quick", take.quality):
-        jobs.cancel(_job_key(hero_id))
+        jobs.cancel(HERO + hero_id)
     else:
-        jobs.make_hero(
-            _job_key(hero_id),
-            quality,
-            lambda steps: HeroWork(shelf.heroes, hero_id, steps).finish(quality),
-        )
+        jobs.finish_hero(hero_id, quality)
     return get_hero(hero_id, shelf, jobs)
 
 
@@ -84,19 +80,15 @@ def download_hero(hero_id: str, shelf: TheShelf) -> Response:
 
 @router.get("/{hero_id}/files/{name}")
 def get_file(hero_id: str, name: str, shelf: TheShelf) -> Response:
-    return FileResponse(shelf.heroes.file(hero_id, name), headers=INERT)
-
-
-def _job_key(hero_id: str) -> str:
-    return f"heroes/{hero_id}"  # No book's id has a slash.
+    return inert_file(shelf.heroes.file(hero_id, name))
 
 
 def _cover(hero_id: str, shelf: TheShelf, jobs: TheJobs) -> HeroCover:
-    job = jobs.latest(_job_key(hero_id))
+    job = jobs.latest(HERO + hero_id)
     try:
         project = shelf.heroes.project(hero_id)
-    except (InkwalkError, OSError):
-        return HeroCover(id=hero_id, state="damaged")
+    except (InkwalkError, OSError) as fault:
+        return HeroCover(id=hero_id, state=state_of_fault(fault))
     first, file = project.take.pictures[0], project.take.file
     return HeroCover(
         id=hero_id,

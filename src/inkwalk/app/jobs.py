@@ -1,33 +1,34 @@
-"""Runs the pipeline in the background, one job at a time: each already uses every core."""
+"""The jobs that make books, endings and heroes: one at most for each book or hero."""
 
-import logging
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import partial
-from importlib import import_module
 from pathlib import Path
-from queue import SimpleQueue
-from typing import TypeVar
 
+from inkwalk import disk
 from inkwalk.app.bench import OF_THE_PANEL, Bench
+from inkwalk.app.hero_work import HeroWork
 from inkwalk.app.making import CancelledError, Making
 from inkwalk.app.shelf import Shelf
 from inkwalk.app.switchboard import Switchboard
+from inkwalk.app.tickets import Ticket, Tickets
+from inkwalk.app.worker import Rank, Result, Worker
+from inkwalk.book.store import changing
 from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.hero_steps import HeroSteps
-from inkwalk.schema import Snapshot
+from inkwalk.schema import Book, Snapshot
 from inkwalk.schema.api import Choices, Job, Volume
 from inkwalk.schema.corrections import Correction
 from inkwalk.schema.progress import HeroProgress
 from inkwalk.schema.studio import Quality
 from inkwalk.services import Services
 
-logger = logging.getLogger(__name__)
-Result = TypeVar("Result")
-
+HERO = "heroes/"
+"""Starts the key of a hero's job. A book's key is its id, which has no slash."""
+POLL_SECONDS = 0.4
+EDIT_PATIENCE = 2  # Seconds. Every other request to change something waits meanwhile.
 TRIPPED = {
     "make": "Inkwalk tripped over this page. Try another panel; the terminal has details.",
     "redraw": "Inkwalk tripped over this ending. Try drawing it again; the terminal has details.",
@@ -41,41 +42,45 @@ class Jobs:
         self._shelf, self.switchboard = shelf, Switchboard()
         self._benches: defaultdict[str, Bench] = defaultdict(Bench)
         self._lock = threading.RLock()
-        self._queue: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
-        # A daemon, so that a second Ctrl-C need not wait for it; books are written atomically.
-        self._worker = threading.Thread(target=self._work, name="inkwalk-jobs", daemon=True)
-        self._worker.start()
+        self._tickets, self._worker = Tickets(shelf.root), Worker()
+        self.resume()
 
     def close(self) -> None:
-        """Cancels every job and waits out the running step: PyTorch aborts if cut off in one."""
-        for key in list(self._benches):
-            self.cancel(key)
-        self._queue.put(None)
-        self._worker.join()
+        """Stops at the end of the running step: PyTorch aborts if it is cut off in one."""
+        with self._lock:
+            for bench in list(self._benches.values()):
+                bench.dismiss()
+        self._worker.stop()
+        self._tickets.abandon()
 
-    def warm_up(self, module: str) -> None:
-        """Imports what the person is about to need, while they are busy with something else."""
-        self._queue.put(partial(import_module, module))
+    def resume(self) -> None:
+        """Takes over what a server that was stopped or killed had not finished on this shelf."""
+        with self._lock:
+            for ticket in self._tickets.adopt(self._can_take_on):
+                if ticket.proof:
+                    self._benches[ticket.key].proofs[ticket.job.choices.page or 0] = ticket.proof
+                self._submit(ticket, Rank.AWAITED if ticket.snapshot else Rank.PILED)
+
+    def when_idle(self, task: Callable[[], object]) -> None:
+        self._worker.put(Rank.IDLE, task)
 
     def call(self, work: Callable[[], Result]) -> Result:
-        """Waits its turn on the jobs' thread: Numba's kernels may not run on two at once."""
-        future: Future[Result] = Future()
-
-        def run() -> None:
-            try:
-                future.set_result(work())
-            except Exception as error:
-                future.set_exception(error)
-
-        self._queue.put(run)
-        return future.result()
+        """Waits for the running job, so that the two do not share the cores and the memory."""
+        return self._worker.call(work)
 
     def bench(self, book_id: str) -> Bench:
         return self._benches[book_id]
 
-    def latest(self, key: str) -> Job | None:
+    def latest(self, key: str, wait: bool = False) -> Job | None:
+        """With `wait`, unfinished work first gets a moment to end, so that polling loses none."""
         bench = self._benches.get(key)
-        return bench.job.model_copy() if bench and bench.job else None
+        if wait and bench and bench.work:
+            bench.ended.wait(POLL_SECONDS)
+        if bench is None or (job := bench.job) is None:
+            return None
+        others = [other for other in list(self._benches.values()) if other is not bench]
+        ahead = sum(other.goes_before(bench) for other in others) if job.state == "waiting" else 0
+        return job.model_copy(update={"ahead": ahead})
 
     def volume(self, book_id: str, job: Job | None = None) -> Volume:
         """The book is read after its job, so a job that is done always comes with its result."""
@@ -104,7 +109,9 @@ class Jobs:
             number = (bench.open_page(book) or 0) if choices.page is None else choices.page
             if choices.hero_at and (proof := bench.proof_of(book, number)):
                 bench.history[number].append(proof)
-            return self._make(book_id, bench.next_make(choices.model_copy(update={"page": number})))
+            job = bench.next_make(choices.model_copy(update={"page": number}))
+            ticket = Ticket(key=book_id, job=job, proof=bench.proofs.get(number))
+            return self._submit(ticket, Rank.AWAITED if book or ticket.proof else Rank.PILED)
 
     def correct(self, book_id: str, correction: Correction | None) -> Job:
         """Corrects the open page, or with None undoes that, and remakes what depends on it."""
@@ -122,84 +129,110 @@ class Jobs:
             else:
                 raise InkwalkError("This page has not been read yet. Correct it once it has.")
             choices = Choices(page=number, panel=bench.proofs[number].panel)
-            return self._make(book_id, bench.next_make(choices, frozenset(outdated)))
+            job = bench.next_make(choices, frozenset(outdated))
+            return self._submit(Ticket(key=book_id, job=job, proof=bench.proofs[number]))
 
     def redraw(self, book_id: str, snapshot: Snapshot) -> Job:
-        def work(services: Services) -> None:
-            from inkwalk.pipeline.redraw import redraw
-
-            redraw(self._shelf.own_folder(book_id), snapshot, services=services)
-
         with self._lock:
-            _refuse_if(self._benches[book_id].work is not None)
-            return self._submit(book_id, Job(kind="redraw"), work)
+            endings, job = len(self._idle_book(book_id).endings), Job(kind="redraw")
+            return self._submit(Ticket(key=book_id, job=job, snapshot=snapshot, endings=endings))
+
+    def finish_hero(self, hero_id: str, quality: Quality) -> None:
+        """Replaces any unfinished work on it."""
+        job = Job(kind="refine" if quality == "full" else "hero")
+        with self._lock:
+            self._submit(Ticket(key=HERO + hero_id, job=job))
 
     @contextmanager
     def editing(self, book_id: str) -> Iterator[Path]:
         """A book's folder, in which nothing else is written for as long as the block lasts."""
         with self._lock:
-            if self._shelf.book(book_id) is None:
-                raise InkwalkError("This page is not a book yet. Wait until it has been made.")
-            _refuse_if(self._benches[book_id].work is not None)
-            yield self._shelf.own_folder(book_id)
-
-    def make_hero(self, key: str, quality: Quality, work: Callable[[HeroSteps], None]) -> None:
-        """Replaces any unfinished work under the same key."""
-        job = Job(kind="refine" if quality == "full" else "hero")
-
-        def report(progress: HeroProgress) -> None:
-            if self._benches[key].job is not job:
-                raise CancelledError
-            job.hero_progress = progress
-
-        with self._lock:
-            self._submit(key, job, lambda services: work(HeroSteps(report, services)))
+            self._idle_book(book_id)
+            with changing(folder := self._shelf.own_folder(book_id), EDIT_PATIENCE):
+                yield folder
 
     def cancel(self, key: str) -> None:
         """Forgets the bench, too."""
-        if bench := self._benches.pop(key, None):
-            bench.job = None
+        with self._lock:
+            if bench := self._benches.pop(key, None):
+                bench.dismiss()
+            self._tickets.drop(key)
+
+    def _can_take_on(self, key: str) -> bool:
+        shelf = self._shelf.heroes if key.startswith(HERO) else self._shelf
+        return shelf.holds(key.removeprefix(HERO)) and self._benches[key].work is None
+
+    def _idle_book(self, book_id: str) -> Book:
+        if (book := self._shelf.book(book_id)) is None:
+            raise InkwalkError("This page is not a book yet. Wait until it has been made.")
+        _refuse_if(self._benches[book_id].work is not None)
+        return book
 
     def _free_bench(self, book_id: str) -> Bench:
         bench = self._benches[book_id]
         _refuse_if(bench.work is not None and bench.work.kind == "redraw")
         return bench
 
-    def _make(self, book_id: str, job: Job) -> Job:
-        making = Making(self._shelf, book_id, self._benches[book_id], job, self._lock)
-        return self._submit(book_id, job, making.run)
-
-    def _submit(self, key: str, job: Job, work: Callable[[Services], None]) -> Job:
+    def _submit(self, ticket: Ticket, rank: Rank = Rank.AWAITED) -> Job:
         """Returns the job as it was queued, however soon it ends."""
-        bench = self._benches[key]
-        bench.job, queued = job, job.model_copy()
-        hosted = partial(self.switchboard.run, key, work, lambda: bench.job is job)
-        self._queue.put(partial(_run, bench, job, hosted))
+        self._tickets.keep(ticket)
+        bench, queued = self._benches[ticket.key], ticket.job.model_copy()
+        bench.take(ticket.job)
+        bench.turn = self._worker.put(rank, partial(self._run, ticket, bench))
         return queued
 
-    def _work(self) -> None:
-        while task := self._queue.get():
-            try:
-                task()
-            except Exception:
-                logger.exception("A background job failed.")
+    def _run(self, ticket: Ticket, bench: Bench) -> None:
+        job, problem = ticket.job, None
+        with self._lock:
+            if bench.job is not job:
+                return
+            job.state = "running"
+        try:
+            self.switchboard.run(
+                ticket.key, partial(self._work, ticket, bench), lambda: bench.job is job
+            )
+        except CancelledError:
+            pass
+        except InkwalkError as error:
+            problem = str(error)
+        except OSError as error:
+            problem = disk.explained(error)
+        except Exception:
+            problem = TRIPPED[job.kind]
+            raise
+        finally:
+            with self._lock:
+                if bench.job is job:
+                    self._tickets.drop(ticket.key)
+                    job.error, job.state = problem or job.error, "failed" if problem else "done"
+                    bench.ended.set()
+
+    def _work(self, ticket: Ticket, bench: Bench, services: Services) -> None:
+        job, shelf = ticket.job, self._shelf
+
+        def report(progress: HeroProgress) -> None:
+            if bench.job is not job:
+                raise CancelledError
+            job.hero_progress = progress
+
+        if job.kind == "make":
+            Making(shelf, ticket.key, bench, job, self._lock).run(services)
+        elif ticket.snapshot:
+            _redraw(shelf, ticket, ticket.snapshot, services)
+        else:
+            work = HeroWork(
+                shelf.heroes, ticket.key.removeprefix(HERO), HeroSteps(report, services)
+            )
+            work.finish("full" if job.kind == "refine" else "quick")
 
 
-def _run(bench: Bench, job: Job, work: Callable[[], None]) -> None:
-    if bench.job is not job:
-        return
-    job.state = "running"
-    try:
-        work()
-    except CancelledError:
-        job.state = "done"
-    except (InkwalkError, OSError) as error:
-        job.error, job.state = str(error), "failed"
-    except Exception:
-        job.error, job.state = TRIPPED[job.kind], "failed"
-        raise
-    else:
-        job.state = "done"
+def _redraw(shelf: Shelf, ticket: Ticket, snapshot: Snapshot, services: Services) -> None:
+    from inkwalk.pipeline.redraw import redraw
+
+    book = shelf.book(ticket.key)
+    since = book.endings[ticket.endings :] if book and ticket.is_resumed else []
+    if not any(ending.snapshot == snapshot for ending in since):
+        redraw(shelf.own_folder(ticket.key), snapshot, services=services)
 
 
 def _refuse_if(busy: bool) -> None:

@@ -4,6 +4,7 @@ from contextlib import AbstractContextManager
 
 from inkwalk.app.bench import BEFORE_HERO, Bench, stored_proof
 from inkwalk.app.shelf import Shelf
+from inkwalk.book.store import changing
 from inkwalk.schema import Book, PageReading, Progress
 from inkwalk.schema.api import Job, PageProof
 from inkwalk.services import Services
@@ -28,6 +29,11 @@ class Making:
         self._number = job.choices.page or 0
 
     def run(self, services: Services) -> None:
+        # Another server on this shelf may be making the same page; this one then finds it made.
+        with changing(self._shelf.own_folder(self._id)):
+            self._make(services)
+
+    def _make(self, services: Services) -> None:
         from inkwalk.pipeline.make import make
 
         shelf, choices = self._shelf, self._job.choices

@@ -11,9 +11,11 @@ from fastapi import APIRouter, Request
 from fastapi import Path as InPath
 
 from inkwalk.app.guard import MAX_COMIC_BYTES
-from inkwalk.app.hero_shelf import NotOnShelfError
-from inkwalk.app.routes import TheJobs, TheShelf, file_name, write_body
+from inkwalk.app.hero_shelf import NotOnShelfError, changed_at
+from inkwalk.app.routes import TheJobs, TheShelf
 from inkwalk.app.shelf import Shelf
+from inkwalk.app.uploads import file_name, write_body
+from inkwalk.book.store import INDEX
 from inkwalk.comic.files.archives import STRAY
 from inkwalk.comic.files.contents import MAX_FILES, MAX_UNPACKED_GB, too_many_files
 from inkwalk.errors import InkwalkError
@@ -34,7 +36,7 @@ _bytes: Counter[str] = Counter()
 @router.post("")
 def begin_parcel(name: str, shelf: TheShelf) -> Parcel:
     for old in shelf.root.glob(f"{PREFIX}*"):
-        if time.time() - old.stat().st_mtime > ABANDONED_SECONDS:
+        if time.time() - changed_at(old) > ABANDONED_SECONDS:
             shutil.rmtree(old, ignore_errors=True)
     parcel = Parcel(id=secrets.token_hex(8))
     (shelf.root / f"{PREFIX}{parcel.id}" / file_name(name)).mkdir(parents=True)
@@ -62,7 +64,7 @@ async def add_file(parcel_id: ParcelId, name: str, request: Request, shelf: TheS
 @router.post("/{parcel_id}/shelve")
 def shelve_parcel(parcel_id: ParcelId, shelf: TheShelf, jobs: TheJobs) -> Volume:
     try:
-        return jobs.volume(shelf.add(_folder(shelf, parcel_id), is_upload=True))
+        return jobs.volume(shelf.add(_book_or_comic(_folder(shelf, parcel_id)), is_upload=True))
     finally:
         drop_parcel(parcel_id, shelf)
 
@@ -77,6 +79,16 @@ def _folder(shelf: Shelf, parcel_id: str) -> Path:
     for folder in shelf.root.glob(f"{PREFIX}{parcel_id}/*"):
         return folder
     raise NotOnShelfError
+
+
+def _book_or_comic(folder: Path) -> Path:
+    """A dropped folder lies inside the parcel's. Some comics have a book.json of their own."""
+    for index in [*folder.glob(INDEX), *folder.glob(f"*/{INDEX}")]:
+        with index.open("rb") as file:
+            if b'"format_version"' in file.read(100):
+                return index.parent
+        index.unlink()
+    return folder
 
 
 def _part(name: str) -> str:

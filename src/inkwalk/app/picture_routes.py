@@ -6,11 +6,10 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from fastapi import APIRouter, Response
-from fastapi.responses import FileResponse
 from PIL import Image, ImageOps
 from pydantic import NonNegativeInt
 
-from inkwalk.app.routes import INERT, TheJobs, TheShelf
+from inkwalk.app.routes import TheJobs, TheShelf, inert_file
 from inkwalk.app.shelf import Shelf
 from inkwalk.errors import InkwalkError
 from inkwalk.schema import Book
@@ -30,7 +29,7 @@ def get_open_page(book_id: str, shelf: TheShelf, jobs: TheJobs) -> Response:
 @router.get("/pages/{number}")
 def get_page(book_id: str, number: NonNegativeInt, shelf: TheShelf) -> Response:
     if file := shelf.page_file(book_id, number):
-        return FileResponse(file, headers=INERT)
+        return inert_file(file)
     encoded = io.BytesIO()
     Image.fromarray(shelf.comics.page(book_id, number)).save(encoded, "PNG", compress_level=1)
     return Response(encoded.getvalue(), media_type="image/png")
@@ -77,8 +76,9 @@ def _small(
 ) -> bytes:
     """A thumbnail, or a cover cropped about `middle`. Ids and files are named by their content."""
     if file:
-        with Image.open(file) as stored:
-            image = stored.convert("RGB")
+        from inkwalk.pipeline.opened import read_picture
+
+        image = Image.fromarray(read_picture(file.parent, file.name))
     else:
         image = Image.fromarray(shelf.comics.page(book_id, number, max(COVER_SIZE)))
     if middle is None:

@@ -5,6 +5,8 @@ import os
 import socket
 import threading
 import webbrowser
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Literal
 from urllib.parse import quote
@@ -13,6 +15,7 @@ import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
+from starlette.requests import ClientDisconnect
 
 from inkwalk.app import (
     exhibit,
@@ -22,19 +25,22 @@ from inkwalk.app import (
     service_routes,
     story_routes,
     voice_routes,
+    wastebasket_routes,
 )
 from inkwalk.app.guard import HOST, guard, refusal
 from inkwalk.app.hero_shelf import NotOnShelfError
 from inkwalk.app.jobs import Jobs
 from inkwalk.app.routes import router
 from inkwalk.app.shelf import Shelf, default_folder
-from inkwalk.book.store import is_book
+from inkwalk.book.store import is_book, load_book
+from inkwalk.disk import NO_ROOM, explained
 from inkwalk.errors import InkwalkError
 from inkwalk.services import ServiceError
 from inkwalk.showcase import shipped_books
 
 USUAL_PORT = 8765
 INTERRUPTED = 130  # The exit status that shells give to Ctrl-C.
+CATALOGUE = "catalogue.json"
 PLAYER = Path(__file__).parent / "static"
 NEEDS = {"models": "inkwalk.pipeline.hero_figure", "redraw": "inkwalk.pipeline.redraw"}
 
@@ -48,7 +54,7 @@ def play(
 ) -> None:
     """Runs the app until interrupted, open at the shelf or at `thing`.
 
-    That is a comic, a book's folder, or a model, hero or splat file to be seen in the orbit view.
+    That is a comic, a book, a catalogue's folder, or a model, hero or splat file to be shown.
     `axes` says which way up a splat file is, as for `convert`.
     """
     if not PLAYER.is_dir():
@@ -61,8 +67,7 @@ def play(
         if shown is not None:
             url += "#/exhibit"
         elif path is not None:
-            book_id = shelf.borrow(path) if is_book(path) else shelf.add(path)
-            url += f"#/book/{quote(book_id)}"
+            url += _shelved(path, shelf)
         jobs = Jobs(shelf)
         print(f"Inkwalk is at {url} (Ctrl-C stops it)", flush=True)
         if open_browser:
@@ -83,6 +88,7 @@ def create_app(shelf: Shelf, jobs: Jobs, shown: exhibit.Shown | None = None) -> 
     app.state.shelf, app.state.jobs, app.state.shown = shelf, jobs, shown
     app.middleware("http")(guard)
     app.include_router(router)
+    app.include_router(wastebasket_routes.router)
     app.include_router(service_routes.router)
     app.include_router(voice_routes.router)
     for routes in (picture_routes, parcel_routes, story_routes, hero_routes, exhibit):
@@ -90,7 +96,7 @@ def create_app(shelf: Shelf, jobs: Jobs, shown: exhibit.Shown | None = None) -> 
 
     @app.post("/api/warm-up/{need}", status_code=204)
     def warm_up(need: Literal["models", "redraw"]) -> None:
-        jobs.warm_up(NEEDS[need])
+        jobs.when_idle(partial(import_module, NEEDS[need]))
 
     app.mount("/", StaticFiles(directory=PLAYER, html=True, check_dir=False))
 
@@ -104,7 +110,11 @@ def create_app(shelf: Shelf, jobs: Jobs, shown: exhibit.Shown | None = None) -> 
 
     @app.exception_handler(OSError)
     def explain_disk(_: Request, error: OSError) -> Response:
-        return refusal(500, f"The shelf could not be read or written: {error}")
+        return refusal(507 if error.errno in NO_ROOM else 500, explained(error))
+
+    @app.exception_handler(ClientDisconnect)
+    def drop_upload(_: Request, __: ClientDisconnect) -> Response:
+        return refusal(400, "The upload was cancelled.")
 
     @app.exception_handler(RequestValidationError)
     def explain_request(_: Request, error: RequestValidationError) -> Response:
@@ -112,6 +122,19 @@ def create_app(shelf: Shelf, jobs: Jobs, shown: exhibit.Shown | None = None) -> 
         return refusal(422, f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
 
     return app
+
+
+def _shelved(path: Path, shelf: Shelf) -> str:
+    """Puts it on the shelf, and returns the part of the address that opens it."""
+    if is_book(path):
+        load_book(path)
+        return f"#/book/{quote(shelf.borrow(path))}"
+    if not (path / CATALOGUE).is_file():
+        return f"#/book/{quote(shelf.add(path))}"
+    for folder in path.iterdir():
+        if is_book(folder) and not folder.is_symlink() and not folder.name.startswith("."):
+            shelf.borrow(folder)
+    return ""
 
 
 def _listen(port: int | None) -> socket.socket:

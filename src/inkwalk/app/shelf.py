@@ -1,26 +1,28 @@
 """The folder that keeps a person's books, and the comics and pages that wait to become books."""
 
 import hashlib
+import io
 import os
 import re
-import shutil
-import threading
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 from platformdirs import user_data_path
 
+from inkwalk import disk
 from inkwalk.app import comics
-from inkwalk.app.hero_shelf import HeroShelf, NotOnShelfError
+from inkwalk.app.hero_shelf import HeroShelf, NotOnShelfError, changed_at
 from inkwalk.app.shipped import bring_up_to_date, copy_shipped
+from inkwalk.app.wastebasket import Wastebasket, new_stamp
 from inkwalk.arrays import Rgb
-from inkwalk.book.store import is_book, load_book, title_of
+from inkwalk.book.packed import copy_book, is_packed
+from inkwalk.book.store import INDEX, changing, is_book, load_book, title_of
 from inkwalk.comic.files import open_comic
-from inkwalk.errors import InkwalkError
+from inkwalk.errors import InkwalkError, NewerFormatError
 from inkwalk.schema import Book
 
 WAITING = ".waiting.png"  # Never a name that a person's own picture has: these get deleted.
@@ -29,6 +31,22 @@ ID_LENGTH = 12
 
 def default_folder() -> Path:
     return Path(os.environ.get("INKWALK_SHELF") or user_data_path("inkwalk") / "shelf")
+
+
+def id_of(name: str) -> str:
+    """Of the book that a file or folder on the shelf belongs to."""
+    return name.removesuffix(WAITING).removesuffix(comics.SUFFIX)
+
+
+def waiting_title(page: Path) -> str:
+    with Image.open(page, formats=["PNG"]) as picture:
+        return str(picture.info.get("Title", id_of(page.name)))
+
+
+def edition_of(folder: Path) -> tuple[int, int, int]:
+    """Changes whenever the book does."""
+    status = (folder / INDEX).stat()
+    return status.st_ino, status.st_mtime_ns, status.st_size
 
 
 class Shelf:
@@ -41,19 +59,19 @@ class Shelf:
         self.comics = comics.ComicShelf(self.root)
         self._borrowed: dict[str, Path] = {}
         self._shipped = {book.name: book.resolve() for book in shipped}
-        self._copying = threading.Lock()
+        self.wastebasket = Wastebasket(self.root)
+        self.returned: dict[str, tuple[str, Path]] = {}
+        """Borrowed books that have been taken off the shelf, as the wastebasket lists them."""
+        disk.sweep(self.root)
         for book_id, book in self._shipped.items():
             with suppress(InkwalkError, OSError):  # There is no copy, or the shelf lists its fault.
                 bring_up_to_date(book, self.root / book_id)
 
     def ids(self) -> list[str]:
         """The shipped books, and then the most recently changed first."""
-        names = {
-            path.name.removesuffix(WAITING).removesuffix(comics.SUFFIX)
-            for path in self.root.iterdir()
-        }
+        names = {id_of(path.name) for path in self.root.iterdir()}
         own = filter(self.holds, (names | self._borrowed.keys()) - self._shipped.keys())
-        return [*self._shipped, *sorted(own, key=lambda name: -self._stored(name).stat().st_mtime)]
+        return [*self._shipped, *sorted(own, key=lambda name: -changed_at(self._stored(name)))]
 
     def holds(self, book_id: str) -> bool:
         # A leading dot marks work in progress, and also rules out "..".
@@ -69,7 +87,9 @@ class Shelf:
         return self.folder(book_id) == self._shipped.get(book_id)
 
     def add(self, source: Path, is_upload: bool = False) -> str:
-        """Shelves a comic or a page. The same one always gives the same book."""
+        """Shelves a comic, a page or a copy of a book. The same one always gives the same book."""
+        if is_packed(source) or is_book(source):
+            return self._add_book(source, is_upload)
         with open_comic(source) as comic:
             title = comic.title or title_of(source.absolute())
             if comic.page_count == 1:
@@ -80,7 +100,6 @@ class Shelf:
 
     def borrow(self, folder: Path) -> str:
         """Shelves a book that lives elsewhere, in place, until the server stops."""
-        load_book(folder)
         folder = folder.resolve()
         if folder.parent == self.root or folder in self._shipped.values():
             return folder.name
@@ -89,13 +108,21 @@ class Shelf:
         return book_id
 
     def remove(self, book_id: str) -> None:
-        """Deletes a book. A borrowed one only leaves the shelf, and a shipped one starts afresh."""
+        """Into the wastebasket. A borrowed book stays where it is; a shipped one starts afresh."""
         self._require(book_id)
-        if self._borrowed.pop(book_id, None) is None:
-            self.drop_waiting_page(book_id)
-            self.comics.remove(book_id)
-            if is_book(self.root / book_id):
-                shutil.rmtree(self.root / book_id)
+        if borrowed := self._borrowed.pop(book_id, None):
+            self.returned[new_stamp()] = (book_id, borrowed)
+            return
+        try:
+            self.book(book_id)
+        except NewerFormatError:
+            raise
+        except (InkwalkError, OSError):
+            pass  # A damaged one can go.
+        self.comics.put_down()
+        book, comic = self.root / book_id, self.comics.index(book_id).parent
+        parts = {book: is_book(book), comic: self.comics.holds(book_id)}
+        self.wastebasket.put([*filter(parts.get, parts), self._waiting_page(book_id)])
 
     def drop_waiting_page(self, book_id: str) -> None:
         self._waiting_page(book_id).unlink(missing_ok=True)
@@ -107,23 +134,22 @@ class Shelf:
 
     def own_folder(self, book_id: str) -> Path:
         """Where the book may be changed."""
-        with self._copying:
-            if self.is_in_package(book_id):
-                copy_shipped(self._shipped[book_id], self.root / book_id)
+        if self.is_in_package(book_id):
+            copy_shipped(self._shipped[book_id], self.root / book_id)
         return self.folder(book_id)
 
     def book(self, book_id: str) -> Book | None:
-        """None while only its comic or its page is here."""
+        """None while only its comic or its page is here. It is shared, so never change it."""
         self._require(book_id)
-        return load_book(self.folder(book_id)) if is_book(self.folder(book_id)) else None
+        folder = self.folder(book_id)
+        return _recent_book(folder, edition_of(folder)) if is_book(folder) else None
 
     def title(self, book_id: str, book: Book | None) -> str:
         if book:
             return book.title
         if self.comics.holds(book_id):
             return self.comics.about(book_id).title
-        with Image.open(self._waiting_page(book_id)) as page:
-            return str(page.info.get("Title", book_id))
+        return waiting_title(self._waiting_page(book_id))
 
     def page_count(self, book_id: str, book: Book | None) -> int:
         if book:
@@ -164,12 +190,25 @@ class Shelf:
         """Only the pixels are kept."""
         book_id = _id_for(page.tobytes())
         if not self.holds(book_id):
-            info = PngInfo()
+            info, encoded = PngInfo(), io.BytesIO()
             info.add_itxt("Title", title)
-            with TemporaryDirectory(prefix=".", dir=self.root) as staging:
-                copy = Path(staging) / "page.png"
-                Image.fromarray(page).save(copy, pnginfo=info, compress_level=1)
-                copy.replace(self._waiting_page(book_id))
+            Image.fromarray(page).save(encoded, "PNG", pnginfo=info, compress_level=1)
+            disk.write_whole(self._waiting_page(book_id), encoded.getvalue())
+        return book_id
+
+    def _add_book(self, source: Path, is_upload: bool) -> str:
+        """One that is here already keeps the endings that it has gained."""
+        with disk.staging(self.root) as staged:
+            try:
+                copy_book(source, staged)
+            except InkwalkError as error:
+                name = source.name if is_upload else str(source)
+                raise InkwalkError(str(error).replace(str(source), name)) from error
+            book_id = _id_for(b"".join(map(_hashed, sorted(staged.iterdir()))))
+            if not is_book(self.root / book_id):
+                with changing(self.root / book_id):
+                    if not is_book(self.root / book_id):
+                        disk.put_in_place(staged, self.root / book_id)
         return book_id
 
     def _require(self, book_id: str) -> None:
@@ -185,6 +224,16 @@ class Shelf:
 
     def _waiting_page(self, book_id: str) -> Path:
         return self.root / f"{book_id}{WAITING}"
+
+
+@lru_cache(maxsize=4)
+def _recent_book(folder: Path, _edition: object) -> Book:
+    return load_book(folder)
+
+
+def _hashed(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
 
 
 def _id_for(content: bytes) -> str:

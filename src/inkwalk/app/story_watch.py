@@ -1,9 +1,14 @@
 """Notices that a book's story file has been changed in a text editor."""
 
+from contextlib import suppress
+from pathlib import Path
+
 from inkwalk.app.jobs import Jobs
 from inkwalk.app.shelf import Shelf
 from inkwalk.book.store import INDEX, is_as_written
 from inkwalk.errors import InkwalkError
+
+LONGEST_STORY = 2**23  # Bytes: more than the compiler takes.
 
 
 def pick_up_story(book_id: str, shelf: Shelf, jobs: Jobs) -> None:
@@ -13,17 +18,24 @@ def pick_up_story(book_id: str, shelf: Shelf, jobs: Jobs) -> None:
         return
     name = book.adventure.story
     story = folder / name
-    if not story.is_file() or (text := story.read_bytes()) == bench.story_checked:
+    if not story.is_file() or (text := _start_of(story)) == bench.story_checked:
         return
     # A file that is newer than the book may have been changed back to what Inkwalk wrote.
     is_newer = story.stat().st_mtime > (folder / INDEX).stat().st_mtime
     bench.story_problem = None
-    if is_newer or not is_as_written(folder, book, name):
-        from inkwalk.pipeline.story_files import retell
+    if not is_newer and is_as_written(folder, book, name):
+        bench.story_checked = text
+        return
+    from inkwalk.pipeline.story_files import retell
 
-        with jobs.editing(book_id):
-            try:
-                retell(folder)
-            except InkwalkError as error:
-                bench.story_problem = str(error)
-    bench.story_checked = text
+    with suppress(InkwalkError), jobs.editing(book_id):  # If it is busy, the next visit does.
+        bench.story_checked = text
+        try:
+            retell(folder)
+        except InkwalkError as error:
+            bench.story_problem = str(error)
+
+
+def _start_of(story: Path) -> bytes:
+    with story.open("rb") as file:
+        return file.read(LONGEST_STORY)

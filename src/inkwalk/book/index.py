@@ -30,7 +30,7 @@ def parse_index(content: bytes, where: object) -> Book:
     """`where` names the book in messages."""
     if len(content) > MAX_INDEX_MB * 2**20 or content.count(b",") > MOST_VALUES:
         raise InkwalkError(
-            f"{where} is past the limit of {MAX_INDEX_MB} MB for its {INDEX}; split it into volumes."
+            f"{where} is past the limit of {MAX_INDEX_MB} MB for its {INDEX}; make two books."
         )
     damaged = f"The {INDEX} of {where} is damaged, or is not Inkwalk's"
     try:

@@ -60,7 +60,7 @@ def copy_book(source: Path, folder: Path) -> None:
 
 @contextmanager
 def book_folder(book: Path) -> Iterator[Path]:
-    """For reading: a book's own folder, or a packed book unpacked for as long as the block lasts."""
+    """For reading: a book's own folder, or a packed book unpacked while the block lasts."""
     if not is_packed(book):
         yield book
         return

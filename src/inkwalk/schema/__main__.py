@@ -6,7 +6,7 @@ from typing import Any, get_args
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
 from pydantic_core import CoreSchema, core_schema
 
-from inkwalk.schema.api import Cover, Exhibit, HeroCover, Parcel, Refusal, Studio, Volume
+from inkwalk.schema.api import Cover, Exhibit, HeroCover, Parcel, Refusal, Removed, Studio, Volume
 from inkwalk.schema.base import Model
 from inkwalk.schema.corrections import Correction
 from inkwalk.schema.editor import Manuscript
@@ -36,7 +36,7 @@ class ForTypeScript(GenerateJsonSchema):
 if __name__ == "__main__":
     models: list[type[Model]] = [Cover, Exhibit, Refusal, Volume, HeroCover, Studio, ClipExtras]
     models += [Listening, PhraseTable, Stretch, TypedLine, Understanding]
-    models += [Question, SettingsSheet, Manuscript, Parcel]
+    models += [Question, SettingsSheet, Manuscript, Parcel, Removed]
     models += [ShareRequest, Sharing, Site, WayFile]
     models += [*get_args(Edit), *get_args(Correction)]
     _, definitions = models_json_schema(

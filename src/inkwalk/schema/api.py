@@ -12,6 +12,7 @@ from inkwalk.schema.reading import PageReading
 from inkwalk.schema.studio import HeroProject
 
 Words = Annotated[str, Field(max_length=2000)]
+Shelved = Literal["unmade", "busy", "ready", "damaged", "newer"]
 
 
 class Choices(Model):
@@ -52,6 +53,8 @@ class Job(Model):
     hero_progress: HeroProgress | None = None
     error: str | None = None
     """Why it failed; or, in a job that is done, a correction that came to nothing."""
+    ahead: int = 0
+    """While it waits, how many jobs go before it."""
 
     @property
     def active(self) -> bool:
@@ -63,13 +66,28 @@ class Cover(Model):
 
     id: str
     title: str
-    state: Literal["unmade", "busy", "ready", "damaged"]
+    state: Shelved
     endings: int
     page_count: int = 1
     shipped: bool = False
     """Whether it came with Inkwalk."""
     removable: bool = True
     """A shipped book is not, until the reader has a copy of their own."""
+    job: Job | None = None
+    """The latest, without the page's reading."""
+
+
+class Removed(Model):
+    """Something in the wastebasket."""
+
+    id: str
+    of: str
+    """Its id on the shelf."""
+    kind: str
+    """A book, a hero, or a comic that was not made into a book."""
+    title: str
+    at: float
+    """When it was removed, in seconds since 1970."""
 
 
 class Volume(Model):
@@ -101,7 +119,7 @@ class HeroCover(Model):
     """A hero as the shelf lists it. Its files are under `api/heroes/{id}/files/`."""
 
     id: str
-    state: Literal["unmade", "busy", "ready", "damaged"]
+    state: Shelved
     name: str | None = None
     portrait: str | None = None
     file: str | None = None
