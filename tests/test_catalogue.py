@@ -151,15 +151,18 @@ def two_nodes(monkeypatch):
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # Loopback only.
     monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex())
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+    from ray._private import ray_constants
     from ray._private.node import Node
     from ray.cluster_utils import Cluster
 
+    monkeypatch.setattr(ray_constants, "ENABLE_RAY_CLUSTER", False)  # If it was imported before.
     # Even with statistics off, that server asks the network which cloud it is in.
     monkeypatch.setattr(Node, "start_api_server", lambda *_, **__: None)
     cluster = Cluster(shutdown_at_exit=False)
     try:
         for _ in range(2):
             cluster.add_node(num_cpus=1, include_dashboard=False, include_log_monitor=False)
+        assert cluster.address.startswith("127.0.0.1:")
         yield cluster
     finally:
         cluster.shutdown()

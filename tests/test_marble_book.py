@@ -27,7 +27,7 @@ def test_a_book_is_made_through_marble_and_a_failure_loses_nothing(
         return company.Player(OpenBook(sample_book).hero, file, panel, False, local.hero.made_from)
 
     monkeypatch.setattr(company, "drawn_player", as_lifted_before)
-    monkeypatch.setattr(company, "lift_extras", lambda *_: {})
+    monkeypatch.setattr(company, "choose_extras", lambda *_: [])
     with Marble() as server:
         services = Services(
             {"world": "marble"}, lambda _: True, addresses={"marble": server.address}

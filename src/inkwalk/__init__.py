@@ -7,11 +7,12 @@ from inkwalk.errors import InkwalkError
 
 if TYPE_CHECKING:
     from inkwalk.app.embed import embed
+    from inkwalk.app.publish_api import export, publish
     from inkwalk.app.server import play
     from inkwalk.book.store import load_book
     from inkwalk.pipeline.animate import animate
     from inkwalk.pipeline.bind import bind
-    from inkwalk.pipeline.catalogue import make_all
+    from inkwalk.pipeline.catalogue import Outcome, make_all
     from inkwalk.pipeline.convert import convert
     from inkwalk.pipeline.fit import fit_splats
     from inkwalk.pipeline.hero import make_hero
@@ -25,15 +26,19 @@ if TYPE_CHECKING:
     from inkwalk.pipeline.unpack import unpack
     from inkwalk.services import ServiceError, Services
     from inkwalk.splats.differentiable import rasterise
+    from inkwalk.story.playthrough import best_playthrough
 
 __all__ = [
     "InkwalkError",
+    "Outcome",
     "ServiceError",
     "Services",
     "animate",
+    "best_playthrough",
     "bind",
     "convert",
     "embed",
+    "export",
     "fit_splats",
     "load_book",
     "make",
@@ -42,6 +47,7 @@ __all__ = [
     "order",
     "paint",
     "play",
+    "publish",
     "rasterise",
     "read",
     "redraw",
@@ -51,10 +57,14 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Outcome": "pipeline.catalogue",
     "ServiceError": "services",
     "Services": "services",
+    "best_playthrough": "story.playthrough",
     "embed": "app.embed",
     "play": "app.server",
+    "export": "app.publish_api",
+    "publish": "app.publish_api",
     "load_book": "book.store",
     "fit_splats": "pipeline.fit",
     "make_all": "pipeline.catalogue",

@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 import inkwalk
-from inkwalk.app.commands import bind, books, doctor, embed, fit, hero, models, order
+from inkwalk.app.commands import bind, books, doctor, embed, fit, hero, models, order, publish
 from inkwalk.app.commands.terminal import stderr
 from inkwalk.errors import InkwalkError
 
@@ -93,6 +93,7 @@ def convert(
     print(*converted.paths, sep="\n")
 
 
+publish.register(app)
 hero.register(app)
 embed.register(app)
 fit.register(app)
@@ -108,9 +109,11 @@ def main() -> None:
     except InkwalkError as error:
         _fail(str(error), 1)
     except OSError as error:
-        if error.filename is None:
+        from inkwalk.disk import NO_ROOM, explained
+
+        if error.filename is None and error.errno not in NO_ROOM:
             raise
-        _fail(f"Cannot use {error.filename}: {error.strerror}. Check the path.", 1)
+        _fail(explained(error), 1)
     except typer.TyperException as error:
         _fail(f"{error.format_message()} See `inkwalk --help`.", 2)
 

@@ -1,8 +1,14 @@
 """Who and what a way in is played with: its hero, its extras and its world."""
 
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from numba import config
 
 from inkwalk.book.store import Draft
 from inkwalk.errors import InkwalkError
@@ -14,7 +20,7 @@ from inkwalk.pipeline.casting import (
     own_hero_among,
     returning_guest,
 )
-from inkwalk.pipeline.extras import extras_on_stage, lift_extras
+from inkwalk.pipeline.extras import MOST_EXTRAS, Extra, choose_extras, extras_on_stage, lift_extra
 from inkwalk.pipeline.progress import Reporter
 from inkwalk.pipeline.reuse import GIVEN, figure_digests, world_digest
 from inkwalk.pipeline.unfinished import Unfinished
@@ -73,18 +79,39 @@ def assemble(
     leaf, reading, panel = way.leaf, way.reading, way.panel
     marble = services.chosen("world")
     kept = _kept(way, marble, services, draft) if sources == Sources() else None
-    with reporter.step("hero"):
-        own = own_hero_among([*filter(None, [way.earlier]), *way.on_page], leaf, reading, draft)
-        player = guest or _drawn(way, own, draft)
-        extras = {} if kept or sources.world else _extras(way, draft)
-    with reporter.step("world"):
-        world = kept.world if kept else _world(way, sources, set(extras), marble, draft)
+    own = own_hero_among([*filter(None, [way.earlier]), *way.on_page], leaf, reading, draft)
+    stored = [cast for other in way.on_page for cast in other.extras]
+    with _helpers() as helpers:
+        with reporter.step("hero"):
+            lifting = helpers.submit(lambda: guest or _drawn(way, own, draft))
+            chosen = (
+                [] if kept or sources.world else choose_extras(leaf, reading, panel, draft, stored)
+            )
+            lifted = {extra.character for extra in chosen}
+            build: Callable[[], World] = partial(_world, way, sources, lifted, marble, draft)
+            if not (kept or marble):  # Marble asks and charges, so it waits for the rest.
+                build = helpers.submit(build).result
+            lifts = {one.character: helpers.submit(_extra, way, one, draft) for one in chosen}
+            player = lifting.result()
+            extras = {character: lift.result() for character, lift in lifts.items()}
+        with reporter.step("world"):
+            world = kept.world if kept else build()
     hero = on_stage(player, reading, panel, world.place)
     if kept and kept.hero.file == hero.file:
         # Worked out again from the stored file, it would differ by rounding.
         hero.start, hero.scale = kept.hero.start, kept.hero.scale
     others = kept.extras if kept else extras_on_stage(extras, reading, panel, world.place)
     return Company(player, hero, own if player.is_guest else None, others, world)
+
+
+@contextmanager
+def _helpers() -> Iterator[ThreadPoolExecutor]:
+    """Figures and the world are made side by side, as each keeps only about one core busy."""
+    helpers = ThreadPoolExecutor(min(2 + MOST_EXTRAS, config.NUMBA_NUM_THREADS))
+    try:
+        yield helpers
+    finally:
+        helpers.shutdown(cancel_futures=True)
 
 
 def _made_from(way: WayIn, marble: Link | None) -> str:
@@ -116,13 +143,13 @@ def _drawn(way: WayIn, own: CastHero | None, draft: Unfinished) -> Player:
     return players[character]
 
 
-def _extras(way: WayIn, draft: Unfinished) -> dict[int, Player]:
-    made_from = f"extras {_made_from(way, None)}"
-    if (extras := draft.figures(made_from)) is None:
-        stored = [cast for other in way.on_page for cast in other.extras]
-        extras = lift_extras(way.leaf, way.reading, way.panel, draft, stored)
-    draft.note_figures(made_from, extras)
-    return extras
+def _extra(way: WayIn, extra: Extra, draft: Unfinished) -> Player:
+    made_from = f"extra {way.panel} {extra.character} {extra.made_from}"
+    players = draft.figures(made_from) or {
+        extra.character: lift_extra(extra, way.leaf, way.reading, draft)
+    }
+    draft.note_figures(made_from, players)
+    return players[extra.character]
 
 
 def _world(

@@ -60,13 +60,6 @@ def lift_extra(extra: Extra, leaf: Leaf, reading: PageReading, draft: Draft) -> 
     return Player(figure, file, panel, made_from=extra.made_from)
 
 
-def lift_extras(
-    leaf: Leaf, reading: PageReading, panel: int, draft: Draft, stored: list[CastHero]
-) -> dict[int, Player]:
-    chosen = choose_extras(leaf, reading, panel, draft, stored)
-    return {extra.character: lift_extra(extra, leaf, reading, draft) for extra in chosen}
-
-
 def extras_on_stage(
     extras: dict[int, Player], reading: PageReading, panel: int, place: Place
 ) -> list[CastHero]:

@@ -1,11 +1,11 @@
 """From a comic to a playable book. What the folder's book already has is reused."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from collections.abc import Mapping
+from contextlib import nullcontext
 from os import PathLike
 from pathlib import Path
 
-from inkwalk.book.store import Draft, book_to_replace
+from inkwalk.book.store import Draft
 from inkwalk.comic.files import open_comic
 from inkwalk.comic.load import check_point
 from inkwalk.errors import InkwalkError
@@ -21,7 +21,7 @@ from inkwalk.pipeline.way_in import WayIn, ending_leaves, enter, read_leaf
 from inkwalk.pipeline.worlds import check_sources
 from inkwalk.rig.hero import Hero
 from inkwalk.schema import Adventure, Book, Direction, PageReading, Point
-from inkwalk.services import LOCAL, ServiceError, Services
+from inkwalk.services import LOCAL, Services
 from inkwalk.services.catalogue import BOOK_STEPS
 from inkwalk.story.script import read_script
 from inkwalk.world.types import World
@@ -63,21 +63,19 @@ def make(
     its choices, its other ways in and its endings stay, only what a new choice affects is made
     again, and `comic` may be None. docs/books.md describes each choice.
     """
-    draft, reporter = Unfinished(Path(book)), Reporter(progress)
     services.check(BOOK_STEPS)
     sources = _checked_sources(depth, world, collider, services)
     brief = Brief(None if story is None else Path(story), wish, names, trouble, plot)
     if brief.story:
         read_script(brief.story)
-    with open_comic(comic) if isinstance(comic, str | PathLike) else nullcontext(comic) as opened:
+    hero, reporter = hero if isinstance(hero, Hero | None) else Path(hero), Reporter(progress)
+    opening = open_comic(comic) if isinstance(comic, str | PathLike) else nullcontext(comic)
+    with opening as opened, Unfinished(Path(book)) as draft:
         leaves = Leaves(opened, draft)
         leaf = leaves.open(leaves.usual_number if page is None else page)
         later = ending_leaves(leaves, leaf, ending_at)
-    check_point((leaf.pixels.shape[1], leaf.pixels.shape[0]), hero_at, "page")
-    hero = hero if isinstance(hero, Hero | None) else Path(hero)
-    guest = choose_guest(hero, drawn_hero, isinstance(world, World), leaves.former, draft)
-
-    with _keeping_finished_work(draft):
+        check_point((leaf.pixels.shape[1], leaf.pixels.shape[0]), hero_at, "page")
+        guest = choose_guest(hero, drawn_hero, isinstance(world, World), leaves.former, draft)
         reading = read_leaf(
             leaf, reading, direction, leaves.direction, panel, reporter, draft, services
         )
@@ -116,16 +114,6 @@ def _checked_sources(
         )
     check_sources(sources.depth, sources.world, sources.collider)
     return sources
-
-
-@contextmanager
-def _keeping_finished_work(draft: Unfinished) -> Iterator[None]:
-    try:
-        yield
-    except ServiceError:
-        draft.set_aside()
-        raise
-    draft.clear()
 
 
 def _told(
@@ -184,11 +172,10 @@ def _bound(
         page_count=leaves.count,
         adventure=adventure,
         other_adventures=[other for other in way.ways if other is not earlier],
+        endings=endings_on(leaves.pages, former) if former else [],
         notes=notes,
+        credits=former.credits if former else "",
     )
-    # Read again, since an ending may have been drawn in the meantime.
-    latest = former and book_to_replace(draft.folder)
-    made.endings = endings_on(leaves.pages, latest) if latest else []
     made = draft.commit(made)
     is_recast = not earlier or (earlier.hero, earlier.graph) != (adventure.hero, adventure.graph)
     made = with_cast_drawn_in(draft.folder, made, is_recast, services)

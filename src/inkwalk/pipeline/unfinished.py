@@ -56,7 +56,7 @@ class Unfinished(Draft):
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         with self._held:
             if failure is None:
-                self.clear()
+                self._clear()
 
     def reading(self, made_from: str) -> PageReading | None:
         return self._record.readings.get(made_from)
@@ -95,10 +95,7 @@ class Unfinished(Draft):
             self._record.worlds[made_from] = world
             self._keep(_files_of(world))
 
-    def set_aside(self) -> None:
-        pass
-
-    def clear(self) -> None:
+    def _clear(self) -> None:
         shutil.rmtree(self._kept, ignore_errors=True)
         with suppress(OSError):
             for other in self._kept.parent.iterdir():

@@ -4,6 +4,7 @@ import re
 import sys
 import time
 from collections import Counter
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -56,7 +57,8 @@ def make_many(
             stderr.print(f"{_where(outcome)}: failed")
 
     try:
-        with spinning("Working on the cluster" if ray else "Opening the comics") as status:
+        first = "Working on the cluster" if ray else "Opening the comics"
+        with redirect_stdout(sys.stderr), spinning(first) as status:  # Ray prints its news.
             inkwalk.make_all(
                 comics if len(comics) > 1 else comics[0],
                 output,

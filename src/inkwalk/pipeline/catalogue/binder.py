@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from inkwalk.book.store import Draft, book_to_replace
+from inkwalk.book.store import Draft, book_to_replace, changing
 from inkwalk.pipeline.catalogue.loose import MadePage
 from inkwalk.schema import Book
 
@@ -10,12 +10,13 @@ from inkwalk.schema import Book
 def bind_in(folder: Path, made: list[MadePage], opens_at_first: bool) -> None:
     """`opens_at_first` makes the earliest page the book's way in, whichever was finished first."""
     draft = Draft(folder)
-    book = book_to_replace(folder)
-    for one in made:
-        alone = _added(one, draft)
-        book = _joined(book, alone, opens_at_first) if book else alone
-    if book:
-        draft.commit(book)
+    with changing(folder):
+        book = book_to_replace(folder)
+        for one in made:
+            alone = _added(one, draft)
+            book = _joined(book, alone, opens_at_first) if book else alone
+        if book:
+            draft.commit(book)
 
 
 def _added(made: MadePage, draft: Draft) -> Book:

@@ -8,9 +8,9 @@ from pydantic import ValidationError
 
 from inkwalk.book.store import book_to_replace, is_book
 from inkwalk.comic.files import Comic
+from inkwalk.disk import write_whole
 from inkwalk.errors import InkwalkError
 from inkwalk.schema.catalogue import Catalogue
-from inkwalk.splats.files import write_whole
 
 INDEX = "catalogue.json"
 LONGEST_NAME = 60

@@ -1,6 +1,5 @@
 """One page made into a book of its own: the work that a cluster shares out."""
 
-import errno
 import shutil
 import time
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import Any
 from platformdirs import user_cache_path
 
 from inkwalk.arrays import Rgb
+from inkwalk.disk import NO_ROOM, explained
 from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.make import make
 from inkwalk.pipeline.progress import Listener
@@ -68,8 +68,10 @@ def reason_for(error: Exception) -> str:
     """Raises what would fail every other page too, such as a refused key."""
     if isinstance(error, ServiceError) and error.cause not in ENDED:
         raise error
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+    if any(isinstance(one, OSError) and one.errno in NO_ROOM for one in (error, error.__cause__)):
         raise error
-    if isinstance(error, InkwalkError | OSError):
+    if isinstance(error, OSError):
+        return explained(error)
+    if isinstance(error, InkwalkError):
         return str(error)
     return f"Inkwalk itself failed ({error!r}); make this page alone to see where."
