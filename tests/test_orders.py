@@ -9,6 +9,8 @@ import pytest
 
 import inkwalk
 from benchmarks.orders import NOT_AN_ORDER, YARD, is_right, load_cases, notation
+from inkwalk.motion.biped import BIPED_ACTIONS
+from inkwalk.motion.quadruped import QUADRUPED_ACTIONS
 from inkwalk.schema.orders import Nameable, Order, Request
 from inkwalk.showcase import shipped_books
 from inkwalk.voice.lexicon import NAMES, STOCK_CLIPS
@@ -35,7 +37,7 @@ def test_the_held_out_lines_meet_their_targets_with_no_model():
 
 
 def test_every_name_of_an_action_means_that_action():
-    assert NAMES.keys() <= set(STOCK_CLIPS)
+    assert sorted(STOCK_CLIPS) == sorted(QUADRUPED_ACTIONS | BIPED_ACTIONS)
     meant = {
         expand(pattern)[0].replace("_", "the ball").replace("*", "the ball"): action
         for action, patterns in (VOCABULARY["orders"] | NAMES).items()
@@ -108,7 +110,7 @@ def test_mistakes_in_asking():
 
 
 def test_the_command_prints_json_and_needs_no_model_for_a_plain_order():
-    code = "from inkwalk.app.cli import main; import sys; sys.modules['torch'] = None; main()"
+    code = "from inkwalk.app.cli import main; import sys; sys.modules['numpy'] = None; main()"
     for line, orders in (("Biscuit sit", [{"action": "sit"}]), ("It is late", [])):
         command = [sys.executable, "-c", code, "order", line, "--json"]
         done = subprocess.run(command, capture_output=True, check=True)

@@ -20,7 +20,7 @@ HOLD_FRAMES = """
     let [next, now] = [undefined, 0];
     window.requestAnimationFrame = (callback) => { next = callback; };
     window.pass = (seconds, heroes = [hero]) => {
-        for (let tenth = 0; tenth < 10 * seconds; tenth++) for (const one of heroes) one.update(0.1);
+        for (let i = 0; i < 10 * seconds; i++) for (const one of heroes) one.update(0.1);
     };
     window.picture = async (view) => {
         const spark = scene.children.find((child) => "activeSplats" in child);
@@ -130,7 +130,7 @@ def test_the_example_shows_heroes_that_act_look_and_leave(page, url, tmp_path):
     left, middle, right = np.split(fur(picture(page, "plan")), 3, axis=1)
     assert (left.any(), middle.any(), right.any()) == (False, True, False)
     assert page.evaluate("renderer.info.memory.textures") <= textures + 2
-    with pytest.raises(Exception, match='cannot "fly". It can: .*sit'):
+    with pytest.raises(Exception, match=r'cannot "fly". It can: .*sit'):
         page.evaluate("hero.play('fly')")
     assert not complaints
 

@@ -12,7 +12,7 @@ PAGE, HERO = "index.html", "hero.glb"
 
 
 def embed(hero: str | os.PathLike[str], folder: str | os.PathLike[str]) -> Path:
-    """Takes a hero's GLB or a book. Returns the page; one that is there already is left as it is."""
+    """Takes a hero's GLB or a book. Returns the page, which is kept if it is already there."""
     source, target = Path(hero), Path(folder)
     if source.is_dir():
         source /= load_book(source).adventure.hero.file

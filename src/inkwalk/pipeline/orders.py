@@ -8,11 +8,11 @@ from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.hosted_orders import chosen_ear, chosen_interpreter
 from inkwalk.schema import Adventure
 from inkwalk.schema.orders import Nameable, Order, Request, Surroundings, Understanding
+from inkwalk.schema.source import HERO
 from inkwalk.services import LOCAL, Services
 from inkwalk.voice.hearing import WhisperEar, expected_words
 from inkwalk.voice.lexicon import Lexicon
 from inkwalk.voice.seams import RATE
-from inkwalk.voice.table import compile_table
 from inkwalk.voice.understand import Means, is_plain_order, understand
 
 TOYS = ("ball", "stick", "disc")
@@ -56,27 +56,23 @@ def order(
 
 def phrase_table(folder: Path, adventure: Adventure) -> bytes:
     """The JSON by which the player takes orders in this adventure with no Python."""
+    from inkwalk.voice.table import compile_table
+
     surroundings, graph = _surroundings(folder, adventure), adventure.graph
     lexicon = Lexicon(surroundings)
+    places = {key: spot.name for key, spot in graph.spots.items() if key != HERO}
+    steps = {edge.prompt: edge for state in graph.states.values() for edge in state.edges}
     # A prompt such as "Dig!" is an order anywhere, and must not always lead to its own step.
     surroundings.requests = [
-        Request(
-            prompt=edge.prompt,
-            order=Order(
-                action=edge.action,
-                target=None if edge.spot == "hero" else graph.spots[edge.spot].name,
-            ),
-        )
-        for edge in {
-            edge.prompt: edge for state in graph.states.values() for edge in state.edges
-        }.values()
-        if edge.actor == "hero" and not is_plain_order(edge.prompt, lexicon)
+        Request(prompt=prompt, order=Order(action=step.action, target=places.get(step.spot)))
+        for prompt, step in steps.items()
+        if step.actor == HERO and not is_plain_order(prompt, lexicon)
     ]
     return compile_table(surroundings).model_dump_json().encode()
 
 
 def hero_name(adventure: Adventure) -> str:
-    return adventure.hero.name or adventure.premise.names.get("hero", "")
+    return adventure.hero.name or adventure.premise.names.get(HERO, "")
 
 
 def _surroundings(folder: Path, adventure: Adventure) -> Surroundings:
@@ -86,8 +82,8 @@ def _surroundings(folder: Path, adventure: Adventure) -> Surroundings:
     graph, given = adventure.graph, adventure.premise.names
     portable = [*TOYS, *(prop.name for prop in graph.props.values())]
     fixed = [
-        *(spot.name for key, spot in graph.spots.items() if key != "hero"),
-        *(name for key, name in given.items() if key != "hero"),
+        *(spot.name for key, spot in graph.spots.items() if key != HERO),
+        *(name for key, name in given.items() if key != HERO),
         *(thing.label for thing in adventure.world.place.things if thing.label),
         *(thing.kind for thing in adventure.world.place.things if thing.kind != "thing"),
     ]

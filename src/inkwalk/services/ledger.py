@@ -11,8 +11,8 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock
 from platformdirs import user_data_path
 
+from inkwalk.disk import write_whole
 from inkwalk.errors import InkwalkError
-from inkwalk.splats.files import write_whole
 
 TABLE = """CREATE TABLE IF NOT EXISTS charges (
     month TEXT, service TEXT, dollars REAL, open_job TEXT UNIQUE, job_id TEXT

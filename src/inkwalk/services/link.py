@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from filelock import Timeout
-from PIL import Image
 
 from inkwalk.schema.services import HostedStep, Quote
 from inkwalk.services.addresses import is_nearby
@@ -233,6 +232,8 @@ def money(dollars: float) -> str:
 
 
 def _thumbnail(picture: bytes) -> str:
+    from PIL import Image
+
     image, file = Image.open(io.BytesIO(picture)), io.BytesIO()
     image.thumbnail(THUMBNAIL)
     image.save(file, "WEBP")

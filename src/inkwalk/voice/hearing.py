@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import chain
 
-import numpy as np
-
 from inkwalk.schema.orders import Nameable, Surroundings
 from inkwalk.voice.lexicon import ACTION_ROLES, Lexicon
 from inkwalk.voice.phrases import VOCABULARY
@@ -19,13 +17,14 @@ NO_SPEECH, UNSURE = 0.6, -1.0
 """Whisper's own rule: it heard nothing if it thinks so, and is also unsure of its words."""
 GUESSING = -1.8
 
-_in_use = (
-    threading.Lock()
-)  # An utterance waits for the warming up, and does not load a second copy.
+_in_use = threading.Lock()
+"""An utterance waits for the warming up, and does not load a second copy."""
 
 
 def warm_up() -> bool:
     """Loads and runs Whisper, if it need not be downloaded. Returns whether that was so."""
+    import numpy as np
+
     from inkwalk.vision import models, whisper
     from inkwalk.voice.gate import speech_in
 

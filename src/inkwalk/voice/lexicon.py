@@ -7,16 +7,15 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from inkwalk.motion.biped import BIPED_ACTIONS
-from inkwalk.motion.quadruped import QUADRUPED_ACTIONS
 from inkwalk.schema.orders import Nameable, Order, Surroundings
 from inkwalk.voice.phrases import MARKS, VOCABULARY, Words, expand, number, stems, words_of
 from inkwalk.voice.sounds import sounds_like
 
-STOCK_CLIPS = list(QUADRUPED_ACTIONS | BIPED_ACTIONS)
 NAMES: dict[str, list[str]] = tomllib.loads(
     (files("inkwalk.motion") / "names.toml").read_text("utf-8")
 )
+STOCK_CLIPS = [*NAMES, *VOCABULARY["unnamed_actions"]]
+"""Not taken from the actions themselves, which take a second to import."""
 PADDING = frozenset(VOCABULARY["grammar"]["padding"])
 ARTICLES = frozenset(("a", "an", "the", "your"))
 OBJECTS = {"_": "action_on_thing", "*": "action_on_anything"}

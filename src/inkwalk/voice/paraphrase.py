@@ -1,13 +1,19 @@
 """The action that an unknown command is plainly another way of saying, by a sentence model."""
 
+import hashlib
+import io
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import takewhile
 
 import numpy as np
 from jaxtyping import Float
+from platformdirs import user_cache_path
 
 from inkwalk.arrays import Array
+from inkwalk.disk import write_whole
+from inkwalk.errors import InkwalkError
 from inkwalk.schema.orders import Order
 from inkwalk.voice.clauses import Clause, read_clause
 from inkwalk.voice.lexicon import NAMES, Chunk, Lexicon
@@ -69,11 +75,24 @@ def ranked(command: str) -> list[tuple[str, float]]:
 @cache
 def _examples() -> tuple[Sequence[str], Float[Array, "examples 384"]]:
     """The first phrase of each pattern. One that two actions share stays with the first."""
-    from inkwalk.vision.sentences import embed
-
     meanings = dict.fromkeys(VOCABULARY["paraphrases"]["others"], NONE)
     for action, patterns in (VOCABULARY["orders"] | NAMES).items():
         for phrase in (action.replace("_", " "), *(expand(pattern)[0] for pattern in patterns)):
             if phrase[-1] not in "_*":
                 meanings.setdefault(phrase, action)
-    return list(meanings.values()), embed(list(meanings))
+    return list(meanings.values()), _embedded_once(list(meanings))
+
+
+def _embedded_once(phrases: list[str]) -> Float[Array, "phrases 384"]:
+    """They take longer than all the rest of a command, so they are kept where that can be done."""
+    from inkwalk.vision.sentences import MODEL, embed
+
+    digest = hashlib.sha256(repr([MODEL, *phrases]).encode()).hexdigest()
+    path = user_cache_path("inkwalk") / "orders" / f"{digest}.npy"
+    with suppress(OSError, ValueError, EOFError):
+        return np.asarray(np.load(path))
+    vectors, file = embed(phrases), io.BytesIO()
+    np.save(file, vectors)
+    with suppress(InkwalkError):
+        write_whole(path, file.getvalue())
+    return vectors

@@ -8,7 +8,6 @@ from inkwalk.schema.orders import MAX_CHARACTERS, MAX_ORDERS, Order, Surrounding
 from inkwalk.voice.clauses import Clause, read_clause
 from inkwalk.voice.lexicon import ACTION_ROLES, NAMES, Chunk, Lexicon
 from inkwalk.voice.mishearing import mend
-from inkwalk.voice.paraphrase import is_at_hand, paraphrased
 from inkwalk.voice.phrases import FULL_STOP, PAUSE, VOCABULARY, expand, words_of
 from inkwalk.voice.seams import Interpreter, Menu
 from inkwalk.voice.sentences import Part, orders_of, parts_of
@@ -91,6 +90,8 @@ def _read(
             is_meant |= means.is_spoken and part.chunks[0].can_be("name")
             clause = mend(clause, lexicon, means.is_spoken, is_meant) or clause
             if means.paraphrases and _may_be_a_command(part, clause, len(parts)):
+                from inkwalk.voice.paraphrase import is_at_hand, paraphrased
+
                 try:
                     if means.downloads or is_at_hand():
                         clause = paraphrased(clause, lexicon) or clause
