@@ -1,13 +1,16 @@
 import { defineConfig } from "vite";
+import { site } from "./build/site";
+import { wasmApart } from "./build/wasm-apart";
 
 export default defineConfig({
   base: "./",
+  plugins: [wasmApart("assets"), site()],
   build: {
     outDir: "../src/inkwalk/app/static",
     emptyOutDir: true,
     rolldownOptions: { input: ["index.html", "play.html"] },
-    // Spark and Rapier carry their WebAssembly inline, and load only once a hero is shown.
-    chunkSizeWarningLimit: 9000,
+    // Three and Spark load only once a hero is shown.
+    chunkSizeWarningLimit: 2000,
     reportCompressedSize: false,
     license: { fileName: "licenses.md" },
   },

@@ -34,7 +34,6 @@ async function open(page: HTMLImageElement, button: HTMLButtonElement, status: H
       bookUrl: folder.pathname,
       pageImage: page,
       panelRect,
-      hasServer: false,
     });
     const { ending, closing } = graph.states[state];
     status.textContent = ending === null ? closing : graph.endings[ending].title;

@@ -4,6 +4,7 @@ import { Stage } from "./drawing/stage";
 import { Figure } from "./figure/figure";
 import { fetchBytes, loadMesh, loadPicture, loadSplats } from "./files";
 import { Hands } from "./hands";
+import { isStepped } from "./loop";
 import { eyeHeightFor, Reader } from "./place/reader";
 import { Solids } from "./place/solids";
 import { Scenery } from "./scenery";
@@ -27,12 +28,17 @@ export interface Cast {
   between: ImageBitmap[];
 }
 
-export async function loadCast(adventure: Adventure, bookUrl: URL): Promise<Cast> {
+/** With `isThrifty`, the fine world is not fetched before `scenery.refine` is called. */
+export async function loadCast(
+  adventure: Adventure,
+  bookUrl: URL,
+  isThrifty = false,
+): Promise<Cast> {
   // A book that is played from static files may be from before there were such frames.
   const { world, hero, graph, between: frames = [] } = adventure;
   const url = (file: string) => new URL(file, bookUrl);
   const [splats, figure, solids, parts, between, extras] = await Promise.all([
-    loadMesh(url(world.splats)),
+    loadMesh(url(world.lighter ?? world.splats)),
     Figure.load(url(hero.file), hero.scale),
     fetchBytes(url(world.collider)).then(Solids.parse),
     Promise.all(Object.values(graph.props).map(({ file }) => loadSplats(url(file)))),
@@ -52,9 +58,10 @@ export async function loadCast(adventure: Adventure, bookUrl: URL): Promise<Cast
   );
   for (const mesh of lit) stagecraft.lighting.shineOn(mesh);
   const stage = new Stage([...lit, ...stagecraft.meshes, hands.mesh], { hasMeshes: true });
-  const lighter = world.lighter ? url(world.lighter) : undefined;
-  const scenery = new Scenery(splats, lighter, (mesh) => stagecraft.dressScenery(mesh));
-  scenery.mount(stage);
+  const fineUrl = world.lighter ? url(world.splats) : undefined;
+  const scenery = new Scenery(stage, splats, fineUrl, (mesh) => stagecraft.dressScenery(mesh));
+  const refining = isThrifty ? undefined : scenery.refine();
+  if (isStepped()) await refining;
   return {
     stage,
     scenery,

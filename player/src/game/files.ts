@@ -1,15 +1,8 @@
 /** Fetching the files of a book or an exhibit. */
 import { ExtSplats, SplatFileType, SplatMesh } from "@sparkjsdev/spark";
-import { reach } from "./reach";
+import { fetchBytes } from "./downloads";
 
-export async function fetchBytes(url: URL): Promise<ArrayBuffer> {
-  const response = await reach(url);
-  if (!response.ok) {
-    const name = url.pathname.split("/").at(-1);
-    throw new Error(`Could not load ${name}. Check that its file is there and whole.`);
-  }
-  return response.arrayBuffer();
-}
+export { fetchBytes };
 
 export async function loadPicture(url: URL): Promise<ImageBitmap> {
   return createImageBitmap(new Blob([await fetchBytes(url)]));

@@ -22,6 +22,7 @@ from inkwalk.app import (
     hero_routes,
     parcel_routes,
     picture_routes,
+    publish_routes,
     service_routes,
     story_routes,
     voice_routes,
@@ -91,6 +92,7 @@ def create_app(shelf: Shelf, jobs: Jobs, shown: exhibit.Shown | None = None) -> 
     app.include_router(wastebasket_routes.router)
     app.include_router(service_routes.router)
     app.include_router(voice_routes.router)
+    app.include_router(publish_routes.router)
     for routes in (picture_routes, parcel_routes, story_routes, hero_routes, exhibit):
         app.include_router(routes.router)
 

@@ -1,0 +1,233 @@
+/** Turning a published book's pages, stepping into them, and watching them redraw. */
+import type { Site, SitePage } from "../schema";
+import { collect, pagesOf } from "../ui/collection";
+import { button, html, loadImage, setChildren } from "../ui/dom";
+import { Easel, type Shown } from "../ui/easel";
+import { dismissProblem, tellProblem } from "../ui/notice";
+import type { Box } from "../ui/outlines";
+import { Versions } from "../ui/versions";
+import { elsewhereCard, endingCard, hindrance, questCard, redrawingCard } from "./cards";
+import { showCloseUp } from "./close-up";
+import { Gauge } from "./gauge";
+import { urlOf, Way } from "./way";
+
+/** What the page's own HTML has. */
+export interface Parts {
+  main: HTMLElement;
+  bar: HTMLElement;
+  sheet: HTMLElement;
+  picture: HTMLImageElement;
+  next: HTMLElement;
+}
+
+const HINT = "Pick a panel to read it up close.";
+
+function placed([x, y, width, height]: Box, { size: [across, down] }: SitePage): string {
+  const shares = { left: x / across, top: y / down, width: width / across, height: height / down };
+  return Object.entries(shares)
+    .map(([side, share]) => `${side}: ${100 * share}%`)
+    .join(";");
+}
+
+export class Reader {
+  private readonly ways: Way[];
+  private readonly gauge = new Gauge();
+  private readonly pager: HTMLElement;
+  private readonly marks = html("div", { class: "doors" });
+  private readonly versions = new Versions((ending) =>
+    this.turnOver(ending === null ? null : { ending, leaf: 0 }),
+  );
+  private index = 0;
+  private picture: HTMLImageElement;
+  private easel: Easel;
+  private way?: Way;
+  /** The way that the reader has asked to step into, until its world is there. */
+  private awaited?: Way;
+  private lastWord = "";
+
+  constructor(
+    private readonly site: Site,
+    private readonly parts: Parts,
+  ) {
+    this.ways = site.pages.flatMap(({ ways }, page) =>
+      ways.toSorted((a, b) => a.panel - b.panel).map((about) => new Way(site, page, about)),
+    );
+    this.pager = html("nav", { class: "pager", dir: site.direction, "aria-label": "Pages" });
+    parts.bar.append(this.pager, this.versions.element);
+    this.picture = parts.picture;
+    this.easel = this.lay(parts.sheet);
+    this.choose(this.ways.find(({ page }) => page === 0));
+  }
+
+  private get page(): SitePage {
+    return this.site.pages[this.index];
+  }
+
+  private lay(inPlaceOf: HTMLElement): Easel {
+    const face = { size: this.page.size, layers: [this.picture, this.marks] };
+    const easel = new Easel((file) => urlOf(file).href, face);
+    easel.sheet.element.addEventListener("click", (event) => this.closeIn(event));
+    inPlaceOf.replaceWith(easel.sheet.element);
+    return easel;
+  }
+
+  private turnTo(index: number): void {
+    this.index = index;
+    const { file, alt_text } = this.page;
+    this.picture = html("img", { src: file, alt: alt_text, draggable: "false" });
+    this.easel = this.lay(this.easel.sheet.element);
+    this.choose(this.ways.find(({ page }) => page === index));
+    scrollTo(0, 0);
+  }
+
+  private choose(way: Way | undefined): void {
+    [this.way, this.awaited, this.lastWord] = [way, undefined, ""];
+    this.render();
+    // Whatever fails now is tried again, and told of, when the reader steps in.
+    this.fetchAhead(way).catch(console.warn);
+  }
+
+  /** The page has the link to itself; then comes the world, and last the sharper page. */
+  private async fetchAhead(way: Way | undefined): Promise<void> {
+    const { picture, page } = this;
+    await picture.decode();
+    if (document.readyState !== "complete")
+      await new Promise((loaded) => addEventListener("load", loaded));
+    try {
+      if (!way || way !== this.way || hindrance()) return;
+      await way.open();
+      this.render();
+      await way.load(() => this.showProgress());
+    } finally {
+      picture.src = (await loadImage(page.file)).src;
+    }
+  }
+
+  private async stepIn(way: Way, fresh: boolean): Promise<void> {
+    if (this.awaited === way) return;
+    dismissProblem();
+    this.awaited = way;
+    this.showProgress();
+    try {
+      await way.load(() => this.showProgress());
+      if (this.awaited !== way) return;
+      const outcome = await this.away(way, fresh);
+      if (typeof outcome === "string") this.lastWord = outcome;
+      else await this.redraw(way);
+    } catch (error) {
+      tellProblem(error);
+    }
+    this.awaited = undefined;
+    this.render();
+    this.parts.next.querySelector<HTMLElement>(".step-in")?.focus({ preventScroll: true });
+  }
+
+  private async away(way: Way, fresh: boolean) {
+    const { sheet } = this.easel;
+    const box = this.page.panels[way.about.panel];
+    const setAway = (isAway: boolean) => {
+      document.documentElement.classList.toggle("is-playing", isAway);
+      this.parts.main.inert = isAway;
+    };
+    document.querySelector("dialog")?.close();
+    setAway(true);
+    try {
+      await this.easel.turnTo(null, null);
+      sheet.bringIntoView(box);
+      return await way.play({ fresh, pageImage: this.picture, panelRect: () => sheet.rectOf(box) });
+    } finally {
+      setAway(false);
+    }
+  }
+
+  private async redraw({ book }: Way): Promise<void> {
+    if (!book) return;
+    this.easel.startRedrawing(book);
+    this.render();
+    await this.easel.finishRedrawing(book);
+  }
+
+  private turnOver(shown: Shown | null): void {
+    this.easel.turnTo(this.way?.book ?? null, shown).catch(tellProblem);
+    this.render();
+  }
+
+  private closeIn({ clientX, clientY, target }: MouseEvent): void {
+    if (!(target instanceof HTMLImageElement) || this.easel.isRedrawing) return;
+    const { shown, sheet } = this.easel;
+    const ending = shown && this.way?.book?.endings[shown.ending];
+    const drawn = ending ? pagesOf(ending)[shown.leaf] : undefined;
+    const { file, size, panels } = this.site.pages[drawn?.page ?? this.index];
+    // An ending's panels take the place of those that they cover, or follow them on a new strip.
+    const redrawn = drawn?.redrawn ?? [];
+    const kept = panels.filter((box) => !redrawn.some((over) => covers(over, box)));
+    const boxes = [...kept, ...redrawn];
+    const hit = boxes.findIndex((box) => {
+      const { left, right, top, bottom } = sheet.rectOf(box);
+      return left <= clientX && clientX <= right && top <= clientY && clientY <= bottom;
+    });
+    const leaf = { src: drawn?.file ?? file, alt: target.alt, size: drawn?.size ?? size };
+    if (hit >= 0) showCloseUp({ ...leaf, panels: boxes }, hit, this.site.direction);
+  }
+
+  private showProgress(): void {
+    this.gauge.show(this.way?.loaded ?? 0, this.awaited !== undefined);
+  }
+
+  private render(): void {
+    const { easel, way, index, page, site } = this;
+    const book = easel.isRedrawing ? null : way?.book;
+    const hint = easel.isRedrawing ? "" : HINT;
+    this.versions.show(book ? collect(book) : null, easel.shown?.ending ?? null, hint);
+    const turn = (label: string, to: number) => {
+      const arrow = button(
+        { class: "action plain" },
+        () => this.turnTo(to),
+        to < index ? "‹" : "›",
+      );
+      return Object.assign(arrow, { ariaLabel: label, disabled: !site.pages[to] });
+    };
+    const number = html("output", { class: "caption", dir: "ltr" }, `Page ${page.number + 1}`);
+    const focused = this.pager.querySelector(":focus")?.ariaLabel;
+    const arrows = [turn("Previous page", index - 1), turn("Next page", index + 1)];
+    setChildren(this.pager, arrows[0], number, arrows[1]);
+    arrows.find(({ ariaLabel }) => ariaLabel === focused)?.focus();
+    this.pager.hidden = site.pages.length === 1 || easel.isRedrawing;
+    const doors = hindrance() ? [] : this.ways.filter((each) => each.page === index);
+    setChildren(this.marks, ...doors.map((each) => this.door(each)));
+    const hadFocus = this.parts.next.querySelector(".step-in:focus");
+    setChildren(this.parts.next, this.card());
+    if (hadFocus) this.parts.next.querySelector<HTMLElement>(".step-in")?.focus();
+    this.showProgress();
+  }
+
+  /** The mark on a panel that is a way in. The first press on another way's only chooses it. */
+  private door(way: Way): HTMLElement {
+    const { panel } = way.about;
+    const isChosen = way === this.way;
+    const press = () => (isChosen ? this.stepIn(way, false) : this.choose(way));
+    const label = { "aria-label": `The way in, in panel ${panel + 1}` };
+    return html(
+      "div",
+      { class: isChosen ? "is-chosen" : "", style: placed(this.page.panels[panel], this.page) },
+      button(label, press, isChosen ? "Way in" : "Another way in"),
+    );
+  }
+
+  private card(): HTMLElement {
+    const { easel, way } = this;
+    if (!way) {
+      const { page } = this.ways.findLast((each) => each.page < this.index) ?? this.ways[0];
+      return elsewhereCard(this.site.pages[page].number, () => this.turnTo(page));
+    }
+    if (easel.isRedrawing) return redrawingCard(() => easel.skip());
+    const door = { gauge: this.gauge.element, enter: (fresh: boolean) => this.stepIn(way, fresh) };
+    if (!easel.shown || !way.book) return questCard(way, door, this.lastWord);
+    return endingCard(way, way.book, easel.shown, (shown) => this.turnOver(shown), door);
+  }
+}
+
+function covers([x, y, width, height]: Box, box: Box): boolean {
+  const [across, down] = [box[0] + box[2] / 2 - x, box[1] + box[3] / 2 - y];
+  return across >= 0 && across <= width && down >= 0 && down <= height;
+}
