@@ -3,6 +3,7 @@ import type { Adventure, Book, Snapshot } from "../schema";
 import { loadCast } from "./cast";
 import type { Rect } from "./drawing/lens";
 import { box } from "./hud/shapes";
+import { watchInput } from "./input/device";
 import { takeScreen } from "./input/screen";
 import { isStepped } from "./loop";
 import { Progress } from "./story/progress";
@@ -43,6 +44,7 @@ export async function playAdventure(options: AdventureOptions): Promise<Snapshot
   const { reading } = book.pages[adventure.page];
   const root = box("game", box("loading", box("caption", "Meanwhile, inside the panel…")));
   root.tabIndex = -1;
+  watchInput();
   const giveScreenBack = takeScreen();
   container.append(root);
   root.focus({ preventScroll: true });

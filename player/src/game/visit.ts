@@ -64,12 +64,16 @@ export class Visit implements Play {
   private readonly controls: Controls;
   private readonly voice: Voice;
   private readonly script: Script;
+  /** Asking the browser for it in every tick would have it work out styles twice a frame. */
+  private size: Size;
+  private readonly resizing = new ResizeObserver(() => this.measure());
   private onPage: Rect;
   private secondsUndrawn = 0;
 
   constructor(readonly setting: Setting) {
     const { root, adventure, cast, pageImage, reading } = setting;
-    this.onPage = setting.panelRect();
+    [this.size, this.onPage] = [sizeOf(root), setting.panelRect()];
+    this.resizing.observe(root);
     this.stage = cast.stage;
     this.hud = new Hud(
       adventure.graph.title,
@@ -149,11 +153,19 @@ export class Visit implements Play {
     else await painter.drawStill();
   }
 
+  /** The window has changed, as when a phone is turned. */
+  measure(): void {
+    const { root, cast, panelRect } = this.setting;
+    [this.size, this.onPage] = [sizeOf(root), panelRect()];
+    cast.reader.halfView = halfViewOf(this.size);
+  }
+
   fail(error: unknown): void {
     this.setting.reject(error);
   }
 
   async dispose(): Promise<void> {
+    this.resizing.disconnect();
     this.controls.dispose();
     this.voice.dispose();
     this.game.cues.sounds.dispose();
@@ -173,10 +185,6 @@ export class Visit implements Play {
     heart.y += this.setting.cast.figure.size.y / 2;
     const origin = locate(heart, panelView(world.place.camera, panel));
     return { panel, origin, zoomed, painted, dissolved, opened };
-  }
-
-  private get size(): Size {
-    return sizeOf(this.setting.root);
   }
 
   private describeView(): string {
@@ -249,7 +257,6 @@ export class Visit implements Play {
       const seconds = yield;
       controls.update(seconds);
       hud.setMouse(controls.mouse);
-      this.setting.cast.reader.halfView = halfViewOf(this.size);
       game.update(seconds, controls.stride);
       this.switchboard.update(seconds);
     }

@@ -1,4 +1,4 @@
-/** The shell map over a skinned proxy: the twin of `inkwalk.rig.model`, as in docs/model-file.md. */
+/** The shell map over a skinned proxy: the twin of `inkwalk.rig.model`, as in docs/formats.md. */
 import { dyno } from "@sparkjsdev/spark";
 import type { BufferGeometry, DataArrayTexture, Skeleton } from "three";
 import { BLEND_BONES, Bones } from "../game/figure/bones";

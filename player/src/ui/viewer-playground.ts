@@ -1,11 +1,15 @@
 /** The page's part of the playground: the toys, the inspector beside the view, and dropping a rig. */
+import { usesTouch } from "../game/input/device";
 import type { HeroLink, Inspector, Playground } from "../playground";
 import { button, html, whenChanged } from "./dom";
 import { dismissProblem, tellProblem } from "./notice";
 import { shelfHeroes } from "./shelf-heroes";
 import { droppedRigs, importRig, type Rig } from "./viewer-rigs";
 
-const HINT = "Click the lawn to throw. Drag to turn, scroll to zoom.";
+const HINTS = {
+  mouse: "Click the lawn to throw. Drag to turn, scroll to zoom.",
+  touch: "Tap the lawn to throw, or the hero to pet. Drag to turn, pinch to zoom.",
+};
 const TOYS = ["ball", "stick", "disc"] as const;
 const OUTCOMES = {
   fetched: "Good fetch!",
@@ -22,13 +26,17 @@ export interface Page {
   name(name: string): void;
 }
 
+function hint(): string {
+  return HINTS[usesTouch() ? "touch" : "mouse"];
+}
+
 export async function openPlayground(page: Page, first: HeroLink | Rig): Promise<Playground> {
   const { Inspector, Playground } = await import("../playground");
   let inspector: Inspector | undefined;
   const introduce = (hero: HeroLink | Rig) => {
     page.name(hero.name);
     playground.lawn.heroName = hero.name;
-    page.say(("notes" in hero && hero.notes.join(" ")) || HINT);
+    page.say(("notes" in hero && hero.notes.join(" ")) || hint());
   };
   page.element.classList.add("playground");
   const playground = await Playground.open({
@@ -92,7 +100,7 @@ function acceptRigs({ element, say }: Page, inspector: Inspector): HTMLElement {
     try {
       await inspector.choose(await importRig(file));
     } catch (error) {
-      say(HINT);
+      say(hint());
       tellProblem(error);
     }
   };

@@ -1,5 +1,6 @@
 /** The third screen: a hero in the playground, or a model or splat file in the orbit view. */
 import "./styles/viewer.css";
+import { usesTouch, watchInput } from "../game/input/device";
 import type { Orbit } from "../orbit";
 import type { Exhibit } from "../schema";
 import { EXHIBIT_FOLDER_URL, getExhibit } from "./api";
@@ -11,7 +12,10 @@ import { claimRig } from "./viewer-rigs";
 import { ViewerTools } from "./viewer-tools";
 import { webGl2Warning } from "./webgl";
 
-const HINT = "Drag to turn. Scroll or pinch to zoom. Right-drag or two fingers to pan.";
+const HINTS = {
+  mouse: "Drag to turn. Scroll to zoom. Right-drag to pan.",
+  touch: "Drag to turn. Pinch to zoom. Drag two fingers to pan.",
+};
 const KEYS = "The 3D view. Arrow keys pan, Shift with them turns, and plus and minus zoom.";
 
 /** A hero from the shelf, and the address that leads back to it. */
@@ -37,6 +41,7 @@ export class Viewer {
 
   /** Without a hero, it shows a rig that was just dropped in, or else the exhibit. */
   constructor(hero?: ShelfHero) {
+    watchInput();
     this.open(hero).catch((error) => {
       this.caption.remove();
       tellProblem(error);
@@ -98,7 +103,7 @@ export class Viewer {
     tools = new ViewerTools(orbit);
     this.element.append(tools.element);
     orbit.viewpoint.reset(); // The tools have taken some of the view's room.
-    this.say(HINT);
+    this.say(HINTS[usesTouch() ? "touch" : "mouse"]);
     return orbit;
   }
 }

@@ -12,6 +12,8 @@ import { Shadow } from "./shadow";
 const CUTOFF = { fine: 3.33, moving: 2.83, rough: 2.2 };
 /** A phone's screen is finer than this, but a moving picture shows no more for it. */
 const MOVING_PIXEL_RATIO = 2;
+/** Each sort costs the main thread two copies of a number for every splat, so not every frame has one. */
+const SORT_MILLISECONDS = 50;
 /** A lost context is given this long to come back, and then new ones are asked for as often. */
 const RECOVERY = { milliseconds: 1000, tries: 10 };
 
@@ -93,6 +95,7 @@ export class Stage {
     else {
       await this.attempt(({ spark, forgiveLoss }) => {
         this.culling.prepare(camera, pixels.height, { isRough: pace.isRough, isSorted: false });
+        spark.minSortIntervalMs = SORT_MILLISECONDS;
         spark.update({ scene, camera }).catch(forgiveLoss);
         this.render(pixels, pace.isRough ? "rough" : "moving");
         onShown?.();
@@ -176,6 +179,7 @@ export class Stage {
       await graphics.sorted();
       const look = { isRough: finish === "rough", isSorted: this.isSoftware };
       this.culling.prepare(camera, pixels.height, look);
+      graphics.spark.minSortIntervalMs = 0;
       await graphics.spark.update({ scene, camera });
       await graphics.sorted();
       if (graphics.isGone) return;

@@ -20,8 +20,9 @@ export class Table {
     this.uniform = dyno.dynoSampler2D(this.texture);
   }
 
-  /** Fills rows from `first` on. */
+  /** Fills rows from `first` on. They are sent to the GPU only if they have changed. */
   write(first: number, numbers: number[]): void {
+    if (numbers.every((each, i) => Math.fround(each) === this.numbers[4 * first + i])) return;
     this.numbers.set(numbers, 4 * first);
     this.texture.needsUpdate = true;
   }

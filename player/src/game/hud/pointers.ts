@@ -9,6 +9,8 @@ import { ARROW, box, burst, moveTo, rays, shape, TAIL } from "./shapes";
 const MARKER_MARGIN = { x: 56, y: 110 };
 /** Keeps a balloon below the title and the way back. */
 const BALLOON_MARGIN = { x: 24, y: 84 };
+/** On an upright screen the tools go down the side. */
+const UPRIGHT_BALLOON_TOP = 216;
 const BALLOON_TAIL_PIXELS = 34;
 const FLOURISH_SECONDS = 1.8;
 
@@ -121,7 +123,10 @@ export class Pointers {
 
   private placeMarker(camera: PerspectiveCamera, size: Size): void {
     const { target, marker } = this;
-    marker.hidden = !target || this.flourishes.length > 0 || Boolean(this.speaker?.equals(target));
+    marker.toggleAttribute(
+      "hidden",
+      !target || this.flourishes.length > 0 || Boolean(this.speaker?.equals(target)),
+    );
     if (!target) return;
     const sighting = sight(target, camera, size, MARKER_MARGIN);
     // Overhead counts as found: there the arrow still points down at the spot.
@@ -140,13 +145,14 @@ export class Pointers {
     const [width, height] = [balloon.offsetWidth, balloon.offsetHeight];
     const above = y - height - BALLOON_TAIL_PIXELS;
     // With no room overhead it moves aside, off the speaker's face.
-    const aside = clamp((BALLOON_MARGIN.y - above) / height, 0, 1);
+    const top = size.width < size.height ? UPRIGHT_BALLOON_TOP : BALLOON_MARGIN.y;
+    const aside = clamp((top - above) / height, 0, 1);
     balloon.style.setProperty("--aside", `${aside}`);
     const left = clamp(
       x - 0.35 * width + 0.75 * width * aside,
       BALLOON_MARGIN.x,
       size.width - width - BALLOON_MARGIN.x,
     );
-    moveTo(this.speech, { x: left, y: clamp(above, BALLOON_MARGIN.y, size.height - 3 * height) });
+    moveTo(this.speech, { x: left, y: clamp(above, top, size.height - 3 * height) });
   }
 }

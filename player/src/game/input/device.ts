@@ -1,4 +1,5 @@
 /** Whether fingers are in use. A laptop has both kinds of input, so the last that was used counts. */
+import "./fingers.css";
 import { forFingers } from "./wording";
 
 /** Styles follow `:root[data-input="touch"]`. */
@@ -8,7 +9,9 @@ function use(isTouch: boolean): void {
   if (dataset.input !== input) dataset.input = input;
 }
 
-function watch(): void {
+/** Begins to follow the input, unless that is already being done. */
+export function watchInput(): void {
+  if (document.documentElement.dataset.input) return;
   let isFinger = matchMedia("(pointer: coarse)").matches;
   const isOn = ({ target }: Event, parts: string) =>
     target instanceof Element && target.closest(parts);
@@ -30,9 +33,8 @@ function watch(): void {
 }
 
 export function usesTouch(): boolean {
-  const { dataset } = document.documentElement;
-  if (!dataset.input) watch();
-  return dataset.input === "touch";
+  watchInput();
+  return document.documentElement.dataset.input === "touch";
 }
 
 /** An author's words, with gestures in place of keys where fingers are in use. */

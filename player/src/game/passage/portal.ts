@@ -59,10 +59,10 @@ export class Portal {
 
   paint(passage: Passage, size: Size, hasLanded: boolean): void {
     const { canvas, pen } = this;
-    const picture = JSON.stringify([passage, size, hasLanded]);
     if (passage.dissolved === 1) this.landed = undefined;
-    canvas.hidden = passage.opened === 1;
-    if (canvas.hidden || picture === this.shown) return;
+    if (canvas.toggleAttribute("hidden", passage.opened === 1)) return;
+    const picture = JSON.stringify([passage, size, hasLanded]);
+    if (picture === this.shown) return;
     this.shown = picture;
     this.clear(size);
     const margin = 2 * FRAME_PIXELS;

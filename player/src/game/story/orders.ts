@@ -22,13 +22,23 @@ const THROW = { level: 9, perRadian: 12, nearest: 2, furthest: 12 };
 
 export class Orders {
   private toy = 0;
+  private listed?: { hero: Game["hero"]; toy: number; orders: Order[] };
 
   constructor(
     private readonly game: Game,
     private readonly reader: Cast["reader"],
   ) {}
 
+  /** It is asked for in every tick, and changes only with the hero or the toy. */
   list(): Order[] {
+    const { toy, listed } = this;
+    const { hero } = this.game.star;
+    if (listed?.hero === hero && listed.toy === toy) return listed.orders;
+    this.listed = { hero, toy, orders: this.makeList() };
+    return this.listed.orders;
+  }
+
+  private makeList(): Order[] {
     const { hero, actions } = this.game.star;
     const favourites = FAVOURITES[hero.actor.build.isBiped ? "biped" : "quadruped"];
     const tricks = new Set([...favourites.filter((name) => hero.actor.can(name)), ...actions]);

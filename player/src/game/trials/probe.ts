@@ -53,7 +53,10 @@ export function probe(visit: Visit) {
   const { reader, props, hands, scenery, stagecraft } = visit.setting.cast;
   return {
     advance: (seconds: number) => loop.advance(seconds),
-    draw: () => visit.painter.drawStill(),
+    draw: () => {
+      visit.measure();
+      return visit.painter.drawStill();
+    },
     /** Draws as play does, which on a GPU waits for nothing. */
     drawMoving: () => visit.draw(),
     state: () => ({
