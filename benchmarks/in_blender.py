@@ -10,7 +10,8 @@ VERTICES = 500
 
 hero, moments, output = sys.argv[sys.argv.index("--") + 1 :]
 bpy.ops.wm.read_factory_settings(use_empty=True)
-bpy.ops.import_scene.gltf(filepath=hero)
+# Debian 12's Blender fails on a file's own normals, as its NumPy is newer than its importer.
+bpy.ops.import_scene.gltf(filepath=hero, import_shading="SMOOTH")
 scene = bpy.context.scene
 figure = next(each for each in scene.objects if each.name == "figure")
 animation = figure.find_armature().animation_data

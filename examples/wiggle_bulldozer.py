@@ -12,12 +12,13 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("views", type=Path, help="the folder with transforms_train.json")
 parser.add_argument("folder", type=Path, nargs="?", default=Path("bulldozer"))
 parser.add_argument("--seconds", type=float, default=120, help="how long to train")
+parser.add_argument("--steps", type=int, help="or stop after this many steps")
 given = parser.parse_args()
 
 given.folder.mkdir(parents=True, exist_ok=True)
 still, wiggling = given.folder / "still.glb", given.folder / "wiggling.glb"
 
-inkwalk.fit_splats(given.views, still, seconds=given.seconds, binding="shell")
+inkwalk.fit_splats(given.views, still, seconds=given.seconds, steps=given.steps, binding="shell")
 inkwalk.animate(
     still,
     wiggling,
