@@ -84,7 +84,7 @@ def _chunks(lexicon: Lexicon) -> dict[Words, Chunk]:
         *((word,) for word in VOCABULARY["misheard_numbers"]),
         *(form for words, roles in lexicon.phrases.items() for form in _forms(words, roles)),
     ]
-    found = {(mark,): Chunk((mark,)) for mark in (PAUSE, QUESTION)}
+    found: dict[Words, Chunk] = {(mark,): Chunk((mark,)) for mark in (PAUSE, QUESTION)}
     for words in candidates:
         chunk = lexicon.longest(words)
         if chunk.words == words:
