@@ -1,7 +1,12 @@
+from contextlib import contextmanager
+
 import pytest
 from browser.alone import launch_chromium
 from playwright.sync_api import expect, sync_playwright
 from running_server import running_server
+
+import inkwalk
+from inkwalk.showcase import shipped_books
 
 # Only a hang should time out: a first run downloads models, and software GL is slow.
 PATIENCE_MS = 900_000
@@ -29,12 +34,10 @@ def browser(launch):
         yield browser
 
 
-@pytest.fixture
-def page(browser):
+@contextmanager
+def opened_page(browser, **device):
     """A tab that fails its test on an uncaught error or a request that leaves the machine."""
-    with browser.new_context(
-        viewport={"width": 960, "height": 640}, reduced_motion="reduce"
-    ) as context:
+    with browser.new_context(reduced_motion="reduce", **device) as context:
         page = context.new_page()
         page.set_default_timeout(PATIENCE_MS)
         errors, urls = [], []
@@ -45,8 +48,21 @@ def page(browser):
     assert not [u for u in urls if not u.startswith(("http://127.0.0.1:", "blob:", "data:"))]
 
 
+@pytest.fixture
+def page(browser):
+    with opened_page(browser, viewport={"width": 960, "height": 640}) as page:
+        yield page
+
+
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """The address of a real server, with a shelf that starts empty."""
     with running_server(tmp_path_factory.mktemp("shelf")) as url:
         yield url
+
+
+@pytest.fixture(scope="session")
+def storm_night_site(tmp_path_factory):
+    """The folder of the shipped book, published. Do not change it."""
+    site, credits = tmp_path_factory.mktemp("site"), "Drawn by <b>Inkwalk</b> & friends"
+    return inkwalk.publish(shipped_books()[0], site, credits=credits).parent
