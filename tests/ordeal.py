@@ -8,6 +8,7 @@ Set INKWALK_SEEDS=FIRST:END to try other seeds than a test's own.
 import math
 import multiprocessing
 import os
+import re
 import shutil
 import socket
 import sys
@@ -25,24 +26,23 @@ from random import Random
 import pytest
 from damage import damaged
 
-from inkwalk.errors import InkwalkError
+from inkwalk.errors import LONGEST_MESSAGE, InkwalkError
 
 resource = pytest.importorskip("resource")
 
 SECONDS, MEGABYTES = 5, 1200
-LONGEST_MESSAGE = 600
 FORBIDDEN = ("socket.connect", "socket.getaddrinfo", "subprocess.Popen", "os.system", "os.exec")
 
 _watch = {"outside": None, "seen": []}
 
 
-def faults(read, sample, seeds, *, files="*", seconds=SECONDS, confined=True):
+def faults(read, sample, seeds, *, files="*", seconds=SECONDS, confined=True, links=True):
     """A line for each seed whose damage gets neither a result nor a one-line `InkwalkError`.
 
     `read` is a module's own function, and takes the path of a copy of `sample`. Of a folder, one
-    of the files that match `files` is damaged, or is made a link. A crash, a warning, a passed
-    cap, a connection and a new process are faults. So is opening what lies beside the copy, if
-    the reader is `confined`.
+    of the files that match `files` is damaged or, with `links`, may be made a link. A crash, a
+    warning, a passed cap, a connection and a new process are faults. So is opening what lies
+    beside the copy, if the reader is `confined`.
     """
     if sys.platform != "linux":
         pytest.skip("only Linux enforces a cap on address space")
@@ -58,7 +58,7 @@ def faults(read, sample, seeds, *, files="*", seconds=SECONDS, confined=True):
                 # The sound file must be read. It pays for imports and compiling.
                 _worker().submit(_warm_up, read, _copy(sample, inside)).result()
             path, is_warm = _copy(sample, inside), True
-            what = _spoil(path, files, Random(seed), outside, listener.getsockname()[1])
+            what = _spoil(path, files, links, Random(seed), outside, listener.getsockname()[1])
             trial = _worker().submit(_try, read, path, seconds, outside if confined else None)
             try:
                 fault = trial.result()
@@ -80,11 +80,11 @@ def _copy(sample, folder):
     return folder / sample.name
 
 
-def _spoil(path, files, random, outside, port):
+def _spoil(path, files, links, random, outside, port):
     within = sorted(each for each in path.rglob(files) if each.is_file())
     victim = random.choice(within) if path.is_dir() else path
     twin = outside / victim.relative_to(path.parent)
-    if path.is_dir() and random.random() < 0.05:
+    if links and path.is_dir() and random.random() < 0.05:
         victim.unlink()
         victim.symlink_to(twin)
         return f"{victim.name} is a link"
@@ -147,7 +147,7 @@ def _try(read, path, seconds, outside):
 
 def _judged(error):
     if isinstance(error, InkwalkError) and not isinstance(error.__cause__, MemoryError):
-        is_line = str(error).isprintable() and len(str(error)) < LONGEST_MESSAGE
+        is_line = re.fullmatch(rf"[^\0-\x1f\ud800-\udfff]{{1,{LONGEST_MESSAGE}}}", str(error))
         return [] if is_line else [f"not one plain line: {ascii(str(error))[:200]}"]
     frames = traceback.extract_tb(error.__traceback__)
     last = next((frame for frame in reversed(frames) if "inkwalk" in frame.filename), frames[-1])

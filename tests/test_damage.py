@@ -1,10 +1,13 @@
 """Whatever is wrong with a file, its reader gives a usable result or one clear line, promptly."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 from ordeal import faults
 from sound_files import JOB, SOUND
 
+from inkwalk.book.store import load_book
 from inkwalk.comic.files import open_comic
 from inkwalk.fit.checkpoint import load_checkpoint
 from inkwalk.fit.load import load_views
@@ -19,7 +22,10 @@ from inkwalk.rig.mesh_file import load_mesh
 from inkwalk.rig.shell import Shell
 from inkwalk.rig.skinning import posed_vertices
 from inkwalk.rig.source_picture import draw_source
+from inkwalk.showcase import shipped_books
 from inkwalk.splats import Camera
+from inkwalk.story.acting import CLIPS
+from inkwalk.story.graph import compile_story
 from inkwalk.story.script import located, parse_story, read_script
 from inkwalk.voice.audio import read_sound
 from inkwalk.world.depth_files import read_depth
@@ -85,9 +91,15 @@ def use_sound(path):
     assert_finite(read_sound(path))
 
 
+@cache
+def storm_place():
+    return load_book(shipped_books()[0]).adventure.world.place
+
+
 def use_story(path):
     with located(text := read_script(path)):
-        parse_story(text)
+        story = parse_story(text)
+        compile_story(story, dict.fromkeys(story.props, ""), CLIPS["quadruped"], storm_place())
 
 
 def leaf_through(path):
@@ -118,7 +130,8 @@ READERS = {
 )
 def test_a_damaged_file(tmp_path, read, name):
     SOUND[name](tmp_path / name)
-    assert not faults(read, tmp_path / name, SEEDS)
+    # A link in a folder is its owner's doing: download caches are made of them.
+    assert not faults(read, tmp_path / name, SEEDS, links=False)
 
 
 @pytest.mark.parametrize("name", ["transforms", "colmap_text", "colmap_binary"])

@@ -32,8 +32,8 @@ from inkwalk.rig.model_file import encode_model, load_model, save_model
 from inkwalk.rig.swap import swap_proxy
 from inkwalk.rig.triangles import barycentrics
 from inkwalk.splats import Camera, load_splats, render, save_splats, unit
-from inkwalk.splats.accessors import open_glb
 from inkwalk.splats.files import Capture
+from inkwalk.splats.gltf_json import open_glb
 
 CAMERA = Camera.looking_at((0.6, 0.9, 2.2), (0, 0, 0), (160, 120))
 TURN = Rotation.from_rotvec([0.7, -1.9, 0.4])

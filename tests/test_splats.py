@@ -1,4 +1,8 @@
+import os
+import subprocess
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,6 +12,8 @@ from scipy.spatial.transform import Rotation
 
 from inkwalk.splats import Camera, concatenate, discs, render, render_around
 from inkwalk.splats.rotations import axes_from, scales_and_quats
+
+TESTS = Path(__file__).parent
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -65,3 +71,23 @@ def test_sheared_flat_and_thread_like_axes_keep_their_covariance():
     axes[:50, :, 1] = 0
     axes[25:75, :, 2] = 2 * axes[25:75, :, 0]
     assert covariance_errors(axes, axes_from(*scales_and_quats(axes))).max() < 1e-4
+
+
+def test_two_threads_may_draw_at_once_where_numba_has_no_safe_threading():
+    """As on macOS, where Numba would end the process."""
+    script = """
+from concurrent.futures import ThreadPoolExecutor
+from random_splats import random_splats
+from inkwalk.splats import Camera, render
+
+splats, camera = random_splats(0, 3000), Camera.looking_at((0, 0, 4), (0, 0, 0), (128, 128))
+pictures = ThreadPoolExecutor(2).map(lambda _: render(splats, camera).colour.tobytes(), range(60))
+assert len(set(pictures)) == 1
+"""
+    variables = os.environ | {"NUMBA_THREADING_LAYER": "workqueue", "NUMBA_NUM_THREADS": "2"}
+    subprocess.run([sys.executable, "-c", script], check=True, env=variables, cwd=TESTS)
+
+
+def test_every_parallel_kernel_takes_turns():
+    sources = (TESTS.parent / "src").rglob("*.py")
+    assert [path.name for path in sources if "parallel=True" in path.read_text()] == ["cores.py"]

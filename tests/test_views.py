@@ -214,7 +214,7 @@ def test_points_of_nerfstudio(tmp_path):
     assert np.allclose(views.points, [[1, 3, -2], [4, 6, -5]])
     assert np.allclose(views.point_colours[0], [1, 0, 0.2])
     (tmp_path / "cloud.ply").write_text("\n".join(lines).replace("vertex 2", "vertex 2000000000"))
-    assert "cloud.ply is truncated" in refusal(tmp_path)
+    assert "cloud.ply: it is cut short" in refusal(tmp_path)
 
 
 def test_kinds_of_picture(tmp_path):

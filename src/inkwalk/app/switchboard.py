@@ -7,13 +7,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 
+from inkwalk.disk import write_whole
 from inkwalk.errors import InkwalkError
 from inkwalk.schema.services import Answer, HostedStep, Question, Quote, Settings
 from inkwalk.services import ServiceError, Services
 from inkwalk.services.catalogue import SERVICES
 from inkwalk.services.ledger import services_folder
 from inkwalk.services.link import HEED_EVERY
-from inkwalk.splats.files import write_whole
 
 PATIENCE = 600
 """Seconds that a question stays open. Other jobs wait behind it."""

@@ -13,8 +13,7 @@ from typing import BinaryIO
 
 import cv2
 import numpy as np
-import pi_heif
-from PIL import Image, ImageCms, ImageOps
+from PIL import Image, ImageOps
 
 from inkwalk.arrays import Rgb, Rgba
 from inkwalk.errors import InkwalkError
@@ -22,13 +21,21 @@ from inkwalk.schema import Point
 
 MAX_MEGAPIXELS = 100
 MIN_SIDE = 64  # Below this not even one figure can be made out.
-FORMATS = ("JPEG", "PNG", "GIF", "BMP", "WEBP", "TIFF", "AVIF", "HEIF", "JPEG2000")
 SIGNATURE_BYTES = 16
-JPEG_XL = re.compile(rb"\xff\x0a|\0\0\0\x0cJXL ")
+FORMATS = {
+    "JPEG": rb"\xff\xd8\xff",
+    "PNG": rb"\x89PNG",
+    "GIF": rb"GIF8[79]a",
+    "BMP": rb"BM....\0\0\0\0",
+    "WEBP": rb"RIFF....WEBP",
+    "TIFF": rb"II[*+]\0|MM\0[*+]",
+    "AVIF": rb"....ftypavi[fs]",
+    "HEIF": rb"....ftyp(?:he[iv][cxms]|m[is]f1)",
+    "JPEG2000": rb"\0\0\0\x0cjP  ",
+    "JXL": rb"\xff\x0a|\0\0\0\x0cJXL ",
+}
 SIGNATURES = re.compile(
-    rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|BM....\0\0\0\0|RIFF....WEBP|II[*+]\0|MM\0[*+]"
-    rb"|....ftyp(avi[fs]|he[iv][cxms]|m[is]f1)|\0\0\0\x0cjP  |" + JPEG_XL.pattern,
-    re.DOTALL,
+    b"|".join(b"(?P<%b>%b)" % (name.encode(), start) for name, start in FORMATS.items()), re.DOTALL
 )
 AMPLE_SIDE = 1500  # A picture whose shorter side is this long has all the detail a hero can hold.
 
@@ -39,9 +46,10 @@ MIN_MARKED_SHARE = 0.001  # Dust and a page number cover less of a page than thi
 SCAN_EDGE_SHARE = 0.03  # The rim of a scan, where the sheet's edge casts a shadow.
 
 _CURE = "Save it as PNG, JPEG, WebP or HEIC"
-_DECODER_ERRORS = (OSError, SyntaxError, ValueError, TypeError, RuntimeError, struct.error)
-
-pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+_DAMAGE = (
+    *(OSError, EOFError, SyntaxError, struct.error),
+    *(ArithmeticError, LookupError, RuntimeError, TypeError, ValueError),
+)
 
 
 @dataclass(frozen=True)
@@ -76,7 +84,7 @@ def count_pages(file: BinaryIO, name: str, most: int) -> int:
     """Only a TIFF has several: the further frames of other formats are animation or previews."""
     with _opened(file, name) as image:
         count = 1
-        with suppress(EOFError, *_DECODER_ERRORS):
+        with suppress(*_DAMAGE):
             while image.format == "TIFF" and count < most:
                 image.seek(count)
                 count += 1
@@ -138,14 +146,15 @@ def too_many_pixels(name: str) -> InkwalkError:
     )
 
 
-def check_signature(head: bytes, name: str) -> None:
-    """Refuse what is no picture by its first bytes, before the rest is unpacked."""
+def check_signature(head: bytes, name: str) -> str:
+    """The format. Refuses what is no picture by its first bytes, before the rest is unpacked."""
     if not head:
         raise InkwalkError(f"{name} is empty. Download or save it again.")
-    if JPEG_XL.match(head):
-        raise InkwalkError(f"{name} is in JPEG XL format, which cannot be read. {_CURE}.")
-    if not SIGNATURES.match(head):
+    if not (found := SIGNATURES.match(head)):
         raise InkwalkError(f"{name} is not an image, or is damaged. {_CURE}.")
+    if found["JXL"]:
+        raise InkwalkError(f"{name} is in JPEG XL format, which cannot be read. {_CURE}.")
+    return str(found.lastgroup)
 
 
 @contextmanager
@@ -167,15 +176,20 @@ def _decoding(
 def _opened(file: BinaryIO, name: str) -> Iterator[Image.Image]:
     """The file's header. What goes wrong with the picture in the block is put into words."""
     file.seek(0)
-    check_signature(file.read(SIGNATURE_BYTES), name)
+    formats = [check_signature(file.read(SIGNATURE_BYTES), name)]
+    if formats == ["HEIF"]:
+        import pi_heif  # Loading its library takes a moment.
+
+        pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+        formats.insert(0, "AVIF")  # The generic brands may hold either.
     file.seek(0)
     try:
         # Pillow warns of odd metadata, and from 89 megapixels, which is inside our own limit.
-        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=FORMATS) as image:
+        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=formats) as image:
             yield image
     except Image.DecompressionBombError as error:
         raise too_many_pixels(name) from error
-    except (EOFError, *_DECODER_ERRORS) as error:
+    except _DAMAGE as error:
         raise InkwalkError(f"{name} is truncated or damaged. Download or save it again.") from error
 
 
@@ -184,28 +198,32 @@ def _in_srgb(image: Image.Image, step: int = 1) -> Image.Image:
     profile = image.info.get("icc_profile")
     if image.mode.startswith("I"):  # Pillow's own conversion clips 16 bits instead of scaling.
         image = Image.fromarray((np.asarray(image) >> 8).clip(0, 255).astype(np.uint8))
-    if image.has_transparency_data:
-        image = image.convert("RGBA")
-    elif image.mode not in ("RGB", "CMYK", "L"):
-        image = image.convert("RGB")
-    image = image.reduce(step)
-    mode = "RGBA" if image.mode == "RGBA" else "RGB"
-    return _apply_profile(image, profile, mode) if profile else image.convert(mode)
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    # Each of Pillow's steps copies the picture, even one that changes nothing.
+    if image.mode != mode and (mode == "RGBA" or image.mode not in ("CMYK", "L")):
+        image = image.convert(mode)
+    image = image.reduce(step) if step > 1 else image
+    image = _apply_profile(image, profile, mode) if profile else image
+    return image if image.mode == mode else image.convert(mode)
 
 
 def _on_white(image: Image.Image) -> Image.Image:
     if image.mode == "RGB":
         return image
-    return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+    paper = Image.new("RGB", image.size, "white")
+    paper.paste(image, mask=image)
+    return paper
 
 
 def _apply_profile(image: Image.Image, profile: bytes, mode: str) -> Image.Image:
+    from PIL import ImageCms  # Few pages have a profile.
+
     try:
         to_srgb = ImageCms.buildTransform(
             io.BytesIO(profile), ImageCms.createProfile("sRGB"), image.mode, mode
         )
     except ImageCms.PyCMSError:  # Viewers too ignore a profile that does not fit its picture.
-        return image.convert(mode)
+        return image
     return to_srgb.apply(image)
 
 

@@ -5,16 +5,20 @@ from dataclasses import dataclass, fields
 from io import BytesIO
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
+from zipfile import ZIP_STORED, ZipFile
 
 import numpy as np
 
+from inkwalk.arrays import Array
+from inkwalk.disk import write_whole
 from inkwalk.errors import InkwalkError
 from inkwalk.fit.cloud import Cloud
 from inkwalk.fit.views import View
+from inkwalk.rig.model_file import checked_shell
 from inkwalk.rig.shell import Proxy
 from inkwalk.splats import Gaussians
-from inkwalk.splats.files import write_whole
+from inkwalk.splats.harmonics import COEFFICIENTS_BY_DEGREE
+from inkwalk.splats.unreadable import reading
 
 VERSION = 1
 
@@ -51,19 +55,40 @@ def save_checkpoint(state: State, job: int, path: Path) -> None:
 
 
 def load_checkpoint(job: int, path: Path) -> State:
-    try:
-        with np.load(path) as saved:
-            if saved["job"] != job:
-                raise InkwalkError(
-                    f"{path} is from other views or another binding;"
-                    " delete it, or choose another output."
-                )
-            splats = Gaussians(*(saved[part.name] for part in fields(Gaussians)))
-            cloud = Cloud(splats, saved["homes"], saved["moments"], saved["record"])
-            mesh = [saved[part.name][()] for part in fields(Proxy) if part.name in saved]
-            share, steps, bound_at = saved["counts"].tolist()
-    except (BadZipFile, EOFError, KeyError, TypeError, ValueError) as error:
-        raise InkwalkError(
-            f"{path} is not a whole checkpoint; delete it to start again."
-        ) from error
-    return State(cloud, Proxy(*mesh) if mesh else None, share, int(steps), bound_at)
+    with reading(path, "is not a whole checkpoint; delete it to start again."):
+        saved = _arrays(path)
+        if saved["job"] != job:
+            raise InkwalkError(
+                f"{path} is from other views or another binding;"
+                " delete it, or choose another output."
+            )
+        splats = Gaussians(*(saved[part.name] for part in fields(Gaussians)))
+        cloud, proxy = Cloud.fresh(splats, saved["homes"].reshape(len(splats))), None
+        cloud.moments[:], cloud.record[:] = saved["moments"], saved["record"]
+        if any(part.name in saved for part in fields(Proxy)):
+            proxy = Proxy(*(saved[part.name][()] for part in fields(Proxy)))
+            checked_shell(proxy, cloud.homes, splats)
+        share, steps, bound_at = saved["counts"].tolist()
+        is_staged = 0 <= bound_at <= share <= 1 and bound_at < 1 and steps >= 0
+        if not (is_staged and len(splats) and splats.harmonics.shape[1] in COEFFICIENTS_BY_DEGREE):
+            raise ValueError("no fit is ever in this state")
+        return State(cloud, proxy, share, int(steps), bound_at)
+
+
+def _arrays(path: Path) -> dict[str, Array]:
+    """As `np.load`, which would allocate whatever size a header claims."""
+    arrays = {}
+    with ZipFile(path) as archive:
+        for member in archive.infolist():
+            if member.compress_type != ZIP_STORED:
+                raise ValueError("checkpoints are never compressed")
+            with archive.open(member) as file:
+                np.lib.format.read_magic(file)
+                shape, by_column, dtype = np.lib.format.read_array_header_1_0(file)
+                values = np.frombuffer(bytearray(file.read(path.stat().st_size)), dtype)
+            if not np.isfinite(values).all():
+                raise ValueError("a number is not finite")
+            arrays[Path(member.filename).stem] = values.reshape(
+                shape, order="F" if by_column else "C"
+            )
+    return arrays

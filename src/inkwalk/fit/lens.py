@@ -19,6 +19,15 @@ MAX_SLOPE = math.tan(math.radians(60))
 
 RIM_SAMPLES = 33
 
+MAX_SIDE = 32_767
+"""The most that OpenCV resamples; no camera comes near it."""
+
+FARTHEST_ZOOM = 1000
+"""A focal length over the picture's size, or the reverse. Telescopes stay under it."""
+
+WILDEST_TERM = 1e9
+"""Of distortion. The high terms of a long lens reach thousands."""
+
 
 @dataclass(frozen=True)
 class Lens:
@@ -36,11 +45,17 @@ class Lens:
     fisheye: bool = False
 
     def check(self, owner: str) -> None:
-        numbers = (*self.focals, *self.principal, *self._distortion)
-        if not (np.isfinite(numbers).all() and min(*self.focals, *self.size) > 0):
+        side = max(self.size)
+        if not (
+            0 < min(self.size) <= side <= MAX_SIDE
+            and all(side / FARTHEST_ZOOM < focal < side * FARTHEST_ZOOM for focal in self.focals)
+            and all(abs(centre) < side * FARTHEST_ZOOM for centre in self.principal)
+            and all(abs(term) < WILDEST_TERM for term in self._distortion)
+        ):
             raise InkwalkError(
-                f"The camera of {owner} is singular: its size and focal length must be positive, "
-                "and its other numbers finite. Correct it, or export the cameras again."
+                f"The camera of {owner} is singular: its size and focal length must be "
+                "positive and in pixels, and its other numbers finite."
+                " Correct it, or export the cameras again."
             )
 
     @property

@@ -22,6 +22,7 @@ from inkwalk.fit.survey import Shot
 from inkwalk.fit.upright import world_from_source
 from inkwalk.fit.views import View, Views
 from inkwalk.splats import Camera
+from inkwalk.splats.unreadable import LARGEST
 
 MAX_SIDE = 1600
 """As in other trainers: poses are seldom exact enough for more pixels to add detail."""
@@ -39,7 +40,7 @@ MAX_DECODERS = 4
 def load_views(path: Path | str) -> Views:
     """From a folder or a JSON file. With no stated split, every frame is for training."""
     path = Path(path)
-    with _reading():
+    with _reading(path):
         source = _camera_source(path)
         survey = (
             colmap.read_survey(path, source) if source.is_dir() else transforms.read_survey(source)
@@ -66,7 +67,9 @@ def load_views(path: Path | str) -> Views:
         survey.claims_z_up,
     )
     views = _develop(shots, _names(survey.train) + _names(survey.test), world_from)
-    finite = np.isfinite(survey.points.positions).all(axis=1)
+    finite = (np.abs(np.hstack([survey.points.positions, survey.points.colours])) < LARGEST).all(
+        axis=1
+    )
     return Views(
         views[:count],
         views[count:],
@@ -83,7 +86,7 @@ def load_cameras(path: Path | str) -> list[tuple[str, Camera]]:
     distinct, and fit to be file names.
     """
     path = Path(path)
-    with _reading():
+    with _reading(path):
         source = _camera_source(path)
         shots = (
             colmap.read_shots(path, source) if source.is_dir() else transforms.read_shots(source)
@@ -95,9 +98,14 @@ def load_cameras(path: Path | str) -> list[tuple[str, Camera]]:
 
 
 @contextmanager
-def _reading() -> Iterator[None]:
+def _reading(path: Path) -> Iterator[None]:
     try:
-        yield
+        with np.errstate(all="ignore"):
+            yield
+    except ValueError as error:
+        raise InkwalkError(
+            f"The cameras in {path} name a file that no system could hold. Export them again."
+        ) from error
     except OSError as error:
         raise InkwalkError(
             f"Cannot read {error.filename}: {error.strerror}. Check the path and its permissions."
@@ -123,14 +131,13 @@ def _camera_source(path: Path) -> Path:
 def _names(shots: list[Shot]) -> list[str]:
     """Each picture's name without its suffix; with its folder's, then a number, if shared."""
     stems = [s.picture.stem if is_picture(s.picture) else s.picture.name for s in shots]
-    uses = Counter(stems)
+    uses, copies = Counter(stems), Counter[str]()
     names: dict[str, str] = {}
     for shot, stem in zip(shots, stems, strict=True):
         name = base = stem if uses[stem] == 1 else f"{shot.picture.parent.name}_{stem}"
-        copies = 1
         while name.casefold() in names:
-            copies += 1
-            name = f"{base}_{copies}"
+            copies[base] += 1
+            name = f"{base}_{copies[base] + 1}"
         names[name.casefold()] = name
     return list(names.values())
 

@@ -1,5 +1,6 @@
 """Decodes posed pictures. Pixels stay as they are stored, whatever EXIF says, as in COLMAP."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,7 +12,11 @@ from PIL import ExifTags, Image
 
 from inkwalk.arrays import Array, Rgba
 from inkwalk.errors import InkwalkError
+from inkwalk.splats.unreadable import DAMAGE
 
+FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "BMP", "AVIF", "GIF", "PPM", "TGA", "JPEG2000")
+"""Left to choose, Pillow would hand PostScript to another program."""
+MOST_PIXELS = 120_000_000
 QUARTER_TURNS_BY_ORIENTATION = {6: 1, 3: 2, 8: 3}
 
 
@@ -64,13 +69,15 @@ def _eight_bit(image: Image.Image) -> Image.Image:
 @contextmanager
 def _opened(path: Path) -> Iterator[Image.Image]:
     try:
-        with Image.open(path) as image:
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
+            if image.width * image.height > MOST_PIXELS:
+                raise Image.DecompressionBombError
             yield image
     except Image.DecompressionBombError as error:
         raise InkwalkError(f"{path} has too many pixels. Save smaller copies.") from error
     except PermissionError as error:
         raise InkwalkError(f"{path} may not be read. Check its permissions.") from error
-    except (OSError, SyntaxError, ValueError) as error:
+    except DAMAGE as error:
         raise InkwalkError(
             f"{path} is truncated, damaged or not a picture. Save it again as PNG or JPEG."
         ) from error

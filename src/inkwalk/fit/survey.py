@@ -10,6 +10,7 @@ from jaxtyping import Float
 from inkwalk.arrays import Array, Transform
 from inkwalk.errors import InkwalkError
 from inkwalk.fit.lens import Lens
+from inkwalk.splats.unreadable import is_sound
 
 MAX_SKEW = 0.05
 """How far a pose's axes may differ in length. Rounding to two decimals stays under it."""
@@ -59,8 +60,8 @@ def rigid_pose(matrix: Float[Array, "rows 4"], owner: str) -> Transform:
 
 
 def _fault(matrix: Float[Array, "rows 4"]) -> str | None:
-    if not (np.abs(matrix) < np.finfo(np.float32).max).all():
-        return "has a number that is NaN or infinite"
+    if not is_sound(matrix):
+        return "has a number that is NaN, infinite or far too large"
     longest, _, shortest = np.linalg.svd(matrix[:3, :3], compute_uv=False)
     if shortest <= longest * (1 - MAX_SKEW):
         return "is singular or skewed: its matrix holds no rotation"

@@ -20,7 +20,7 @@ from inkwalk.fit.recipe import Recipe
 from inkwalk.fit.scores import decibels, mean_psnr
 from inkwalk.fit.seeds import seed_splats
 from inkwalk.fit.settings import MOST_SPLATS, FitProgress, Settings
-from inkwalk.fit.stage import DISTANCE, Stage
+from inkwalk.fit.stage import DISTANCE, stage_of, staged_proxy, staged_views
 from inkwalk.fit.stepper import Stepper, coarser
 from inkwalk.fit.views import View, Views
 from inkwalk.rig.shell import Shell
@@ -53,8 +53,8 @@ class Trainer:
         self._settings, self._recipe = settings, recipe or Recipe()
         self._clock = Clock(settings, state.share if state else 0.0)
         self._random = np.random.default_rng(state.steps if state else 0)
-        self._stage = Stage.of(views.train)
-        self._views = [self._stage.view(view) for view in views.train]
+        self._stage = stage_of(views.train)
+        self._views = staged_views(self._stage, views.train)
         backdrop = plain_backdrop(self._views)
         self.backdrop = None if backdrop is None else backdrop[:3] / 255
         by_time = (settings.seconds or np.inf) * STEPS_PER_CORE_SECOND * numba.get_num_threads()
@@ -101,13 +101,15 @@ class Trainer:
         self._score()
         best = self._best[1]
         assert best is not None
-        if self._settings.max_splats and isinstance(best, Gaussians):
+        if isinstance(best, Shell):
+            return replace(best, proxy=staged_proxy(self._stage.undone, best.proxy))
+        if self._settings.max_splats:
             best = best[_most_opaque(best, self._budget)]
-        return self._stage.restored(best)
+        return self._stage.undone.splats(best)
 
     def psnr(self, splats: Gaussians, views: list[View]) -> float:
         """Of splats and views in their own units, however small those are."""
-        staged = [self._stage.view(view) for view in views]
+        staged = staged_views(self._stage, views)
         return mean_psnr(self._stage.splats(splats), staged, self.backdrop)
 
     def _train(

@@ -13,15 +13,15 @@ from pydantic import AfterValidator, BaseModel, Field, FiniteFloat, ValidationEr
 from inkwalk.errors import InkwalkError
 from inkwalk.fit import colmap
 from inkwalk.fit.finder import Finder, require_files
-from inkwalk.fit.lens import Lens
+from inkwalk.fit.lens import MAX_SIDE, Lens
 from inkwalk.fit.pictures import read_header
 from inkwalk.fit.survey import NO_POINTS, Points, Shot, Survey, rigid_pose, without
+from inkwalk.splats import ply_elements
+from inkwalk.splats.unreadable import reading
 
 MAIN_FILES = ("transforms_train.json", "transforms.json")
 HELD_OUT_NAME = re.compile(r"(^|[_.-])(test|val)\.json$", re.IGNORECASE)
 LENS_MODELS = {name for name in colmap.PARAMETERS if name != "THIN_PRISM_FISHEYE"}
-MAX_SIDE = 32_767
-"""The most that OpenCV resamples; no camera comes near it."""
 
 Matrix = Annotated[list[tuple[float, float, float, float]], Field(min_length=3, max_length=4)]
 Side = Annotated[FiniteFloat, Field(gt=0, le=MAX_SIDE)]
@@ -206,16 +206,12 @@ def _points(transforms: _Transforms, path: Path, finder: Finder) -> Points:
 
 
 def _read_cloud(path: Path) -> Points:
-    from trimesh.exchange.ply import load_ply  # Slow to import, and few scenes need it.
-
-    try:
-        with path.open("rb") as file:
-            cloud = load_ply(file, skip_materials=True)
-        claimed = cloud["metadata"]["_ply_raw"]["vertex"]["length"]
-        positions = np.asarray(cloud.get("vertices", []), np.float64).reshape(claimed, 3)
-        colours = np.asarray(cloud.get("vertex_colors", np.full((claimed, 3), 0.5)))[:, :3]
+    with reading(path, "is truncated, or is not a PLY of points. Export it again."):
+        content = path.read_bytes()
+        header = ply_elements.read_header(content)
+        points = ply_elements.read_tables(content, header, ["vertex"])["vertex"]
+        positions = np.column_stack([points[axis] for axis in "xyz"]).astype(np.float64)
+        if "red" not in (points.dtype.names or ()):
+            return Points(positions, np.full(positions.shape, 0.5))
+        colours = np.column_stack([points[name] for name in ("red", "green", "blue")])
         return Points(positions, colours / (255 if colours.dtype.kind in "iu" else 1))
-    except (ValueError, KeyError, IndexError, TypeError) as error:
-        raise InkwalkError(
-            f"{path} is truncated, or is not a PLY of points. Export it again."
-        ) from error

@@ -12,7 +12,8 @@ from inkwalk.motion.retarget import retarget
 from inkwalk.rig.asset_file import open_gltf
 from inkwalk.rig.gltf import load_hero
 from inkwalk.rig.hero import Hero
-from inkwalk.splats.accessors import DAMAGE, GLB_MAGIC
+from inkwalk.splats.gltf_json import GLB_MAGIC
+from inkwalk.splats.unreadable import DAMAGE
 
 
 def can_act(path: Path) -> bool:

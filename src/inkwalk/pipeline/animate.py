@@ -10,6 +10,7 @@ from jaxtyping import Float
 from numpy.typing import ArrayLike
 
 from inkwalk.arrays import Array
+from inkwalk.disk import write_whole
 from inkwalk.errors import InkwalkError
 from inkwalk.motion.waves import Waves, bake_waves
 from inkwalk.pipeline.acting import can_act, give_actions
@@ -22,7 +23,6 @@ from inkwalk.rig.gltf import encode_hero
 from inkwalk.rig.hero import Hero
 from inkwalk.rig.model import Model, Rig
 from inkwalk.rig.model_file import save_model
-from inkwalk.splats.files import write_whole
 
 ACTION = "wiggle"
 BONES = 5

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
+from inkwalk.disk import write_whole
 from inkwalk.errors import InkwalkError
 from inkwalk.hero.bind.accessories import Pin
 from inkwalk.hero.bind.heroes import LEAST_SPLATS, Bound, bind_splats
@@ -12,7 +13,6 @@ from inkwalk.hero.bind.standing import stand_up
 from inkwalk.pipeline.figures import open_figure, posed
 from inkwalk.pipeline.outputs import check_replaceable
 from inkwalk.rig.gltf import encode_hero
-from inkwalk.splats.files import write_whole
 
 
 def bind(

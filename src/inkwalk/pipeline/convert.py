@@ -5,19 +5,18 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
+from inkwalk.disk import write_whole
 from inkwalk.errors import InkwalkError
-from inkwalk.pipeline.figures import Figure, actions_of, open_figure, posed
 from inkwalk.pipeline.outputs import check_replaceable
-from inkwalk.rig.hero import Hero
-from inkwalk.rig.model import Model
 from inkwalk.splats.files import (
     Capture,
     InvalidSplatsError,
     check_format,
+    load_capture,
     losses_in,
     save_capture,
-    write_whole,
 )
+from inkwalk.splats.gltf_json import description_of, own_extras
 
 MOST_FRAMES = 10_000
 """As many as four digits can number."""
@@ -52,23 +51,41 @@ def convert(
     if fps is None:
         _check_target(source, target)
     check_format(target)
+    if action is not None or own_extras(description_of(source)):
+        return _convert_poses(source, target, axes, action, at, fps)
 
     notes = []
     try:
-        figure = open_figure(source, axes)
+        capture = load_capture(source, axes)
     except InvalidSplatsError as error:
         if not drop_invalid:
             raise
-        figure = error.rest
+        capture = error.rest
         notes.append(f"Left out {error.count:,} splats with NaN or infinite numbers.")
-    world_from_source = None if isinstance(figure, Hero) else figure.world_from_source
+    save_capture(capture, target)
+    return Converted([target], notes + losses_in(capture, target))
+
+
+def _convert_poses(
+    source: Path,
+    target: Path,
+    axes: str | None,
+    action: str | None,
+    at: float | None,
+    fps: float | None,
+) -> Converted:
+    # Rigs need Numba and SciPy, which take longer to import than most files do to convert.
+    from inkwalk.pipeline.figures import actions_of, open_figure, posed
+
+    figure = open_figure(source, axes)
+    world_from_source = getattr(figure, "world_from_source", None)
     first = Capture(posed(figure, action, at or 0.0), world_from_source)
-    notes += losses_in(first, target)
+    notes = losses_in(first, target)
     if action is None or fps is None:
         save_capture(first, target)
         return Converted([target], notes)
 
-    *paths, beyond = _numbered(target, _frame_count(figure, action, fps) + 1)
+    *paths, beyond = _numbered(target, _frame_count(actions_of(figure)[action], fps) + 1)
     for path in paths:
         _check_target(source, path)
     for index, path in enumerate(paths):
@@ -96,8 +113,9 @@ def _check_target(source: Path, target: Path) -> None:
 
 
 def _convert_proxy(source: Path, target: Path, axes: str | None, action: str | None) -> Converted:
-    # Mesh files need trimesh, which is slow to import.
+    from inkwalk.pipeline.figures import open_figure
     from inkwalk.rig.mesh_file import encode_obj
+    from inkwalk.rig.model import Model
 
     if action is not None:
         raise InkwalkError("The proxy is written at rest; leave out --action.")
@@ -113,9 +131,9 @@ def _convert_proxy(source: Path, target: Path, axes: str | None, action: str | N
     return Converted([target], [])
 
 
-def _frame_count(figure: Figure, action: str, fps: float) -> int:
+def _frame_count(seconds: float, fps: float) -> int:
     """The end itself is left out, as a loop repeats its start there."""
-    frames = actions_of(figure)[action] * fps
+    frames = seconds * fps
     if frames > MOST_FRAMES:
         raise InkwalkError(f"That would write {frames:,.0f} files; choose a lower --fps.")
     return max(1, math.ceil(round(frames, 3)))

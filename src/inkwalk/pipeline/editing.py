@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import get_args
 
-from inkwalk.book.store import load_book
+from inkwalk.book.store import changing, load_book
 from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.story_files import Troupe, retell
 from inkwalk.schema.editor import Manuscript, Mistake, Proof, Revision, Submission, Vocabulary
@@ -43,13 +43,14 @@ def check_story(folder: Path, revision: Revision) -> Proof:
 
 
 def save_story(folder: Path, submission: Submission) -> Manuscript:
-    file = load_book(folder).adventure.story
-    if _version(read_script(folder / file)) != submission.version:
-        raise InkwalkError(
-            f"{file} has been changed elsewhere, so nothing was saved. Copy what you need from "
-            "the File tab, then open the editor again."
-        )
-    retell(folder, submission.text)
+    with changing(folder):
+        file = load_book(folder).adventure.story
+        if _version(read_script(folder / file)) != submission.version:
+            raise InkwalkError(
+                f"{file} has been changed elsewhere, so nothing was saved. Copy what you need "
+                "from the File tab, then open the editor again."
+            )
+        retell(folder, submission.text)
     return open_story(folder)
 
 

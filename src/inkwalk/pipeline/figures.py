@@ -14,8 +14,9 @@ from inkwalk.rig.model import Model, pose_model
 from inkwalk.rig.model_file import load_model
 from inkwalk.rig.skinning import pose_body
 from inkwalk.splats import Gaussians
-from inkwalk.splats.accessors import DAMAGE, GLB_MAGIC, open_glb
 from inkwalk.splats.files import Capture, load_capture
+from inkwalk.splats.gltf_json import GLB_MAGIC, open_glb
+from inkwalk.splats.unreadable import DAMAGE
 
 Figure = Hero | Model | Capture
 

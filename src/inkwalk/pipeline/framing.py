@@ -9,6 +9,7 @@ from jaxtyping import Float
 
 from inkwalk.arrays import Array
 from inkwalk.splats import Camera, Frame, Gaussians, render
+from inkwalk.splats.stage import Stage
 
 FOV_DEGREES = 30.0
 MARGIN = 1.08
@@ -83,14 +84,10 @@ def draw_each(splats: Gaussians, cameras: Sequence[Camera]) -> Iterator[Frame]:
     sample = splats.means[:: len(splats) // SAMPLE + 1]
     eyes = [camera.eye for camera in cameras[:: len(cameras) // 8 + 1]]
     near = np.median([np.quantile(np.linalg.norm(sample - eye, axis=1), 0.1) for eye in eyes])
-    factor = VIEWING_DISTANCE / float(near) if near > 0 else 1.0
-    # Single precision is coarse far from the origin, where surveyed captures lie.
-    origin = np.median(sample, axis=0)
-    scaled = replace(splats, means=(splats.means - origin) * factor, axes=splats.axes * factor)
+    stage = Stage(np.median(sample, axis=0), VIEWING_DISTANCE / float(near) if near > 0 else 1.0)
+    staged = stage.splats(splats)
     for camera in cameras:
-        world_from_camera = camera.world_from_camera.astype(np.float64)
-        world_from_camera[:3, 3] = (camera.eye - origin) * factor
-        yield render(scaled, replace(camera, world_from_camera=world_from_camera))
+        yield render(staged, stage.camera(camera))
 
 
 def _within_gap(splats: Gaussians) -> Gaussians:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 from inkwalk.comic.load import check_point, load_picture
+from inkwalk.disk import write_whole
 from inkwalk.errors import InkwalkError
 from inkwalk.hero.dsmal.file import Dsmal, load_dsmal
 from inkwalk.pipeline.hero_steps import (
@@ -23,7 +24,6 @@ from inkwalk.schema import BodyKind, Point
 from inkwalk.schema.studio import Quality
 from inkwalk.services import LOCAL, Services
 from inkwalk.services.catalogue import HERO_STEPS
-from inkwalk.splats.files import write_whole
 from inkwalk.story.naming import checked_name
 
 if TYPE_CHECKING:

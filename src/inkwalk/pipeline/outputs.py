@@ -1,17 +1,14 @@
 """Which files a command may write over: only those that Inkwalk made."""
 
-import json
 import os
-import struct
 from contextlib import suppress
 from pathlib import Path
 
 from inkwalk.errors import InkwalkError
 from inkwalk.splats import ply, spz
-from inkwalk.splats.accessors import DAMAGE, GLB_MAGIC
 from inkwalk.splats.capture import MAKER
-
-GLB_START = struct.Struct("<4s8xI4x")
+from inkwalk.splats.gltf_json import check_not_newer, description_of
+from inkwalk.splats.unreadable import DAMAGE
 
 
 def check_replaceable(path: Path) -> None:
@@ -37,11 +34,8 @@ def check_writable(folder: Path) -> None:
 def _is_ours(path: Path) -> bool:
     with path.open("rb") as file:
         start = file.read(len(ply.SIGNED))
-        if not start.startswith(GLB_MAGIC):
-            return start.startswith((ply.SIGNED, spz.SIGNED))
-        with suppress(*DAMAGE):
-            _, length = GLB_START.unpack_from(start)
-            file.seek(GLB_START.size)
-            description = json.loads(file.read(min(length, path.stat().st_size)))
-            return str(description["asset"]["generator"]).startswith(MAKER)
-    return False
+    description = description_of(path)
+    check_not_newer(description, path)
+    with suppress(*DAMAGE):
+        return str(description["asset"]["generator"]).startswith(MAKER)
+    return start.startswith((ply.SIGNED, spz.SIGNED))

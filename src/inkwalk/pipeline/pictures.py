@@ -9,12 +9,13 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, UnidentifiedImageError
+from PIL import Image
 
 from inkwalk.arrays import Rgb, Rgba
+from inkwalk.disk import write_whole
 from inkwalk.errors import InkwalkError
 from inkwalk.splats.capture import MAKER
-from inkwalk.splats.files import write_whole
+from inkwalk.splats.unreadable import DAMAGE
 
 PNG_HEADER_BYTES = 33
 PALETTE_FRAMES = 8
@@ -25,7 +26,7 @@ def check_our_picture(path: Path) -> None:
     """Raises unless `path` is free, or a picture that we drew."""
     if not os.path.lexists(path):
         return
-    with suppress(UnidentifiedImageError, OSError), Image.open(path) as picture:
+    with suppress(*DAMAGE), Image.open(path, formats=["PNG", "GIF"]) as picture:
         if picture.info.get("Software") == MAKER or picture.info.get("comment") == MAKER.encode():
             return
     raise InkwalkError(f"{path} was not drawn by Inkwalk; move it, or choose another folder.")

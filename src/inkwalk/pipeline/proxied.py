@@ -1,7 +1,5 @@
 """Makes a model of a plain capture: a proxy from its own depth, and its splats bound to that."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from inkwalk.errors import InkwalkError
@@ -11,6 +9,7 @@ from inkwalk.rig.model import Model
 from inkwalk.splats import Camera, Gaussians
 from inkwalk.splats.files import Capture
 from inkwalk.splats.gaussians import even_directions
+from inkwalk.splats.stage import Stage
 
 FACES = 6000
 CAMERAS = 48
@@ -27,6 +26,7 @@ def as_model(figure: Model | Capture) -> Model:
         return figure
     # Imported here, so that a model that has a proxy does not wait for the mesh tools.
     from inkwalk.fit.proxy import make_proxy
+    from inkwalk.fit.stage import staged_proxy
 
     splats = figure.splats
     if len(splats) < FEWEST_SPLATS:
@@ -34,13 +34,9 @@ def as_model(figure: Model | Capture) -> Model:
     outline = bulk_of(splats)
     middle = (outline.min(axis=0) + outline.max(axis=0)) / 2
     radius = float(np.linalg.norm(outline - middle, axis=1).max().clip(1e-12))
-    # A capture may be in any unit, and the rasteriser's near plane is in metres.
-    plain = Gaussians(
-        (splats.means - middle) / radius, splats.axes / radius, splats.colours, splats.opacities
-    )
-    proxy = make_proxy(plain, _cameras_around(), FACES)
-    vertices = (proxy.vertices * radius + middle).astype(np.float32)
-    proxy = replace(proxy, vertices=vertices, height=proxy.height * radius)
+    stage = Stage(middle, 1 / radius)
+    plain = stage.splats(Gaussians(splats.means, splats.axes, splats.colours, splats.opacities))
+    proxy = staged_proxy(stage.undone, make_proxy(plain, _cameras_around(), FACES))
     return Model(attach(splats, proxy), None, figure.world_from_source)
 
 

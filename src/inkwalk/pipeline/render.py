@@ -4,6 +4,7 @@ import re
 from os import PathLike
 from pathlib import Path
 
+from inkwalk.book.zipped import is_packed
 from inkwalk.errors import InkwalkError
 from inkwalk.hero.sheet import hero_inspection
 from inkwalk.pipeline.camera_pictures import cameras_by_file, save_camera_pictures
@@ -35,9 +36,11 @@ def render(
     if not thing.exists():
         raise InkwalkError(f"There is nothing at {thing}; name a book, a model or a splat file.")
     check_writable(folder)
-    if thing.is_dir() and not (thing / sog.INDEX).is_file():
+    if _is_book(thing):
         if cameras is not None or axes is not None:
-            raise InkwalkError(f"--cameras and --axes are for splat files; {thing} is a folder.")
+            raise InkwalkError(
+                f"--cameras and --axes are for splat files; {thing} is a folder or a book."
+            )
         return _render_book(thing, folder, action)
 
     figure = open_figure(thing, axes)
@@ -67,18 +70,24 @@ def render(
     return [*by_file, *extras, sheet]
 
 
+def _is_book(thing: Path) -> bool:
+    return not (thing / sog.INDEX).is_file() if thing.is_dir() else is_packed(thing)
+
+
 def _render_book(book: Path, folder: Path, action: str | None) -> list[Path]:
     # Stories and worlds are slow to import, and splat files need neither.
+    from inkwalk.book.packed import book_folder
     from inkwalk.pipeline.book_pictures import BOOK_PICTURES, book_pictures
     from inkwalk.pipeline.opened import OpenBook
 
-    opened = OpenBook(book)
     paths = {name: folder / f"{name}.png" for name in BOOK_PICTURES}
-    for path in paths.values():
-        check_our_picture(path)
-    extras = [] if action is None else [_save_film(opened.hero, action, folder)]
-    for name, picture in book_pictures(opened).items():
-        save_png(picture, paths[name])
+    with book_folder(book) as unpacked:
+        opened = OpenBook(unpacked)
+        for path in paths.values():
+            check_our_picture(path)
+        extras = [] if action is None else [_save_film(opened.hero, action, folder)]
+        for name, picture in book_pictures(opened).items():
+            save_png(picture, paths[name])
     return [*extras, *paths.values()]
 
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from PIL import Image
 
 from inkwalk.arrays import Rgba
+from inkwalk.disk import write_whole
 from inkwalk.errors import InkwalkError
 from inkwalk.rig.layout import draw_edges
 from inkwalk.rig.mesh_file import encode_obj
 from inkwalk.rig.model_file import load_model
 from inkwalk.rig.paint import draw_texture
-from inkwalk.splats.files import write_whole
 
 SIDE = 2048
 

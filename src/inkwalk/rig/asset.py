@@ -8,16 +8,13 @@ import pygltflib as gl
 from jaxtyping import Float, Int
 
 from inkwalk.arrays import Array
-from inkwalk.errors import InkwalkError
 from inkwalk.rig.asset_file import open_gltf
 from inkwalk.rig.asset_paint import Material, read_materials
 from inkwalk.rig.asset_parts import Part, placed, read_parts
 from inkwalk.rig.asset_rig import Rig, read_rig
-from inkwalk.rig.glb_parts import read_file
 from inkwalk.rig.triangles import interpolate
-from inkwalk.splats.accessors import DAMAGE
 from inkwalk.splats.srgb import srgb_from_linear
-from inkwalk.splats.stored import UnreadableError
+from inkwalk.splats.unreadable import LARGEST, UnreadableError, reading
 
 __all__ = ["Asset", "Rig", "load_asset"]
 
@@ -57,14 +54,8 @@ class Asset:
 
 def load_asset(path: Path) -> Asset:
     """A GLB or a .gltf. Of a rigged file, scenery that no joint carries is left out."""
-    content = read_file(path)
-    try:
-        with np.errstate(all="ignore"):
-            return _read(open_gltf(content, path.parent), path.parent)
-    except UnreadableError as error:
-        raise InkwalkError(f"Cannot read {path}: {error}.") from error
-    except DAMAGE as error:
-        raise InkwalkError(f"{path} is damaged or is not glTF 2. Export it again.") from error
+    with reading(path, "is damaged or is not glTF 2. Export it again."):
+        return _read(open_gltf(path.read_bytes(), path.parent), path.parent)
 
 
 def _read(document: gl.GLTF2, folder: Path) -> Asset:
@@ -77,7 +68,7 @@ def _read(document: gl.GLTF2, folder: Path) -> Asset:
         parts = placed(document, parts)
     places = [part.vertices for part in parts]
     vertices = np.vstack(places)
-    if not 0 < np.ptp(vertices, axis=0).max() < np.finfo(np.float32).max:
+    if not 0 < np.ptp(vertices, axis=0).max() < LARGEST:
         raise UnreadableError("its mesh has no size, or one that is not finite")
     materials = read_materials(document, folder, {part.material for part in parts})
     firsts = np.cumsum([0, *map(len, places)])

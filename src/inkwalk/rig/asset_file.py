@@ -10,16 +10,9 @@ import meshopt
 import numpy as np
 import pygltflib as gl
 
-from inkwalk.splats.accessors import (
-    DTYPES,
-    GLB_MAGIC,
-    Packer,
-    attribute_indices,
-    open_glb,
-    read_view,
-)
-from inkwalk.splats.gltf_json import parse_document
-from inkwalk.splats.stored import UnreadableError, is_plausible
+from inkwalk.splats.accessors import DTYPES, Packer, attribute_indices, read_view
+from inkwalk.splats.gltf_json import GLB_MAGIC, open_glb, parse_document
+from inkwalk.splats.unreadable import UnreadableError, is_plausible
 
 DRACO = "KHR_draco_mesh_compression"
 MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")

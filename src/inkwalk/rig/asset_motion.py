@@ -13,7 +13,7 @@ from inkwalk.arrays import Array
 from inkwalk.splats import unit
 from inkwalk.splats.accessors import read_accessor
 from inkwalk.splats.nodes import composed, parent_from_node, placing
-from inkwalk.splats.stored import UnreadableError
+from inkwalk.splats.unreadable import UnreadableError
 
 LEAST_FPS, MOST_FPS = 23.9, 60.1
 """Between these, frames fall on the file's own keys."""

@@ -16,7 +16,7 @@ from inkwalk.arrays import Array, Rgba
 from inkwalk.rig.asset_file import read_uri
 from inkwalk.splats.accessors import read_view
 from inkwalk.splats.srgb import linear_from_srgb
-from inkwalk.splats.stored import UnreadableError
+from inkwalk.splats.unreadable import LARGEST, UnreadableError, check_sound
 
 GLOSSINESS = "KHR_materials_pbrSpecularGlossiness"
 LARGEST_TEXTURE = 2048
@@ -40,7 +40,7 @@ class Texture:
         """Linear colour and alpha."""
         size = self.pixels.shape[1::-1]
         texels = (uvs @ self.placed_from_uv[:, :2].T + self.placed_from_uv[:, 2]) * size - 0.5
-        texels = np.rint(texels) if self.blocky else texels
+        texels = (np.rint(texels) if self.blocky else texels).clip(-LARGEST, LARGEST)
         low = np.floor(texels)
         total = np.zeros((len(uvs), 4), np.float32)
         for step in ((0, 0), (0, 1), (1, 0), (1, 1)):
@@ -88,20 +88,24 @@ def read_materials(document: gl.GLTF2, folder: Path, used: set[int | None]) -> d
         moved = use.get("extensions", {}).get("KHR_texture_transform", {})
         cos, sin = np.cos(moved.get("rotation", 0)), np.sin(moved.get("rotation", 0))
         linear = np.array([[cos, sin], [-sin, cos]]) * moved.get("scale", [1, 1])
+        placed_from_uv = np.column_stack([linear, moved.get("offset", [0, 0])]).reshape(2, 3)
+        check_sound(placed_from_uv)
         return Texture(
             picture(source),
             (sampler.wrapS, sampler.wrapT),
             sampler.magFilter == gl.NEAREST,
             moved.get("texCoord", use.get("texCoord", 0)),
-            np.column_stack([linear, moved.get("offset", [0, 0])]),
+            placed_from_uv,
         )
 
     def material(entry: gl.Material) -> Material:
         base = entry.pbrMetallicRoughness or gl.PbrMetallicRoughness()
         older = entry.extensions.get(GLOSSINESS, {})
         use = older.get("diffuseTexture") or (base.baseColorTexture and vars(base.baseColorTexture))
+        factor = np.array(older.get("diffuseFactor", base.baseColorFactor), np.float32).reshape(4)
+        check_sound(factor)
         return Material(
-            np.array(older.get("diffuseFactor", base.baseColorFactor), np.float32).reshape(4),
+            factor,
             texture(use) if use else None,
             entry.alphaMode,
             0.5 if entry.alphaCutoff is None else entry.alphaCutoff,

@@ -10,7 +10,7 @@ from inkwalk.arrays import Array, Transform
 from inkwalk.rig.clip import move_points
 from inkwalk.splats.accessors import attribute_indices, read_accessor, read_attributes
 from inkwalk.splats.nodes import root_nodes, scene_nodes, walk
-from inkwalk.splats.stored import UnreadableError, is_plausible
+from inkwalk.splats.unreadable import UnreadableError, is_plausible
 
 SURFACES = (gl.TRIANGLES, gl.TRIANGLE_STRIP, gl.TRIANGLE_FAN)
 BYTES_PER_POINT = 64

@@ -11,14 +11,14 @@ from inkwalk.arrays import Array, Transform
 from inkwalk.rig.asset_motion import Animation, distinct, read_animations
 from inkwalk.rig.asset_parts import Part
 from inkwalk.rig.clip import Bones, Clip, clip_from_bones, move_points
+from inkwalk.rig.glb_parts import MOST_JOINTS
 from inkwalk.rig.hero import Skin
 from inkwalk.rig.influences import strongest
 from inkwalk.rig.skeleton import Skeleton
 from inkwalk.splats.accessors import read_accessor
 from inkwalk.splats.nodes import root_nodes, walk
-from inkwalk.splats.stored import UnreadableError
+from inkwalk.splats.unreadable import UnreadableError, check_sound
 
-MOST_JOINTS = 256
 MOST_POSES = 20_000_000
 """Frames times nodes, over all clips: a few gigabytes while they are read."""
 LIKE_LENGTHS = 0.1
@@ -70,10 +70,12 @@ def read_rig(document: gl.GLTF2, parts: list[Part]) -> tuple[list[Part], Rig]:
     skins = [strongest(joint_of[hold.nodes[hold.joints]], hold.weights) for hold in holds]
     skin = Skin(np.vstack([s.joints for s in skins]), np.vstack([s.weights for s in skins]))
 
+    check_sound(rest, tree.world)
     unrest = np.linalg.pinv(rest[nodes])
     clips = {}
     for name, animation in animations.items():
         bones = (tree.posed(animation)[:, nodes] @ unrest)[..., :3, :]
+        check_sound(bones)
         loop = _closes(skeleton, bones, loads[nodes] > 0)
         clips[name] = clip_from_bones(skeleton, bones, animation.fps, loop)
     return parts, Rig(skeleton, skin, clips, (tree.world[nodes] @ unrest)[:, :3])

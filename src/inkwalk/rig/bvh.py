@@ -9,13 +9,16 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from inkwalk.arrays import Array
-from inkwalk.errors import InkwalkError
 from inkwalk.rig.clip import Clip, quaternions
-from inkwalk.rig.glb_parts import read_file
 from inkwalk.rig.skeleton import Skeleton
+from inkwalk.splats.unreadable import UnreadableError, check_sound, is_plausible, reading
+
+LEAST_FPS, MOST_FPS = 0.5, 10_000
+POSE_BYTES = 250
+"""One joint in one frame, while it is read."""
 
 _STATEMENT = re.compile(
-    r"\b(?P<kind>ROOT|JOINT|End\s+Site)\b(?P<name>[^{}]*)\{"
+    r"\b(?P<kind>ROOT|JOINT|End\s+Site)\b(?P<name>[^{}]{0,500})\{"
     r"|\bOFFSET(?P<offset>(?:\s+[^\s{}]+){3})"
     r"|\bCHANNELS\s+(?P<count>\d+)(?P<channels>(?:\s+[XYZ](?:position|rotation|scale))*)"
     r"|\}",
@@ -34,28 +37,32 @@ class _Joint:
 
 def load_bvh(path: Path) -> tuple[Skeleton, Clip]:
     """An end site becomes a joint, named after its parent with `_end`."""
-    data = read_file(path)
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
+    with reading(path, "is damaged or is not BVH. Export it again."):
+        data = path.read_bytes()
+        wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         return _parse(data.decode("utf-16" if wide else "utf-8-sig", "replace"))
-    except ValueError as error:
-        raise InkwalkError(f"Cannot read {path} as BVH: {error}. Export it again.") from error
 
 
 def _parse(text: str) -> tuple[Skeleton, Clip]:
     if not text.lstrip()[:9].upper() == "HIERARCHY":
-        raise ValueError("it does not start with HIERARCHY")
+        raise UnreadableError("it does not start with HIERARCHY")
     if not (motion := _MOTION.search(text)):
-        raise ValueError("it is cut short, or has no MOTION with Frames and Frame Time")
+        raise UnreadableError("it is cut short, or has no MOTION with Frames and Frame Time")
     joints = _joints(text[: motion.start()])
     frames, (frame_time,) = int(motion[1]), _numbers(motion[2])
-    if frames < 2 or frame_time <= 0:
-        raise ValueError("it needs two frames or more, and a Frame Time above zero")
+    if frames < 2 or not 1 / MOST_FPS <= frame_time <= 1 / LEAST_FPS:
+        raise UnreadableError(
+            "it needs two frames or more, and a Frame Time in seconds, such as 0.0333"
+        )
     values, width = _numbers(text[motion.end() :]), sum(len(j.channels) for j in joints)
     if not width or (len(values) > frames * width and len(values) % width):
-        raise ValueError(f"its frames do not have the {width} numbers that its joints call for")
+        raise UnreadableError(
+            f"its frames do not have the {width} numbers that its joints call for"
+        )
     if len(values) < frames * width:
-        raise ValueError(f"it is cut short, at {len(values) // width:,} of {frames:,} frames")
+        raise UnreadableError(f"it is cut short, at {len(values) // width:,} of {frames:,} frames")
+    if not is_plausible(POSE_BYTES * frames * len(joints), len(text)):
+        raise UnreadableError("nearly all of its joints have no channels")
     columns = iter(values[: frames * width].reshape(frames, width).T)
 
     offsets = np.array([joint.offset for joint in joints])
@@ -83,9 +90,9 @@ def _joints(hierarchy: str) -> list[_Joint]:
     opened: list[int] = []
     for statement in _STATEMENT.finditer(hierarchy):
         if statement["kind"] and joints and not opened:
-            raise ValueError("it holds more than one skeleton")
+            raise UnreadableError("it holds more than one skeleton")
         if not opened and (statement["kind"] or "").upper() != "ROOT":
-            raise ValueError("its braces do not match")
+            raise UnreadableError("its braces do not match")
         if statement["kind"]:
             ends = statement["kind"].upper().startswith("END")
             name = f"{joints[opened[-1]].name}_end" if ends else statement["name"].strip()
@@ -97,11 +104,13 @@ def _joints(hierarchy: str) -> list[_Joint]:
             joint = joints[opened[-1]]
             joint.channels = statement["channels"].upper().split()
             if len(joint.channels) != int(statement["count"]):
-                raise ValueError(f"the channels of {joint.name} are not positions and rotations")
+                raise UnreadableError(
+                    f"the channels of {joint.name} are not positions and rotations"
+                )
         else:
             opened.pop()
     if opened or not joints:
-        raise ValueError("its braces do not match")
+        raise UnreadableError("its braces do not match")
     return joints
 
 
@@ -110,7 +119,8 @@ def _numbers(text: str) -> Array:
     try:
         numbers = np.array(text.replace(",", ".").split(), np.float64)
     except ValueError:
-        raise ValueError("it has text where a number belongs, or is cut short in one") from None
-    if not np.isfinite(numbers).all():
-        raise ValueError("it holds a number that is not finite")
+        raise UnreadableError(
+            "it has text where a number belongs, or is cut short in one"
+        ) from None
+    check_sound(numbers)
     return numbers

@@ -1,7 +1,8 @@
 """Clips as glTF animations: only what moves, with few keys, and rotations as shorts."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
 import pygltflib as gl
@@ -14,6 +15,7 @@ from inkwalk.rig.skeleton import Skeleton
 from inkwalk.schema import ClipExtras
 from inkwalk.splats import unit
 from inkwalk.splats.accessors import Packer, read_accessor
+from inkwalk.splats.unreadable import UnreadableError, is_plausible
 
 SLACK = 0.002
 """Of the skeleton's size: how far the keys left out of one channel may move anything."""
@@ -25,6 +27,11 @@ WIDEST = np.radians(2)
 """The most by which any joint may be off."""
 MOST_FRAMES = 200_000
 """Nearly two hours. A file that claims more is damaged."""
+LEAST_FPS = 1e-3
+MOST_GROWTH = 1e6
+"""Of a joint, with all that carry it. Even a change of unit is less."""
+POSE_BYTES = 40
+"""One joint in one frame."""
 
 UNTURNED = np.array([0.0, 0.0, 0.0, 1.0])
 SHORT = np.iinfo(np.int16).max
@@ -85,17 +92,34 @@ def pack_clips(
     return animations
 
 
-def unpack_clip(document: gl.GLTF2, animation: gl.Animation, skeleton: Skeleton) -> Clip:
-    extras = ClipExtras.model_validate(animation.extras)
-    inputs = {sampler.input for sampler in animation.samplers}
-    times = {index: read_accessor(document, index)[:, 0] for index in inputs}
-    longest = max(times.values(), key=lambda keys: keys[-1])
-    seconds = float(longest[-1])
-    steps = round(seconds * extras.fps) if extras.fps else len(longest) - 1
-    if steps > MOST_FRAMES:
-        raise ValueError("a clip is too long")
-    # A still pose is the same at any rate.
-    fps = extras.fps or (steps / seconds if steps else 1.0)
+def unpack_clips(document: gl.GLTF2, skeleton: Skeleton) -> dict[str, Clip]:
+    read = cache(partial(read_accessor, document))
+    clips, poses = {}, 0
+    for animation in document.animations:
+        extras = ClipExtras.model_validate(animation.extras)
+        times = (read(sampler.input)[:, 0] for sampler in animation.samplers)
+        longest = max(times, key=lambda keys: keys[-1])
+        seconds = float(longest[-1])
+        steps = round(seconds * extras.fps) if extras.fps else len(longest) - 1
+        # A still pose is the same at any rate.
+        fps = extras.fps or (steps / seconds if steps else 1.0)
+        # Two keys can stand for any number of frames, so the total is checked as it grows.
+        poses += (steps + 1) * max(len(skeleton.names), len(animation.channels) // 3)
+        fits = is_plausible(POSE_BYTES * poses, len(document.binary_blob()))
+        if not (fits and steps <= MOST_FRAMES and fps >= LEAST_FPS and animation.name):
+            raise UnreadableError("a clip is damaged or far too long")
+        clips[animation.name] = _unpack_clip(read, animation, skeleton, extras, fps, steps)
+    return clips
+
+
+def _unpack_clip(
+    read: Callable[[int], Array],
+    animation: gl.Animation,
+    skeleton: Skeleton,
+    extras: ClipExtras,
+    fps: float,
+    steps: int,
+) -> Clip:
     offsets = skeleton.offsets
     rests = {"rotation": UNTURNED, "translation": offsets, "scale": np.ones(3)}
     tracks = {
@@ -104,9 +128,10 @@ def unpack_clip(document: gl.GLTF2, animation: gl.Animation, skeleton: Skeleton)
     }
     for channel in animation.channels:
         sampler, path = animation.samplers[channel.sampler], channel.target.path
-        keys = np.rint(times[sampler.input] * fps)
-        values = _between(read_accessor(document, sampler.output), keys, steps)
+        keys = np.rint(read(sampler.input)[:, 0] * fps)
+        values = _between(read(sampler.output), keys, steps)
         tracks[path][:, channel.target.node] = unit(values) if path == "rotation" else values
+    _check_motion(skeleton, tracks["rotation"], tracks["scale"][..., 0])
     shifts = (tracks["translation"] - offsets.astype(np.float32)) * (skeleton.parents >= 0)[:, None]
     return Clip(
         fps,
@@ -116,6 +141,14 @@ def unpack_clip(document: gl.GLTF2, animation: gl.Animation, skeleton: Skeleton)
         scales=tracks["scale"][..., 0] if (tracks["scale"] != 1).any() else None,
         **{name: value for name, value in extras if name != "fps"},
     )
+
+
+def _check_motion(skeleton: Skeleton, rotations: Array, scales: Array) -> None:
+    growths = np.abs(scales).max(axis=0)
+    for joint in range(1, len(growths)):
+        growths[joint] *= growths[skeleton.parents[joint]]
+    if not (growths.max() < MOST_GROWTH and np.vecdot(rotations, rotations).min() > 0.5):
+        raise UnreadableError("a clip has a damaged rotation or scale")
 
 
 def _between(values: Array, keys: Array, steps: int) -> Array:

@@ -12,7 +12,12 @@ from inkwalk.rig.skeleton import Skeleton
 from inkwalk.schema import Model
 from inkwalk.splats.accessors import Packer, read_accessor
 from inkwalk.splats.capture import MAKER
+from inkwalk.splats.gltf_json import check_not_newer, description_of, open_glb
 from inkwalk.splats.khr import SPLATTING
+from inkwalk.splats.unreadable import UnreadableError, check_indices
+
+MOST_JOINTS = 256
+"""As many as a byte can number."""
 
 
 def read_file(path: Path) -> bytes:
@@ -20,6 +25,12 @@ def read_file(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise InkwalkError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+
+
+def open_own(path: Path) -> gl.GLTF2:
+    """A hero or a model. Raises one of `DAMAGE` for a damaged one."""
+    check_not_newer(description_of(path), path)
+    return open_glb(path.read_bytes(), sealed=True)
 
 
 def new_document(extras: Model, nodes: list[gl.Node], scenes: list[gl.Scene]) -> gl.GLTF2:
@@ -70,10 +81,12 @@ def pack_triangles(packer: Packer, faces: Array, attributes: dict[str, int]) -> 
 def unpack_skeleton(document: gl.GLTF2) -> Skeleton:
     skin = document.skins[0]
     nodes = document.nodes[: len(skin.joints)]
+    if len(nodes) > MOST_JOINTS or not all(node.name for node in nodes):
+        raise UnreadableError("its joints are too many, or have no names")
     parent_of = {child: joint for joint, node in enumerate(nodes) for child in node.children or []}
     parents = np.array([-1, *(parent_of[joint] for joint in range(1, len(nodes)))])
     if (parents >= np.arange(len(nodes))).any():
-        raise ValueError("a joint comes before its parent")
+        raise UnreadableError("a joint comes before its parent")
     column_major = read_accessor(document, skin.inverseBindMatrices).reshape(len(nodes), 4, 4)
     return Skeleton(tuple(node.name for node in nodes), parents, -column_major[:, 3, :3])
 
@@ -82,7 +95,13 @@ def unpack_skin(
     attributes: dict[str, Array], joints: int, dtype: type[np.uint8 | np.uint16] = np.uint8
 ) -> Skin:
     weights = np.rint(attributes["WEIGHTS_0"] * np.iinfo(dtype).max).astype(dtype)
-    skin = Skin(attributes["JOINTS_0"], weights)
-    if skin.joints.max() >= joints:
-        raise ValueError("a point is bound to a joint that does not exist")
-    return skin
+    check_indices(attributes["JOINTS_0"], joints, "a point's joint")
+    return Skin(attributes["JOINTS_0"].astype(np.uint8, copy=False), weights)
+
+
+def unpack_faces(document: gl.GLTF2, primitive: gl.Primitive, vertices: int) -> Array:
+    corners = read_accessor(document, primitive.indices)
+    check_indices(corners, vertices, "a triangle's vertex")
+    if not len(corners):
+        raise UnreadableError("its mesh has no triangles")
+    return corners.reshape(-1, 3)

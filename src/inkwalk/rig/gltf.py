@@ -1,50 +1,58 @@
-"""The hero file: one GLB, laid out as in docs/hero-file.md."""
+"""The hero file: one GLB, laid out as in docs/formats.md."""
 
 import io
+import math
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 import pygltflib as gl
 from PIL import Image
+from PIL.PngImagePlugin import PngImageFile
 from pydantic import NonNegativeInt
 
-from inkwalk.arrays import Array
+from inkwalk.arrays import Array, Rgba
+from inkwalk.disk import write_whole
 from inkwalk.errors import InkwalkError
-from inkwalk.rig.clip_file import pack_clips, unpack_clip
+from inkwalk.rig.clip_file import pack_clips, unpack_clips
 from inkwalk.rig.glb_parts import (
     joint_nodes,
     new_document,
+    open_own,
     pack_skeleton,
     pack_skin,
     pack_triangles,
-    read_file,
+    unpack_faces,
     unpack_skeleton,
     unpack_skin,
 )
 from inkwalk.rig.hero import Hero, Mesh, Tether
-from inkwalk.rig.source import SourceExtras
+from inkwalk.rig.source import Source, SourceExtras
 from inkwalk.rig.tether import TIES
 from inkwalk.rig.triangles import vertex_normals
 from inkwalk.schema import BodyKind, Model
-from inkwalk.splats.accessors import (
-    DAMAGE,
-    Packer,
-    open_glb,
-    read_accessor,
-    read_attributes,
-    read_view,
-)
+from inkwalk.splats.accessors import Packer, read_accessor, read_attributes, read_view
+from inkwalk.splats.gltf_json import OWN_VERSION, description_of, own_extras
 from inkwalk.splats.khr import pack_splats, unpack_splats
 from inkwalk.splats.srgb import linear_from_srgb, srgb_from_linear
+from inkwalk.splats.unreadable import (
+    UnreadableError,
+    check_indices,
+    is_plausible,
+    is_sound,
+    reading,
+)
 
 OUTLINE_NORMAL = "_OUTLINE_NORMAL"
 FIGURE_MESH, SPLAT_MESH = 0, 1
+FARTHEST = 1e7
+"""In metres, or in pixels. A hero's numbers are nowhere near it."""
+MOST_PIXELS = 120_000_000
+"""Of the source picture: a little over the most that a picture may have."""
 
 
 class HeroExtras(Model):
-    version: Literal[1] = 1
+    version: int = OWN_VERSION
     body: BodyKind
     name: str | None = None
     source: SourceExtras | None = None
@@ -53,7 +61,7 @@ class HeroExtras(Model):
 
 
 def save_hero(hero: Hero, path: Path) -> None:
-    path.write_bytes(encode_hero(hero))
+    write_whole(path, encode_hero(hero))
 
 
 def encode_hero(hero: Hero) -> bytes:
@@ -84,14 +92,11 @@ def encode_hero(hero: Hero) -> bytes:
 
 def load_hero(path: Path) -> Hero:
     """Reads what `save_hero` wrote."""
-    data = read_file(path)
-    try:
-        document = open_glb(data)
-        if "inkwalk" not in (document.extras or {}):
+    with reading(path, "is damaged or is not a hero GLB. Make it again."):
+        description = description_of(path)
+        if description and not own_extras(description):
             raise InkwalkError(f"{path} is not an Inkwalk hero. Choose a GLB that Inkwalk made.")
-        return _unpack_hero(document)
-    except DAMAGE as error:
-        raise InkwalkError(f"{path} is damaged or is not a hero GLB. Make it again.") from error
+        return _unpack_hero(open_own(path))
 
 
 def _pack_mesh(packer: Packer, mesh: Mesh) -> gl.Mesh:
@@ -121,22 +126,18 @@ def _unpack_hero(document: gl.GLTF2) -> Hero:
         read_attributes(document, document.meshes[mesh].primitives[0])
         for mesh in (FIGURE_MESH, SPLAT_MESH)
     )
-    faces = read_accessor(document, document.meshes[FIGURE_MESH].primitives[0].indices)
-    mesh = Mesh(
-        figure["POSITION"],
-        faces.reshape(-1, 3).astype(np.uint32),
-        srgb_from_linear(figure["COLOR_0"]),
-        unpack_skin(figure, joints),
-    )
+    vertices = figure["POSITION"]
+    faces = unpack_faces(document, document.meshes[FIGURE_MESH].primitives[0], len(vertices))
+    colours = srgb_from_linear(figure["COLOR_0"][:, :3].clip(0, 1))
+    mesh = Mesh(vertices, faces.astype(np.uint32), colours, unpack_skin(figure, joints))
     splats = unpack_splats(points)
-    clips = {each.name: unpack_clip(document, each, skeleton) for each in document.animations}
-    cutout = None
-    if document.images:
-        png = io.BytesIO(read_view(document, document.images[0].bufferView))
-        cutout = np.array(Image.open(png, formats=["PNG"]).convert("RGBA"))
+    clips = unpack_clips(document, skeleton)
+    cutout = _unpack_cutout(document) if document.images else None
     skin = unpack_skin(points, joints)
-    source = extras.source.source() if extras.source else None
-    normals = points[OUTLINE_NORMAL]
+    source = _checked_source(extras.source.source()) if extras.source else None
+    normals = points[OUTLINE_NORMAL].reshape(len(splats), 3)
+    if not (len(splats) and is_sound(splats.means, FARTHEST) and is_sound(vertices, FARTHEST)):
+        raise UnreadableError("its figure is empty, or lies far from the origin")
     hero = Hero(
         extras.body, skeleton, splats, skin, normals, mesh, clips, cutout, source, extras.name
     )
@@ -145,7 +146,28 @@ def _unpack_hero(document: gl.GLTF2) -> Hero:
     return replace(hero, tether=_checked_tether(read_accessor(document, extras.tether), hero))
 
 
+def _unpack_cutout(document: gl.GLTF2) -> Rgba:
+    png = read_view(document, document.images[0].bufferView)
+    picture = PngImageFile(io.BytesIO(png))
+    if not is_plausible(4 * picture.width * picture.height, len(document.binary_blob())):
+        raise UnreadableError("its cut-out is far too large")
+    return np.array(picture.convert("RGBA"))
+
+
+def _checked_source(source: Source) -> Source:
+    camera, (left, top, width, height) = source.camera, source.box_xywh
+    numbers = np.r_[camera.principal, left, top, camera.world_from_camera.flat, source.light.flat]
+    pixels = max(math.prod(source.picture_size), width * height)
+    if not (
+        pixels <= MOST_PIXELS
+        and is_sound(np.r_[numbers, source.shade.flat, camera.focal, 1 / camera.focal], FARTHEST)
+        and source.shade.size
+        and np.linalg.det(camera.world_from_camera[:3, :3]) > 1 / FARTHEST
+    ):
+        raise UnreadableError("its record of its picture is damaged")
+    return source
+
+
 def _checked_tether(faces: Array, hero: Hero) -> Tether:
-    if faces.dtype != np.uint16 or faces.max() >= len(hero.mesh.faces):
-        raise ValueError("a splat is tied to a face that does not exist")
-    return faces.reshape(len(hero.splats), TIES)
+    check_indices(faces, len(hero.mesh.faces), "a face that a splat is tied to")
+    return faces.astype(np.uint16, copy=False).reshape(len(hero.splats), TIES)

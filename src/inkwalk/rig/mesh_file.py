@@ -4,16 +4,15 @@ import io
 from pathlib import Path
 
 import numpy as np
-import trimesh
 from jaxtyping import Float, Int
 
 from inkwalk.arrays import Array
 from inkwalk.errors import InkwalkError
 from inkwalk.rig.asset_file import open_gltf
 from inkwalk.rig.asset_parts import placed, read_parts
-from inkwalk.rig.glb_parts import read_file
 from inkwalk.rig.shell import Proxy
-from inkwalk.splats.accessors import DAMAGE, GLB_MAGIC
+from inkwalk.splats.gltf_json import GLB_MAGIC
+from inkwalk.splats.unreadable import reading
 
 OBJ_HEADER = "The proxy of an Inkwalk model"
 
@@ -22,11 +21,9 @@ def load_mesh(
     path: Path,
 ) -> tuple[Float[Array, "vertices 3"], Float[Array, "vertices 2"], Int[Array, "faces 3"]]:
     """The vertices, UVs and triangles of all the unwrapped meshes in an OBJ or a GLB."""
-    content = read_file(path)
-    try:
+    with reading(path, "is not a whole OBJ or GLB file. Export it again."):
+        content = path.read_bytes()
         meshes = _in_glb(content, path) if content.startswith(GLB_MAGIC) else obj_meshes(content)
-    except DAMAGE as error:
-        raise InkwalkError(f"{path} is not a whole OBJ or GLB file. Export it again.") from error
     if not meshes:
         raise InkwalkError(f"{path} holds no triangles. Choose a mesh in an OBJ or GLB file.")
     unwrapped = [(points, uv, faces) for points, uv, faces in meshes if uv is not None]
@@ -58,6 +55,8 @@ def _in_glb(content: bytes, path: Path) -> list[tuple[Array, Array | None, Array
 
 
 def obj_meshes(content: bytes) -> list[tuple[Array, Array | None, Array]]:
+    import trimesh  # Slow to import, and writing needs none.
+
     text = io.StringIO(content.decode("utf-8-sig", "replace"))
     scene = trimesh.load_scene(text, "obj", process=False, skip_materials=True)
     meshes = [part for part in scene.dump() if isinstance(part, trimesh.Trimesh)]

@@ -1,4 +1,4 @@
-"""The model file: one GLB, laid out as in docs/model-file.md."""
+"""The model file: one GLB, laid out as in docs/formats.md."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -6,41 +6,43 @@ from typing import Literal
 
 import numpy as np
 import pygltflib as gl
-from pydantic import PositiveFloat, ValidationError
+from pydantic import PositiveFloat
 
 from inkwalk import schema
 from inkwalk.arrays import Array
+from inkwalk.disk import write_whole
 from inkwalk.errors import InkwalkError
 from inkwalk.rig import glb_parts
 from inkwalk.rig.bounds import Bounds, bounds_from, means_and_axes
-from inkwalk.rig.clip_file import pack_clips, unpack_clip
+from inkwalk.rig.clip_file import pack_clips, unpack_clips
 from inkwalk.rig.colours import vertex_colours
 from inkwalk.rig.model import PROXY_WEIGHT, Model, Rig
 from inkwalk.rig.shell import Proxy, Shell
 from inkwalk.rig.triangles import uv_areas
-from inkwalk.splats.accessors import (
-    DAMAGE,
-    GLB_MAGIC,
-    Packer,
-    open_glb,
-    read_accessor,
-    read_attributes,
-)
+from inkwalk.splats import Gaussians
+from inkwalk.splats.accessors import Packer, read_attributes
 from inkwalk.splats.capture import SOURCE_KEY, checked_rotation
-from inkwalk.splats.files import write_whole
+from inkwalk.splats.gltf_json import GLB_MAGIC, OWN_VERSION, description_of, own_extras
 from inkwalk.splats.khr import pack_splats, unpack_splats
 from inkwalk.splats.srgb import linear_from_srgb
-from inkwalk.splats.stored import UnreadableError
+from inkwalk.splats.unreadable import (
+    UnreadableError,
+    check_indices,
+    check_sound,
+    is_sound,
+    reading,
+)
 
-VERSION = 1
 HOME = "_HOME"
 BOUNDS = ("_BOUND_PLUS", "_BOUND_MINUS", "_ANGLE_SCALES")
 PROXY_MESH, SPLAT_MESH = 0, 1
 PROXY_SCENE, SPLAT_SCENE = 0, 1
+FARTHEST = 1e6
+"""In widths of the UV layout. Even the sky behind a small subject is nearer."""
 
 
 class ModelExtras(schema.Model):
-    version: int = VERSION
+    version: int = OWN_VERSION
     kind: Literal["model"] = "model"
     height: PositiveFloat
 
@@ -79,27 +81,17 @@ def encode_model(model: Model) -> bytes:
 
 def load_model(path: Path) -> Model:
     """Reads what `save_model` wrote."""
-    content = glb_parts.read_file(path)
-    not_a_model = InkwalkError(
-        f"{path} is not a model. Make one with `inkwalk fit --binding shell`, "
-        "or from splats with `inkwalk animate`."
-    )
-    if not content.startswith(GLB_MAGIC):
-        raise not_a_model
-    try:
-        document = open_glb(content)
-        extras = (document.extras or {}).get("inkwalk", {})
-        if extras.get("kind") != "model":
-            raise not_a_model
-        if extras["version"] > VERSION:
-            raise InkwalkError(f"{path} was made by a newer Inkwalk. Upgrade Inkwalk to open it.")
-        return _unpack_model(document, ModelExtras.model_validate(extras))
-    except UnreadableError as error:
-        raise InkwalkError(f"Cannot read {path}: {error}.") from error
-    except DAMAGE as error:
-        worded = isinstance(error, ValueError) and not isinstance(error, ValidationError)
-        cause = f": {error}" if worded else ""
-        raise InkwalkError(f"{path} is not a whole model{cause}. Copy or make it again.") from error
+    with reading(path, "is not a whole model. Copy or make it again."):
+        with path.open("rb") as file:
+            is_glb = file.read(len(GLB_MAGIC)) == GLB_MAGIC
+        description = description_of(path)
+        if not is_glb or (description and own_extras(description).get("kind") != "model"):
+            raise InkwalkError(
+                f"{path} is not a model. Make one with `inkwalk fit --binding shell`, "
+                "or from splats with `inkwalk animate`."
+            )
+        document = glb_parts.open_own(path)
+        return _unpack_model(document, ModelExtras.model_validate(document.extras["inkwalk"]))
 
 
 def _pack_proxy(packer: Packer, model: Model) -> gl.Mesh:
@@ -127,38 +119,40 @@ def _pack_splats(packer: Packer, shell: Shell) -> gl.Mesh:
 def _unpack_model(document: gl.GLTF2, extras: ModelExtras) -> Model:
     triangles, points = (document.meshes[mesh].primitives[0] for mesh in (PROXY_MESH, SPLAT_MESH))
     vertices = read_attributes(document, triangles)
-    proxy = _unpack_proxy(vertices, read_accessor(document, triangles.indices), extras.height)
+    places, normals, uvs = (vertices[name] for name in ("POSITION", "NORMAL", "TEXCOORD_0"))
+    faces = glb_parts.unpack_faces(document, triangles, len(places)).astype(np.int32)
+    proxy = Proxy(places, normals, uvs, faces, extras.height)
     rig = None
     if document.skins:
         skeleton = glb_parts.unpack_skeleton(document)
         joints = len(skeleton.names)
-        clips = {a.name: unpack_clip(document, a, skeleton) for a in document.animations}
+        clips = unpack_clips(document, skeleton)
         rig = Rig(skeleton, glb_parts.unpack_skin(vertices, joints, PROXY_WEIGHT), clips)
     recorded = (document.asset.extras or {}).get(SOURCE_KEY)
     turn = None if recorded is None else checked_rotation(recorded)
     return Model(_unpack_shell(proxy, read_attributes(document, points)), rig, turn)
 
 
-def _unpack_proxy(attributes: dict[str, Array], indices: Array, height: float) -> Proxy:
-    vertices, normals, uvs = (attributes[name] for name in ("POSITION", "NORMAL", "TEXCOORD_0"))
-    if (vertices.shape[1], normals.shape[1], uvs.shape[1]) != (3, 3, 2):
-        raise ValueError("an attribute of its proxy has the wrong type")
-    faces = _indices(indices, len(vertices), "a triangle's vertex").reshape(-1, 3)
-    if not uv_areas(uvs[faces]).all():
-        raise ValueError("a triangle is flat in the UV layout")
-    return Proxy(vertices, normals, uvs, faces, height)
-
-
 def _unpack_shell(proxy: Proxy, attributes: dict[str, Array]) -> Shell:
-    homes = _indices(attributes[HOME][:, 0], len(proxy.faces), "a splat's home triangle")
     bounds = Bounds(*(attributes[name] for name in BOUNDS))
     if (bounds.plus[:, 2] < bounds.minus[:, 2]).any():
-        raise ValueError("a splat's bounding points are the wrong way round")
+        raise UnreadableError("a splat's bounding points are the wrong way round")
     means, axes = means_and_axes(bounds)
-    return Shell(proxy, homes, replace(unpack_splats(attributes), means=means, axes=axes))
+    splats = replace(unpack_splats(attributes), means=means, axes=axes)
+    return checked_shell(proxy, attributes[HOME][:, 0], splats)
 
 
-def _indices(values: Array, count: int, what: str) -> Array:
-    if values.min() < 0 or values.max() >= count:
-        raise ValueError(f"{what} does not exist")
-    return values.astype(np.int32)
+def checked_shell(proxy: Proxy, homes: Array, splats: Gaussians) -> Shell:
+    """From a file's arrays. Raises one of `DAMAGE` unless the shell map may follow them."""
+    count = len(proxy.vertices)
+    shapes = proxy.vertices.shape, proxy.normals.shape, proxy.uvs.shape, proxy.faces.shape[1:]
+    if shapes != ((count, 3), (count, 3), (count, 2), (3,)) or homes.shape != (len(splats),):
+        raise UnreadableError("its proxy has parts of the wrong size")
+    check_indices(proxy.faces, count, "a triangle's vertex")
+    check_indices(homes, len(proxy.faces), "a splat's home triangle")
+    if not uv_areas(proxy.uvs[proxy.faces]).all():
+        raise UnreadableError("a triangle is flat in the UV layout")
+    if not (len(splats) and is_sound(splats.means, FARTHEST) and is_sound(splats.axes, FARTHEST)):
+        raise UnreadableError("it has no splats, or some lie far outside the UV layout")
+    check_sound(proxy.prisms)
+    return Shell(proxy, homes.astype(np.int32), splats)

@@ -1,14 +1,11 @@
 """Arrays into and out of a GLB's binary chunk."""
 
-import struct
-
 import numpy as np
 import pygltflib as gl
 from numpy.typing import DTypeLike
 
 from inkwalk.arrays import Array
-from inkwalk.splats.gltf_json import parse_document
-from inkwalk.splats.stored import UnreadableError, is_plausible
+from inkwalk.splats.unreadable import UnreadableError, check_sound, is_plausible
 
 DTYPES: dict[int, np.dtype] = {
     gl.BYTE: np.dtype("i1"),
@@ -19,22 +16,14 @@ DTYPES: dict[int, np.dtype] = {
     gl.FLOAT: np.dtype("<f4"),
 }
 WIDTHS = {gl.SCALAR: 1, gl.VEC2: 2, gl.VEC3: 3, gl.VEC4: 4, gl.MAT4: 16}
+STANDARD_WIDTHS = {
+    "POSITION": [3], "NORMAL": [3], "TEXCOORD": [2], "COLOR": [3, 4], "JOINTS": [4], "WEIGHTS": [4],
+}  # fmt: skip
+ROW_BYTES = 16
+"""Of an attribute, once it is read."""
 ALIGNMENT = 4
 """glTF starts each buffer view, and each vertex within one, on a multiple of this."""
-GLB_MAGIC = b"glTF"
-HEADER_BYTES, CHUNK = 12, struct.Struct("<I4s")
 PLAINLY = "export it as one GLB, without compression"
-
-DAMAGE = (
-    ArithmeticError,
-    AttributeError,
-    LookupError,
-    OSError,
-    TypeError,
-    ValueError,
-    struct.error,
-)
-"""What following a wrong index, length or type through a GLB can raise."""
 
 
 class Packer:
@@ -96,24 +85,6 @@ class Packer:
         return b"".join(self.document.save_to_bytes())
 
 
-def open_glb(content: bytes) -> gl.GLTF2:
-    """Raises one of `DAMAGE` for what is not a whole GLB."""
-    magic, version, length = struct.unpack_from("<4sII", content)
-    if magic != GLB_MAGIC or version != 2:
-        raise UnreadableError("it is not binary glTF 2")
-    if length > len(content):
-        raise UnreadableError(f"it is cut short, at {len(content):,} of {length:,} bytes")
-    chunks: dict[bytes, memoryview] = {}
-    start = HEADER_BYTES
-    while start + CHUNK.size <= length and len(chunks) < 2:
-        size, kind = CHUNK.unpack_from(content, start)
-        start += CHUNK.size + size
-        chunks[kind] = memoryview(content)[start - size : start]
-    document = parse_document(bytes(chunks[b"JSON"]))
-    document.set_binary_blob(chunks.get(b"BIN\0", b""))
-    return document
-
-
 def read_view(document: gl.GLTF2, index: int) -> memoryview:
     view = document.bufferViews[index]
     if view.buffer != 0 or document.buffers[0].uri is not None:
@@ -125,10 +96,9 @@ def read_view(document: gl.GLTF2, index: int) -> memoryview:
 
 
 def read_accessor(document: gl.GLTF2, index: int) -> Array:
-    """One row for each element, all finite. Normalised integers come back as floats."""
+    """One row for each element, all sound. Normalised integers come back as floats."""
     rows = read_rows(document, index).copy()
-    if not np.isfinite(rows).all():
-        raise UnreadableError("an accessor holds a number that is not finite")
+    check_sound(rows)
     return rows
 
 
@@ -160,7 +130,8 @@ def _strided(
     count, width = shape
     stride = document.bufferViews[place.bufferView].byteStride or width * dtype.itemsize
     data = read_view(document, place.bufferView)
-    if stride < 0 or place.byteOffset + (count - 1) * stride + width * dtype.itemsize > len(data):
+    end = place.byteOffset + (count - 1) * stride + width * dtype.itemsize
+    if min(stride, count) < 0 or end > len(data):
         raise UnreadableError(f"it claims {count:,} points, more than it holds")
     return np.ndarray(shape, dtype, data, place.byteOffset, (stride, dtype.itemsize))
 
@@ -171,9 +142,15 @@ def attribute_indices(primitive: gl.Primitive) -> dict[str, int]:
 
 def read_attributes(document: gl.GLTF2, primitive: gl.Primitive) -> dict[str, Array]:
     """Every attribute of a primitive by name, all of one length."""
-    attributes = {
-        name: read_accessor(document, index) for name, index in attribute_indices(primitive).items()
-    }
+    indices = attribute_indices(primitive)
+    # Any number of attributes may share one accessor.
+    rows = sum(document.accessors[index].count for index in indices.values())
+    if not is_plausible(ROW_BYTES * rows, len(document.binary_blob())):
+        raise UnreadableError("its attributes claim more than it holds")
+    attributes = {name: read_accessor(document, index) for name, index in indices.items()}
     if len({len(values) for values in attributes.values()}) != 1:
         raise UnreadableError("attributes differ in length")
+    for name, values in attributes.items():
+        if values.shape[1] not in STANDARD_WIDTHS.get(name.partition("_")[0], WIDTHS.values()):
+            raise UnreadableError(f"its attribute {name} has the wrong type")
     return attributes

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from inkwalk.arrays import Array
 from inkwalk.splats.gaussians import Gaussians
+from inkwalk.splats.unreadable import UnreadableError
 
 MAKER = "Inkwalk"
 """Begins the comment in every file of ours, so that no other is ever replaced."""
@@ -37,5 +38,5 @@ def rotation_in(comment: str) -> Float[Array, "3 3"] | None:
 def checked_rotation(values: ArrayLike) -> Float[Array, "3 3"]:
     rotation = np.asarray(values, np.float64).reshape(3, 3)
     if not np.allclose(rotation @ rotation.T, np.eye(3), atol=1e-3):
-        raise ValueError(f"its {SOURCE_KEY} is not a rotation")
+        raise UnreadableError(f"its {SOURCE_KEY} is not a rotation")
     return rotation

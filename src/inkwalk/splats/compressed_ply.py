@@ -10,7 +10,8 @@ from inkwalk.arrays import Array
 from inkwalk.splats.gaussians import Gaussians
 from inkwalk.splats.ply_elements import count_coefficients, numbered
 from inkwalk.splats.rotations import axes_from
-from inkwalk.splats.stored import MOST_COEFFICIENTS, Stored, UnreadableError, with_largest
+from inkwalk.splats.stored import MOST_COEFFICIENTS, Stored, with_largest
+from inkwalk.splats.unreadable import UnreadableError
 
 COMPRESSED_ELEMENTS = ("chunk", "vertex", "sh")
 CHUNK = 256

@@ -4,7 +4,8 @@ import numpy as np
 
 from inkwalk.splats.gaussians import Gaussians
 from inkwalk.splats.rotations import axes_from, scales_and_quats
-from inkwalk.splats.stored import Stored, UnreadableError, quantise
+from inkwalk.splats.stored import Stored, quantise
+from inkwalk.splats.unreadable import UnreadableError
 
 RECORD = np.dtype(
     [("mean", "<f4", 3), ("scales", "<f4", 3), ("rgba", "u1", 4), ("quat_wxyz", "u1", 4)]

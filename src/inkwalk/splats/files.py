@@ -1,24 +1,22 @@
 """Loads and saves splat files. In memory, splats are always upright."""
 
-import os
-import zipfile
-import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from pathlib import Path
 
 import numpy as np
 from jaxtyping import Bool, Float
-from PIL import Image
-from zstandard import ZstdError
 
 from inkwalk.arrays import Array
+from inkwalk.disk import write_whole
 from inkwalk.errors import InkwalkError
-from inkwalk.splats import accessors, dot_splat, glb, ply, ply_elements, sog, spz, spz_streams
+from inkwalk.splats import dot_splat, glb, ply, ply_elements, sog, spz, spz_streams
 from inkwalk.splats.axes import HALF_TURN_ABOUT_X, world_from_axes
 from inkwalk.splats.capture import Capture
 from inkwalk.splats.gaussians import Gaussians
-from inkwalk.splats.stored import Stored, UnreadableError, in_blocks
+from inkwalk.splats.gltf_json import GLB_MAGIC
+from inkwalk.splats.stored import Stored, in_blocks
+from inkwalk.splats.unreadable import UnreadableError, is_sound, reading
 
 __all__ = [
     "Capture",
@@ -29,19 +27,9 @@ __all__ = [
     "losses_in",
     "save_capture",
     "save_splats",
-    "write_whole",
 ]
 
 UPRIGHT = np.eye(3)
-DAMAGE = (
-    *accessors.DAMAGE,
-    EOFError,
-    Image.DecompressionBombError,
-    RuntimeError,
-    ZstdError,
-    zipfile.BadZipFile,
-    zlib.error,
-)
 LARGEST = 1e18
 """The square of anything larger is infinite in single precision."""
 CLAMP_TOLERANCE = 0.05
@@ -76,16 +64,9 @@ class InvalidSplatsError(InkwalkError):
 def load_capture(path: Path, axes: str | None = None) -> Capture:
     """Reads any splat file, known by its content. `axes` overrides the format's usual way up."""
     given = None if axes is None else world_from_axes(axes)
-    try:
-        with np.errstate(all="ignore"):
-            stored, usual = _open(path)
-            splats = stored.turned(usual if given is None else given)
-    except UnreadableError as error:
-        raise InkwalkError(f"Cannot read {path}: {error}.") from error
-    except DAMAGE as error:
-        if isinstance(error, OSError) and error.filename is not None:
-            raise InkwalkError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-        raise InkwalkError(f"{path} is cut short or damaged; copy or export it again.") from error
+    with reading(path, "is cut short or damaged; copy or export it again."):
+        stored, usual = _open(path)
+        splats = stored.turned(usual if given is None else given)
 
     source = stored.world_from_source
     if given is not None:
@@ -150,20 +131,6 @@ def losses_in(capture: Capture, path: Path) -> list[str]:
     return losses
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """Leaves either the whole new file or what was there before."""
-    partial = path.with_name(f".{path.name[:64]}.{os.getpid()}.part")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            partial.write_bytes(content)
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise InkwalkError(f"Cannot write {path}: {error.strerror}. Check the place.") from error
-
-
 def _open(path: Path) -> tuple[Stored, Float[Array, "3 3"]]:
     """A file's splats, and the rotation that stands its format's usual frame upright."""
     if path.is_dir():
@@ -179,7 +146,7 @@ def _open(path: Path) -> tuple[Stored, Float[Array, "3 3"]]:
         return ply.decode_ply(path.read_bytes()), HALF_TURN_ABOUT_X
     if start.startswith((spz.MAGIC, spz_streams.GZIP_MAGIC)):
         return spz.decode_spz(path.read_bytes()), UPRIGHT
-    if start.startswith(accessors.GLB_MAGIC):
+    if start.startswith(GLB_MAGIC):
         return glb.decode_glb(path.read_bytes()), UPRIGHT
     if start.startswith(sog.ZIP_MAGIC):
         return sog.decode_zipped_sog(path.read_bytes()), HALF_TURN_ABOUT_X
@@ -198,8 +165,7 @@ def _is_finite(splats: Gaussians) -> Bool[Array, " splats"]:
     def check(rows: slice) -> None:
         for part in fields(splats):
             values = getattr(splats, part.name)[rows]
-            # NaN fails every comparison. Most blocks are sound, and need no more than this.
-            if not -LARGEST < values.min(initial=0) <= values.max(initial=0) < LARGEST:
+            if not is_sound(values, LARGEST):
                 valid[rows] &= (np.abs(values) < LARGEST).reshape(len(values), -1).all(axis=1)
 
     in_blocks(check, len(splats))

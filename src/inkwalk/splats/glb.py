@@ -7,9 +7,10 @@ import numpy as np
 import pygltflib as gl
 
 from inkwalk.arrays import Array, Transform
-from inkwalk.splats.accessors import Packer, attribute_indices, open_glb, read_rows, read_view
+from inkwalk.splats.accessors import Packer, attribute_indices, read_rows, read_view
 from inkwalk.splats.capture import MAKER, SOURCE_KEY, checked_rotation
 from inkwalk.splats.gaussians import Gaussians, concatenate
+from inkwalk.splats.gltf_json import open_glb
 from inkwalk.splats.harmonics import harmonic_basis
 from inkwalk.splats.khr import (
     COLOUR,
@@ -25,7 +26,8 @@ from inkwalk.splats.khr import (
 from inkwalk.splats.nodes import root_nodes, scene_nodes, walk
 from inkwalk.splats.spz import decode_spz
 from inkwalk.splats.srgb import srgb_from_linear
-from inkwalk.splats.stored import MOST_COEFFICIENTS, Stored, UnreadableError, check_claim
+from inkwalk.splats.stored import MOST_COEFFICIENTS, Stored, check_claim
+from inkwalk.splats.unreadable import UnreadableError
 
 SPZ_COMPRESSION = f"{SPLATTING}_compression_spz_2"
 NEEDED = ("POSITION", ROTATION, SCALE, OPACITY, COLOUR)

@@ -8,7 +8,7 @@ from jaxtyping import Float
 
 from inkwalk.arrays import Array, Transform
 from inkwalk.splats.rotations import axes_from
-from inkwalk.splats.stored import UnreadableError
+from inkwalk.splats.unreadable import UnreadableError
 
 
 def root_nodes(document: gl.GLTF2) -> list[int]:

@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.lib.recfunctions import structured_to_unstructured
-from scipy.special import expit, logit
 
 from inkwalk.arrays import Array
 from inkwalk.splats.capture import MAKER, comment_for, rotation_in
@@ -11,7 +10,8 @@ from inkwalk.splats.gaussians import Gaussians
 from inkwalk.splats.harmonics import DEGREE_0
 from inkwalk.splats.ply_elements import count_coefficients, numbered, read_header, read_tables
 from inkwalk.splats.rotations import axes_from, scales_and_quats
-from inkwalk.splats.stored import MOST_COEFFICIENTS, Stored, UnreadableError, check_claim, in_blocks
+from inkwalk.splats.stored import MOST_COEFFICIENTS, Stored, check_claim, in_blocks
+from inkwalk.splats.unreadable import UnreadableError
 
 OPENING = "ply\nformat binary_little_endian 1.0\ncomment "
 SIGNED = (OPENING + MAKER).encode()
@@ -33,7 +33,8 @@ def encode_ply(splats: Gaussians, world_from_source: Array | None = None) -> byt
         part[:, :3] = block.means
         part[:, 6:9] = (block.colours - 0.5) / DEGREE_0
         part[:, 9:-8] = block.harmonics.transpose(0, 2, 1).reshape(len(block), 3 * coefficients)
-        part[:, -8] = logit(block.opacities.clip(1e-6, 1 - 1e-6))
+        opacities = block.opacities.clip(1e-6, 1 - 1e-6)
+        part[:, -8] = np.log(opacities / (1 - opacities))
         part[:, -7:-4] = np.log(scales[rows].clip(1e-18))
         part[:, -4:] = quats_wxyz[rows]
 
@@ -78,7 +79,7 @@ def decode_ply(content: bytes) -> Stored:
             means,
             axes_from(scales, quats_wxyz),
             0.5 + DEGREE_0 * base,
-            expit(opacities[:, 0]),
+            1 / (1 + np.exp(-opacities[:, 0])),
             harmonics.reshape(len(table), kept, 3),
         )
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from inkwalk.arrays import Array
-from inkwalk.splats.stored import STORED_COEFFICIENTS, UnreadableError, overclaimed
+from inkwalk.splats.stored import STORED_COEFFICIENTS, overclaimed
+from inkwalk.splats.unreadable import UnreadableError
 
 START = re.compile(rb"(\xef\xbb\xbf)?ply[ \t]*\r?\n")
 END_OF_HEADER = re.compile(rb"\nend_header[ \t]*\r?\n")

@@ -17,15 +17,8 @@ from inkwalk.arrays import Array
 from inkwalk.splats.gaussians import Gaussians
 from inkwalk.splats.harmonics import COEFFICIENTS_BY_DEGREE, DEGREE_0
 from inkwalk.splats.rotations import axes_from
-from inkwalk.splats.stored import (
-    Stored,
-    UnreadableError,
-    check_claim,
-    is_plausible,
-    overclaimed,
-    thread_pool,
-    with_largest,
-)
+from inkwalk.splats.stored import Stored, check_claim, overclaimed, thread_pool, with_largest
+from inkwalk.splats.unreadable import UnreadableError, is_plausible
 
 INDEX = "meta.json"
 ZIP_MAGIC = b"PK\x03\x04"

@@ -25,13 +25,13 @@ from inkwalk.splats.stored import (
     OTHER_COMPONENTS,
     STORED_COEFFICIENTS,
     Stored,
-    UnreadableError,
     check_claim,
     in_blocks,
     overclaimed,
     quantise,
     with_largest,
 )
+from inkwalk.splats.unreadable import UnreadableError
 
 MAGIC = b"NGSP"
 SIGNED = COMMENTED_GZIP + MAKER.encode()

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 
 import zstandard
 
-from inkwalk.splats.stored import UnreadableError, thread_pool
+from inkwalk.splats.stored import thread_pool
+from inkwalk.splats.unreadable import UnreadableError
 
 GZIP_MAGIC = b"\x1f\x8b\x08"
 COMMENTED_GZIP = GZIP_MAGIC + b"\x10\0\0\0\0\0\xff"
@@ -68,7 +69,10 @@ def unpack_streams(content: bytes, sizes: Sequence[int]) -> list[bytes]:
     for size in sizes:
         packed_size, _ = next(entries, (0, 0)) if size else (0, 0)
         stream = memoryview(content)[start : start + packed_size]
-        sections.append(zstandard.ZstdDecompressor().stream_reader(stream).read(size))
+        try:
+            sections.append(zstandard.ZstdDecompressor().stream_reader(stream).read(size))
+        except zstandard.ZstdError as error:
+            raise UnreadableError("it is cut short or damaged") from error
         start += packed_size
     if start > len(content):
         raise UnreadableError("it is cut short")

@@ -11,27 +11,17 @@ from jaxtyping import Float, Int, UInt8
 from inkwalk.arrays import Array
 from inkwalk.splats.gaussians import Gaussians
 from inkwalk.splats.harmonics import COEFFICIENTS_BY_DEGREE
+from inkwalk.splats.unreadable import UnreadableError, is_plausible
 
 BLOCK = 8192
 """Splats coded at a time: few enough that every step on them stays in the processor's cache."""
 MOST_THREADS = 4
 """NumPy holds the interpreter's lock between steps, so more only queue."""
-MOST_GROWTH = 200
-"""Memory over file size. Real captures reach about 25, in SOG; decompression bombs, thousands."""
-SMALL_BYTES = 64 * 2**20
-"""So little memory that any file may ask for it, however well it compresses."""
 STORED_COEFFICIENTS = (*COEFFICIENTS_BY_DEGREE, 24)
 """By degree. Files may reach degree 4, which is left out on reading."""
 MOST_COEFFICIENTS = COEFFICIENTS_BY_DEGREE[-1]
 OTHER_COMPONENTS = np.array([[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]])
 """For the index of a quaternion's largest component, those of the rest."""
-
-
-class UnreadableError(ValueError):
-    """Says what is wrong with a file's content, and what to do about it."""
-
-    def __init__(self, cause: str, cure: str = "copy or export it again") -> None:
-        super().__init__(f"{cause}; {cure}")
 
 
 @dataclass(frozen=True)
@@ -88,10 +78,6 @@ def check_claim(count: int, coefficients: int, file_bytes: int) -> None:
         raise UnreadableError("it holds no splats", "choose another file")
     if count < 0 or not is_plausible(4 * count * (16 + 3 * coefficients), file_bytes):
         raise overclaimed(count, file_bytes)
-
-
-def is_plausible(unpacked_bytes: int, file_bytes: int) -> bool:
-    return unpacked_bytes <= max(SMALL_BYTES, MOST_GROWTH * file_bytes)
 
 
 def overclaimed(count: int, file_bytes: int) -> UnreadableError:

@@ -18,6 +18,12 @@ from inkwalk.schema.source import Key, Story
 LARGEST_STORY = 200_000
 """Bytes. A story of a dozen steps and three endings takes a twentieth of this."""
 
+_QUOTED = r'"(?:[^"\\\n]|\\.)*+"' + r"|'[^'\n]*+'"
+_LONG_QUOTED = r'"{3}(?:[^\\]|\\[\s\S])*?"{3,5}' + r"|'{3}[\s\S]*?'{3,5}"
+_TOKEN = re.compile(rf"{_LONG_QUOTED}|{_QUOTED}|#.*|[][{{}}\n]")
+_DEEP_KEY = re.compile(rf"(?:\.[ \t]*+(?:[\w-]++|{_QUOTED})[ \t]*+){{40}}")
+"""tomllib's time and memory grow with the square of a key's parts."""
+
 
 class StoryError(InkwalkError):
     """A mistake at one place in a story."""
@@ -43,6 +49,9 @@ def read_script(path: Path) -> str:
 def parse_story(text: str) -> Story:
     if len(text) > LARGEST_STORY:
         raise StoryError((), f"it is over {LARGEST_STORY // 1000} kB; shorten it.")
+    if deep := _DEEP_KEY.search(text):
+        line = text.count("\n", 0, deep.start()) + 1
+        raise StoryError((), "this key has too many dots; shorten it.", line)
     try:
         data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -52,6 +61,9 @@ def parse_story(text: str) -> Story:
         if "\xa0" in text.split("\n")[line - 1]:
             cure = "Type an ordinary space in place of the no-break one."
         raise StoryError((), f"this is not TOML ({cause}). {cure}", line) from error
+    except (RecursionError, ValueError) as error:
+        cause = "it has brackets within brackets, or a number, far beyond any story's; remove them."
+        raise StoryError((), cause) from error
     return story_of(data)
 
 
@@ -76,17 +88,26 @@ def located(text: str, file: str = "") -> Iterator[None]:
 
 def line_of(text: str, key: Key) -> int | None:
     """The line that brings `key` into being, or as much of it as the text has."""
-    lines = text.split("\n")
+    ends = _statement_ends(text)
 
-    def depth_within(count: int) -> int:
-        # A value may run over several lines, and the text cannot be cut there.
-        for end in range(count, len(lines) + 1):
-            with suppress(tomllib.TOMLDecodeError):
-                return _depth(tomllib.loads("\n".join([*lines[:end], ""])), key)
+    def depth_within(end: int) -> int:
+        with suppress(ValueError, RecursionError):
+            return _depth(tomllib.loads(text[:end]), key)
         return 0
 
-    whole = depth_within(len(lines)) if key else 0
-    return bisect_left(range(len(lines)), whole, key=depth_within) if whole else None
+    if not (whole := depth_within(len(text)) if key else 0):
+        return None
+    return text.count("\n", 0, ends[bisect_left(ends, whole, key=depth_within) - 1]) + 1
+
+
+def _statement_ends(text: str) -> list[int]:
+    """Where the text may be cut: a value may run over several lines."""
+    ends, depth = [0], 0
+    for token in _TOKEN.finditer(text):
+        depth += (token[0] in "[{") - (token[0] in "]}")
+        if token[0] == "\n" and depth == 0:
+            ends.append(token.end())
+    return ends
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

@@ -13,8 +13,11 @@ from inkwalk.arrays import Array
 from inkwalk.errors import InkwalkError
 from inkwalk.ink.rasters import Plane, resize
 from inkwalk.schema import Box
+from inkwalk.splats.unreadable import DAMAGE, LARGEST
 from inkwalk.world.survey.measured import rank_correlation
 
+FORMATS = ("PNG", "TIFF", "PPM", "JPEG", "WEBP", "AVIF", "BMP", "GIF", "JPEG2000")
+"""PPM takes in PFM. Left to choose, Pillow would hand PostScript to another program."""
 MOST_PIXELS = 80_000_000
 LONGEST_SIDE = 4000
 """A larger map is thinned out as it is read."""
@@ -34,7 +37,7 @@ def read_depth(path: Path) -> Plane:
         with path.open("rb") as file:
             is_array = file.read(6) == b"\x93NUMPY"
         values = np.load(path, mmap_mode="r").squeeze() if is_array else _picture(path)
-    except (OSError, ValueError, EOFError, SyntaxError, Image.DecompressionBombError) as error:
+    except DAMAGE as error:
         cause = getattr(error, "strerror", None) or "it is damaged or of another kind"
         raise InkwalkError(
             f"Cannot read the depth map {path}: {cause}. Give a PNG, TIFF, PFM or NPY file."
@@ -43,9 +46,11 @@ def read_depth(path: Path) -> Plane:
     if (values.ndim != 2 and not is_colour) or not values.size or values.dtype.kind not in "fiu":
         raise InkwalkError(f"{path} is no depth map: give one number for each pixel.")
     step = -(-max(values.shape) // LONGEST_SIDE)
-    with np.errstate(over="ignore"):
+    with np.errstate(all="ignore"):
         values = np.array(values[::step, ::step], np.float32)
-    depth = _from_colours(values[..., :3], path) if is_colour else values
+        # Renderers mark the sky with the largest number that there is, as often as with infinity.
+        values = np.where(np.abs(values) > LARGEST, np.copysign(np.inf, values), values)
+        depth = _from_colours(values[..., :3], path) if is_colour else values
     known = np.isfinite(depth)
     if not known.any() or np.ptp(depth[known]) == 0:
         raise InkwalkError(f"The depth map {path} is the same everywhere; export it again.")
@@ -83,7 +88,7 @@ def of_panel(depth: Plane, page_size: tuple[int, int], box: Box, nearness: Plane
 
 
 def _picture(path: Path) -> Array:
-    with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
+    with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
         if image.width * image.height > MOST_PIXELS:
             raise InkwalkError(f"{path} has over {MOST_PIXELS:,} pixels; give a smaller depth map.")
         upright = ImageOps.exif_transpose(image)

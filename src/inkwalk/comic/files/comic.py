@@ -8,17 +8,14 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import BinaryIO, Self
 
 import numpy as np
 from PIL import Image
 
 from inkwalk.arrays import Rgb
-from inkwalk.comic.files import archives
 from inkwalk.comic.files.contents import MAX_PAGES, Contents, too_many_pages
-from inkwalk.comic.files.epub import epub_contents, is_epub
 from inkwalk.comic.files.photo import flatten_photo
-from inkwalk.comic.files.pictures import picture_contents
 from inkwalk.comic.load import SIGNATURES, count_pages, decode_page, open_file
 from inkwalk.errors import InkwalkError
 from inkwalk.schema import Direction, Point
@@ -70,8 +67,10 @@ class Comic:
         """The same for a renamed or moved copy. Large files are sampled."""
         if not self.path.is_dir():
             return hashlib.sha256(_sample(self.path, SAMPLES, SAMPLE_BYTES)).hexdigest()
+        from inkwalk.comic.files.archives import list_folder
+
         digest = hashlib.sha256()
-        for path in sorted(member.path for member in archives.list_folder(self.path)):
+        for path in sorted(member.path for member in list_folder(self.path)):
             if os.access(self.path / path, os.R_OK):
                 digest.update(os.fsencode(path) + _sample(self.path / path, 3, HEAD_BYTES))
         return digest.hexdigest()
@@ -108,19 +107,15 @@ def open_comic(path: str | PathLike[str]) -> Comic:
 def _contents(path: Path, resources: ExitStack) -> Contents:
     name = _name(path)
     if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises where permission is lacking.
-        return _packed(archives.list_folder(path), name)
+        return _packed(path, None, b"")
     file = resources.enter_context(open_file(path))
     head = file.read(HEAD_BYTES)
     if SIGNATURES.match(head):
         with file:
             count = count_pages(file, name, MAX_PAGES + 1)
         return Contents([partial(_decode_frame, path, frame) for frame in range(count)])
-    if head.startswith(b"PK"):
-        return _packed(archives.list_zip(file, name), name)
-    if head.startswith(b"Rar!"):
-        return _packed(archives.list_rar(path), name)
-    if head[TAR_SIGNATURE] == b"ustar":
-        return _packed(archives.list_tar(file, name), name)
+    if head.startswith((b"PK", b"Rar!")) or head[TAR_SIGNATURE] == b"ustar":
+        return _packed(path, file, head)
     if b"%PDF-" in head:
         from inkwalk.comic.files.pdf import pdf_contents  # Loading PDFium takes a moment.
 
@@ -130,7 +125,19 @@ def _contents(path: Path, resources: ExitStack) -> Contents:
     raise InkwalkError(f"{name} is not an image or a comic, or is damaged. {_CURE}.")
 
 
-def _packed(members: list[archives.Member], name: str) -> Contents:
+def _packed(path: Path, file: BinaryIO | None, head: bytes) -> Contents:
+    # A single picture does not wait for these to be imported.
+    from inkwalk.comic.files import archives
+    from inkwalk.comic.files.epub import epub_contents, is_epub
+    from inkwalk.comic.files.pictures import picture_contents
+
+    name = _name(path)
+    if file is None:
+        members = archives.list_folder(path)
+    elif head.startswith(b"Rar!"):
+        members = archives.list_rar(path)
+    else:
+        members = (archives.list_zip if head.startswith(b"PK") else archives.list_tar)(file, name)
     return epub_contents(members, name) if is_epub(members) else picture_contents(members, name)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from jaxtyping import Float
-from scipy.ndimage import median_filter
+from numpy.lib.stride_tricks import sliding_window_view
 
 from inkwalk.arrays import Array, Rgb
 
@@ -126,7 +126,8 @@ def _judge(small: Rgb, corners: Corners) -> FoundSheet | None:
     paper = np.median(small[(inside > 0) & (grey >= np.percentile(grey[inside > 0], 90))], axis=0)
     colours = _across(small, corners, np.array([-4, 1.5, 2.5]))[1].reshape(-1, 3, 3)
     table, margin = np.median(colours[:, 0], axis=0), colours[:, 1:].mean(axis=2).max(axis=1)
-    is_bare = np.abs(margin - median_filter(margin, BARE_RUN, mode="wrap")) < BARE_GRAIN * margin
+    runs = sliding_window_view(np.pad(margin, BARE_RUN // 2, "wrap"), BARE_RUN)
+    is_bare = np.abs(margin - np.median(runs, axis=1)) < BARE_GRAIN * margin
     is_margin = is_bare & (margin > colours[:, 0].mean(axis=1) + STEP)
     has_margin = bool(is_margin.mean() > MARGIN_SHARE and np.median(margin) > PALE * paper.mean())
     sides = np.abs(np.roll(corners, -1, axis=0) - corners)
