@@ -10,13 +10,13 @@ from inkwalk.arrays import Array, Vector
 from inkwalk.hero.figurine import Figurine, Painted
 from inkwalk.hero.placing import on_the_ground, with_sitting
 from inkwalk.hero.stand_in import stand_in
+from inkwalk.hero.surfaces.discs import along_strokes, covering_axes
 from inkwalk.hero.surfaces.surface import Surface
-from inkwalk.ink.rasters import ramp
 from inkwalk.motion.actions import bake_actions
 from inkwalk.rig.hero import Hero
 from inkwalk.rig.skinning import quantise_skin
 from inkwalk.rig.stretch import cover_stretch
-from inkwalk.splats import Gaussians, concatenate, unit
+from inkwalk.splats import Gaussians, concatenate
 
 SPLAT_BUDGET = 59_000
 """Outline included. With the mesh, the clips and the cut-out, that fills a file of 5 MB."""
@@ -24,10 +24,6 @@ SPLATS_PER_SPLIT = 1.8
 """Cutting a face in four adds 1.5 vertices inside a detailed patch, and more along its edge."""
 INVISIBLE_CONTRAST = 0.012
 """Faces whose colours differ by less than this gain nothing from smaller splats."""
-OVERLAP = 0.72
-"""A splat's variance over that of the edges around it: closed even where a joint stretches."""
-STROKE_SHAPE = (1.35, 0.68)
-"""How much longer and narrower a splat is on a drawn line."""
 OUTLINE_WIDTH = 0.0032
 """As a share of the figure's longest side."""
 SHADE = 0.12
@@ -114,65 +110,23 @@ def _leaves(surface: Surface, split_once: Array, split_twice: Array) -> Int[Arra
 def _coat(piece: Painted, leaves: Int[Array, "leaves 3"]) -> _Coat:
     """One splat at each corner of the leaves."""
     surface = piece.surface
-    used, faces = np.unique(leaves.ravel(), return_inverse=True)
+    is_used = np.bincount(leaves.ravel()) > 0
+    used, faces = np.flatnonzero(is_used), (np.cumsum(is_used) - 1)[leaves]
     means = surface.fine_points[used]
     light = 1 - SHADE * np.clip(0.25 - surface.fine_normals[used, 1], 0, 1)
-    faces, colours = faces.reshape(-1, 3), piece.colours[used]
+    colours = piece.colours[used]
     splats = Gaussians(
         means,
-        _along_strokes(means, faces, colours) @ _covering_axes(means, faces),
+        along_strokes(means, faces, colours) @ covering_axes(means, faces),
         np.clip(colours * light[:, None], 0, 1),
         np.ones(len(used)),
     )
     firm = np.broadcast_to(piece.firm, len(piece.colours))[used]
-    return splats, surface.topology.refine(surface.weights)[used], firm
-
-
-def _covering_axes(
-    points: Float[Array, "points 3"], faces: Int[Array, "faces 3"]
-) -> Float[Array, "points 3 3"]:
-    """Each point's splat takes the shape of the edges that leave it."""
-    covariances = OVERLAP * _mean_outer(_steps(points, faces), faces, len(points))
-    thickness = 0.005 * np.trace(covariances, axis1=1, axis2=2) + 1e-12
-    return np.linalg.cholesky(covariances + thickness[:, None, None] * np.eye(3))
-
-
-def _along_strokes(
-    points: Float[Array, "points 3"],
-    faces: Int[Array, "faces 3"],
-    colours: Float[Array, "points 3"],
-) -> Float[Array, "points 3 3"]:
-    """Maps that draw splats out along a line or an edge, which round ones would make beaded."""
-    edges, changes = _steps(points, faces), np.abs(_steps(colours, faces)).max(axis=1)
-    slopes = _mean_outer(unit(edges) * changes[:, None], faces, len(points))
-    slopes = _mean_at_corners(slopes[faces].mean(axis=1).repeat(3, axis=0), faces, len(points))
-    contrast = np.trace(slopes, axis1=1, axis2=2)[:, None, None] + 1e-9
-    across = slopes / contrast
-    across = across @ across @ across
-    across /= np.trace(across, axis1=1, axis2=2)[:, None, None] + 1e-9
-    longer, narrower = STROKE_SHAPE
-    stretch = (longer - 1) * np.eye(3) + (narrower - longer) * across
-    return np.asarray(np.eye(3) + ramp(np.sqrt(contrast), 0.02, 0.08) * stretch)
-
-
-def _steps(values: Float[Array, "points 3"], faces: Array) -> Float[Array, "corners 3"]:
-    """From each corner of each face to the next."""
-    return np.asarray((values[np.roll(faces, -1, axis=1)] - values[faces]).reshape(-1, 3))
-
-
-def _mean_outer(vectors: Float[Array, "corners 3"], faces: Array, count: int) -> Array:
-    return _mean_at_corners(vectors[:, :, None] * vectors[:, None], faces, count)
-
-
-def _mean_at_corners(values: Float[Array, "corners 3 3"], faces: Array, count: int) -> Array:
-    owners = faces.ravel()
-    totals = [np.bincount(owners, entry, count) for entry in values.reshape(-1, 9).T]
-    means = np.array(totals) / np.maximum(np.bincount(owners, minlength=count), 1)
-    return np.asarray(means.T.reshape(-1, 3, 3))
+    return splats, surface.topology.refine_at(surface.weights, used), firm
 
 
 def _outline(surface: Surface, width: float, ink: Vector) -> Gaussians:
     """A slightly larger shell, of which only the rim that faces away is ever drawn."""
     means = surface.vertices + width * surface.normals
-    shell = _covering_axes(means, surface.topology.faces)
+    shell = covering_axes(means, surface.topology.faces)
     return Gaussians(means, shell, np.tile(ink, (len(means), 1)), np.ones(len(means)))

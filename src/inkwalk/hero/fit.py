@@ -21,8 +21,8 @@ from inkwalk.hero.fitting.targets import Targets
 from inkwalk.schema import BodyKind
 from inkwalk.vision.memory import PictureCache
 
-ROUGH = Stage(steps=12, points=56, outline_weight=8, tolerance=0.05)
-RETRY = Stage(steps=9, points=84, outline_weight=16, tolerance=0.03)
+ROUGH = Stage(steps=12, points=56, outline_weight=8, tolerance=0.05, finishers=14)
+RETRY = Stage(steps=9, points=84, outline_weight=16, tolerance=0.03, finishers=9)
 FINE = Stage(steps=18, points=280, outline_weight=26, tolerance=0.025)
 RETRY_ROUNDS = (8, 5, 3, 2)  # How many of the best candidates each round starts from.
 FINALISTS = 3
@@ -121,7 +121,9 @@ def _shape_curvature(search: _Search, rng: np.random.Generator) -> Array:
     points = targets.sample(FINE.points, rng)
     prior, picture = Prior(best, targets), PictureCost(best.rows, targets, points, FINE)
     _, _, curvature = next(picture.quadratics(np.ones(1, bool)))
-    curvature = curvature + prior.curvatures[0] + np.diag(prior.cost(best.rows)[2][0] + 1)
+    curvature = (
+        curvature + prior.curvatures[0] + np.diag(prior.cost(best.rows, np.arange(1))[2][0] + 1)
+    )
     shape = slice(-len(targets.body.shape_names) - VIEW, -VIEW)
     return np.linalg.inv(np.linalg.inv(curvature)[shape, shape])
 

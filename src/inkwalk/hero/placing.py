@@ -11,7 +11,7 @@ from inkwalk.hero.figurine import Figurine, Sitting
 from inkwalk.hero.surfaces.surface import Surface
 from inkwalk.rig.clip import Bones, clip_from_bones, composed, move_points
 from inkwalk.rig.hero import Hero
-from inkwalk.rig.skinning import blend_bones
+from inkwalk.rig.skinning import skin_mesh
 from inkwalk.rig.source import AS_DRAWN, EVEN_LIGHT, Source
 from inkwalk.splats import Camera
 
@@ -82,7 +82,7 @@ def with_sitting(hero: Hero, sitting: Sitting) -> Hero:
 
 def with_drawn_pose(hero: Hero, bones: Bones, source: Source) -> Hero:
     """Makes `bones` the clip `as_drawn`, moved with its camera to stand at the origin."""
-    points = move_points(blend_bones(bones, hero.mesh.skin), hero.mesh.vertices)
+    points = skin_mesh(hero.mesh, bones)
     shift = np.eye(4)
     shift[:3, 3] = -(points.min(axis=0) + points.max(axis=0)) / 2
     shift[1, 3] = -points[:, 1].min()

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
+from jaxtyping import Float, Int
 from scipy.spatial import KDTree
 
+from inkwalk.arrays import Array
 from inkwalk.fit.proxy.mesh import Mesh as Triangles
 from inkwalk.fit.proxy.simplify import simplify
 from inkwalk.hero.figurine import Painted
@@ -27,14 +29,7 @@ def stand_in(pieces: Sequence[Painted]) -> Mesh:
     attention = np.concatenate(
         [np.broadcast_to(piece.attention, size) for piece, size in zip(pieces, sizes, strict=True)]
     )
-    light = simplify(Triangles(vertices, faces), attention**-0.5, FACES)
-    # A sleeve that touches the body faces the other way, and must not take its weights.
-    lean = FACING_WEIGHT * np.ptp(vertices, axis=0).max()
-    ours, theirs = (
-        np.hstack([points, lean * vertex_normals(points, triangles)])
-        for points, triangles in ((light.vertices, light.faces), (vertices, faces))
-    )
-    nearest = KDTree(theirs).query(ours)[1]
+    light, nearest = lightened(vertices, faces, attention)
     colours = np.concatenate([p.colours[:size] for p, size in zip(pieces, sizes, strict=True)])
     return Mesh(
         np.maximum(light.vertices, [-np.inf, 0, -np.inf]).astype(np.float32),
@@ -42,3 +37,19 @@ def stand_in(pieces: Sequence[Painted]) -> Mesh:
         colours[nearest].clip(0, 1).astype(np.float32),
         quantise_skin(np.concatenate([surface.weights for surface in surfaces])[nearest]),
     )
+
+
+def lightened(
+    vertices: Float[Array, "vertices 3"],
+    faces: Int[Array, "faces 3"],
+    attention: Float[Array, " vertices"],
+) -> tuple[Triangles, Int[Array, " fewer"]]:
+    """A mesh of `FACES`, and the old vertex from which each new one takes its paint and weights."""
+    light = simplify(Triangles(vertices, faces), attention**-0.5, FACES)
+    # A sleeve that touches the body faces the other way, and must not take its weights.
+    lean = FACING_WEIGHT * np.ptp(vertices, axis=0).max()
+    ours, theirs = (
+        np.hstack([points, lean * vertex_normals(points, triangles)])
+        for points, triangles in ((light.vertices, light.faces), (vertices, faces))
+    )
+    return light, KDTree(theirs).query(ours)[1]

@@ -34,7 +34,7 @@ from inkwalk.rig.glb_parts import read_file
 from inkwalk.rig.hero import Mesh, Skin
 from inkwalk.rig.skeleton import Skeleton
 from inkwalk.splats import unit
-from inkwalk.splats.accessors import GLB_MAGIC
+from inkwalk.splats.gltf_json import GLB_MAGIC
 
 MOST_FPS = 61
 LONGEST = 600

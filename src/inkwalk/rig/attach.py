@@ -12,6 +12,7 @@ from inkwalk.errors import InkwalkError
 from inkwalk.rig.shell import CORNER, LIFT_U, LIFT_V, POINT_U, POINT_V, Proxy, Shell, shell_frame
 from inkwalk.rig.triangles import barycentrics, spread_points
 from inkwalk.splats import Gaussians
+from inkwalk.splats.cores import parallel_kernel
 from inkwalk.splats.triples import (
     Triple,
     column_at,
@@ -113,7 +114,7 @@ def _flaw(prisms: Array, edges_from_uv: Array, home: int, uvw: Triple) -> float:
     return float(outside + max(math.sqrt(squeeze / 3) / HARMLESS_SQUEEZE - 1, 0.0))
 
 
-@njit(cache=True, parallel=True, error_model="numpy")
+@parallel_kernel(error_model="numpy")
 def _choose(
     prisms: Array,
     edges_from_uv: Array,
@@ -137,7 +138,7 @@ def _choose(
                     break
 
 
-@njit(cache=True, parallel=True)
+@parallel_kernel()
 def _unmap_axes(prisms: Array, homes: Array, uvws: Array, axes: Array, uvw_axes: Array) -> None:
     for i in prange(len(homes)):
         rows = _inverse_rows(shell_frame(prisms, homes[i], triple_at(uvws, i, 0))[1])

@@ -10,7 +10,7 @@ from inkwalk.splats.rotations import axes_from, scales_and_quats
 
 
 class Bounds(NamedTuple):
-    """In float32. The formulas are in docs/model-file.md."""
+    """In float32. The formulas are in docs/formats.md."""
 
     plus: Float[Array, "splats 3"]
     minus: Float[Array, "splats 3"]

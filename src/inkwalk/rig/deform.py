@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 from jaxtyping import Float, Int
-from numba import njit, prange
+from numba import prange
 
 from inkwalk.arrays import Array
 from inkwalk.rig.shell import LIFT, POINT_U, POINT_V, Proxy, Shell
 from inkwalk.splats import Gaussians, unit
+from inkwalk.splats.cores import parallel_kernel
 from inkwalk.splats.harmonics import harmonic_basis
 
 RAYS = np.random.default_rng(0).normal(size=(12, 3)).astype(np.float32)
@@ -48,7 +49,7 @@ def turn_colours(
     return replace(splats, harmonics=turned)
 
 
-@njit(cache=True, parallel=True, fastmath=True)
+@parallel_kernel(fastmath=True)
 def _mix_degree(mixings: Array, choices: Array, first: int, old: Array, new: Array) -> None:
     for i in prange(len(choices)):
         choice = choices[i]

@@ -60,3 +60,17 @@ class Hero:
     name: str | None = None
     tether: Tether | None = None
     """With one, the splats follow the skinned mesh, and `skin` is only for other readers."""
+
+    @property
+    def ties(self) -> Tether:
+        """The tether of a hero that is known to have one."""
+        if self.tether is None:
+            raise ValueError("the hero is not tethered")
+        return self.tether
+
+    @property
+    def picture(self) -> tuple[Source, Rgba]:
+        """The source and the cut-out of a hero that is known to have been lifted from them."""
+        if self.source is None or self.cutout is None:
+            raise ValueError("the hero has no picture")
+        return self.source, self.cutout

@@ -13,6 +13,7 @@ from numba import njit, prange
 
 from inkwalk.arrays import Array
 from inkwalk.splats import Gaussians
+from inkwalk.splats.cores import parallel_kernel
 from inkwalk.splats.triples import (
     Triple,
     column_at,
@@ -84,7 +85,7 @@ def shell_frame(
     return plus(foot, lift, w), (plus(point_u, lift_u, w), plus(point_v, lift_v, w), lift)
 
 
-@njit(cache=True, parallel=True, fastmath=True)
+@parallel_kernel(fastmath=True)
 def shell_map(
     prisms: Array, homes: Array, uvws: Array, uvw_axes: Array, means: Array, axes: Array
 ) -> None:

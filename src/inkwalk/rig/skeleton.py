@@ -12,8 +12,6 @@ from inkwalk.arrays import Array
 
 SIDES = ("left", "right")
 
-QUADRUPED_SPINE = ("hips", "spine", "chest", "neck", "head")
-QUADRUPED_TAIL = ("tail_1", "tail_2", "tail_3")
 QUADRUPED_FORELEGS = {
     s: (f"{s}_shoulder", f"{s}_elbow", f"{s}_wrist", f"{s}_front_paw") for s in SIDES
 }
@@ -21,7 +19,6 @@ QUADRUPED_HIND_LEGS = {s: (f"{s}_hip", f"{s}_knee", f"{s}_hock", f"{s}_hind_paw"
 QUADRUPED_EARS = {s: f"{s}_ear" for s in SIDES}
 
 # The VRM humanoid names.
-BIPED_SPINE = ("hips", "spine", "chest", "neck", "head")
 BIPED_ARMS = {s: (f"{s}UpperArm", f"{s}LowerArm", f"{s}Hand") for s in SIDES}
 BIPED_LEGS = {s: (f"{s}UpperLeg", f"{s}LowerLeg", f"{s}Foot") for s in SIDES}
 

@@ -1,6 +1,6 @@
-"""Splats that move, turn and scale with their ten nearest faces, as in docs/hero-file.md.
+"""Splats that move, turn and scale with their ten nearest faces, as in docs/formats.md.
 
-`player/src/game/tether.ts` is its twin.
+`player/src/game/figure/tether.ts` is its twin.
 """
 
 import numpy as np
@@ -13,6 +13,7 @@ from scipy.spatial.transform import Rotation
 from inkwalk.arrays import Array
 from inkwalk.rig.hero import Mesh, Skin, Tether
 from inkwalk.splats import unit
+from inkwalk.splats.cores import parallel_kernel
 from inkwalk.splats.triples import Triple, cross, dot, plus, set_column, times, triple_at
 
 TIES = 10
@@ -134,7 +135,7 @@ def _turned(axis: Triple, w: float, vector: Triple) -> Triple:
     return plus(vector, cross(axis, plus(cross(axis, vector), vector, w)), 2.0)
 
 
-@njit(cache=True, parallel=True, fastmath=True)
+@parallel_kernel(fastmath=True)
 def _follow(
     points: Array, tether: Array, motions: Array, size: float, of_centres: Array, of_axes: Array
 ) -> None:

@@ -19,7 +19,7 @@ def vertex_normals(
     vertices: Float[Array, "vertices 3"], faces: Int[Array, "faces 3"]
 ) -> Float[Array, "vertices 3"]:
     """Of unit length, even where there is no surface to take one from."""
-    of_faces, corners = area_vectors(vertices[faces]), faces.ravel().astype(np.intp)
+    of_faces, corners = area_vectors(vertices.take(faces, axis=0)), faces.ravel().astype(np.intp)
     sums = np.column_stack([np.bincount(corners, n.repeat(3), len(vertices)) for n in of_faces.T])
     sums[~sums.any(axis=1), 1] = 1
     return unit(sums)

@@ -99,7 +99,7 @@ def _laid_over(
     marks = find_marks(surface, face, to_drawn, drawing)
     to_drawn = turned_further(surface, face, to_drawn, marks)
     surface, to_drawn = meet_marks(surface, face, to_drawn, drawing, marks)
-    swollen, to_drawn = meet_outline(surface, to_drawn, drawing, shown)
+    swollen = meet_outline(surface, to_drawn, drawing, shown)
     surface = with_jaw_following(_with_slim_muzzle(swollen, surface), surface)
     surface, to_drawn = meet_marks(surface, face, to_drawn, drawing, marks)
     if drawing.photo:
@@ -146,7 +146,7 @@ def _furred(
         surface.fine_points[roots],
         surface.fine_normals[roots],
         colours[roots],
-        topology.refine(surface.weights)[roots],
+        topology.refine_at(surface.weights, roots),
         skeleton,
         fluff[roots],
         curl,

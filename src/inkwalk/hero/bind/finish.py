@@ -4,15 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import trimesh
-from jaxtyping import Float, Int
+from jaxtyping import Float
 from scipy import sparse
 from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array
-from inkwalk.fit.proxy.mesh import Mesh as Triangles
-from inkwalk.fit.proxy.simplify import simplify
 from inkwalk.hero.bind.standing import Standing
-from inkwalk.hero.stand_in import FACES
+from inkwalk.hero.stand_in import FACES, lightened
 from inkwalk.motion.actions import with_actions
 from inkwalk.rig.clip import clip_from_bones
 from inkwalk.rig.hero import Hero, Mesh, Skin
@@ -52,9 +50,13 @@ def _stand_in(standing: Standing, splats: Gaussians) -> Mesh:
     """The rig's own mesh, made fine enough to show the splats' colours, and no finer."""
     vertices, faces = standing.asset.vertices, standing.asset.faces
     if len(vertices) > MOST_VERTICES:
-        light = _simplified(vertices, faces)
-        weights = standing.weights[KDTree(vertices).query(light.vertices)[1]]
-        vertices, faces = light.vertices, light.faces
+        welded, firsts, places = np.unique(
+            vertices.astype(np.float32), axis=0, return_index=True, return_inverse=True
+        )
+        faces = places[faces]
+        faces = faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
+        light, nearest = lightened(welded.astype(np.float64), faces, np.ones(len(welded)))
+        vertices, faces, weights = light.vertices, light.faces, standing.weights[firsts[nearest]]
     else:
         values = np.hstack([vertices, standing.weights.toarray()])
         while len(faces) <= FACES / 3:
@@ -73,10 +75,3 @@ def _stand_in(standing: Standing, splats: Gaussians) -> Mesh:
     return Mesh(
         vertices.astype(np.float32), faces.astype(np.uint32), colours.clip(0, 1), skin_of(weights)
     )
-
-
-def _simplified(vertices: Float[Array, "vertices 3"], faces: Int[Array, "faces 3"]) -> Triangles:
-    welded, places = np.unique(vertices.astype(np.float32), axis=0, return_inverse=True)
-    faces = places[faces]
-    faces = faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
-    return simplify(Triangles(welded.astype(np.float64), faces), np.ones(len(welded)), FACES)

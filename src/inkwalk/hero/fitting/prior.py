@@ -54,12 +54,15 @@ class Prior:
         giving = np.flatnonzero(np.repeat([not joint.hard_stop for joint in body.joints], 3))
         self._firmness = np.where(np.isin(self._free, giving), LIMIT_WEIGHT, FIRM_LIMIT_WEIGHT)
 
-    def cost(self, rows: Rows) -> tuple[Array, Array, Array]:
-        """Each guess's cost, half its gradient, and what its limits add to `curvatures`."""
+    def cost(self, rows: Rows, of: Int[Array, " guesses"]) -> tuple[Array, Array, Array]:
+        """For rows `of` some candidates: cost, half its gradient, and more for the diagonal."""
         rows = rows[:, self._free]
-        change = rows - self._usual
-        gradients = np.array(list(map(np.dot, self.curvatures, change))) / PRIOR_WEIGHT
-        excess = rows - np.clip(rows, self._lowest, self._highest)
+        change = rows - self._usual[of]
+        gradients = (
+            np.array([self.curvatures[g] @ own for g, own in zip(of, change, strict=True)])
+            / PRIOR_WEIGHT
+        )
+        excess = rows - np.clip(rows, self._lowest[of], self._highest[of])
         costs = (change * gradients + self._firmness * excess**2).sum(1)
         gradients += self._firmness * excess
         diagonal = self._firmness * (excess != 0)
@@ -68,7 +71,7 @@ class Prior:
         gradients[:, YAW] += USUAL_VIEW_WEIGHT * np.sin(turned) * np.cos(turned)
         diagonal[:, YAW] += USUAL_VIEW_WEIGHT * np.cos(turned) ** 2
         return (
-            PRIOR_WEIGHT * costs + self._fixed_costs,
+            PRIOR_WEIGHT * costs + self._fixed_costs[of],
             PRIOR_WEIGHT * gradients,
             PRIOR_WEIGHT * diagonal,
         )

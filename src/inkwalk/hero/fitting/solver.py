@@ -18,6 +18,8 @@ FIRST_DAMPING = 3.0
 LEAST_DAMPING = 0.15
 VIEW_STEP = 0.15
 HELD_STEP = 1e-9
+GRACE, CULLING = 2, 3
+"""Steps before any guess is given up, and then until only the finishers are left."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Stage:
     outline_weight: float
     tolerance: float
     holds_shape: bool = False
+    finishers: int | None = None
+    """How many guesses take every step. The others are given up by degrees, the worst first."""
 
 
 def improve(
@@ -35,29 +39,37 @@ def improve(
     """The candidates after `stage`, best first."""
     body, free = targets.body, free_numbers(targets.body)
     points = targets.sample(stage.points, rng)
-    prior = Prior(candidates, targets)
     shape_step = body.shape_spread * (HELD_STEP if stage.holds_shape else 1)
     step_scale = pack(body.freedom, shape_step, np.full(VIEW, VIEW_STEP))[free] ** -2.0
 
     rows, count = candidates.rows.copy(), len(candidates.rows)
     costs, damping = np.full(count, np.inf), np.full(count, 3 * FIRST_DAMPING)
     gradients, curvatures = np.zeros((count, len(free))), np.zeros((count, len(free), len(free)))
-    trial = rows.copy()
-    for step in range(stage.steps + 1):
+    prior, live, trial = Prior(candidates, targets), np.arange(count), rows.copy()
+    counts = np.interp(
+        range(stage.steps), (GRACE, GRACE + CULLING), (count, stage.finishers or count)
+    )
+    for going_on in [*counts.astype(int), 0]:
         picture = PictureCost(trial, targets, points, stage)
-        usual_costs, usual_gradients, limits = prior.cost(trial)
+        usual_costs, usual_gradients, limits = prior.cost(trial, live)
         tried = picture.costs + usual_costs
-        better = tried < costs
-        rows[better], costs[better] = trial[better], tried[better]
-        if step == stage.steps:
+        better = tried < costs[live]
+        rows[live[better]], costs[live[better]] = trial[better], tried[better]
+        if not going_on:
             break
-        for g, gradient, curvature in picture.quadratics(better):
-            gradients[g] = gradient + usual_gradients[g]
+        eased = np.maximum(damping[live] / 3, LEAST_DAMPING)
+        damping[live] = np.where(better, eased, damping[live] * 5)
+        stays = np.argsort(np.argsort(costs[live])) < going_on
+        for index, gradient, curvature in picture.quadratics(better & stays):
+            g = live[index]
+            gradients[g] = gradient + usual_gradients[index]
             np.add(curvature, prior.curvatures[g], out=curvatures[g])
-            curvatures[g].flat[:: len(free) + 1] += limits[g]
-        damping = np.where(better, np.maximum(damping / 3, LEAST_DAMPING), damping * 5)
-        trial = rows.copy()
-        trial[:, free] -= list(map(_step, curvatures, gradients, np.outer(damping, step_scale)))
+            curvatures[g].flat[:: len(free) + 1] += limits[index]
+        live = live[stays]
+        trial = rows[live]
+        trial[:, free] -= [
+            _step(curvatures[g], gradients[g], damping[g] * step_scale) for g in live
+        ]
     return replace(candidates, rows=rows)[np.argsort(costs)]
 
 

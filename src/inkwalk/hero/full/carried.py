@@ -5,13 +5,15 @@ from typing import Any
 
 import numpy as np
 from jaxtyping import Float
-from numba import njit, prange
+from numba import prange
 
 from inkwalk.arrays import Array, Vector
 from inkwalk.fit.bindings import Free
 from inkwalk.fit.cloud import Cloud
+from inkwalk.rig.skinning import columns_at
 from inkwalk.rig.tether import Maps
 from inkwalk.splats import Gaussians, concatenate
+from inkwalk.splats.cores import parallel_kernel
 from inkwalk.splats.drawing import Gradients
 from inkwalk.splats.projection import D_AXES, D_COLOUR, D_MEAN, D_OPACITY, PULL
 from inkwalk.splats.triples import (
@@ -63,12 +65,7 @@ class Carried(Free):
         _carry_back(homes, *self.maps, self.gains, _f32(self.weight), gradients.rows)
 
 
-@njit(cache=True, fastmath=True, forceinline=True)
-def _columns(maps: Array, home: int) -> Any:
-    return column_at(maps, home, 0), column_at(maps, home, 1), column_at(maps, home, 2)
-
-
-@njit(cache=True, parallel=True, fastmath=True, error_model="numpy")
+@parallel_kernel(fastmath=True, error_model="numpy")
 def _carry(
     homes: Array,
     of_centres: Array,
@@ -87,11 +84,11 @@ def _carry(
 ) -> None:
     for i in prange(len(homes)):
         home = homes[i]
-        mean = combine(_columns(of_centres, home), triple_at(means, i, 0))
+        mean = combine(columns_at(of_centres, home), triple_at(means, i, 0))
         mean = plus(mean, column_at(of_centres, home, 3), _f32(1))
         set_triple(new_means, i, 0, mean)
         for k in range(3):
-            set_column(new_axes, i, k, combine(_columns(of_axes, home), column_at(axes, i, k)))
+            set_column(new_axes, i, k, combine(columns_at(of_axes, home), column_at(axes, i, k)))
             new_colours[i, k] = colours[i, k] * gains[home, k]
         new_opacities[i] = opacities[i]
         if eye is not None:
@@ -99,16 +96,16 @@ def _carry(
             new_opacities[i] *= away < TURNED_AWAY
 
 
-@njit(cache=True, parallel=True, fastmath=True)
+@parallel_kernel(fastmath=True)
 def _carry_back(
     homes: Array, of_centres: Array, of_axes: Array, gains: Array, weight: Any, rows: Array
 ) -> None:
     for row in prange(len(homes)):
         home = homes[row]
-        d_mean = dots(_columns(of_centres, home), triple_at(rows, row, D_MEAN))
+        d_mean = dots(columns_at(of_centres, home), triple_at(rows, row, D_MEAN))
         set_triple(rows, row, D_MEAN, times(d_mean, weight))
         for k in range(3):
-            d_axis = dots(_columns(of_axes, home), triple_at(rows, row, D_AXES + 3 * k))
+            d_axis = dots(columns_at(of_axes, home), triple_at(rows, row, D_AXES + 3 * k))
             set_triple(rows, row, D_AXES + 3 * k, times(d_axis, weight))
             rows[row, D_COLOUR + k] *= weight * gains[home, k]
         rows[row, D_OPACITY] *= weight

@@ -39,9 +39,8 @@ def groomed(
     tick: Callable[[], None],
 ) -> tuple[Hero, float]:
     """The hero, and the share of its splats that changed. None does unless the result `holds`."""
-    assert hero.tether is not None
     edited, guard = _refitted(hero, targets, editor, steps, tick), Guard(hero, targets)
-    regions = guard.regions[hero.tether[:, 0]]
+    regions = guard.regions[hero.ties[:, 0]]
     kept, mixed = ~is_outline(hero) & ~_on_face(hero), hero
     for _ in range(ROUNDS):
         mixed = replace(hero, splats=_either(hero.splats, edited.splats, kept))

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from numba import njit, prange
+from numba import prange
 
 from inkwalk.arrays import Array
 from inkwalk.fit.adam import Rates
@@ -27,6 +27,7 @@ from inkwalk.rig.source_picture import normals_as_drawn
 from inkwalk.rig.tether import tie_shares
 from inkwalk.rig.triangles import area_vectors
 from inkwalk.splats import unit
+from inkwalk.splats.cores import parallel_kernel
 from inkwalk.splats.drawing import Gradients
 from inkwalk.splats.projection import D_AXES, D_OPACITY
 from inkwalk.splats.triples import column_at, dot
@@ -69,11 +70,10 @@ class Pupil:
     def __init__(self, hero: Hero, targets: Targets) -> None:
         coat = only(hero, ~is_outline(hero))
         self._targets, self._step = targets, Stepper(targets.random)
-        assert coat.tether is not None
         self._body = only(hero, is_outline(hero))
         self._span = float(np.ptp(hero.mesh.vertices, axis=0).max())
         self.cloud = Cloud.fresh(coat.splats)
-        self._tie(coat.tether)
+        self._tie(coat.ties)
 
     def learn(self, target: Target, rates: Rates, whole: bool = True) -> None:
         if target.pose not in self._bindings:
@@ -158,7 +158,7 @@ def splat_normals(points: Array, tether: Tether, hero: Hero) -> Array:
     return unit(tie_shares(points, tether, hero.mesh) @ of_faces).astype(np.float32)
 
 
-@njit(cache=True, parallel=True, fastmath=True)
+@parallel_kernel(fastmath=True)
 def _penalise(
     shown: Array, axes: Array, opacities: Array, weights: Array, longest: Any, rows: Array
 ) -> None:

@@ -80,8 +80,8 @@ def _refitted(hero: Hero, proportions: Proportions) -> Hero:
 
 def _back_to(hero: Hero, standing: Standing, places: Array) -> Pulls:
     """For the vertices that the picture shows, within its plane."""
-    assert hero.source
-    seen, plane = np.flatnonzero(facing_source(hero)), hero.source.camera.world_from_camera[:3, :2]
+    source, _ = hero.picture
+    seen, plane = np.flatnonzero(facing_source(hero)), source.camera.world_from_camera[:3, :2]
     gaps = (places - standing.vertices)[seen] @ plane @ plane.T
     return Pulls(seen, unit(gaps), np.linalg.norm(gaps, axis=1), np.ones(len(seen)))
 
@@ -103,9 +103,8 @@ def _without_smears(
     hero: Hero, proportions: Proportions, facing: Float[Array, " vertices"]
 ) -> Hero:
     """Where the picture only grazes the body, ink and background give way to the coat around."""
-    assert hero.tether is not None
     splats, coat = hero.splats, ~is_outline(hero)
-    corners = hero.mesh.faces[hero.tether[:, 0], 0]
+    corners = hero.mesh.faces[hero.ties[:, 0], 0]
     seen = facing[corners]
     on_head = proportions.head[corners] > 0.5
     shown = splats.colours[coat & (seen > SQUARELY[1])]
@@ -137,9 +136,8 @@ def _mirrored_across(hero: Hero, proportions: Proportions, facing: Array) -> Her
     taken = blur(wanted.astype(np.float32), 2)
 
     def part(figure: Hero, chosen: Callable[[Array], Array]) -> tuple[Gaussians, Tether]:
-        assert figure.tether is not None
-        wanted = chosen(taken[mesh.faces[figure.tether[:, 0]]].mean(axis=1)) & ~is_outline(figure)
-        return figure.splats[wanted], figure.tether[wanted]
+        wanted = chosen(taken[mesh.faces[figure.ties[:, 0]]].mean(axis=1)) & ~is_outline(figure)
+        return figure.splats[wanted], figure.ties[wanted]
 
     # The two overlap a little, so that no crack opens between them.
     own, own_tether = part(hero, lambda share: share < 0.7)

@@ -55,8 +55,8 @@ def in_place(
     home: Stance | None = None,
 ) -> Standing:
     """With each vertex where the source's camera sees its place."""
-    assert hero.source
-    home, ways = home or standing.stance, hero.source.camera.world_from_camera[:3, :3].T
+    source, _ = hero.picture
+    home, ways = home or standing.stance, source.camera.world_from_camera[:3, :3].T
     for _ in range(steps):
         pulls = pulled_to(standing, places, ways, np.array([1, 1, DEPTH_WEIGHT]))
         standing = settled(standing, pulls, home, spread, NOISE)
@@ -73,11 +73,10 @@ def on_picture(hero: Hero, standing: Standing, spread: Array, reaches: Iterable[
 
 
 def picture_pulls(hero: Hero, standing: Standing, reach: float) -> Pulls:
-    assert hero.source
-    assert hero.cutout is not None
-    camera = hero.source.camera.scaled(SIDE / max(hero.source.camera.size))
+    source, cutout = hero.picture
+    camera = source.camera.scaled(SIDE / max(source.camera.size))
     camera = replace(camera, size=(max(camera.size[0], 1), max(camera.size[1], 1)))
-    goal = goal_of(hero.cutout, camera.size, inked=False)
+    goal = goal_of(cutout, camera.size, inked=False)
     figure = reshaped(hero, standing.form)
     misses, vertices = measure(figure, standing.bones, camera, goal, reach * SIDE)
     directions = (misses.directions * [1, -1]) @ camera.world_from_camera[:3, :2].T
@@ -85,11 +84,9 @@ def picture_pulls(hero: Hero, standing: Standing, reach: float) -> Pulls:
 
 
 def _lit(hero: Hero) -> Hero:
-    source = hero.source
-    assert source
-    assert hero.cutout is not None
+    source, cutout = hero.picture
     splats, camera = bare(hero, bones_at(hero, AS_DRAWN, 0)), source.drawing_camera
-    goal = goal_of(hero.cutout, camera.size, bool(is_outline(hero).any()))
+    goal = goal_of(cutout, camera.size, bool(is_outline(hero).any()))
     light = fit_light(splats, normals_as_drawn(hero, splats.means), camera, goal)
     source = replace(source.unlit(), light=light)
     if not is_outline(hero).any():

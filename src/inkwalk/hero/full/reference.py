@@ -14,8 +14,8 @@ from inkwalk.rig.clip import move_points
 from inkwalk.rig.glb_parts import read_file
 from inkwalk.rig.mesh_picture import SAMPLES, cast_rays, draw_mesh
 from inkwalk.splats import Camera, Gaussians, load_splats, render, unit
-from inkwalk.splats.accessors import GLB_MAGIC
 from inkwalk.splats.gaussians import even_directions
+from inkwalk.splats.gltf_json import GLB_MAGIC
 from inkwalk.splats.khr import SPLATTING
 
 SCANS, SCAN_SIZE, SCAN_DISTANCE, SCAN_DEGREES = 18, (176, 176), 3.0, 26.0

@@ -38,10 +38,9 @@ def only(hero: Hero, chosen: Bool[Array, " splats"]) -> Hero:
 
 def reshaped(hero: Hero, form: Form) -> Hero:
     """The tethered hero with this form, which has the same faces, and its splats moved along."""
-    assert hero.tether is not None
     splats, mesh = hero.splats, hero.mesh
     of_centres, of_axes = follow_faces(
-        splats.means, hero.tether, mesh.faces, mesh.vertices, form.mesh.vertices
+        splats.means, hero.ties, mesh.faces, mesh.vertices, form.mesh.vertices
     )
     means = move_points(of_centres, splats.means)
     return replace(
@@ -67,7 +66,6 @@ def tied_like(points: Float[Array, "points 3"], homes: Int[Array, " points"], me
 def wearing(hero: Hero, splats: Gaussians, tether: Tether) -> Hero:
     """The tethered hero with these splats, and of its own only the outline."""
     outline = only(hero, is_outline(hero))
-    assert outline.tether is not None
     skin = quantise_skin(tie_shares(splats.means, tether, hero.mesh) @ face_weights(hero.mesh))
     return replace(
         hero,
@@ -77,7 +75,7 @@ def wearing(hero: Hero, splats: Gaussians, tether: Tether) -> Hero:
             np.vstack([skin.weights, outline.skin.weights]),
         ),
         outline_normals=np.pad(outline.outline_normals, ((len(splats), 0), (0, 0))),
-        tether=np.vstack([tether, outline.tether]),
+        tether=np.vstack([tether, outline.ties]),
     )
 
 

@@ -19,15 +19,14 @@ GRAZED = 0.01
 
 def facing_source(hero: Hero) -> Float[Array, " vertices"]:
     """The cosine at which the picture sees each vertex, or zero where it does not."""
-    assert hero.source
-    assert hero.cutout is not None
-    camera, vertices = hero.source.camera, posed_vertices(hero, AS_DRAWN, 0)
+    source, cutout = hero.picture
+    camera, vertices = source.camera, posed_vertices(hero, AS_DRAWN, 0)
     hits = cast_rays(vertices, hero.mesh.faces, camera)
     places, depths = camera.project(vertices)
     nearest = np.full(camera.size[::-1], depths.max())
     nearest.flat[hits.pixels] = hits.depths
     columns, rows = places.astype(int).clip(0, np.array(camera.size) - 1).T
     shows = depths < nearest[rows, columns] + BEHIND * np.ptp(vertices, axis=0).max()
-    shows &= sample(np.pad(hero.cutout[..., 3].astype(np.float32), 1), places + 0.5) > 0
+    shows &= sample(np.pad(cutout[..., 3].astype(np.float32), 1), places + 0.5) > 0
     cosines = vertex_normals(vertices, hero.mesh.faces) @ camera.world_from_camera[:3, 2]
     return np.asarray(shows * cosines.clip(GRAZED))

@@ -150,9 +150,9 @@ def source_target(hero: Hero, weight: float, painter: Hero | None = None) -> Tar
 
 
 def _with_rebuilt_features(goal: Array, hero: Hero) -> Array:
-    assert hero.source
-    camera, mesh = hero.source.drawing_camera, hero.mesh
-    painted = draw_cutout(hero, hero.source, camera.size) / np.float32(255)
+    source, _ = hero.picture
+    camera, mesh = source.drawing_camera, hero.mesh
+    painted = draw_cutout(hero, source, camera.size) / np.float32(255)
     hits = cast_rays(posed_vertices(hero, AS_DRAWN, 0), mesh.faces, camera)
     on_head = np.zeros(goal.shape[:2], np.float32)
     carriers = mesh.skin.joints[mesh.faces[hits.faces, 0], 0]

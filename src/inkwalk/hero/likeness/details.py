@@ -29,7 +29,10 @@ RIM_LEAN = -0.2
 def with_details(sitter: Sitter, camera: Camera, errors: Errors, most: int) -> Sitter:
     width, height = camera.size
     planes = Drawing(sitter.splats, camera).planes
-    excess, places = errors.excess(planes), camera.project(sitter.splats.means)[0] - 0.5
+    excess, places = (
+        errors.excess(planes, errors.slopes(planes)),
+        camera.project(sitter.splats.means)[0] - 0.5,
+    )
     count = len(sitter.splats)
     if sitter.rims.any():
         cover = 1 - planes[4, :height, :width]
@@ -64,7 +67,7 @@ def _with_strokes(
     rows, columns = np.nonzero((excess > 0) & (goal[..., 3] > 0.5) & near & (errors.weights > 0))
     pixels = np.column_stack([columns, rows]) + 0.5
     places, depths = camera.project(sitter.splats.means)
-    _, around = KDTree(places).query(pixels, 6)
+    _, around = KDTree(places, balanced_tree=False, compact_nodes=False).query(pixels, 6)
     nearest = around[np.arange(len(around)), depths[around].argmin(axis=1)]
     on_rim = np.flatnonzero(~sitter.movable[nearest] | sitter.rims[nearest].any(axis=1))
     # Drawn by lot, since the worst pixels lie side by side.

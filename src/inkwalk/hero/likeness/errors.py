@@ -8,7 +8,7 @@ from jaxtyping import Float
 
 from inkwalk.arrays import Array
 from inkwalk.hero.likeness.sitter import Sitter
-from inkwalk.hero.surfaces.drawing import distance_inside
+from inkwalk.hero.surfaces.drawing import disc, distance_inside
 from inkwalk.splats import Camera, render
 from inkwalk.splats.drawing import Planes
 
@@ -17,6 +17,8 @@ OVERHANG = 2.0
 GOOD_ENOUGH = 0.045
 """The error, as a root mean square over a few pixels, below which splats keep their shapes."""
 FACE_CARE = 2.0
+NEARBY = 2
+"""Pixels within which the picture's colours bound a splat's."""
 PIXEL_BLUR = 0.45
 """In the picture's own pixels. What is finer, it cannot tell, and the paint may keep."""
 
@@ -37,6 +39,10 @@ class Errors:
         self._blur = PIXEL_BLUR * (camera.size[0] / own_size[0] - 1)
         self._colour = np.ascontiguousarray(goal[..., :3].transpose(2, 0, 1))
         self._clear = 1 - goal[..., 3]
+        picture, near = np.ascontiguousarray(goal[..., :3]), disc(NEARBY)
+        darkest, lightest = cv2.erode(picture, near), cv2.dilate(picture, near)
+        self.extremes = darkest, lightest, cv2.dilate(tints(picture), near)
+        """The darkest colour around each pixel, the lightest, and the strongest tints."""
 
     def slopes(self, planes: Planes) -> Planes:
         """Of the squared error in colour and in cover."""
@@ -53,10 +59,17 @@ class Errors:
         changes[4] += 0.3 * self.weights * (drawn[4] - self._clear)
         return slopes
 
-    def excess(self, planes: Planes) -> Float[Array, "height width"]:
+    def excess(self, planes: Planes, slopes: Planes) -> Float[Array, "height width"]:
         """The mean squared error around each pixel, less what is good enough."""
         height, width = self._clear.shape
-        colours = self.slopes(planes)[:3, :height, :width]
+        colours = slopes[:3, :height, :width]
         bare = self.weights * (planes[4, :height, :width] - self._clear).clip(0)
         squares = np.einsum("chw,chw->hw", colours, colours) / 3 + 0.1 * bare**2
         return np.asarray(cv2.GaussianBlur(squares, (0, 0), 1.2) * self.care**2 - GOOD_ENOUGH**2)
+
+
+def tints(colours: Float[Array, "*points 3"]) -> Float[Array, "*points 3"]:
+    """How far each channel stands above the other two."""
+    red, green, blue = np.moveaxis(colours, -1, 0)
+    others = np.maximum(green, blue), np.maximum(blue, red), np.maximum(red, green)
+    return np.asarray(colours - np.stack(others, axis=-1))

@@ -11,14 +11,14 @@ from inkwalk.hero.likeness.goal import goal_of
 from inkwalk.hero.likeness.light import fit_light, fit_shade
 from inkwalk.hero.likeness.polish import polish
 from inkwalk.hero.likeness.register import register
-from inkwalk.hero.likeness.sitter import seat, stand_up, studio_camera
+from inkwalk.hero.likeness.sitter import pose_as_drawn, seat, stand_up, studio_camera
 from inkwalk.rig.hero import Hero
 from inkwalk.rig.source import Source
 
 DETAILS = 10_000
 """Of the splat budget, kept for what the picture has and the painted surface lacks."""
-STEPS = (8, 12, 20)
-"""Of polishing. Details are added between one run and the next."""
+STEPS_BEFORE_DETAILS, STEPS_AFTER = 4, 12
+"""Of polishing. The first few only have to show where the paint cannot do without more splats."""
 
 
 def dress_to_match(figurine: Figurine) -> Hero:
@@ -32,16 +32,16 @@ def dress_to_match(figurine: Figurine) -> Hero:
 
 
 def _polished(hero: Hero, source: Source, firm: Array, goal: Array, inked: bool) -> Hero:
-    camera, sitter = studio_camera(source), seat(hero, source, firm, goal)
+    camera, posed = studio_camera(source), pose_as_drawn(hero, source)
     if not inked:
-        normals = sitter.normals @ source.camera.world_from_camera[:3, :3].T
-        source = replace(source, light=fit_light(sitter.splats, normals, camera, goal))
-        lit = seat(hero, source, firm, goal).splats
+        source = replace(
+            source, light=fit_light(posed.splats, posed.normals_in_world, camera, goal)
+        )
+        lit = replace(posed.splats, colours=posed.splats.colours * posed.gains(source))
         source = replace(source, shade=fit_shade(lit, camera, goal))
-        sitter = seat(hero, source, firm, goal)
-    room = (SPLAT_BUDGET - len(hero.splats)) // (len(STEPS) - 1)
+    sitter = seat(hero, posed, source, firm, goal)
     errors = Errors(goal, sitter, camera, source.camera.size)
-    sitter = polish(sitter, camera, errors, STEPS[0])
-    for steps in STEPS[1:]:
-        sitter = polish(with_details(sitter, camera, errors, max(room, 0)), camera, errors, steps)
+    sitter = polish(sitter, camera, errors, STEPS_BEFORE_DETAILS)
+    sitter = with_details(sitter, camera, errors, max(SPLAT_BUDGET - len(hero.splats), 0))
+    sitter = polish(sitter, camera, errors, STEPS_AFTER)
     return replace(stand_up(hero, source, sitter), source=source)

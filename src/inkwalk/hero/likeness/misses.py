@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from jaxtyping import Float
-from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.hero.surfaces.drawing import LUMA, distance_inside, sample
+from inkwalk.hero.surfaces.outline import Edge, paired_edges
 from inkwalk.splats import Frame, unit
 
 DIRECTION_WEIGHT = 0.6
@@ -33,13 +33,9 @@ class Misses:
 
 def edge_misses(drawn: Mask, wanted: Mask, reach: float) -> Misses:
     """Between edges that are within `reach` pixels of each other and face the same way."""
-    (ours, outwards), (theirs, their_outwards) = _edge(drawn), _edge(wanted)
-    turn = DIRECTION_WEIGHT * reach
-    here, there = np.hstack([ours, turn * outwards]), np.hstack([theirs, turn * their_outwards])
-    to_here, from_there = KDTree(here).query(there, distance_upper_bound=reach)
-    to_there, from_here = KDTree(there).query(here, distance_upper_bound=reach)
-    our = np.r_[from_there[to_here < reach], np.flatnonzero(to_there < reach)]
-    their = np.r_[np.flatnonzero(to_here < reach), from_here[to_there < reach]]
+    edges = _edge(drawn), _edge(wanted)
+    (ours, outwards), (theirs, their_outwards) = edges
+    our, their = paired_edges(*edges, DIRECTION_WEIGHT * reach, reach)
     directions = unit(outwards[our] + their_outwards[their])
     lengths = ((theirs[their] - ours[our]) * directions).sum(axis=1)
     return Misses(ours[our], directions, lengths, 0.5 / (1 + (2 * lengths / reach) ** 2))
@@ -75,8 +71,8 @@ def joined(*groups: Misses) -> Misses:
     return Misses(*map(np.concatenate, zip(*(vars(each).values() for each in groups), strict=True)))
 
 
-def _edge(mask: Mask) -> tuple[Float[Array, "points 2"], Float[Array, "points 2"]]:
-    """Points along an edge that is not the picture's own, and the way out at each."""
+def _edge(mask: Mask) -> Edge:
+    """Where it is not the picture's own."""
     mask = np.pad(mask, 4, "edge")
     depth = distance_inside(mask)
     smooth = cv2.GaussianBlur(depth.clip(0, 9) - distance_inside(~mask).clip(0, 9), (0, 0), 2.0)

@@ -2,28 +2,30 @@
 
 from dataclasses import replace
 
-import cv2
 import numpy as np
 from jaxtyping import Float
+from numba import njit
 
 from inkwalk.arrays import Array
-from inkwalk.fit.adam import Rates, descend
+from inkwalk.fit.adam import Rates
 from inkwalk.fit.cloud import Cloud
-from inkwalk.hero.likeness.errors import Errors
-from inkwalk.hero.likeness.sitter import Sitter
-from inkwalk.hero.surfaces.drawing import disc, sample
+from inkwalk.fit.nudge import nudge
+from inkwalk.hero.likeness.errors import Errors, tints
+from inkwalk.hero.likeness.sitter import Sitter, pixel_shares
+from inkwalk.hero.surfaces.drawing import sample
 from inkwalk.splats import Camera, Gaussians
-from inkwalk.splats.drawing import Drawing, Gradients
-from inkwalk.splats.projection import D_COLOUR, D_MEAN
+from inkwalk.splats.drawing import Drawing
+from inkwalk.splats.projection import D_COLOUR
+from inkwalk.splats.triples import column_at, plus, triple_at
 
-RATES = Rates(move=0.15, stretch=0.04, turn=0.06, colour=0, opacity=0, harmonics=0, fading=0)
-SLOWING = 0.8
-RECOLOURING = 1.2
-FADING = 0.008
+RATES = Rates(move=0.42, stretch=0.14, turn=0.2, colour=0, opacity=0, harmonics=0, fading=0)
+RECOLOURING, MOMENTUM = 1.4, 0.5
+"""Of a step of colour: the share of the error that it takes up, and of the step before it."""
+FADING = 0.007
 """Taken off each change of colour at each step, so that a flat colour stays flat."""
-NEARBY, OVERSHOOT = 2, 0.03
-"""Pixels within which the picture's colours bound a splat's, and by how much it may pass them."""
-HALF_SEEN = 0.15
+OVERSHOOT = 0.03
+"""By how much a splat may pass the colours of the picture around it."""
+HALF_SEEN = 0.13
 """Pixels. A splat that shows in fewer than this is slow to take the picture's colour."""
 LEAST_FACING = 0.35
 """A change in the picture is laid on the surface as if that were no steeper than this."""
@@ -38,56 +40,55 @@ def polish(sitter: Sitter, camera: Camera, errors: Errors, steps: int) -> Sitter
     cloud = Cloud.fresh(splats)
     lengths = np.linalg.norm(first.axes, axis=1)
     places = camera.project(splats.means)[0] - 0.5
-    picture, leeway = errors.goal[..., :3], sitter.leeway[:, None]
-    darkest, lightest = _bounds(first.colours, picture, places)
+    # A splat may not outdo the picture to cancel a neighbour: other views would show both.
+    darkest, lightest, tinted = (sample(each, places) for each in errors.extremes)
+    darkest = np.minimum(darkest - OVERSHOOT, first.colours)
+    lightest, leeway = np.maximum(lightest + OVERSHOOT, first.colours), sitter.leeway[:, None]
     darkest = np.maximum(darkest, first.colours - leeway).clip(0.002)
     lightest = np.minimum.reduce([lightest, first.colours + leeway, sitter.gains])
-    _, strongest_tints = _bounds(_tints(first.colours), _tints(picture), places)
+    strongest_tints = np.maximum(tinted + OVERSHOOT, tints(first.colours))
     if not sitter.rims.any():
         # Green that the painter left out of a photograph is grass, seen between ear and cheek.
-        strongest_tints[:, 1] = _tints(first.colours)[:, 1]
+        strongest_tints[:, 1] = tints(first.colours)[:, 1]
+    np.clip(splats.colours, darkest, lightest, out=splats.colours)
+    limits = np.stack([first.colours, darkest, lightest], axis=1, dtype=np.float32)
+    drift = np.zeros_like(splats.colours)
     for step in range(steps):
         drawing = Drawing(splats, camera)
+        if step == 0:
+            shares = pixel_shares(drawing, errors.weights, len(splats))
+        slopes = errors.slopes(drawing.planes)
         if step % STEPS_BETWEEN_CHECKS == 0:
-            shares = _shares(drawing, errors, len(splats))
-            movable = (sample(errors.excess(drawing.planes), places) > 0) & sitter.movable
-        slopes = drawing.backward(errors.slopes(drawing.planes), with_depth=False)
-        shown, rows = slopes.shown, slopes.rows
-        # Unlike Adam's, this step is as small as its reason, so it leaves no speckle.
-        change = rows[:, D_COLOUR : D_COLOUR + 3] / (shares[shown, None] + HALF_SEEN)
-        change = splats.colours[shown] - first.colours[shown] - RECOLOURING * change
-        change *= (1 - FADING / (np.abs(change).max(axis=1, keepdims=True) + 1e-9)).clip(0)
-        splats.colours[shown] = first.colours[shown] + change
-        np.clip(splats.colours, darkest, lightest, out=splats.colours)
-        rows[:, D_MEAN + 2] = 0
-        rates = Rates(*(rate * (1 - SLOWING * step / steps) for rate in RATES))
-        moving = Gradients(shown[movable[shown]], rows[movable[shown]])
-        descend(cloud, splats, moving, rates, camera, 1 / camera.focal)
-        if (step + 1) % STEPS_BETWEEN_CHECKS == 0:
-            splats.colours[:] -= (_tints(splats.colours) - strongest_tints.clip(0)).clip(0)
+            movable = (sample(errors.excess(drawing.planes, slopes), places) > 0) & sitter.movable
+        gradients = drawing.backward(slopes, with_depth=False)
+        _recolour(splats.colours, drift, limits, gradients.shown, gradients.rows, shares)
+        nudge(cloud, gradients, movable, RATES, step / steps, camera)
+        if (step + 1) % STEPS_BETWEEN_CHECKS == 0 or step + 1 == steps:
+            splats.colours[:] -= (tints(splats.colours) - strongest_tints.clip(0)).clip(0)
             _hold_on_surface(splats, first, lengths, sitter.normals)
     return replace(sitter, splats=splats)
 
 
-def _bounds(own: Array, picture: Array, places: Array) -> tuple[Array, Array]:
-    """A splat may not outdo the picture to cancel a neighbour: other views would show both."""
-    low, high = (sample(f(picture, disc(NEARBY)), places) for f in (cv2.erode, cv2.dilate))
-    return np.minimum(low - OVERSHOOT, own), np.maximum(high + OVERSHOOT, own)
+@njit(cache=True, fastmath=True, nogil=True)
+def _recolour(
+    colours: Array, drift: Array, limits: Array, shown: Array, rows: Array, shares: Array
+) -> None:
+    """Unlike Adam's, this step is as small as its reason, so it leaves no speckle.
 
-
-def _tints(colours: Float[Array, "*points 3"]) -> Float[Array, "*points 3"]:
-    """How far each channel stands above the other two."""
-    others = np.maximum(colours[..., [1, 2, 0]], colours[..., [2, 0, 1]])
-    return np.ascontiguousarray(colours - others)
-
-
-def _shares(drawing: Drawing, errors: Errors, count: int) -> Float[Array, " splats"]:
-    """How many of the judged pixels each splat colours."""
-    ones = np.zeros_like(drawing.planes)
-    ones[0, : errors.weights.shape[0], : errors.weights.shape[1]] = errors.weights
-    seen, shares = drawing.backward(ones, with_depth=False), np.zeros(count, np.float32)
-    shares[seen.shown] = seen.rows[:, D_COLOUR]
-    return shares
+    `limits` has each splat's first colour, its darkest and its lightest.
+    """
+    for row, i in enumerate(shown):
+        change = plus(triple_at(colours, i, 0), triple_at(limits[i], 0, 0), -1.0)
+        change = plus(change, triple_at(drift, i, 0), MOMENTUM)
+        change = plus(
+            change, triple_at(rows, row, D_COLOUR), -RECOLOURING / (shares[i] + HALF_SEEN)
+        )
+        largest = max(abs(change[0]), abs(change[1]), abs(change[2]))
+        kept = max(1 - FADING / (largest + 1e-9), 0)
+        for channel in range(3):
+            first, darkest, lightest = column_at(limits, i, channel)
+            colour = min(max(first + kept * change[channel], darkest), lightest)
+            drift[i, channel], colours[i, channel] = colour - colours[i, channel], colour
 
 
 def _hold_on_surface(

@@ -5,6 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 from jaxtyping import Float, Int
+from numba import njit
 from scipy import ndimage
 from scipy.spatial import KDTree
 
@@ -14,10 +15,11 @@ from inkwalk.hero.likeness.sitter import face_shares
 from inkwalk.hero.placing import with_drawn_pose
 from inkwalk.rig.clip import Bones, composed, move_points
 from inkwalk.rig.hero import Hero
-from inkwalk.rig.skinning import blend_bones, bones_at, skin_hero
+from inkwalk.rig.skinning import blend_bones, bones_at, skin_hero, skin_mesh
 from inkwalk.rig.source import AS_DRAWN, Source
 from inkwalk.rig.triangles import vertex_normals
 from inkwalk.splats import Camera, Frame, render
+from inkwalk.splats.triples import triple_at
 
 SIDE = 360
 POSE_REACHES = (0.09, 0.06, 0.04)
@@ -66,7 +68,7 @@ def measure(
     frame = render(skin_hero(hero, bones, camera.eye), camera)
     edges = edge_misses(frame.alpha > 0.5, goal[..., 3] > 0.5, reach)
     markings = marking_misses(frame, goal)
-    vertices = move_points(blend_bones(bones, hero.mesh.skin), hero.mesh.vertices)
+    vertices = skin_mesh(hero.mesh, bones)
     pixels, depths = camera.project(vertices)
     facing = vertex_normals(vertices, hero.mesh.faces) @ camera.world_from_camera[:3, 2]
     on_edges = KDTree(
@@ -158,17 +160,35 @@ def _pushed(
     unbroken = voxel / metres / (2 * np.pi)
     field = sums[:3] / (sums[3] + HOLD_SHAPE * unbroken)
 
-    def at(planes: Array, points: Array) -> Array:
-        places = ((points - origin) / voxel).T
-        return np.column_stack([ndimage.map_coordinates(p, places, order=1) for p in planes])
-
     slopes = np.stack(np.gradient(field, voxel, axis=(1, 2, 3)), axis=1).reshape(9, *shape)
-    stretch = np.eye(3) + at(slopes, splats.means).reshape(-1, 3, 3)
+    volume = np.stack([*field, *slopes], axis=-1, dtype=np.float32)
+    at_splats, at_corners = (
+        _trilinear(volume, ((points - origin) / voxel).astype(np.float32))
+        for points in (splats.means, mesh.vertices)
+    )
+    stretch = np.eye(3, dtype=np.float32) + at_splats[:, 3:].reshape(-1, 3, 3)
     floor = np.array([-np.inf, 0, -np.inf], np.float32)
-    means = np.maximum(splats.means + at(field, splats.means), floor)
-    corners = np.maximum(mesh.vertices + at(field, mesh.vertices), floor)
+    means = np.maximum(splats.means + at_splats[:, :3], floor)
+    corners = np.maximum(mesh.vertices + at_corners[:, :3], floor)
     return replace(
         hero,
         splats=replace(splats, means=means, axes=stretch @ splats.axes),
         mesh=replace(mesh, vertices=corners.astype(np.float32)),
     )
+
+
+@njit(cache=True, fastmath=True, nogil=True)
+def _trilinear(volume: Float[Array, "x y z channels"], places: Float[Array, "points 3"]) -> Array:
+    """Zero outside the volume."""
+    values = np.zeros((len(places), volume.shape[3]), np.float32)
+    for point in range(len(places)):
+        x, y, z = triple_at(places, point, 0)
+        wide, high, deep, _ = volume.shape
+        if not (0 <= x < wide - 1 and 0 <= y < high - 1 and 0 <= z < deep - 1):
+            continue
+        for corner in range(8):
+            i, j, k = int(x) + corner // 4, int(y) + corner // 2 % 2, int(z) + corner % 2
+            weight = np.float32((1 - abs(x - i)) * (1 - abs(y - j)) * (1 - abs(z - k)))
+            for channel in range(volume.shape[3]):
+                values[point, channel] += weight * volume[i, j, k, channel]
+    return values

@@ -7,16 +7,20 @@ from jaxtyping import Bool, Float, Int
 
 from inkwalk.arrays import Array
 from inkwalk.hero.likeness.leeway import on_drawing, on_photo
-from inkwalk.rig.clip import composed, move_points
+from inkwalk.rig.clip import Bones, composed, move_points
 from inkwalk.rig.hero import OUTLINE_DEPTH, Hero, Skin
-from inkwalk.rig.skinning import blend_bones, bones_at
+from inkwalk.rig.skinning import blend_bones, bones_at, move_splats
 from inkwalk.rig.source import AS_DRAWN, Source
 from inkwalk.rig.source_picture import normals_as_drawn
 from inkwalk.splats import Camera, Gaussians, concatenate, unit
 from inkwalk.splats.drawing import Drawing
+from inkwalk.splats.projection import D_COLOUR
 from inkwalk.splats.rotations import axes_from, scales_and_quats
 
 FACE = ("head", "jaw", "left_ear", "right_ear", "left_ear_tip", "right_ear_tip")
+GLIMPSED = 0.015
+"""Pixels. A splat that colours fewer is behind others, and would only slow the polishing."""
+FLATTENED = 0.2
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,20 @@ class Sitter:
         return Sitter(**each, known=self.known)
 
 
+@dataclass(frozen=True)
+class InPose:
+    """The same splats before the picture's light is known."""
+
+    splats: Gaussians
+    models: Int[Array, " splats"]
+    rims: Float[Array, "splats 3"]
+    places_in_world: Float[Array, "splats 3"]
+    normals_in_world: Float[Array, "splats 3"]
+
+    def gains(self, source: Source) -> Float[Array, "splats 3"]:
+        return source.gains(self.places_in_world, self.normals_in_world)
+
+
 def studio_camera(source: Source) -> Camera:
     """The source's camera, in a space with its own axes."""
     world_from_camera = np.eye(4)
@@ -56,26 +74,37 @@ def face_shares(hero: Hero, skin: Skin) -> Float[Array, " points"]:
     return np.asarray((skin.shares * np.isin(skin.joints, face)).sum(axis=1))
 
 
-def seat(hero: Hero, source: Source, firm: Float[Array, " splats"], goal: Array) -> Sitter:
-    axes, camera = source.camera.world_from_camera[:3, :3], studio_camera(source)
-    maps = _maps(hero.skin, hero, source)
-    rims = unit(np.matvec(maps[..., :3], hero.outline_normals))
-    in_outline = np.asarray(rims.any(axis=1))
-    posed = replace(
-        hero.splats,
-        means=move_points(maps, hero.splats.means),
-        axes=maps[..., :3] @ hero.splats.axes,
-    )
-    shows = np.flatnonzero(~in_outline | ((rims[:, 2] > -OUTLINE_DEPTH) & (rims[:, 2] < 0)))
-    drawing = Drawing(posed[shows], camera)
-    models = np.sort(shows[drawing.backward(np.zeros_like(drawing.planes)).shown])
+def pixel_shares(
+    drawing: Drawing, pixels: Float[Array, "height width"], count: int
+) -> Float[Array, " splats"]:
+    """How many of these pixels each of the drawing's `count` splats colours, unless black."""
+    ones = np.zeros_like(drawing.planes)
+    ones[0, : pixels.shape[0], : pixels.shape[1]] = pixels
+    seen, shares = drawing.backward(ones, with_depth=False), np.zeros(count, np.float32)
+    shares[seen.shown] = seen.rows[:, D_COLOUR]
+    return shares
 
-    splats, in_outline = posed[models], in_outline[models]
+
+def pose_as_drawn(hero: Hero, source: Source) -> InPose:
+    axes, camera = source.camera.world_from_camera[:3, :3], studio_camera(source)
+    posed, rims = move_splats(hero, _studio_bones(hero, source))
+    shows = np.flatnonzero(~rims.any(axis=1) | ((rims[:, 2] > -OUTLINE_DEPTH) & (rims[:, 2] < 0)))
+    white = replace(posed[shows], colours=np.ones((len(shows), 3), np.float32))
+    shares = pixel_shares(Drawing(white, camera), np.ones(camera.size[::-1]), len(shows))
+    models = shows[shares > GLIMPSED]
+    splats = posed[models]
+    splats = replace(splats, axes=axes_from(*scales_and_quats(splats.axes)))
     in_world = splats.means @ axes.T
-    normals = normals_as_drawn(hero, in_world)
-    gains, normals = source.gains(in_world, normals), (normals @ axes).astype(np.float32)
-    upright = axes_from(*scales_and_quats(splats.axes))
-    splats = replace(splats, axes=upright, colours=splats.colours * gains)
+    return InPose(splats, models, rims[models], in_world, normals_as_drawn(hero, in_world))
+
+
+def seat(
+    hero: Hero, posed: InPose, source: Source, firm: Float[Array, " splats"], goal: Array
+) -> Sitter:
+    camera, models, gains = studio_camera(source), posed.models, posed.gains(source)
+    normals = (posed.normals_in_world @ source.camera.world_from_camera[:3, :3]).astype(np.float32)
+    splats = replace(posed.splats, colours=posed.splats.colours * gains)
+    in_outline = np.asarray(posed.rims.any(axis=1))
     on_face, firm = face_shares(hero, hero.skin)[models], firm[models]
     if in_outline.any():
         trust, leeway = on_drawing(splats, camera, goal, normals[:, 2], in_outline, 1 - firm)
@@ -87,7 +116,7 @@ def seat(hero: Hero, source: Source, firm: Float[Array, " splats"], goal: Array)
         models,
         normals,
         gains,
-        rims[models],
+        posed.rims,
         trust > 0.5,
         leeway,
         on_face,
@@ -99,14 +128,14 @@ def seat(hero: Hero, source: Source, firm: Float[Array, " splats"], goal: Array)
 def stand_up(hero: Hero, source: Source, sitter: Sitter) -> Hero:
     """The hero with the sitter's changes, and its new splats."""
     skin = Skin(hero.skin.joints[sitter.models], hero.skin.weights[sitter.models])
-    maps, posed = _maps(skin, hero, source), sitter.splats
-    back = np.linalg.pinv(maps[..., :3], rtol=0.2)
+    maps, posed = blend_bones(_studio_bones(hero, source), skin), sitter.splats
+    back = _inverses(maps[..., :3])
     resting = hero.splats.means[sitter.models]
     means = resting + np.matvec(back, posed.means - move_points(maps, resting))
     splats = Gaussians(
         means, back @ posed.axes, (posed.colours / sitter.gains).clip(0, 1), posed.opacities
     )
-    unseen = np.setdiff1d(np.arange(len(hero.splats)), sitter.models[: sitter.known])
+    unseen = np.delete(np.arange(len(hero.splats)), sitter.models[: sitter.known])
     return replace(
         hero,
         splats=concatenate([hero.splats[unseen], splats]),
@@ -120,6 +149,17 @@ def stand_up(hero: Hero, source: Source, sitter: Sitter) -> Hero:
     )
 
 
-def _maps(skin: Skin, hero: Hero, source: Source) -> Float[Array, "splats 3 4"]:
+def _inverses(maps: Float[Array, "splats 3 3"]) -> Float[Array, "splats 3 3"]:
+    """A blend of opposed bones all but flattens space. What it loses is not brought back."""
+    adjugates = np.cross(maps[:, [1, 2, 0]], maps[:, [2, 0, 1]]).mT
+    volumes = np.vecdot(maps[:, 0], adjugates[..., 0])
+    # The least stretch over the greatest is at least this volume over 0.385 of the norm's cube.
+    flat = np.abs(volumes) <= FLATTENED * 0.385 * np.einsum("sij,sij->s", maps, maps) ** 1.5
+    inverses = adjugates / np.where(flat, 1, volumes)[:, None, None]
+    inverses[flat] = np.linalg.pinv(maps[flat], rtol=FLATTENED)
+    return np.asarray(inverses)
+
+
+def _studio_bones(hero: Hero, source: Source) -> Bones:
     to_studio = np.pad(source.camera.world_from_camera[:3, :3].T, ((0, 0), (0, 1)))
-    return blend_bones(composed(to_studio, bones_at(hero, AS_DRAWN, 0)).astype(np.float32), skin)
+    return composed(to_studio, bones_at(hero, AS_DRAWN, 0)).astype(np.float32)

@@ -4,12 +4,12 @@ import numpy as np
 from jaxtyping import Float
 from scipy import ndimage
 from scipy.spatial.transform import Rotation
-from skimage.morphology import medial_axis
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.hero.people.head_plan import HeadPlan, opened
 from inkwalk.hero.people.head_view import PLAN, PLAN_STEP, HeadView, on_plan, plan_depth
 from inkwalk.hero.people.skull import Skull
+from inkwalk.hero.surfaces.drawing import distance_inside
 from inkwalk.hero.surfaces.surface import Ellipsoids
 from inkwalk.ink.rasters import ramp
 
@@ -22,6 +22,8 @@ OVER_EARS = -0.4
 """Hair that falls this far below the eyes beside the face hides the ears."""
 SWEEP = 0.9
 """How far back loose hair trails, for each radius that it streams out."""
+SWALLOWED = 0.8
+"""A disc adds nothing beside one whose radius is larger by this share of the step to it."""
 THINNEST = 0.075
 
 
@@ -136,8 +138,8 @@ def _fall(plan: HeadPlan, view: HeadView) -> float:
 
 def _inscribed(mask: Mask) -> tuple[Array, Array, Array]:
     """Across, up and radius of the largest discs that fit in a plan's mask."""
-    spine, radii = medial_axis(mask, return_distance=True, rng=0)
-    spine &= radii > 1.2
+    radii, steps = distance_inside(mask), np.hypot(*np.ogrid[-1:2, -1:2])
+    spine = (radii >= ndimage.grey_dilation(radii, structure=-SWALLOWED * steps)) & (radii > 1.2)
     x, y = PLAN[spine].T
     return x, y, np.maximum((radii[spine] - 0.2) * PLAN_STEP, THINNEST)
 

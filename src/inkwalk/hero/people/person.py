@@ -116,7 +116,7 @@ def _clothed(
     poses = [bones_between(built, each.fit.posed()) for each in drawings]
     # Where a picture lacks a limb, its place there is only a guess.
     shown = [surface.share(*{"arm", "leg", "foot"} - d.fit.seen) < 0.5 for d in drawings]
-    surface, poses[0] = meet_outline(surface, poses[0], first, shown[0])
+    surface = meet_outline(surface, poses[0], first, shown[0])
     shares = region_shares(surface, built)
     sights = [look_at(surface, shares, *each) for each in zip(poses, drawings, shown, strict=True)]
     flat = first.flat[first.mask]

@@ -152,7 +152,8 @@ def patterned_area(drawing: Drawing, part: str, least_share: float, least_area: 
 
 def fur_area(drawing: Drawing, part: str, ground: Vector) -> Mask:
     """An animal's part, less its patches, which belong in one place only."""
-    patches = ndimage.binary_opening(colour_gap(drawing.small, ground) > OTHER_COLOUR, disc(4))
+    unlike = colour_gap(drawing.small, ground.astype(np.float32)) > OTHER_COLOUR
+    patches = cv2.morphologyEx(unlike.astype(np.uint8), cv2.MORPH_OPEN, disc(4)) > 0
     return np.asarray((drawing.odds(part) > 0.5) & (drawing.within_outline > 0.5) & ~patches)
 
 

@@ -62,8 +62,14 @@ class Topology:
         """Smooth values, drawn to `targets`. A pull of p reaches about 1/√p edges."""
         pulls = pulls + 1e-7
         system = (sparse.diags_array(pulls + self._degrees) - self.neighbours).tocsc()
+        # A surface's factors are too sparse to gain from being worked in blocks.
         factors = splu(
-            system, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True}
+            system,
+            "MMD_AT_PLUS_A",
+            diag_pivot_thresh=0,
+            relax=1,
+            panel_size=1,
+            options={"SymmetricMode": True},
         )
         return np.asarray(factors.solve((targets.T * pulls).T))
 
@@ -98,6 +104,11 @@ class Topology:
         """Vertex values at the points that carry paint: those of the mesh split twice."""
         halved, to_halved = self.split
         return np.asarray(halved.split[1] @ (to_halved @ values.astype(np.float32)))
+
+    def refine_at(self, values: Float[Array, "vertices ..."], fine: Int[Array, " some"]) -> Array:
+        """As `refine`, at only some of its points."""
+        halved, to_halved = self.split
+        return np.asarray(halved.split[1][fine] @ (to_halved @ values.astype(np.float32)))
 
 
 @dataclass(frozen=True)

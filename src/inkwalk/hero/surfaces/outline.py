@@ -27,6 +27,9 @@ STIFFNESS = {"quadruped": 5.0, "biped": 20.0}
 """Clothes fold differently in every pose, so less of their outline belongs to the figure."""
 SLIDE_STIFFNESS = 3.0
 
+Edge = tuple[Float[Array, "points 2"], Float[Array, "points 2"]]
+"""Pixels along it, and the way out at each."""
+
 
 @dataclass(frozen=True)
 class _Gaps:
@@ -39,7 +42,7 @@ class _Gaps:
 
 def meet_outline(
     surface: BodySurface, to_drawn: Bones, drawing: Drawing, shown: Bool[Array, " vertices"]
-) -> tuple[BodySurface, Bones]:
+) -> BodySurface:
     """The surface, swollen or shrunk alike on both sides so that its rim meets the outline."""
     topology, kind = surface.topology, surface.body.kind
     directions = unit(topology.blur(surface.normals, 6))
@@ -58,7 +61,7 @@ def meet_outline(
         )
         offsets = topology.blur(offsets.clip(least, most), 3)
         pushed = replace(surface, vertices=surface.vertices + offsets[:, None] * directions)
-    return pushed, to_drawn
+    return pushed
 
 
 def places_in_drawing(
@@ -88,18 +91,23 @@ def _gaps(drawn: BodySurface, drawing: Drawing, shown: Bool[Array, " vertices"])
     outwards = unit(drawn.normals[rim] * [1, -1, 0])[:, :2]
 
     edge, edge_outwards = _drawn_edge(drawing)
-    model = np.hstack([places[rim], outwards * DIRECTION_WEIGHT])
-    picture = np.hstack([edge, edge_outwards * DIRECTION_WEIGHT])
-    to_model, from_picture = KDTree(model).query(picture, distance_upper_bound=REACH)
-    to_picture, from_model = KDTree(picture).query(model, distance_upper_bound=REACH)
-    of_rim = np.r_[from_picture[to_model < REACH], np.flatnonzero(to_picture < REACH)]
-    of_edge = np.r_[np.flatnonzero(to_model < REACH), from_model[to_picture < REACH]]
+    ours, theirs = (places[rim], outwards), (edge, edge_outwards)
+    of_rim, of_edge = paired_edges(ours, theirs, DIRECTION_WEIGHT, REACH)
     lengths = ((edge[of_edge] - places[rim[of_rim]]) * outwards[of_rim]).sum(axis=1)
     return _Gaps(rim[of_rim], outwards[of_rim], lengths)
 
 
-def _drawn_edge(drawing: Drawing) -> tuple[Float[Array, "points 2"], Float[Array, "points 2"]]:
-    """Points along the edge of the body proper, and the way out at each."""
+def paired_edges(ours: Edge, theirs: Edge, turn: float, reach: float) -> tuple[Array, Array]:
+    """Each point of either edge with its nearest of the other. A radian counts for `turn`."""
+    here, there = (np.hstack([places, turn * outwards]) for places, outwards in (ours, theirs))
+    to_here, from_there = KDTree(here).query(there, distance_upper_bound=reach)
+    to_there, from_here = KDTree(there).query(here, distance_upper_bound=reach)
+    our = np.r_[from_there[to_here < reach], np.flatnonzero(to_there < reach)]
+    return our, np.r_[np.flatnonzero(to_here < reach), from_here[to_there < reach]]
+
+
+def _drawn_edge(drawing: Drawing) -> Edge:
+    """Of the body proper."""
     depth = cv2.GaussianBlur(drawing.depth_inside, (0, 0), 2.0)
     own = drawing.odds("face", "hair", "hat", "prop") < 0.5
     rows, columns = np.nonzero((drawing.depth_inside > 0) & (drawing.depth_inside < 1.2) & own)

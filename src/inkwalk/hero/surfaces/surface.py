@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-import numba
 import numpy as np
 from jaxtyping import Float, Int
+from numba import njit
 from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array, Vector
@@ -16,6 +16,7 @@ from inkwalk.hero.surfaces.mesh import Lens, Topology, contour, joined
 from inkwalk.ink.rasters import ramp
 from inkwalk.rig.clip import Bones, move_points
 from inkwalk.splats import unit
+from inkwalk.splats.triples import column_at, dot, dots, triple_at
 
 MIRROR = np.array([-1.0, 1.0, 1.0])
 BEAD_DENSITY = 4
@@ -209,19 +210,21 @@ def _claims(distances: Float[Array, "vertices chains"]) -> Float[Array, "vertice
     return np.asarray(claims / claims.sum(axis=1, keepdims=True))
 
 
-@numba.njit(cache=True, fastmath=True)
+@njit(cache=True, fastmath=True, nogil=True, error_model="numpy")
 def _distances(points: Array, centres: Array, to_unit_ball: Array, radii: Array) -> Array:
-    nearest = np.empty(len(points), np.float32)
-    for i in range(len(points)):
-        best = FAR
-        for e in range(len(centres)):
-            level, slope = 0.0, 1e-12
-            for axis in range(3):
-                along = 0.0
-                for k in range(3):
-                    along += (points[i, k] - centres[e, k]) * to_unit_ball[e, k, axis]
-                level += along * along
-                slope += (along / radii[e, axis]) ** 2
-            best = min(best, (level - np.sqrt(level)) / np.sqrt(slope) - 1e-7)
-        nearest[i] = best
+    """In single precision and with the points innermost, so that several are measured at once."""
+    nearest = np.full(len(points), FAR, np.float32)
+    x, y, z = points[:, 0].copy(), points[:, 1].copy(), points[:, 2].copy()
+    for e in range(len(centres)):
+        axes = (
+            column_at(to_unit_ball, e, 0),
+            column_at(to_unit_ball, e, 1),
+            column_at(to_unit_ball, e, 2),
+        )
+        (cx, cy, cz), (ra, rb, rc) = triple_at(centres, e, 0), triple_at(radii, e, 0)
+        for i in range(len(nearest)):
+            along = dots(axes, (x[i] - cx, y[i] - cy, z[i] - cz))
+            slope, level = (along[0] / ra, along[1] / rb, along[2] / rc), dot(along, along)
+            distance = (level - np.sqrt(level)) / np.sqrt(dot(slope, slope) + np.float32(1e-12))
+            nearest[i] = min(nearest[i], distance - np.float32(1e-7))
     return nearest
