@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array, Mask, Rgb
-from inkwalk.ink.rasters import sample
+from inkwalk.ink.rasters import Picture
 from inkwalk.schema import Colour, Panel
 
 REACH = 0.025
@@ -59,12 +60,13 @@ class _Section:
 
 def measure_frame(page: Rgb, panel: Panel) -> list[Side]:
     x, y, width, height = panel.box
-    pixels = np.indices((width, height)).T + np.array([x + 0.5, y + 0.5])
+    rows, columns = np.ogrid[y + 0.5 : y + height, x + 0.5 : x + width]
     sides = []
     for one in _sections(page, panel):
-        way = one.end - one.start
-        drifts = np.interp((pixels - one.start) @ way / (way @ way), ALONG, one.drifts)
-        sides.append(Side((pixels - one.start) @ one.normal + OUTSET - drifts, one.bands))
+        way, across, down = one.end - one.start, columns - one.start[0], rows - one.start[1]
+        drifts = np.interp((across * way[0] + down * way[1]) / (way @ way), ALONG, one.drifts)
+        depths = across * one.normal[0] + down * one.normal[1] + OUTSET
+        sides.append(Side(depths - drifts, one.bands))
     return sides
 
 
@@ -94,8 +96,9 @@ def _sections(page: Rgb, panel: Panel) -> Iterator[_Section]:
         normal *= np.sign(normal @ (corners.mean(axis=0) - start))
         origin = start - OUTSET * normal
         grid = origin + ALONG[:, None, None] * (end - start) + stops[:, None] * normal
-        drifts = _drifts(page, grid, normal)
-        strip = _straightened(page, grid, normal, drifts)
+        near, grid = _cut_out(page, grid)
+        drifts = _drifts(near, grid, normal)
+        strip = _straightened(near, grid, normal, drifts)
         yield _Section(start, end, normal, drifts, np.median(strip, axis=0)[: _frame_bands(strip)])
 
 
@@ -109,17 +112,26 @@ def rule_frame(picture: Rgb, frame: list[Side]) -> Rgb:
     return ruled
 
 
-def _straightened(page: Rgb, grid: Array, normal: Array, drifts: Array) -> Array:
+def _cut_out(page: Rgb, grid: Array) -> tuple[Picture, Array]:
+    """As much of the page as a side can drift over, and `grid` as indices into that."""
+    size, reach = np.array(page.shape[1::-1]), SKEWS.max()
+    left, top = corner = (grid.min(axis=(0, 1)) - reach).clip(0, size - 1).astype(int)
+    right, bottom = (grid.max(axis=(0, 1)) + reach).clip(corner + 1).astype(int)
+    return page[top:bottom, left:right].astype(np.float32), (grid - corner - 0.5).astype(np.float32)
+
+
+def _straightened(page: Array, grid: Array, normal: Array, drifts: Array) -> Array:
     """The page along a side, a cross-section to a row, each begun `drifts` further in."""
-    points = grid + drifts[:, None, None] * normal
-    return sample(page, points.reshape(-1, 2)).reshape(*grid.shape[:2], 3)
+    x, y = (grid[..., axis] + np.float32(drifts[:, None] * normal[axis]) for axis in (0, 1))
+    return cv2.remap(page, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
-def _drifts(page: Rgb, grid: Array, normal: Array) -> Array:
+def _drifts(page: Picture, grid: Array, normal: Array) -> Array:
     """How much deeper than usual the line lies at each of `ALONG`."""
+    grey = cv2.transform(page, np.full((1, 3), 1 / 3))
 
     def sharpness(drifts: Array) -> float:
-        section = _straightened(page, grid, normal, drifts).mean(axis=(0, 2))
+        section = _straightened(grey, grid, normal, drifts).mean(axis=0)
         return float(np.square(np.diff(section)).sum())
 
     drifts: Array = max(SKEWS[:, None] * (ALONG - 0.5), key=sharpness)

@@ -3,13 +3,12 @@
 import cv2
 import numpy as np
 from jaxtyping import Float, Int
-from numba import njit
 from scipy import ndimage
 
 from inkwalk.arrays import Array, Mask, Rgb
+from inkwalk.ink.patchmatch import RADIUS, search, slid_errors, slid_sums
+from inkwalk.ink.rasters import box_round, grow
 
-RADIUS = 3
-"""Patches are seven pixels across."""
 SEARCH_PIXELS = 110_000
 """Matches are sought at no more than this size; their pixels are then copied at full size."""
 COARSEST_SIDE = 40
@@ -23,6 +22,7 @@ GRAIN_WEIGHT = 2.5
 SLIDES = 8
 UNKNOWN_MISFIT = 8000.0
 """Counted against every slide once, so that one with little to compare does not win."""
+NO_FRACTIONS = np.empty((0, 0), np.uint16)
 
 Matches = Int[Array, "height width 2"]
 
@@ -37,9 +37,9 @@ def inpaint(image: Rgb, hole: Mask, source: Mask) -> Rgb:
     source = source & ~hole
     filled = image.copy()
     if hole.any() and source.any():
-        box = ndimage.find_objects((hole | source).astype(np.uint8))[0]
-        patched = _patch(image[box], hole[box], source[box])
-        np.copyto(filled[box], patched.round().astype(np.uint8), where=hole[box][..., None])
+        box = box_round(hole | source)
+        patched = cv2.convertScaleAbs(_patch(image[box], hole[box], source[box]))
+        filled[box] = cv2.copyTo(patched, hole[box].view(np.uint8), filled[box].copy())
     return filled
 
 
@@ -94,7 +94,7 @@ def _features(image: Rgb, source: Mask) -> Array:
     share = np.maximum(cv2.blur(inner, (11, 11)), 0.05)
     slopes = (np.abs(cv2.Sobel(grey, cv2.CV_32F, dx, 1 - dx, scale=1 / 8)) for dx in (0, 1))
     grain = [GRAIN_WEIGHT * cv2.blur(slope * inner, (11, 11)) / share for slope in slopes]
-    return np.dstack([image.astype(np.float32), *grain])
+    return cv2.merge([image.astype(np.float32), *grain])
 
 
 def _match_level(level: Array, hole: Mask, source: Mask, coarser: Matches | None) -> Matches | None:
@@ -109,10 +109,10 @@ def _match_level(level: Array, hole: Mask, source: Mask, coarser: Matches | None
     else:
         offsets = 2 * coarser.repeat(2, axis=0).repeat(2, axis=1)
     offsets = np.pad(offsets, ((pad, pad), (pad, pad), (0, 0)))
-    level = np.pad(level, ((pad, pad), (pad, pad), (0, 0)), "edge")
+    level = np.pad(np.ascontiguousarray(level), ((pad, pad), (pad, pad), (0, 0)), "edge")
     busy = BUSY_COST * side**2 * cv2.blur(np.square(level[..., 3:]).sum(2), (side, side))
     busy = (busy - np.median(busy[usable])).clip(0)
-    _search(
+    search(
         level,
         np.pad(hole, pad),
         np.where(usable, busy, -1).astype(np.float32),
@@ -132,100 +132,37 @@ def _slide_in(level: Array, hole: Mask, source: Mask) -> tuple[Array, Matches]:
     """
     width = hole.shape[1]
     guess, offsets = level.copy(), np.zeros((*hole.shape, 2), np.int32)
-    grain = np.square(level[..., 3:]).sum(2)
-    busy = (grain - np.median(grain[source])).clip(0)
-    labels, count = ndimage.label(hole)
-    shifts = np.arange(1 - width, width)
+    grain, known = np.square(level[..., 3:]).sum(2), source.astype(np.float32)
+    busy = (grain - np.median(grain[source])).clip(0) * known
+    planes, (labels, count) = np.moveaxis(level, 2, 0).copy(), ndimage.label(hole)
     for label in range(1, count + 1):
-        todo = labels == label
-        rim_y, rim_x = np.nonzero(ndimage.binary_dilation(todo, iterations=2) & source)
-        there = (rim_x + shifts[:, None]).clip(0, width - 1)
-        compared = source[rim_y, there] & (there == rim_x + shifts[:, None])
-        errors = np.square(level[rim_y, there] - level[rim_y, rim_x]).sum(2)
-        misfit = ((errors * compared).sum(1) + UNKNOWN_MISFIT) / (compared.sum(1) + 1)
+        part = labels == label
+        todo, rim = np.argwhere(part), np.argwhere(grow(part, 2) & source)
+        misfit = (slid_errors(planes, known, rim) + UNKNOWN_MISFIT) / (slid_sums(known, rim) + 1)
         for _ in range(SLIDES):
-            rows, columns = np.nonzero(todo)
-            there = (columns + shifts[:, None]).clip(0, width - 1)
-            fills = source[rows, there] & (there == columns + shifts[:, None])
-            if not fills.any():
+            filled = slid_sums(known, todo).astype(float) + 1e-6
+            if filled.max() < 1:
                 break
-            filled = fills.sum(1) + 1e-6
-            costs = misfit + 2 * BUSY_COST * (busy[rows, there] * fills).sum(1) / filled
-            best = ((costs + 50) / filled).argmin()
-            rows, columns = rows[fills[best]], columns[fills[best]]
-            guess[rows, columns] = level[rows, columns + shifts[best]]
-            offsets[rows, columns, 1], todo[rows, columns] = shifts[best], False
+            costs = misfit + 2 * BUSY_COST * slid_sums(busy, todo) / filled
+            shift = int(((costs + 50) / filled).argmin()) + 1 - width
+            there = todo[:, 1] + shift
+            fills = source[todo[:, 0], there.clip(0, width - 1)] & (there >= 0) & (there < width)
+            (rows, columns), todo = todo[fills].T, todo[~fills]
+            guess[rows, columns], offsets[rows, columns, 1] = level[rows, columns + shift], shift
     return guess, offsets
 
 
 def _copy_matches(image: Rgb, matches: Matches, step: int) -> Array:
     """Full-size pixels, as the mean of three neighbouring matches so that joins are soft."""
-    offsets = (matches * step).astype(np.float32).repeat(step, axis=0).repeat(step, axis=1)
-    rows, columns = np.indices(offsets.shape[:2], np.float32)
-    padded = np.pad(offsets, ((step, 0), (step, 0), (0, 0)), "edge")
+    height, width = image.shape[:2]
+    padded = np.pad(step * matches.astype(np.int16)[..., ::-1], ((1, 0), (1, 0), (0, 0)), "edge")
+    pixels = cv2.merge(np.meshgrid(*(np.arange(side, dtype=np.int16) for side in (width, height))))
     total = np.zeros(image.shape, np.float32)
-    for shifted in (offsets, padded[step:, :-step], padded[:-step, step:]):
-        x, y = columns + shifted[..., 1], rows + shifted[..., 0]
-        total += cv2.remap(image, x, y, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
+    for shifted in (padded[1:, 1:], padded[1:, :-1], padded[:-1, 1:]):
+        lookup = pixels + cv2.resize(
+            shifted, (width, height), interpolation=cv2.INTER_NEAREST_EXACT
+        )
+        total += cv2.remap(
+            image, lookup, NO_FRACTIONS, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE
+        )
     return total / 3
-
-
-@njit(cache=True, fastmath=True)
-def _difference(level: Array, y: int, x: int, v: int, u: int, total: float, limit: float) -> float:
-    for dy in range(-RADIUS, RADIUS + 1):
-        if total >= limit:
-            break
-        for dx in range(-RADIUS, RADIUS + 1):
-            for channel in range(5):
-                total += (level[y + dy, x + dx, channel] - level[v + dy, u + dx, channel]) ** 2
-    return total
-
-
-@njit(cache=True, fastmath=True, nogil=True)
-def _search(
-    level: Array,
-    hole: Array,
-    busy: Array,
-    sources: Array,
-    targets: Array,
-    offsets: Array,
-    fresh: bool,
-    row_cost: float,
-) -> None:
-    """Improves `offsets` and repaints the hole in `level`, by turns. Unusable `busy` is < 0."""
-    np.random.seed(0)
-    height, width = hole.shape
-    for turn in range(4 if fresh else 3):
-        back = 1 if turn % 2 else -1
-        for index in range(len(targets)):
-            y, x = targets[index if back == 1 else len(targets) - 1 - index]
-            best, reach = 1e30, 16
-            # A finer level first repaints from the coarser matches, mending only those unusable.
-            for attempt in range(8):
-                if attempt == 1 and turn == 0 and not fresh and best < 1e30:
-                    break
-                near_y, near_x = y - back * (attempt == 1), x - back * (attempt == 2)
-                v, u = y + offsets[near_y, near_x, 0], x + offsets[near_y, near_x, 1]
-                if attempt == 3:
-                    v, u = sources[np.random.randint(len(sources))]
-                elif attempt > 3:
-                    v += np.random.randint(-reach, reach + 1)
-                    u += np.random.randint(-reach, reach + 1)
-                    reach //= 2
-                if not (0 <= v < height and 0 <= u < width) or busy[v, u] < 0:
-                    continue
-                # Jumps must be clearly better, which keeps copied pieces large.
-                bar = best * (0.6 if attempt > 2 else 0.9 if attempt else 1.0)
-                cost = _difference(level, y, x, v, u, busy[v, u] + row_cost * (v - y) ** 2, bar)
-                if cost < bar:
-                    best, offsets[y, x, 0], offsets[y, x, 1] = cost, v - y, u - x
-        for y, x in targets:
-            if not hole[y, x]:
-                continue
-            for channel in range(5):
-                level[y, x, channel] = 0
-            for near_y in range(y - 1, y + 2):
-                for near_x in range(x - 1, x + 2):
-                    v, u = y + offsets[near_y, near_x, 0], x + offsets[near_y, near_x, 1]
-                    for channel in range(5):
-                        level[y, x, channel] += level[v, u, channel] / 9

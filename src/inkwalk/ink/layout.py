@@ -11,7 +11,16 @@ from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.ink.frame import frame_line
 from inkwalk.ink.hand import CAPITAL_HEIGHT, measure_hand
 from inkwalk.ink.lettering import SUBPIXEL_BITS, Bounds
-from inkwalk.ink.rasters import blur, depth_inside, grow, mix, ramp, resize, shrink
+from inkwalk.ink.rasters import (
+    blur,
+    depth_inside,
+    flat_colour,
+    grow,
+    overlaid,
+    ramp,
+    resize,
+    shrink,
+)
 from inkwalk.ink.typesetting import set_text, write
 from inkwalk.schema import Box, Colour, PageReading, Palette, Panel, Point
 
@@ -71,8 +80,8 @@ class PageLayout:
             old = [opening.panel.polygon for opening in self.openings]
             old += [balloon.outline for balloon in reading.balloons if balloon.panel in later]
             old += [_box_corners(*opening.prose) for opening in self.openings if opening.prose]
-            self.page = page.copy()
-            self.page[self._with_overspill(page, _mask(page, old))] = self.gutter
+            blank = self._with_overspill(page, _mask(page, old)).view(np.uint8)
+            self.page = cv2.copyTo(flat_colour(self.gutter, page), blank, page.copy())
         else:
             panels, height = _added_panels(page, reading)
             self.openings, added = [Opening(panel) for panel in panels], height - len(page)
@@ -119,8 +128,8 @@ class PageLayout:
         if self.fades:
             share *= _fading(share > 0.5, rng)
         grain = 1.6 * self.hand.grain * blur(rng.standard_normal(cover.shape, np.float32), 0.5)
-        printed = (picture + grain[..., None]).clip(0, 255)
-        self.page[window] = np.rint(mix(self.page[window], printed, share[..., None]))
+        printed = cv2.add(picture, cv2.merge([grain] * 3), dtype=cv2.CV_8U)
+        self.page[window] = overlaid(self.page[window], printed, share)
 
     def set_prose(self, index: int, text: str) -> None:
         opening = self.openings[index]
@@ -167,7 +176,7 @@ class PageLayout:
         theirs = (from_old < OVERSPILL) & (from_old < from_kept)
         marked = theirs & (old | self._marks(page))
         count, labels = cv2.connectedComponents(marked.view(np.uint8))
-        joined = marked & (np.bincount(labels[old], minlength=count) > 0)[labels]
+        joined = marked & (np.bincount(labels[old], minlength=count) > 0).take(labels)
         return np.asarray(theirs & grow(joined, 3 * self.hand.unit))
 
     def _is_kept(self, panel: Panel) -> bool:
@@ -205,7 +214,9 @@ def _gutter_colour(page: Rgb, panels: list[Panel], paper: Colour) -> Colour:
     gutters = ~_mask(page, [panel.polygon for panel in panels])
     if gutters.mean() < 0.02:
         return paper
-    red, green, blue = np.median(page[gutters][::7], axis=0).astype(int).tolist()
+    red, green, blue = (
+        np.median(page.reshape(-1, 3)[np.flatnonzero(gutters)[::7]], axis=0).astype(int).tolist()
+    )
     return red, green, blue
 
 

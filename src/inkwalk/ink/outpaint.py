@@ -25,8 +25,9 @@ def outpaint(picture: Picture, known: Mask, plain: Mask, margin: int) -> Picture
     marks = foot - blur(foot, GRAIN)
     # Unusually strong marks, such as a signature, would be recognised.
     strength = blur(strongest(marks), GRAIN)
-    marks *= np.minimum(1, np.square(1.5 * np.median(strength) / (strength + 1e-6)))[..., None]
-    marks *= blur(np.pad(plain[-margin:], ((0, 0), (margin, margin)), "wrap"), 2)[..., None]
+    kept = np.minimum(1, np.square(1.5 * np.median(strength) / (strength + 1e-6)))
+    kept *= blur(np.pad(plain[-margin:], ((0, 0), (margin, margin)), "wrap"), 2)
+    marks *= kept[..., None]
     marks = np.roll(marks, width // 2, axis=1)[np.arange(margin) % len(foot)]
     edge = foot[-2 * GRAIN :].mean(axis=0, keepdims=True)
     fading = ramp(np.arange(margin), 0, JOIN * margin)[:, None, None]

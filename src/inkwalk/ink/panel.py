@@ -5,7 +5,7 @@ import numpy as np
 
 from inkwalk.arrays import Array, Rgb
 from inkwalk.ink.hand import Hand
-from inkwalk.ink.rasters import Plane, blur, mix, ramp, resize
+from inkwalk.ink.rasters import Plane, blur, box_round, flat_colour, mix, overlaid, ramp, resize
 from inkwalk.schema import Colour
 from inkwalk.splats import Frame
 
@@ -39,25 +39,27 @@ def ink_render(
     strokes = 0.7 * _occluding_edges(scene, line)
     if recede and actors.max() > 0.5:
         washed = recede * _behind(scene, actors)
-        picture = _painted(picture, _wash(picture, actors, palette.paper), washed)
+        picture = overlaid(picture, _wash(picture, actors, palette.paper), washed)
         strokes *= 1 - washed
-    x, y, width, height = cv2.boundingRect((actors > 0.1).view(np.uint8))
-    if width:
-        rim = round(8 * line)
-        near = np.s_[max(0, y - rim) : y + height + rim, max(0, x - rim) : x + width + rim]
+    if actors.max() > 0.1:
+        near = box_round(actors > 0.1, round(8 * line))
         halo = _halo(actors[near], picture[near], line)
-        picture[near] = _painted(picture[near], np.full_like(picture[near], palette.paper), halo)
+        picture[near] = overlaid(picture[near], flat_colour(palette.paper, picture[near]), halo)
         strokes[near] = np.maximum(strokes[near], _contour(actors[near], BOLDER * line))
-    picture = _painted(picture, np.full_like(picture, palette.ink), strokes)
+    picture = overlaid(picture, flat_colour(palette.ink, picture), strokes)
     for layer in air:
         # Faint strokes, such as rain's, are kept off the actors. A clod or a flame is not.
-        seen = layer.alpha * (layer.depth < scene.depth + THROUGH)
-        picture = _painted(picture, layer.rgba()[..., :3], seen * (1 - actors * (seen < FAINT)))
+        box = box_round(layer.alpha > 0)
+        alpha, in_front = layer.alpha[box], layer.depth[box] < scene.depth[box] + THROUGH
+        if alpha.size:
+            shown = in_front * (1 - actors[box] * (alpha < FAINT))
+            through, own = (cv2.merge([share] * 3) for share in (1 - alpha * shown, 255 * shown))
+            picture[box] = cv2.convertScaleAbs(picture[box] * through + layer.colour[box] * own)
     if palette.monochrome:
         ink, paper = np.array(palette.ink), np.array(palette.paper)
         tones = ((np.arange(256) - ink.mean()) / max(paper.mean() - ink.mean(), 1)).clip(0, 1)
         inks = (ink + tones[:, None] * (paper - ink)).astype(np.uint8)
-        picture = inks[cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)]
+        picture = inks.take(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), axis=0)
     return picture
 
 
@@ -86,12 +88,7 @@ def _wash(picture: Rgb, actors: Plane, paper: Colour) -> Rgb:
     seen = resize(1 - actors, small)[..., None] + 1e-3
     colours = blur(resize(picture, small) * seen, 2.5) / blur(seen, 2.5)[..., None]
     thinning = 0.6 * min(1.0, float(colours.mean()) / DARK) ** 2
-    return resize(mix(colours, np.array(paper, np.float32), thinning), size).astype(np.uint8)
-
-
-def _painted(picture: Rgb, paint: Rgb, share: Plane) -> Rgb:
-    share = share.astype(np.float32)
-    return cv2.blendLinear(paint, picture, share, 1 - share)
+    return cv2.convertScaleAbs(resize(mix(colours, np.array(paper, np.float32), thinning), size))
 
 
 def _contour(coverage: Plane, line: float) -> Plane:

@@ -37,7 +37,7 @@ def restore(image: Rgb, scale: float) -> Rgb:
 
 
 def _to_bytes(colours: Colours) -> Rgb:
-    return np.asarray(colours.round().clip(0, 255), np.uint8)
+    return cv2.convertScaleAbs(colours.clip(0))
 
 
 def _descreen(colours: Colours) -> Colours:
@@ -51,7 +51,7 @@ def _descreen(colours: Colours) -> Colours:
     shape = cv2.GaussianBlur(np.abs(tone - cv2.GaussianBlur(tone, (0, 0), 1.5)), (0, 0), 1.5)
     start, full = DOT_RATIO
     share = ((flicker / (shape + 0.5) - start) / (full - start)).clip(0, 1)
-    return np.asarray(colours + share[..., None] * (melted - colours), np.float32)
+    return np.asarray(colours + cv2.merge([share] * 3) * (melted - colours), np.float32)
 
 
 def _smooth_along_lines(colours: Colours, scale: float) -> Colours:
@@ -59,17 +59,16 @@ def _smooth_along_lines(colours: Colours, scale: float) -> Colours:
     grey = cv2.cvtColor(colours, cv2.COLOR_RGB2GRAY)
     dx, dy = cv2.Sobel(grey, cv2.CV_32F, 1, 0), cv2.Sobel(grey, cv2.CV_32F, 0, 1)
     xx, yy, xy = (cv2.GaussianBlur(p, (0, 0), 0.9 * scale) for p in (dx * dx, dy * dy, dx * dy))
-    angle = 0.5 * np.arctan2(2 * xy, xx - yy)
-    coherence = np.hypot(xx - yy, 2 * xy) / (xx + yy + 1e-3)
+    angle = 0.5 * cv2.phase(xx - yy, 2 * xy)
+    coherence = cv2.magnitude(xx - yy, 2 * xy) / (xx + yy + 1e-3)
     step = 0.75 * scale * coherence**2
     along_x, along_y = -np.sin(angle) * step, np.cos(angle) * step
-    rows, columns = np.indices(grey.shape, np.float32)
+    rows, columns = np.indices(grey.shape, np.float32, sparse=True)
     total = colours * 0.3
     for offset, weight in ((-2, 0.11), (-1, 0.24), (1, 0.24), (2, 0.11)):
         x, y = columns + offset * along_x, rows + offset * along_y
-        total += weight * cv2.remap(
-            colours, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
-        )
+        aside = cv2.remap(colours, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        cv2.scaleAdd(aside, weight, total, total)
     return np.asarray(total)
 
 
@@ -83,7 +82,9 @@ def _steepen_edges(colours: Colours, scale: float) -> Colours:
     contrast = light - dark + 1e-3
     level = ((grey - dark) / contrast).clip(0, 1)
     steepness = min(EDGE_STEEPNESS, 0.4 + 0.7 * scale)
-    steep = level**steepness / (level**steepness + (1 - level) ** steepness)
+    steep = 1 / (1 + cv2.pow((1 - level + 1e-6) / (level + 1e-6), steepness))
     start, full = EDGE_LEVELS
     strength = ((contrast - start) / (full - start)).clip(0, 1)
-    return np.asarray(colours + ((steep - level) * strength)[..., None] * (high - low), np.float32)
+    return np.asarray(
+        colours + cv2.merge([(steep - level) * strength] * 3) * (high - low), np.float32
+    )

@@ -5,7 +5,7 @@ import numpy as np
 
 from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.ink.inpaint import spread
-from inkwalk.ink.rasters import Picture, as_picture, blur, grow, lightness, resize, shrink
+from inkwalk.ink.rasters import Picture, as_picture, blur, grow, lightness, overlaid, resize, shrink
 
 SHORTEST = 0.03
 """Of the picture's size. Shorter lines are detail, and end where they are hidden."""
@@ -27,11 +27,10 @@ def ruled_fill(image: Rgb, hole: Mask, source: Mask) -> Rgb:
     known = resize(shrink(source, 4), small) > 0.99
     fills = spread(resize(unlined, small), known if known.any() else resize(source, small) > 0)
     wash = resize(blur(as_picture(cv2.medianBlur(fills.round().astype(np.uint8), 9)), 1), size)
-    grey = lightness(np.where(source[..., None], picture, wash))
+    grey = np.where(source, lightness(picture), lightness(wash))
     darkness = (1 - grey / lightness(wash).clip(0.05)).clip(0, 1)
     ink = _lines_run_on(darkness, hole, source)
-    filled = np.where(hole[..., None], wash * (1 - ink[..., None]), picture)
-    return np.asarray(255 * filled + 0.5, np.uint8)
+    return overlaid(image, cv2.convertScaleAbs(wash * cv2.merge([1 - ink] * 3), alpha=255), hole)
 
 
 def _lines_run_on(darkness: Picture, hole: Mask, source: Mask) -> Array:
@@ -41,7 +40,7 @@ def _lines_run_on(darkness: Picture, hole: Mask, source: Mask) -> Array:
     segments = np.empty((0, 2, 2)) if found is None else found.reshape(-1, 2, 2)
     lengths = np.linalg.norm(segments[:, 1] - segments[:, 0], axis=1)
     long = lengths > SHORTEST * np.sqrt(hole.size)
-    hidden, runs = grow(hole, 2).astype(np.float32), []
+    shown, hidden, runs = darkness * source, grow(hole, 2).astype(np.float32), []
     for segment, length in zip(segments[long], lengths[long], strict=True):
         for start, end in (segment, segment[::-1]):
             way = (end - start) / length
@@ -55,7 +54,7 @@ def _lines_run_on(darkness: Picture, hole: Mask, source: Mask) -> Array:
             profile = (profile - profile.min()) * (profile > 0.25 * profile.max())
             profile[[0, -1]] = 0
             if profile.max() > FAINTEST:
-                beyond = _strip(darkness * source, end, way, reach + np.arange(3, 25))
+                beyond = _strip(shown, end, way, reach + np.arange(3, 25))
                 met = np.median(beyond.max(axis=1)) > MET * profile.max()
                 runs.append((not met, -length, reach, end, way, profile))
     for ends_inside, shortness, reach, end, way, profile in sorted(runs, key=lambda run: run[:2]):
@@ -65,8 +64,12 @@ def _lines_run_on(darkness: Picture, hole: Mask, source: Mask) -> Array:
             reach = int(np.append(crossed[1:] & ~crossed[:-1] & ~crossed[0], True).argmax()) + 2
         strip = np.tile(profile.astype(np.float32), (reach + 2, 1))
         across = way[::-1] * [1, -1]
-        placing = np.column_stack([across, way, end - HALF_WIDTH * across])
-        np.maximum(ink, cv2.warpAffine(strip, placing, ink.shape[::-1]), out=ink)
+        ends = np.array([end, end + (reach + 2) * way])
+        left, top = corner = (ends.min(axis=0) - 2 * HALF_WIDTH).clip(0).astype(int)
+        right, bottom = (ends.max(axis=0) + 2 * HALF_WIDTH).astype(int)
+        near = ink[top:bottom, left:right]
+        placing = np.column_stack([across, way, end - HALF_WIDTH * across - corner])
+        np.maximum(near, cv2.warpAffine(strip, placing, near.shape[::-1]), out=near)
     return ink
 
 

@@ -1,6 +1,7 @@
 """A panel's world, as files of a book."""
 
 from collections.abc import Set
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -55,7 +56,6 @@ def make_world(
     from trimesh.exchange.gltf import export_glb
 
     from inkwalk.world.build import build_world
-    from inkwalk.world.foreign.adopt import adopt_world
     from inkwalk.world.lighter import lighter
 
     if world is None or isinstance(world, Path):
@@ -63,16 +63,21 @@ def make_world(
         if world is None:
             built = build_world(scene, _depth_map(depth, scene, reading, panel))
         else:
+            from inkwalk.world.foreign.adopt import adopt_world
+
             mesh = None if collider is None else _load_collider(collider)
             built = adopt_world(scene, load_splats(world), mesh)
     else:
         built = world
-    fewer = lighter(built.splats, built.place)
+    with ThreadPoolExecutor(1) as beside:
+        encoding = beside.submit(encode_spz, built.splats)
+        fewer = lighter(built.splats, built.place)
+        light = None if fewer is built.splats else encode_spz(fewer)
     return World(
-        splats=draft.add("world", ".spz", encode_spz(built.splats)),
+        splats=draft.add("world", ".spz", encoding.result()),
         collider=draft.add("collider", ".glb", export_glb(built.collider.scene())),
         place=built.place,
-        lighter=None if fewer is built.splats else draft.add("lighter", ".spz", encode_spz(fewer)),
+        lighter=None if light is None else draft.add("lighter", ".spz", light),
     )
 
 

@@ -10,6 +10,7 @@ from inkwalk.arrays import Mask
 from inkwalk.comic.scene_types import Scene
 from inkwalk.ink.rasters import Plane, as_picture, blur, grow, resize, union
 from inkwalk.splats import Camera, Gaussians, concatenate
+from inkwalk.world.collider import collider
 from inkwalk.world.drawn.backdrop import backdrop_splats, feathered_sky
 from inkwalk.world.drawn.background import Background, paint_background
 from inkwalk.world.drawn.complete import complete
@@ -26,7 +27,7 @@ from inkwalk.world.survey.standing import BEHIND_SUPPORT, Piece, stand_up
 from inkwalk.world.survey.water import pools
 from inkwalk.world.things import backdrop_things, drawn_spot, obstacle_of, place_of
 from inkwalk.world.types import MOST_SPLATS, World
-from inkwalk.world.walking import Obstacle, collider, walk_map
+from inkwalk.world.walking import Obstacle, walk_map
 
 TOTAL_BUDGET = 770_000
 DETAIL_RANGE = (1.0e6, 4.6e6)
@@ -61,7 +62,7 @@ def build_world(scene: Scene, depth: Plane | None = None) -> World:
         obstacles = [obstacle_of(*pair) for pair in zip(pieces, solids, strict=True)]
         shadows = [hidden_shadow(site, obstacle.footprint, standing) for obstacle in obstacles]
         obstacles += [Obstacle(*pool) for pool in pools(site.water, drawing.water_label, spots)]
-        tone = tone_of(resize(as_picture(drawing.image), size), as_picture(scene.image), judged)
+        tone = tone_of(resize(drawing.picture, size), as_picture(scene.image), judged)
         background = painting.result()
 
         laying = beside.submit(_flats, site, background, shares * ~standing, care)
@@ -89,7 +90,7 @@ def _shares(drawing: Drawing, standing: Mask) -> tuple[Plane, Plane]:
     detail = np.sqrt(blur(np.abs(cv2.Laplacian(grey, cv2.CV_32F)), 2) + 0.2)
     open_view = drawing.shown & ~standing
     detail *= np.where(standing, 1.3, np.where(open_view, 1, HIDDEN_CARE))
-    care = np.where(grow(open_view, 4), 1, HIDDEN_CARE) * care_for(as_picture(drawing.image))
+    care = np.where(grow(open_view, 4), 1, HIDDEN_CARE) * care_for(drawing.picture)
     return detail * np.interp(detail.sum(), DETAIL_RANGE, DRAWN_BUDGETS) / detail.sum(), care
 
 

@@ -1,11 +1,13 @@
 """A world with a quarter of its splats, for slow machines."""
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array
-from inkwalk.ink.rasters import lightness
+from inkwalk.ink.rasters import LUMA
 from inkwalk.schema import Place
 from inkwalk.splats import Gaussians
 from inkwalk.world.walking import free_spots
@@ -29,11 +31,14 @@ NEAREST_VIEW = 1.5
 FROM_START = 0.3
 """How much the distance from the start counts, beside that from the nearest place to stand."""
 DRAWN_CARE = 3.0
-CELL = 0.004
+CONTRACTION, AXIS_BITS = 16.0, 14
+"""All space is drawn in to this many metres and cut into cells, of 2 mm near the start."""
 
 # The columns of the working table. The covariance is stored as xx, yy, zz, xy, xz, yz.
 MEAN, SPREAD, COLOUR, OPACITY, CARE, AREA, COLUMNS = 0, 3, 9, 12, 13, 14, 15
 FIRST, SECOND = (0, 1, 2, 0, 0, 1), (0, 1, 2, 1, 2, 2)
+
+_f32 = np.float32
 
 
 def lighter(splats: Gaussians, place: Place) -> Gaussians:
@@ -43,15 +48,21 @@ def lighter(splats: Gaussians, place: Place) -> Gaussians:
         return splats
     table = _table(splats.means, splats.axes, splats.colours, splats.opacities)
     table[:, CARE] = _care(splats.means, place)
-    rng = np.random.default_rng(0)
+    rng, remaining = np.random.default_rng(0), np.arange(len(table))
     for _ in range(MOST_ROUNDS):
-        if len(table) <= wanted:
+        if len(remaining) <= wanted:
             break
-        tones = lightness(table[:, COLOUR:OPACITY]) * (TONES - 1) + rng.random()
-        table = table[np.argsort(_keys(table, tones, rng.random(3)))]
+        keys = _keys(table, remaining, rng.random(), rng.random(3))
+        # A key's last bits give way to its row: sorting values is thrice as fast as `argsort`.
+        row_bits = np.uint64(2 ** len(table).bit_length() - 1)
+        rows = np.sort(keys & ~row_bits | remaining.view(np.uint64)) & row_bits
+        table = table.take(rows.view(np.int64), axis=0)
         costs, partners = _best_partners(table)
         count = min(len(table) - wanted, int(MERGED_EACH_ROUND * len(table)))
-        table = table[_merge_cheapest(table, np.argsort(costs), partners, count)]
+        # A float's leading bits rank it to within a hundredth, and sort in linear time.
+        order = np.argsort((costs.view(np.uint32) >> 16).astype(np.uint16), kind="stable")
+        remaining = np.flatnonzero(_merge_cheapest(table, order, partners, count))
+    table = table.take(remaining, axis=0)
     return Gaussians(table[:, :SPREAD], _axes(table), table[:, COLOUR:OPACITY], table[:, OPACITY])
 
 
@@ -59,26 +70,28 @@ def _care(means: Array, place: Place) -> Array:
     """How large a square metre at each splat can look."""
     camera = place.camera
     spots = np.vstack([free_spots(place.walk_map)[::7], [0, 0]])
-    cells = np.rint(means[:, ::2].clip(-100, 100)).astype(np.intp) + 100
-    grid = np.mgrid[-100:101, -100:101].transpose(1, 2, 0)
-    level = KDTree(spots).query(grid)[0][cells[:, 0], cells[:, 1]]
-    offsets = means - np.array([0, camera.eye_height, 0], np.float32)
-    distances = np.hypot(level, offsets[:, 1]) + FROM_START * np.linalg.norm(offsets, axis=1)
-    depths = np.maximum(-offsets[:, 2:], 1e-6)
-    pixels = offsets[:, :2] * [camera.focal, -camera.focal] / depths + camera.principal
-    drawn = ((pixels > 0) & (pixels < camera.size)).all(axis=1)
+    x, y, z = means[:, 0], means[:, 1] - camera.eye_height, means[:, 2]
+    across, along = (np.rint(axis.clip(-100, 100)).astype(np.intp) + 100 for axis in (x, z))
+    cells, level = 201 * across + along, np.zeros(201**2, np.float32)
+    used = np.flatnonzero(np.bincount(cells))
+    level[used] = KDTree(spots).query(np.column_stack(np.divmod(used, 201)) - 100)[0]
+    distances = np.sqrt(level[cells] ** 2 + y * y) + FROM_START * np.sqrt(x * x + y * y + z * z)
+    zoom = camera.focal / np.maximum(-z, 1e-6)
+    columns, rows = camera.principal[0] + x * zoom, camera.principal[1] - y * zoom
+    drawn = (columns > 0) & (columns < camera.size[0]) & (rows > 0) & (rows < camera.size[1])
     return np.asarray(np.where(drawn, DRAWN_CARE, 1) / np.square(distances + NEAREST_VIEW))
 
 
-@njit(cache=True, fastmath=True)
-def _area(row: Array) -> float:
+@njit(cache=True, fastmath=True, inline="always")
+def _area(xx: float, yy: float, zz: float, xy: float, xz: float, yz: float) -> float:
     """The root of the sum of its squared areas seen along each axis, whichever way it lies."""
-    xx, yy, zz = float(row[SPREAD]), float(row[SPREAD + 1]), float(row[SPREAD + 2])
-    xy, xz, yz = float(row[SPREAD + 3]), float(row[SPREAD + 4]), float(row[SPREAD + 5])
-    return float(np.sqrt(max(xx * yy + xx * zz + yy * zz - xy * xy - xz * xz - yz * yz, 1e-18)))
+    area: float = np.sqrt(
+        max(xx * yy + xx * zz + yy * zz - xy * xy - xz * xz - yz * yz, _f32(1e-18))
+    )
+    return area
 
 
-@njit(cache=True, fastmath=True)
+@njit(cache=True, fastmath=True, nogil=True)
 def _table(means: Array, axes: Array, colours: Array, opacities: Array) -> Array:
     table = np.zeros((len(means), COLUMNS), np.float32)
     for splat in range(len(means)):
@@ -87,61 +100,77 @@ def _table(means: Array, axes: Array, colours: Array, opacities: Array) -> Array
             row[MEAN + axis], row[COLOUR + axis] = means[splat, axis], colours[splat, axis]
             for k in range(6):
                 row[SPREAD + k] += axes[splat, FIRST[k], axis] * axes[splat, SECOND[k], axis]
-        row[OPACITY], row[AREA] = opacities[splat], _area(row)
+        xx, yy, zz, xy, xz, yz = row[SPREAD:COLOUR]
+        row[OPACITY], row[AREA] = opacities[splat], _area(xx, yy, zz, xy, xz, yz)
     return table
 
 
-@njit(cache=True)
-def _keys(table: Array, tones: Array, shift: Array) -> Array:
-    """Sorts by tone, then along a curve that fills space."""
-    keys = np.empty(len(table), np.int64)
-    for splat in range(len(table)):
-        key = int(tones[splat]) << 57
+@njit(cache=True, nogil=True)
+def _keys(table: Array, rows: Array, tone_shift: float, shift: Array) -> Array:
+    """For those rows. They sort by tone, then along a curve that fills space."""
+    keys = np.empty(len(rows), np.uint64)
+    for index, splat in enumerate(rows):
+        key, tone = 0, 0.0
         for axis in range(3):
-            bits = (int((table[splat, axis] + shift[axis]) / CELL) + (1 << 18)) & 0x7FFFF
+            tone += table[splat, COLOUR + axis] * LUMA[axis]
+            metres = table[splat, axis] + shift[axis]
+            bits = int((1 + metres / (abs(metres) + CONTRACTION)) * 2 ** (AXIS_BITS - 1))
             bits = (bits | bits << 32) & 0x1F00000000FFFF
             bits = (bits | bits << 16) & 0x1F0000FF0000FF
             bits = (bits | bits << 8) & 0x100F00F00F00F00F
             bits = (bits | bits << 4) & 0x10C30C30C30C30C3
             key |= ((bits | bits << 2) & 0x1249249249249249) << axis
-        keys[splat] = key
+        band = min(max(int(tone * (TONES - 1) + tone_shift), 0), TONES - 1)
+        keys[index] = band << 62 | key << (62 - 3 * AXIS_BITS)
     return keys
 
 
-@njit(cache=True, fastmath=True, inline="always")
-def _merge(one: Array, other: Array, merged: Array) -> float:
-    """Fills in `merged`, and returns how much the change would show."""
-    first, second = one[AREA] * one[OPACITY] + 1e-12, other[AREA] * other[OPACITY] + 1e-12
+@njit(cache=True, fastmath=True, inline="always", error_model="numpy")
+def _merge(table: Array, one: int, other: int, keep: bool) -> float:
+    """How much the change would show. To `keep` it is to put the merged splat in row `one`."""
+    first = table[one, AREA] * table[one, OPACITY] + _f32(1e-12)
+    second = table[other, AREA] * table[other, OPACITY] + _f32(1e-12)
     share = second / (first + second)
-    for column in range(AREA):
-        merged[column] = one[column] + share * (other[column] - one[column])
-    mixed = share * (1 - share)
-    for k in range(6):
-        gaps = (other[FIRST[k]] - one[FIRST[k]]) * (other[SECOND[k]] - one[SECOND[k]])
-        merged[SPREAD + k] += REACH * mixed * gaps
-    merged[AREA] = _area(merged)
-    merged[OPACITY] = min(max(one[OPACITY], other[OPACITY]), 1.3 * (first + second) / merged[AREA])
-    clash = 0.0
-    for channel in range(COLOUR, OPACITY):
-        clash += (one[channel] - other[channel]) ** 2
-    swell = max(merged[AREA] - one[AREA] - other[AREA], 0.0) + 0.15 * merged[AREA]
-    swell += LENGTH_COST * (merged[SPREAD] + merged[SPREAD + 1] + merged[SPREAD + 2])
-    return float(merged[CARE] * (clash * mixed * (first + second) + SWELL_COST * swell))
+    mixed = share * (_f32(1) - share)
+
+    def gap(column: int) -> Any:
+        return table[other, column] - table[one, column]
+
+    def between(column: int) -> Any:
+        return table[one, column] + share * gap(column)
+
+    def spread(k: int) -> Any:
+        return between(SPREAD + k) + _f32(REACH) * mixed * gap(FIRST[k]) * gap(SECOND[k])
+
+    spreads = spread(0), spread(1), spread(2), spread(3), spread(4), spread(5)
+    area = _area(spreads[0], spreads[1], spreads[2], spreads[3], spreads[4], spreads[5])
+    clash = np.square(gap(COLOUR)) + np.square(gap(COLOUR + 1)) + np.square(gap(COLOUR + 2))
+    swell = max(area - table[one, AREA] - table[other, AREA], _f32(0)) + _f32(0.15) * area
+    swell += _f32(LENGTH_COST) * (spreads[0] + spreads[1] + spreads[2])
+    cost: float = between(CARE) * (clash * mixed * (first + second) + _f32(SWELL_COST) * swell)
+    if keep:
+        densest = max(table[one, OPACITY], table[other, OPACITY])
+        for column in range(AREA):
+            table[one, column] = between(column)
+        for k in range(6):
+            table[one, SPREAD + k] = spreads[k]
+        table[one, AREA], table[one, OPACITY] = area, min(densest, 1.3 * (first + second) / area)
+    return cost
 
 
-@njit(cache=True, fastmath=True)
+@njit(cache=True, fastmath=True, nogil=True, error_model="numpy")
 def _best_partners(table: Array) -> tuple[Array, Array]:
-    costs, partners = np.full(len(table), 1e30, np.float32), np.arange(len(table))
-    merged = np.empty(COLUMNS, np.float32)
+    costs, partners = np.empty(len(table), np.float32), np.empty(len(table), np.intp)
     for splat in range(len(table)):
+        least, partner = _f32(1e30), splat
         for other in range(splat + 1, min(splat + 1 + NEIGHBOURS, len(table))):
-            cost = _merge(table[splat], table[other], merged)
-            if cost < costs[splat]:
-                costs[splat], partners[splat] = cost, other
+            cost = _merge(table, np.uintp(splat), np.uintp(other), False)
+            least, partner = min(cost, least), other if cost < least else partner
+        costs[splat], partners[splat] = least, partner
     return costs, partners
 
 
-@njit(cache=True, fastmath=True)
+@njit(cache=True, fastmath=True, nogil=True, error_model="numpy")
 def _merge_cheapest(table: Array, order: Array, partners: Array, count: int) -> Array:
     """Merges up to `count` pairs in place, and returns which rows remain."""
     remains, chosen = np.ones(len(table), np.bool_), np.zeros(len(table), np.bool_)
@@ -150,10 +179,9 @@ def _merge_cheapest(table: Array, order: Array, partners: Array, count: int) -> 
         free = remains[splat] and remains[other] and not (chosen[splat] or chosen[other])
         if count > 0 and free and other != splat:
             chosen[splat], remains[other], count = True, False, count - 1
-    merged = np.empty(COLUMNS, np.float32)
-    for splat in np.flatnonzero(chosen):
-        _merge(table[splat], table[partners[splat]], merged)
-        table[splat] = merged
+    for splat in range(len(table)):
+        if chosen[splat]:
+            _merge(table, splat, partners[splat], True)
     return remains
 
 

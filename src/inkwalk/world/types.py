@@ -1,11 +1,13 @@
 """What building a world gives."""
 
 from dataclasses import dataclass
-
-import trimesh
+from typing import TYPE_CHECKING
 
 from inkwalk.schema import Place
 from inkwalk.splats import Gaussians
+
+if TYPE_CHECKING:
+    from trimesh import Trimesh
 
 MOST_SPLATS = 800_000
 
@@ -13,5 +15,5 @@ MOST_SPLATS = 800_000
 @dataclass(frozen=True)
 class World:
     splats: Gaussians
-    collider: trimesh.Trimesh
+    collider: "Trimesh"
     place: Place

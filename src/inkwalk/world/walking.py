@@ -1,27 +1,22 @@
-"""Where one can walk: the map and the collider, from the same footprints."""
+"""Where one can walk: the map of cells that no footprint covers."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import cast
 
 import cv2
 import numpy as np
-import trimesh
 from scipy import ndimage
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.ink.rasters import Points, grow, shrink
 from inkwalk.schema import Thing, WalkMap
 from inkwalk.splats import Gaussians
-from inkwalk.world.survey.site import Outline, on_ground
+from inkwalk.world.survey.site import Outline
 
 CELL = 0.2
 ELBOW_ROOM = 0.3
 """A free cell's middle is about this far from anything solid."""
 HEADROOM = 1.7
-BOUNDARY_HEIGHT = 4.0
-BANK_HEIGHT = 0.7
-"""Of the unseen rim that keeps feet and toys out of water."""
 SQUEEZE = 0.7
 """Within this many metres of a figure that is drawn close to things, there is less elbow room."""
 
@@ -73,45 +68,6 @@ def reached_from_start(free: Mask, origin: Points) -> WalkMap:
         cell=CELL,
         rows=["".join(row) for row in np.where(free, ".", "#")],
     )
-
-
-def collider(yard: Outline, obstacles: list[Obstacle]) -> trimesh.Trimesh:
-    """The ground, a wall round the yard, and a prism for each obstacle."""
-    solids = [_solid(obstacle) for obstacle in obstacles]
-    return cast(trimesh.Trimesh, trimesh.util.concatenate([floor_and_edge(yard), *solids]))
-
-
-def floor_and_edge(yard: Outline) -> trimesh.Trimesh:
-    low, high = yard.corners.min(axis=0) - 1, yard.corners.max(axis=0) + 1
-    square = np.array([low, [low[0], high[1]], high, [high[0], low[1]]])
-    ground = trimesh.Trimesh(on_ground(square), [[0, 1, 2], [0, 2, 3]])
-    edge = cv2.approxPolyDP(yard.corners.astype(np.float32), 0.03, True).reshape(-1, 2)
-    return cast(trimesh.Trimesh, trimesh.util.concatenate([ground, _wall(edge, BOUNDARY_HEIGHT)]))
-
-
-def _solid(obstacle: Obstacle) -> trimesh.Trimesh:
-    """A lid fits only a convex outline, so any other is left open."""
-    outline, thing = obstacle.footprint, obstacle.thing
-    if thing.kind == "water":
-        return _wall(outline, BANK_HEIGHT)
-    corners = outline.astype(np.float32)
-    if cv2.contourArea(corners) < 0.95 * cv2.contourArea(cv2.convexHull(corners)):
-        return _wall(outline, thing.height)
-    prism = trimesh.convex.convex_hull(_raised(outline, max(thing.height, 0.05)))
-    return cast(trimesh.Trimesh, prism)
-
-
-def _wall(edge: Points, height: float) -> trimesh.Trimesh:
-    here = np.arange(len(edge))
-    following, above = np.roll(here, -1), len(edge)
-    faces = [[here, following, following + above], [here, following + above, here + above]]
-    return trimesh.Trimesh(
-        _raised(edge, height), np.concatenate([np.column_stack(face) for face in faces])
-    )
-
-
-def _raised(outline: Points, height: float) -> Array:
-    return np.vstack([on_ground(outline), on_ground(outline, height)])
 
 
 def free_cells(walkable: WalkMap) -> Mask:

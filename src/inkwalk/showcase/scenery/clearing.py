@@ -17,9 +17,10 @@ from inkwalk.showcase.scenery.thrift import rounded, seen_from
 from inkwalk.showcase.scenery.undergrowth import BEDS, BOULDERS, undergrowth
 from inkwalk.splats import Gaussians, concatenate, world_from_stance
 from inkwalk.story.furnishings import DOOR_WIDTH
+from inkwalk.world.collider import collider
 from inkwalk.world.survey.site import Outline
 from inkwalk.world.types import World
-from inkwalk.world.walking import Obstacle, collider, free_spots, walk_map
+from inkwalk.world.walking import Obstacle, free_spots, walk_map
 
 EYE_HEIGHT = 1.2
 HORIZON, FOCAL = 0.515, 0.98

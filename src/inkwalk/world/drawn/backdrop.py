@@ -6,7 +6,17 @@ from itertools import product
 import numpy as np
 
 from inkwalk.arrays import Array
-from inkwalk.ink.rasters import Points, Positions, as_picture, grow, ramp, sample, shrink
+from inkwalk.ink.rasters import (
+    Points,
+    Positions,
+    as_picture,
+    grow,
+    overlaid,
+    ramp,
+    sample,
+    shrink,
+    strongest,
+)
 from inkwalk.splats import Gaussians, concatenate
 from inkwalk.world.drawn.background import Background
 from inkwalk.world.painting.dabs import paint, wash
@@ -45,7 +55,7 @@ def backdrop_splats(site: Site, background: Background, budget: int, care: Array
         wash(picture, shrink(wall, BACKING_CELL), BACKING_CELL).lay(on_wall),
     ]
     if background.sky.any():
-        sky = np.where(background.sky[..., None], picture, background.sky_colours)
+        sky = overlaid(background.sky_colours, picture, background.sky)
         dabs = paint(sky, grow(background.sky, 24), for_sky, care=care)
         parts.append(dabs.lay(in_sky))
     return concatenate(parts)
@@ -56,9 +66,11 @@ def feathered_sky(
 ) -> Gaussians:
     """The drawn sky's grain, thinning out past the frame, where it would end as a rectangle."""
     view = site.view
+    if not background.sky.any():
+        return fitted[:0]
     far = fitted[np.abs(fitted.means[:, 2] / -SKY_DEPTH - 1) < 0.03]
     pixels = view.project(far.means)
-    grain = np.abs(far.colours - sample(background.sky_colours, pixels)).max(axis=1)
+    grain = strongest(far.colours - sample(background.sky_colours, pixels))
     usable = (
         (view.inset(far.means) > BACKING_CELL)
         & (grain < GRAIN)

@@ -1,6 +1,7 @@
 """The panel with everything that stands painted out, parted into ground, wall and sky."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -10,21 +11,26 @@ from inkwalk.arrays import Mask, Rgb
 from inkwalk.ink.inpaint import inpaint, spread
 from inkwalk.ink.rasters import (
     Picture,
+    Plane,
     Tint,
     as_picture,
     blur,
+    box_round,
     connected_to,
     depth_inside,
     grow,
     hull_of,
     lightness,
-    mix,
+    off_edge,
+    overlaid,
     ramp,
     resize,
     row_ends,
     shrink,
     strongest,
     union,
+    unlikeness,
+    without_wisps,
 )
 from inkwalk.ink.ruled import ruled_fill
 from inkwalk.world.survey.drawing import HALO, Drawing
@@ -55,6 +61,9 @@ SHADOW = 0.72
 """Of the ground's lightness."""
 LEAST_SOURCE = 0.1
 """With less of a layer than this to copy from, a less choosy source is tried."""
+EDGE_REACH = 16
+"""Pixels round a hole that bear on how it is mended."""
+CROSS = ndimage.generate_binary_structure(2, 1)
 
 
 @dataclass(frozen=True)
@@ -77,7 +86,7 @@ def paint_background(site: Site, standing: Mask) -> Background:
     kept = drawing.shown & ~grow(standing, 0.5 * halo)
     foreign = (drawing.share("person", "animal", "balloon") > 0.35) | drawing.covered()
     # Scraps of the frame line may be left along the edge, and must not be copied about.
-    edge = ~shrink(np.pad(drawing.inside, 1), halo)[1:-1, 1:-1]
+    edge = ~off_edge(drawing.inside, halo)
     below = site.view.ground_mask()
     foreign |= (drawing.classes["thing"] > 0.6) & below
     foreign |= (drawing.classes["thing"] > 0.3) & grow(standing, 4 * halo)
@@ -88,7 +97,7 @@ def paint_background(site: Site, standing: Mask) -> Background:
         kept,
     )
     # Close to a figure lie its shadow and scraps of its outline, which must not be copied about.
-    lit = blur(lightness(as_picture(drawing.image)), halo) > SHADOW * lightness(site.style.ground)
+    lit = blur(lightness(drawing.picture), halo) > SHADOW * lightness(site.style.ground)
     lit |= ~grow(union([one.mask for one in drawing.actors], np.zeros_like(lit)), 12 * halo)
     open_ground = plain & lit & ~grow(standing | drawing.erased, 4 * halo)
     image, mended = _mend_across(drawing, standing)
@@ -117,8 +126,8 @@ def _is_blank(bare: Mask, wall: Mask) -> bool:
 
 def _is_line_drawing(image: Rgb, source: Mask) -> bool:
     """Whether it is one plain fill with lines on it. Patches of those would be broken scraps."""
-    colours = as_picture(image[::2, ::2][source[::2, ::2]])
-    if len(colours) < 100:
+    colours = as_picture(image[::4, ::4][source[::4, ::4]])
+    if len(colours) < 25:
         return False
     fill = np.median(colours, axis=0)
     tolerance, share = BARE_PAPER if fill.min() > 0.85 else (FLAT, PLAIN)
@@ -141,6 +150,8 @@ def _painted_out(
 ) -> Rgb:
     """`sources` run from the safest to copy to the most plentiful."""
     hole = grow(layer, 6) & ~kept
+    if not hole.any():
+        return image
     if _is_line_drawing(image, layer & sources[-2]):
         return ruled_fill(image, hole, layer & sources[-2])
     for source in sources[:-1]:
@@ -155,49 +166,67 @@ def _painted_out(
 
 def _banded(filled: Rgb, hole: Mask) -> Rgb:
     """Bands of flat colour, such as roads and planks, run on through a hole that they cross."""
-    gaps = grow(hole, 5)
-    picture, fills = as_picture(filled), as_picture(cv2.medianBlur(filled, 5))
-    flat = (blur(strongest(picture - fills), 2) < FLAT) & ~gaps
-    rows, (before, after) = np.arange(len(hole))[:, None], row_ends(gaps)
-    left, right = fills[rows, before], fills[rows, after]
-    agree = (strongest(left - right) < SAME_BAND) & flat[rows, before] & flat[rows, after]
-    sure = ndimage.binary_opening(agree & hole, np.ones((5, 1), bool))
-    wrong = ramp(blur(strongest(fills - left), 2), SAME_BAND, 2 * SAME_BAND) * sure
-    return np.asarray(255 * mix(picture, (left + right) / 2, wrong[..., None]) + 0.5, np.uint8)
+    rows = box_round(hole, EDGE_REACH)[0]
+    band, hole, gaps = filled[rows], hole[rows], grow(hole[rows], 5)
+    fills = cv2.medianBlur(band, 5)
+    flat = (blur(_apart(band, fills), 2) < FLAT) & ~gaps
+    before, after = (
+        ends + hole.shape[1] * np.arange(len(hole))[:, None] for ends in row_ends(gaps)
+    )
+    left, right = (fills.reshape(-1, 3).take(ends, axis=0) for ends in (before, after))
+    agree = (_apart(left, right) < SAME_BAND) & flat.take(before) & flat.take(after)
+    sure = without_wisps(agree & hole, np.ones((5, 1)))
+    wrong = ramp(blur(_apart(fills, left), 2), SAME_BAND, 2 * SAME_BAND) * sure
+    mended = overlaid(band, cv2.addWeighted(left, 0.5, right, 0.5, 0), wrong)
+    return np.vstack([filled[: rows.start], mended, filled[rows.stop :]])
+
+
+def _apart(first: Rgb, second: Rgb) -> Plane:
+    """From 0 to 1, in the channel where they differ most."""
+    return as_picture(reduce(np.maximum, cv2.split(cv2.absdiff(first, second))))
 
 
 def _plumbed(filled: Rgb, hole: Mask, span: float) -> Rgb:
     """Ruled upright lines, such as door frames and posts, run on down into a hole."""
-    picture, run = as_picture(filled), max(2, round(0.02 * span))
-    grey = blur(lightness(picture), 0.8)
+    run = max(2, round(0.02 * span))
+    columns = box_round(hole, run + EDGE_REACH)[1]
+    band, hole = filled[:, columns], hole[:, columns]
+    grey = blur(lightness(as_picture(band)), 0.8)
     across, down = (np.abs(np.gradient(grey, axis=axis)) for axis in (1, 0))
-    start = row_ends(grow(hole, 3).T)[0].T
-    above = (start - run // 2 - 1).clip(0), np.arange(hole.shape[1])
+    rows = np.arange(len(hole), dtype=np.int32)[:, None]
+    start = np.maximum.accumulate(rows * ~grow(hole, 3), axis=0)
+    above = (start - run // 2 - 1).clip(0) * hole.shape[1] + np.arange(hole.shape[1])
     across, down = (
-        cv2.blur(cv2.blur(change, (1, run))[above], (2 * run + 1, 1)) for change in (across, down)
+        cv2.blur(cv2.blur(change, (1, run)).take(above), (2 * run + 1, 1))
+        for change in (across, down)
     )
-    drop = np.arange(len(hole))[:, None] - start
-    ruled = hole & (start > run) & (drop < LONGEST_DROP * span) & (down < PLUMB * across + 0.001)
-    ruled &= across < RULED
-    return np.where(ruled[..., None], cv2.blur(filled, (1, run // 3 + 1))[above], filled)
+    ruled = hole & (start > run) & (rows - start < LONGEST_DROP * span)
+    ruled &= (down < PLUMB * across + 0.001) & (across < RULED)
+    plumbed = filled.copy()
+    plumbed[:, columns][ruled] = cv2.blur(band, (1, run // 3 + 1)).reshape(-1, 3)[above[ruled]]
+    return plumbed
 
 
 def along_rows(filled: Rgb, hole: Mask, known: Mask) -> Rgb:
     """Where a row is one flat colour, as a road is, that colour runs on through `hole`."""
-    picture, fills = as_picture(filled), as_picture(cv2.medianBlur(filled, 5))
+    if not (hole.any() and known.any()):
+        return filled
+    fills = cv2.medianBlur(filled, 5)
     samples, counted = fills[:, ::3], known[:, ::3]
     counts = counted.sum(axis=1)
-    ranked = np.sort(np.where(counted[..., None], samples, np.inf), axis=1)
-    colours = ranked[np.arange(len(hole)), counts // 2].clip(0, 1)[:, None]
-    agreeing = (counted & (strongest(samples - colours) < FLAT)).sum(axis=1)
+    ranked = np.sort(samples | np.uint8(255) * ~counted[..., None], axis=1, kind="stable")
+    colours = ranked[np.arange(len(hole)), counts // 2][:, None]
+    agreeing = (counted & (_apart(samples, colours.repeat(counted.shape[1], 1)) < FLAT)).sum(axis=1)
     told = counts > LEAST_ROW * counted.shape[1]
     level = ndimage.binary_opening(told & (agreeing > ROW_AGREEMENT * counts), np.ones(5))
     if not level.any():
         return filled
     gaps, (nearest,) = ndimage.distance_transform_edt(~level, return_indices=True)
     sure = (level | (~told & (gaps < 0.03 * hole.shape[1])) | (gaps < 4))[:, None] & hole
-    wrong = ramp(blur(strongest(fills - colours[nearest]), 2), SAME_BAND, 2 * SAME_BAND) * sure
-    return np.asarray(255 * mix(picture, colours[nearest], wrong[..., None]) + 0.5, np.uint8)
+    paint = cv2.repeat(colours[nearest], 1, hole.shape[1])
+    return overlaid(
+        filled, paint, ramp(blur(_apart(fills, paint), 2), SAME_BAND, 2 * SAME_BAND) * sure
+    )
 
 
 def _calmed(filled: Rgb, hole: Mask, source: Mask) -> Rgb:
@@ -212,7 +241,7 @@ def _calmed(filled: Rgb, hole: Mask, source: Mask) -> Rgb:
     fills = cv2.resize(fills, None, fx=4, fy=4, interpolation=cv2.INTER_NEAREST)
     wash = resize(cv2.medianBlur(fills, 15), hole.shape[::-1])
     share = scarcity * ramp(depth_inside(hole), 0, 0.006 * span)
-    return np.asarray(mix(filled, wash, share[..., None]).round(), np.uint8)
+    return overlaid(filled, cv2.convertScaleAbs(wash), share)
 
 
 def _find_sky(site: Site, wall: Picture, above: Mask, plain: Mask) -> tuple[Mask, Picture]:
@@ -220,7 +249,7 @@ def _find_sky(site: Site, wall: Picture, above: Mask, plain: Mask) -> tuple[Mask
     nothing = np.zeros_like(above), np.broadcast_to(style.sky, wall.shape)
     if site.setting != "landscape" or not above.any():
         return nothing
-    bare = strongest(blur(wall, 2) - style.wall) < SKY_TOLERANCE
+    bare = unlikeness(blur(wall, 2), style.wall) < SKY_TOLERANCE
     blank = _is_blank(bare, above) and lightness(style.wall) > 0.45
     likely = above & (blank | (drawing.classes["sky"] > 0.2) | ~plain)
     calm = blur(np.abs(cv2.Laplacian(blur(lightness(wall), 1), cv2.CV_32F)), 4) < 0.004
@@ -232,7 +261,7 @@ def _find_sky(site: Site, wall: Picture, above: Mask, plain: Mask) -> tuple[Mask
     colours = resize(blur(smooth, 3), drawing.size)
     matching = grow(likely, 0.04 * drawing.span) & above
     matching &= strongest(blur(wall, 1) - colours) < SKY_TOLERANCE
-    sky = connected_to(ndimage.binary_opening(matching, iterations=2), seeds)
+    sky = connected_to(without_wisps(matching, ndimage.iterate_structure(CROSS, 2)), seeds)
     # Clouds and birds, which nothing holds up, belong to the sky too.
     grounded = ~above
     grounded[-1] = True

@@ -14,8 +14,10 @@ from inkwalk.ink.rasters import (
     blur,
     bridged,
     depth_inside,
+    flat_colour,
     hull_of,
     mix,
+    overlaid,
     ramp,
     resize,
     shrink,
@@ -60,7 +62,7 @@ class Whole:
     def unlined(self) -> Picture:
         """Without its outline, which would run down a side as a black band."""
         inner = ramp(depth_inside(self.mask), 1.5 * self.pen, 2.5 * self.pen)
-        return mix(self.fills, self.picture, inner[..., None])
+        return overlaid(self.fills, self.picture, inner)
 
 
 def complete(site: Site, piece: Piece, nearer: Mask) -> Whole:
@@ -109,7 +111,9 @@ def complete(site: Site, piece: Piece, nearer: Mask) -> Whole:
         picture[added] = lower[added]
         mask |= added
     new_edge = blur(mask & ~shrink(mask, pen) & ~drawn, 0.7)
-    return Whole(mix(picture, site.style.ink, new_edge[..., None]), mask, box[:2], pen)
+    return Whole(
+        overlaid(picture, flat_colour(site.style.ink, picture), new_edge), mask, box[:2], pen
+    )
 
 
 def _mirror_line(site: Site, piece: Piece) -> int | None:

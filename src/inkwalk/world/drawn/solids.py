@@ -1,5 +1,7 @@
 """A cutout made solid. Its front moves only along the panel camera's rays, so looks unchanged."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -11,7 +13,9 @@ from inkwalk.ink.rasters import (
     Positions,
     blur,
     depth_inside,
+    flat_colour,
     mix,
+    overlaid,
     ramp,
     resize,
     sample,
@@ -68,7 +72,7 @@ def solid_splats(site: Site, piece: Piece, whole: Whole, budget: int) -> Gaussia
         height = sample(dome, points)
         return position(points, np.minimum(behind, height) - height)
 
-    wrapping = np.dstack([bulge, outwards, inwards])
+    wrapping = cv2.merge([bulge, outwards, inwards])
 
     def back(points: Points, behind: Array) -> Positions:
         height, out, axis = np.split(sample(wrapping, points), [1, 3], axis=1)
@@ -78,13 +82,13 @@ def solid_splats(site: Site, piece: Piece, whole: Whole, budget: int) -> Gaussia
     reverse = whole.unlined()
     if piece.cutout.kind == "person":
         reverse = _from_behind(whole, reverse, site.style)
-    reverse = site.style.shade(reverse, BACK_SHADE)
+    behind = paint_halved(reverse, shrink(whole.mask, 1.5), round(BACK_SHARE * budget))
     return concatenate(
         [
             *([_hind_legs(site, piece, whole, budget // 6)] if piece.form == "seat" else []),
             paint(whole.picture, whole.mask, budget, 4, care_for(whole.picture)).lay(front),
             wash(whole.fills, shrink(whole.mask, 5), 6).lay(front),
-            paint_halved(reverse, shrink(whole.mask, 1.5), round(BACK_SHARE * budget)).lay(back),
+            replace(behind, colours=site.style.shade(behind.colours, BACK_SHADE)).lay(back),
         ]
     )
 
@@ -119,7 +123,7 @@ def _swelling(whole: Whole, largest: float) -> tuple[Plane, Plane, Array, Array]
     )
     # The grid is coarse, so both sides are brought down to the outline itself.
     inward = blur(inward, 1.5)
-    outwards *= ramp(inward, 1, 1 + 2 * step)[..., None]
+    outwards *= cv2.merge([ramp(inward, 1, 1 + 2 * step)] * 2)
     dome, bulge = np.minimum(dome, 2 * FRONT * inward), np.minimum(bulge, 2 * (inward - OVERLAP))
     return dome, bulge, inwards, outwards
 
@@ -157,9 +161,10 @@ def _from_behind(whole: Whole, unlined: Picture, style: Style) -> Picture:
     neck = top + max(HEAD * (bottom - top), min(0.8 * widths.max(), 0.42 * (bottom - top)) * 0.75)
     crown = slice(top, round(top + 0.3 * (neck - top)) + 1)
     hair = commonest(whole.fills[crown][whole.mask[crown]])
-    columns, rows = np.meshgrid(*(np.arange(side) for side in whole.mask.shape[::-1]))
+    rows, columns = np.indices(whole.mask.shape, np.float32, sparse=True)
     nape = top + (neck - top) * (0.75 + 0.05 * np.abs(np.sin(columns / (0.07 * (neck - top)))))
-    clothes = mix(whole.fills, unlined, 0.8 * ramp(rows, neck, 1.2 * neck - 0.2 * top)[..., None])
-    picture = np.where((rows < nape)[..., None], hair, clothes).astype(np.float32)
+    folds = 0.8 * ramp(rows, neck, 1.2 * neck - 0.2 * top)
+    clothes = overlaid(whole.fills, unlined, folds.repeat(columns.size, axis=1))
+    picture = overlaid(clothes, flat_colour(hair, clothes), rows < nape)
     hairline = cv2.GaussianBlur((np.abs(rows - nape) < whole.pen / 2).astype(np.float32), (3, 3), 0)
-    return mix(picture, style.ink, 0.7 * hairline[..., None])
+    return overlaid(picture, flat_colour(style.ink, picture), 0.7 * hairline)

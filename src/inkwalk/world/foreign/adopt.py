@@ -8,6 +8,7 @@ import trimesh
 
 from inkwalk.comic.scene_types import Scene
 from inkwalk.splats import Camera, Gaussians, render
+from inkwalk.world.collider import collider, floor_and_edge
 from inkwalk.world.foreign.ground_plan import (
     STEP,
     Surfaces,
@@ -23,7 +24,6 @@ from inkwalk.world.survey.perspective import find_perspective
 from inkwalk.world.survey.site import lay_out
 from inkwalk.world.things import drawn_spot, place_of
 from inkwalk.world.types import MOST_SPLATS, World
-from inkwalk.world.walking import collider, floor_and_edge
 
 FARTHEST = 1000.0
 """Metres. SPZ would lose the precision of what is near to hold what lies beyond."""

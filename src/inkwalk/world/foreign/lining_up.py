@@ -118,7 +118,7 @@ def _best_view(around: Array, drawing: Drawing, view: Perspective) -> tuple[floa
         flat = ((pictures - 0.7 * by_row) * weights).reshape(-1, 3 * GRID**2)
         return np.asarray(flat / (np.linalg.norm(flat, axis=1, keepdims=True) + 1e-3))
 
-    wanted = pattern(resize(as_picture(drawing.image), (GRID, GRID)))[0]
+    wanted = pattern(resize(drawing.picture, (GRID, GRID)))[0]
 
     def scores(yaws: Array, zoom: float, rise: float) -> Array:
         focal, horizon = view.focal * np.exp(zoom), view.horizon + rise * height

@@ -38,9 +38,6 @@ SHIFT_BLUR = 2.5
 """In the page's pixels: enough that lines are moved, not bent."""
 STALLED = 0.0015
 """A round that gains less similarity than this is not worth its time."""
-MAIN_WEIGHT = 0.12
-SAME_SURFACE = 0.03
-"""Splats whose depths differ by less than this share belong to one surface."""
 POSITION_STEP = 2.0**-12
 """What SPZ rounds to. Rounding first keeps the order of splats the same once they are saved."""
 
@@ -61,7 +58,8 @@ def refit(
     in_view[project_in_order(splats, lens_of(camera))[2]] = True
     splats, others = _registered(splats[in_view], camera, target), splats[~in_view]
     if tone.any():
-        seen, depths = _surfaces(splats, camera)
+        blend = Blend.of(splats, camera)
+        seen, depths = blend.picture(splats.colours), blend.fronts(-splats.means[:, 2])
         tone = carried_on(resize(tone, camera.size), seen, judged)
         splats = concatenate([splats, specks(tone, seen, depths, camera, budget)])
     splats, free, reached = _recoloured(_as_saved(splats), camera, target, judged)
@@ -76,9 +74,11 @@ def _recoloured(
     """With those that may also be moved, and the similarity reached."""
     blend = Blend.of(splats, camera)
     cover = np.maximum(blend.picture(np.ones_like(splats.colours)), 1e-3)
-    counted = np.dstack([judged.astype(np.float32)] * 3)
+    counted = cv2.merge([judged.astype(np.float32)] * 3)
     showing = blend.shares(counted)
-    leeway = _leeway(splats, camera, judged, showing[:, 0])[:, None].astype(np.float32)
+    leeway = (
+        _leeway(splats, camera, judged, showing[:, 0]).astype(np.float32).repeat(3).reshape(-1, 3)
+    )
     low, high = (splats.colours - leeway).clip(0), (splats.colours + leeway).clip(None, 1)
     steps = 1 / (showing + DAMPING)
     core, reached = shrink(judged, 3), -1.0
@@ -99,27 +99,15 @@ def _as_saved(splats: Gaussians) -> Gaussians:
     return replace(splats, means=np.rint(splats.means / POSITION_STEP) * POSITION_STEP)
 
 
-def _surfaces(splats: Gaussians, camera: Camera) -> tuple[Picture, Array]:
-    """The picture, and at each pixel the depth of the front of the surface that mostly shows."""
-    blend = Blend.of(splats, camera)
-    depths = -splats.means[blend.owners, 2]
-    main, front = np.full((2, np.prod(camera.size)), np.inf, np.float32)
-    strong = blend.weights > MAIN_WEIGHT
-    np.minimum.at(main, blend.pixels[strong], depths[strong])
-    same = depths > (1 - SAME_SURFACE) * main[blend.pixels]
-    np.minimum.at(front, blend.pixels[same], depths[same])
-    return blend.picture(splats.colours), front.reshape(camera.size[::-1])
-
-
 def _leeway(splats: Gaussians, camera: Camera, judged: Mask, showing: Array) -> Array:
     """How far each colour may change. `showing` is how many pixels' worth of each is seen.
 
     Large splats, and those mostly hidden, would show their change as a stain from elsewhere.
     """
-    pixels, depths = camera.project(splats.means)
+    pixels, depths = _in_picture(splats, camera)
     centred = sample(np.pad(judged, 1).astype(np.float32), pixels + 1) > 0.1
-    widths = np.abs(splats.axes[:, :2]).sum(axis=2).clip(1e-9).prod(axis=1)
-    areas = widths * np.square(camera.focal / depths.clip(0.1))
+    across, up = (np.abs(splats.axes[:, axis].T).sum(axis=0).clip(1e-9) for axis in (0, 1))
+    areas = across * up * np.square(camera.focal / depths.clip(0.1))
     return np.asarray(
         centred * np.square(1.5 * showing / areas).clip(0, 1) / np.maximum(1, areas / 6)
     )
@@ -127,18 +115,26 @@ def _leeway(splats: Gaussians, camera: Camera, judged: Mask, showing: Array) -> 
 
 def _registered(splats: Gaussians, camera: Camera, target: Picture) -> Gaussians:
     """Nearer splats overlap further ones, which shifts a surface's picture. This shifts it back."""
-    pixels, depths = camera.project(splats.means)
-    pixels = pixels.astype(np.float32)
+    pixels, depths = _in_picture(splats, camera)
     # Drawn with its place for a colour, each splat tells every pixel where its paint came from.
-    places = np.column_stack([(pixels / camera.size + 1).clip(0, 3) / 3, np.zeros(len(splats))])
+    places = np.zeros_like(splats.colours)
+    for axis, side in enumerate(camera.size):
+        places[:, axis] = (pixels[:, axis] / side + 1).clip(0, 3) / 3
     frame = render(replace(splats, colours=places), camera)
-    shown = (3 * frame.colour[..., :2] / np.maximum(frame.alpha, 1e-3)[..., None] - 1) * camera.size
-    rows, columns = np.indices(target.shape[:2], np.float32) + 0.5
-    shifts = (np.dstack([columns, rows]) - shown).clip(-MOST_SHIFT, MOST_SHIFT)
-    edges = np.abs(cv2.Laplacian(lightness(target), cv2.CV_32F))[..., None] + 1e-3
-    shifts = blur(shifts * edges, SHIFT_BLUR) / blur(edges, SHIFT_BLUR)[..., None]
-    inset = np.minimum(pixels, camera.size - pixels).min(axis=1)
-    moved = np.flatnonzero((depths > 0) & (inset > -2))
+    edges = np.abs(cv2.Laplacian(lightness(target), cv2.CV_32F)) + 1e-3
+    cover, all_edges = np.maximum(frame.alpha, 1e-3), blur(edges, SHIFT_BLUR)
+    moved = ((pixels.T > -2) & (np.add(camera.size, 2)[:, None] > pixels.T)).all(0) & (depths > 0)
     means = splats.means.copy()
-    means[moved, :2] -= sample(shifts, pixels[moved]) * [1, -1] * depths[moved, None] / camera.focal
+    for axis, centres in enumerate(np.indices(cover.shape, np.float32, sparse=True)[::-1]):
+        shown = (3 * frame.colour[..., axis] / cover - 1) * camera.size[axis]
+        shifts = blur((centres + 0.5 - shown).clip(-MOST_SHIFT, MOST_SHIFT) * edges, SHIFT_BLUR)
+        metres = sample(shifts / all_edges, pixels) * depths / camera.focal
+        means[:, axis] -= moved * metres * (-1) ** axis
     return replace(splats, means=means)
+
+
+def _in_picture(splats: Gaussians, camera: Camera) -> tuple[Array, Array]:
+    """Pixels and depths, for a panel's camera, which looks along -Z."""
+    x, y, z = (splats.means[:, axis] - float(camera.eye[axis]) for axis in range(3))
+    zoom, (left, top) = float(camera.focal) / np.maximum(-z, 1e-6), map(float, camera.principal)
+    return np.stack([left + x * zoom, top - y * zoom]).T, -z

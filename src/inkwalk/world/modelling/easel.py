@@ -116,14 +116,14 @@ class Easel:
         """Four corners, anticlockwise from the bottom left, with `depth` of room behind them."""
         quad = np.asarray(corners, float)
         placed = self.placed(quad)
-        normal = surfaces.quad_normals(placed[None])
-        sideways = abs(normal[0] @ self._placing[:3, 0]) > 0.6 * self.scale
+        normal = surfaces.quad_normal(placed)
+        sideways = abs(normal @ self._placing[:3, 0]) > 0.6 * self.scale
         settings = (self.pen, self.coarse, depth * self.scale, sideways)
-        if depth > THIN and not self.faces_an_eye(placed[:1], normal)[0]:
+        if depth > THIN and not self.faces_an_eye(placed[:1], normal[None])[0]:
             return
         self._faces[stuff].append(np.concatenate([placed.ravel(), self.hazed(colour), settings]))
         if ink:
-            proud = quad + 0.5 * self.pen * surfaces.quad_normals(quad[None])
+            proud = quad + 0.5 * self.pen * surfaces.quad_normal(quad)
             self.line(proud[[0, 1, 2, 3, 0]], ink, self.ink_on(colour))
 
     def splats(self) -> Gaussians:

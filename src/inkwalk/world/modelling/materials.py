@@ -1,6 +1,7 @@
 """What invented things are made of: the panel's pen, its paints and its textures."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import cv2
@@ -15,6 +16,7 @@ from inkwalk.ink.rasters import (
     Tint,
     as_picture,
     blur,
+    box_round,
     grow,
     lightness,
     mix,
@@ -83,7 +85,11 @@ class Materials:
     grains: dict[Stuff, Grain] = field(default_factory=dict)
 
     def paint(self, name: Paint) -> Tint:
-        return self.nearest(np.array(USUAL_PAINTS[name]))
+        return self._named_paints[name]
+
+    @cached_property
+    def _named_paints(self) -> dict[Paint, Tint]:
+        return {name: self.nearest(np.array(usual)) for name, usual in USUAL_PAINTS.items()}
 
     def nearest(self, colour: Tint) -> Tint:
         """The artist's paint that is most like `colour`, brought halfway to its lightness."""
@@ -115,7 +121,7 @@ class Materials:
     def grain(self, stuff: Stuff) -> Grain | None:
         return self.grains.get(stuff)
 
-    @property
+    @cached_property
     def hatching(self) -> Grain:
         return ruled_grain(20 * self.pen, 16 * self.pen, 1.0, 0.8 * self.pen, 0.4, 4)
 
@@ -133,7 +139,7 @@ class _Sample:
 
 def find_materials(site: Site, background: Background) -> Materials:
     drawing, style = site.drawing, site.style
-    picture = as_picture(drawing.image)
+    picture = drawing.picture
     plants = [cutout.mask for cutout in drawing.cutouts if cutout.kind == "plant"]
     own = _Sample(picture, union(plants, background.plain), drawing.classes, 1.0)
     samples = [own, *(_borrow(scene, drawing.span) for scene in drawing.borrowed[:2])]
@@ -142,7 +148,8 @@ def find_materials(site: Site, background: Background) -> Materials:
     ink, width, straight = _measure_pen(picture, art, style)
 
     tones = (lightness(picture) - lightness(style.ink)) / lightness(style.paper - style.ink)
-    grey = shrink((blur(tones, 1.5) > 0.2) & (blur(tones, 1.5) < 0.9), 5)
+    softened = blur(tones, 1.5)
+    grey = shrink((softened > 0.2) & (softened < 0.9), 5)
     line_art = style.monochrome and bool(grey[art].mean() < TONED)
     inked, solid = (tones < 0.6)[art].mean(), shrink(tones < 0.4, 5)[art].mean()
     sparse = line_art and bool(inked < SPARSE[0] and solid < SPARSE[1])
@@ -156,7 +163,7 @@ def find_materials(site: Site, background: Background) -> Materials:
     for stuff, name, boldest in sources:
         best = _best(samples, name)
         mask = best.where(name)
-        if stuff == "wall":
+        if stuff == "wall" and mask.any():
             mask &= ~grow(_outlines(best.picture), 3)
         grain = find_grain(best.picture, mask, pixel, 0 if style.monochrome else boldest)
         if grain and grain.density > BARE:
@@ -169,7 +176,8 @@ def find_materials(site: Site, background: Background) -> Materials:
         grains["stone"], grains["wood"] = stone, stone.upright()
 
     leafy = _best(samples, "plant")
-    leaves = blur(leafy.picture, 1.0)[leafy.where("plant")]
+    box = box_round(leafy.where("plant"), 4)
+    leaves = blur(leafy.picture[box], 1.0)[leafy.where("plant")[box]]
     leaves = leaves[leaves[:, 2] < leaves[:, :2].max(axis=1) - 0.03]
     foliage = foliage_tints(leaves if len(leaves) > LEAST_SAMPLE * art.size else None, style)
     hues = foliage - lightness(foliage)[:, None]

@@ -37,7 +37,7 @@ class Model(Easel):
     def slab(self, corners: ArrayLike, colour: Tint, thickness: float = 0.05) -> None:
         """A sloping board, such as one side of a roof."""
         quad = np.asarray(corners, float)
-        quad = quad if surfaces.quad_normals(quad[None])[0, 1] > 0 else quad[[1, 0, 3, 2]]
+        quad = quad if surfaces.quad_normal(quad)[1] > 0 else quad[[1, 0, 3, 2]]
         below = quad[[3, 0, 3, 0, 2, 1, 2, 1]]
         self.solid(below + np.outer(BOX_CORNERS[:, 1] - 0.5, [0, thickness, 0]), colour, "stone")
 

@@ -4,6 +4,8 @@ Renderers sort splats by their centres. So a broad splat lies behind its surface
 size, where it cannot cover the lines and marks that are drawn on that surface.
 """
 
+import math
+
 import numpy as np
 from jaxtyping import Float
 
@@ -22,6 +24,7 @@ SIGMA = 0.72
 """Of a cell, for a surface that nothing shows through."""
 EDGE_SIGMA = 0.52
 LIGHT = unit(np.array([-0.5, 0.75, 0.42]))
+WAVES = np.random.default_rng(1).normal(size=(3, 9)).astype(np.float32)
 
 
 def on_quads(quads: Quads, shares: Array) -> tuple[Positions, Positions, Positions]:
@@ -39,6 +42,13 @@ def quad_sizes(quads: Quads) -> Array:
 
 def quad_normals(quads: Quads) -> Positions:
     return unit(np.cross(quads[:, 2] - quads[:, 0], quads[:, 3] - quads[:, 1]))
+
+
+def quad_normal(quad: Float[Array, "4 3"]) -> Float[Array, "3"]:
+    """For a single quad, on which `quad_normals` would take ten times as long."""
+    (a, b, c), (x, y, z) = (quad[2:] - quad[:2]).tolist()
+    normal = b * z - c * y, c * x - a * z, a * y - b * x
+    return np.array(normal) / max(math.hypot(*normal), 1e-20)
 
 
 def filled(quads: Quads, colours: Tints, finest: Array, widest: Array, depths: Array) -> Gaussians:
@@ -139,6 +149,6 @@ def buried_ink(
 
 def sway(points: Positions, size: float) -> Positions:
     """A smooth field of offsets of about unit length, which change over about `size`."""
-    waves = np.random.default_rng(1).normal(size=(3, 9)).astype(np.float32) * (2.2 / size)
+    waves = WAVES * (2.2 / size)
     swings = np.sin(points.astype(np.float32) @ waves + np.arange(9, dtype=np.float32))
     return np.asarray((swings[:, :3] + swings[:, 3:6] + swings[:, 6:]) / 2)

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
-from itertools import chain
 
 import cv2
 import numpy as np
@@ -16,21 +15,17 @@ from inkwalk.ink.rasters import (
     Points,
     Positions,
     blur,
+    box_round,
     lightness,
     resize,
-    strongest,
 )
 from inkwalk.splats import Gaussians, patches
+from inkwalk.world.painting.cells import RUN, RUN_MIDDLE, SINGLE, Level, choose, pyramid_of
 
 FINE_SIGMA = 0.58
 """Of a pixel: as sharp as splats can be and still close into a surface."""
 COARSE_SIGMA = 0.7
 """Of a block. Gaps between large splats would show, so they overlap more."""
-RUN = 3
-"""Along a line, one dab stands for this many cells."""
-RUN_LEVELS = 3
-RUN_LENIENCY = 2.2
-"""An error along a line reads as a brush stroke, so more of it is allowed."""
 TOLERANCES = 0.022 * 1.2 ** np.arange(24)
 """Colour errors to try in turn until the budget is met. The first is invisible."""
 
@@ -53,7 +48,7 @@ class Dabs:
         return len(self.centres)
 
     def __getitem__(self, chosen: Bool[Array, " points"]) -> "Dabs":
-        return Dabs(*(getattr(self, part.name)[chosen] for part in fields(self)))
+        return Dabs(*(getattr(self, part.name).compress(chosen, 0) for part in fields(self)))
 
     def moved(self, offset: tuple[float, float]) -> "Dabs":
         return replace(self, centres=self.centres + np.array(offset, np.float32))
@@ -67,21 +62,6 @@ class Dabs:
         return patches(means, along, across, self.colours, opacities)
 
 
-@dataclass(frozen=True)
-class _Level:
-    cell: int
-    colours: Picture
-    covered: Plane
-    error: Plane
-    """What is lost by painting a cell with one dab."""
-    run_error: Plane
-    """What is lost by painting a tile of RUN x RUN cells with RUN long dabs."""
-    heading: Plane
-    """The direction of the lines at each cell."""
-    upright: Mask
-    """Whether a tile's lines run more down than across."""
-
-
 def paint(
     picture: Picture, mask: Mask, budget: int, levels: int = 5, care: Plane | float = 1.0
 ) -> Dabs:
@@ -90,24 +70,23 @@ def paint(
     The largest dab spans 2 ** (levels - 1) pixels.
     """
     unit = RUN * 2 ** (levels - 1)
-    left, top, width, height = cv2.boundingRect(mask.astype(np.uint8))
-    left, top, right, bottom = max(0, left - 4), max(0, top - 4), left + width, top + height
-    box = np.s_[top : bottom + 4, left : right + 4]
+    box = box_round(mask, 4)
     picture, care, mask = picture[box], np.broadcast_to(care, mask.shape)[box], mask[box]
-    margin = ((0, -mask.shape[0] % unit), (0, -mask.shape[1] % unit))
-    picture = np.pad(picture.astype(np.float32), (*margin, (0, 0)), "edge")
-    care = np.pad(care.astype(np.float32), margin, "edge")
-    cover = np.pad(mask, margin).astype(np.float32)
-    pyramid = [_level(picture, cover, care, 2**level) for level in reversed(range(levels))]
+    margin = (0, -mask.shape[0] % unit, 0, -mask.shape[1] % unit)
+    picture, care = (
+        cv2.copyMakeBorder(part.astype(np.float32, copy=False), *margin, cv2.BORDER_REPLICATE)
+        for part in (picture, care)
+    )
+    cover = cv2.copyMakeBorder(mask.astype(np.float32), *margin, cv2.BORDER_CONSTANT)
+    pyramid = pyramid_of(picture, cover, care, levels)
 
     def fits(tolerance: float) -> bool:
-        return sum(map(np.count_nonzero, chain(*_choose(pyramid, tolerance)))) <= budget
+        return choose(pyramid, tolerance)[0] <= budget
 
     step = 0 if fits(TOLERANCES[0]) else bisect_left(TOLERANCES[:-1], True, 1, key=fits)
-    chosen = _choose(pyramid, TOLERANCES[step])
-    parts = [_dabs(level, *masks) for level, masks in zip(pyramid, chosen, strict=True)][::-1]
+    parts = list(map(_dabs, pyramid, choose(pyramid, TOLERANCES[step])[1]))[::-1]
     dabs = Dabs(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(Dabs)))
-    return dabs.moved((left, top))
+    return dabs.moved((box[1].start, box[0].start))
 
 
 def care_for(picture: Picture) -> Plane:
@@ -136,90 +115,21 @@ def wash(picture: Picture, mask: Mask, cell: int) -> Dabs:
     return Dabs(centres, along, across, colours, np.full(len(rows), 2.5 * cell))
 
 
-def _heading(shape: Plane) -> tuple[Plane, Plane]:
-    """The direction of the lines at each pixel, and by how much they are upright."""
-    dx, dy = cv2.Sobel(shape, cv2.CV_32F, 1, 0), cv2.Sobel(shape, cv2.CV_32F, 0, 1)
-    lean, skew = blur(dx * dx - dy * dy, 1.2), blur(2 * dx * dy, 1.2)
-    return 0.5 * np.arctan2(skew, lean) + np.float32(np.pi / 2), lean
-
-
-def _pool(values: Plane, cell: int) -> Plane:
-    return cv2.dilate(values, np.ones((cell, cell), np.uint8), anchor=(0, 0))[::cell, ::cell]
-
-
-def _level(picture: Picture, cover: Plane, care: Plane, cell: int) -> _Level:
-    full = cover.shape[::-1]
-    size = (full[0] // cell, full[1] // cell)
-    colours, covered, error = picture, cover, np.zeros_like(cover)
-    if cell > 1:
-        colours, covered = resize(picture, size), resize(cover, size)
-        error = _pool(strongest(picture - resize(colours, full)) * care * cover, cell)
-        error = np.maximum(error, 0.5 * cv2.dilate(error, np.ones((3, 3))))
-        # A large dab would spill over the mask's edge.
-        reach = np.ones((3, 3) if cell > 2 else (1, 1))
-        error[cv2.erode(covered, reach) < 0.99] = np.inf
-    if cell >= 2**RUN_LEVELS:
-        never = np.full((size[1] // RUN, size[0] // RUN), np.inf, np.float32)
-        return _Level(cell, colours, covered, error, never, np.zeros_like(error), never < 0)
-    heading, upright, change = _lines(colours, covered)
-    run_error = _pool(change * resize(care, size), RUN) / RUN_LENIENCY
-    return _Level(cell, colours, covered, error, run_error, heading, upright)
-
-
-def _lines(colours: Picture, covered: Plane) -> tuple[Plane, Mask, Plane]:
-    """The heading of lines, the tiles where they are upright, and how colour changes along them."""
-    shape = cv2.cvtColor(colours, cv2.COLOR_RGB2GRAY) + covered
-    heading, lean = _heading(shape)
-    upright = resize(lean, (lean.shape[1] // RUN, lean.shape[0] // RUN)) > 0
-    layers = cv2.merge([colours, covered])
-    rows, columns = np.indices(shape.shape, np.float32)
-    step_x, step_y = 1.6 * np.cos(heading), 1.6 * np.sin(heading)
-    ends = [
-        cv2.remap(layers, columns + way * step_x, rows + way * step_y, cv2.INTER_LINEAR)
-        for way in (-1, 1)
-    ]
-    return heading, upright, strongest(cv2.max(*(cv2.absdiff(end, layers) for end in ends)))
-
-
-def _enlarge(mask: Mask, times: int) -> Mask:
-    return mask.repeat(times, axis=0).repeat(times, axis=1)
-
-
-def _choose(pyramid: list[_Level], tolerance: float) -> list[tuple[Mask, Mask]]:
-    """At each level, coarse to fine, the cells painted singly and the middles of runs."""
-    chosen = []
-    todo = np.ones(pyramid[0].error.shape, bool)
-    for level in pyramid:
-        here = todo & (level.error <= tolerance) & (level.covered > 0.5)
-        in_run = _enlarge(level.run_error <= tolerance, RUN)
-        upright = _enlarge(level.upright, RUN)
-        runs = np.zeros_like(here)
-        across = here[:, 0::RUN] & here[:, 1::RUN] & here[:, 2::RUN]
-        across &= (in_run & ~upright)[:, 1::RUN]
-        down = here[0::RUN] & here[1::RUN] & here[2::RUN] & (in_run & upright)[1::RUN]
-        runs[:, 1::RUN] |= across
-        runs[1::RUN] |= down
-        chosen.append((here & ~across.repeat(RUN, axis=1) & ~down.repeat(RUN, axis=0), runs))
-        if level.cell > 1:
-            todo = _enlarge(todo & ~here, 2)
-    return chosen
-
-
-def _dabs(level: _Level, singles: Mask, runs: Mask) -> Dabs:
-    rows, columns = np.nonzero(singles | runs)
-    long = runs[rows, columns]
-    heading = level.heading[rows, columns]
-    tangent = np.column_stack([np.cos(heading), np.sin(heading)])
-    normal = np.column_stack([-tangent[:, 1], tangent[:, 0]])
+def _dabs(level: Level, fates: Array) -> Dabs:
+    at = np.flatnonzero(fates >= SINGLE)
+    long = fates.take(at) == RUN_MIDDLE
+    heading = 0.5 * np.arctan2(level.skew.take(at), level.lean.take(at)) + np.float32(np.pi / 2)
+    x, y = np.cos(heading), np.sin(heading)
     sigma = level.cell * (FINE_SIGMA if level.cell <= 2 else COARSE_SIGMA)
     # Slanting runs are further apart along their line, and closer together across it.
-    slant = np.abs(tangent).max(axis=1)
-    length = np.where(long, RUN / slant, 1.15)[:, None]
-    width = np.where(long, np.sqrt(slant), 0.95)[:, None]
+    slant = np.maximum(np.abs(x), np.abs(y))
+    length = sigma * np.where(long, RUN / slant, 1.15)
+    width = sigma * np.where(long, np.sqrt(slant), 0.95)
+    cells = np.stack(np.divmod(at, fates.shape[1])[::-1], axis=1, dtype=np.float32)
     return Dabs(
-        ((np.column_stack([columns, rows]) + 0.5) * level.cell).astype(np.float32),
-        (sigma * length * tangent).astype(np.float32),
-        (sigma * width * normal).astype(np.float32),
-        level.colours[rows, columns],
-        np.full(len(rows), level.cell, np.float32),
+        (cells + 0.5) * level.cell,
+        np.column_stack([length * x, length * y]),
+        np.column_stack([-width * y, width * x]),
+        level.colours.reshape(-1, 3).take(at, axis=0),
+        np.full(len(at), level.cell, np.float32),
     )

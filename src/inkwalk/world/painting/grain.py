@@ -1,11 +1,12 @@
 """The artist's own strokes, lifted off a surface so that they can be laid on any other."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
 from jaxtyping import Float
-from scipy import ndimage
+from scipy.spatial.distance import cdist
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.ink.inpaint import spread
@@ -13,6 +14,7 @@ from inkwalk.ink.rasters import (
     Picture,
     Points,
     blur,
+    box_round,
     depth_inside,
     lightness,
     mix,
@@ -49,10 +51,15 @@ class Grain:
     """Padded with marks of no length."""
     spacing: float
 
+    @cached_property
+    def counts(self) -> Array:
+        """How many marks each stamp holds."""
+        return np.asarray(self.stamps[..., ALONG].any(axis=2).sum(axis=1))
+
     @property
     def density(self) -> float:
         """Marks to a square metre."""
-        return float(self.stamps[..., ALONG].any(axis=2).sum(axis=1).mean() / self.spacing**2)
+        return float(self.counts.mean() / self.spacing**2)
 
     def upright(self) -> "Grain":
         """Turned so that most strokes run along y, as they do on bark and boards."""
@@ -74,7 +81,7 @@ class Grain:
     def stamped(self, densities: Array, rng: np.random.Generator) -> tuple[Array, Marks]:
         """A random stamp for each of `densities`, thinned to it, and whose each mark is."""
         chosen = rng.integers(len(self.stamps), size=len(densities))
-        held = self.stamps[..., ALONG].any(axis=2).sum(axis=1)[chosen]
+        held = self.counts[chosen]
         wanted = densities * self.spacing**2 + rng.random(len(chosen))
         owners, places = runs(np.minimum(held, wanted).astype(np.intp))
         return owners, self.stamps[chosen[owners], places]
@@ -126,14 +133,15 @@ def find_grain(picture: Picture, mask: Mask, pixel: float, boldest_touch: float)
     if np.count_nonzero(room > STAMP_RADII[0]) < 4 * STAMPS:
         return None
     radius = float(np.clip(np.quantile(room[room > STAMP_RADII[0]], 0.8), *STAMP_RADII))
-    box = ndimage.find_objects((room > 2).astype(np.uint8))[0]
+    box = box_round(room > 2)
     room, rng = room[box], np.random.default_rng(0)
     marks, worth = _lift_marks(picture[box], room > 2, boldest_touch)
     # Partly shuffled, or a thinned stamp would keep only its harshest marks.
     order = np.argsort(-np.sqrt(worth) * rng.random(len(worth)))
     marks, worth = marks[order], worth[order]
-    middles = rng.choice(np.argwhere(room >= radius), STAMPS)[:, ::-1]
-    distances = np.linalg.norm(marks[None, :, CENTRE] - middles[:, None], axis=2)
+    chosen = rng.choice(np.flatnonzero(room >= radius), STAMPS)
+    middles = np.column_stack(np.unravel_index(chosen, room.shape)[::-1])
+    distances = cdist(middles, marks[:, CENTRE])
     members = distances < radius * rng.uniform(0.88, 1.12, len(marks))
     ranked = np.argsort(members @ worth)[round(TYPICAL[0] * STAMPS) : round(TYPICAL[1] * STAMPS)]
     stamps = np.zeros((len(ranked), MOST_MARKS, 10), np.float32)
@@ -152,7 +160,7 @@ def _lift_marks(picture: Picture, mask: Mask, boldest_touch: float) -> tuple[Mar
     light, negative = lift_lines(1 - picture, care, count // 3)
     light = replace(light, colours=1 - light.colours)
     # Lifting pale lines from between dark ones would leave the paper no whiter than the hatching.
-    paint = blur(mix(rest, 1 - negative, 0.25), 2.0)
+    paint = blur(cv2.addWeighted(rest, 0.75, negative, -0.25, 0.25), 2.0)
     small = (max(2, mask.shape[1] // 8), max(2, mask.shape[0] // 8))
     wash = blur(spread(resize(paint, small), resize(mask, small) > 0.5), 2.5)
     touches = _touches(paint, resize(wash, mask.shape[::-1]), mask, boldest_touch)

@@ -5,7 +5,7 @@ import numpy as np
 from skimage.morphology import skeletonize
 
 from inkwalk.arrays import Array, Mask
-from inkwalk.ink.rasters import Picture, Plane, blur, mix
+from inkwalk.ink.rasters import Picture, Plane, blur, mix, overlaid
 from inkwalk.world.painting.dabs import Dabs
 
 WIDEST_LINE = 5
@@ -54,7 +54,7 @@ def lift_lines(picture: Picture, care: Plane, count: int) -> tuple[Dabs, Picture
     lifted = np.zeros(inked.shape, np.uint8)
     lifted[rows, columns] = 1
     share = 0.85 * blur(cv2.dilate(lifted, brush), 0.8)
-    return strokes, mix(picture, fills, share[..., None])
+    return strokes, overlaid(picture, fills, share)
 
 
 def _straight_pieces(rows: Array, columns: Array, shape: tuple[int, ...]) -> Array:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from inkwalk.arrays import Array
 from inkwalk.ink.rasters import Points, Positions, Tint, mottle
-from inkwalk.splats import Gaussians, concatenate, discs, unit
+from inkwalk.splats import Gaussians, concatenate
 from inkwalk.world.painting.dabs import Surface, paint
 from inkwalk.world.survey.style import Style
 
@@ -21,10 +21,18 @@ def strokes(
     starts: Positions, ends: Positions, widths: Array | float, colours: Array, opacity: float = 1.0
 ) -> Gaussians:
     """Short pieces of line, round in section so that they show from every side."""
-    along = ends - starts
-    across = discs(starts + along / 2, along + 1e-7, np.multiply(widths, 0.36), colours, opacity)
-    axes = np.dstack([across.axes[..., :2], 0.62 * along + 1e-5 * unit(along + 1e-7)])
-    return Gaussians(across.means, axes, across.colours, across.opacities)
+    along = (ends - starts).T
+    lengths = np.sqrt(np.square(along + 1e-7).sum(axis=0))
+    x, y, z = way = (along + 1e-7) / lengths
+    # Two directions square to `way`, as in Duff et al., "Building an Orthonormal Basis, Revisited".
+    sign = np.copysign(1, z)
+    lean, radii = -1 / (sign + z), np.multiply(widths, 0.36)
+    axes = np.empty((len(starts), 3, 3), np.float32)
+    axes.T[0] = radii * np.array([1 + sign * x * x * lean, sign * x * y * lean, -sign * x])
+    axes.T[1] = radii * np.array([x * y * lean, sign + y * y * lean, -y])
+    axes.T[2] = 0.62 * along + 1e-5 * way
+    painted = np.array(np.broadcast_to(colours, starts.shape))
+    return Gaussians((starts + ends) / 2, axes, painted, np.full(len(starts), opacity))
 
 
 def resample(path: Array, step: float) -> Array:

@@ -8,6 +8,7 @@ from inkwalk.splats import unit
 from inkwalk.splats.gaussians import even_directions
 from inkwalk.world.modelling.foliage import Leafage, crown
 from inkwalk.world.modelling.model import Model
+from inkwalk.world.modelling.surfaces import quad_normal
 from inkwalk.world.props.trees import UP, level
 
 CREASE = 0.55
@@ -23,23 +24,24 @@ def rock(model: Model, size: float = 0.55, facets: int = 15) -> None:
     points = size * (corners + 0.3 * UP) * rng.uniform((0.9, 0.7, 0.7), (1.05, 1.05, 0.9))
     hull = ConvexHull(points)
     normals = hull.equations[:, :3]
-    for face, neighbours, normal in zip(hull.simplices, hull.neighbors, normals, strict=True):
+    for triangle, normal in zip(points[hull.simplices], normals, strict=True):
         if normal[1] > -0.9:
-            a, b, c = points[face]
-            order = [a, b, c, c] if np.cross(b - a, c - a) @ normal > 0 else [a, c, b, b]
-            model.face(order, colour, "stone", 0, 0.3 * size)
-        for opposite, other in enumerate(normals[neighbours]):
-            bend = np.arccos(np.clip(normal @ other, -1, 1))
-            if bend > CREASE and tuple(normal) > tuple(other):
-                edge = points[np.delete(face, opposite)] + 0.5 * model.pen * unit(normal + other)
-                kink = (
-                    edge.mean(axis=0)
-                    + rng.normal(0, 0.02 * size, 3)
-                    + 0.02 * size * (normal + other)
-                )
-                strength = np.interp(bend, (CREASE, 1.1), (0.3, 1.0))
-                ink = mix(colour, model.materials.ink, np.sqrt(strength))
-                model.line([edge[0], kink, edge[1]], strength, ink)
+            quad = triangle[[0, 1, 2, 2]]
+            quad = quad if quad_normal(quad) @ normal > 0 else triangle[[0, 2, 1, 1]]
+            model.face(quad, colour, "stone", 0, 0.3 * size)
+    bends = np.arccos(np.einsum("fi,fni->fn", normals, normals[hull.neighbors]).clip(-1, 1))
+    is_first = np.arange(len(normals))[:, None] < hull.neighbors
+    faces, opposite = np.nonzero((bends > CREASE) & is_first)
+    outwards = normals[faces] + normals[hull.neighbors[faces, opposite]]
+    start, end = (
+        points[hull.simplices[faces, (opposite + step) % 3]] + 0.5 * model.pen * unit(outwards)
+        for step in (1, 2)
+    )
+    kink = (start + end) / 2 + rng.normal(0, 0.02 * size, start.shape) + 0.02 * size * outwards
+    strength = np.interp(bends[faces, opposite], (CREASE, 1.1), (0.3, 1.0))
+    ink = mix(colour, model.materials.ink, np.sqrt(strength)[:, None])
+    for corner in (start, end):
+        model.lines(np.hstack([corner, kink]), strength, ink)
 
 
 def log(

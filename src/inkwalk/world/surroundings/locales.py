@@ -3,6 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import cv2
+import numpy as np
+
 from inkwalk.ink.rasters import lightness
 from inkwalk.world.modelling.materials import Materials
 from inkwalk.world.props.fences import Edge
@@ -220,7 +223,10 @@ def _guessed(site: Site) -> Outdoors:
     drawing, style = site.drawing, site.style
     wall = drawing.shown & (drawing.share("wall", "ceiling") > 0.5)
     plants = float(drawing.classes["plant"].mean())
-    built = wall.mean() > max(BUILT_UP, 2 * plants) and drawing.image[wall].std(axis=0).max() > 25
+    built = (
+        wall.mean() > max(BUILT_UP, 2 * plants)
+        and cv2.meanStdDev(drawing.image, mask=wall.view(np.uint8))[1].max() > 25
+    )
     if plants > WOODED:
         return _FOREST
     if style.grassy:

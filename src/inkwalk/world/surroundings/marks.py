@@ -7,12 +7,14 @@ import numpy as np
 from scipy import ndimage
 
 from inkwalk.arrays import Array
+from inkwalk.comic.masks import filled
 from inkwalk.ink.rasters import (
     Points,
     as_picture,
     grow,
     mix,
     mottle,
+    off_edge,
     ramp,
     resize,
     shrink,
@@ -121,8 +123,8 @@ def _lone_marks(floor: Floor, rng: np.random.Generator) -> list[Gaussians]:
     fills = cv2.medianBlur(np.ascontiguousarray(background.ground[::4, ::4]), 13)
     ground = shrink(view.ground_mask(), 6) & background.plain
     marked = ground & (strongest(picture - resize(as_picture(fills), view.size)) > MARK_CONTRAST)
-    labels, _ = ndimage.label(ndimage.binary_fill_holes(grow(marked, 1.5)))
-    interior = shrink(np.pad(ground, 1), 2)[1:-1, 1:-1]
+    labels, _ = ndimage.label(filled(grow(marked, 1.5)))
+    interior = off_edge(ground, 2)
     stamps = []
     for index, box in enumerate(ndimage.find_objects(labels), 1):
         mask = labels[box] == index
@@ -134,7 +136,7 @@ def _lone_marks(floor: Floor, rng: np.random.Generator) -> list[Gaussians]:
     stamps = sorted(stamps, key=lambda stamp: -stamp[0])[:MOST_STAMPS]
     for _, box, mask, pixel in stamps:
         resizing = np.diag([pixel, pixel, 1.6 * pixel, 1])
-        dabs = paint(picture[box], shrink(np.pad(mask, 1), 1)[1:-1, 1:-1], 160, levels=3)
+        dabs = paint(picture[box], off_edge(mask, 1), 160, levels=3)
         dabs = dabs.moved((-mask.shape[1] / 2, -mask.shape[0] / 2))
         stamp = dabs.lay(lambda points, _: on_ground(points)).transformed(resizing)
         for x, z in scatter(site, min(90, STAMP_BUDGET // len(stamps) // (len(dabs) + 1) + 1), rng):

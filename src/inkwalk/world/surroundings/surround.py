@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from inkwalk.ink.rasters import strongest
 from inkwalk.schema.stagecraft import Block
 from inkwalk.splats import Gaussians, concatenate
 from inkwalk.world.drawn.background import Background
@@ -69,7 +70,7 @@ def surround(
         if excess <= 1:
             break
         thrift = min(MOST_THRIFT, 1.05 * thrift * excess)
-    apart = [things[~plot.shows(things.means, 1.5 * np.abs(things.axes[:, 0]).max(axis=1))]]
+    apart = [things[~plot.shows(things.means, 1.5 * strongest(things.axes[:, 0]))]]
     flat = [marks.shadows(floor, plot.shadows, rng)] if plot.shadows else []
     if site.setting != "stage" or materials.sparse:
         spare -= sum(map(len, (*apart, *flat)))

@@ -11,13 +11,15 @@ from inkwalk.ink.rasters import (
     blur,
     connected_to,
     depth_inside,
+    flat_colour,
     lightness,
     mix,
     mottle,
+    overlaid,
     ramp,
     resize,
     shrink,
-    strongest,
+    unlikeness,
 )
 from inkwalk.splats import Gaussians, concatenate
 from inkwalk.world.drawn.background import SKY_TOLERANCE, Background
@@ -134,13 +136,20 @@ def _rectified(
 
     The margins are narrow and the scenery plain, so there a reflection does best.
     """
-    rows, columns = np.indices(size[::-1])
-    points = np.column_stack([columns.ravel(), rows.ravel()]) + 0.5
-    pixels = site.view.project(on_wall(points, np.zeros(len(points)))).reshape(*rows.shape, 2)
-    framed = ((pixels > 0) & (pixels < site.view.size)).all(axis=2)
-    x, y = cv2.split((pixels - 0.5).clip(-9999, 9999).astype(np.float32))
-    picture = np.where(background.sky[..., None], site.style.sky * 255, background.wall)
-    picture = blur(picture, 0.25 * site.view.size[0] / size[0])
+    # The wall is upright, so each of its columns is one of the picture's, scaled.
+    columns, rows = (np.arange(side, dtype=np.float32) + 0.5 for side in size)
+    top, next_down = (
+        site.view.project(on_wall(np.column_stack([columns, np.full(size[0], row)]), 0 * columns))
+        for row in (0, 1)
+    )
+    y = np.float32(top[:, 1]) + rows[:, None] * np.float32(next_down[:, 1] - top[:, 1])
+    x = np.tile(np.float32(top[:, 0]), (size[1], 1))
+    framed = (x > 0) & (x < site.view.size[0]) & (y > 0) & (y < site.view.size[1])
+    x, y = ((pixels - 0.5).clip(-9999, 9999) for pixels in (x, y))
+    sky = flat_colour(site.style.sky * 255 + 0.5, background.wall)
+    picture = blur(
+        overlaid(background.wall, sky, background.sky), 0.25 * site.view.size[0] / size[0]
+    )
     strip = cv2.remap(picture, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
     strip = strip.round().astype(np.uint8)
     plain, strays = (
@@ -183,7 +192,7 @@ def _cut_out(
     """Drops the sky, and inks the new edge."""
     mask = under
     if background.sky.any():
-        airy = blur(strongest(picture - site.style.sky) < 0.6 * SKY_TOLERANCE, 1.5) > 0.6
+        airy = blur(unlikeness(picture, site.style.sky) < 0.6 * SKY_TOLERANCE, 1.5) > 0.6
         lowest = np.zeros_like(under)
         lowest[-2:] = True
         mask = connected_to(~connected_to(airy | ~under, ~under), lowest)
@@ -191,6 +200,7 @@ def _cut_out(
         return picture, mask
     inward = depth_inside(under)
     pen = max(1.2, 0.014 * density)
-    picture = mix(picture, site.style.shade(picture, 0.3), (inward < 6 * pen)[..., None])
-    inked = mix(picture, site.style.ink, ramp(inward, pen + 1.5, pen)[..., None])
-    return inked.astype(np.float32), mask
+    edge = np.nonzero(inward < 6 * pen)
+    inks = ramp(inward[edge], pen + 1.5, pen)[:, None]
+    picture[edge] = mix(site.style.shade(picture[edge], 0.3), site.style.ink, inks)
+    return picture, mask

@@ -1,16 +1,20 @@
 """A scene at the size that the world is painted at, with its lines restored."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property, reduce
 
 import cv2
 import numpy as np
-from scipy import ndimage
 
 from inkwalk.arrays import Mask, Rgb
+from inkwalk.comic.masks import filled
 from inkwalk.comic.scene_types import Cutout, LayoutClass, Scene
 from inkwalk.ink.rasters import (
+    Picture,
     Plane,
+    as_picture,
     blur,
+    box_round,
     connected_to,
     grow,
     resize,
@@ -73,6 +77,10 @@ class Drawing:
     def size(self) -> tuple[int, int]:
         return self.image.shape[1], self.image.shape[0]
 
+    @cached_property
+    def picture(self) -> Picture:
+        return as_picture(self.image)
+
     @property
     def span(self) -> float:
         """The side of a square of the same area."""
@@ -90,7 +98,7 @@ class Drawing:
 
     def share(self, *names: LayoutClass) -> Plane:
         """The probability that each pixel is one of `names`."""
-        return np.asarray(sum(self.classes[name] for name in names))
+        return np.asarray(reduce(np.add, (self.classes[name] for name in names)))
 
     def guessed_feet(self) -> Plane:
         """`feet`, or else the layout head's rough idea of them."""
@@ -131,7 +139,7 @@ def prepare_drawing(scene: Scene, depth: Plane | None = None) -> Drawing:
     erased |= grow(union([actor.mask for actor in actors], erased), 1.3 * halo)
     for cutout in cutouts:
         if cutout.kind == "balloon":
-            erased |= grow(ndimage.binary_fill_holes(cutout.mask), halo)
+            erased |= grow(filled(cutout.mask), halo)
     classes = {name: resize(share, size) for name, share in scene.classes.items()}
     cutouts = [cutout for cutout in cutouts if cutout.kind != "balloon" and not cutout.lifted]
     marks = lone_marks(image, union([c.mask for c in cutouts], erased | ~inside), halo)
@@ -194,12 +202,17 @@ def _shadows(actors: list[Cutout], figures: Mask, inside: Mask) -> Mask:
 
 
 def _enlarged(cutout: Cutout, size: tuple[int, int], scale: float) -> Cutout:
-    return replace(cutout, mask=blur(resize(cutout.mask, size), 0.8 * scale) > 0.45)
+    rough, mask = resize(cutout.mask, size), np.zeros(size[::-1], bool)
+    box = box_round(rough > 0, round(4 * scale) + 2)
+    mask[box] = blur(rough[box], 0.8 * scale) > 0.45
+    return replace(cutout, mask=mask)
 
 
 def main_parts(mask: Mask) -> Mask:
     """Without the crumbs, which would float."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
+    box, kept = box_round(mask, 1), np.zeros(mask.shape, bool)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask[box].astype(np.uint8))
     areas = stats[:, cv2.CC_STAT_AREA].copy()
     areas[0] = 0
-    return np.asarray((areas > 0.06 * areas.max())[labels])
+    kept[box] = (areas > 0.06 * areas.max()).take(labels)
+    return kept

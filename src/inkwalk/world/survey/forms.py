@@ -3,9 +3,9 @@
 from typing import Literal
 
 import cv2
-import numpy as np
 
 from inkwalk.comic.scene_types import Cutout
+from inkwalk.ink.rasters import hull_corners
 
 Form = Literal["figure", "round", "leafy", "thin", "seat", "box"]
 
@@ -37,7 +37,7 @@ def form_of(cutout: Cutout) -> Form:
 
 
 def _has_corners(cutout: Cutout) -> bool:
-    hull = cv2.convexHull(cv2.findNonZero(cutout.mask.astype(np.uint8)))
+    hull = hull_corners(cutout.mask)
     _, _, width, height = cv2.boundingRect(hull)
     corners = cv2.approxPolyDP(hull, 0.03 * cv2.arcLength(hull, True), True)
     fit = min(cv2.contourArea(corners), cutout.mask.sum()) / max(cv2.contourArea(hull), 1)

@@ -5,8 +5,20 @@ import numpy as np
 from scipy import ndimage
 
 from inkwalk.arrays import Mask, Rgb
+from inkwalk.comic.masks import filled
 from inkwalk.comic.scene_types import Cutout
-from inkwalk.ink.rasters import Plane, as_picture, blur, connected_to, grow, resize, strongest
+from inkwalk.ink.rasters import (
+    Plane,
+    as_picture,
+    blur,
+    box_round,
+    connected_to,
+    grow,
+    off_edge,
+    resize,
+    strongest,
+    unlikeness,
+)
 
 MARK_CONTRAST = 0.13
 CALM = 0.28
@@ -32,13 +44,13 @@ def _off_fill(image: Rgb, window: int) -> Plane:
 def lone_marks(image: Rgb, known: Mask, halo: float) -> Mask:
     """Lines outside `known` that lie on a calm background."""
     marks = (_off_fill(image, round(10 * halo)) > MARK_CONTRAST) & ~known
-    calm = blur(marks, 4 * halo) < CALM * blur(~known, 4 * halo)
+    calm = blur(marks - np.float32(CALM) * ~known, 4 * halo) < -1e-6
     return np.asarray(marks & ~connected_to(marks, ~calm))
 
 
 def short_ends(marks: Mask, erased: Mask, inside: Mask, halo: float) -> Mask:
     """The marks that stick a little way out of `erased`, and end before the frame."""
-    at_frame = grow(~np.pad(inside, 1), 2)[1:-1, 1:-1]
+    at_frame = ~off_edge(inside, 2)
     going_on = connected_to(marks, at_frame | ~grow(erased, SCRAP_REACH * halo))
     return np.asarray(connected_to(marks, grow(erased, 2)) & ~going_on)
 
@@ -47,20 +59,21 @@ def missed_things(
     image: Rgb, likely: Mask, ground: Mask, erased: Mask, halo: float
 ) -> list[Cutout]:
     """Parts of `likely` that differ from the open `ground`. Left there, they would lie smeared."""
-    picture, found = as_picture(image), []
-    labels, count = ndimage.label(grow(likely | erased, 1.5 * halo))
-    for label in range(1, count + 1):
+    labels, _ = ndimage.label(grow(likely | erased, 1.5 * halo))
+    sizes, found = np.bincount(labels[likely]), []
+    for label in np.flatnonzero(sizes >= LEAST_THING * likely.size):
         blob = (labels == label) & likely
-        beside = grow(blob, 6 * halo) & ground
-        if blob.mean() < LEAST_THING or beside.sum() < 0.05 * blob.sum():
+        box = box_round(blob, round(6 * halo) + 2)
+        picture, blob = as_picture(image[box]), blob[box]
+        beside = grow(blob, 6 * halo) & ground[box]
+        if beside.sum() < 0.05 * blob.sum():
             continue
-        usual = np.median(picture[beside], axis=0)
-        distance = strongest(picture - usual)
+        distance = unlikeness(picture, np.median(picture[beside], axis=0))
         unlike = distance > max(MARK_CONTRAST, float(np.quantile(distance[beside], 0.7)))
         if unlike[blob].mean() < LEAST_DISTINCT + 0.5 * unlike[beside].mean():
             continue
-        rough = unlike & grow(blob, halo) & ~erased
-        mask = blur(ndimage.binary_fill_holes(blur(rough, 0.4 * halo) > 0.3), 0.3 * halo) > 0.55
+        rough, mask = unlike & grow(blob, halo) & ~erased[box], np.zeros_like(likely)
+        mask[box] = blur(filled(blur(rough, 0.4 * halo) > 0.3), 0.3 * halo) > 0.55
         found.append(Cutout("thing", mask))
     return found
 
@@ -72,9 +85,10 @@ def upright_marks(image: Rgb, known: Mask, ground: Mask, halo: float) -> list[Cu
     for label, (rows, columns) in enumerate(ndimage.find_objects(labels), 1):
         tall, wide = rows.stop - rows.start, columns.stop - columns.start
         if tall > max(1.5 * wide, LEAST_UPRIGHT * halo) and wide > 3 * halo:
-            mask = ndimage.binary_fill_holes(labels == label)
-            y, x = np.nonzero(mask)
-            lean = abs(np.polyfit(y, x, 1)[0])
-            if ground[mask].mean() > 0.4 and lean < MOST_LEAN:
+            shape = filled(labels[rows, columns] == label)
+            lean = abs(np.polyfit(*np.nonzero(shape), 1)[0])
+            if ground[rows, columns][shape].mean() > 0.4 and lean < MOST_LEAN:
+                mask = np.zeros_like(ground)
+                mask[rows, columns] = shape
                 found.append(Cutout("thing", mask))
     return found

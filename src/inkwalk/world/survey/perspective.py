@@ -105,8 +105,8 @@ class Perspective:
 
     def inset(self, positions: Positions) -> Float[Array, " points"]:
         """How many pixels inside the picture's edge each lands; negative outside."""
-        pixels = self.project(positions)
-        return np.asarray(np.minimum(pixels, self.size - pixels).min(axis=1))
+        (x, y), (width, height) = self.project(positions).T.astype(float), self.size
+        return np.asarray(np.minimum(np.minimum(x, width - x), np.minimum(y, height - y)))
 
     def sees(self, positions: Positions, margin: Array | float = 0.0) -> Bool[Array, " points"]:
         """Whether the picture holds anything within `margin` metres of each."""

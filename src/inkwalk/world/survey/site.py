@@ -111,7 +111,7 @@ class Site:
 
     def unseen(self, splats: Gaussians) -> Gaussians:
         """Those that would not hide any of the drawing from the panel's camera."""
-        reach = 1.5 * np.abs(splats.axes[:, :2]).max(axis=(1, 2))
+        reach = 1.5 * strongest(splats.axes.reshape(-1, 9)[:, :6])
         return splats[~self.view.sees(splats.means, reach)]
 
 

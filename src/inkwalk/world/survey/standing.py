@@ -2,22 +2,26 @@
 
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 from scipy import ndimage
 
 from inkwalk.arrays import Array, Mask
+from inkwalk.comic.masks import filled
 from inkwalk.comic.scene_types import Cutout
 from inkwalk.ink.rasters import (
     as_picture,
     blur,
+    box_round,
     bridged,
     connected_to,
     grow,
+    hull_corners,
     hull_of,
+    off_edge,
     shrink,
     strongest,
     union,
+    unlikeness,
 )
 from inkwalk.world.survey.drawing import HALO, Drawing, main_parts
 from inkwalk.world.survey.forms import Form, form_of
@@ -118,24 +122,26 @@ def is_sat_on(drawing: Drawing, cutout: Cutout) -> bool:
     (head, feet), (top, bottom) = row_range(drawing.hero.mask), row_range(cutout.mask)
     if top < head or feet < bottom - HALO * drawing.span:
         return False
-    rows = slice(top, bottom)
-    hidden = bridged(cutout.mask[rows], drawing.erased[rows]) & drawing.hero.mask[rows]
+    near = np.s_[top:bottom, box_round(cutout.mask, 4)[1]]
+    hidden = bridged(cutout.mask[near], drawing.erased[near]) & drawing.hero.mask[near]
     return bool(hidden.sum() >= 0.1 * drawing.hero.mask.sum())
 
 
 def _with_orphans(site: Site, cutouts: list[Cutout]) -> list[Cutout]:
     """Bits left between cutouts go to the nearest one, or they would lie smeared on the ground."""
     drawing = site.drawing
-    if not cutouts:
-        return cutouts
-    owners = np.zeros(drawing.inside.shape, np.uint8)
+    reach, owners = 4 * HALO * drawing.span, np.zeros(drawing.inside.shape, np.uint8)
     for number, cutout in enumerate(cutouts, 1):
         owners[cutout.mask] = number
-    gaps, nearest = ndimage.distance_transform_edt(owners == 0, return_indices=True)
     orphans = (drawing.share("thing", "person", "animal") > 0.6) & site.view.ground_mask()
-    orphans &= strongest(as_picture(drawing.image) - site.style.ground) > 1.5 * FRINGE
-    orphans &= drawing.shown & ~drawing.covered() & (gaps < 4 * HALO * drawing.span)
-    adopted = owners[tuple(nearest)] * connected_to(blur(orphans, 1.5) > 0.4, gaps < 3)
+    orphans &= unlikeness(drawing.picture, site.style.ground) > 1.5 * FRINGE
+    orphans &= drawing.shown & ~drawing.covered() & grow(owners > 0, reach)
+    if not orphans.any():
+        return cutouts
+    box, adopted = box_round(orphans, round(reach) + 6), np.zeros_like(owners)
+    gaps, nearest = ndimage.distance_transform_edt(owners[box] == 0, return_indices=True)
+    joined = connected_to(blur(orphans[box], 1.5) > 0.4, gaps < 3)
+    adopted[box][joined] = owners[box][nearest[0][joined], nearest[1][joined]]
     return [replace(c, mask=c.mask | (adopted == n)) for n, c in enumerate(cutouts, 1)]
 
 
@@ -143,13 +149,11 @@ def _outlined(drawing: Drawing, mask: Mask) -> Mask:
     """With all of its ink line, and without a fringe of the background."""
     reach = 0.004 * drawing.span
     wide = grow(mask, reach) & drawing.shown & (mask | ~drawing.covered())
-    (top, bottom), (left, right) = row_range(wide), row_range(wide.T)
-    pad = round(3 * reach)
-    box = np.s_[max(0, top - pad) : bottom + pad, max(0, left - pad) : right + pad]
+    box = box_round(wide, round(3 * reach))
     picture, outside = as_picture(drawing.image[box]), ~wide[box][..., None]
     around = blur(picture * outside, 2 * reach) / (blur(outside, 2 * reach)[..., None] + 1e-6)
     own = (strongest(picture - around) > FRINGE) | shrink(mask[box], 1.5 * reach)
-    own |= ndimage.binary_fill_holes(own) & mask[box]
+    own |= filled(own) & mask[box]
     trimmed = wide.copy()
     trimmed[box] &= blur(own & wide[box], 0.3 * reach) > 0.42
     return trimmed if trimmed.any() else mask
@@ -173,7 +177,7 @@ def _missed(site: Site) -> list[Cutout]:
     masks = [main_parts(cutout.mask & free) for cutout in found]
     edge = beyond_frame(drawing.inside)
     # What lies mostly along the frame is a scrap of its line, or a sliver of something outside.
-    margin = ~shrink(np.pad(drawing.inside, 1), 4 * halo)[1:-1, 1:-1]
+    margin = ~off_edge(drawing.inside, 4 * halo)
     masks = [mask for mask in masks if mask.any() and margin[mask].mean() < 0.6]
     return plain + [Cutout("thing", mask) for mask in masks if not rests_on(mask, edge)]
 
@@ -214,8 +218,7 @@ def _times_life_size(site: Site, cutout: Cutout, depth: float) -> float:
 def _on_its_feet(site: Site, cutout: Cutout, wall: float) -> Piece:
     """Turned to rest on the edge of its hull that lies under its middle."""
     view = site.view
-    points = cv2.findNonZero(cutout.mask.astype(np.uint8))
-    hull = cv2.convexHull(points).reshape(-1, 2).astype(float)
+    hull = hull_corners(cutout.mask).reshape(-1, 2).astype(float)
     left, right = hull[:, 0].min(), hull[:, 0].max()
     middle = (left + right) / 2
     level = Piece(cutout, float(view.ground_depth(hull[:, 1].max() + 1)))

@@ -7,7 +7,7 @@ import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array, Mask
-from inkwalk.ink.rasters import Tint, as_picture, lightness, mix
+from inkwalk.ink.rasters import Tint, lightness, mix
 from inkwalk.schema import Colour, Palette
 from inkwalk.world.survey.drawing import Drawing
 
@@ -70,7 +70,7 @@ class Style:
 
 
 def find_style(drawing: Drawing, ground_mask: Mask) -> Style:
-    picture = as_picture(drawing.image)
+    picture = drawing.picture
     printed = _by_lightness(picture, drawing.inside)
     ink, paper = _band(printed, 0, 0.01), _band(printed, 0.95, 1)
     art = drawing.shown | drawing.hero.mask if drawing.hero else drawing.shown
@@ -118,8 +118,8 @@ def commonest(colours: Tints) -> Tint:
 
 
 def _by_lightness(picture: Array, mask: Mask) -> Tints:
-    colours = picture[mask]
-    colours = colours[np.random.default_rng(0).integers(len(colours), size=SAMPLES)]
+    chosen = np.random.default_rng(0).choice(np.flatnonzero(mask), SAMPLES)
+    colours = picture.reshape(-1, 3)[chosen]
     return np.asarray(colours[np.argsort(lightness(colours))])
 
 

@@ -8,7 +8,14 @@ from scipy import ndimage
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.comic.scene_types import Cutout
-from inkwalk.ink.rasters import as_picture, blur, connected_to, grow, resize, shrink, strongest
+from inkwalk.ink.rasters import (
+    blur,
+    connected_to,
+    grow,
+    resize,
+    shrink,
+    unlikeness,
+)
 from inkwalk.world.survey.outlines import row_range
 from inkwalk.world.survey.site import Site
 
@@ -68,7 +75,9 @@ def poles(site: Site, free: Mask) -> list[Cutout]:
         top, bottom = max(min(y0, y1), float(view.foot_row(x0))), max(y0, y1)
         if abs(x1 - x0) < PLUMB * abs(y1 - y0) and bottom - top > SHORTEST_POLE * view.size[1]:
             edges.append(((x0 + x1) / 2, top, bottom))
-    picture, found = blur(as_picture(drawing.image), 1.5), []
+    if len(edges) < 2:
+        return []
+    picture, found = blur(drawing.picture, 1.5), []
     for (left, *one), (right, *other) in combinations(sorted(edges), 2):
         rows = slice(round(max(one[0], other[0])), round(min(one[1], other[1])))
         width = right - left
@@ -80,7 +89,7 @@ def poles(site: Site, free: Mask) -> list[Cutout]:
             continue
         seeds = np.zeros_like(free)
         seeds[rows, columns[1]] = True
-        alike = (strongest(picture - colour) < POLE_CONTRAST) & free
+        alike = (unlikeness(picture, colour) < POLE_CONTRAST) & free
         alike[:, np.abs(np.arange(view.size[0]) - columns[1]) > 0.5 * width + 4] = False
         mask = grow(connected_to(alike, seeds), 2) & free
         if mask.any() and row_range(mask)[0] < view.foot_row(left) - 0.05 * view.size[1]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from inkwalk.arrays import Array
 from inkwalk.comic.scene_types import Cutout
-from inkwalk.ink.rasters import Points, as_picture, blur, lightness, resize, sample, union
+from inkwalk.ink.rasters import Points, blur, lightness, resize, sample, union
 from inkwalk.world.survey.drawing import Drawing
 from inkwalk.world.survey.outlines import can_stand, row_range
 
@@ -109,10 +109,10 @@ def _side(costs: Array, back: Array, own: Array) -> tuple[float, tuple[int, floa
     """The best left wall: what it saves, the column where it starts, and its row at the edge."""
     corners = np.arange(6, 3 * GRID // 4, 3)[:, None, None]
     edges = np.arange(max(back[0], back[GRID // 2]) + 4, ROWS, 3)[:, None]
-    columns = np.arange(GRID)
+    columns = np.arange(corners.max())
     rows = edges + (back[corners] - edges) * ((columns + 0.5) / corners).clip(0, 1)
-    changes = (costs[np.rint(rows).astype(int), columns] - own) * (columns < corners)
-    totals = changes.sum(axis=2) + BEND_GAIN
+    changes = costs[np.rint(rows).astype(int), columns] - own[columns]
+    totals = (changes @ (columns < corners).swapaxes(1, 2).astype(float))[..., 0] + BEND_GAIN
     if totals.min() >= 0:
         return 0.0, (0, back[0])
     corner, edge = np.unravel_index(totals.argmin(), totals.shape)
@@ -121,7 +121,7 @@ def _side(costs: Array, back: Array, own: Array) -> tuple[float, tuple[int, floa
 
 def _snapped(drawing: Drawing, foot: Points) -> Points:
     """Each corner moves up or down a little, if that puts the line on one that is drawn."""
-    grey = blur(lightness(as_picture(drawing.image)), 1.5)
+    grey = blur(lightness(drawing.picture), 1.5)
     edges = np.tanh(6 * np.abs(cv2.Sobel(grey, cv2.CV_32F, 0, 1))) * ~drawing.covered()
     edges = np.pad(blur(edges * drawing.shown, 1.5), ((0, 1), (0, 0)))
     columns = np.linspace(0, drawing.size[0], 200)
