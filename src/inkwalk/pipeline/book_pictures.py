@@ -1,5 +1,6 @@
 """A book's world, hero and best ending as pictures."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -30,8 +31,11 @@ def book_pictures(opened: OpenBook) -> dict[str, Array]:
     shows_hero = place.hero_drawn_height is not None or place.hero_yaw is not None
     in_panel = peopled if shows_hero else peopled_world(opened, with_hero=False)
     panel = rule_frame(render(in_panel, camera).over(place.palette.paper), frame)
-    around = render_around(peopled, camera.eye)
-    ending = _stacked(draw_ending(opened, best_playthrough(adventure.graph))[0])
+    with ThreadPoolExecutor(1) as beside:
+        redrawing = beside.submit(draw_ending, opened, best_playthrough(adventure.graph))
+        around, views = render_around(peopled, camera.eye), world_views(peopled, place)
+        hero = hero_views(opened.hero)
+    ending = _stacked(redrawing.result()[0])
     x, y, width, height = opened.reading.panels[adventure.panel].box
     pages: Views = [
         ("page", opened.page),
@@ -39,8 +43,8 @@ def book_pictures(opened: OpenBook) -> dict[str, Array]:
         (f"panel {adventure.panel + 1}", opened.page[y : y + height, x : x + width]),
         ("rebuilt", panel),
     ]
-    surroundings = [*world_views(peopled, place), ("around", around.over((255, 0, 255)))]
-    sheet = contact_sheet([pages, *in_rows(surroundings, 4), hero_views(opened.hero)])
+    surroundings = [*views, ("around", around.over((255, 0, 255)))]
+    sheet = contact_sheet([pages, *in_rows(surroundings, 4), hero])
     return {"panel": panel, "around": around.rgba(), "ending": ending, "sheet": sheet}
 
 
@@ -59,7 +63,7 @@ def peopled_world(opened: OpenBook, with_hero: bool = True) -> Gaussians:
     camera = Camera.of_panel(adventure.world.place.camera)
     tableau = dresser.stage.as_cast(beat, camera, adventure.hero.start)
     dressed = dresser.dress(beat, tableau, with_hero)
-    return concatenate([dressed.scenery, dressed.actors, *dressed.air])
+    return concatenate([*dressed.scenery, dressed.actors, *dressed.air])
 
 
 def _first_action(cast: CastHero) -> str:

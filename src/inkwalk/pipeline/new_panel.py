@@ -2,22 +2,22 @@
 
 import math
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
 from PIL import Image
 
 from inkwalk.arrays import Mask, Rgb
-from inkwalk.ink.hand import CAPTION_YELLOW, Hand
+from inkwalk.ink.hand import Hand
 from inkwalk.ink.layout import PageLayout
-from inkwalk.ink.lettering import Bounds, Letterer
+from inkwalk.ink.lettering import Letterer
 from inkwalk.ink.panel import ink_render, seen_of
 from inkwalk.ink.rasters import Plane
 from inkwalk.pipeline.opened import OpenBook
+from inkwalk.pipeline.panel_words import letter_beat
 from inkwalk.pipeline.set_dressing import Dresser
-from inkwalk.schema import Colour, Vec3
 from inkwalk.splats import Camera, Frame, Gaussians, concatenate, render
-from inkwalk.story.actors import Points
 from inkwalk.story.beats import Beat
 from inkwalk.story.staging import Tableau
 
@@ -56,6 +56,14 @@ class Plate:
     """The hero's clip."""
 
 
+@dataclass(frozen=True)
+class _Shot:
+    beat: Beat
+    tableau: Tableau
+    plate: Plate
+    letterer: Letterer
+
+
 Painter = Callable[[Plate], Rgb]
 """Makes a picture of the plate's size, with everything where the plate has it, and no words."""
 
@@ -77,32 +85,40 @@ class Illustrator:
         """The opening `entry` is the way in, and is drawn from the panel's own camera."""
         area = sum(panel.box[2] * panel.box[3] for panel in layout.panels)
         zoom = min(SUPERSAMPLING, math.sqrt(self._most_pixels / area))
-        drawings: list[Drawn | None] = []
-        for index, (opening, beat) in enumerate(zip(layout.openings, beats, strict=True)):
-            drawn = (
-                self.draw(layout, index, beat, zoom, index == entry)
-                if opening.has_picture
-                else None
-            )
-            if drawn:
-                layout.set_panel(index, drawn.picture)
-            drawings.append(drawn)
+
+        def finish(index: int, shot: _Shot) -> Drawn:
+            drawn = self._finish(layout, index, shot)
+            layout.set_panel(index, drawn.picture)
+            return drawn
+
+        # Each panel is inked while the next is rendered.
+        inking: dict[int, Future[Drawn]] = {}
+        with ThreadPoolExecutor(1) as inker:
+            for index, (opening, beat) in enumerate(zip(layout.openings, beats, strict=True)):
+                if opening.has_picture:
+                    shot = self._shoot(layout, index, beat, zoom, index == entry)
+                    for earlier in inking.values():
+                        earlier.result()  # After a painter fails, nothing more is asked of it.
+                    inking[index] = inker.submit(finish, index, shot)
+        drawings = [inking[at].result() if at in inking else None for at in range(len(beats))]
         for index, beat in enumerate(beats):
             layout.set_prose(index, beat.words)
         return drawings
 
-    def draw(
-        self, layout: PageLayout, index: int, beat: Beat, zoom: float, is_entry: bool = False
-    ) -> Drawn:
+    def draw(self, layout: PageLayout, index: int, beat: Beat, zoom: float) -> Drawn:
+        return self._finish(layout, index, self._shoot(layout, index, beat, zoom, is_entry=False))
+
+    def _shoot(
+        self, layout: PageLayout, index: int, beat: Beat, zoom: float, is_entry: bool
+    ) -> _Shot:
         opening, stage = layout.openings[index], self.dresser.stage
         size = (round(opening.panel.box[2] * zoom), round(opening.panel.box[3] * zoom))
         left, top, right, bottom = (edge * zoom for edge in layout.visible_area(index))
-        picture = Image.new("RGB", size)
         is_large = min(opening.panel.box[2:]) > LARGE_PANEL * layout.hand.unit
         if is_large:
             beat = replace(beat, size="low" if beat.size == "close" else "wide")
         scale = zoom * (LARGE_LETTERS if is_large and len(layout.openings) == 1 else 1)
-        letterer = Letterer(picture, (left, top, right, bottom), layout.hand, scale)
+        letterer = Letterer(Image.new("RGB", size), (left, top, right, bottom), layout.hand, scale)
         words = (
             0
             if opening.prose
@@ -120,87 +136,31 @@ class Illustrator:
 
         dressed, camera = self.dresser.dress(beat, tableau), tableau.camera
         is_authors = is_entry or beat.framing is not None
-        scenery = dressed.scenery if is_authors else _without_obstructions(dressed.scenery, tableau)
-        scene = render(concatenate([scenery, dressed.actors]), camera)
+        scenery = [one if is_authors else _unobstructing(one, tableau) for one in dressed.scenery]
+        scene = render(concatenate([*scenery, dressed.actors]), camera)
         seen = seen_of(render(dressed.actors, camera), scene)
         air = [render(cloud, camera) for cloud in dressed.air]
         recede = 0 if is_authors else RECEDING[beat.size]
         plate = Plate(scene, seen, air, layout.hand, zoom, recede, beat.action)
-        picture.paste(Image.fromarray(self._paint(plate)))
-        self._letter(letterer, beat, tableau, layout.backwards, with_words=not opening.prose)
-        return Drawn(picture, seen > 0.5)
+        return _Shot(beat, tableau, plate, letterer)
 
-    def _letter(
-        self, letterer: Letterer, beat: Beat, tableau: Tableau, backwards: bool, with_words: bool
-    ) -> None:
-        camera = tableau.camera
-        for pose in (tableau.hero, *tableau.extras.values()):
-            if (face := _bounds(camera, pose.head)) and (body := _bounds(camera, pose.body)):
-                letterer.keep_clear(face)
-                letterer.keep_clear(body, 1.0)
-        for thing in self.dresser.place.things:
-            is_figure = thing.kind in ("person", "animal") and not thing.lifted
-            if is_figure and (face := _bounds(camera, _crown(thing.position, thing.height))):
-                letterer.keep_clear(face, 3.0)
-        for emitter in beat.mood.emitters:
-            if flame := _bounds(camera, _crown(emitter.position, emitter.size)):
-                letterer.keep_clear(flame, 1.0)
-        speaker = self._speaker(beat, tableau)
-        if speaker:
-            letterer.keep_clear(speaker)
-        if with_words and beat.caption:
-            letterer.caption(beat.caption, backwards)
-        if with_words and beat.line and beat.line.spot:
-            letterer.balloon(beat.line.text, speaker)
-        elif with_words and beat.line:
-            letterer.caption(beat.line.text, backwards)
-        if beat.sound:
-            head = None if beat.flash else _bounds(camera, tableau.hero.head)
-            letterer.sound(beat.sound, head[:2] if head else (0, 0), _sound_colour(beat))
-
-    def _speaker(self, beat: Beat, tableau: Tableau) -> Bounds | None:
-        """Its head, if that is in the picture."""
-        name = beat.line.spot if beat.line else None
-        if name == "hero":
-            return _bounds(tableau.camera, tableau.hero.head)
-        if spot := self.adventure.graph.spots.get(name or ""):
-            extra = None if spot.character is None else tableau.extras.get(spot.character)
-            return _bounds(
-                tableau.camera, extra.head if extra else _crown(spot.position, spot.height)
-            )
-        return None
+    def _finish(self, layout: PageLayout, index: int, shot: _Shot) -> Drawn:
+        letterer, with_words = shot.letterer, not layout.openings[index].prose
+        letterer.panel.paste(Image.fromarray(self._paint(shot.plate)))
+        letter_beat(self.adventure, letterer, shot.beat, shot.tableau, layout.backwards, with_words)
+        return Drawn(letterer.panel, shot.plate.actors > 0.5)
 
 
-def _sound_colour(beat: Beat) -> Colour:
-    if beat.flash or beat.effect == "sparks":
-        return (255, 186, 48)
-    return (176, 226, 255) if beat.effect == "droplets" else CAPTION_YELLOW
-
-
-def _crown(position: Vec3, height: float) -> Points:
-    """The top third of a figure, which holds its face."""
-    corners = np.array([[-1, 0, 1], [1, 0, -1], [1, -2, 1], [-1, -2, -1]])
-    return np.asarray(np.add(position, (0, height, 0)) + corners * max(height / 6, 0.15))
-
-
-def _without_obstructions(world: Gaussians, tableau: Tableau) -> Gaussians:
-    """Leaves out what stands right before the lens, and whatever still hides the hero's face."""
-    camera, face = tableau.camera, tableau.hero.head
-    offsets = world.means - np.float32(camera.eye)
-    depths = offsets @ np.float32(-camera.world_from_camera[:3, 2])
+def _unobstructing(scenery: Gaussians, tableau: Tableau) -> Gaussians:
+    """Clears what stands right before the lens, and whatever still hides the hero's face."""
+    camera, face, heights = tableau.camera, tableau.hero.head, scenery.means[:, 1]
+    ahead = -camera.world_from_camera[:3, 2]
+    depths = scenery.means @ np.float32(ahead) - np.float32(camera.eye @ ahead)
     nearest = camera.project(tableau.hero.body)[1].min()
-    kept = (depths > TOO_NEAR * nearest) | ((world.means[:, 1] < 0.03) & (depths > 0))
-    between = np.flatnonzero(kept & (depths < nearest) & (world.means[:, 1] > 0.05))
-    way = face.mean(axis=0) - camera.eye
-    along = offsets[between] @ way / (way @ way)
-    aside = np.linalg.norm(offsets[between] - along[:, None] * way, axis=1)
+    kept = (depths > TOO_NEAR * nearest) | ((heights < 0.03) & (depths > 0))
+    between = np.flatnonzero(kept & (depths < nearest) & (heights > 0.05))
+    way, offsets = face.mean(axis=0) - camera.eye, scenery.means[between] - camera.eye
+    along = offsets @ way / (way @ way)
+    aside = np.linalg.norm(offsets - along[:, None] * way, axis=1)
     kept[between[aside < 0.7 * np.ptp(face, axis=0).max() * along]] = False
-    return world[kept]
-
-
-def _bounds(camera: Camera, points: Points) -> Bounds | None:
-    """None if they are out of the picture."""
-    pixels, depths = camera.project(points)
-    (left, top), (right, bottom) = pixels.min(axis=0), pixels.max(axis=0)
-    is_shown = right > 0 and bottom > 0 and left < camera.size[0] and top < camera.size[1]
-    return (left, top, right, bottom) if is_shown and depths.min() > 0 else None
+    return replace(scenery, opacities=scenery.opacities * kept)

@@ -1,9 +1,9 @@
 """A stored book's pictures and splats, each read when first needed."""
 
-import io
 from functools import cached_property
 from pathlib import Path
 
+import cv2
 import numpy as np
 from PIL import Image
 
@@ -12,13 +12,25 @@ from inkwalk.book.store import load_book
 from inkwalk.errors import InkwalkError
 from inkwalk.rig.gltf import load_hero
 from inkwalk.rig.hero import Hero
+from inkwalk.schema import Book
 from inkwalk.splats import Gaussians, load_splats
+
+QUICK_PNG = (
+    *(cv2.IMWRITE_PNG_COMPRESSION, 2),
+    *(cv2.IMWRITE_PNG_STRATEGY, cv2.IMWRITE_PNG_STRATEGY_DEFAULT),
+    *(cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_SUB),
+)
 
 
 class OpenBook:
-    def __init__(self, folder: Path) -> None:
-        self.folder, self.book = folder, load_book(folder)
+    def __init__(self, folder: Path, book: Book | None = None) -> None:
+        """`book` stands in for the folder's own, such as to see another of its ways in."""
+        self.folder, self.book = folder, book or load_book(folder)
         self.reading = self.book.pages[self.book.adventure.page].reading
+
+    def read_splats(self) -> None:
+        """Now, rather than when first needed."""
+        _ = self.world, self.extras, self.props
 
     @cached_property
     def page(self) -> Rgb:
@@ -48,16 +60,14 @@ def read_picture(folder: Path, name: str) -> Rgb:
     try:
         with Image.open(_path(folder, name), formats=["PNG", "WEBP"]) as picture:
             return np.array(picture.convert("RGB"))
-    except OSError as error:
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         raise InkwalkError(
             f"{folder / name} is damaged; delete it and make the book again."
         ) from error
 
 
 def encode_png(picture: Rgb) -> bytes:
-    buffer = io.BytesIO()
-    Image.fromarray(picture).save(buffer, "PNG", compress_level=3)
-    return buffer.getvalue()
+    return cv2.imencode(".png", cv2.cvtColor(picture, cv2.COLOR_RGB2BGR), QUICK_PNG)[1].tobytes()
 
 
 def _path(folder: Path, name: str) -> Path:

@@ -1,6 +1,7 @@
 """From a playthrough to the comic's new ending, and from a story's shots to its page."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from os import PathLike
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import cv2
 import numpy as np
 
 from inkwalk.arrays import Rgb
-from inkwalk.book.store import Draft, load_book
+from inkwalk.book.store import Draft, changing, load_book
 from inkwalk.errors import InkwalkError
 from inkwalk.ink.layout import PageLayout
 from inkwalk.pipeline.new_panel import MOST_PIXELS, Drawn, Illustrator, Painter, inked
@@ -24,15 +25,15 @@ PREVIEW_SIDE = 640
 
 def redraw(book: str | PathLike[str], snapshot: Snapshot, *, services: Services = LOCAL) -> Ending:
     """Draws the ending that a playthrough earned, and keeps it in the book."""
-    opened = OpenBook(Path(book))
-    pages, ending = draw_ending(opened, snapshot, services)
-    draft = Draft(opened.folder)
-    records: list[Ending | RedrawnPage] = [ending, *ending.more_pages]
-    for record, page in zip(records, pages, strict=True):
-        record.file = draft.add("ending", ".png", encode_png(page))
-    latest = load_book(opened.folder)
-    latest.endings.append(ending)
-    draft.commit(latest)
+    with changing(Path(book)):
+        opened = OpenBook(Path(book))
+        pages, ending = draw_ending(opened, snapshot, services)
+        draft = Draft(opened.folder)
+        records: list[Ending | RedrawnPage] = [ending, *ending.more_pages]
+        for record, page in zip(records, pages, strict=True):
+            record.file = draft.add("ending", ".png", encode_png(page))
+        opened.book.endings.append(ending)
+        draft.commit(opened.book)
     return ending
 
 
@@ -45,7 +46,10 @@ def draw_ending(
     tricks = {snapshot.hero_action, *(deed.name for deed in snapshot.deeds if deed.kind == "trick")}
     if unknown := tricks - opened.hero.clips.keys():
         raise InkwalkError(f"This hero has no action {unknown.pop()!r}; step into the panel again.")
-    layouts = _layouts(opened)
+    with ThreadPoolExecutor(1) as beside:
+        laying_out = beside.submit(_layouts, opened)
+        opened.read_splats()
+    layouts = laying_out.result()
     beats = telling.beats(sum(len(layout.openings) for layout in layouts.values()))
     painter = _painter(opened, layouts.values(), services)
     illustrator, waiting = Illustrator(opened, painter=painter), iter(beats)

@@ -23,7 +23,7 @@ SMALL_PROP = 0.7
 
 @dataclass(frozen=True)
 class Dressed:
-    scenery: Gaussians
+    scenery: list[Gaussians]
     actors: Gaussians
     air: list[Gaussians]
     """Rain, fire and the like, which take no ink line."""
@@ -85,7 +85,7 @@ class Dresser:
             shelters,
             beat.flash / 3,
         )
-        return Dressed(concatenate(scenery), actors, [cloud for cloud in air if len(cloud)])
+        return Dressed(scenery, actors, [cloud for cloud in air if len(cloud)])
 
     def _prop(self, state: PropState, hero: Pose) -> Gaussians | None:
         """What the reader carries is out of the picture, with them."""

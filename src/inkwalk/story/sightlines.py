@@ -1,5 +1,7 @@
 """What stands between a camera and its subject."""
 
+from functools import cached_property
+
 import numpy as np
 from jaxtyping import Bool, Float
 
@@ -11,19 +13,24 @@ LOWEST, HIGHEST = 0.12, 7.5
 """Metres. Below is the ground with its grass, and no camera goes above."""
 FARTHEST = 40.0
 SOLID = 0.5
+SHAPE = tuple(int(metres / CELL) + 4 for metres in (2 * FARTHEST, HIGHEST, 2 * FARTHEST))
 
 
 class Sightlines:
     """The cells of space that hold an opaque splat."""
 
     def __init__(self, world: Gaussians) -> None:
-        x, y, z = world.means.T
+        self._world, self._corner = world, np.array([-FARTHEST, 0, -FARTHEST]) - CELL
+
+    @cached_property
+    def _filled(self) -> Bool[Array, "x y z"]:
+        """Made when first needed: a shot that its author framed never looks."""
+        x, y, z = self._world.means.T
         near = (np.abs(x) < FARTHEST) & (np.abs(z) < FARTHEST)
-        solid = near & (y > LOWEST) & (y < HIGHEST) & (world.opacities > SOLID)
-        self._corner = np.array([-FARTHEST, 0, -FARTHEST]) - CELL
-        shape = np.array([2 * FARTHEST, HIGHEST, 2 * FARTHEST]) / CELL + 4
-        self._filled = np.zeros(shape.astype(int), bool)
-        self._filled[self._cells(world.means[solid])] = True
+        solid = near & (y > LOWEST) & (y < HIGHEST) & (self._world.opacities > SOLID)
+        filled = np.zeros(SHAPE, bool)
+        filled[self._cells(self._world.means.compress(solid, axis=0))] = True
+        return filled
 
     def clear_distance(self, start: Vector, way: Vector, nearest: float, farthest: float) -> float:
         """How far one can go along the unit vector `way`. What is within `nearest` is let pass."""
@@ -41,5 +48,7 @@ class Sightlines:
         return np.asarray(self._filled[self._cells(points)] & (points[..., 1] > LOWEST))
 
     def _cells(self, points: Float[Array, "*batch 3"]) -> tuple[Array, ...]:
-        cells = ((points - self._corner) / CELL).astype(np.intp)
-        return tuple(np.moveaxis(cells.clip(0, np.subtract(self._filled.shape, 1)), -1, 0))
+        return tuple(
+            ((points[..., axis] - self._corner[axis]) / CELL).astype(np.intp).clip(0, side - 1)
+            for axis, side in enumerate(SHAPE)
+        )
