@@ -16,6 +16,8 @@ from inkwalk.story.roles import impersonal
 PLOT_FOLDER = Path(__file__).parent / "plots"
 CATALOGUE: dict[str, Any] = tomllib.loads((PLOT_FOLDER / "catalogue.toml").read_text("utf-8"))
 """By theme. A plot is a theme, and may have more: a rescue can be a healing."""
+VECTORS = PLOT_FOLDER / "examples.npz"
+"""What the model makes of the examples. `python -m inkwalk.story.meanings` writes it again."""
 PLOTS = {
     name: PlotOffer(plot=name, title=theme["title"], summary=theme["summary"])
     for name, theme in CATALOGUE.items()
@@ -52,8 +54,23 @@ def likeness(sentences: Sequence[str], to: Literal["asks", "signs"]) -> list[Sco
 
 @cache
 def _examples(kind: str) -> list[Float[Array, "examples 384"]]:
+    groups = [theme[kind] for theme in CATALOGUE.values()]
+    with np.load(VECTORS) as stored:
+        known = dict(zip(stored["sentences"].tolist(), stored["vectors"], strict=True))
+    if new := [example for group in groups for example in group if example not in known]:
+        from inkwalk.vision.sentences import embed
+
+        known |= zip(new, embed(new), strict=True)
+    return [np.array([known[example] for example in group], np.float32) for group in groups]
+
+
+def all_examples() -> list[str]:
+    return [one for theme in CATALOGUE.values() for one in (*theme["asks"], *theme["signs"])]
+
+
+if __name__ == "__main__":
     from inkwalk.vision.sentences import embed
 
-    groups = [theme[kind] for theme in CATALOGUE.values()]
-    vectors = embed([example for group in groups for example in group])
-    return np.split(vectors, np.cumsum([len(group) for group in groups])[:-1])
+    np.savez_compressed(
+        VECTORS, sentences=all_examples(), vectors=np.float16(embed(all_examples()))
+    )

@@ -59,7 +59,11 @@ def names_called(page: PageReading, other: int | None) -> dict[int | None, str]:
         if not UNSPACED.search(word)
     ]
     times = Counter(word for word, _ in calls)
-    likely = _names_among([word for word, _ in times.most_common(MOST_LINES)])
+    # Only these could be taken, and where there are none the model need not load.
+    telling = {
+        w for w, by in calls if times[w] > 1 or (by is not None and by in (page.hero, other))
+    }
+    likely = _names_among([word for word, _ in times.most_common(MOST_LINES) if word in telling])
     names: dict[int | None, str] = {}
     for word, speaker in sorted(calls, key=lambda call: -times[call[0]]):
         if word not in names.values() and word in likely:
