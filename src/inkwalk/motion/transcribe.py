@@ -8,8 +8,8 @@ from scipy.spatial.transform import Rotation
 from inkwalk.motion.anatomy import Limb
 from inkwalk.motion.arms import HANG_RANGE, RELAXED_ELBOW
 from inkwalk.motion.capture import Capture
-from inkwalk.motion.legs import HOCK_GIVE
 from inkwalk.motion.notation import Track, ease
+from inkwalk.motion.pastern import HOCK_GIVE
 from inkwalk.motion.turns import (
     Rotations,
     X,
