@@ -15,7 +15,7 @@ from inkwalk.app.shelf import Shelf
 from inkwalk.app.switchboard import Switchboard
 from inkwalk.app.tickets import Ticket, Tickets
 from inkwalk.app.worker import Rank, Result, Worker
-from inkwalk.book.store import changing
+from inkwalk.book.store import changing, load_book
 from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.hero_steps import HeroSteps
 from inkwalk.schema import Book, Snapshot
@@ -229,10 +229,10 @@ class Jobs:
 def _redraw(shelf: Shelf, ticket: Ticket, snapshot: Snapshot, services: Services) -> None:
     from inkwalk.pipeline.redraw import redraw
 
-    book = shelf.book(ticket.key)
-    since = book.endings[ticket.endings :] if book and ticket.is_resumed else []
-    if not any(ending.snapshot == snapshot for ending in since):
-        redraw(shelf.own_folder(ticket.key), snapshot, services=services)
+    with changing(folder := shelf.own_folder(ticket.key)):
+        since = load_book(folder).endings[ticket.endings :] if ticket.is_resumed else []
+        if not any(ending.snapshot == snapshot for ending in since):
+            redraw(folder, snapshot, services=services)
 
 
 def _refuse_if(busy: bool) -> None:

@@ -5,10 +5,7 @@ import os
 import socket
 import threading
 import webbrowser
-from functools import partial
-from importlib import import_module
 from pathlib import Path
-from typing import Literal
 from urllib.parse import quote
 
 import uvicorn
@@ -23,15 +20,16 @@ from inkwalk.app import (
     parcel_routes,
     picture_routes,
     publish_routes,
+    routes,
     service_routes,
     story_routes,
     voice_routes,
+    warming,
     wastebasket_routes,
 )
 from inkwalk.app.guard import HOST, guard, refusal
 from inkwalk.app.hero_shelf import NotOnShelfError
 from inkwalk.app.jobs import Jobs
-from inkwalk.app.routes import router
 from inkwalk.app.shelf import Shelf, default_folder
 from inkwalk.book.store import is_book, load_book
 from inkwalk.disk import NO_ROOM, explained
@@ -43,7 +41,20 @@ USUAL_PORT = 8765
 INTERRUPTED = 130  # The exit status that shells give to Ctrl-C.
 CATALOGUE = "catalogue.json"
 PLAYER = Path(__file__).parent / "static"
-NEEDS = {"models": "inkwalk.pipeline.hero_figure", "redraw": "inkwalk.pipeline.redraw"}
+APIS = (
+    routes,
+    picture_routes,
+    parcel_routes,
+    story_routes,
+    hero_routes,
+    wastebasket_routes,
+    publish_routes,
+    service_routes,
+    voice_routes,
+    exhibit,
+    warming,
+)
+SHELF_FIRST = 1.5  # Seconds in which the shelf loads, before the models start to.
 
 
 def play(
@@ -71,6 +82,10 @@ def play(
             url += _shelved(path, shelf)
         jobs = Jobs(shelf)
         print(f"Inkwalk is at {url} (Ctrl-C stops it)", flush=True)
+        if path is None:
+            later = threading.Timer(SHELF_FIRST, warming.warm_up, ("models", jobs))
+            later.daemon = True
+            later.start()
         if open_browser:
             # Some browsers' launchers do not return until the browser is closed.
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
@@ -88,18 +103,8 @@ def create_app(shelf: Shelf, jobs: Jobs, shown: exhibit.Shown | None = None) -> 
     app = FastAPI(title="Inkwalk", openapi_url=None)
     app.state.shelf, app.state.jobs, app.state.shown = shelf, jobs, shown
     app.middleware("http")(guard)
-    app.include_router(router)
-    app.include_router(wastebasket_routes.router)
-    app.include_router(service_routes.router)
-    app.include_router(voice_routes.router)
-    app.include_router(publish_routes.router)
-    for routes in (picture_routes, parcel_routes, story_routes, hero_routes, exhibit):
-        app.include_router(routes.router)
-
-    @app.post("/api/warm-up/{need}", status_code=204)
-    def warm_up(need: Literal["models", "redraw"]) -> None:
-        jobs.when_idle(partial(import_module, NEEDS[need]))
-
+    for api in APIS:
+        app.include_router(api.router)
     app.mount("/", StaticFiles(directory=PLAYER, html=True, check_dir=False))
 
     @app.exception_handler(InkwalkError)
