@@ -75,7 +75,6 @@ def test_a_photo_is_corrected_named_kept_and_cast(page, tmp_path):
         page.get_by_role("link", name="Yard").click()
         page.get_by_role("heading", name=f"Starring {NAME}").wait_for()
         page.get_by_role("link", name="Shelf").click()
-        page.once("dialog", lambda dialog: dialog.accept())
         page.get_by_role("button", name=f"Remove {NAME}").click()
         expect(page.get_by_text("Your own heroes stand here")).to_be_visible()
 

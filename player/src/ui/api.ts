@@ -1,10 +1,9 @@
 /** The server's API. Every failure is an Error whose message is fit to show. */
 import { reach } from "../game/reach";
 import type * as schema from "../schema";
-import type { Choices, Cover, Exhibit, Parcel, Refusal, Snapshot, Volume } from "../schema";
+import type { Choices, Cover, Exhibit, Refusal, Snapshot, Volume } from "../schema";
 
-const BOOKS = "api/books";
-const PARCELS = "api/parcels";
+export const BOOKS = "api/books";
 const EXHIBIT = "api/exhibit";
 
 export type Correction =
@@ -18,18 +17,14 @@ export type Correction =
   | schema.SetHints
   | schema.ClickFigure;
 
-/** A file, and where it lies among those that it came with. */
-export interface Named {
-  file: File;
-  path: string;
-}
+export const UNEXPLAINED: Refusal = {
+  detail: "Something went wrong in Inkwalk. Its terminal has the details.",
+};
 
 export async function call(url: string, init?: RequestInit): Promise<Response> {
   const response = await reach(url, init);
   if (response.ok) return response;
-  const refusal: Refusal = await response.json().catch(() => ({
-    detail: "Something went wrong in Inkwalk. Its terminal has the details.",
-  }));
+  const refusal: Refusal = await response.json().catch(() => UNEXPLAINED);
   throw new Error(refusal.detail);
 }
 
@@ -39,11 +34,8 @@ export async function postJson<Answer>(url: string, body: unknown): Promise<Answ
 }
 
 export async function postFile<Answer>(url: string, file: File): Promise<Answer> {
-  return (await postNamed(url, file.name, file)).json();
-}
-
-function postNamed(url: string, name: string, body?: File): Promise<Response> {
-  return call(`${url}?${new URLSearchParams({ name })}`, { method: "POST", body });
+  const query = new URLSearchParams({ name: file.name });
+  return (await call(`${url}?${query}`, { method: "POST", body: file })).json();
 }
 
 /** Has the server import what is about to be needed. The request that needs it tells of failure. */
@@ -72,8 +64,9 @@ export async function listBooks(): Promise<Cover[]> {
   return (await call(BOOKS)).json();
 }
 
-export async function getBook(id: string): Promise<Volume> {
-  return (await call(bookUrl(id))).json();
+/** With `wait` the answer is a moment in coming while there is work, and then lacks the book. */
+export async function getBook(id: string, wait = false): Promise<Volume> {
+  return (await call(`${bookUrl(id)}?wait=${wait}`)).json();
 }
 
 export function visitBook(id: string): Promise<Volume> {
@@ -84,27 +77,8 @@ export async function getThumbnail(id: string, number: number): Promise<Blob> {
   return (await call(`${pageUrl(id, number)}/thumbnail`)).blob();
 }
 
-export function uploadComic(file: File): Promise<Volume> {
-  return postFile(BOOKS, file);
-}
-
-export async function uploadFiles(
-  name: string,
-  files: Named[],
-  onProgress: (share: number) => void,
-): Promise<Volume> {
-  const parcel: Parcel = await (await postNamed(PARCELS, name)).json();
-  const url = `${PARCELS}/${parcel.id}`;
-  try {
-    for (const [index, { file, path }] of files.entries()) {
-      onProgress(index / files.length);
-      await postNamed(`${url}/files`, path, file);
-    }
-  } catch (error) {
-    await call(url, { method: "DELETE" });
-    throw error;
-  }
-  return postJson(`${url}/shelve`, null);
+export async function cancelJob(id: string): Promise<void> {
+  await call(`${bookUrl(id)}/job`, { method: "DELETE" });
 }
 
 export async function removeBook(id: string): Promise<void> {

@@ -22,7 +22,7 @@ export class Desk {
     ),
   );
   private readonly follower = new Follower(
-    () => getBook(this.id),
+    (wait) => this.poll(wait),
     (volume) => void this.show(volume).catch(tellProblem),
   );
   private readonly leaving = new AbortController();
@@ -51,6 +51,11 @@ export class Desk {
     document.title = `${volume.title} · Inkwalk`;
     const isUnread = volume.page !== null && !volume.book && !workOf(volume.job);
     await this.follower.follow(isUnread ? makeBook(this.id, {}) : Promise.resolve(volume));
+  }
+
+  private async poll(wait: boolean): Promise<Volume> {
+    const volume = await getBook(this.id, wait);
+    return wait && workOf(volume.job) ? { ...volume, book: this.volume?.book ?? null } : volume;
   }
 
   private revisit(): void {

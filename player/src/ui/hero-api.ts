@@ -24,8 +24,8 @@ export async function listHeroes(): Promise<schema.HeroCover[]> {
   return (await call(HEROES)).json();
 }
 
-export async function getHero(id: string): Answer {
-  return (await call(heroUrl(id))).json();
+export async function getHero(id: string, wait = false): Answer {
+  return (await call(`${heroUrl(id)}?wait=${wait}`)).json();
 }
 
 export async function removeHero(id: string): Promise<void> {

@@ -1,9 +1,12 @@
 /** The three ways in for a picture or a comic: dropped anywhere, pasted, or picked. */
-import { type Named, uploadComic, uploadFiles, warmUp } from "./api";
+import { warmUp } from "./api";
 import { button, html } from "./dom";
 import { beginHero } from "./hero-api";
 import { dismissProblem, tellProblem } from "./notice";
-import { addressOf, studioOf } from "./route";
+import { pile } from "./pile";
+import { addressOf, SHELF_ADDRESS, studioOf } from "./route";
+import { type Named, sendComic } from "./sending";
+import { comicsAmong } from "./sorting";
 import { takeRig } from "./viewer-rigs";
 
 export type Taker = (file: File) => Promise<void>;
@@ -16,45 +19,51 @@ const MOST_FILES = 50_000;
 
 const { classList } = document.documentElement;
 
-export async function takeComic(file: File): Promise<void> {
-  location.hash = addressOf((await uploadComic(file)).id);
-}
+export const takeComic: Taker = (file) => takeComics([{ file, path: file.name }]);
 
 export async function takeHero(file: File): Promise<void> {
   location.hash = studioOf((await beginHero(file)).id);
 }
 
-/** Several files are the pages of one comic. A path starts with its folder's name, if it has one. */
+/** One comic opens as soon as it is on the shelf. Several join the shelf's queue. */
+async function takeComics(files: Named[]): Promise<void> {
+  const comics = await comicsAmong(files);
+  if (comics.length === 1) return carry(comics[0]);
+  if (!comics.length) return;
+  pile.add(comics);
+  location.hash = SHELF_ADDRESS;
+}
+
+async function carry(files: Named[]): Promise<void> {
+  const [bar, stop] = [html("progress", { "aria-label": "Sent" }), new AbortController()];
+  const cancel = button({ class: "link" }, () => stop.abort(), "Cancel");
+  const sending = html("p", { class: "caption sending" }, "Carrying it to the shelf…", bar, cancel);
+  document.body.append(sending);
+  try {
+    const onProgress = (share: number) => (bar.value = share);
+    location.hash = addressOf((await sendComic(files, { signal: stop.signal, onProgress })).id);
+  } catch (error) {
+    if (!stop.signal.aborted) throw error;
+  } finally {
+    sending.remove();
+  }
+}
+
 async function take(found: Named[] | Promise<Named[]>, taker: Taker): Promise<void> {
-  const bar = html("progress");
-  const sending = html("label", { class: "caption sending" }, "Carrying it to the shelf… ", bar);
   try {
     const files = await found;
     if (!files.length) return;
     dismissProblem();
     classList.add("is-uploading");
-    document.body.append(sending);
-    const [{ file, path }] = files;
+    const [{ file }] = files;
     if (files.length === 1) await (/\.glb$/i.test(file.name) ? takeRig : taker)(file);
-    else if (taker !== takeComic) tellProblem("That is several files. Drop one at a time.");
-    else {
-      const name = path.includes("/") ? path.split("/")[0] : sharedName(files);
-      location.hash = addressOf(
-        (await uploadFiles(name, files, (share) => (bar.value = share))).id,
-      );
-    }
+    else if (taker === takeComic) await takeComics(files);
+    else tellProblem("That is several files. Drop one at a time.");
   } catch (error) {
     tellProblem(error);
   } finally {
     classList.remove("is-uploading");
-    sending.remove();
   }
-}
-
-/** "Moon 01.jpg" and "Moon 02.jpg" are pages of "Moon". */
-function sharedName(files: Named[]): string {
-  const stems = new Set(files.map(({ file }) => file.name.replace(/[\W_\d]*\.\w+$/, "")));
-  return (stems.size === 1 && [...stems][0]) || "My comic";
 }
 
 function named(files: FileList | null | undefined): Named[] {

@@ -6,49 +6,75 @@ import { art, button, html, setChildren, whenChanged } from "./dom";
 import { featured } from "./featured";
 import { listHeroes } from "./hero-api";
 import { tellProblem } from "./notice";
+import { pile } from "./pile";
+import { Queue } from "./queue";
 import { addressOf } from "./route";
 import { masthead, strip } from "./splash";
 import { STAMPS, Troupe } from "./troupe";
+import { Wastebasket } from "./wastebasket";
 import { webGl2Warning } from "./webgl";
 
-const POLL_MILLISECONDS = 1500;
+const POLL_MILLISECONDS = 700;
 const BAND_COLOURS = ["red", "blue", "green", "night"];
+
+const isReadable = (state: Cover["state"]) => state !== "damaged" && state !== "newer";
 
 export class Shelf {
   private readonly rack = html("ul", { class: "rack" });
   private readonly strip = strip();
-  private readonly troupe = new Troupe(() => this.refresh());
+  private readonly wastebasket = new Wastebasket(() => this.refresh());
+  private readonly troupe = new Troupe(this.wastebasket);
+  private readonly queue = new Queue(() => this.refresh());
   readonly element = html(
     "main",
     { class: "shelf" },
     masthead(),
     webGl2Warning(),
+    this.queue.element,
     this.strip,
     this.troupe.element,
     html("section", { class: "bookcase" }, html("h2", {}, "Your shelf"), this.rack),
+    this.wastebasket.element,
   );
+  private readonly leaving = new AbortController();
+  private covers: Cover[] = [];
+  private requests = 0;
   private timer?: number;
 
   constructor() {
     document.title = "Inkwalk";
+    const { signal } = this.leaving;
+    const onGrow = () => {
+      this.queue.show(this.covers);
+      this.queue.element.scrollIntoView({ block: "nearest" });
+    };
+    pile.addEventListener("grow", onGrow, { signal });
+    pile.addEventListener("progress", () => this.queue.show(this.covers), { signal });
+    pile.addEventListener("shelved", () => this.refresh(), { signal });
+    addEventListener("focus", () => this.refresh(), { signal });
     void this.refresh();
   }
 
   dispose(): void {
+    this.leaving.abort();
     clearTimeout(this.timer);
     this.element.remove();
   }
 
   private async refresh(): Promise<void> {
+    const [turn, shelved] = [++this.requests, [...pile.entries].filter(({ id }) => id)];
+    clearTimeout(this.timer);
     try {
       const [covers, heroes] = await Promise.all([listBooks(), listHeroes()]);
+      if (turn !== this.requests || this.leaving.signal.aborted) return;
+      this.covers = covers;
       this.troupe.show(heroes);
-      this.show(covers);
-      clearTimeout(this.timer);
-      if (
-        this.element.isConnected &&
-        [...covers, ...heroes].some(({ state }) => state === "busy")
-      ) {
+      this.queue.keepOnly(covers, shelved);
+      this.queue.show(covers);
+      const books = covers.map((cover) => ({ ...cover, job: null }));
+      this.showBooks(books);
+      this.showFeatured(books.find(({ shipped, state }) => shipped && isReadable(state)));
+      if ([...covers, ...heroes].some(({ state }) => state === "busy")) {
         this.timer = setTimeout(() => this.refresh(), POLL_MILLISECONDS);
       }
     } catch (error) {
@@ -56,23 +82,23 @@ export class Shelf {
     }
   }
 
-  private readonly show = whenChanged((covers: Cover[]) => {
+  private readonly showBooks = whenChanged((covers: Cover[]) => {
     const empty = html("li", { class: "gap" }, "Your first book goes here");
     const isEmpty = covers.every(({ shipped }) => shipped);
     setChildren(this.rack, ...covers.map((cover) => this.issue(cover)), isEmpty && empty);
-    const first = covers.find(({ shipped, state }) => shipped && state !== "damaged");
+  });
+
+  private readonly showFeatured = whenChanged((first?: Cover) => {
     this.strip.querySelector(".featured")?.remove();
     if (first) this.strip.prepend(featured(first));
   });
 
   private issue(cover: Cover): HTMLElement {
     const { id, title, shipped, removable } = cover;
-    const question = shipped ? `Start “${title}” afresh?` : `Take “${title}” off the shelf?`;
-    const remove = async () => {
-      if (!confirm(`${question} Its endings will be gone.`)) return;
-      await removeBook(id).catch(tellProblem);
-      await this.refresh();
-    };
+    const words = shipped
+      ? `“${title}” starts afresh. Your endings are in the wastebasket.`
+      : `“${title}” is in the wastebasket.`;
+    const remove = () => this.wastebasket.take(id, removeBook(id), words);
     return html(
       "li",
       {},
@@ -89,7 +115,7 @@ export function coverOf({ id, title, state, endings, page_count }: Cover): HTMLE
     "a",
     { href: addressOf(id), class: "cover", style: `--band: var(--${band})`, title },
     html("span", { class: "cover-title" }, title),
-    state !== "damaged" && art(coverUrl(id), "cover-art"),
+    isReadable(state) && art(coverUrl(id), "cover-art"),
     stamp && html("span", { class: "stamp" }, stamp),
     endings > 0 &&
       html(

@@ -38,7 +38,7 @@ export function strip(): HTMLElement {
       "or paste a page, or",
       html("span", { class: "action" }, "Choose a file"),
     ),
-    html("small", {}, "Pictures, CBZ, CBR, PDF, EPUB or ", folderPicker("a folder")),
+    html("small", {}, "Pictures, CBZ, CBR, PDF, EPUB, .inkwalk or ", folderPicker("a folder")),
   );
   return html(
     "section",

@@ -3,7 +3,7 @@ import "./styles/sidebar.css";
 import "./styles/quest.css";
 import type { Choices, Snapshot, Volume } from "../schema";
 import { Aim } from "./aim";
-import { correctPage, fileUrl, makeBook, undoCorrection } from "./api";
+import { cancelJob, correctPage, fileUrl, getBook, makeBook, undoCorrection } from "./api";
 import { endingCard, questCard, redrawingCard, undrawnCard, unmadeCard } from "./cards";
 import { collect } from "./collection";
 import { button, html, replaceKeepingFocus, whenChanged } from "./dom";
@@ -12,7 +12,8 @@ import { Fixer } from "./fix/fixer";
 import { type Hit, Marks, type Offer } from "./marks";
 import { dismissProblem, tellProblem } from "./notice";
 import { middleOf, type Point } from "./outlines";
-import { pagesAddressOf } from "./route";
+import { pagesAddressOf, SHELF_ADDRESS } from "./route";
+import { shareButton } from "./share";
 import { type Situation, situationOf, storedPage } from "./situation";
 import { Starring } from "./starring";
 import { Steps } from "./steps";
@@ -33,7 +34,7 @@ export class Spread {
   private readonly versions = new Versions((ending) =>
     this.turnTo(ending === null ? null : { ending, leaf: 0 }),
   );
-  private readonly steps = new Steps();
+  private readonly steps = new Steps(() => void this.cancel().catch(tellProblem));
   private readonly next = html("div", { class: "next" });
   private readonly aim = new Aim(() => this.render());
   private readonly fix = button(
@@ -41,6 +42,7 @@ export class Spread {
     () => this.setFixing(true),
     "Fix the page",
   );
+  private readonly share = shareButton(() => this.volume.id);
   private readonly leaving = new AbortController();
   private readonly size: Point;
   private readonly printedUrl: string;
@@ -95,7 +97,7 @@ export class Spread {
     const browse =
       volume.page_count > 1 &&
       html("a", { class: "action plain", href: pagesAddressOf(id) }, pages);
-    const bar = html("div", { class: "bar" }, browse, this.versions.element, this.fix);
+    const bar = html("div", { class: "bar" }, browse, this.versions.element, this.fix, this.share);
     this.elements = [
       html("div", { class: "easel" }, bar, this.easel.sheet.element),
       html("aside", { class: "sidebar" }, this.starring.element, this.next, this.fixer.element),
@@ -158,6 +160,7 @@ export class Spread {
     this.starring.element.inert = easel.isRedrawing;
     this.starring.element.hidden = this.next.hidden = fixing;
     this.fixer.element.hidden = this.fixer.layer.hidden = !fixing;
+    this.share.hidden = !book || fixing || easel.isRedrawing;
     this.fix.hidden = fixing || isStaged || !now.isRead || easel.isRedrawing;
 
     const usual =
@@ -250,6 +253,13 @@ export class Spread {
   private remake(choices: Partial<Choices>, isEager = false): void {
     void this.send(makeBook(this.volume.id, choices));
     this.isEager = isEager;
+  }
+
+  private async cancel(): Promise<void> {
+    const { id, book } = this.volume;
+    await cancelJob(id);
+    if (book) await this.send(getBook(id));
+    else location.hash = SHELF_ADDRESS;
   }
 
   private send(request: Promise<Volume>): Promise<void> {

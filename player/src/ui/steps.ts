@@ -1,6 +1,6 @@
 /** The steps from page to book, as six small panels that are inked in one by one. */
 import type { Job, PageReading, Progress } from "../schema";
-import { html, svg } from "./dom";
+import { button, html, svg } from "./dom";
 
 /** In order, each with its name and an icon in a square of 40. */
 export type StepIcons<Step extends string = string> = Record<Step, [string, string]>;
@@ -23,6 +23,19 @@ function findings({ panels, balloons, characters }: PageReading, withCast: boole
   if (!withCast) return `Found ${found}.`;
   const cast = counted(characters.length, "character");
   return `Found ${found}, ${counted(balloons.length, "balloon")} and ${cast}.`;
+}
+
+function stepsDone({ progress }: Job): number {
+  return progress ? Object.keys(STEPS).indexOf(progress.step) + Number(progress.done) : -1;
+}
+
+/** The step in hand counts for half, so that a bar moves as soon as work starts. */
+export function shareDone(job: Job): number {
+  return (Math.max(stepsDone(job), 0) + 0.5) / Object.keys(STEPS).length;
+}
+
+export function placeInLine({ ahead }: Job): string {
+  return ahead > 1 ? `Waiting: ${ahead} ahead of it` : "Next in line";
 }
 
 export class StepRow {
@@ -56,16 +69,22 @@ export class Steps {
     this.found,
   );
 
-  show({ state, progress }: Job): void {
-    const current = progress ? Object.keys(STEPS).indexOf(progress.step) : -1;
-    const finished = progress?.done ? current + 1 : current;
+  constructor(cancel: () => void) {
+    const link = button({ class: "link" }, cancel, "Cancel");
+    this.element.append(html("div", { class: "small-print" }, link));
+  }
+
+  show(job: Job): void {
+    const { state, progress, ahead } = job;
+    const finished = stepsDone(job);
     this.row.show(finished);
-    const idle = state === "waiting" ? "Clearing the desk" : "Sharpening the pencils";
+    const waiting = ahead ? placeInLine(job) : "Clearing the desk";
+    const idle = state === "waiting" ? waiting : "Sharpening the pencils";
     const label = `${progress?.label ?? idle}…`;
     if (this.label.textContent !== label) this.label.textContent = label;
     const withCast = finished > Object.keys(STEPS).indexOf("characters");
     this.found.textContent = progress?.reading
       ? findings(progress.reading, withCast)
-      : "This takes about a minute. The very first page also downloads the models.";
+      : "This takes under a minute. The very first page also downloads the models.";
   }
 }

@@ -5,17 +5,23 @@ import snapshot from "./art/snapshot.svg";
 import { art, button, html, setChildren, whenChanged } from "./dom";
 import { heroFileUrl, nameOf, removeHero } from "./hero-api";
 import { HERO_PLACE, picker, takeHero } from "./intake";
-import { tellProblem } from "./notice";
 import { studioOf } from "./route";
+import type { Wastebasket } from "./wastebasket";
 
-export const STAMPS = { unmade: "Unread", busy: "In the works", damaged: "Damaged", ready: null };
+export const STAMPS = {
+  unmade: "Unread",
+  busy: "In the works",
+  damaged: "Damaged",
+  newer: "Upgrade to open",
+  ready: null,
+};
 const HERO_STAMPS = { ...STAMPS, unmade: "Unfinished" };
 
 export class Troupe {
   private readonly rack = html("ul", { class: "rack", "aria-label": "Your heroes" });
   readonly element = html("section", { class: "troupe" }, castingCall(), this.rack);
 
-  constructor(private readonly refresh: () => Promise<void>) {}
+  constructor(private readonly wastebasket: Wastebasket) {}
 
   readonly show = whenChanged((heroes: HeroCover[]) => {
     const empty = html("li", { class: "gap" }, "Your own heroes stand here");
@@ -25,11 +31,8 @@ export class Troupe {
   private figurine(hero: HeroCover): HTMLElement {
     const { id, portrait, state } = hero;
     const [name, stamp] = [nameOf(hero), HERO_STAMPS[state]];
-    const remove = async () => {
-      if (!confirm(`Take “${name}” off the shelf? Books that it stars in keep their copy.`)) return;
-      await removeHero(id).catch(tellProblem);
-      await this.refresh();
-    };
+    const words = `“${name}” is in the wastebasket. Books that it stars in keep their copy.`;
+    const remove = () => this.wastebasket.take(id, removeHero(id), words);
     return html(
       "li",
       {},
@@ -40,7 +43,7 @@ export class Troupe {
         html("span", { class: "plinth" }, name),
         stamp && html("span", { class: "stamp" }, stamp),
       ),
-      button({ class: "round", "aria-label": `Remove ${name}` }, remove, "×"),
+      state !== "newer" && button({ class: "round", "aria-label": `Remove ${name}` }, remove, "×"),
     );
   }
 }

@@ -35,7 +35,7 @@ export class Studio {
   private readonly podium = html("div", { class: "podium rays" }, this.standee);
   private readonly showSolid = solidOn(this.podium);
   private readonly follower = new Follower(
-    () => getHero(this.id),
+    (wait) => getHero(this.id, wait),
     (answer) => this.update(answer),
   );
   readonly element = html(
