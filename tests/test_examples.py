@@ -100,7 +100,7 @@ def test_artist(run, studio, tmp_path):
 
 def test_wiggle_bulldozer(run, studio, tmp_path):
     run("wiggle_bulldozer", studio, tmp_path, "--steps", 30)
-    assert list(load_model(tmp_path / "wiggling.glb").clips) == ["wiggle"]
+    assert list(load_model(tmp_path / "wiggling.glb").rig.clips) == ["wiggle"]
 
 
 def test_researcher(run, sample_file, tmp_path):

@@ -14,8 +14,8 @@ from stand_ins.serving import DROP, HANG, Reply, StandIn
 from typer.testing import CliRunner
 
 from inkwalk import InkwalkError, ServiceError, Services
-from inkwalk.app import service_options
 from inkwalk.app.cli import app
+from inkwalk.app.commands import hosted
 from inkwalk.pipeline.opened import encode_png
 from inkwalk.services import Bill, addresses, catalogue, marble
 from inkwalk.services.ledger import Ledger
@@ -249,7 +249,7 @@ def test_the_terminal_shows_the_quote_and_takes_only_a_yes(
     keyboard = io.StringIO(typed)
     keyboard.isatty = lambda: is_terminal
     monkeypatch.setattr(sys, "stdin", keyboard)
-    services = service_options.chosen_services(["world"], ["world=marble"], [], [], 5, yes, False)
+    services = hosted.chosen_services(["world"], ["world=marble"], [], [], 5, yes, False)
     server.fail("generate", Reply({}, 402))
     assert failure(agree=services.agree).cause == ("credit" if agreed else "declined")
     assert "  A grey square\nThat costs about $1.26." in capsys.readouterr().err

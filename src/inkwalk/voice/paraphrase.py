@@ -36,7 +36,7 @@ def is_at_hand() -> bool:
 
 def warm_up() -> None:
     if is_at_hand():
-        _examples()
+        ranked("sit")
 
 
 def paraphrased(clause: Clause, lexicon: Lexicon) -> Clause | None:
