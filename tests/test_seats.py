@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from inkwalk.comic.leftovers import without_stray_legs
+from inkwalk.comic.scene.leftovers import without_stray_legs
+from inkwalk.comic.scene.seats import with_seat
 from inkwalk.comic.scene_types import Cutout
-from inkwalk.comic.seats import with_seat
 from inkwalk.comic.survey import USUAL, survey_panel
 from inkwalk.schema import Panel
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from inkwalk.comic import regions
-from inkwalk.comic.regions import Polygon
+from inkwalk.comic.panels import regions
+from inkwalk.comic.panels.regions import Polygon
 
 WHITE, BLACK, YELLOWED = (255, 255, 255), (8, 8, 8), (227, 207, 156)
 

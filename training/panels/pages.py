@@ -8,9 +8,9 @@ import numpy as np
 from numpy.random import Generator
 
 from inkwalk.arrays import Array, Rgb
-from inkwalk.comic import regions
-from inkwalk.comic.paper import unit_of
-from inkwalk.comic.regions import Polygon
+from inkwalk.comic.panels import regions
+from inkwalk.comic.panels.paper import unit_of
+from inkwalk.comic.panels.regions import Polygon
 from inkwalk.schema import Box
 from training.panels.art import blob
 from training.panels.layouts import Style, lay_out

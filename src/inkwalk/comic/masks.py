@@ -3,7 +3,6 @@
 import cv2
 import numpy as np
 from jaxtyping import Float
-from scipy import ndimage
 
 from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.ink.rasters import grow, resize, shrink
@@ -166,9 +165,9 @@ def inner_points(mask: Mask, count: int) -> list[Point]:
     apart = int(np.sqrt(mask.sum() / count) * 0.9) + 1
     points: list[Point] = []
     while len(points) < count and room.any():
-        y, x = ndimage.maximum_position(room)
+        y, x = divmod(int(room.argmax()), room.shape[1])
         points.append((float(x), float(y)))
-        cv2.circle(room, (int(x), int(y)), apart, (0,), -1)
+        cv2.circle(room, (x, y), apart, (0,), -1)
     return points
 
 

@@ -92,7 +92,7 @@ def find_objects(survey: Survey, families: tuple[Family, ...], free: Mask) -> li
     for family in families:
         chance = chance_within(survey, family, free)
         prompts = [
-            sam.Prompt(one.box_xyxy) for one in survey.detections if _family_of(one.noun) == family
+            sam.Prompt(one.box_xyxy) for one in survey.detections if family_of(one.noun) == family
         ]
         candidates += _judged(prompts + group_prompts(survey.layout, chance), survey, family, free)
     free = free.copy()
@@ -190,7 +190,7 @@ def figure_kind(
     return "animal" if lean > 0 else "person"
 
 
-def _family_of(noun: str) -> Family:
+def family_of(noun: str) -> Family:
     return FIGURES if noun == "person" or noun in ANIMAL_NOUNS else THINGS
 
 
@@ -216,7 +216,7 @@ def _judged(
 ) -> list[_Candidate]:
     """Each of SAM's answers that is mostly of this family, with its merit."""
     proposals, layout = sam.segment(survey.embedding, prompts), survey.layout
-    detections = [one for one in survey.detections if _family_of(one.noun) == family]
+    detections = [one for one in survey.detections if family_of(one.noun) == family]
     if not proposals:
         return []
     shape = proposals[0].coarse_logits.shape[1:]

@@ -1,14 +1,14 @@
 """Who is in one picture or panel, and which of them is meant."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from inkwalk.arrays import Mask, Rgb
 from inkwalk.comic import masks
-from inkwalk.comic.characters import clicked_figure
-from inkwalk.comic.objects import ANIMAL_NOUNS, FIGURES, Found, find_objects
-from inkwalk.comic.sightings import prominence
+from inkwalk.comic.characters.sightings import prominence
+from inkwalk.comic.figures import clicked_figure, find_figures
+from inkwalk.comic.objects import ANIMAL_NOUNS, Found
 from inkwalk.comic.survey import USUAL, survey_panel
 from inkwalk.comic.window import Window, panel_window
 from inkwalk.schema import Appearance, Balloon, BodyKind, Character, PageReading, Point
@@ -47,8 +47,8 @@ def spot_figure(page: Rgb, reading: PageReading, panel: int, at: Point | None) -
     chosen, balloons = _choose(found, click, leeway=0), []
     is_certain = chosen is not None
     if chosen is None:
-        survey = survey_panel(page, reading.panels, panel, USUAL)
-        drawn, balloons = find_objects(survey, (FIGURES,), survey.free), survey.balloons
+        survey = survey_panel(page, reading.panels, panel, replace(USUAL, detr="always"))
+        drawn, balloons = find_figures(survey), survey.balloons
         found = [*found, *_apart_from(found, drawn)]
         chosen = _choose(found, click, NEAR_MISS)
         if chosen is None and at is not None:

@@ -1,6 +1,7 @@
 """Looking at one panel with all the models."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from inkwalk.arrays import Mask, Rgb
 from inkwalk.comic import masks
 from inkwalk.comic.balloons import find_balloons
 from inkwalk.comic.window import Window, panel_window
+from inkwalk.ink.rasters import union
 from inkwalk.schema import Panel
 from inkwalk.vision import sam
 from inkwalk.vision.detr import Detection, detect
@@ -21,12 +23,12 @@ LARGEST_INSET = 0.5  # Of the area of the panel under it.
 class Effort:
     layout_scales: tuple[int, ...]
     sam_side: int
-    with_detr: bool
+    detr: Literal["always", "in_doubt", "never"]
 
 
-CLOSE = Effort((22, 32), 640, with_detr=True)
-USUAL = Effort((22,), 448, with_detr=True)
-QUICK = Effort((22,), 320, with_detr=False)
+CLOSE = Effort((22, 32), 640, detr="always")
+USUAL = Effort((22,), 448, detr="in_doubt")
+QUICK = Effort((22,), 320, detr="never")
 
 
 def effort_for(panel_count: int) -> Effort:
@@ -38,6 +40,7 @@ def effort_for(panel_count: int) -> Effort:
 class Survey:
     """Masks have the size of the window's image."""
 
+    effort: Effort
     window: Window
     layout: Layout
     embedding: sam.Embedding
@@ -66,15 +69,9 @@ def _survey(window: Window, within: Mask, effort: Effort) -> Survey:
         for mask in find_balloons(window.image, layout, embedding)
         if masks.share_in(mask, within) > 0.1
     ]
-    detections = detect(window.image) if effort.with_detr else []
-    return Survey(
-        window,
-        layout,
-        embedding,
-        detections,
-        balloons,
-        np.all([within, *(~mask for mask in balloons)], axis=0),
-    )
+    detections = detect(window.image) if effort.detr == "always" else []
+    free = ~union(balloons, ~within)
+    return Survey(effort, window, layout, embedding, detections, balloons, free)
 
 
 def insets_on(window: Window, panels: list[Panel], index: int) -> Mask:

@@ -8,10 +8,8 @@ from typing import NamedTuple
 from inkwalk.arrays import Rgb
 from inkwalk.comic.files import open_comic
 from inkwalk.comic.panels import find_panels
-from inkwalk.comic.words import describe_page, place_words
 from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.choices import best_panel
-from inkwalk.pipeline.hosted_reading import HostedReader
 from inkwalk.pipeline.progress import Listener, Reporter
 from inkwalk.schema import Direction, PageReading, Reading
 from inkwalk.schema.reading import UnreadPage
@@ -30,6 +28,8 @@ class Reader(NamedTuple):
 def chosen_reader(services: Services, pages: int = 1) -> Reader:
     if (link := services.chosen("read")) is None:
         return Reader(read_panels, read_cast)
+    from inkwalk.pipeline.hosted_reading import HostedReader
+
     hosted = HostedReader(link, pages)
     return Reader(hosted.panels, hosted.cast)
 
@@ -108,6 +108,8 @@ def read_words(page: Rgb, reading: PageReading) -> PageReading:
 
     Call it again after panels or characters change. Lettering outside the balloons joins them.
     """
+    from inkwalk.comic.words import describe_page, place_words  # SciPy is slow to import.
+
     reading.balloons = place_words(page, reading)
     reading.alt_text = describe_page(reading)
     return reading

@@ -20,7 +20,6 @@ from jaxtyping import Float
 from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.functional import conv1d, gelu, pad
-from transformers.audio_utils import mel_filter_bank
 
 from inkwalk.arrays import Array
 from inkwalk.vision.memory import once
@@ -78,8 +77,13 @@ def _never_said() -> list[int]:
 
 @cache
 def _mel_filters() -> Float[Tensor, "mels bins"]:
-    bank = mel_filter_bank(FFT // 2 + 1, MELS, 0, RATE / 2, RATE, "slaney", "slaney")
-    return torch.from_numpy(bank.T).float()
+    """Slaney's triangles of unit area: evenly spaced up to 1 kHz, which is 15 mels, then wider."""
+    mels = torch.linspace(0, 15 + 27 * math.log(RATE / 2000, 6.4), MELS + 2)[:, None]
+    hertz = 1000 * torch.where(mels < 15, mels / 15, 6.4 ** ((mels - 15) / 27))
+    low, peak, high = hertz[:-2], hertz[1:-1], hertz[2:]
+    bins = torch.fft.rfftfreq(FFT, 1 / RATE)
+    triangles = torch.minimum((bins - low) / (peak - low), (high - bins) / (high - peak))
+    return triangles.clamp(min=0) * 2 / (high - low)
 
 
 @dataclass(order=True)

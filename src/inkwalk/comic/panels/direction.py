@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from inkwalk.comic.paper import Sheet
+from inkwalk.comic.panels.paper import Sheet
 from inkwalk.schema import Box, Direction
 
 INK = 150  # Lightness under which a pixel is part of a letter.

@@ -6,23 +6,22 @@ from functools import partial
 
 import numpy as np
 
-from inkwalk.arrays import Rgb
-from inkwalk.comic import cast, masks, naming
-from inkwalk.comic.objects import FIGURES, Found, figure_kind, find_objects
-from inkwalk.comic.places import Backdrop, backdrop_of, number_scenes
+from inkwalk.arrays import Array, Rgb
+from inkwalk.comic import masks, naming
+from inkwalk.comic.characters import cast
+from inkwalk.comic.characters.places import Backdrop, backdrop_of, number_scenes
+from inkwalk.comic.characters.sightings import Likeness, Sighting, likeness_of, sight
+from inkwalk.comic.figures import clicked_figure, find_figures
+from inkwalk.comic.objects import Found
 from inkwalk.comic.roster import contains, drop_absent, figure_at
 from inkwalk.comic.setting import setting_appeal
-from inkwalk.comic.sightings import Likeness, Sighting, likeness_of, sight
 from inkwalk.comic.survey import CLOSE, Survey, effort_for, survey_panel
 from inkwalk.comic.window import panel_window
 from inkwalk.errors import InkwalkError
 from inkwalk.schema import Balloon, Character, PageReading, Panel, Point
-from inkwalk.vision import sam
-from inkwalk.vision.layout import read_layout, stretch
+from inkwalk.vision.layout import read_layout
 from inkwalk.vision.threads import side_by_side
 
-CLICKED_SHARES = (0.001, 0.7)  # Of the panel. Outside these a click hit a speck or the backdrop.
-LEAST_CLICKED_CHANCE = 0.25
 MOST_CLOSER_LOOKS = 4  # For a page. Each costs as much as the look at a whole panel.
 RECURRING = 3  # What is taken for a figure in this many panels is one, even if it is a teapot.
 
@@ -46,9 +45,14 @@ def _named_cast(page: Rgb, panels: list[Panel], groups: list[list[Sighting]]) ->
     """A character for each group, but for those that prove to be boots or a telephone."""
     scores = [cast.noun_scores(group) for group in groups]
     doubtful = [index for index, one in enumerate(scores) if not naming.is_plainly_seen(one)]
-    for index in doubtful[:MOST_CLOSER_LOOKS]:
+    doubtful = doubtful[:MOST_CLOSER_LOOKS]
+
+    def look_closer(index: int) -> Array:
         view = max((one.appearance for one in groups[index]), key=lambda one: one.wholeness)
-        scores[index] = (scores[index] + naming.look_closer(page, panels[view.panel], view)) / 2
+        return naming.look_closer(page, panels[view.panel], view)
+
+    for index, closer in zip(doubtful, side_by_side(look_closer, doubtful), strict=True):
+        scores[index] = (scores[index] + closer) / 2
     return [
         cast.as_character(group, one)
         for rank, (group, one) in enumerate(zip(groups, scores, strict=True))
@@ -95,7 +99,7 @@ def _see(page: Rgb, panels: list[Panel], index: int) -> _Seen:
     places = map(survey.window.place_on_page, survey.balloons)
     figures = [
         one
-        for one in find_objects(survey, (FIGURES,), survey.free)
+        for one in find_figures(survey)
         if not survey.window.is_boxed(one.mask, panels[index].hints.not_characters)
     ]
     return _Seen(
@@ -156,27 +160,6 @@ def panel_at(reading: PageReading, xy: Point) -> int | None:
     # An inset follows the panel it lies on, so the last panel under the click is the one on top.
     under = [index for index, panel in enumerate(reading.panels) if contains(panel.polygon, xy)]
     return max(under, default=None)
-
-
-def clicked_figure(survey: Survey, xy: Point) -> Found | None:
-    """The largest object at the click. Things count: a talking teapot may be a hero."""
-    x, y = survey.window.from_page(xy)
-    proposal = sam.segment(survey.embedding, [sam.Prompt(inside=[(x, y)])])[0]
-    chance = stretch(survey.layout.chance_of(*FIGURES, "thing"), survey.free.shape)
-    readings = [
-        masks.solid(proposal.logits(index), survey.window.image)
-        for index in range(len(proposal.quality))
-    ]
-    objects = [
-        mask & survey.free
-        for mask in readings
-        if CLICKED_SHARES[0] < (mask & survey.free).mean() < CLICKED_SHARES[1]
-        and chance[mask].mean() > LEAST_CLICKED_CHANCE
-    ]
-    if not objects:
-        return None
-    best = max(objects, key=lambda mask: (chance[mask] - LEAST_CLICKED_CHANCE).sum())
-    return Found(figure_kind(best, survey.layout), best, merit=1, quality=1)
 
 
 def _adopt(page: Rgb, reading: PageReading, found: Found, survey: Survey, panel_index: int) -> int:

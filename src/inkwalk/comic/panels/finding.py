@@ -3,16 +3,16 @@
 import numpy as np
 
 from inkwalk.arrays import Rgb
-from inkwalk.comic import regions
-from inkwalk.comic.cuts import cut_into_panels
-from inkwalk.comic.direction import guess_direction
-from inkwalk.comic.gaps import split_into_grid
-from inkwalk.comic.insets import find_insets, without_captions
 from inkwalk.comic.order import reading_order
-from inkwalk.comic.paper import Sheet, read_sheet, to_working_size
-from inkwalk.comic.regions import Polygon
-from inkwalk.comic.rulings import Ruling, find_rulings
-from inkwalk.comic.seams import Seams
+from inkwalk.comic.panels import regions
+from inkwalk.comic.panels.cuts import cut_into_panels
+from inkwalk.comic.panels.direction import guess_direction
+from inkwalk.comic.panels.gaps import split_into_grid
+from inkwalk.comic.panels.insets import find_insets, without_captions
+from inkwalk.comic.panels.paper import Sheet, read_sheet, to_working_size
+from inkwalk.comic.panels.regions import Polygon
+from inkwalk.comic.panels.rulings import Ruling, find_rulings
+from inkwalk.comic.panels.seams import Seams
 from inkwalk.schema import Direction, Panel
 
 FRAMED = 0.8  # Of a framed panel's outline, that has ink or picture along it.

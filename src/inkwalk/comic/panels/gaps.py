@@ -7,9 +7,9 @@ import numpy as np
 from jaxtyping import Bool
 
 from inkwalk.arrays import Array
-from inkwalk.comic import regions
-from inkwalk.comic.paper import Sheet
-from inkwalk.comic.regions import Polygon
+from inkwalk.comic.panels import regions
+from inkwalk.comic.panels.paper import Sheet
+from inkwalk.comic.panels.regions import Polygon
 
 BROKEN_FRAME = 0.75  # Of both sides of a region: a gap through such frames is a gutter.
 STRIP_GAP = 0.03  # Of a unit: a webtoon's pictures are further apart than lines of text.

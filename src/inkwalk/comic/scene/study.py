@@ -4,17 +4,17 @@ from dataclasses import dataclass, replace
 
 from inkwalk.arrays import Mask
 from inkwalk.comic import masks, naming
-from inkwalk.comic.fixtures import find_fixtures
-from inkwalk.comic.leftovers import with_leftovers, without_stray_legs
-from inkwalk.comic.noun_map import map_nouns
 from inkwalk.comic.objects import FIGURES, SMALLEST, THINGS, find_objects
+from inkwalk.comic.scene.fixtures import find_fixtures
+from inkwalk.comic.scene.leftovers import with_leftovers, without_stray_legs
+from inkwalk.comic.scene.noun_map import map_nouns
+from inkwalk.comic.scene.seats import with_seat
+from inkwalk.comic.scene.shadows import find_shadow
+from inkwalk.comic.scene.water import find_water
 from inkwalk.comic.scene_types import Cutout
-from inkwalk.comic.seats import with_seat
 from inkwalk.comic.setting import place_chances, scene_kind
-from inkwalk.comic.shadows import find_shadow
 from inkwalk.comic.survey import Survey
 from inkwalk.comic.tracing import retrace
-from inkwalk.comic.water import find_water
 from inkwalk.ink.rasters import grow, union
 from inkwalk.schema import Appearance, PageReading, SceneKind
 from inkwalk.vision import nouns

@@ -7,8 +7,8 @@ import numpy as np
 from jaxtyping import Bool, Float, UInt8
 
 from inkwalk.arrays import Array
-from inkwalk.comic.paper import Sheet
-from inkwalk.comic.regions import Polygon, Vector2, inward_normals, rectangle
+from inkwalk.comic.panels.paper import Sheet
+from inkwalk.comic.panels.regions import Polygon, Vector2, inward_normals, rectangle
 
 MIN_SEGMENT = 0.03  # Of a unit: shorter segments are lettering and hatching.
 MIN_RULING = 0.09  # Of a unit, summed over the segments in one line.

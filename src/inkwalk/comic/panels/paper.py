@@ -7,8 +7,8 @@ import numpy as np
 from jaxtyping import Float, UInt8
 
 from inkwalk.arrays import Array, Mask, Rgb
-from inkwalk.comic import regions
-from inkwalk.comic.regions import Polygon
+from inkwalk.comic.panels import regions
+from inkwalk.comic.panels.regions import Polygon
 
 WORKING_UNIT = 900  # Pixels across a page at which the thinnest gutters still show.
 MAX_ENLARGEMENT = 1.5

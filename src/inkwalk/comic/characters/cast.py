@@ -7,7 +7,7 @@ from scipy.spatial import distance
 
 from inkwalk.arrays import Array
 from inkwalk.comic import naming
-from inkwalk.comic.sightings import Likeness, Sighting
+from inkwalk.comic.characters.sightings import Likeness, Sighting
 from inkwalk.schema import Appearance, Character
 from inkwalk.vision.siglip import scores_of
 

@@ -5,9 +5,9 @@ import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array, Mask, Rgb
-from inkwalk.comic import regions
-from inkwalk.comic.paper import Sheet
-from inkwalk.comic.regions import Polygon
+from inkwalk.comic.panels import regions
+from inkwalk.comic.panels.paper import Sheet
+from inkwalk.comic.panels.regions import Polygon
 from inkwalk.vision.borders import RIM_CELLS, panel_chances
 
 LIKELY, SURE = 0.5, 0.8

@@ -6,11 +6,11 @@ import numpy as np
 
 from inkwalk.arrays import Rgb
 from inkwalk.comic import masks
-from inkwalk.comic.boxed import with_boxed
-from inkwalk.comic.frame_line import within_frame
+from inkwalk.comic.scene.boxed import with_boxed
+from inkwalk.comic.scene.frame_line import within_frame
+from inkwalk.comic.scene.study import Study, as_figure, study_closely
 from inkwalk.comic.scene_types import Cutout, Scene
 from inkwalk.comic.setting import drawn_scenery, scene_kind
-from inkwalk.comic.study import Study, as_figure, study_closely
 from inkwalk.comic.survey import CLOSE, effort_for, insets_on, survey_panel
 from inkwalk.comic.window import crop
 from inkwalk.schema import Appearance, PageReading

@@ -7,8 +7,8 @@ from scipy.cluster import hierarchy
 from scipy.spatial import distance
 
 from inkwalk.arrays import Array, Rgb
+from inkwalk.comic.characters.sightings import Likeness, likeness_of
 from inkwalk.comic.setting import BACKDROP, drawn_scenery, place_chances
-from inkwalk.comic.sightings import Likeness, likeness_of
 from inkwalk.schema import Character, Panel
 from inkwalk.vision import nouns
 from inkwalk.vision.layout import Layout, stretch

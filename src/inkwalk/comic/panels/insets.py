@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 
 from inkwalk.arrays import Array
-from inkwalk.comic import regions
-from inkwalk.comic.paper import Sheet
-from inkwalk.comic.regions import Polygon
-from inkwalk.comic.rulings import Ruling
-from inkwalk.comic.seams import Seams
+from inkwalk.comic.panels import regions
+from inkwalk.comic.panels.paper import Sheet
+from inkwalk.comic.panels.regions import Polygon
+from inkwalk.comic.panels.rulings import Ruling
+from inkwalk.comic.panels.seams import Seams
 
 SQUARE = np.cos(np.radians(4))
 MIN_SIDE = 0.12  # Of a unit.

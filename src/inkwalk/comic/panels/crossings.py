@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inkwalk.comic.regions import Polygon, Vector2
-from inkwalk.comic.rulings import Ruling, spans_within
+from inkwalk.comic.panels.regions import Polygon, Vector2
+from inkwalk.comic.panels.rulings import Ruling, spans_within
 
 MIN_LENGTH = 0.07  # Of a unit.
 MIN_EDGE = 0.3  # Of its length: with less, the ruling belongs to another part of the page.

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from inkwalk.comic import regions
-from inkwalk.comic.crossings import Crossing, find_crossings
-from inkwalk.comic.gaps import halve_long_strip, split_at_gap, split_into_islands
-from inkwalk.comic.paper import Sheet
-from inkwalk.comic.regions import Polygon
-from inkwalk.comic.rulings import Ruling
-from inkwalk.comic.seams import Seams
+from inkwalk.comic.panels import regions
+from inkwalk.comic.panels.crossings import Crossing, find_crossings
+from inkwalk.comic.panels.gaps import halve_long_strip, split_at_gap, split_into_islands
+from inkwalk.comic.panels.paper import Sheet
+from inkwalk.comic.panels.regions import Polygon
+from inkwalk.comic.panels.rulings import Ruling
+from inkwalk.comic.panels.seams import Seams
 
 # Shares of the length of a cut or of a side.
 ALL = 0.96

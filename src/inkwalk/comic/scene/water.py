@@ -4,7 +4,7 @@ import numpy as np
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.comic import masks
-from inkwalk.comic.noun_map import NounMap
+from inkwalk.comic.scene.noun_map import NounMap
 from inkwalk.comic.scene_types import Cutout
 from inkwalk.comic.survey import Survey
 from inkwalk.ink.rasters import connected_to, depth_inside, grow, shrink, union
