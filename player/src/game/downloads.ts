@@ -7,6 +7,9 @@ declare global {
 }
 
 const GZIP_MAGIC = 0x1f8b;
+export const CUT_OFF = "The connection was lost. Check it, and try again.";
+const SANDBOXED =
+  "This frame may not fetch the world. Open it in a tab, or add allow-same-origin to its sandbox.";
 
 export async function fetchBytes(url: URL): Promise<ArrayBuffer> {
   const blob = await (globalThis.inkwalkHeld ? hold(url) : bodyOf(url, await reach(url)));
@@ -29,8 +32,8 @@ export function hold(url: URL, count?: (bytes: number) => void): Promise<Blob> {
       .then((response) => bodyOf(url, response, count))
       .catch((error) => {
         held.delete(url.href);
-        const isCutOff = error instanceof TypeError;
-        throw isCutOff ? new Error("The connection was lost. Check it, and try again.") : error;
+        if (!(error instanceof TypeError)) throw error;
+        throw new Error(origin === "null" ? SANDBOXED : CUT_OFF);
       });
   held.set(url.href, blob);
   return blob;

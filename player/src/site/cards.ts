@@ -5,6 +5,7 @@ import { button, type Child, html } from "../ui/dom";
 import type { Shown } from "../ui/easel";
 import { webGl2Warning } from "../ui/webgl";
 import { isOnDisk } from "./embedding";
+import type { Gauge } from "./gauge";
 import { urlOf, type Way } from "./way";
 
 const ON_DISK =
@@ -12,8 +13,7 @@ const ON_DISK =
   "host, or run “python3 -m http.server” in it and open the address that is shown.";
 
 export interface Door {
-  /** How much of the world has arrived. */
-  gauge: HTMLElement;
+  gauge: Gauge;
   enter(fresh: boolean): void;
 }
 
@@ -34,8 +34,14 @@ function doorway(way: Way, { gauge, enter }: Door, label: string, look: string):
   const stepIn = button({ class: `action ${look} step-in` }, () => enter(false), words);
   const startOver = savedGoal && button({ class: "link" }, () => enter(true), "Start over");
   return [
-    hindrance() ?? html("div", { class: "door" }, stepIn, gauge),
-    html("p", { class: "small-print" }, html("span", {}, book ? tally(book) : ""), startOver),
+    hindrance() ?? html("div", { class: "door" }, stepIn, gauge.bar),
+    html(
+      "p",
+      { class: "small-print" },
+      gauge.words,
+      html("span", { class: "tally" }, book && tally(book)),
+      startOver,
+    ),
   ];
 }
 
@@ -47,18 +53,18 @@ function tally(book: Book): string {
     : `${total - missing} of ${total} endings found`;
 }
 
-export function questCard(way: Way, door: Door, lastWord: string): HTMLElement {
-  const { panel, title, opening } = way.about;
-  const next = way.savedGoal;
-  return card(
+export function questCard(way: Way, door: Door, bookTitle: string, lastWord: string) {
+  const { panel, title, opening, goal } = way.about;
+  const [next, words] = [way.savedGoal, lastWord || opening];
+  const quest = card(
     `Your quest, in panel ${panel + 1}`,
-    title,
-    html("p", { dir: "auto" }, lastWord || opening),
-    next
-      ? html("p", { class: "goal" }, html("em", {}, "Next: "), next)
-      : html("p", { class: "note" }, "Walk around inside the picture, and change how it ends."),
+    title === bookTitle ? "Change how it ends!" : title,
+    html("p", { dir: "auto" }, words || "Walk about inside the picture, and the page redraws."),
+    html("p", { class: "goal" }, html("em", {}, next ? "Next: " : "First: "), next ?? goal),
     ...doorway(way, door, "Step in!", "loud"),
   );
+  quest.classList.add("quest");
+  return quest;
 }
 
 export function endingCard(

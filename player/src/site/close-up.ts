@@ -1,18 +1,25 @@
 /** Reading a page a panel at a time, as large as the window allows. */
-import type { Site } from "../schema";
+import type { RedrawnPage, Site, SitePage } from "../schema";
 import { button, html } from "../ui/dom";
 import type { Box, Point } from "../ui/outlines";
 import { Sheet } from "../ui/sheet";
+import { Pager } from "./pager";
 
 /** Of the page's width, around a panel, for balloons that spill over its frame. */
 const MARGIN = 0.014;
 const SWIPE_PIXELS = 40;
 
-export interface Leaf {
-  src: string;
-  alt: string;
-  size: Point;
-  panels: Box[];
+export type Leaf = Pick<SitePage, "file" | "size" | "alt_text" | "panels">;
+
+function covers([x, y, width, height]: Box, box: Box): boolean {
+  const [across, down] = [box[0] + box[2] / 2 - x, box[1] + box[3] / 2 - y];
+  return across >= 0 && across <= width && down >= 0 && down <= height;
+}
+
+/** An ending's panels take the place of those that they cover, or follow them on a new strip. */
+export function redrawnLeaf(page: SitePage, drawn: RedrawnPage, captions: string[]): Leaf {
+  const kept = page.panels.filter((box) => !drawn.redrawn.some((over) => covers(over, box)));
+  return { ...drawn, alt_text: captions.join(" "), panels: [...kept, ...drawn.redrawn] };
 }
 
 function withMargin([x, y, width, height]: Box, size: Point): Box {
@@ -24,31 +31,27 @@ function withMargin([x, y, width, height]: Box, size: Point): Box {
 
 /** Going past the first or last panel closes it. */
 export function showCloseUp(leaf: Leaf, first: number, direction: Site["direction"]): void {
-  const { src, alt, size, panels } = leaf;
+  const { file, alt_text, size, panels } = leaf;
   const sheet = new Sheet();
-  sheet.show({ size, layers: [html("img", { src, alt, draggable: "false" })] });
-  const count = html("output", { class: "caption", dir: "ltr" });
+  sheet.show({ size, layers: [html("img", { src: file, alt: alt_text, draggable: "false" })] });
   let shown = first;
   const step = (by: number) => {
     shown += by;
     if (!panels[shown]) return dialog.close();
     sheet.closeIn(withMargin(panels[shown], size));
-    count.textContent = `Panel ${shown + 1} of ${panels.length}`;
+    pager.show(`Panel ${shown + 1} of ${panels.length}`);
   };
-  const arrow = (label: string, by: number) =>
-    button({ class: "action plain", "aria-label": label }, () => step(by), by < 0 ? "‹" : "›");
-  const [back, on] = [arrow("Previous panel", -1), arrow("Next panel", 1)];
+  const pager = new Pager("panel", direction, step);
   const dialog: HTMLDialogElement = html(
     "dialog",
     { class: "close-up", "aria-label": "Panel by panel" },
-    html("div", { class: "lens" }, sheet.element),
-    html("nav", { class: "pager", dir: direction }, back, count, on),
+    html("div", { class: "lens", tabindex: -1, autofocus: "" }, sheet.element),
+    pager.element,
     button({ class: "action plain shut" }, () => dialog.close(), "Whole page"),
   );
-  const rightwards = direction === "rtl" ? -1 : 1;
-  dialog.addEventListener("keydown", ({ key }) => {
-    if (key === "ArrowRight" || key === "ArrowLeft")
-      step(key === "ArrowRight" ? rightwards : -rightwards);
+  dialog.addEventListener("keydown", (event) => {
+    event.stopPropagation();
+    pager.press(event);
   });
   let downAt = 0;
   sheet.element.addEventListener("pointerdown", ({ clientX }) => {
@@ -56,7 +59,7 @@ export function showCloseUp(leaf: Leaf, first: number, direction: Site["directio
   });
   sheet.element.addEventListener("pointerup", ({ clientX }) => {
     const moved = clientX - downAt;
-    if (Math.abs(moved) > SWIPE_PIXELS) step(-Math.sign(moved) * rightwards);
+    if (Math.abs(moved) > SWIPE_PIXELS) pager.stepRightwards(-Math.sign(moved));
   });
   sheet.element.addEventListener("click", ({ clientX }) => {
     if (Math.abs(clientX - downAt) <= SWIPE_PIXELS) step(1);
@@ -64,6 +67,5 @@ export function showCloseUp(leaf: Leaf, first: number, direction: Site["directio
   dialog.addEventListener("close", () => dialog.remove());
   document.body.append(dialog);
   dialog.showModal();
-  on.focus();
   step(0);
 }

@@ -7,6 +7,7 @@ import "../ui/styles/quest.css";
 import "./site.css";
 import type { Site } from "../schema";
 import blot from "../ui/art/blot.svg";
+import { button } from "../ui/dom";
 import { embedButton } from "./embedding";
 import { Reader } from "./reader";
 
@@ -18,11 +19,19 @@ function part<Found extends HTMLElement>(selector: string): Found {
 
 const site: Site = JSON.parse(part("#site").textContent);
 part<HTMLLinkElement>("link[rel=icon]").href = blot;
-part("footer .small-print").append(embedButton(site.title));
-new Reader(site, {
+const reader = new Reader(site, {
   main: part("main"),
   bar: part(".bar"),
   sheet: part(".sheet"),
   picture: part(".sheet img"),
   next: part(".next"),
 });
+const closeUp = button({ class: "link" }, () => reader.closeIn(), "Read panel by panel");
+part("footer .small-print").prepend(closeUp, embedButton(site.title));
+if (document.fullscreenEnabled) {
+  const toggle = () =>
+    document.fullscreenElement
+      ? document.exitFullscreen()
+      : document.documentElement.requestFullscreen();
+  closeUp.after(button({ class: "link" }, toggle, "Full screen"));
+}

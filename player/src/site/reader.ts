@@ -7,8 +7,9 @@ import { dismissProblem, tellProblem } from "../ui/notice";
 import type { Box } from "../ui/outlines";
 import { Versions } from "../ui/versions";
 import { elsewhereCard, endingCard, hindrance, questCard, redrawingCard } from "./cards";
-import { showCloseUp } from "./close-up";
+import { redrawnLeaf, showCloseUp } from "./close-up";
 import { Gauge } from "./gauge";
+import { Pager } from "./pager";
 import { urlOf, Way } from "./way";
 
 /** What the page's own HTML has. */
@@ -21,6 +22,8 @@ export interface Parts {
 }
 
 const HINT = "Pick a panel to read it up close.";
+/** A reader who leafs past a page sooner than this is not sent its world. */
+const DWELL_MILLISECONDS = 1500;
 
 function placed([x, y, width, height]: Box, { size: [across, down] }: SitePage): string {
   const shares = { left: x / across, top: y / down, width: width / across, height: height / down };
@@ -32,7 +35,7 @@ function placed([x, y, width, height]: Box, { size: [across, down] }: SitePage):
 export class Reader {
   private readonly ways: Way[];
   private readonly gauge = new Gauge();
-  private readonly pager: HTMLElement;
+  private readonly pager: Pager;
   private readonly marks = html("div", { class: "doors" });
   private readonly versions = new Versions((ending) =>
     this.turnOver(ending === null ? null : { ending, leaf: 0 }),
@@ -52,11 +55,31 @@ export class Reader {
     this.ways = site.pages.flatMap(({ ways }, page) =>
       ways.toSorted((a, b) => a.panel - b.panel).map((about) => new Way(site, page, about)),
     );
-    this.pager = html("nav", { class: "pager", dir: site.direction, "aria-label": "Pages" });
-    parts.bar.append(this.pager, this.versions.element);
+    this.pager = new Pager("page", site.direction, (by) => this.turnTo(this.index + by));
+    addEventListener(
+      "keydown",
+      (event) => document.querySelector("dialog") ?? this.pager.press(event),
+    );
+    parts.bar.append(this.pager.element, this.versions.element);
     this.picture = parts.picture;
     this.easel = this.lay(parts.sheet);
     this.choose(this.ways.find(({ page }) => page === 0));
+  }
+
+  /** At the panel under a pointer, or else at the first. */
+  closeIn(pointer?: MouseEvent): void {
+    const { shown, sheet, isRedrawing } = this.easel;
+    const ending = shown && this.way?.book?.endings[shown.ending];
+    const drawn = ending && pagesOf(ending)[shown.leaf];
+    const leaf = drawn
+      ? redrawnLeaf(this.site.pages[drawn.page], drawn, ending.captions)
+      : this.page;
+    const hit = leaf.panels.findIndex((box) => {
+      const { left, right, top, bottom } = sheet.rectOf(box);
+      const { x, y } = pointer ?? { x: left, y: top };
+      return left <= x && x <= right && top <= y && y <= bottom;
+    });
+    if (hit >= 0 && !isRedrawing) showCloseUp(leaf, hit, this.site.direction);
   }
 
   private get page(): SitePage {
@@ -66,12 +89,15 @@ export class Reader {
   private lay(inPlaceOf: HTMLElement): Easel {
     const face = { size: this.page.size, layers: [this.picture, this.marks] };
     const easel = new Easel((file) => urlOf(file).href, face);
-    easel.sheet.element.addEventListener("click", (event) => this.closeIn(event));
+    easel.sheet.element.addEventListener("click", (event) => {
+      if (event.target instanceof HTMLImageElement) this.closeIn(event);
+    });
     inPlaceOf.replaceWith(easel.sheet.element);
     return easel;
   }
 
   private turnTo(index: number): void {
+    if (!this.site.pages[index] || this.parts.main.inert || this.easel.isRedrawing) return;
     this.index = index;
     const { file, alt_text } = this.page;
     this.picture = html("img", { src: file, alt: alt_text, draggable: "false" });
@@ -93,9 +119,11 @@ export class Reader {
     await picture.decode();
     if (document.readyState !== "complete")
       await new Promise((loaded) => addEventListener("load", loaded));
+    if (this.index > 0) await new Promise((wake) => setTimeout(wake, DWELL_MILLISECONDS));
     try {
       if (!way || way !== this.way || hindrance()) return;
       await way.open();
+      if (way !== this.way) return;
       this.render();
       await way.load(() => this.showProgress());
     } finally {
@@ -152,26 +180,8 @@ export class Reader {
     this.render();
   }
 
-  private closeIn({ clientX, clientY, target }: MouseEvent): void {
-    if (!(target instanceof HTMLImageElement) || this.easel.isRedrawing) return;
-    const { shown, sheet } = this.easel;
-    const ending = shown && this.way?.book?.endings[shown.ending];
-    const drawn = ending ? pagesOf(ending)[shown.leaf] : undefined;
-    const { file, size, panels } = this.site.pages[drawn?.page ?? this.index];
-    // An ending's panels take the place of those that they cover, or follow them on a new strip.
-    const redrawn = drawn?.redrawn ?? [];
-    const kept = panels.filter((box) => !redrawn.some((over) => covers(over, box)));
-    const boxes = [...kept, ...redrawn];
-    const hit = boxes.findIndex((box) => {
-      const { left, right, top, bottom } = sheet.rectOf(box);
-      return left <= clientX && clientX <= right && top <= clientY && clientY <= bottom;
-    });
-    const leaf = { src: drawn?.file ?? file, alt: target.alt, size: drawn?.size ?? size };
-    if (hit >= 0) showCloseUp({ ...leaf, panels: boxes }, hit, this.site.direction);
-  }
-
   private showProgress(): void {
-    this.gauge.show(this.way?.loaded ?? 0, this.awaited !== undefined);
+    this.gauge.show(this.way?.loaded ?? null, this.awaited !== undefined);
   }
 
   private render(): void {
@@ -179,20 +189,8 @@ export class Reader {
     const book = easel.isRedrawing ? null : way?.book;
     const hint = easel.isRedrawing ? "" : HINT;
     this.versions.show(book ? collect(book) : null, easel.shown?.ending ?? null, hint);
-    const turn = (label: string, to: number) => {
-      const arrow = button(
-        { class: "action plain" },
-        () => this.turnTo(to),
-        to < index ? "‹" : "›",
-      );
-      return Object.assign(arrow, { ariaLabel: label, disabled: !site.pages[to] });
-    };
-    const number = html("output", { class: "caption", dir: "ltr" }, `Page ${page.number + 1}`);
-    const focused = this.pager.querySelector(":focus")?.ariaLabel;
-    const arrows = [turn("Previous page", index - 1), turn("Next page", index + 1)];
-    setChildren(this.pager, arrows[0], number, arrows[1]);
-    arrows.find(({ ariaLabel }) => ariaLabel === focused)?.focus();
-    this.pager.hidden = site.pages.length === 1 || easel.isRedrawing;
+    this.pager.show(`Page ${page.number + 1}`, index > 0, index + 1 < site.pages.length);
+    this.pager.element.hidden = site.pages.length === 1;
     const doors = hindrance() ? [] : this.ways.filter((each) => each.page === index);
     setChildren(this.marks, ...doors.map((each) => this.door(each)));
     const hadFocus = this.parts.next.querySelector(".step-in:focus");
@@ -221,13 +219,8 @@ export class Reader {
       return elsewhereCard(this.site.pages[page].number, () => this.turnTo(page));
     }
     if (easel.isRedrawing) return redrawingCard(() => easel.skip());
-    const door = { gauge: this.gauge.element, enter: (fresh: boolean) => this.stepIn(way, fresh) };
-    if (!easel.shown || !way.book) return questCard(way, door, this.lastWord);
+    const door = { gauge: this.gauge, enter: (fresh: boolean) => this.stepIn(way, fresh) };
+    if (!easel.shown || !way.book) return questCard(way, door, this.site.title, this.lastWord);
     return endingCard(way, way.book, easel.shown, (shown) => this.turnOver(shown), door);
   }
-}
-
-function covers([x, y, width, height]: Box, box: Box): boolean {
-  const [across, down] = [box[0] + box[2] / 2 - x, box[1] + box[3] / 2 - y];
-  return across >= 0 && across <= width && down >= 0 && down <= height;
 }

@@ -1,6 +1,6 @@
 /** One way into the book: fetching its world, playing it, and the endings found there. */
 import type { AdventureOptions } from "../game";
-import { fetchBytes, hold, release } from "../game/downloads";
+import { CUT_OFF, fetchBytes, hold, release } from "../game/downloads";
 import { withStorage } from "../game/storage";
 import { Progress } from "../game/story/progress";
 import type { Book, Download, Ending, Site, SiteWay, WayFile } from "../schema";
@@ -20,7 +20,7 @@ async function startEngine(site: Site): Promise<Engine> {
   const style = html("link", { rel: "stylesheet", href: site.engine_style });
   const styled = new Promise((loaded, fail) => {
     style.onload = loaded;
-    style.onerror = () => fail(new Error("The connection was lost. Check it, and try again."));
+    style.onerror = () => fail(new Error(CUT_OFF));
   });
   document.head.append(style);
   const [source] = await Promise.all([fetchBytes(urlOf(site.engine.file)), styled]);
@@ -32,6 +32,8 @@ export class Way {
   private contents?: WayFile;
   private downloads: Download[] = [];
   private readonly key: string;
+  /** The fine world is then here already. */
+  private hasPlayed = false;
   /** Indexes into the endings, the latest last. */
   private found: number[];
 
@@ -53,12 +55,13 @@ export class Way {
     return { ...parts, title: this.site.title } as Book;
   }
 
-  /** The share of the bytes that play waits for. */
-  get loaded(): number {
+  /** The share of the bytes that play waits for, once they have been asked for. */
+  get loaded(): number | null {
+    if (!this.downloads.length) return null;
     const sum = (of: (download: Download) => number) =>
       this.downloads.reduce((total, download) => total + of(download), 0);
     const had = sum(({ file, size }) => Math.min(size, arrived.get(file) ?? 0));
-    return had && had / sum(({ size }) => size);
+    return had / sum(({ size }) => size);
   }
 
   /** What is next in a playthrough that was left unfinished. */
@@ -69,10 +72,10 @@ export class Way {
   }
 
   async open(): Promise<WayFile> {
-    const read = async (): Promise<WayFile> =>
-      new Response(await fetchBytes(urlOf(this.about.file))).json();
-    if (!this.contents) await hold(urlOf(this.about.file));
-    this.contents ??= await read();
+    const url = urlOf(this.about.file);
+    this.contents ??= (await new Response(
+      await hold(url).then(() => fetchBytes(url)),
+    ).json()) as WayFile;
     return this.contents;
   }
 
@@ -105,8 +108,9 @@ export class Way {
       book: this.book as Book,
       bookUrl: ROOT.pathname,
       phrasesUrl: urlOf(phrases),
-      isThrifty: true,
+      isThrifty: !this.hasPlayed,
     });
+    this.hasPlayed = true;
     const { ending, marker, closing } = adventure.graph.states[state];
     // A story that names no endings has one, for finishing it.
     const index = endings.findIndex(({ name }) => name === ending && (name || marker === null));

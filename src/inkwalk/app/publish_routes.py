@@ -26,7 +26,8 @@ router = APIRouter(prefix="/api/books/{book_id}/share")
 @router.get("")
 def get_sharing(book_id: str, shelf: TheShelf) -> Sharing:
     book = _book(shelf, book_id)
-    return Sharing(pages=listed_pages(book), endings=ending_choices(book), credits=book.credits)
+    pages, endings = listed_pages(book), ending_choices(book)
+    return Sharing(title=book.title, pages=pages, endings=endings, credits=book.credits)
 
 
 @router.post("/{kind}")
@@ -72,7 +73,9 @@ def _download(write: Callable[[Path], Path]) -> Response:
     except BaseException:
         shutil.rmtree(scratch)
         raise
-    return FileResponse(file, filename=file.name, background=BackgroundTask(shutil.rmtree, scratch))
+    media_type = "application/zip" if file.suffix == ".zip" else "application/octet-stream"
+    tidy = BackgroundTask(shutil.rmtree, scratch)
+    return FileResponse(file, filename=file.name, media_type=media_type, background=tidy)
 
 
 def _zipped(folder: Path) -> Path:

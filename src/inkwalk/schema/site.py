@@ -33,6 +33,8 @@ class SiteWay(Model):
     panel: int
     title: str
     opening: str
+    goal: str
+    """The first."""
     file: str
     """Its `WayFile`, gzipped."""
 
@@ -72,6 +74,7 @@ class EndingChoice(Model):
 class Sharing(Model):
     """What the Share dialog shows before anything is made."""
 
+    title: str
     pages: list[ListedPage]
     """The original pages that a site includes."""
     endings: list[EndingChoice]

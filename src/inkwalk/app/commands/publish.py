@@ -72,7 +72,7 @@ def export(
         str | None,
         Option(
             metavar="NAME|N",
-            help="One of the story's, or the Nth played. The last played, or the best, unless given.",
+            help="One of the story's, or the Nth played. Usually the last played, or the best.",
         ),
     ] = None,
     comic: Annotated[

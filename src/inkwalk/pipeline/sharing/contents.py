@@ -55,6 +55,9 @@ def played_ending(book: Book, choice: str | None) -> Ending | None:
     return by_number[choice]
 
 
+def played_page(ending: Ending) -> int:
+    return ending.page if ending.played_page is None else ending.played_page
+
+
 def _is_from(ending: Ending, way: Adventure, name: str) -> bool:
-    page = ending.page if ending.played_page is None else ending.played_page
-    return (page, ending.panel, ending.name) == (way.page, way.panel, name)
+    return (played_page(ending), ending.panel, ending.name) == (way.page, way.panel, name)

@@ -1,6 +1,7 @@
 """A book's new pages as pictures, or in their places in a PDF or a CBZ."""
 
 import io
+import logging
 import zipfile
 from collections.abc import Callable
 from functools import partial
@@ -17,7 +18,7 @@ from inkwalk.arrays import Rgb
 from inkwalk.comic.files import Comic
 from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.opened import OpenBook, encode_png, read_picture
-from inkwalk.pipeline.sharing.contents import played_ending
+from inkwalk.pipeline.sharing.contents import played_ending, played_page
 from inkwalk.schema import Book, Ending
 
 PAGE_WIDTH_INCHES = 6.875
@@ -35,7 +36,7 @@ def new_pages(folder: Path, book: Book, choice: str | None) -> Pages:
         return _stored(folder, book, ending)
     from inkwalk.pipeline.sharing.ways import draw_best
 
-    pictures, ending = draw_best(OpenBook(folder), choice)
+    pictures, ending = draw_best(OpenBook(folder, book), choice)
     numbers = [book.pages[page.page].number for page in (ending, *ending.more_pages)]
     return {n: partial(np.asarray, pixels) for n, pixels in zip(numbers, pictures, strict=True)}
 
@@ -47,10 +48,14 @@ def whole_comic(folder: Path, book: Book, new: Pages, comic: Comic | None) -> Pa
             f"{comic.path} has {comic.page_count} pages, and this book's comic has"
             f" {book.page_count}; name the comic that the book was made of."
         )
-    pages: Pages = {n: partial(comic.page, n) for n in range(comic.page_count)} if comic else {}
+    pages: Pages = {}
+    if comic:
+        size = book.pages[0].reading.size
+        pages = {n: partial(_page_or_blank, comic, n, size) for n in range(comic.page_count)}
     pages |= {page.number: partial(read_picture, folder, page.file) for page in book.pages}
-    for ending in book.endings:
-        pages |= _stored(folder, book, ending)
+    latest = {played_page(ending): ending for ending in book.endings}
+    for stored in (_stored(folder, book, ending) for ending in latest.values()):
+        pages |= {} if stored.keys() & new.keys() else stored
     return dict(sorted((pages | new).items()))
 
 
@@ -89,6 +94,15 @@ def write_cbz(pages: Pages, book: Book, path: Path) -> None:
         for number, read in pages.items():
             archive.writestr(f"page-{number + 1:05}.png", encode_png(read()))
         archive.writestr("ComicInfo.xml", ElementTree.tostring(info, "utf-8", xml_declaration=True))
+
+
+def _page_or_blank(comic: Comic, number: int, size: tuple[int, int]) -> Rgb:
+    """A damaged page keeps its place, so that facing pages still face each other."""
+    try:
+        return comic.page(number)
+    except InkwalkError as error:
+        logging.getLogger(__name__).warning("%s It is left blank.", error)
+        return np.array(Image.new("RGB", size, "white"))
 
 
 def _is_rtl(book: Book) -> bool:

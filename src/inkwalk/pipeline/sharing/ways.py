@@ -2,6 +2,7 @@
 
 import gzip
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 from PIL import Image
@@ -30,11 +31,10 @@ class Ways:
     def __init__(self, folder: Path, book: Book, pages: dict[int, Page], site: SiteDraft) -> None:
         self._folder, self._book, self._pages, self._site = folder, book, pages, site
         self._places = {index: place for place, index in enumerate(pages)}
-        self._figures: dict[str, str] = {}
+        self._slimmed = cache(self._slim)  # Ways in often share their hero.
 
     def write(self, way: Adventure, on_ending: Callable[[str], None]) -> SiteWay:
-        opened = OpenBook(self._folder)
-        opened.book.adventure, opened.reading = way, self._book.pages[way.page].reading
+        opened = OpenBook(self._folder, self._book.model_copy(update={"adventure": way}))
         endings = []
         for name in reachable_endings(way) or [None]:
             on_ending(way.graph.endings[name].title if name else way.graph.title)
@@ -55,7 +55,14 @@ class Ways:
             first=[self._site.download(name) for name in dict.fromkeys(first)],
         )
         file = self._gzipped("way", ".json", contents.model_dump_json().encode())
-        return SiteWay(panel=way.panel, title=way.graph.title, opening=way.graph.opening, file=file)
+        graph = way.graph
+        return SiteWay(
+            panel=way.panel,
+            title=graph.title,
+            opening=graph.opening,
+            goal=graph.states[graph.start].goal,
+            file=file,
+        )
 
     def _played(self, way: Adventure) -> Adventure:
         """Built up from nothing, so that a field that books gain later is not given away."""
@@ -82,11 +89,13 @@ class Ways:
         )
 
     def _figure(self, cast: CastHero) -> CastHero:
-        if cast.file not in self._figures:
-            # A drawn figure's cut-out is from the page. A guest's may be someone's photograph.
-            glb = slimming.slim_figure(self._folder / cast.file, keep_source=not cast.guest)
-            self._figures[cast.file] = self._gzipped("figure", ".glb", glb)
-        return cast.model_copy(update={"file": self._figures[cast.file], "made_from": ""})
+        # A drawn figure's cut-out is from the page. A guest's may be someone's photograph.
+        file = self._slimmed(cast.file, keep_source=not cast.guest)
+        return cast.model_copy(update={"file": file, "made_from": ""})
+
+    def _slim(self, name: str, keep_source: bool) -> str:
+        glb = slimming.slim_figure(self._folder / name, keep_source)
+        return self._gzipped("figure", ".glb", glb)
 
     def _ending(self, opened: OpenBook, name: str | None) -> Ending:
         pictures, ending = draw_best(opened, name)
