@@ -10,7 +10,7 @@ from inkwalk.ink.typesetting import set_text
 from inkwalk.schema import Balloon, PageReading, Panel
 
 WHITE, ART = (255, 255, 255), (20, 90, 220)
-HAND = Hand(PALETTE, 1, 1.5, 15, True, WHITE, WHITE, 0)
+HAND = Hand(PALETTE, 1, 1.5, 15, True, WHITE, WHITE, 0, np.linspace(20, 250, 7))
 
 
 def lettered(work):

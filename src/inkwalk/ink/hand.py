@@ -21,6 +21,7 @@ STROKE_CONTRAST = 60
 CAPTION_YELLOW = (250, 228, 150)
 MOST_GRAIN = 6.0
 SAMPLE_SIDE = 700
+TONE_RANKS = np.array([0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98])
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Hand:
     balloon_fill: Colour
     grain: float
     """The spread, in grey levels, of the print where nothing is drawn."""
+    tones: Array
+    """The grey levels of its pictures at each of `TONE_RANKS`, from dark to light."""
 
 
 def measure_hand(page: Rgb, reading: PageReading, palette: Palette) -> Hand:
@@ -60,6 +63,7 @@ def measure_hand(page: Rgb, reading: PageReading, palette: Palette) -> Hand:
         caption_fill=_fill(page, captions, palette) or yellow,
         balloon_fill=_fill(page, speech, palette) or _blend((255, 255, 255), palette.paper),
         grain=_grain(grey),
+        tones=_tones(page, reading),
     )
 
 
@@ -86,6 +90,16 @@ def _stroke_widths(grey: Array, unit: float) -> Array:
 def _grain(grey: Array) -> float:
     noise = np.abs(grey.astype(np.float32) - cv2.medianBlur(grey, 5))
     return min(MOST_GRAIN, float(np.quantile(cv2.blur(noise, (9, 9))[::4, ::4], 0.15)))
+
+
+def _tones(page: Rgb, reading: PageReading) -> Array:
+    step = max(1, round(np.sqrt(page.size) / SAMPLE_SIDE))
+    grey = cv2.cvtColor(page[::step, ::step], cv2.COLOR_RGB2GRAY)
+    pictured = np.zeros(grey.shape, bool)
+    for parts, is_picture in ((reading.panels, True), (reading.balloons, False)):
+        for x, y, width, height in (np.floor_divide(part.box, step) for part in parts):
+            pictured[y : y + height, x : x + width] = is_picture
+    return np.asarray(np.quantile(grey[pictured] if pictured.any() else grey, TONE_RANKS))
 
 
 def _fill(page: Rgb, balloons: list[Balloon], palette: Palette) -> Colour | None:

@@ -140,7 +140,7 @@ class PageLayout:
             ink, paper = self.hand.palette.ink, self.hand.palette.paper
             colour = max(ink, paper, key=lambda one: abs(sum(one) - sum(self.gutter)))
             write(sheet, block, (width / 2, height / 2), colour)
-            self.page[y : y + height, x : x + width] = sheet
+            self.page[y : y + height, x : x + width] = np.asarray(sheet)
 
     def _opening(self, reading: PageReading, index: int) -> Opening:
         panel = reading.panels[index]
@@ -176,7 +176,9 @@ class PageLayout:
         theirs = (from_old < OVERSPILL) & (from_old < from_kept)
         marked = theirs & (old | self._marks(page))
         count, labels = cv2.connectedComponents(marked.view(np.uint8))
-        joined = marked & (np.bincount(labels[old], minlength=count) > 0).take(labels)
+        joined = marked & (np.bincount(labels[old], minlength=count) > 0).take(
+            labels.view(np.int32)
+        )
         return np.asarray(theirs & grow(joined, 3 * self.hand.unit))
 
     def _is_kept(self, panel: Panel) -> bool:

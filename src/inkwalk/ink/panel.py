@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from inkwalk.arrays import Array, Rgb
-from inkwalk.ink.hand import Hand
+from inkwalk.ink.hand import TONE_RANKS, Hand
 from inkwalk.ink.rasters import Plane, blur, box_round, flat_colour, mix, overlaid, ramp, resize
 from inkwalk.schema import Colour
 from inkwalk.splats import Frame
@@ -18,6 +18,11 @@ DARK = 110
 FAINT = 0.6
 THROUGH = 0.12
 """Metres by which a flame may lie behind its logs and still show. A wall is thicker."""
+TONE_SLOPES = (0.7, 2.2)
+MOST_RETONING, MOST_DARKENING, FAINTEST_LINE = 60, 25, 8
+"""In grey levels."""
+OWN_TONES = 0.6
+"""Actors keep this much of their tones, which are the artist's already."""
 BEHIND = 1.08
 """A thing is hidden where its depth is over this many times that of the whole picture."""
 
@@ -28,11 +33,18 @@ def seen_of(part: Frame, scene: Frame) -> Plane:
 
 
 def ink_render(
-    scene: Frame, actors: Plane, air: list[Frame], hand: Hand, zoom: float, recede: float
+    scene: Frame,
+    actors: Plane,
+    air: list[Frame],
+    hand: Hand,
+    zoom: float,
+    recede: float,
+    retone: float,
 ) -> Rgb:
     """Inks a render. What its `actors` cover gets a bolder contour, and `air` gets none.
 
-    `recede`, from 0 to 1, is how far the background is washed out so that the actors stand out.
+    `recede`, from 0 to 1, is how far the background is washed out so that the actors stand out,
+    and `retone` how far its lights and darks go towards those of the page.
     """
     palette, line = hand.palette, hand.pen * zoom
     picture = _crisp(scene.over(palette.sky), line)
@@ -41,6 +53,10 @@ def ink_render(
         washed = recede * _behind(scene, actors)
         picture = overlaid(picture, _wash(picture, actors, palette.paper), washed)
         strokes *= 1 - washed
+    if retone:
+        picture = overlaid(
+            picture, _retoned(picture, hand.tones, line), retone * (1 - OWN_TONES * actors)
+        )
     if actors.max() > 0.1:
         near = box_round(actors > 0.1, round(8 * line))
         halo = _halo(actors[near], picture[near], line)
@@ -72,6 +88,23 @@ def _crisp(picture: Rgb, line: float) -> Rgb:
     gain = low + span * ramp((grey - low) / span, 0.1, 0.9) - grey
     gain *= ramp(span, *LINE_CONTRAST)
     return np.asarray(cv2.add(picture, cv2.merge([gain] * 3), dtype=cv2.CV_8U))
+
+
+def _retoned(picture: Rgb, wanted: Array, line: float) -> Rgb:
+    """A render is mostly middle tones, where an artist has bare paper and solid blacks."""
+    grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
+    found = np.quantile(grey[::4, ::4], TONE_RANKS) + 0.01 * TONE_RANKS
+    # From the middle tone outwards, and never so steeply that a flat wash turns blotchy.
+    steps = np.clip(np.diff(wanted), *np.outer(TONE_SLOPES, np.diff(found)))
+    tones, middle = np.append(0, steps.cumsum()), len(found) // 2
+    # What is dark on a page is mostly line, so fills are not darkened to match: lines are.
+    centre = max(wanted[middle], found[middle])
+    changes = (tones + centre - tones[middle]).clip(wanted[0], max(wanted[-1], found[-1])) - found
+    gains = np.interp(np.arange(256), [-1, *found, 256], [0, *changes, 0])
+    shifts = cv2.LUT(grey, np.rint(gains.clip(-MOST_DARKENING, MOST_RETONING)).astype(np.int16))
+    lines = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((2 * round(line) + 1,) * 2))
+    shifts -= cv2.subtract(lines, np.full_like(lines, FAINTEST_LINE)).clip(None, MOST_RETONING)
+    return np.asarray(cv2.add(picture, cv2.merge([shifts] * 3), dtype=cv2.CV_8U))
 
 
 def _behind(scene: Frame, actors: Plane) -> Plane:

@@ -24,6 +24,11 @@ def as_picture(image: Array) -> Picture:
     return np.asarray(np.divide(image, 255, dtype=np.float32))
 
 
+def pixel_grid(shape: tuple[int, ...]) -> tuple[Array, Array]:
+    """The numbers of the rows and of the columns, which broadcast to a picture."""
+    return np.arange(shape[0], dtype=np.float32)[:, None], np.arange(shape[1], dtype=np.float32)
+
+
 def depth_inside(mask: Mask) -> Plane:
     """Each pixel's distance from the nearest one outside the mask."""
     return np.minimum(cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_L2, 5), 1e4)
@@ -150,7 +155,7 @@ def connected_to(mask: Mask, seeds: Mask) -> Mask:
     """The parts of `mask` that hold a seed."""
     count, labels = cv2.connectedComponents(mask.astype(np.uint8))
     chosen = np.bincount(labels[seeds & mask], minlength=count) > 0
-    return np.asarray(chosen.take(labels))
+    return np.asarray(chosen.take(labels.view(np.int32)))
 
 
 def likeness(first: Picture, second: Picture, judged: Mask) -> float:

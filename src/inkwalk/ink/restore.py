@@ -5,6 +5,7 @@ import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Rgb
+from inkwalk.ink.rasters import pixel_grid
 
 Colours = Float[np.ndarray, "h w 3"]
 
@@ -63,7 +64,7 @@ def _smooth_along_lines(colours: Colours, scale: float) -> Colours:
     coherence = cv2.magnitude(xx - yy, 2 * xy) / (xx + yy + 1e-3)
     step = 0.75 * scale * coherence**2
     along_x, along_y = -np.sin(angle) * step, np.cos(angle) * step
-    rows, columns = np.indices(grey.shape, np.float32, sparse=True)
+    rows, columns = pixel_grid(grey.shape)
     total = colours * 0.3
     for offset, weight in ((-2, 0.11), (-1, 0.24), (1, 0.24), (2, 0.11)):
         x, y = columns + offset * along_x, rows + offset * along_y

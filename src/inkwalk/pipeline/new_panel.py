@@ -28,6 +28,8 @@ MOST_HEADROOM = 0.42
 """Of a panel's height, that the hero gives up to the words."""
 RECEDING = {"wide": 0.3, "medium": 0.45, "low": 0.5, "detail": 0.5, "close": 0.85}
 """The closer the shot, the less background an artist draws, and the less detail ours has."""
+RETONING = ((0.7, 0.9), (0.0, 0.75))
+"""The mood's light, and how far a panel takes the page's tones: a night has to stay dark."""
 LARGE_PANEL = 560
 """Across, in an ordinary page's pixels. A hero has too little detail to fill a larger one."""
 LARGE_LETTERS = 1.4
@@ -52,6 +54,7 @@ class Plate:
     hand: Hand
     zoom: float
     recede: float
+    retone: float
     action: str
     """The hero's clip."""
 
@@ -69,7 +72,9 @@ Painter = Callable[[Plate], Rgb]
 
 
 def inked(plate: Plate) -> Rgb:
-    return ink_render(plate.scene, plate.actors, plate.air, plate.hand, plate.zoom, plate.recede)
+    return ink_render(
+        plate.scene, plate.actors, plate.air, plate.hand, plate.zoom, plate.recede, plate.retone
+    )
 
 
 class Illustrator:
@@ -141,7 +146,8 @@ class Illustrator:
         seen = seen_of(render(dressed.actors, camera), scene)
         air = [render(cloud, camera) for cloud in dressed.air]
         recede = 0 if is_authors else RECEDING[beat.size]
-        plate = Plate(scene, seen, air, layout.hand, zoom, recede, beat.action)
+        retone = 0 if is_authors else float(np.interp(np.mean(beat.mood.outside), *RETONING))
+        plate = Plate(scene, seen, air, layout.hand, zoom, recede, retone, beat.action)
         return _Shot(beat, tableau, plate, letterer)
 
     def _finish(self, layout: PageLayout, index: int, shot: _Shot) -> Drawn:
