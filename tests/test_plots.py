@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 from places import is_free, meadow, page_of, random_place
 
@@ -9,11 +10,12 @@ from benchmarks.wishes import WISHES, misses
 from inkwalk.schema import Premise
 from inkwalk.story.acting import CLIPS
 from inkwalk.story.graph import compile_story
-from inkwalk.story.meanings import PLOTS
+from inkwalk.story.meanings import PLOTS, VECTORS, all_examples
 from inkwalk.story.playthrough import best_playthrough, replay
 from inkwalk.story.revising import story_to_toml
 from inkwalk.story.script import parse_story
 from inkwalk.story.writing import write_story
+from inkwalk.vision.sentences import embed
 
 
 def told(shown, body="quadruped", guest=None, **asked):
@@ -102,3 +104,10 @@ def test_the_readers_own_words_are_undone_and_stay_text():
 
 def test_most_wishes_get_a_fitting_plot():
     assert len(WISHES) - len(misses(WISHES)) >= 34
+
+
+def test_the_stored_examples_are_what_the_model_makes_of_the_catalogue():
+    with np.load(VECTORS) as stored:
+        sentences, vectors = stored["sentences"].tolist(), stored["vectors"]
+    assert sentences == all_examples(), "run python -m inkwalk.story.meanings"
+    assert (embed(sentences[::12]) * vectors[::12]).sum(axis=1).min() > 0.995

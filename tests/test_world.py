@@ -11,7 +11,7 @@ from skimage.metrics import structural_similarity
 from inkwalk.comic.scene_types import Cutout, LayoutClass, Scene
 from inkwalk.splats import Camera, discs, load_splats, render, render_around, save_splats
 from inkwalk.world.build import build_world
-from inkwalk.world.drawn.background import along_rows
+from inkwalk.world.drawn.mending import along_rows
 from inkwalk.world.matching.polish import polish
 from inkwalk.world.painting.penwork import lift_lines
 from inkwalk.world.sheet import world_views

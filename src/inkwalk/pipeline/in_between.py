@@ -6,7 +6,7 @@ from pathlib import Path
 from PIL import Image
 
 from inkwalk.arrays import Rgb
-from inkwalk.book.store import Draft, load_book
+from inkwalk.book.store import Draft
 from inkwalk.comic.window import crop
 from inkwalk.pipeline.opened import OpenBook
 from inkwalk.schema import Adventure, Book
@@ -43,7 +43,7 @@ def with_way_in_painted(folder: Path, book: Book, services: Services) -> Book:
     draft, link = Draft(folder), services.chosen("between")
     frames = _frames(link, OpenBook(folder)) if link else []
     book.adventure.between = [draft.add("between", ".webp", _webp(frame)) for frame in frames]
-    return draft.commit(book.model_copy(update={"endings": load_book(folder).endings}))
+    return draft.commit(book)
 
 
 def _frames(link: Link, opened: OpenBook) -> list[Rgb]:

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from inkwalk.arrays import Rgb
-from inkwalk.book.store import Draft, changing, load_book
+from inkwalk.book.store import Draft, changing
 from inkwalk.errors import InkwalkError
 from inkwalk.ink.layout import PageLayout
 from inkwalk.pipeline.new_panel import MOST_PIXELS, Drawn, Illustrator, Painter, inked
@@ -137,7 +137,7 @@ def with_cast_drawn_in(
         page.file, page.original = printed, None
     else:
         return book
-    return draft.commit(book.model_copy(update={"endings": load_book(folder).endings}))
+    return draft.commit(book)
 
 
 def _painter(opened: OpenBook, layouts: Iterable[PageLayout], services: Services) -> Painter:

@@ -58,8 +58,10 @@ def parse_story(text: str) -> Story:
         cause, _, where = str(error).rpartition(" (at ")
         line = int(found[0]) if (found := re.search(r"\d+", where)) else text.count("\n") + 1
         cure = 'Put words in straight "quotes", and close every bracket.'
-        if "\xa0" in text.split("\n")[line - 1]:
+        if "\xa0" in (typed := text.split("\n")[line - 1]):
             cure = "Type an ordinary space in place of the no-break one."
+        elif typed.startswith("```"):
+            cure = "Remove the lines of ``` that were pasted with it."
         raise StoryError((), f"this is not TOML ({cause}). {cure}", line) from error
     except (RecursionError, ValueError) as error:
         cause = "it has brackets within brackets, or a number, far beyond any story's; remove them."

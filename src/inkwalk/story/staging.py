@@ -11,27 +11,11 @@ from inkwalk.schema import Box, Framing, Place, Stance, Vec3
 from inkwalk.splats import Camera, Gaussians, concatenate
 from inkwalk.story.actors import Actor, Points, Pose
 from inkwalk.story.beats import Beat
-from inkwalk.story.fillers import Size
 from inkwalk.story.footing import Footing, apart
+from inkwalk.story.lenses import FOCAL_PER_DIAGONAL, LENSES, fitted, holding, in_front
 from inkwalk.story.sightlines import Sightlines
 from inkwalk.story.stagecraft import sheltered
 
-
-@dataclass(frozen=True)
-class Lens:
-    fill: float
-    """How much of the frame the subjects take."""
-    pitch_degrees: float
-
-
-LENSES: dict[Size, Lens] = {
-    "wide": Lens(0.7, 9),
-    "medium": Lens(0.9, 10),
-    "low": Lens(0.78, 4),
-    "close": Lens(0.8, 5),
-    "detail": Lens(0.9, 16),
-}
-FOCAL_PER_DIAGONAL = 0.85
 BEARINGS = np.radians([-135, -90, -60, -36, -24, -12, 0, 12, 24, 36, 60, 90, 135, 180])
 """Of the camera, from the artist's view. The nearer to it, the more of their own lines show."""
 VARIED_BEARINGS = (12, -12, 24, 0, -24, 36, -12)
@@ -116,7 +100,7 @@ class Stage:
         shown = (depths > 0.1) & ((pixels > 0) & (pixels < size)).all(axis=1)
         if not shown.any() and apart(stance.position, framing.target) > framing.width:
             return tableau
-        return replace(tableau, camera=_holding(camera, tableau.hero.head))
+        return replace(tableau, camera=holding(camera, tableau.hero.head))
 
     def _focus(self, beat: Beat, cast: Tableau) -> tuple[Vec3 | None, Pose | None]:
         """Where the beat's spot now is, and the extra that it moves with."""
@@ -191,7 +175,7 @@ class Stage:
     def _hidden(self, beat: Beat, tableau: Tableau) -> float:
         eye, hero, (_, partner) = tableau.camera.eye, tableau.hero, self._focus(beat, tableau)
         seen = [hero.head, hero.body, *([partner.head] if partner else [])]
-        by_extras = sum(_in_front(one.body, hero.head, eye) for one in tableau.extras.values())
+        by_extras = sum(in_front(one.body, hero.head, eye) for one in tableau.extras.values())
         lines = [self.sightlines, *filter(None, [self.prop_lines])]
         return sum(one.hidden_share(part, eye) for one in lines for part in seen) / 2 + by_extras
 
@@ -211,7 +195,7 @@ class Stage:
 
         def from_distance(distance: float) -> Camera:
             camera = Camera.looking_at(target + distance * back, target, size)
-            return _fit(camera, subjects, clear, fill)
+            return fitted(camera, subjects, clear, fill)
 
         far = 100 * radius
         natural = far * FOCAL_PER_DIAGONAL * math.hypot(*size) / from_distance(far).focal
@@ -259,33 +243,3 @@ class Stage:
             lying = (prop.position for prop in beat.state.props if prop.position)
             groups += [one + 0.2 * AROUND for one in lying if apart(one, focus) < 1]
         return np.vstack(groups)
-
-
-def _in_front(body: Points, face: Points, eye: Vector) -> float:
-    """1 if the body is on the line of sight to the face."""
-    way = face.mean(axis=0) - eye
-    along = (body - eye) @ way / (way @ way)
-    aside = np.linalg.norm(body - eye - along[:, None] * way, axis=1)
-    return float(((along > 0) & (along < 1) & (aside < 0.15)).any())
-
-
-def _fit(camera: Camera, subjects: Points, clear: Box, fill: float) -> Camera:
-    """Zooms and shifts until the subjects fill that share of `clear`, centred in it."""
-    pixels = camera.project(subjects)[0]
-    low, high = pixels.min(axis=0), pixels.max(axis=0)
-    zoom = fill * float((clear[2:] / (high - low)).min())
-    x, y = np.add(clear[:2], np.divide(clear[2:], 2)) - zoom * ((low + high) / 2 - camera.principal)
-    return replace(camera, focal=camera.focal * zoom, principal=(x, y))
-
-
-def _holding(camera: Camera, points: Points) -> Camera:
-    """Widened and shifted by the least that brings all the points into the picture."""
-    pixels, depths = camera.project(points)
-    if depths.min() < 0.1:
-        return camera
-    size = np.array(camera.size)
-    zoom = min(1.0, float((0.9 * size / np.ptp(pixels, axis=0)).min()))
-    pixels = camera.principal + zoom * (pixels - camera.principal)
-    shift = np.clip(0, 0.05 * size - pixels.min(axis=0), 0.95 * size - pixels.max(axis=0))
-    x, y = camera.principal + shift
-    return replace(camera, focal=camera.focal * zoom, principal=(x, y))

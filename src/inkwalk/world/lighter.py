@@ -38,7 +38,9 @@ CONTRACTION, AXIS_BITS = 16.0, 14
 MEAN, SPREAD, COLOUR, OPACITY, CARE, AREA, COLUMNS = 0, 3, 9, 12, 13, 14, 15
 FIRST, SECOND = (0, 1, 2, 0, 0, 1), (0, 1, 2, 1, 2, 2)
 
-_f32 = np.float32
+_f32: Any = np.float32
+_unsigned: Any = np.uintp
+"""Numba does not test such an index for counting from the end."""
 
 
 def lighter(splats: Gaussians, place: Place) -> Gaussians:
@@ -164,7 +166,7 @@ def _best_partners(table: Array) -> tuple[Array, Array]:
     for splat in range(len(table)):
         least, partner = _f32(1e30), splat
         for other in range(splat + 1, min(splat + 1 + NEIGHBOURS, len(table))):
-            cost = _merge(table, np.uintp(splat), np.uintp(other), False)
+            cost = _merge(table, _unsigned(splat), _unsigned(other), False)
             least, partner = min(cost, least), other if cost < least else partner
         costs[splat], partners[splat] = least, partner
     return costs, partners

@@ -8,9 +8,9 @@ from inkwalk.ink.rasters import Points
 from inkwalk.schema import Block, PanelCamera, Place, SceneKind, Thing, WalkMap
 from inkwalk.splats import Gaussians
 from inkwalk.world.survey.outlines import row_range
-from inkwalk.world.survey.perspective import TALLEST_PERSON
 from inkwalk.world.survey.site import Setting, Site
 from inkwalk.world.survey.standing import Piece, is_sat_on, place_cutout
+from inkwalk.world.survey.yardstick import TALLEST_PERSON
 from inkwalk.world.walking import Obstacle, footprint_of, free_spots
 
 SEAT_ROOM = 0.25

@@ -19,7 +19,7 @@ from inkwalk.showcase.scenery.plan import CEILING, DEPTH, HALF_WIDTH, PORCH_DEPT
 from inkwalk.showcase.scenery.trees import GREEN, foliage
 from inkwalk.showcase.scenery.undergrowth import PETALS, blossoms
 from inkwalk.splats import Gaussians, concatenate
-from inkwalk.story.furnishings import DOOR_HEIGHT, DOOR_PAINT, DOOR_WIDTH, heart
+from inkwalk.story.props.furnishings import DOOR_HEIGHT, DOOR_PAINT, DOOR_WIDTH, heart
 
 COURSE = 0.25
 RIDGE, EAVES, OVERHANG = 5.15, 2.25, 0.6

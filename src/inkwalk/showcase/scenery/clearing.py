@@ -16,7 +16,7 @@ from inkwalk.showcase.scenery.sky import sky
 from inkwalk.showcase.scenery.thrift import rounded, seen_from
 from inkwalk.showcase.scenery.undergrowth import BEDS, BOULDERS, undergrowth
 from inkwalk.splats import Gaussians, concatenate, world_from_stance
-from inkwalk.story.furnishings import DOOR_WIDTH
+from inkwalk.story.props.furnishings import DOOR_WIDTH
 from inkwalk.world.collider import collider
 from inkwalk.world.survey.site import Outline
 from inkwalk.world.types import World

@@ -20,7 +20,6 @@ WOODSHED = Stance(position=(-3.6, 0, -12.4), yaw=0.55)
 OAK = np.array([-5.2, -6.6])
 BURIED_KEY = np.array([-3.7, -5.7])
 LAMP_POST = np.array([3.1, -3.5])
-GATE = np.array([0.3, 2.9])
 SUNSET = np.pi + 0.2
 """The bearing of the last light, from +Z towards +X. The forest leaves a gap there."""
 PUDDLES = ((0.55, -3.7, 0.62), (-0.15, -5.3, 0.42), (0.35, -0.9, 0.45), (-1.7, -9.4, 0.6))

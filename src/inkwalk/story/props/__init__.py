@@ -6,22 +6,20 @@ import numpy as np
 
 from inkwalk.schema import Palette
 from inkwalk.splats import Gaussians
-from inkwalk.story.furnishings import FURNISHINGS
 from inkwalk.story.props import finds
 from inkwalk.story.props.critters import CRITTERS
 from inkwalk.story.props.fixtures import FIXTURES
+from inkwalk.story.props.furnishings import FURNISHINGS
 from inkwalk.story.props.gear import GEAR
 from inkwalk.story.props.modelling import Paints
 
-DRAWN = GEAR | FIXTURES | CRITTERS
-STOCK_PROPS = sorted([*finds.PROPS, *FURNISHINGS, *DRAWN])
+DRAWN = FURNISHINGS | GEAR | FIXTURES | CRITTERS
+STOCK_PROPS = sorted([*finds.PROPS, *DRAWN])
 
 
 def build_prop(model: str, palette: Palette, size: float = 1.0) -> Gaussians:
     """In metres, resting on y = 0."""
     paints = Paints(palette)
-    if model in FURNISHINGS:
-        return resized(FURNISHINGS[model](paints.printed), size)
     if model in DRAWN:
         prop = DRAWN[model](np.random.default_rng(0))
         return resized(replace(prop, colours=paints.printed(255 * prop.colours)), size)

@@ -9,6 +9,7 @@ from scipy.interpolate import PchipInterpolator
 from scipy.spatial.transform import Rotation
 
 from inkwalk.arrays import Array, Transform
+from inkwalk.ink.brush import LIGHT
 from inkwalk.ink.rasters import mix
 from inkwalk.schema import Palette
 from inkwalk.splats import Gaussians, discs, unit
@@ -17,7 +18,6 @@ SPACING = 0.0035
 SIGMA_PER_SPACING = 0.62
 LINE = 0.0045
 """Half the width of an inked line, in metres."""
-LIGHT = unit(np.array([-0.45, 0.75, 0.5]))
 BRASS, RED, GREEN = (232, 178, 52), (205, 58, 44), (92, 146, 62)
 GLEAM = 0.975
 GOLDEN_ANGLE = 2.39996

@@ -3,6 +3,7 @@
 import numpy as np
 
 from inkwalk.arrays import Array, Mask
+from inkwalk.ink.brush import UP
 from inkwalk.ink.outpaint import outpaint
 from inkwalk.ink.rasters import (
     Points,
@@ -20,7 +21,6 @@ from inkwalk.world.drawn.tufts import STANDING, rooted_rows, standing_strokes
 from inkwalk.world.painting.dabs import Dabs, Surface, paint, wash
 from inkwalk.world.survey.site import Site, on_ground
 
-UP = np.array([[0.0, 1, 0]])
 MARGIN = 0.16
 """The drawn ground runs on past the frame, and fades out, over this share of the panel."""
 MARGIN_CARE = 0.5

@@ -16,6 +16,7 @@ from inkwalk.ink.rasters import (
     flat_colour,
     mix,
     overlaid,
+    pixel_grid,
     ramp,
     resize,
     sample,
@@ -161,7 +162,7 @@ def _from_behind(whole: Whole, unlined: Picture, style: Style) -> Picture:
     neck = top + max(HEAD * (bottom - top), min(0.8 * widths.max(), 0.42 * (bottom - top)) * 0.75)
     crown = slice(top, round(top + 0.3 * (neck - top)) + 1)
     hair = commonest(whole.fills[crown][whole.mask[crown]])
-    rows, columns = np.indices(whole.mask.shape, np.float32, sparse=True)
+    rows, columns = pixel_grid(whole.mask.shape)
     nape = top + (neck - top) * (0.75 + 0.05 * np.abs(np.sin(columns / (0.07 * (neck - top)))))
     folds = 0.8 * ramp(rows, neck, 1.2 * neck - 0.2 * top)
     clothes = overlaid(whole.fills, unlined, folds.repeat(columns.size, axis=1))

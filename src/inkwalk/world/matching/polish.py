@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from inkwalk.arrays import Mask
-from inkwalk.fit.adam import Rates, descend
+from inkwalk.fit.adam import Rates
 from inkwalk.fit.cloud import Cloud
 from inkwalk.fit.loss import compare
+from inkwalk.fit.nudge import nudge
 from inkwalk.fit.views import View
 from inkwalk.ink.rasters import Picture, likeness, shrink
 from inkwalk.splats import Camera, Gaussians
-from inkwalk.splats.drawing import Drawing, Gradients
-from inkwalk.splats.projection import D_MEAN
+from inkwalk.splats.drawing import Drawing
 
 WORK = 8_000_000
 """Steps times the pixels and splats in view."""
@@ -22,7 +22,6 @@ FIRST_RATES = Rates(
     move=0.05, stretch=0.04, turn=0.02, colour=0.01, opacity=0, harmonics=0, fading=0
 )
 """In all a splat moves about half a printed pixel at most, so lines stay whole from close by."""
-SLOWING = 0.8
 
 
 def polish(
@@ -40,10 +39,5 @@ def polish(
         if step > 1 and likeness(seen, target, core) >= enough:
             break
         slopes = drawing.backward(compare(drawing.planes, view, np.ones(3))[2], with_depth=False)
-        moving = free[slopes.shown]
-        allowed = Gradients(slopes.shown[moving], slopes.rows[moving])
-        # The panel's camera looks along z, and a change of depth would shuffle the splats' order.
-        allowed.rows[:, D_MEAN + 2] = 0
-        rates = Rates(*(rate * (1 - SLOWING * step / steps) for rate in FIRST_RATES))
-        descend(cloud, cloud.splats, allowed, rates, camera, 1 / camera.focal)
+        nudge(cloud, slopes, free, FIRST_RATES, step / steps, camera)
     return replace(cloud.splats, colours=cloud.splats.colours.clip(0, 1))

@@ -12,6 +12,7 @@ from inkwalk.ink.rasters import (
     blur,
     lightness,
     likeness,
+    pixel_grid,
     resize,
     sample,
     shrink,
@@ -76,9 +77,8 @@ def _recoloured(
     cover = np.maximum(blend.picture(np.ones_like(splats.colours)), 1e-3)
     counted = cv2.merge([judged.astype(np.float32)] * 3)
     showing = blend.shares(counted)
-    leeway = (
-        _leeway(splats, camera, judged, showing[:, 0]).astype(np.float32).repeat(3).reshape(-1, 3)
-    )
+    leeway = _leeway(splats, camera, judged, showing[:, 0]).astype(np.float32)
+    leeway = np.column_stack([leeway] * 3)
     low, high = (splats.colours - leeway).clip(0), (splats.colours + leeway).clip(None, 1)
     steps = 1 / (showing + DAMPING)
     core, reached = shrink(judged, 3), -1.0
@@ -125,7 +125,7 @@ def _registered(splats: Gaussians, camera: Camera, target: Picture) -> Gaussians
     cover, all_edges = np.maximum(frame.alpha, 1e-3), blur(edges, SHIFT_BLUR)
     moved = ((pixels.T > -2) & (np.add(camera.size, 2)[:, None] > pixels.T)).all(0) & (depths > 0)
     means = splats.means.copy()
-    for axis, centres in enumerate(np.indices(cover.shape, np.float32, sparse=True)[::-1]):
+    for axis, centres in enumerate(pixel_grid(cover.shape)[::-1]):
         shown = (3 * frame.colour[..., axis] / cover - 1) * camera.size[axis]
         shifts = blur((centres + 0.5 - shown).clip(-MOST_SHIFT, MOST_SHIFT) * edges, SHIFT_BLUR)
         metres = sample(shifts / all_edges, pixels) * depths / camera.focal

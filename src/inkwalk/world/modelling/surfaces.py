@@ -48,7 +48,7 @@ def quad_normal(quad: Float[Array, "4 3"]) -> Float[Array, "3"]:
     """For a single quad, on which `quad_normals` would take ten times as long."""
     (a, b, c), (x, y, z) = (quad[2:] - quad[:2]).tolist()
     normal = b * z - c * y, c * x - a * z, a * y - b * x
-    return np.array(normal) / max(math.hypot(*normal), 1e-20)
+    return np.asarray(np.divide(normal, max(math.hypot(*normal), 1e-20)))
 
 
 def filled(quads: Quads, colours: Tints, finest: Array, widest: Array, depths: Array) -> Gaussians:

@@ -41,7 +41,8 @@ class Level:
 def pyramid_of(picture: Picture, cover: Plane, care: Plane, levels: int) -> list[Level]:
     """Coarse to fine. The maps' sides are whole numbers of the largest tile."""
     full, counted = cover.shape[::-1], care * cover
-    colours, covered, pyramid = picture, cover, []
+    colours, covered = picture, cover
+    pyramid: list[Level] = []
     for cell in (2**level for level in range(levels)):
         if cell == 1:
             error = np.where(cover > 0.5, np.float32(0), np.float32(np.inf))
@@ -59,10 +60,13 @@ def pyramid_of(picture: Picture, cover: Plane, care: Plane, levels: int) -> list
 
 def choose(pyramid: list[Level], tolerance: float) -> tuple[int, list[Array]]:
     """How many dabs it takes, and at each level what becomes of each cell."""
-    count, fates = 0, [np.full(pyramid[0].error.shape, OPEN, np.uint8)]
+    count = 0
+    fates: list[Array] = [np.full(pyramid[0].error.shape, OPEN, np.uint8)]
     for level in pyramid:
         fates.append(np.zeros(level.error.shape, np.uint8))
-        count += _settle(*fates[-2:], level.error, level.run_error, level.upright, tolerance)
+        count += _settle(
+            fates[-2], fates[-1], level.error, level.run_error, level.upright, tolerance
+        )
     return count, fates[1:]
 
 
@@ -76,7 +80,7 @@ def _level(cell: int, colours: Picture, covered: Plane, care: Plane, error: Plan
     lean, skew = blur(dx * dx - dy * dy, 1.2), blur(2 * dx * dy, 1.2)
     layers = cv2.cvtColor(colours, cv2.COLOR_RGB2RGBA)
     layers[..., 3] = covered
-    layers = cv2.copyMakeBorder(layers, *[BORDER] * 4, cv2.BORDER_CONSTANT)
+    layers = cv2.copyMakeBorder(layers, BORDER, BORDER, BORDER, BORDER, cv2.BORDER_CONSTANT)
     run_error = _worst_along_lines(layers, lean, skew, care, error) / RUN_LENIENCY
     return Level(cell, colours, error, run_error, resize(lean, tiles) > 0, lean, skew)
 

@@ -4,9 +4,10 @@ from itertools import product
 
 import numpy as np
 
+from inkwalk.ink.brush import UP
 from inkwalk.ink.rasters import Tint
 from inkwalk.world.modelling.model import BOX_CORNERS, Model
-from inkwalk.world.props.trees import UP, weed
+from inkwalk.world.props.trees import weed
 
 
 def table(model: Model) -> None:

@@ -4,10 +4,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from inkwalk.ink.brush import UP
 from inkwalk.ink.rasters import mix
 from inkwalk.world.modelling.model import Model
 from inkwalk.world.props.small import meridians
-from inkwalk.world.props.trees import UP, level
+from inkwalk.world.props.trees import level
 
 
 def haystack(model: Model) -> None:

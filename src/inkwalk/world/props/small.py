@@ -3,13 +3,14 @@
 import numpy as np
 from scipy.spatial import ConvexHull, HalfspaceIntersection
 
+from inkwalk.ink.brush import UP
 from inkwalk.ink.rasters import mix
 from inkwalk.splats import unit
 from inkwalk.splats.gaussians import even_directions
 from inkwalk.world.modelling.foliage import Leafage, crown
 from inkwalk.world.modelling.model import Model
 from inkwalk.world.modelling.surfaces import quad_normal
-from inkwalk.world.props.trees import UP, level
+from inkwalk.world.props.trees import level
 
 CREASE = 0.55
 """Radians. Faces of a rock that meet more gently than this have no line between them."""

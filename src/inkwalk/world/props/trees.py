@@ -3,13 +3,12 @@
 import numpy as np
 
 from inkwalk.arrays import Array
+from inkwalk.ink.brush import UP
 from inkwalk.ink.rasters import Positions, Tint, mix
 from inkwalk.splats import discs, unit
 from inkwalk.splats.gaussians import even_directions
 from inkwalk.world.modelling.foliage import Leafage, crown, sprigs
 from inkwalk.world.modelling.model import Model
-
-UP = np.array([0.0, 1, 0])
 
 
 def oak(model: Model) -> None:

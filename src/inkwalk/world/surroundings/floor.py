@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from inkwalk.arrays import Array
+from inkwalk.ink.brush import UP
 from inkwalk.ink.inpaint import spread
 from inkwalk.ink.rasters import (
     Picture,
@@ -29,7 +30,6 @@ from inkwalk.world.surroundings.ribbons import Ribbon, running_on
 from inkwalk.world.survey.site import Site, on_ground
 from inkwalk.world.survey.style import TOO_DARK, Tints, commonest
 
-UP = np.array([[0.0, 1, 0]])
 NEAR_SPACING = 0.17
 SINK = 1.2
 """The underpainting lies this many spacings down, so that it never sorts in front of feet."""

@@ -8,6 +8,7 @@ from scipy import ndimage
 
 from inkwalk.arrays import Array
 from inkwalk.comic.masks import filled
+from inkwalk.ink.brush import UP
 from inkwalk.ink.rasters import (
     Points,
     as_picture,
@@ -24,7 +25,7 @@ from inkwalk.splats import Gaussians, concatenate, discs, patches, unit
 from inkwalk.world.modelling.surfaces import laid
 from inkwalk.world.painting.dabs import paint
 from inkwalk.world.painting.grain import ACROSS, ALONG, CENTRE, SOFT, Grain, ruled_grain, runs
-from inkwalk.world.surroundings.floor import UP, Floor
+from inkwalk.world.surroundings.floor import Floor
 from inkwalk.world.survey.site import Site, on_ground
 
 MARK_CONTRAST = 0.075

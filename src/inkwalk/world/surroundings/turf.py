@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from inkwalk.ink.brush import UP
 from inkwalk.ink.rasters import Points, mix, mottle
 from inkwalk.splats import Gaussians, concatenate, discs, patches, unit
 from inkwalk.world.painting.sketch import strokes
-from inkwalk.world.surroundings.floor import UP, Floor
+from inkwalk.world.surroundings.floor import Floor
 from inkwalk.world.surroundings.marks import faded, scatter
 from inkwalk.world.surroundings.ribbons import Ribbon
 from inkwalk.world.survey.site import on_ground

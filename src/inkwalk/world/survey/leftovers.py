@@ -86,7 +86,8 @@ def upright_marks(image: Rgb, known: Mask, ground: Mask, halo: float) -> list[Cu
         tall, wide = rows.stop - rows.start, columns.stop - columns.start
         if tall > max(1.5 * wide, LEAST_UPRIGHT * halo) and wide > 3 * halo:
             shape = filled(labels[rows, columns] == label)
-            lean = abs(np.polyfit(*np.nonzero(shape), 1)[0])
+            y, x = np.nonzero(shape)
+            lean = abs(np.polyfit(y, x, 1)[0])
             if ground[rows, columns][shape].mean() > 0.4 and lean < MOST_LEAN:
                 mask = np.zeros_like(ground)
                 mask[rows, columns] = shape

@@ -7,20 +7,21 @@ from jaxtyping import Bool, Float
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.comic.scene_types import Cutout
-from inkwalk.ink.rasters import Plane, Points, Positions, grow
+from inkwalk.ink.rasters import Plane, Points, Positions
 from inkwalk.schema import PanelCamera
 from inkwalk.world.survey.drawing import Drawing
-from inkwalk.world.survey.outlines import beyond_frame, rests_on, row_range
+from inkwalk.world.survey.outlines import row_range
 from inkwalk.world.survey.wall_foot import ceiling_rise, find_wall_foot, no_higher_than
+from inkwalk.world.survey.yardstick import (
+    EYE_HEIGHT,
+    TALLEST_PERSON,
+    USUAL_HEIGHTS,
+    highest_head,
+    likely_height,
+    scaled_by,
+    standing_figure,
+)
 
-USUAL_HEIGHTS = {"person": 1.6, "animal": 0.7}
-KNOWN_HEIGHTS = {
-    "horse": 1.9, "cow": 1.4, "calf": 1.0, "donkey": 1.3, "deer": 1.3, "elephant": 2.8, "bear": 1.3,
-    "giraffe": 3.5, "camel": 2.1, "zebra": 1.6, "rider": 2.3, "boy": 1.35, "girl": 1.35,
-}  # fmt: skip
-TALLEST_PERSON = 1.9
-EYE_HEIGHT = 1.5
-EYE_RANGE = (1.15, 1.65)
 FIGURE_DISTANCE = 3.8
 """Near enough to fill the reader's view, far enough to walk up to."""
 FOCAL_RANGE = (0.85, 1.6)
@@ -40,8 +41,6 @@ GIVEN_EYE_RANGE = (0.6, 3.0)
 DEEPEST = 2.5
 """A wall is at most this many times as far off as the figure before it."""
 DEEPEST_CORRIDOR = 3.0
-SMALLEST_FIGURE = 0.85
-"""Of life size. Ground that would make a figure smaller than this is really upright."""
 LEAST_FLOOR = 0.05
 
 
@@ -125,7 +124,7 @@ class Perspective:
 
 def find_perspective(drawing: Drawing) -> Perspective:
     width, height = drawing.size
-    figure = _standing_figure(drawing)
+    figure = standing_figure(drawing)
     if drawing.ground_y is None:
         foot = find_wall_foot(drawing, figure)
         back = float(foot[:, 1].min())
@@ -179,15 +178,15 @@ def _eye(
         top, foot = row_range(figure.mask) if figure else (0, -np.inf)
         if figure is None or foot <= horizon:
             return horizon, EYE_HEIGHT
-        eye_height = _likely_height(figure, horizon) * (foot - horizon) / (foot - top)
+        eye_height = likely_height(figure, horizon) * (foot - horizon) / (foot - top)
         return horizon, float(np.clip(eye_height, *GIVEN_EYE_RANGE))
     horizon = min(drawing.horizon_y, back - 0.1 * height)
     if np.isinf(deepest):
         horizon = back - 0.03 * height
     if figure:
         lowest = back - max(0.03 * height, (row_range(figure.mask)[1] - back) / (deepest - 1))
-        return _scaled_by(figure, horizon, lowest)
-    if (head := _highest_head(drawing)) is not None:
+        return scaled_by(figure, horizon, lowest)
+    if (head := highest_head(drawing)) is not None:
         # Eyes are about level with the heads, whether or not the feet are in the picture.
         horizon = float(
             np.clip(horizon, head - 0.5 * (height - head), head + 0.2 * (height - head))
@@ -195,71 +194,10 @@ def _eye(
     return horizon, EYE_HEIGHT
 
 
-def _likely_height(figure: Cutout, horizon: float) -> float:
-    """What an eye at the usual height would make of it, within what is usual for its kind."""
-    (top, foot), usual = row_range(figure.mask), _usual_height(figure)
-    # Animals vary more in size than people, and a larger one makes a larger picture to walk in.
-    most = 1.5 if figure.kind == "animal" else 1.1
-    metres = EYE_HEIGHT * (foot - top) / max(foot - horizon, 1.0)
-    return float(np.clip(metres, 0.95 * usual, most * usual))
-
-
-def _usual_height(figure: Cutout) -> float:
-    return KNOWN_HEIGHTS.get(figure.label, USUAL_HEIGHTS[figure.kind])
-
-
-def _standing_figure(drawing: Drawing) -> Cutout | None:
-    """The hero, or else the largest figure, provided that its feet are in the picture."""
-    figures = sorted([*drawing.extras, *drawing.cutouts], key=lambda cutout: -cutout.mask.sum())[:3]
-    hiding = beyond_frame(drawing.inside)
-    # People vary less in size than animals do, so a person as large as the hero measures better.
-    people = [c for c in figures if c.kind == "person"]
-    if drawing.hero and drawing.hero.kind == "animal":
-        figures = [
-            *(c for c in people if c.mask.sum() > 0.7 * drawing.hero.mask.sum()),
-            drawing.hero,
-            *figures,
-        ]
-    elif drawing.hero:
-        figures.insert(0, drawing.hero)
-    for figure in figures:
-        if figure.kind not in USUAL_HEIGHTS or rests_on(figure.mask, hiding):
-            continue
-        bottom = row_range(figure.mask)[1]
-        # With a whole smaller person below it in the picture, it is a giant or stands on something.
-        if any(row_range(c.mask)[0] > bottom and c.mask.sum() < figure.mask.sum() for c in people):
-            continue
-        feet = grow(figure.mask, 0.05 * drawing.span) & ~figure.mask
-        feet[: bottom - round(0.04 * drawing.span)] = False
-        on_ground = feet.any() and drawing.classes["ground"][feet].mean() > 0.25
-        in_the_open = drawing.kind != "close_up" and not rests_on(
-            figure.mask, grow(drawing.covered(), 0.02 * drawing.span)
-        )
-        if on_ground or (figure is drawing.hero and in_the_open):
-            return figure
-    return None
-
-
-def _highest_head(drawing: Drawing) -> int | None:
-    people = [c for c in (*drawing.actors, *drawing.cutouts) if c.kind == "person"]
-    return min((row_range(person.mask)[0] for person in people), default=None)
-
-
 def _open_sky(drawing: Drawing, back: float) -> bool:
     band = slice(max(0, round(back - 0.2 * drawing.size[1])), max(1, round(back)))
     free = (drawing.shown & ~drawing.covered())[band]
     return bool(free.any() and drawing.classes["sky"][band][free].mean() > 0.35)
-
-
-def _scaled_by(figure: Cutout, horizon: float, lowest: float) -> tuple[float, float]:
-    """The horizon and eye height nearest the guess at which the figure has a likely size."""
-    top, foot = row_range(figure.mask)
-    usual = _usual_height(figure)
-    metres, per_eye = _likely_height(figure, horizon), (foot - top) / max(foot - horizon, 1.0)
-    eye_height = float(np.clip(metres / per_eye, *EYE_RANGE))
-    highest = foot - EYE_RANGE[1] * (foot - top) / (SMALLEST_FIGURE * usual)
-    horizon = min(foot - eye_height * (foot - top) / metres, max(lowest, highest))
-    return horizon, float(np.clip(metres * (foot - horizon) / (foot - top), *EYE_RANGE))
 
 
 def _floorless(drawing: Drawing) -> Perspective:
@@ -269,7 +207,7 @@ def _floorless(drawing: Drawing) -> Perspective:
     is_view = drawing.kind == "outdoors" and not has_figure
     tall = 4.5 if is_view else 2.5
     per_metre = max(height / tall, width / (2.4 * tall))
-    if (head := _highest_head(drawing)) is not None:
+    if (head := highest_head(drawing)) is not None:
         per_metre = max(per_metre, (height - head) / (TALLEST_PERSON - 0.1))
     lift = 0.02 if is_view else max(0.2, EYE_HEIGHT - 0.55 * height / per_metre)
     foot = height + lift * per_metre

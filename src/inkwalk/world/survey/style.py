@@ -54,10 +54,6 @@ class Style:
         warmth = self.swatches @ np.array([1.0, -0.1, -0.9]) - abs(lightness(self.swatches) - 0.55)
         return self.pale(self.swatches[warmth.argmax()], 0.6 if self.monochrome else 0.15)
 
-    @property
-    def stone(self) -> Tint:
-        return self.pale(self.swatches[2:][np.ptp(self.swatches[2:], axis=1).argmin()], 0.3)
-
     def palette(self) -> Palette:
         return Palette(
             ink=_bytes(self.ink),

@@ -1,10 +1,6 @@
 """Stock props of house and hearth. Each is in metres and rests on y = 0."""
 
-from collections.abc import Callable
-from dataclasses import replace
-
 import numpy as np
-from numpy.typing import ArrayLike
 
 from inkwalk.arrays import Array
 from inkwalk.ink.brush import INK, UP, around, between, blend, dabs, line, paint, rule, sheet
@@ -15,9 +11,6 @@ DOOR_WIDTH, DOOR_HEIGHT, DOOR_THICKNESS = 1.1, 2.05, 0.07
 DOOR_PAINT, IRON, BRASS = paint("#2f9a98", "#3a3044", "#ffcb45")
 BARK, SOIL, CREAM, RED = paint("#a8683c", "#86573a", "#fff0d0", "#dc4437")
 FINE_PEN = 0.0022
-
-Printer = Callable[[ArrayLike], Array]
-"""From a colour, whose values run to 255, to what a page would print for it, from 0 to 1."""
 
 
 def _door(rng: Rng) -> Gaussians:
@@ -144,20 +137,12 @@ def _dug_hole(rng: Rng) -> Gaussians:
     return _earth(profile, tones, rng, 40)
 
 
-def _printed(build: Callable[[Rng], Gaussians]) -> Callable[[Printer], Gaussians]:
-    def in_print(printer: Printer) -> Gaussians:
-        splats = build(np.random.default_rng(0))
-        return replace(splats, colours=np.array([printer(255 * c) for c in splats.colours]))
-
-    return in_print
-
-
 FURNISHINGS = {
-    "door": _printed(_door),
-    "door_key": _printed(_door_key),
-    "firewood": _printed(_firewood),
-    "matches": _printed(_matches),
-    "laid_fire": _printed(_laid_fire),
-    "dig_patch": _printed(_dig_patch),
-    "dug_hole": _printed(_dug_hole),
+    "door": _door,
+    "door_key": _door_key,
+    "firewood": _firewood,
+    "matches": _matches,
+    "laid_fire": _laid_fire,
+    "dig_patch": _dig_patch,
+    "dug_hole": _dug_hole,
 }
