@@ -12,7 +12,7 @@ import numpy as np
 from inkwalk.errors import InkwalkError
 from inkwalk.fit.finder import REDUCTIONS, Finder
 from inkwalk.fit.lens import Lens
-from inkwalk.fit.survey import NO_POINTS, Points, Shot, Survey, rigid_pose, without
+from inkwalk.fit.survey import NO_POINTS, Points, Shot, Survey, among, rigid_pose, without
 from inkwalk.splats.rotations import axes_from
 
 MODEL_FOLDERS = ("sparse/0", "sparse", "colmap/sparse/0", "colmap/sparse", ".")
@@ -84,8 +84,8 @@ def read_survey(folder: Path, model: Path) -> Survey:
     finder = Finder(_scene_folder(folder, model))
     lists = [place / name for place in (model, finder.root) for name in TEST_LISTS]
     names = [line.strip() for path in lists if path.is_file() for line in _text(path)]
-    train = without(shots, [finder.picture(f"images/{name}") for name in names if name])
-    test = without(shots, [shot.picture for shot in train])
+    held_out = [finder.picture(f"images/{name}") for name in names if name]
+    train, test = without(shots, held_out), among(shots, held_out)
     return Survey(train, test, read_points(model), claims_z_up=False)
 
 
@@ -140,7 +140,13 @@ def _text_records(path: Path, read: Callable[[str, Iterator[str]], Any]) -> list
         if count := re.match(r"# Number of \w+: (\d+)", line):
             claimed = int(count[1])
         elif line and not line.startswith("#"):
-            records.append(read(line, lines))
+            try:
+                records.append(read(line, lines))
+            except ValueError as error:
+                raise InkwalkError(
+                    f"{path} is truncated or damaged, at the line {line[:60]!r}. "
+                    "Correct it, or export the model again."
+                ) from error
     if claimed > len(records):
         raise _overclaim(path, claimed)
     return records

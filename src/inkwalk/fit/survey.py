@@ -44,7 +44,13 @@ class Survey:
 def without(shots: Sequence[Shot], pictures: Collection[Path]) -> list[Shot]:
     """Leaves pictures out, however their paths are spelled."""
     unwanted = {path.resolve() for path in pictures}
-    return [shot for shot in shots if shot.picture.resolve() not in unwanted]
+    return [shot for shot in shots if not unwanted or shot.picture.resolve() not in unwanted]
+
+
+def among(shots: Sequence[Shot], pictures: Collection[Path]) -> list[Shot]:
+    """Those that `without` leaves out."""
+    wanted = {path.resolve() for path in pictures}
+    return [shot for shot in shots if wanted and shot.picture.resolve() in wanted]
 
 
 def rigid_pose(matrix: Float[Array, "rows 4"], owner: str) -> Transform:

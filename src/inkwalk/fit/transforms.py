@@ -15,7 +15,7 @@ from inkwalk.fit import colmap
 from inkwalk.fit.finder import Finder, require_files
 from inkwalk.fit.lens import MAX_SIDE, Lens
 from inkwalk.fit.pictures import read_header
-from inkwalk.fit.survey import NO_POINTS, Points, Shot, Survey, rigid_pose, without
+from inkwalk.fit.survey import NO_POINTS, Points, Shot, Survey, among, rigid_pose, without
 from inkwalk.splats import ply_elements
 from inkwalk.splats.unreadable import reading
 
@@ -88,8 +88,7 @@ def read_survey(path: Path) -> Survey:
     shots = _shots(transforms, path, finder)
 
     def listed(names: list[str] | None) -> list[Shot]:
-        rest = without(shots, [finder.picture(name) for name in names or []])
-        return without(shots, [shot.picture for shot in rest])
+        return among(shots, [finder.picture(name) for name in names or []])
 
     def beside(split: str) -> Path | None:
         stem = re.sub(r"(^|[_.-])train$", "", path.stem, flags=re.IGNORECASE)

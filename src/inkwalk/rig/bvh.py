@@ -31,7 +31,7 @@ _MOTION = re.compile(r"\bMOTION\s+Frames\s*:\s*(\d+)\s+Frame\s*Time\s*:\s*(\S+)"
 class _Joint:
     name: str
     parent: int
-    offset: Array = field(default_factory=lambda: np.zeros(3))
+    offset: Array | None = None
     channels: list[str] = field(default_factory=list)
 
 
@@ -55,7 +55,10 @@ def _parse(text: str) -> tuple[Skeleton, Clip]:
             "it needs two frames or more, and a Frame Time in seconds, such as 0.0333"
         )
     values, width = _numbers(text[motion.end() :]), sum(len(j.channels) for j in joints)
-    if not width or (len(values) > frames * width and len(values) % width):
+    # More frames than it states are let pass, unless its lines show that channels were missed.
+    first_line = text[motion.end() :].lstrip().partition("\n")[0].partition("\r")[0].split()
+    has_surplus = len(values) > frames * width
+    if not width or (has_surplus and (len(values) % width or len(first_line) > width)):
         raise UnreadableError(
             f"its frames do not have the {width} numbers that its joints call for"
         )
@@ -65,7 +68,7 @@ def _parse(text: str) -> tuple[Skeleton, Clip]:
         raise UnreadableError("nearly all of its joints have no channels")
     columns = iter(values[: frames * width].reshape(frames, width).T)
 
-    offsets = np.array([joint.offset for joint in joints])
+    offsets = np.array([joint.offset for joint in joints], np.float64)
     places = np.tile(offsets, (frames, 1, 1))
     rotations = np.tile(np.eye(3), (frames, len(joints), 1, 1))
     rest = offsets.copy()
@@ -107,8 +110,8 @@ def _joints(hierarchy: str) -> list[_Joint]:
                 raise UnreadableError(
                     f"the channels of {joint.name} are not positions and rotations"
                 )
-        else:
-            opened.pop()
+        elif (joint := joints[opened.pop()]).offset is None:
+            raise UnreadableError(f"{joint.name} has no OFFSET of three numbers")
     if opened or not joints:
         raise UnreadableError("its braces do not match")
     return joints

@@ -12,7 +12,7 @@ from inkwalk.rig.asset_file import open_gltf
 from inkwalk.rig.asset_parts import placed, read_parts
 from inkwalk.rig.shell import Proxy
 from inkwalk.splats.gltf_json import GLB_MAGIC
-from inkwalk.splats.unreadable import reading
+from inkwalk.splats.unreadable import UnreadableError, is_sound, reading
 
 OBJ_HEADER = "The proxy of an Inkwalk model"
 
@@ -32,7 +32,7 @@ def load_mesh(
     firsts = np.cumsum([0, *(len(points) for points, _, _ in unwrapped)])
     vertices = np.vstack([points for points, _, _ in unwrapped])
     uvs = np.vstack([uv for _, uv, _ in unwrapped])
-    if not (np.isfinite(vertices).all() and np.isfinite(uvs).all()):
+    if not (is_sound(vertices) and is_sound(uvs)):
         raise InkwalkError(f"{path} holds numbers that are not finite. Export it again.")
     return vertices, uvs, np.vstack([f + firsts[i] for i, (_, _, f) in enumerate(unwrapped)])
 
@@ -57,10 +57,12 @@ def _in_glb(content: bytes, path: Path) -> list[tuple[Array, Array | None, Array
 def obj_meshes(content: bytes) -> list[tuple[Array, Array | None, Array]]:
     import trimesh  # Slow to import, and writing needs none.
 
-    text = io.StringIO(content.decode("utf-8-sig", "replace"))
+    text = io.StringIO(content.decode("utf-8-sig", "replace"), newline=None)
     scene = trimesh.load_scene(text, "obj", process=False, skip_materials=True)
     meshes = [part for part in scene.dump() if isinstance(part, trimesh.Trimesh)]
     uvs = [getattr(mesh.visual, "uv", None) for mesh in meshes]
+    if any(mesh.vertices.shape[1:] != (3,) or mesh.faces.shape[1:] != (3,) for mesh in meshes):
+        raise UnreadableError("a vertex or a face has too few numbers")
     return [
         (mesh.vertices, None if uv is None else _flip_v(uv), mesh.faces)
         for mesh, uv in zip(meshes, uvs, strict=True)

@@ -5,6 +5,7 @@ import pygltflib as gl
 from numpy.typing import DTypeLike
 
 from inkwalk.arrays import Array
+from inkwalk.splats.gltf_json import encode_document
 from inkwalk.splats.unreadable import UnreadableError, check_sound, is_plausible
 
 DTYPES: dict[int, np.dtype] = {
@@ -43,7 +44,8 @@ class Packer:
                 target=target,
             )
         )
-        self.blob += data + bytes(-len(data) % ALIGNMENT)
+        self.blob += data
+        self.blob += bytes(-len(data) % ALIGNMENT)
         return len(self.document.bufferViews) - 1
 
     def accessor(
@@ -59,7 +61,7 @@ class Packer:
         if normalised:
             limits = np.iinfo(np.dtype(dtype).name)
             values = np.rint(np.clip(values * limits.max, limits.min, limits.max))
-        rows = values.reshape(len(values), -1).astype(dtype)
+        rows = values.reshape(len(values), -1).astype(dtype, copy=False)
         spare = -rows[0].nbytes % ALIGNMENT // rows.itemsize if target == gl.ARRAY_BUFFER else 0
         padded = np.pad(rows, ((0, 0), (0, spare))) if spare else rows
         self.document.accessors.append(
@@ -81,8 +83,7 @@ class Packer:
     def finish(self) -> bytes:
         """The whole GLB."""
         self.document.buffers = [gl.Buffer(byteLength=len(self.blob))]
-        self.document.set_binary_blob(bytes(self.blob))
-        return b"".join(self.document.save_to_bytes())
+        return encode_document(self.document, self.blob)
 
 
 def read_view(document: gl.GLTF2, index: int) -> memoryview:

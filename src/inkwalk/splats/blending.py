@@ -22,6 +22,7 @@ from inkwalk.splats.lanes import (
     lesser,
     load,
     lowest_bit,
+    prefetch,
     root,
     scatter,
     span_bits,
@@ -60,6 +61,7 @@ PLANES = 5
 # A tile's state is kept by half blocks of 4 by 2 pixels, each with these lanes. The backward pass
 # keeps gradients in the first four, and in _BEHIND what the splats to come add to the loss.
 _RED, _GREEN, _BLUE, _DEPTH, _CLEAR, _BEHIND, _COLUMN, _ROW, _HALF = range(0, 9 * LANES, LANES)
+_AHEAD = 16  # Splats: about as many as are blended while memory answers.
 _HALVES = TILE * TILE // LANES
 _ROW_TOPS = np.arange(0, TILE, 4, dtype=_f32)
 
@@ -68,6 +70,14 @@ _ROW_TOPS = np.arange(0, TILE, 4, dtype=_f32)
 def _place(half: int) -> tuple[int, int]:
     """The top left pixel of a half block, in its tile."""
     return (half >> 1 & 7) * 4, (half >> 4) * 4 + (half & 1) * 2
+
+
+@njit(cache=True, forceinline=True)
+def _look_ahead(ellipses: Array, members: Array, turn: int) -> None:
+    """In the order of depth, a large cloud's ellipses lie all over memory."""
+    first = np.int64(members[min(turn + _AHEAD, len(members) - 1)]) * ELLIPSE
+    prefetch(ellipses, first)
+    prefetch(ellipses, first + ELLIPSE - 1)
 
 
 @njit(cache=True)
@@ -139,6 +149,7 @@ def _blend_tile(
             store(state, at + plane, spread(0))
         store(state, at + _CLEAR, spread(1))
     for turn in range(len(members)):
+        _look_ahead(ellipses, members, turn)
         masks[turn] = _footprint(ellipses, members[turn], _f32(left), _f32(top))
     unfinished = -1
     for turn in range(len(members)):
@@ -197,6 +208,7 @@ def _blend_tile_backward(
     with_depth: Any,
 ) -> None:
     for turn in range(len(members)):
+        _look_ahead(ellipses, members, turn)
         blocks = masks[turn]
         if blocks == 0:
             continue

@@ -1,7 +1,7 @@
 """A GLB's chunks, and a glTF's JSON as pygltflib's classes.
 
-The library's own reader looks up every class's type hints anew for each item, which takes seconds
-over the thousands of accessors in a file of many clips.
+The library's own reader looks up every class's type hints anew for each item, and its writer makes
+deep copies, which takes seconds over the thousands of accessors in a file of many clips.
 """
 
 import json
@@ -52,6 +52,15 @@ def open_glb(content: bytes, *, sealed: bool = False) -> gl.GLTF2:
     return document
 
 
+def encode_document(document: gl.GLTF2, binary: bytes | bytearray) -> bytes:
+    """A whole GLB. `binary` must be whole words long."""
+    text = json.dumps(_plain(document), allow_nan=False, separators=(",", ":"))
+    text += " " * (-len(text) % 4)
+    header = HEADER.pack(GLB_MAGIC, 2, HEADER.size + 2 * CHUNK.size + len(text) + len(binary))
+    heads = CHUNK.pack(len(text), TEXT), CHUNK.pack(len(binary), BINARY)
+    return b"".join([header, heads[0], text.encode(), heads[1], binary])
+
+
 def description_of(path: Path) -> dict[str, Any]:
     """A GLB's plain JSON, without reading the rest. Empty for any other file, or a damaged one."""
     with suppress(*DAMAGE), path.open("rb") as file:
@@ -77,6 +86,19 @@ def check_not_newer(description: dict[str, Any], path: Path) -> None:
 
 def parse_document(text: bytes, check: Callable[[dict[str, Any]], Any] | None = None) -> gl.GLTF2:
     return _reader(gl.GLTF2)(_parsed(text, check))
+
+
+def _plain(value: Any) -> Any:
+    """As JSON holds it, without what is unset or empty. An extension may be empty."""
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if not (items := value if isinstance(value, dict) else getattr(value, "__dict__", None)):
+        return value
+    return {
+        name: item if name == "extensions" or type(item) is int else _plain(item)
+        for name, item in items.items()
+        if item or isinstance(item, int | float)
+    }
 
 
 def _parsed(text: bytes, check: Callable[[dict[str, Any]], Any] | None = None) -> Any:

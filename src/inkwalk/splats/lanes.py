@@ -158,6 +158,20 @@ def store(_: Any, array: Any, index: Any, values: Any) -> Any:
     return (types.void(array, types.intp, _lanes), emit) if _is_plain(array) else None
 
 
+@_compiled
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """prefetch(array, index): asks for a flat index to be brought into the cache meanwhile."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        word, pointer = ir.IntType(32), ir.IntType(8).as_pointer()
+        address = builder.bitcast(_address(context, builder, signature, arguments), pointer)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, word, word, word])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, word(0), word(3), word(1)])  # To read, to keep, data.
+
+    return (types.void(array, types.intp), emit) if _is_plain(array) else None
+
+
 def _two_rows(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
     array, first, stride = arguments[:3]
     return [

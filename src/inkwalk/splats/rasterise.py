@@ -22,12 +22,13 @@ class Frame:
 
     def over(self, background: ArrayLike) -> Rgb:
         """Laid over a colour or a picture, whose values run to 255."""
-        behind = np.asarray(background, np.float32) / 255
-        return _to_bytes(self.colour + (1 - self.alpha[..., None]) * behind)
+        behind, clear = np.asarray(background, np.float32) / 255, 1 - self.alpha
+        behind = np.broadcast_to(behind, self.colour.shape)
+        return _to_bytes([self.colour[..., k] + clear * behind[..., k] for k in range(3)])
 
     def rgba(self) -> Rgba:
-        straight = self.colour / np.maximum(self.alpha, 1e-6)[..., None]
-        return _to_bytes(np.dstack([straight, self.alpha]))
+        alpha = np.maximum(self.alpha, 1e-6)
+        return _to_bytes([*(self.colour[..., k] / alpha for k in range(3)), self.alpha])
 
 
 def render(splats: Gaussians, camera: Camera) -> Frame:
@@ -39,6 +40,9 @@ def render(splats: Gaussians, camera: Camera) -> Frame:
     return Frame(cv2.merge(list(planes[:3])), alpha, planes[3] / np.maximum(alpha, 1e-6))
 
 
-def _to_bytes(values: Array) -> Array:
-    levels: Array = values.clip(0, 1) * 255 + 0.5
-    return levels.astype(np.uint8)
+def _to_bytes(planes: list[Array]) -> Array:
+    """Plane by plane, since NumPy is slow to broadcast along a short last axis."""
+    picture = np.empty((*planes[0].shape, len(planes)), np.uint8)
+    for channel, plane in enumerate(planes):
+        picture[..., channel] = plane.clip(0, 1) * 255 + 0.5
+    return picture

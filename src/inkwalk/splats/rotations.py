@@ -7,9 +7,11 @@ from inkwalk.arrays import Array
 
 SWEEPS = 6
 """Jacobi's method converges quadratically; three vectors need four sweeps at worst."""
-SQUARE_ENOUGH = 1e-11
-"""The squared cosine between two axes that single precision cannot tell from a right angle."""
-BLOCK = 4096
+SQUARE_ENOUGH = 3e-6
+"""The cosine between two axes that single precision can hardly tell from a right angle."""
+TINY = 1e-36
+"""A squared length below this is none."""
+BLOCK = 8192
 """Splats decomposed at a time: few enough to stay in the processor's cache."""
 
 Vectors = Float[Array, "3 splats"]
@@ -38,8 +40,7 @@ def scales_and_quats(
     quats_wxyz = np.empty((len(axes), 4), np.float32)
     for start in range(0, len(axes), BLOCK):
         rows = slice(start, start + BLOCK)
-        # In double precision: a flat splat's squared lengths span more than single can hold.
-        columns = np.array(axes[rows].T, np.float64, order="C")
+        columns = np.array(axes[rows].T, np.float32, order="C")
         _orthogonalise(columns)
         lengths = np.sqrt(np.einsum("kis,kis->ks", columns, columns))
         scales[rows], quats_wxyz[rows] = lengths.T, _quaternions(_frames(columns, lengths)).T
@@ -52,10 +53,12 @@ def _orthogonalise(columns: Float[Array, "3 3 splats"]) -> None:
         settled = True
         for a, b in ((columns[i], columns[j]) for i, j in ((0, 1), (1, 2), (2, 0))):
             aa, bb, ab = _dot(a, a), _dot(b, b), _dot(a, b)
-            if not (askew := ab * ab > SQUARE_ENOUGH * aa * bb).any():
+            if not (askew := np.abs(ab) > SQUARE_ENOUGH * np.sqrt(aa) * np.sqrt(bb) + TINY).any():
                 continue
-            settled, ratio = False, (bb - aa) / np.where(askew, 2 * ab, 1)
-            tan = np.copysign(1.0 * askew, ratio) / (np.abs(ratio) + np.sqrt(1 + ratio * ratio))
+            settled, half_gap = False, (bb - aa) / 2
+            tan = (
+                askew * ab / np.copysign(np.abs(half_gap) + np.hypot(half_gap, ab) + TINY, half_gap)
+            )
             cos = 1 / np.sqrt(1 + tan * tan)
             a[:], b[:] = cos * (a - tan * b), cos * (b + tan * a)
         if settled:
@@ -83,8 +86,8 @@ def _frames(columns: Float[Array, "3 3 splats"], lengths: Vectors) -> Float[Arra
 def _direction(wanted: Vectors, normal: Vectors) -> Vectors:
     """`wanted` as a unit vector square to `normal`, or any such vector where it has no length."""
     along = wanted - normal * _dot(wanted, normal)
-    if (lost := _dot(along, along) < 1e-36).any():
-        spare = np.eye(3)[:, (np.abs(normal[0]) >= 0.7).astype(np.intp)]
+    if (lost := _dot(along, along) < TINY).any():
+        spare = np.eye(3, dtype=np.float32)[:, (np.abs(normal[0]) >= 0.7).astype(np.intp)]
         along = np.where(lost, spare - normal * _dot(spare, normal), along)
     return np.asarray(along / np.sqrt(_dot(along, along)))
 

@@ -211,7 +211,8 @@ def _flipped(mesh: Mesh) -> Mesh:
     gain = new.roundness().reshape(-1, 2).min(axis=1) - mesh.roundness()[pairs].min(axis=1)
     turns = unit(new.area_vectors).reshape(-1, 2, 3) @ unit(mesh.area_vectors)[pairs].mT
     count = len(mesh.vertices)
-    taken = np.isin(c * count + d, mesh.edges @ [[count, 1], [1, count]])
+    known = np.sort(mesh.edges @ [[count, 1], [1, count]], axis=None)
+    taken = known.take(np.searchsorted(known, c * count + d), mode="clip") == c * count + d
     wanted = np.flatnonzero((gain > 0) & (turns.min(axis=(1, 2)) > FLIP_TURN) & ~taken & (c != d))
     # Of flips that meet at a vertex, the best goes first, and the rest wait for the next round.
     wanted = wanted[np.argsort(gain[wanted])]
