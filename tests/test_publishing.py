@@ -120,7 +120,7 @@ def test_a_dry_run_only_lists(tmp_path, monkeypatch):
     site = tmp_path / "site"
     result = CliRunner().invoke(app, ["publish", "Storm Night", "-o", str(site), "--dry-run"])
     assert (result.exit_code, site.exists()) == (0, False)
-    assert result.stdout.endswith("  page 1\n")
+    assert result.stdout.endswith(f"  page 1 ({load_book(SHIPPED).pages[0].file})\n")
     assert find_book("storm-night") == SHIPPED
     with pytest.raises(InkwalkError, match="no book at Calm Day"):
         inkwalk.publish("Calm Day", site)

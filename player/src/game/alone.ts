@@ -1,7 +1,7 @@
 /** `play.html`: plays the book in the folder `book/` beside it, with nothing but static files. */
 import "../theme.css";
 import type { Book } from "../schema";
-import { fetchBytes } from "./files";
+import { fetchBytes } from "./downloads";
 import { playAdventure } from "./index";
 
 const FOLDER = "book/";

@@ -1,8 +1,9 @@
 /** Everything that an adventure loads. */
 import type { Adventure } from "../schema";
+import { fetchBytes } from "./downloads";
 import { Stage } from "./drawing/stage";
 import { Figure } from "./figure/figure";
-import { fetchBytes, loadMesh, loadPicture, loadSplats } from "./files";
+import { loadMesh, loadPicture, loadSplats } from "./files";
 import { Hands } from "./hands";
 import { isStepped } from "./loop";
 import { eyeHeightFor, Reader } from "./place/reader";

@@ -1,8 +1,6 @@
-/** Fetching the files of a book or an exhibit. */
+/** The pictures and splats of a book or an exhibit. */
 import { ExtSplats, SplatFileType, SplatMesh } from "@sparkjsdev/spark";
 import { fetchBytes } from "./downloads";
-
-export { fetchBytes };
 
 export async function loadPicture(url: URL): Promise<ImageBitmap> {
   return createImageBitmap(new Blob([await fetchBytes(url)]));

@@ -1,8 +1,8 @@
 /** Loads whatever is on show: a model or plain splats. */
 import type { SplatGenerator } from "@sparkjsdev/spark";
 import type { Vector3 } from "three";
+import { fetchBytes } from "../game/downloads";
 import { type FigureFile, loadFigureFile } from "../game/figure/gltf";
-import { fetchBytes } from "../game/files";
 import type { Exhibit } from "../schema";
 import { Cloud } from "./cloud";
 import { ShellBinding } from "./shell";

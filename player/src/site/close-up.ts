@@ -1,6 +1,6 @@
 /** Reading a page a panel at a time, as large as the window allows. */
 import type { RedrawnPage, Site, SitePage } from "../schema";
-import { button, html } from "../ui/dom";
+import { art, button, html } from "../ui/dom";
 import type { Box, Point } from "../ui/outlines";
 import { Sheet } from "../ui/sheet";
 import { Pager } from "./pager";
@@ -29,11 +29,17 @@ function withMargin([x, y, width, height]: Box, size: Point): Box {
   return [left, top, right - left, Math.min(size[1], y + height + margin) - top];
 }
 
-/** Going past the first or last panel closes it. */
-export function showCloseUp(leaf: Leaf, first: number, direction: Site["direction"]): void {
+/** Going past the first or last panel closes it. `meanwhile` shows until the leaf has loaded. */
+export function showCloseUp(
+  leaf: Leaf,
+  first: number,
+  direction: Site["direction"],
+  meanwhile?: string,
+): void {
   const { file, alt_text, size, panels } = leaf;
   const sheet = new Sheet();
-  sheet.show({ size, layers: [html("img", { src: file, alt: alt_text, draggable: "false" })] });
+  const sharp = html("img", { src: file, alt: alt_text, draggable: "false" });
+  sheet.show({ size, layers: meanwhile ? [art(meanwhile, ""), sharp] : [sharp] });
   let shown = first;
   const step = (by: number) => {
     shown += by;

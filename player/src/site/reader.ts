@@ -79,7 +79,8 @@ export class Reader {
       const { x, y } = pointer ?? { x: left, y: top };
       return left <= x && x <= right && top <= y && y <= bottom;
     });
-    if (hit >= 0 && !isRedrawing) showCloseUp(leaf, hit, this.site.direction);
+    const meanwhile = drawn ? undefined : this.picture.src;
+    if (hit >= 0 && !isRedrawing) showCloseUp(leaf, hit, this.site.direction, meanwhile);
   }
 
   private get page(): SitePage {

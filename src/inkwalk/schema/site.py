@@ -60,6 +60,8 @@ class Site(Model):
 
 class ListedPage(Model):
     number: int
+    file: str
+    """In the book."""
     is_played: bool
     """False for a page that is there only to be redrawn."""
 

@@ -5,8 +5,8 @@ import type { Stance } from "../../schema";
 import { Actor } from "../body/actor";
 import { AS_DRAWN } from "../body/move";
 import type { Frame, Pose } from "../body/pose";
+import { fetchBytes } from "../downloads";
 import type { View } from "../drawing/lens";
-import { fetchBytes } from "../files";
 import { drawnHeading, type HeroFile, parseHeroFile, skinnedMesh } from "./hero-file";
 import { SkinnedSplats } from "./skinning";
 

@@ -1,7 +1,7 @@
 /** What the hero file and the model file have in common: a mesh, joints and clips. */
 import type { AnimationClip, BufferGeometry, Mesh, Skeleton } from "three";
 import { GLTFLoader, type GLTFParser } from "three/addons/loaders/GLTFLoader.js";
-import { fetchBytes } from "../files";
+import { fetchBytes } from "../downloads";
 
 export interface FigureFile {
   parser: GLTFParser;

@@ -43,8 +43,8 @@ def publish(
     def list_pages(pages: "list[ListedPage]") -> None:
         print("The site includes this original art. Share it only if you have the right to:")
         for page in pages:
-            print(f"  page {page.number + 1}" + ("" if page.is_played else " (where it ends)"))
-        print(end="", flush=True)
+            role = "" if page.is_played else ", where a story ends"
+            print(f"  page {page.number + 1} ({page.file}){role}", flush=True)
         if dry_run:
             raise typer.Exit
 

@@ -13,9 +13,10 @@ def page_indexes(book: Book) -> list[int]:
 
 def listed_pages(book: Book) -> list[ListedPage]:
     played = {way.page for way in book.adventures}
+    pages = {index: book.pages[index] for index in page_indexes(book)}
     return [
-        ListedPage(number=book.pages[index].number, is_played=index in played)
-        for index in page_indexes(book)
+        ListedPage(number=page.number, file=page.file, is_played=index in played)
+        for index, page in pages.items()
     ]
 
 

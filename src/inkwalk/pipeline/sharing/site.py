@@ -29,10 +29,10 @@ def write_site(
         pages = {index: _page(folder, book.pages[index], draft) for index in page_indexes(book)}
         shown = {index: _shown(page) for index, page in pages.items()}
         ways = Ways(folder, book, pages, draft)
-        for way in book.adventures:
-            number = book.pages[way.page].number + 1
-            where = f"Drawing an ending of page {number}, panel {way.panel + 1}: "
-            shown[way.page].ways.append(ways.write(way, _prefixed(where, tell)))
+        for count, way in enumerate(book.adventures, 1):
+            where = f"page {book.pages[way.page].number + 1}, panel {way.panel + 1}"
+            tell(f"Drawing the endings of {where} ({count} of {len(book.adventures)})")
+            shown[way.page].ways.append(ways.write(way))
 
         opening = min(book.adventures, key=lambda way: book.pages[way.page].number)
         printed = book.pages[opening.page]
@@ -62,10 +62,6 @@ def write_site(
             style=draft.matching("player/reader-*.css")[0],
         )
         draft.commit(index)
-
-
-def _prefixed(prefix: str, tell: Callable[[str], None]) -> Callable[[str], None]:
-    return lambda words: tell(prefix + words)
 
 
 def _picture(folder: Path, page: Page) -> Image.Image:

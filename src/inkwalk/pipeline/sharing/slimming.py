@@ -13,7 +13,7 @@ from PIL import Image, ImageOps
 from inkwalk.arrays import Array
 from inkwalk.rig.gltf import encode_hero, load_hero
 from inkwalk.schema import Box
-from inkwalk.splats import khr, load_splats
+from inkwalk.splats import Gaussians, khr, load_splats
 from inkwalk.splats.rotations import axes_from, scales_and_quats
 from inkwalk.splats.spz import COLOUR_SCALE, COMPONENT_STEPS, encode_spz
 
@@ -57,10 +57,8 @@ def preview(page: Image.Image, panel: Box) -> bytes:
 
 def slim_figure(path: Path, keep_source: bool) -> bytes:
     """A hero file whose splats have no more digits than can be seen, so that gzip halves it."""
-    if keep_source:
-        glb = bytearray(path.read_bytes())
-    else:
-        glb = bytearray(encode_hero(replace(load_hero(path), cutout=None, source=None)))
+    hero = load_hero(path)
+    glb = bytearray(encode_hero(hero if keep_source else replace(hero, cutout=None, source=None)))
     [length] = GLB_START.unpack_from(glb)
     document = json.loads(glb[GLB_START.size : GLB_START.size + length])
     data = memoryview(glb)[GLB_START.size + length + 8 :]
@@ -85,21 +83,25 @@ def slim_figure(path: Path, keep_source: bool) -> bytes:
 def slim_coarse_world(path: Path) -> bytes:
     """Merged splats are soft, so they can lie on coarser steps than SPZ has."""
     splats = load_splats(path)
-    scales, quats_wxyz = scales_and_quats(splats.axes)
+    widths = np.median(scales_and_quats(splats.axes)[0], axis=1)
     # A splat that is large for its distance lies close under others, which must stay on top.
     distances = np.linalg.norm(splats.means, axis=1)
-    steps = _power_of_two(np.minimum(np.median(scales, axis=1) / 2, distances / 1000))
+    metres = _power_of_two(np.minimum(widths / 2, distances / 1000))
+    return encode_spz(on_steps(splats, metres[:, None], turns=8, tones=2))
+
+
+def on_steps(splats: Gaussians, metres: Array, turns: Array | int, tones: Array | int) -> Gaussians:
+    """Rounded so that SPZ compresses them better. `turns` and `tones` count its own steps."""
+    scales, quats_wxyz = scales_and_quats(splats.axes)
     largest = np.abs(quats_wxyz).argmax(axis=1)[:, None] == np.arange(4)
-    others = _to_steps(quats_wxyz, 8 / COMPONENT_STEPS) * ~largest
+    others = _to_steps(quats_wxyz, turns / COMPONENT_STEPS) * ~largest
     rest = np.sign(quats_wxyz) * np.sqrt(1 - np.square(others).sum(axis=1, keepdims=True))
     sizes = np.exp(_to_steps(np.log(scales.clip(1e-4)), 1 / 8))
-    return encode_spz(
-        replace(
-            splats,
-            means=_to_steps(splats.means, steps[:, None]),
-            axes=axes_from(sizes, np.where(largest, rest, others)),
-            colours=_to_steps(splats.colours, 2 / 255 / COLOUR_SCALE),
-        )
+    return replace(
+        splats,
+        means=_to_steps(splats.means, metres),
+        axes=axes_from(sizes, np.where(largest, rest, others)),
+        colours=_to_steps(splats.colours, tones / 255 / COLOUR_SCALE),
     )
 
 

@@ -1,7 +1,6 @@
 """One way into a book, cut down to what playing it needs, with its endings drawn in advance."""
 
 import gzip
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -33,12 +32,10 @@ class Ways:
         self._places = {index: place for place, index in enumerate(pages)}
         self._slimmed = cache(self._slim)  # Ways in often share their hero.
 
-    def write(self, way: Adventure, on_ending: Callable[[str], None]) -> SiteWay:
+    def write(self, way: Adventure) -> SiteWay:
         opened = OpenBook(self._folder, self._book.model_copy(update={"adventure": way}))
-        endings = []
-        for name in reachable_endings(way) or [None]:
-            on_ending(way.graph.endings[name].title if name else way.graph.title)
-            endings.append(self._ending(opened, name))
+        names: list[str | None] = [*reachable_endings(way)]
+        endings = [self._ending(opened, name) for name in names or [None]]
         played = self._played(way)
         first = [
             played.world.lighter or played.world.splats,
