@@ -124,9 +124,11 @@ _watch = {"folder": None, "on_change": None}
 @cache
 def _watching():
     def audit(event, arguments):
-        if event in CHANGES and _watch["folder"] and _watch["folder"] in str(arguments[0]):
-            if event != "open" or arguments[2] & (os.O_WRONLY | os.O_RDWR):
-                _watch["on_change"]()
+        if event not in CHANGES or not _watch["folder"]:
+            return
+        is_change = event != "open" or arguments[2] & (os.O_WRONLY | os.O_RDWR)
+        if is_change and _watch["folder"] in str(arguments[0]):
+            _watch["on_change"]()
 
     sys.addaudithook(audit)
 

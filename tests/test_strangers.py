@@ -146,6 +146,33 @@ def test_a_page_of_another_size_is_never_decoded(book):
         inkwalk.load_book(book)
 
 
+@pytest.mark.parametrize(
+    ("path", "value"),
+    [
+        ("pages 0 reading size", [90_000, 90_000]),
+        ("pages 0 reading panels 1 box", [400, 0, 300, 300]),
+        ("pages 0 reading hero", 9),
+        ("adventure world place camera size", [9_000_000, 9_000_000]),
+        ("adventure world place walk_map cell", 9e6),
+        ("adventure world place walk_map origin_xz", [9e6, 0]),
+        ("adventure hero scale", 1e30),
+        ("adventure graph start", "nowhere"),
+        ("adventure graph opening", "a" * 20_000),
+        ("endings 0 page", 3),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_numbers_that_the_redraw_could_not_bear_are_refused(book, path, value):
+    holder = index = json.loads((book / "book.json").read_bytes())
+    *keys, last = (int(key) if key.isdigit() else key for key in path.split())
+    for key in keys:
+        holder = holder[key]
+    holder[last] = value
+    (book / "book.json").write_text(json.dumps(index))
+    with pytest.raises(InkwalkError, match="damaged"):
+        inkwalk.load_book(book)
+
+
 def test_a_books_files_are_only_ever_data_and_the_page_asks_no_other_host(book, tmp_path):
     client = client_of(tmp_path)
     (book / "trap.html").write_text("<script>alert(1)</script>")

@@ -1,8 +1,6 @@
-"""Checks a book's files against its index, without decoding any of them."""
+"""Checks a book's files against its index."""
 
-import json
 import stat
-import struct
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,8 +13,6 @@ from inkwalk.schema import Book
 
 PICTURE_FORMATS = ["PNG", "WEBP"]  # Pillow hands some others to outside programs.
 MOST_ENDING_PIXELS = 1.7 * MAX_PAGE_PIXELS  # It may have a strip added; Pillow refuses more.
-GLB_START = struct.Struct("<4s8xI4x")
-MAX_GLB_DESCRIPTION = 2**24  # A hero's is under a megabyte.
 SPZ_STARTS = (b"\x1f\x8b", b"NGSP")
 
 
@@ -75,15 +71,17 @@ def _is_as_named(path: Path) -> bool:
     if path.name.endswith(PICTURE):
         size = _picture_size(path)
         return size is not None and size[0] * size[1] <= MOST_ENDING_PIXELS
+    if path.name.endswith(MESH):
+        return _is_sealed(path)
     with path.open("rb") as file:
-        start = file.read(GLB_START.size)
-        if not path.name.endswith(MESH):
-            return start.startswith(SPZ_STARTS) or not path.name.endswith(SPLATS)
-        with suppress(struct.error, ValueError, TypeError, AttributeError, RecursionError):
-            magic, length = GLB_START.unpack(start)
-            described = json.loads(file.read(min(length, MAX_GLB_DESCRIPTION)))
-            parts = [*described.get("buffers", []), *described.get("images", [])]
-            return magic == b"glTF" and all(
-                p.get("uri", "data:").startswith("data:") for p in parts
-            )
+        return file.read(4).startswith(SPZ_STARTS) or not path.name.endswith(SPLATS)
+
+
+def _is_sealed(glb: Path) -> bool:
+    from inkwalk.splats.gltf_json import open_glb  # Slow to import, and `load_book` does without.
+    from inkwalk.splats.unreadable import DAMAGE, UnreadableError
+
+    with suppress(UnreadableError, *DAMAGE):
+        open_glb(glb.read_bytes(), sealed=True)
+        return True
     return False

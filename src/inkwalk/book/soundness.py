@@ -6,14 +6,18 @@ as the characters of a way in that is not the present one, is not looked at.
 
 from collections.abc import Iterator
 
-from inkwalk.schema import Adventure, Book, Box, Graph, PageReading, Place, Point
+from inkwalk.schema import Adventure, Book, Box, Graph, Mood, PageReading, Place, Point, Shot
 
 MAX_PAGE_PIXELS = 100_000_000  # As for a comic's pages.
 MAX_PAGES = 10_000
 MOST_PANELS = 1000
+MOST_OVERLAP = 8  # How many times over its panels may cover a page.
+OVERSHOOT = 8  # Pixels by which a panel may pass its page's edge.
 MOST_EXTRAS = 32
+MOST_OF_A_KIND = 1000  # Things, props, lights, emitters or steps in a row.
 LONGEST_TEXT = 10_000  # Characters that may have to be lettered in one panel.
-SMALLEST_CELL = 0.01  # Metres.
+FARTHEST = 10_000  # Metres. A line of sight is followed in small steps.
+CELLS = (0.01, 10)  # Metres.
 SCALES = (1e-3, 1e3)
 
 
@@ -26,7 +30,10 @@ def flaws(book: Book) -> Iterator[str]:
     for way in book.adventures:
         yield from _of_place(way.world.place)
         yield from _of_graph(way.graph)
+        yield from _of_sights(way.graph)
         yield from _of_cast(way)
+        if any(abs(metres) > FARTHEST for position in _positions(way) for metres in position):
+            yield f"something stands over {FARTHEST:,} metres away"
     for ending in book.endings:
         more = [page.page for page in ending.more_pages]
         if not all(0 <= page < len(book.pages) for page in [ending.page, *more]):
@@ -45,6 +52,11 @@ def _of_reading(reading: PageReading) -> Iterator[str]:
         yield "a panel has no area"
     if not all(_is_near(one.box, one.polygon, size) for one in panels):
         yield "a panel lies off its page"
+    for x, y, width, height in (one.box for one in panels):
+        if max(-x, -y, x + width - size[0], y + height - size[1]) > OVERSHOOT:
+            yield "a panel lies off its page"
+    if sum(one.box[2] * one.box[3] for one in panels) > MOST_OVERLAP * size[0] * size[1]:
+        yield "its panels lie one upon another"
     seen = [one for character in reading.characters for one in character.appearances]
     marks = [(one.box, one.outline) for one in reading.balloons]
     marks += [(one.box, one.outline) for one in seen]
@@ -62,8 +74,11 @@ def _of_place(place: Place) -> Iterator[str]:
     camera, rows = place.camera, place.walk_map.rows
     if not _is_a_size(camera.size) or camera.focal < 1:
         yield "a panel's camera sees nothing"
-    if place.walk_map.cell < SMALLEST_CELL or len({len(row) for row in rows}) != 1 or not rows[0]:
+    is_grid = len({len(row) for row in rows}) == 1 and rows[0]
+    if not (is_grid and CELLS[0] <= place.walk_map.cell <= CELLS[1]):
         yield "a walk map is no grid"
+    if len(place.things) + len(place.shelters) > MOST_OF_A_KIND:
+        yield "a world holds too many things"
     colours = place.palette.model_dump(exclude={"monochrome"}).values()
     if not all(0 <= level <= 255 for colour in colours for level in colour):
         yield "a colour is out of range"
@@ -78,7 +93,28 @@ def _of_graph(graph: Graph) -> Iterator[str]:
         yield "its quest names a spot that it does not have"
     if not {one.prop for state in states for one in state.props} <= graph.props.keys():
         yield "its quest names a prop that it does not have"
-    shots = [*graph.page, *(shot for outcome in graph.endings.values() for shot in outcome.shots)]
+    reached, frontier = set[str](), {graph.start}
+    for _ in range(MOST_OF_A_KIND):
+        if not frontier:
+            break
+        reached |= frontier
+        frontier = {edge.to for name in frontier for edge in graph.states[name].edges} - reached
+    else:
+        yield "its quest is too long"
+    best = {name for name, outcome in graph.endings.items() if outcome.best}
+    if not best <= {graph.states[name].ending for name in reached}:
+        yield "its best ending cannot be reached"
+
+
+def _of_sights(graph: Graph) -> Iterator[str]:
+    states, shots = graph.states.values(), _shots(graph)
+    edges = [edge for state in states for edge in state.edges]
+    counts = [len(graph.props), *(len(state.props) for state in states)]
+    counts += [len(mood.lights) + len(mood.emitters) for mood in _moods(graph)]
+    if max(counts) > MOST_OF_A_KIND:
+        yield "a scene has too many props or lights"
+    if any(shot.framing and shot.framing.width <= 0 for shot in shots):
+        yield "a shot takes in nothing"
     lines = [*(edge.says for edge in edges), *(shot.says for shot in shots)]
     texts = [
         graph.opening,
@@ -96,6 +132,26 @@ def _of_cast(way: Adventure) -> Iterator[str]:
         yield f"a panel has over {MOST_EXTRAS} characters that move"
     if not all(SCALES[0] <= one.scale <= SCALES[1] for one in [way.hero, *way.extras]):
         yield "a character has an impossible size"
+
+
+def _shots(graph: Graph) -> list[Shot]:
+    return [*graph.page, *(shot for outcome in graph.endings.values() for shot in outcome.shots)]
+
+
+def _moods(graph: Graph) -> list[Mood]:
+    own = [shot.mood for shot in _shots(graph) if shot.mood]
+    return [*own, *(state.mood for state in graph.states.values())]
+
+
+def _positions(way: Adventure) -> Iterator[tuple[float, ...]]:
+    place, graph = way.world.place, way.graph
+    yield from (place.hero_position, place.walk_map.origin_xz)
+    yield from (cast.start.position for cast in [way.hero, *way.extras])
+    yield from ((*spot.position, *spot.stand, spot.height) for spot in graph.spots.values())
+    for state in graph.states.values():
+        yield from (extra.position for extra in state.extras)
+        yield from (prop.position for prop in state.props if prop.position)
+    yield from (shot.hero.position for shot in _shots(graph) if shot.hero)
 
 
 def _is_a_size(size: tuple[int, int]) -> bool:
