@@ -32,7 +32,7 @@ function standingOf({ share, problem }: Piled, cover?: Cover): Standing {
 
 /** It changes in place, so that a press on its button outlasts the next poll. */
 class Row {
-  private readonly picture = html("span", { class: "thumb" });
+  private readonly picture = html("span", { class: "small-cover" });
   private readonly title = html("a");
   private readonly words = html("p");
   private readonly bar = html("progress");

@@ -35,7 +35,7 @@ export function shareDone(job: Job): number {
 }
 
 export function placeInLine({ ahead }: Job): string {
-  return ahead > 1 ? `Waiting: ${ahead} ahead of it` : "Next in line";
+  return ahead > 1 ? `Waiting, with ${ahead} ahead` : "Next in line";
 }
 
 export class StepRow {

@@ -12,7 +12,7 @@ export const STAMPS = {
   unmade: "Unread",
   busy: "In the works",
   damaged: "Damaged",
-  newer: "Upgrade to open",
+  newer: "Upgrade first",
   ready: null,
 };
 const HERO_STAMPS = { ...STAMPS, unmade: "Unfinished" };
