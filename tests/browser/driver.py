@@ -4,6 +4,7 @@ The page must be open with `?stepped`: nothing then moves until the bot advances
 """
 
 import io
+import json
 import math
 
 from PIL import Image
@@ -13,6 +14,13 @@ KEY_RADIANS_PER_SECOND = {"turn": 1.9, "tilt": 1.14}
 TICK_SECONDS = 0.1
 ARRIVED_METRES = 0.25
 LOADING_MILLISECONDS = 180_000
+WAY_IN = """(tick) => {
+    for (let seconds = 0; seconds < 30; seconds += tick) {
+        if (inkwalk.state().phase === "playing") return seconds;
+        inkwalk.advance(tick);
+    }
+    throw new Error("The way in does not end.");
+}"""
 
 
 def ground_distance(a, b):
@@ -20,8 +28,10 @@ def ground_distance(a, b):
 
 
 class Driver:
-    def __init__(self, page):
+    def __init__(self, page, frame=None):
         self.page = page
+        self.frame = frame or page
+        """The part of the page that has the game in it."""
         self.seconds = 0
         """Of play so far."""
         self.mouse = None
@@ -29,18 +39,23 @@ class Driver:
 
     @property
     def state(self):
-        return self.page.evaluate("inkwalk.state()")
+        return self.ask("inkwalk.state()")
 
     @property
     def scene(self):
-        return self.page.evaluate("inkwalk.scene()")
+        return self.ask("inkwalk.scene()")
+
+    def ask(self, expression):
+        """As JSON, which is far quicker than Playwright's own way with large objects."""
+        return json.loads(self.frame.evaluate(f"JSON.stringify(({expression}))"))
 
     def advance(self, seconds):
+        """Returns the state that it comes to."""
         self.seconds += seconds
-        self.page.evaluate("seconds => inkwalk.advance(seconds)", seconds)
+        return self.ask(f"inkwalk.advance({seconds}), inkwalk.state()")
 
     def draw(self):
-        self.page.evaluate("inkwalk.draw()")
+        self.frame.evaluate("inkwalk.draw()")
 
     def picture(self, hud=True):
         """One sharp frame, with or without what is lettered over it."""
@@ -51,19 +66,20 @@ class Driver:
 
     def wait_until(self, holds, seconds=30):
         """Advances time until `holds(state)`, and returns that state."""
+        state = self.state
         for _ in range(round(seconds / (2 * TICK_SECONDS))):
-            if holds(state := self.state):
+            if holds(state):
                 return state
-            self.advance(2 * TICK_SECONDS)
+            state = self.advance(2 * TICK_SECONDS)
         raise TimeoutError(f"Still waiting after {seconds} s of play: {self.state}")
 
     def wait_until_loaded(self):
-        self.page.wait_for_function("window.inkwalk", timeout=LOADING_MILLISECONDS, polling=100)
+        self.frame.wait_for_function("!!window.inkwalk", timeout=LOADING_MILLISECONDS, polling=100)
 
     def enter(self, mouse=True):
         """Sits through the way in, then clicks to take the mouse."""
         self.wait_until_loaded()
-        self.wait_until(lambda state: state["phase"] == "playing")
+        self.seconds += self.frame.evaluate(WAY_IN, 2 * TICK_SECONDS)
         self.advance(TICK_SECONDS)
         if not mouse:
             return
@@ -108,9 +124,8 @@ class Driver:
     def walk_to(self, position, until=lambda state: False):
         """Walks by the hero's map until it is at `position`, or `until(state)` holds."""
         for _ in range(300):
-            state = self.state
+            state, route = self.ask(f"[inkwalk.state(), inkwalk.route({json.dumps(position)})]")
             here = state["reader"]["position"]
-            route = self.page.evaluate("to => inkwalk.route(to)", list(position))
             waypoints = [(point["x"], 0, point["z"]) for point in route]
             ahead = [p for p in waypoints if ground_distance(here, p) > ARRIVED_METRES]
             if until(state) or not ahead:
@@ -182,4 +197,4 @@ class Driver:
 
     def sit_through_the_way_out(self):
         self.advance(8)
-        self.page.wait_for_function("!window.inkwalk", polling=50)
+        self.frame.wait_for_function("!window.inkwalk", polling=50)

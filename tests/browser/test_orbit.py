@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from browser.conftest import CLAIM_A_GPU
+from browser.losing import LOSE, check_recovery
 from browser.tube import tube_model
 from PIL import Image
 from playwright.sync_api import expect
@@ -66,7 +67,7 @@ def on_gpu(page):
 
 
 def on_screen(page):
-    picture = Image.open(io.BytesIO(page.locator("canvas").screenshot()))
+    picture = Image.open(io.BytesIO(page.locator(".view").screenshot()))
     return np.array(picture.convert("RGB"), float)
 
 
@@ -141,6 +142,13 @@ def test_left_alone_it_plays_and_a_pause_ends_on_a_true_frame(page, model_url, s
     # Quads and triangles cut splats off differently, by 0.1 levels; a step of the slider makes 1.
     assert any(np.abs(on_screen(page) - wanted).mean() < 0.3 for _ in range(200))
 
+    # The context goes while it is playing, and sorting.
+    button(page, "Play").click()
+    page.wait_for_function("document.querySelector('input').value > 0.7")
+    page.locator("canvas").evaluate(LOSE, False)
+    page.get_by_label("Time").fill("0.5")
+    assert any(np.abs(on_screen(page) - wanted).mean() < 0.3 for _ in range(200))
+
 
 def test_mouse_and_keys_turn_zoom_and_pan_and_a_button_resets(page, model_url):
     look_at(page, model_url)
@@ -189,9 +197,11 @@ def test_the_mesh_and_the_bones_follow_the_pose(page, model_file, model_url):
     assert np.array_equal(on_screen(page), plain)
 
 
-def test_leaving_for_the_shelf_frees_the_gpu(page, model_url):
+def test_it_outlasts_a_lost_context_and_leaving_for_the_shelf_frees_the_gpu(page, model_url):
     look_at(page, model_url)
-    draw(page)
+    page.get_by_label("Time").fill("0.5")
+    drag(page, 80, 20)
+    check_recovery(page.locator("canvas"), lambda: draw(page), comes_back=True)
     context = page.locator("canvas").evaluate_handle("canvas => canvas.getContext('webgl2')")
     page.evaluate("location.hash = '#/'")
     page.wait_for_function("gl => gl.isContextLost()", arg=context, polling=50)

@@ -9,6 +9,7 @@ import pytest
 from bead_figure import bead_figure
 from browser.conftest import CLAIM_A_GPU
 from browser.driver import ground_distance
+from browser.losing import check_recovery
 from browser.yard import CAMERA, WALL_X, WALL_Z, served_yard, step_in
 from PIL import Image
 from playwright.sync_api import expect
@@ -112,6 +113,10 @@ def test_a_shelf_hero_takes_over_in_a_world_and_opens_in_the_playground(page, tm
         assert page.evaluate("inkwalk.heroSplats().length") == len(pup.splats)
 
         page.goto("about:blank")
+        page.goto(f"{url.partition('#')[0]}#/hero/{hero_id}")
+        turntable = page.locator(".turntable.is-ready canvas")
+        check_recovery(turntable, lambda: page.wait_for_timeout(100), comes_back=True)
+
         page.goto(f"{url.partition('#')[0]}?stepped#/hero/{hero_id}")
         page.get_by_role("link", name="Go and play!").click()
         page.get_by_role("button", name="howl").click()

@@ -7,6 +7,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from bead_figure import bead_figure
+from browser.conftest import opened_page
+from browser.losing import check_recovery
+from browser.thumbs import LEFT, PHONE, RIGHT, Thumbs, middle
 from browser.yard import companion
 from PIL import Image
 from playwright.sync_api import expect
@@ -28,11 +31,11 @@ DROP = """([name, bytes]) => {
     const drop = new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true });
     document.querySelector(".view").dispatchEvent(drop);
 }"""
-WATCH = """seconds => Array.from({ length: 30 * seconds }, () => {
+WATCH = """seconds => JSON.stringify(Array.from({ length: 30 * seconds }, () => {
     playground.advance(1 / 30);
     const { joints, ...rest } = playground.hero();
     return rest;
-})"""
+}))"""
 
 
 @pytest.fixture(scope="module")
@@ -63,7 +66,7 @@ def button(page, name):
 
 
 def watch(page, seconds):
-    return page.evaluate(WATCH, seconds)
+    return json.loads(page.evaluate(WATCH, seconds))
 
 
 def actions(states):
@@ -146,6 +149,31 @@ def test_a_toy_is_fetched_to_the_mat_and_never_leaves_the_mouth_on_the_way(page,
     assert np.linalg.norm(np.diff(places, axis=0), axis=1).max() < 0.5
     assert np.linalg.norm(places, axis=1)[held].max() > 2.5
     assert np.linalg.norm(places[-1]) < 1.2
+
+
+def test_on_a_phone_a_tap_pets_or_throws_a_pinch_does_neither_and_a_lost_context_heals(
+    browser, url
+):
+    with opened_page(browser, **PHONE) as page:
+        page.goto(url)
+        expect(page.get_by_text("Tap the lawn")).to_be_visible()
+        thumbs, (x, y) = Thumbs(page), middle(page.locator(".view"))
+        button(page, "Play").tap()
+        thumbs.tap_at(x, y + 20)
+        assert "wag" in actions(watch(page, 2))
+
+        thumbs.touch(LEFT, x - 120, y - 60)
+        thumbs.touch(RIGHT, x + 120, y - 60)
+        thumbs.lift(LEFT)
+        thumbs.lift(RIGHT)
+        assert watch(page, 0.1)[-1]["toy"] is None
+        thumbs.tap_at(x - 120, y - 60)
+        thrown = watch(page, 1)[-1]
+        assert thrown["toy"]["kind"] == "ball"
+
+        canvas = page.locator(".view > canvas")
+        check_recovery(canvas, lambda: page.evaluate("playground.draw()"), comes_back=False)
+        assert page.evaluate("playground.hero().toy") == thrown["toy"]
 
 
 def test_rigs_are_dropped_in_and_switched_between_and_a_bad_file_changes_nothing(page, tmp_path):

@@ -1,4 +1,4 @@
-"""The book that ships, played with real keys and mouse."""
+"""The book that ships, played with real keys, mouse and fingers."""
 
 from itertools import pairwise
 
@@ -6,7 +6,10 @@ import cv2
 import numpy as np
 import pytest
 from browser.alone import serving, step_in_again, step_in_alone
+from browser.conftest import opened_page
 from browser.driver import ground_distance
+from browser.hosting import hosting
+from browser.thumbs import PHONE, SIDEWAYS, Thumbs
 from browser.yard import step_in
 from PIL import Image
 from playwright.sync_api import expect
@@ -18,6 +21,10 @@ from inkwalk.showcase import shipped_books
 from inkwalk.story.stagecraft import sheltered
 
 [FOLDER] = shipped_books()
+NOTE_INPUT = """window.inputs = new Set();
+for (const name of ["pointerdown", "keydown"]) {
+    addEventListener(name, (event) => inputs.add(event.isTrusted && event.pointerType), true);
+}"""
 RECT = ("x", "y", "width", "height")
 PATCHES = (8, 4)
 SEARCH_SHARE = 0.04
@@ -47,7 +54,7 @@ def refusal(graph, driver, spot):
     return driver.page.get_by_text(obstacle.says)
 
 
-def test_each_ending_is_earned_by_keyboard_and_nothing_works_too_soon(page, adventure):
+def test_the_sad_endings_are_earned_by_keyboard_and_nothing_works_too_soon(page, adventure):
     graph = adventure.graph
     room = max(adventure.world.place.shelters, key=lambda block: np.prod(block.size))
 
@@ -79,19 +86,34 @@ def test_each_ending_is_earned_by_keyboard_and_nothing_works_too_soon(page, adve
         expect(refusal(graph, driver, "hearth")).to_be_visible()
         assert "fire" not in driver.scene["burning"]
         leave_with("cold")
-
-        step_in_again(page).enter(mouse=False)
-        driver.take_step("wood")
-        driver.advance(0.1)
-        assert driver.scene["grip"] == "armful"
-        driver.finish_quest()
-        assert "fire" in driver.scene["burning"]
-        driver.take_step("pet")
-        state = driver.state
-        assert "hearts" in driver.scene["flying"]
-        assert ground_distance(state["hero"]["position"], state["reader"]["position"]) < 1.6
-        leave_with("warm")
     assert set(graph.endings) == {"outside", "cold", "warm"}
+
+
+def test_the_published_night_is_played_to_the_happy_ending_by_touch_alone(
+    browser, storm_night_site, adventure
+):
+    with hosting(storm_night_site) as host, opened_page(browser, **PHONE) as page:
+        page.add_init_script(NOTE_INPUT)
+        page.goto(f"{host.url}?stepped")
+        page.get_by_role("button", name="Step in").tap()
+        thumbs = Thumbs(page)
+        thumbs.enter()
+        for step in ("dig", "key", "unlock", "open", "enter"):
+            thumbs.take_step(step)
+        page.set_viewport_size(SIDEWAYS)
+        thumbs.take_step("wood")
+        thumbs.advance(0.1)
+        assert thumbs.scene["grip"] == "armful"
+        thumbs.finish_quest()
+        assert "fire" in thumbs.scene["burning"]
+        thumbs.take_step("pet")
+        state = thumbs.state
+        assert "hearts" in thumbs.scene["flying"]
+        assert ground_distance(state["hero"]["position"], state["reader"]["position"]) < 1.6
+        assert thumbs.leave()["ending"] == "warm"
+        expect(page.get_by_role("heading", name="You changed the ending!")).to_be_visible()
+        expect(page.locator(".trophy")).to_have_text(adventure.graph.endings["warm"].title)
+        assert page.evaluate("[...inputs]") == ["touch"]
 
 
 def test_the_night_played_with_the_mouse_comes_back_as_the_happy_page(page, tmp_path):

@@ -1,5 +1,6 @@
 /** `window.inkwalk`, through which tests move time and look on. Only its trials act. */
 import { Vector3 } from "three";
+import { aim, firstPersonLens, sight, sizeOf } from "../drawing/lens";
 import type { Stage } from "../drawing/stage";
 import type { Star } from "../inspector/star";
 import { onGround } from "../place/ground";
@@ -93,6 +94,14 @@ export function probe(visit: Visit) {
     /** The world's splats, lit and swayed as in the last frame. */
     worldSplats: () => readSplats(stage, scenery.mesh),
     hear,
+    /** Where a point of the world would show in a frame drawn now. */
+    pixelOf: (point: [number, number, number]) => {
+      const size = sizeOf(visit.setting.root);
+      const { eye, yaw, pitch } = reader;
+      aim(stage.camera, { lens: firstPersonLens(size), eye, yaw, pitch }, size);
+      const { x, y } = sight(new Vector3(...point), stage.camera, size, { x: 0, y: 0 });
+      return [x, y];
+    },
     /** Waypoints from the reader to a place on the ground. */
     route: (to: [number, number, number]) => game.troupe.paths.route(reader, onGround(to)),
     ...heroProbe(game.star, stage),
