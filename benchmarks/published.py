@@ -25,7 +25,8 @@ def measure(browser, site: Path, page_name: str) -> tuple[int, int]:
         page = context.new_page()
         page.set_default_timeout(0)
         send_way = host.withhold("/way-")
-        host.withhold("/world-" if [*site.glob("book/coarse-*")] else "nothing")
+        if any(site.glob("book/coarse-*")):
+            host.withhold("/world-")
         page.goto(f"{host.url}{page_name}?stepped")
         page.wait_for_function("document.querySelector('img').naturalWidth && document.fonts.ready")
         readable = host.bytes_sent

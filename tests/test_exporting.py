@@ -75,7 +75,9 @@ def test_the_comic_has_its_last_ending_in_place_and_reads_the_same_way(played, t
 def test_an_ending_is_chosen_by_name_or_number_and_the_comic_gives_the_rest(played, tmp_path):
     (comic := tmp_path / "comic").mkdir()
     for number in range(1, 5):
-        Image.fromarray(grey(10 * number)).save(comic / f"{number}.png")
+        page = grey(10 * number)
+        page[20:60, 20:60] = 255
+        Image.fromarray(page).save(comic / f"{number}.png")
     for choice in (1, load_book(played).endings[0].name):
         [path] = inkwalk.export(played, tmp_path / f"{choice}.cbz", ending=choice, comic=comic)
         assert tones(path)[0] == [10, 20, 100, 40]

@@ -1,7 +1,7 @@
 """A web host as plain as they come, which keeps a list of what it has sent."""
 
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -59,7 +59,8 @@ def hosting(site, calls_gzip_an_encoding=False):
             if calls_gzip_an_encoding and file.suffix == ".gz":
                 self.send_header("Content-Encoding", "gzip")
             self.end_headers()
-            self.wfile.write(content)
+            with suppress(ConnectionError):  # The tab may have gone while the file was withheld.
+                self.wfile.write(content)
 
         def log_message(self, *_):
             pass

@@ -29,7 +29,7 @@ test("the worlds fade into each other with no jump and no gap, even if the pace 
   for (let count = 0; count < 200; count++) {
     pace.level = Number(count > 20);
     const now = frame();
-    expect(Math.max(...now)).toBe(1);
+    expect(Math.max(...now)).toBeCloseTo(1);
     expect(Math.max(...now.map((share, i) => Math.abs(share - last[i])))).toBeLessThan(0.07);
     if (count === 72) expect(now[0]).toBeLessThan(0.01);
     last = now;

@@ -20,7 +20,7 @@ export function embedButton(title: string): HTMLElement {
 }
 
 function showCode(code: string): void {
-  const field = html("textarea", { readonly: "", rows: 5, "aria-label": "Embed code" }, code);
+  const field = html("textarea", { readonly: "", rows: 7, "aria-label": "Embed code" }, code);
   const dialog: HTMLDialogElement = html(
     "dialog",
     { class: "frame card embedding", "aria-label": "Embed" },

@@ -137,6 +137,7 @@ export class Reader {
     dismissProblem();
     this.awaited = way;
     this.showProgress();
+    this.gauge.words.scrollIntoView({ block: "nearest" });
     try {
       await way.load(() => this.showProgress());
       if (this.awaited !== way) return;

@@ -1,7 +1,7 @@
 """What sharing a book takes from it. This is quick to import, so that it can be listed first."""
 
 from inkwalk.errors import InkwalkError
-from inkwalk.schema import Adventure, Book, Ending
+from inkwalk.schema import Adventure, Book, Ending, RedrawnPage
 from inkwalk.schema.site import EndingChoice, ListedPage
 
 
@@ -54,6 +54,10 @@ def played_ending(book: Book, choice: str | None) -> Ending | None:
         numbers = f", or a playthrough from 1 to {len(by_number)}" if by_number else ""
         raise InkwalkError(f"This book has no ending {choice!r}. Choose one of: {known}{numbers}.")
     return by_number[choice]
+
+
+def pages_of(ending: Ending) -> list[Ending | RedrawnPage]:
+    return [ending, *ending.more_pages]
 
 
 def played_page(ending: Ending) -> int:

@@ -18,7 +18,7 @@ from inkwalk.arrays import Rgb
 from inkwalk.comic.files import Comic
 from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.opened import OpenBook, encode_png, read_picture
-from inkwalk.pipeline.sharing.contents import played_ending, played_page
+from inkwalk.pipeline.sharing.contents import pages_of, played_ending, played_page
 from inkwalk.schema import Book, Ending
 
 PAGE_WIDTH_INCHES = 6.875
@@ -37,7 +37,7 @@ def new_pages(folder: Path, book: Book, choice: str | None) -> Pages:
     from inkwalk.pipeline.sharing.ways import draw_best
 
     pictures, ending = draw_best(OpenBook(folder, book), choice)
-    numbers = [book.pages[page.page].number for page in (ending, *ending.more_pages)]
+    numbers = [book.pages[page.page].number for page in pages_of(ending)]
     return {n: partial(np.asarray, pixels) for n, pixels in zip(numbers, pictures, strict=True)}
 
 
@@ -76,7 +76,8 @@ def write_pdf(pages: Pages, book: Book, path: Path) -> None:
         picture.save(sheet, "PDF", resolution=dots, **JPEG)
         writer.append(sheet)
     writer.add_metadata({"/Title": book.title, "/Author": book.credits, "/Creator": "Inkwalk"})
-    writer.create_viewer_preferences().direction = NameObject("/R2L" if _is_rtl(book) else "/L2R")
+    direction = NameObject("/R2L" if _is_rtl(book) else "/L2R")
+    writer.create_viewer_preferences()[NameObject("/Direction")] = direction
     writer.write(path)
 
 
@@ -100,8 +101,8 @@ def _page_or_blank(comic: Comic, number: int, size: tuple[int, int]) -> Rgb:
     """A damaged page keeps its place, so that facing pages still face each other."""
     try:
         return comic.page(number)
-    except InkwalkError as error:
-        logging.getLogger(__name__).warning("%s It is left blank.", error)
+    except InkwalkError:
+        logging.getLogger(__name__).warning("Page %d is blank or damaged: left white.", number + 1)
         return np.array(Image.new("RGB", size, "white"))
 
 
@@ -112,5 +113,5 @@ def _is_rtl(book: Book) -> bool:
 def _stored(folder: Path, book: Book, ending: Ending) -> Pages:
     return {
         book.pages[page.page].number: partial(read_picture, folder, page.file)
-        for page in (ending, *ending.more_pages)
+        for page in pages_of(ending)
     }

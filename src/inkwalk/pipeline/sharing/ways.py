@@ -12,9 +12,8 @@ from inkwalk.pipeline.opened import OpenBook
 from inkwalk.pipeline.orders import phrase_table
 from inkwalk.pipeline.redraw import draw_ending
 from inkwalk.pipeline.sharing import slimming
-from inkwalk.pipeline.sharing.contents import reachable_endings
+from inkwalk.pipeline.sharing.contents import pages_of, reachable_endings
 from inkwalk.schema import Adventure, Book, CastHero, Ending, Page, Premise, World
-from inkwalk.schema.book import RedrawnPage
 from inkwalk.schema.site import SiteWay, WayFile
 from inkwalk.story.playthrough import best_playthrough
 
@@ -96,8 +95,7 @@ class Ways:
 
     def _ending(self, opened: OpenBook, name: str | None) -> Ending:
         pictures, ending = draw_best(opened, name)
-        records: list[Ending | RedrawnPage] = [ending, *ending.more_pages]
-        for record, pixels in zip(records, pictures, strict=True):
+        for record, pixels in zip(pages_of(ending), pictures, strict=True):
             record.file = self._site.add("ending", *slimming.web_picture(Image.fromarray(pixels)))
             record.page = self._places[record.page]
         if ending.played_page is not None:
