@@ -1,5 +1,11 @@
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
+import torch
 from huggingface_hub import constants
 
 from inkwalk.comic.masks import box_overlap, outline_of, overlap, solid
@@ -8,6 +14,7 @@ from inkwalk.vision import dino, sam
 from inkwalk.vision.layout import read_layout, stretch
 from inkwalk.vision.memory import PictureCache
 from inkwalk.vision.models import model_folder
+from inkwalk.vision.threads import side_by_side
 from training.layout.examples import drawing
 
 
@@ -24,6 +31,37 @@ def test_the_cache_goes_by_content_and_forgets_the_least_recent():
     for grey in (1, 2, 1, 3, 1, 2):
         cache.get(np.full((4, 4, 3), grey, np.uint8), None, lambda grey=grey: computed.append(grey))
     assert computed == [1, 2, 3, 2]
+
+
+def test_threads_that_want_one_result_share_the_work():
+    cache, computed = PictureCache(capacity=2), []
+
+    def slowly():
+        time.sleep(0.05)
+        computed.append(object())
+        return computed[-1]
+
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(lambda _: cache.get(np.zeros(3), None, slowly), range(4)))
+    assert results == 4 * computed
+
+
+def test_work_side_by_side_keeps_its_order_and_gives_the_cores_back():
+    cores = torch.get_num_threads()
+    assert side_by_side(lambda number: 12 // number, [1, 2, 3, 4, 6]) == [12, 6, 4, 3, 2]
+    with pytest.raises(ZeroDivisionError):
+        side_by_side(lambda number: 12 // number, [1, 0, 3])
+    with ThreadPoolExecutor(1) as later:
+        assert later.submit(torch.get_num_threads).result() == cores
+
+
+def test_warming_downloads_nothing_and_needs_no_transformers(monkeypatch, tmp_path):
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")  # An attempt would raise.
+    script = "import sys; from inkwalk.pipeline.warming import warm; warm(); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "torch" in modules
+    assert "transformers" not in modules
 
 
 def test_patch_features_keep_the_aspect():

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from inkwalk.comic.load import load_page
-from inkwalk.comic.words.blocks import outline_of_box
+from inkwalk.comic.masks import outline_of_box
 from inkwalk.pipeline.read import read_words, skim
 from inkwalk.schema import Appearance, Character
 

@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from inkwalk.arrays import Array, Rgb
+from inkwalk.vision.classes import CLASSES
 from inkwalk.vision.dino import patch_features
-from inkwalk.vision.layout_head import BOX_FLOOR, CLASSES, KINDS, SUBPATCHES
+from inkwalk.vision.layout_head import BOX_FLOOR, KINDS, SUBPATCHES
 from training.layout import inking, lettering
 from training.layout.dice import BLACK, Dice
 from training.layout.shots import EVERYDAY, TRICKY, Shot, compose

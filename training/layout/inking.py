@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from inkwalk.arrays import Array
-from inkwalk.vision.layout_head import CLASSES, OBJECT_CLASSES
+from inkwalk.vision.classes import CLASSES, OBJECT_CLASSES
 from training.layout.dice import BLACK, WHITE, Dice
 from training.layout.shots import Shot
 from training.layout.stage import Material, Solid, cast

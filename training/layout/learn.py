@@ -6,7 +6,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from inkwalk.arrays import Array
-from inkwalk.vision.layout_head import CLASSES, FEATURES, KINDS, HeadOutput, LayoutHead
+from inkwalk.vision.classes import CLASSES
+from inkwalk.vision.layout_head import FEATURES, KINDS, HeadOutput, LayoutHead
 
 STEPS = 2500
 BATCH = 2

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from inkwalk.arrays import Array
-from inkwalk.vision.layout_head import CLASSES, LayoutClass
+from inkwalk.vision.classes import CLASSES, LayoutClass
 
 BOX, ELLIPSOID, CONE = range(3)
 FAR = 1e4

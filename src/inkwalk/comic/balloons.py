@@ -5,7 +5,7 @@ import numpy as np
 
 from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.comic import masks
-from inkwalk.ink.rasters import grow, shrink
+from inkwalk.ink.rasters import grow, shrink, strongest
 from inkwalk.vision import sam
 from inkwalk.vision.layout import Layout, stretch
 
@@ -57,12 +57,12 @@ def _fill_colour(pixels: Array) -> Array:
 
 def _letters(image: Rgb, fill: Array) -> Array:
     """Small dark marks, numbered from 1. Run-together words count as one."""
-    dark = image.mean(axis=2) < fill.mean() - INK_CONTRAST
+    dark = np.sum(cv2.split(image), axis=0, dtype=np.int16) / 3 < fill.mean() - INK_CONTRAST
     _, marks, stats, _ = cv2.connectedComponentsWithStats(dark.astype(np.uint8))
     sides = stats[:, 2:4]
     is_letter = (sides.max(axis=1) >= LETTER_PIXELS[0]) & (sides.min(axis=1) <= LETTER_PIXELS[1])
     is_letter &= sides.max(axis=1) <= 3 * LETTER_PIXELS[1]
-    return np.asarray(marks * is_letter[marks])
+    return np.asarray(marks * is_letter.take(marks))
 
 
 def _count(letters: Array, region: Mask) -> int:
@@ -71,7 +71,7 @@ def _count(letters: Array, region: Mask) -> int:
 
 def _closed_cells(image: Rgb, fill: Array, seed: Mask, chance: Array) -> list[Mask]:
     """Areas of the fill colour, fenced by ink, that the head mostly calls balloon."""
-    blank = np.abs(image - fill.astype(np.float32)).max(axis=2) < PAPER_TOLERANCE
+    blank = strongest(image - fill.astype(np.float32)) < PAPER_TOLERANCE
     cells, areas = masks.label(blank)
     likely = (masks.mean_by_piece(chance, cells, areas) > CELL_CHANCE) & (
         areas > SMALLEST * seed.size / 2
@@ -91,10 +91,8 @@ def _open_balloon(seed: Mask, letters: Array, chance: Array, embedding: sam.Embe
     )
     inside[0] = False
     written = seed | grow(inside[letters], 2)
-    proposal = sam.segment(embedding, [sam.Prompt(masks.corners_of(grow(seed, 4)))])[0]
-    readings = [
-        masks.filled(masks.without_specks(proposal.logits(index) > 0, 0.3)) for index in range(4)
-    ]
+    answers = sam.readings(embedding, [sam.Prompt(masks.corners_of(grow(seed, 4)))])
+    readings = [masks.filled(masks.without_specks(logits > 0, 0.3)) for logits, _ in answers]
     best = max(readings, key=lambda mask: masks.overlap(mask, seed))
     if masks.overlap(best, seed) > SAM_AGREEMENT:
         written = best | grow(inside[letters] & (chance > 0.8), 2)

@@ -46,12 +46,9 @@ def _leave_doubt(found: list[Found], survey: Survey) -> bool:
 def clicked_figure(survey: Survey, xy: Point) -> Found | None:
     """The largest object at the click. Things count: a talking teapot may be a hero."""
     x, y = survey.window.from_page(xy)
-    proposal = sam.segment(survey.embedding, [sam.Prompt(inside=[(x, y)])])[0]
     chance = stretch(survey.layout.chance_of(*FIGURES, "thing"), survey.free.shape)
-    readings = [
-        masks.solid(proposal.logits(index), survey.window.image)
-        for index in range(len(proposal.quality))
-    ]
+    answers = sam.readings(survey.embedding, [sam.Prompt(inside=[(x, y)])])
+    readings = [masks.solid(logits, survey.window.image) for logits, _ in answers]
     objects = [
         mask & survey.free
         for mask in readings

@@ -5,7 +5,7 @@ import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array, Mask, Rgb
-from inkwalk.ink.rasters import grow, resize, shrink
+from inkwalk.ink.rasters import box_round, grow, hull_of, resize, shrink
 from inkwalk.schema import Box, Point
 
 Corners = tuple[float, float, float, float]
@@ -28,6 +28,7 @@ STROKE_REACH = 50
 FRAME_FULLNESS = 0.97  # Of its convex hull, that a rounded rectangle or an oval fills.
 BODY_THICKNESS = 0.42  # Of the front animal's. What is thinner is only its own far legs.
 CLEAR_PAPER = 0.015  # Share of other ink round a stroke.
+CROWDING_PIXELS = 31
 
 
 def box_of(mask: Mask) -> Box:
@@ -75,9 +76,7 @@ def resized(mask: Mask, shape: tuple[int, ...]) -> Mask:
 def label(mask: Mask) -> tuple[Array, Array]:
     """Each connected piece numbered from 1, and the area of each number (0 for the outside)."""
     count, pieces = cv2.connectedComponents(mask.astype(np.uint8), connectivity=4)
-    areas = np.bincount(pieces.ravel(), minlength=count)
-    areas[0] = 0
-    return pieces, areas
+    return pieces, np.bincount(pieces[mask], minlength=count)
 
 
 def pieces_of(mask: Mask, least_share: float) -> list[Mask]:
@@ -89,67 +88,85 @@ def pieces_of(mask: Mask, least_share: float) -> list[Mask]:
 
 def is_frame(mask: Mask) -> bool:
     """Whether this is the shape of a picture, such as a panel or a round portrait."""
-    hull = cv2.convexHull(cv2.findNonZero(mask.astype(np.uint8)))
-    within = cv2.fillConvexPoly(np.zeros(mask.shape, np.uint8), hull, (1,))
-    return share_in(within > 0, mask) > FRAME_FULLNESS
+    return share_in(hull_of(mask), mask) > FRAME_FULLNESS
 
 
 def mean_by_piece(values: Array, pieces: Array, areas: Array) -> Array:
-    return np.asarray(
-        np.bincount(pieces.ravel(), values.ravel(), len(areas)) / np.maximum(areas, 1)
-    )
+    """Zero for the outside."""
+    within = pieces > 0
+    totals = np.bincount(pieces[within], values[within], len(areas))
+    return np.asarray(totals / np.maximum(areas, 1))
 
 
 def filled(mask: Mask) -> Mask:
-    outside, _ = label(np.pad(~mask, 1, constant_values=True))
-    return np.asarray(outside[1:-1, 1:-1] != outside[0, 0])
+    flooded = np.pad(mask, 1).astype(np.uint8)
+    cv2.floodFill(flooded, None, (0, 0), (2,))
+    return np.asarray(flooded[1:-1, 1:-1] != 2)
 
 
 def without_specks(mask: Mask, share: float = SPECK) -> Mask:
-    pieces, areas = label(grow(mask, 1))
-    return np.asarray(mask & (areas >= max(share * areas.max(), 1))[pieces])
+    kept = mask.copy()
+    if mask.any():
+        box = box_round(mask, 1)
+        pieces, areas = label(grow(mask[box], 1))
+        kept[box] &= (areas >= share * areas.max()).take(pieces)
+    return kept
 
 
 def without_pinholes(mask: Mask) -> Mask:
-    holes, areas = label(filled(mask) & ~mask)
-    return np.asarray(mask | ((areas > 0) & (areas < PINHOLE * mask.sum()))[holes])
+    return _with_holes_closed(mask, np.zeros(mask.shape, np.float32), np.inf)
+
+
+def _with_holes_closed(mask: Mask, logits: Array, least: float) -> Mask:
+    """Pinholes, and holes whose mean logit is above `least`."""
+    closed, gaps = mask.copy(), filled(mask) & ~mask
+    if gaps.any():
+        box = box_round(gaps)
+        holes, areas = label(gaps[box])
+        is_pinhole = areas < PINHOLE * np.count_nonzero(mask)
+        closes = is_pinhole | (mean_by_piece(logits[box], holes, areas) > least)
+        closed[box] |= closes.take(holes) & gaps[box]
+    return closed
 
 
 def solid(logits: Float[Array, "height width"], image: Rgb) -> Mask:
     """SAM's mask with its doubts settled: no specks, no pinholes, no missing white faces."""
     mask = without_specks(logits > 0)
-    in_line = mask.any() and np.ptp(image[mask], axis=1).mean() < GREY_CHROMA
+    channels = cv2.split(image)
+    darkest, lightest = np.minimum.reduce(channels), np.maximum.reduce(channels)
+    in_line = mask.any() and (lightest - darkest)[mask].mean() < GREY_CHROMA
     if in_line:
-        cells, areas = label(image.min(axis=2) > BLANK_GREY)
-        joins = (mean_by_piece(logits, cells, areas) > CELL_LOGIT) & (
-            mean_by_piece(mask, cells, areas) > CELL_TAKEN
-        )
-        mask |= (joins & (areas > 0) & (areas < mask.sum() / 2))[cells]
-    mask = shrink(grow(mask, 2), 2)
+        cells, areas = label(darkest > BLANK_GREY)
+        is_doubted = mean_by_piece(logits, cells, areas) > CELL_LOGIT
+        is_begun = mean_by_piece(mask, cells, areas) > CELL_TAKEN
+        mask |= (is_doubted & is_begun & (areas < mask.sum() / 2)).take(cells)
     least = HOLE_LOGIT_IN_LINE if in_line else HOLE_LOGIT_IN_COLOUR
-    holes, areas = label(filled(mask) & ~mask)
-    closes = (mean_by_piece(logits, holes, areas) > least) | (areas < PINHOLE * mask.sum())
-    return np.asarray(mask | (closes & (areas > 0))[holes])
+    return _with_holes_closed(shrink(grow(mask, 2), 2), logits, least)
 
 
 def with_loose_ink(mask: Mask, image: Rgb) -> Mask:
     """Add thin strokes that leave the mask and end in the open: a stick leg, a balloon's tail."""
-    grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
-    ink = (
-        cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((STROKE_PIXELS,) * 2, np.uint8))
-        > STROKE_CONTRAST
-    )
+    inked, box = mask.copy(), box_round(mask, STROKE_REACH + CROWDING_PIXELS)
+    inked[box] |= _loose_ink(mask[box], image[box])
+    return inked
+
+
+def _loose_ink(mask: Mask, image: Rgb) -> Mask:
+    grey, nib = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), np.ones((STROKE_PIXELS,) * 2, np.uint8)
+    ink = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, nib) > STROKE_CONTRAST
     _, strokes, stats, _ = cv2.connectedComponentsWithStats((ink & ~mask).astype(np.uint8))
     count = len(stats)
     touching = np.bincount(strokes[grow(mask, 2)], minlength=count) > 0
     loose = touching & (np.bincount(strokes[~grow(mask, STROKE_REACH)], minlength=count) == 0)
     # In hatching or grass every stroke is loose, so only those on clear paper count.
-    crowding = cv2.blur((ink & ~loose[strokes] & ~mask).astype(np.float32), (31, 31))
+    crowding = cv2.blur(
+        (ink & ~loose.take(strokes) & ~mask).astype(np.float32), (CROWDING_PIXELS,) * 2
+    )
     loose &= mean_by_piece(crowding, strokes, stats[:, cv2.CC_STAT_AREA]) < CLEAR_PAPER
-    paper = cv2.dilate(image.min(axis=2), np.ones((STROKE_PIXELS,) * 2, np.uint8))
+    paper = cv2.dilate(np.minimum.reduce(cv2.split(image)), nib)
     loose &= mean_by_piece(paper, strokes, stats[:, cv2.CC_STAT_AREA]) > BLANK_GREY
     loose[0] = False
-    return np.asarray(mask | loose[strokes])
+    return np.asarray(loose.take(strokes))
 
 
 def depth(mask: Mask) -> Float[Array, "height width"]:
@@ -169,6 +186,12 @@ def inner_points(mask: Mask, count: int) -> list[Point]:
         points.append((float(x), float(y)))
         cv2.circle(room, (x, y), apart, (0,), -1)
     return points
+
+
+def outline_of_box(box: Box) -> list[Point]:
+    """A box as a polygon."""
+    x, y, width, height = box
+    return [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
 
 
 def outline_of(mask: Mask) -> Float[Array, "points 2"]:

@@ -11,10 +11,10 @@ from inkwalk.comic.prompts import group_prompts
 from inkwalk.comic.survey import Survey
 from inkwalk.ink.rasters import grow, shrink
 from inkwalk.vision import sam
+from inkwalk.vision.classes import LayoutClass
 from inkwalk.vision.detr import Detection
 from inkwalk.vision.grouping import regroup
 from inkwalk.vision.layout import Layout, stretch
-from inkwalk.vision.layout_head import LayoutClass
 
 ObjectKind = Literal["person", "animal", "thing"]
 Family = tuple[LayoutClass, ...]
@@ -22,18 +22,9 @@ Family = tuple[LayoutClass, ...]
 FIGURES: Family = ("person", "animal")
 THINGS: Family = ("thing",)
 ANIMAL_NOUNS = {
-    "bird",
-    "cat",
-    "dog",
-    "horse",
-    "sheep",
-    "cow",
-    "elephant",
-    "bear",
-    "zebra",
-    "giraffe",
+    "bird", "cat", "dog", "horse", "sheep", "cow", "elephant", "bear", "zebra", "giraffe",
     "teddy bear",
-}
+}  # fmt: skip
 TRUSTED_ANIMALS = {"bird", "cat", "dog"}  # To DETR a drawn wolf is a sheep and a calf a horse.
 PLAIN_NOUNS = {
     "dining table": "table",
@@ -57,6 +48,7 @@ LEAST_MERIT = 0.25
 CLEARLY_BETTER = 0.04
 SURE_QUALITY = 0.75  # SAM's own estimate of a mask's overlap with the truth.
 MOST_GROWTH = 1.2
+MERE_PART = 0.4  # A second reading with less of the first is a head or a coat.
 MOST_HIDDEN = 0.35  # Share of a mask that better ones may already hold.
 SIZE_FAVOUR = 0.2  # Parts are crisper than wholes, so larger masks get a head start.
 DETR_BONUS = 0.3
@@ -126,10 +118,12 @@ def _reconsidered(found: Found, survey: Survey, free: Mask) -> Found:
     proposal = sam.segment(
         survey.embedding, [sam.Prompt(inside=masks.inner_points(found.mask, 2))]
     )[0]
-    for reading in np.argsort(-proposal.quality)[
-        : np.count_nonzero(proposal.quality > SURE_QUALITY)
-    ]:
-        mask = _settled(proposal.logits(reading), survey, family)
+    sure = np.count_nonzero(proposal.quality > SURE_QUALITY)
+    for reading in np.argsort(-proposal.quality)[:sure]:
+        logits = proposal.logits(reading)
+        if masks.share_in(found.mask, logits > 0) < MERE_PART:
+            continue
+        mask = _settled(logits, survey, family)
         if _completes(mask, found.mask, chance, proposal.quality[reading]):
             mask = masks.without_specks(found.mask | (mask & free))
         elif not _singles_out(mask, found, proposal.quality[reading]):

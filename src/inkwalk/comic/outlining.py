@@ -41,8 +41,7 @@ def _traced(window: Window, embedding: sam.Embedding, box: Box) -> Mask | None:
     def fill(mask: Mask) -> float:
         return float(masks.box_overlap(masks.corners_of(mask), corners.ravel()))
 
-    [proposal] = sam.segment(embedding, [sam.Prompt((left, top, right, bottom))])
-    readings = range(len(proposal.quality))
-    best = max(readings, key=lambda i: fill(proposal.logits(i) > 0) + proposal.quality[i])
-    mask = masks.solid(proposal.logits(best), window.image) & near
+    readings = sam.readings(embedding, [sam.Prompt((left, top, right, bottom))])
+    logits, _ = max(readings, key=lambda one: fill(one[0] > 0) + one[1])
+    mask = masks.solid(logits, window.image) & near
     return mask if fill(mask) > LEAST_FILL else None

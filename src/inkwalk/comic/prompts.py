@@ -12,12 +12,7 @@ from inkwalk.vision.layout import Layout, stretch
 from inkwalk.vision.sam import Prompt
 
 LIKELY = 0.45
-GROUPING_LEVELS = (
-    0.35,
-    0.5,
-    0.65,
-    0.8,
-)  # Unlikeness at which patches still group: parts to wholes.
+GROUPING_LEVELS = (0.35, 0.5, 0.65, 0.8)  # Unlikeness at which patches group: parts to wholes.
 FEWEST_PATCHES = 3
 MOST_GROUPS = 16
 SAME_BOX = 0.8

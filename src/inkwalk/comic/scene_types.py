@@ -7,10 +7,7 @@ from jaxtyping import Float
 
 from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.schema import SceneKind
-
-LayoutClass = Literal[
-    "ground", "wall", "sky", "ceiling", "plant", "thing", "person", "animal", "balloon"
-]
+from inkwalk.vision.classes import LayoutClass as LayoutClass
 
 
 @dataclass(frozen=True)

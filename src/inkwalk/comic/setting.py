@@ -7,8 +7,8 @@ from inkwalk.arrays import Array, Rgb
 from inkwalk.comic.survey import Survey
 from inkwalk.schema import SceneKind
 from inkwalk.vision import nouns
+from inkwalk.vision.classes import LayoutClass
 from inkwalk.vision.layout import Layout, stretch
-from inkwalk.vision.layout_head import LayoutClass
 from inkwalk.vision.siglip import gist_of
 
 BACKDROP: tuple[LayoutClass, ...] = ("ground", "wall", "sky", "ceiling", "plant")

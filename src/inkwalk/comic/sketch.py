@@ -63,11 +63,7 @@ def trace_solid(embedding: sam.Embedding, rough: Mask) -> Mask:
     """SAM tells the figure from its shadow, and finds what of it has the ground's colour."""
     box = masks.corners_of(grow(rough, 2))
     prompts = [sam.Prompt(box), sam.Prompt(box, masks.inner_points(rough, 4))]
-    readings = [
-        masks.without_specks(proposal.logits(index) > 0)
-        for proposal in sam.segment(embedding, prompts)
-        for index in range(len(proposal.quality))
-    ]
+    readings = [masks.without_specks(one > 0) for one, _ in sam.readings(embedding, prompts)]
     near = grow(rough, NEAR)
     believed = [
         mask

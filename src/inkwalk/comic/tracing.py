@@ -47,11 +47,7 @@ def trace_photo(embedding: sam.Embedding, box: masks.Corners, rough: Mask, other
     """The figure that fills the box. The best readings vote, as each drops some paw or ear."""
     inside = masks.inner_points(rough, 3)
     prompts = [sam.Prompt(box), sam.Prompt(box, inside), sam.Prompt(None, inside)]
-    readings = [
-        (proposal.logits(index), proposal.quality[index])
-        for proposal in sam.segment(embedding, prompts)
-        for index in range(len(proposal.quality))
-    ]
+    readings = sam.readings(embedding, prompts)
 
     def merit(mask: Mask, quality: float) -> float:
         fills = masks.box_overlap(masks.corners_of(masks.without_specks(mask)), box)
@@ -69,11 +65,7 @@ def _traced(image: Rgb, embedding: sam.Embedding, rough: Mask, others: Mask) -> 
     inside = masks.inner_points(rough, 3)
     outside: list[Point] = masks.inner_points(others & grow(rough, 40), 2)
     prompts = [sam.Prompt(box), sam.Prompt(box, inside, outside)]
-    readings = [
-        (proposal.logits(index), proposal.quality[index])
-        for proposal in sam.segment(embedding, prompts)
-        for index in range(len(proposal.quality))
-    ]
+    readings = sam.readings(embedding, prompts)
     logits, _ = max(
         readings, key=lambda one: _fit(one[0] > 0, rough, others) + QUALITY_WEIGHT * one[1]
     )
@@ -154,9 +146,10 @@ def foremost(embedding: sam.Embedding, rough: Mask, is_animal: bool) -> Mask:
         return rough
     points = [sam.Prompt(inside=[point]) for point in masks.inner_points(rough, 2)]
     readings = [
-        (masks.without_specks(proposal.logits(index) > 0), proposal.quality[index])
-        for proposal in sam.segment(embedding, [*points, sam.Prompt(masks.corners_of(rough))])
-        for index in range(len(proposal.quality))
+        (masks.without_specks(logits > 0), quality)
+        for logits, quality in sam.readings(
+            embedding, [*points, sam.Prompt(masks.corners_of(rough))]
+        )
     ]
     _, whole_quality = max(readings, key=lambda one: masks.overlap(one[0], rough))
     fronts = [

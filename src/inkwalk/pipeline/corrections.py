@@ -9,11 +9,12 @@ from shapely import Polygon
 
 from inkwalk.arrays import Rgb
 from inkwalk.comic import reshaping, roster
+from inkwalk.comic.masks import outline_of_box
 from inkwalk.comic.order import reading_order
 from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.choices import best_panel, check_panel
 from inkwalk.pipeline.read import read_words
-from inkwalk.schema import Appearance, Balloon, Box, Hints, PageReading, Panel, Point
+from inkwalk.schema import Appearance, Balloon, Hints, PageReading, Panel
 from inkwalk.schema import corrections as kinds
 from inkwalk.schema.api import PageProof
 
@@ -115,7 +116,7 @@ def _slots(reading: PageReading, correction: kinds.Correction) -> list[_Slot]:
             slots[first] = _made_of(shape, reading, first, second)
             del slots[second]
         case kinds.AddPanel(box=box):
-            added = _made_of(reshaping.on_page(_corners(box), reading.size), reading)
+            added = _made_of(reshaping.on_page(outline_of_box(box), reading.size), reading)
             before = _ordered([*slots, added], reading)
             place = before.index(added)
             slots.insert(slots.index(before[place - 1]) + 1 if place else 0, added)
@@ -177,8 +178,3 @@ def _rearrange(proof: PageProof, slots: list[_Slot]) -> None:
     proof.panel = heirs.get(proof.panel, [None])[0]
     unseen = {index for old in proof.unseen for index in heirs.get(old, [])}
     proof.unseen = sorted(unseen | {index for index, slot in enumerate(slots) if slot.is_new})
-
-
-def _corners(box: Box) -> list[Point]:
-    x, y, width, height = box
-    return [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]

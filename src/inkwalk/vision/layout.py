@@ -11,8 +11,9 @@ from safetensors.torch import load_file
 from inkwalk.arrays import Array, Rgb
 from inkwalk.ink.rasters import resize
 from inkwalk.schema import SceneKind
+from inkwalk.vision.classes import CLASSES, LayoutClass
 from inkwalk.vision.dino import CHANNELS, patch_features
-from inkwalk.vision.layout_head import BOX_FLOOR, CLASSES, KINDS, WEIGHTS, LayoutClass, LayoutHead
+from inkwalk.vision.layout_head import BOX_FLOOR, KINDS, WEIGHTS, LayoutHead
 from inkwalk.vision.memory import PictureCache
 
 

@@ -1,19 +1,15 @@
 """The small network that reads a panel's layout from DINOv2 patches."""
 
 from pathlib import Path
-from typing import Literal, NamedTuple, get_args
+from typing import NamedTuple, get_args
 
 import torch
 from jaxtyping import Float
 from torch import Tensor, nn
 
 from inkwalk.schema import SceneKind
+from inkwalk.vision.classes import CLASSES
 
-LayoutClass = Literal[
-    "ground", "wall", "sky", "ceiling", "plant", "thing", "person", "animal", "balloon"
-]
-CLASSES: tuple[LayoutClass, ...] = get_args(LayoutClass)
-OBJECT_CLASSES: tuple[LayoutClass, ...] = ("thing", "person", "animal")
 KINDS: tuple[SceneKind, ...] = get_args(SceneKind)
 WEIGHTS = Path(__file__).parent / "weights" / "layout.safetensors"
 

@@ -121,6 +121,18 @@ def segment(embedding: Embedding, prompts: Sequence[Prompt]) -> list[Proposal]:
     return [proposals[index] for index in range(len(prompts))]
 
 
+def readings(
+    embedding: Embedding, prompts: Sequence[Prompt], least_quality: float = -1
+) -> list[tuple[Float[np.ndarray, "height width"], float]]:
+    """The logits and the quality of each reading of each prompt."""
+    return [
+        (proposal.logits(index), float(quality))
+        for proposal in segment(embedding, prompts)
+        for index, quality in enumerate(proposal.quality)
+        if quality > least_quality
+    ]
+
+
 def _prompt_tokens(embedding: Embedding, prompt: Prompt) -> Float[Tensor, "tokens 256"]:
     """Those that the answers are read from, those of the points, and one that ends them."""
     encoder, decoder = network() / "prompt_encoder", network() / "mask_decoder"

@@ -9,7 +9,7 @@ from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.comic import masks
 from inkwalk.comic.objects import Found
 from inkwalk.comic.survey import Survey
-from inkwalk.ink.rasters import grow, shrink
+from inkwalk.ink.rasters import box_round, grow, shrink
 from inkwalk.schema import Appearance
 from inkwalk.vision.layout import Layout, stretch
 from inkwalk.vision.siglip import gist_of
@@ -96,8 +96,9 @@ def prominence(found: Found) -> float:
 
 def _colours(image: Rgb, mask: Mask) -> Array:
     """The root of a colour histogram, so that dot products compare them."""
-    lab = cv2.cvtColor(cv2.GaussianBlur(image, (0, 0), 1.5), cv2.COLOR_RGB2Lab)
+    box = box_round(mask, 5)
+    lab = cv2.cvtColor(cv2.GaussianBlur(image[box], (0, 0), 1.5), cv2.COLOR_RGB2Lab)
     lab[..., 1:] = lab[..., 1:].clip(COLOUR_RANGES[2], COLOUR_RANGES[3] - 1)
-    counts = cv2.calcHist([lab], [0, 1, 2], mask.astype(np.uint8), COLOUR_BINS, COLOUR_RANGES)
+    counts = cv2.calcHist([lab], [0, 1, 2], mask[box].astype(np.uint8), COLOUR_BINS, COLOUR_RANGES)
     shares = counts.ravel() + 1e-6  # An empty mask is like nothing in particular.
     return np.asarray(np.sqrt(shares / shares.sum()))

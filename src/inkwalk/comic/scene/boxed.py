@@ -22,10 +22,7 @@ ABSORBED = 0.6  # A thing with this share in the boxed one was only a piece of i
 
 def with_boxed(cutouts: list[Cutout], box: Box, survey: Survey) -> list[Cutout]:
     """The cutouts and, last, the thing in this box of the page. Characters keep their pixels."""
-    x, y, width, height = box
-    boxed = survey.window.mask_of(
-        [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
-    )
+    boxed = survey.window.mask_of(masks.outline_of_box(box))
     figures = [one.mask for one in cutouts if one.character is not None]
     free = ~union(figures, ~survey.free)
     if not (boxed & free).any():

@@ -131,8 +131,8 @@ def _poles(survey: Survey, ground: Array, free: Mask) -> list[Cutout]:
         rows_on_ground = np.count_nonzero((bar & flanked).any(axis=1))
         if POLE_ON_GROUND < rows_on_ground < np.count_nonzero(bar.any(axis=1)) - POLE_ON_GROUND:
             prompt = sam.Prompt(inside=masks.inner_points(bar, 3))
-            [proposal] = sam.segment(survey.embedding, [prompt])
-            readings = [masks.without_specks(proposal.logits(index) > 0) for index in range(4)]
+            answers = sam.readings(survey.embedding, [prompt])
+            readings = [masks.without_specks(logits > 0) for logits, _ in answers]
             best = max(readings, key=lambda one: masks.overlap(one, bar))
             mask = (bar | best if masks.overlap(best, bar) > LEAST_FIT else bar) & free
             is_tree = name_thing(gist_of(survey.window.image).of(mask)) == "tree"

@@ -10,7 +10,7 @@ from inkwalk.comic import masks
 from inkwalk.comic.objects import FIGURES, SMALLEST, THINGS, chance_within, figure_kind
 from inkwalk.comic.scene_types import Cutout
 from inkwalk.comic.survey import Survey
-from inkwalk.ink.rasters import connected_to, grow, shrink
+from inkwalk.ink.rasters import connected_to, grow, shrink, union
 from inkwalk.vision import sam
 from inkwalk.vision.layout import stretch
 
@@ -32,7 +32,7 @@ TOUCHING = 5  # Pixels: the ink line between two masks belongs to neither.
 def with_leftovers(cutouts: list[Cutout], survey: Survey) -> list[Cutout]:
     """The cutouts in their order, some with a missed limb added, and then new ones."""
     cutouts = list(cutouts)
-    free = np.all([survey.free, *(~cutout.mask for cutout in cutouts)], axis=0)
+    free = ~union([cutout.mask for cutout in cutouts], ~survey.free)
     for family in (FIGURES, THINGS):
         chance = chance_within(survey, family, free)
         for area in _likely_areas(chance, bridged=family == THINGS):
@@ -82,13 +82,12 @@ def _assembled(area: Mask, chance: Array, survey: Survey, free: Mask) -> Mask:
         sam.Prompt(masks.corners_of(grow(area, 6))),
         *(sam.Prompt(inside=[point]) for point in points),
     ]
-    near, union = grow(area, 25), np.zeros_like(area)
-    for proposal in sam.segment(survey.embedding, prompts):
-        for reading in np.flatnonzero(proposal.quality > PART_QUALITY).tolist():
-            part = (proposal.logits(reading) > 0) & free
-            if masks.share_in(part, near) > 0.85 and chance[part].mean() > PART_PURITY:
-                union |= part
-    return masks.without_specks(grow(shrink(grow(union, 2), 4), 2) & free)
+    near, whole = grow(area, 25), np.zeros_like(area)
+    for logits, _ in sam.readings(survey.embedding, prompts, PART_QUALITY):
+        part = (logits > 0) & free
+        if masks.share_in(part, near) > 0.85 and chance[part].mean() > PART_PURITY:
+            whole |= part
+    return masks.without_specks(grow(shrink(grow(whole, 2), 4), 2) & free)
 
 
 def _stands(mask: Mask, survey: Survey) -> bool:

@@ -14,8 +14,8 @@ from inkwalk.comic.setting import drawn_scenery, scene_kind
 from inkwalk.comic.survey import CLOSE, effort_for, insets_on, survey_panel
 from inkwalk.comic.window import crop
 from inkwalk.schema import Appearance, PageReading
+from inkwalk.vision.classes import CLASSES
 from inkwalk.vision.layout import stretch
-from inkwalk.vision.layout_head import CLASSES
 from inkwalk.vision.memory import PictureCache
 
 MOST_BORROWED = 2

@@ -7,7 +7,7 @@ from inkwalk.comic import masks
 from inkwalk.comic.objects import SMALLEST
 from inkwalk.comic.scene_types import Cutout
 from inkwalk.comic.survey import Survey
-from inkwalk.ink.rasters import grow, shrink
+from inkwalk.ink.rasters import grow, shrink, union
 from inkwalk.vision import sam
 from inkwalk.vision.layout import stretch
 
@@ -24,7 +24,7 @@ def with_seat(cutouts: list[Cutout], sitter: Mask, survey: Survey) -> list[Cutou
     if not sitter.any() or any(c.kind == "thing" and _flanks(c.mask, sitter) for c in cutouts):
         return cutouts
     chance = stretch(survey.layout.chance_of("thing"), sitter.shape)
-    taken = np.any([~survey.free, *(cutout.mask for cutout in cutouts)], axis=0)
+    taken = union([cutout.mask for cutout in cutouts], ~survey.free)
     area = _hinted(chance, sitter, taken)
     if not _flanks(area, sitter):
         return cutouts
@@ -39,11 +39,11 @@ def with_seat(cutouts: list[Cutout], sitter: Mask, survey: Survey) -> list[Cutou
     surest = area & (chance >= np.quantile(chance[area], 0.7))
     prompts = [sam.Prompt(box), sam.Prompt(box, masks.inner_points(surest, 4))]
     seat = np.zeros_like(area)
-    for proposal in sam.segment(survey.embedding, prompts):
-        for reading in np.flatnonzero(proposal.quality > LEAST_QUALITY).tolist():
-            part = (proposal.logits(reading) > 0) & ~taken & ~sitter
-            if masks.share_in(part, grow(area, 20)) > 0.85:
-                seat |= part
+    near = grow(area, 20)
+    for logits, _ in sam.readings(survey.embedding, prompts, LEAST_QUALITY):
+        part = (logits > 0) & ~taken & ~sitter
+        if masks.share_in(part, near) > 0.85:
+            seat |= part
     seat = shrink(grow(seat, 2), 2) & ~taken & ~sitter
     if seat.mean() < SMALLEST or chance[seat].mean() < LEAST_PURITY or not _flanks(seat, sitter):
         return cutouts

@@ -24,18 +24,8 @@ TRUSTED_WHOLENESS = 0.2  # A fragment in the reading is sought again, with the c
 SAME_FIGURE = 0.6  # The share of a cutout that lies within an appearance's outline.
 APART = 12  # Pixels by which pieces are grown to see whether they meet.
 SAT_ON = {
-    "bench",
-    "sofa",
-    "armchair",
-    "chair",
-    "bed",
-    "table",
-    "desk",
-    "boat",
-    "log",
-    "cart",
-    "car",
-}
+    "bench", "sofa", "armchair", "chair", "bed", "table", "desk", "boat", "log", "cart", "car",
+}  # fmt: skip
 STRANGER_ALIVE = 0.3  # A figure that the page's reading lacks must be this likely to be one.
 
 

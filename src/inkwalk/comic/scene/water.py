@@ -52,9 +52,8 @@ def _traced(area: Mask, chance: Array, survey: Survey, covered: Mask) -> Mask:
     points = masks.inner_points(area, 3)
     prompts = [sam.Prompt(inside=points), sam.Prompt(masks.corners_of(grow(area, 10)), points)]
     readings = [
-        masks.without_pinholes(masks.without_specks(proposal.logits(index) > 0)) & ~covered
-        for proposal in sam.segment(survey.embedding, prompts)
-        for index in np.flatnonzero(proposal.quality > LEAST_QUALITY).tolist()
+        masks.without_pinholes(masks.without_specks(logits > 0)) & ~covered
+        for logits, _ in sam.readings(survey.embedding, prompts, LEAST_QUALITY)
     ]
     wet = [
         one

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
+from inkwalk.comic.masks import outline_of_box
 from inkwalk.schema import Box, Point
 from inkwalk.vision.ocr import Line
 
@@ -100,11 +101,6 @@ def box_round(boxes: list[Box]) -> Box:
     corners = np.array([corner for box in boxes for corner in outline_of_box(box)], np.int32)
     x, y, width, height = cv2.boundingRect(corners)
     return x, y, width - 1, height - 1
-
-
-def outline_of_box(box: Box) -> list[Point]:
-    x, y, width, height = box
-    return [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
 
 
 def centre_of(box: Box) -> Point:

@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from inkwalk.arrays import Array, Mask, Rgb
-from inkwalk.comic.words.blocks import Block, outline_of_box
+from inkwalk.comic.masks import outline_of_box
+from inkwalk.comic.words.blocks import Block
 from inkwalk.ink.rasters import connected_to, grow, shrink
 from inkwalk.schema import Point
 

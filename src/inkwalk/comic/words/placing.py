@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from inkwalk.arrays import Rgb
+from inkwalk.comic.masks import outline_of_box
 from inkwalk.comic.order import reading_order
 from inkwalk.comic.words.blocks import (
     Block,
@@ -13,7 +14,6 @@ from inkwalk.comic.words.blocks import (
     group_lines,
     joined,
     legible,
-    outline_of_box,
 )
 from inkwalk.comic.words.grounds import Ground, ground_of, is_boxy
 from inkwalk.comic.words.tails import Tail, pointed_tail, speaker_of, stroke_tail

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from inkwalk.arrays import Rgb
-from inkwalk.comic.words.blocks import outline_of_box
+from inkwalk.comic.masks import outline_of_box
 from inkwalk.schema import (
     Appearance,
     Balloon,
