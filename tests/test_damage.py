@@ -13,7 +13,7 @@ from inkwalk.fit.checkpoint import load_checkpoint
 from inkwalk.fit.load import load_views
 from inkwalk.hero.dsmal.file import load_dsmal
 from inkwalk.pipeline.figures import actions_of, open_figure, posed
-from inkwalk.pipeline.framing import draw_each
+from inkwalk.pipeline.framing import bulk_of, draw_each, facing
 from inkwalk.rig.asset import load_asset
 from inkwalk.rig.bvh import load_bvh
 from inkwalk.rig.clip import frame_bones
@@ -23,7 +23,6 @@ from inkwalk.rig.shell import Shell
 from inkwalk.rig.skinning import posed_vertices
 from inkwalk.rig.source_picture import draw_source
 from inkwalk.showcase import shipped_books
-from inkwalk.splats import Camera
 from inkwalk.story.acting import CLIPS
 from inkwalk.story.graph import compile_story
 from inkwalk.story.script import located, parse_story, read_script
@@ -31,7 +30,6 @@ from inkwalk.voice.audio import read_sound
 from inkwalk.world.depth_files import read_depth
 
 SEEDS = range(20)
-CAMERA = Camera.looking_at((0, 1, 4), (0, 0, 0), (48, 48))
 
 
 def assert_finite(*arrays):
@@ -43,7 +41,7 @@ def draw(path):
     for action in [None, *actions_of(figure)]:
         splats = posed(figure, action, 0.1)
         assert_finite(splats.means, splats.axes, splats.colours)
-        next(draw_each(splats, [CAMERA]))
+        next(draw_each(splats, [facing(bulk_of(splats), 30, 15, 48)]))
         if isinstance(figure, Hero) and action:
             assert_finite(posed_vertices(figure, action, 0.1)[figure.mesh.faces])
     if isinstance(figure, Hero) and figure.source:
@@ -134,12 +132,20 @@ def test_a_damaged_file(tmp_path, read, name):
     assert not faults(read, tmp_path / name, SEEDS, links=False)
 
 
-@pytest.mark.parametrize("name", ["transforms", "colmap_text", "colmap_binary"])
-def test_a_damaged_scene(tmp_path, name):
+@pytest.mark.parametrize(
+    ("name", "files"),
+    [
+        ("transforms", "*.json"),
+        ("transforms", "*.png"),
+        ("transforms", "*.ply"),
+        ("colmap_text", "*.txt"),
+        ("colmap_binary", "*.bin"),
+    ],
+)
+def test_a_damaged_scene(tmp_path, name, files):
     """A camera file may name pictures anywhere: data sets share them, by path and by link."""
     SOUND[name](tmp_path / name)
-    assert not faults(use_views, tmp_path / name, SEEDS, files="*.[jtb][sxi]*", confined=False)
-    assert not faults(use_views, tmp_path / name, SEEDS[:5], files="[1a].p*", confined=False)
+    assert not faults(use_views, tmp_path / name, SEEDS, files=files, confined=False)
 
 
 @pytest.mark.parametrize(

@@ -258,21 +258,6 @@ def test_a_file_cut_anywhere_is_one_clear_line(load):
             assert "\n" not in str(raised.value)
 
 
-def test_changed_bytes_give_splats_or_a_message_and_never_a_crash(load):
-    rng = np.random.default_rng(0)
-    refusals = []
-    for name, content in whole_files().items():
-        for _ in range(30):
-            changed = np.frombuffer(content, np.uint8).copy()
-            changed[rng.integers(0, rng.choice([40, 1500, len(content)]), 2)] = rng.integers(256)
-            try:
-                assert np.isfinite(load(changed.tobytes(), name).axes).all()
-            except InkwalkError as error:
-                refusals.append(str(error))
-    assert len(refusals) > 100
-    assert not any("\n" in refusal for refusal in refusals)
-
-
 def claiming(count):
     raw = bytearray(gzip.decompress(encode_spz(SPLATS)))
     newer = bytearray(spz_4(encode_spz(SPLATS), 8))

@@ -183,6 +183,8 @@ def _opened(file: BinaryIO, name: str) -> Iterator[Image.Image]:
         pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
         formats.insert(0, "AVIF")  # The generic brands may hold either.
     file.seek(0)
+    if formats == ["JPEG2000"]:  # Pillow asks for as much as a box claims, and a file allots it.
+        file = io.BytesIO(file.read())
     try:
         # Pillow warns of odd metadata, and from 89 megapixels, which is inside our own limit.
         with warnings.catch_warnings(action="ignore"), Image.open(file, formats=formats) as image:

@@ -13,7 +13,6 @@ from inkwalk.arrays import Array
 from inkwalk.disk import write_whole
 from inkwalk.errors import InkwalkError
 from inkwalk.motion.waves import Waves, bake_waves
-from inkwalk.pipeline.acting import can_act, give_actions
 from inkwalk.pipeline.figures import model_output, open_figure
 from inkwalk.pipeline.framing import bulk_of
 from inkwalk.pipeline.proxied import as_model
@@ -23,6 +22,7 @@ from inkwalk.rig.gltf import encode_hero
 from inkwalk.rig.hero import Hero
 from inkwalk.rig.model import Model, Rig
 from inkwalk.rig.model_file import save_model
+from inkwalk.splats.gltf_json import description_of, own_extras
 
 ACTION = "wiggle"
 BONES = 5
@@ -67,8 +67,7 @@ def animate(
     path = model_output(output)
     chained = any(option is not None for option in (bones, joints, phase, amplitude, axis, axes))
     chained |= action != ACTION or np.ravel(frequency).tolist() != [FREQUENCY]
-    if not chained and can_act(Path(source)):
-        hero = give_actions(Path(source), None if mocap is None else Path(mocap))
+    if not chained and (hero := _acting(Path(source), None if mocap is None else Path(mocap))):
         write_whole(path, encode_hero(hero))
         return hero
     if mocap is not None:
@@ -103,6 +102,17 @@ def animate(
     model = replace(model, rig=replace(rig, clips=clips))
     save_model(model, path)
     return model
+
+
+def _acting(source: Path, mocap: Path | None) -> Hero | None:
+    """The source with our actions, if it is a hero or has a rig that another program made."""
+    description = description_of(source)
+    if "kind" in own_extras(description) or not (description or source.suffix.lower() == ".gltf"):
+        return None
+    # Models and splat files do not wait for the actions and the mesh tools to be imported.
+    from inkwalk.pipeline.acting import can_act, give_actions
+
+    return give_actions(source, mocap) if can_act(source) else None
 
 
 def _given_chain(joints: ArrayLike, bones: int | None) -> Chain:

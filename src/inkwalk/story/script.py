@@ -17,6 +17,8 @@ from inkwalk.schema.source import Key, Story
 
 LARGEST_STORY = 200_000
 """Bytes. A story of a dozen steps and three endings takes a twentieth of this."""
+LARGEST_NUMBER = 1_000_000
+"""Of metres, degrees or seconds. Far larger ones overflow when they are drawn."""
 
 _QUOTED = r'"(?:[^"\\\n]|\\.)*+"' + r"|'[^'\n]*+'"
 _LONG_QUOTED = r'"{3}(?:[^\\]|\\[\s\S])*?"{3,5}' + r"|'{3}[\s\S]*?'{3,5}"
@@ -71,11 +73,21 @@ def parse_story(text: str) -> Story:
 
 def story_of(data: object) -> Story:
     try:
-        return Story.model_validate(data)
+        story = Story.model_validate(data)
     except ValidationError as error:
         # A misspelt field is also a missing one, and the spelling is the cause.
         first = min(error.errors(), key=lambda one: one["type"] != "extra_forbidden")
         raise StoryError(first["loc"], _explained(first)) from error
+    _check_numbers(data, ())
+    return story
+
+
+def _check_numbers(data: object, key: Key) -> None:
+    if isinstance(data, int | float) and abs(data) > LARGEST_NUMBER:
+        raise StoryError(key, f"{dotted(key)} is too large; keep it under {LARGEST_NUMBER:,}.")
+    if isinstance(data, dict | list):
+        for part, value in data.items() if isinstance(data, dict) else enumerate(data):
+            _check_numbers(value, (*key, part))
 
 
 @contextmanager

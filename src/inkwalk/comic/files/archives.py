@@ -39,6 +39,7 @@ SOLID_READ_AHEAD_BYTES = 2**26
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, tarfile.TarError, rars.Error),
     *(OSError, EOFError, ValueError, NotImplementedError, struct.error),
+    MemoryError,  # `tarfile` asks for as much as a header claims.
 )
 
 
