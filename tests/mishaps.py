@@ -101,6 +101,7 @@ def rename_the_hero(root):
 
 
 WORK = [make, make_in_an_empty_folder, remake, redraw, edit_the_story, pass_on, rename_the_hero]
+KILLED = [*WORK, redraw, edit_the_story, pass_on]
 
 
 def start(work, *arguments):
@@ -165,7 +166,7 @@ def leftovers(folder):
 
 
 def killed(seed, folder):
-    work = WORK[seed % len(WORK)]
+    work = KILLED[seed % len(KILLED)]
     moment, seen = Random(seed).randrange(changes_in(work, folder)), count()
     root = fresh_shelf(folder)
 

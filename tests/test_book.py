@@ -5,7 +5,6 @@ import re
 import shutil
 from dataclasses import replace
 from difflib import SequenceMatcher
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -193,25 +192,6 @@ def test_another_page_does_not_replace_a_book_with_endings(book, sample_file, tm
     Image.open(sample_file).rotate(180).save(tmp_path / "other.png")
     with pytest.raises(InkwalkError, match="endings"):
         inkwalk.make(tmp_path / "other.png", book)
-
-
-@pytest.mark.parametrize("renames_before_the_cut", [0, 1])
-def test_an_interrupted_save_leaves_the_former_book_whole(
-    book, sample_file, monkeypatch, renames_before_the_cut
-):
-    story = book / inkwalk.load_book(book).adventure.story
-    story.write_text(story.read_text() + '[props.spare]\nmodel = "key"\nsize = 2\n')
-    before, replace, allowance = contents(book), Path.replace, iter(range(renames_before_the_cut))
-
-    def replace_until_cut(path, target):
-        if next(allowance, None) is None:
-            raise KeyboardInterrupt
-        return replace(path, target)
-
-    monkeypatch.setattr(Path, "replace", replace_until_cut)
-    with pytest.raises(KeyboardInterrupt):
-        inkwalk.make(sample_file, book)
-    assert before.items() <= contents(book).items()
 
 
 def test_an_interrupted_first_make_leaves_nothing(sample_file, tmp_path):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from api_client import client_of, settled, snapshot
-from browser.yard import companion, make_yard
+from kept import BOOK
 
 from inkwalk.book.store import Draft, load_book
 
@@ -31,14 +31,15 @@ print(len(endings), sorted({"torch", "transformers", "huggingface_hub"} & sys.mo
 def played(tmp_path_factory):
     """A package with one book, and a shelf on which an ending of it has been drawn."""
     root = tmp_path_factory.mktemp("shipped")
-    package = root / "package" / "yard"
-    start = make_yard(package, companion()).adventure.graph.start
+    package = root / "package" / "pip"
+    book = load_book(shutil.copytree(BOOK, package))
+    start = Draft(package).commit(book.model_copy(update={"endings": []})).adventure.graph.start
     before = {path.name: path.read_bytes() for path in package.iterdir()}
     client = client_of(root / "shelf", [package])
-    client.post("/api/books/yard/visit")
+    client.post("/api/books/pip/visit")
     assert list((root / "shelf").iterdir()) == []
-    client.post("/api/books/yard/endings", json=snapshot(start))
-    assert settled(client, "yard")["job"]["error"] is None
+    client.post("/api/books/pip/endings", json=snapshot(start))
+    assert settled(client, "pip")["job"]["error"] is None
     assert {path.name: path.read_bytes() for path in package.iterdir()} == before
     return root
 
@@ -49,14 +50,14 @@ def root(played, tmp_path):
 
 
 def restart(root):
-    return client_of(root / "shelf", [root / "package" / "yard"])
+    return client_of(root / "shelf", [root / "package" / "pip"])
 
 
 def ship_a_newer_edition(root):
-    draft = Draft(root / "package" / "yard")
+    draft = Draft(root / "package" / "pip")
     book = load_book(draft.folder)
     collider = (draft.folder / book.adventure.world.collider).read_bytes()
-    book.title, book.adventure.world.collider = "Yard II", draft.add("walls", ".glb", collider)
+    book.title, book.adventure.world.collider = "Pip II", draft.add("walls", ".glb", collider)
     draft.commit(book)
 
 
@@ -65,30 +66,30 @@ def test_removing_the_readers_copy_starts_the_book_afresh(root):
     [cover] = client.get("/api/books").json()
     assert (cover["shipped"], cover["removable"], cover["endings"]) == (True, True, 1)
     for _ in range(2):
-        client.delete("/api/books/yard")
+        client.delete("/api/books/pip")
         [cover] = client.get("/api/books").json()
         assert (cover["state"], cover["removable"], cover["endings"]) == ("ready", False, 0)
 
 
 def test_a_newer_edition_keeps_the_readers_endings(root):
-    old = load_book(root / "shelf" / "yard")
+    old = load_book(root / "shelf" / "pip")
     ship_a_newer_edition(root)
     restart(root)
-    new = load_book(root / "shelf" / "yard")
-    assert (new.title, new.endings) == ("Yard II", old.endings)
-    held = {path.name for path in (root / "shelf" / "yard").iterdir()}
+    new = load_book(root / "shelf" / "pip")
+    assert (new.title, new.endings) == ("Pip II", old.endings)
+    held = {path.name for path in (root / "shelf" / "pip").iterdir()}
     assert held == {*new.files, "book.json", "edition.txt"}
     assert old.endings[0].file in held
     assert old.adventure.world.collider not in held
 
 
 def test_a_newer_edition_leaves_an_edited_copy_alone(root):
-    old = load_book(root / "shelf" / "yard")
-    with (root / "shelf" / "yard" / old.adventure.story).open("a") as story:
+    old = load_book(root / "shelf" / "pip")
+    with (root / "shelf" / "pip" / old.adventure.story).open("a") as story:
         story.write("# Mine now.\n")
     ship_a_newer_edition(root)
     restart(root)
-    assert load_book(root / "shelf" / "yard") == old
+    assert load_book(root / "shelf" / "pip") == old
 
 
 def test_the_shipped_book_is_played_and_redrawn_without_a_model(tmp_path):

@@ -97,11 +97,8 @@ def explained(error: OSError, path: Path | None = None) -> str:
     """One line for a person. `path` is what was being written, if that is known."""
     cause = error.strerror or error
     if error.errno in NO_ROOM:
-        where = f" for {path}" if path else ""
-        return (
-            f"The disk is full: there is no room{where}. Nothing that was saved is harmed;"
-            " free some space and try again."
-        )
+        where = f", with no room for {path}" if path else ""
+        return f"The disk is full{where}. What was saved is safe; free some space and try again."
     if path:
         return f"Cannot write {path}: {cause}. Check the place."
     return f"Cannot use {error.filename or 'the disk'}: {cause}. Check the path."

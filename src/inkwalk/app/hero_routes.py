@@ -28,7 +28,7 @@ async def begin_hero(name: str, request: Request, shelf: TheShelf, jobs: TheJobs
     """Starts a hero from the picture in the request's body."""
     async with uploaded(request, name) as path:
         hero_id = await run_in_threadpool(lambda: shelf.heroes.add(load_picture(path)))
-    return make_hero(hero_id, shelf, jobs)
+    return await run_in_threadpool(make_hero, hero_id, shelf, jobs)
 
 
 @router.get("/{hero_id}")
@@ -61,7 +61,7 @@ async def upload_picture(
 ) -> Studio:
     async with uploaded(request, name) as path:
         await run_in_threadpool(lambda: add_picture(shelf.heroes, hero_id, load_picture(path)))
-    return make_hero(hero_id, shelf, jobs)
+    return await run_in_threadpool(make_hero, hero_id, shelf, jobs)
 
 
 @router.post("/{hero_id}/edits")

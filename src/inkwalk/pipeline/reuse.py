@@ -90,17 +90,23 @@ def _with_digests(adventure: Adventure, page: Page) -> Adventure:
         cast = adventure.hero
         if cast.guest:
             cast.made_from = GIVEN
-        elif cast.character is not None:
-            character = reading.characters[cast.character]
+        elif character := _drawn(reading, cast.character):
             source = min(character.appearances, key=lambda seen: seen.panel != cast.source_panel)
             cast.made_from = figure_digest(page.printed, character.body, source)
     return adventure
+
+
+def _drawn(reading: PageReading, index: int | None) -> Character | None:
+    character = dict(enumerate(reading.characters)).get(-1 if index is None else index)
+    return character if character and character.appearances else None
 
 
 def _panel_now(panel: int, before: PageReading, after: PageReading) -> int | None:
     """The panel of a corrected reading that took the place of this one, if any did."""
     if before.panels == after.panels:
         return panel
+    if panel >= len(before.panels):
+        return None
     old = before.panels[panel].box
 
     def likeness(index: int) -> float:
