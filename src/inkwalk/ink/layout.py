@@ -207,7 +207,7 @@ def _corners(panel: Panel) -> list[Point]:
 
 def _mask(like: Array, polygons: Sequence[Sequence[Point]], origin: Point = (0, 0)) -> Mask:
     mask = np.zeros(like.shape[:2], np.uint8)
-    for polygon in polygons:
+    for polygon in filter(len, polygons):
         cv2.fillPoly(mask, [np.rint(np.subtract(polygon, origin)).astype(np.int32)], 1)
     return mask > 0
 
