@@ -8,7 +8,7 @@ import { droppedRigs, importRig, type Rig } from "./viewer-rigs";
 
 const HINTS = {
   mouse: "Click the lawn to throw. Drag to turn, scroll to zoom.",
-  touch: "Tap the lawn to throw, or the hero to pet. Drag to turn, pinch to zoom.",
+  touch: "Tap the lawn to throw, or the hero to pet. Drag to turn.",
 };
 const TOYS = ["ball", "stick", "disc"] as const;
 const OUTCOMES = {
