@@ -22,6 +22,7 @@ TRAINED_SIDE = 1024  # The prompt encoder measures in pixels of this square.
 PROMPTS_AT_ONCE = 4  # The decoder copies the embedding for each prompt.
 OUTSIDE, INSIDE, TOP_LEFT, BOTTOM_RIGHT = range(4)  # SAM's labels for points.
 HEADS = 8
+NECK = "vision_encoder.neck.convs"
 ATTENTION = ("q_proj", "k_proj", "v_proj", "o_proj")
 READER = ("proj_in", "layers.0", "proj_out")
 
@@ -72,7 +73,13 @@ def network() -> Network:
     for name in ("mask_decoder.upscale_conv1", "mask_decoder.upscale_conv2"):
         tensors[f"{name}.weight"] = tensors[f"{name}.weight"].permute(2, 3, 1, 0).flatten(0, 2)
         tensors[f"{name}.bias"] = tensors[f"{name}.bias"].repeat(4)
-    used, fast = "^(vision_enc|mask_dec|prompt_enc|no_memory)", "blocks|neck|transformer|upscale"
+    # The two linear layers on each finer map, wide and then narrow, are as one narrow one.
+    for level in range(2):
+        wide, narrow = f"{NECK}.{3 - level}", f"mask_decoder.conv_s{level}"
+        weight = tensors[f"{narrow}.weight"].flatten(1)
+        tensors[f"{narrow}.weight"] = weight @ tensors[f"{wide}.weight"].flatten(1)
+        tensors[f"{narrow}.bias"] = weight @ tensors[f"{wide}.bias"] + tensors[f"{narrow}.bias"]
+    used, fast = "^(vision_enc|mask_dec|prompt_enc|no_memory)", "blocks|transformer|upscale"
     return Network(hastened(tensors, used, fast), epsilon=1e-6)
 
 
@@ -87,11 +94,9 @@ def embed(image: Rgb, side: int = 512) -> Embedding:
 @torch.inference_mode()
 def _encode(image: Rgb, side: int) -> Embedding:
     sam = network()
-    stages = encode_stages(sam / "vision_encoder.backbone", model_input(image, side, side))
-    top, coarse, middle, fine = (
-        sam.linear(f"vision_encoder.neck.convs.{number}", stage)
-        for number, stage in enumerate(reversed(stages))
-    )
+    pixels = model_input(image, side, side)
+    fine, middle, coarse, top = encode_stages(sam / "vision_encoder.backbone", pixels)
+    top, coarse = sam.linear(f"{NECK}.0", top), sam.linear(f"{NECK}.1", coarse)
     coarse += top.repeat_interleave(2, 0).repeat_interleave(2, 1)
     coarse += sam["no_memory_embedding"] + sam["prompt_encoder.no_mask_embed.weight"]
     return Embedding(
