@@ -1,3 +1,5 @@
+from functools import cache
+
 import numpy as np
 import pytest
 
@@ -17,9 +19,14 @@ KINDS = ["quadruped", "biped"]
 UNTRAINED = 99  # The head is trained on seeds that begin with 0, 1 or 2.
 
 
+@cache
+def untrained(draw, number):
+    return draw(Dice(UNTRAINED, number), close_up=False)
+
+
 def whole_figure(draw, wanted, species=""):
     """The first untrained render that stands, shows its face and has all the `wanted` landmarks."""
-    examples = (draw(Dice(UNTRAINED, number), close_up=False) for number in range(100))
+    examples = (untrained(draw, number) for number in range(100))
     return next(
         example
         for example in examples
@@ -47,10 +54,11 @@ def silhouette(fit):
 
 
 def test_skeletons_have_the_joints_that_actions_drive():
+    spine = ("hips", "spine", "chest", "neck", "head")
     legs = [*names.QUADRUPED_FORELEGS.values(), *names.QUADRUPED_HIND_LEGS.values()]
     wanted = {
-        "quadruped": [names.QUADRUPED_SPINE, names.QUADRUPED_TAIL, *legs],
-        "biped": [names.BIPED_SPINE, *names.BIPED_ARMS.values(), *names.BIPED_LEGS.values()],
+        "quadruped": [spine, ("tail_1", "tail_2", "tail_3"), *legs],
+        "biped": [spine, *names.BIPED_ARMS.values(), *names.BIPED_LEGS.values()],
     }
     for kind, runs in wanted.items():
         skeleton = body_model(kind).skeleton(body_model(kind).shape())

@@ -25,6 +25,11 @@ def fields():
     return small_dsmal()
 
 
+@pytest.fixture(scope="module")
+def fit():
+    return drawn_fit("quadruped", 1.5)
+
+
 @pytest.fixture
 def model_file(fields, tmp_path):
     return write_dsmal(fields, tmp_path / "dog.pkl")
@@ -63,8 +68,7 @@ def test_other_files_are_refused_before_any_work(fields, model_file, tmp_path):
     refuses("35 joints", body_model=write_dsmal(person, model_file))
 
 
-def test_a_hero_on_dsmal_has_its_joints_and_lies_over_the_picture(model_file):
-    fit = drawn_fit("quadruped", 1.5)
+def test_a_hero_on_dsmal_has_its_joints_and_lies_over_the_picture(model_file, fit):
     hero = lift_fits([fit], load_dsmal(model_file))
     assert hero.skeleton.names == NAMES
     assert {"walk", "sit", "bark"} <= set(hero.clips)
@@ -74,7 +78,7 @@ def test_a_hero_on_dsmal_has_its_joints_and_lies_over_the_picture(model_file):
     assert 255 * np.median(coat.colours, axis=0) == pytest.approx(COAT, abs=25)
 
 
-def test_a_bite_fit_gives_its_anatomy_but_not_its_pose(model_file, tmp_path):
+def test_a_bite_fit_gives_its_anatomy_but_not_its_pose(model_file, fit, tmp_path):
     model = load_dsmal(model_file)
     dog = Dog(model)
     dog.limbs[0] = -0.5
@@ -82,7 +86,7 @@ def test_a_bite_fit_gives_its_anatomy_but_not_its_pose(model_file, tmp_path):
     dog.pose[[NAMES.index("left_shoulder"), NAMES.index("neck")]] = torch.tensor([-0.9, 0.2, 0])
     seen = 3 * Rotation.from_rotvec([2, 1, 0]).apply(dog.posed()[0].numpy()) + [0, 0, 9]
     trimesh.Trimesh(seen, model.faces, process=False).export(tmp_path / "fit.obj")
-    figurine = sculpt([drawn_fit("quadruped", 1.5)])
+    figurine = sculpt([fit])
     joints = rebuilt_on(load_dsmal(model_file, tmp_path / "fit.obj"), figurine).skeleton
 
     def leg_by_back(places):

@@ -11,9 +11,11 @@ from scipy import ndimage
 
 import inkwalk
 from inkwalk.hero.bodies.kinematics import rotation_matrices
-from inkwalk.hero.dress import dress
+from inkwalk.hero.dress import SPLAT_BUDGET, as_splats
 from inkwalk.hero.lift import lift_fits, sculpt
+from inkwalk.hero.likeness import match
 from inkwalk.hero.likeness.match import dress_to_match
+from inkwalk.hero.likeness.sitter import pose_as_drawn
 from inkwalk.hero.sheet import PAPER, hero_view, hero_views
 from inkwalk.rig.clip import move_points
 from inkwalk.rig.gltf import save_hero
@@ -27,8 +29,19 @@ def fits():
 
 
 @pytest.fixture(scope="module")
-def heroes(fits):
-    return {kind: lift_fits([fit]) for kind, fit in fits.items()}
+def figurine(fits):
+    return sculpt([fits["quadruped"]])
+
+
+@pytest.fixture(scope="module")
+def heroes(fits, figurine):
+    return {"biped": lift_fits([fits["biped"]]), "quadruped": dress_to_match(figurine)}
+
+
+@pytest.fixture
+def unanimated(monkeypatch):
+    """Spares the baking of every action, where only the drawn pose is looked at."""
+    monkeypatch.setattr(match, "animated", lambda hero: hero)
 
 
 def coat(hero):
@@ -104,9 +117,8 @@ def test_the_saved_hero_lies_over_its_picture(heroes, fits, kind, tmp_path):
     assert decibels > 23
 
 
-def test_a_pose_that_misses_its_picture_is_moved_on_to_it(fits):
+def test_a_pose_that_misses_its_picture_is_moved_on_to_it(fits, figurine, unanimated):
     fit = fits["quadruped"]
-    figurine = sculpt([fit])
     bones = figurine.sitting.bones.copy()
     bones[:, :2, 3] += [0.04, 0.03]
     hero = dress_to_match(replace(figurine, sitting=replace(figurine.sitting, bones=bones)))
@@ -115,11 +127,10 @@ def test_a_pose_that_misses_its_picture_is_moved_on_to_it(fits):
     assert left * [-1, 1, 1] == pytest.approx(right)
 
 
-def test_a_photographs_light_stays_out_of_the_coat(fits):
-    plain = dress(replace(sculpt([fits["quadruped"]]), ink=None))
+def test_a_photographs_light_stays_out_of_the_coat(figurine, unanimated):
+    plain, _ = as_splats(replace(figurine, ink=None), SPLAT_BUDGET)
     from_above = np.outer([0.7, 0, 0.3, 0, 0, 0, 0, 0, 0], np.ones(3))
     photo = draw_source(plain, replace(plain.source, light=from_above))
-    figurine = sculpt([fits["quadruped"]])
     sitting = replace(figurine.sitting, cutout=photo)
     hero = dress_to_match(replace(figurine, ink=None, sitting=sitting))
     assert likeness(draw_source(hero, hero.source), photo)[1] > 30
@@ -130,9 +141,13 @@ def test_a_photographs_light_stays_out_of_the_coat(fits):
     assert like(np.median(hero.splats.colours[lower_flank], axis=0), COAT)
 
 
-def test_firm_paint_is_not_overruled_by_the_picture(fits):
-    figurine = sculpt([fits["quadruped"]])
+def test_pure_black_ink_is_polished_as_an_outline(heroes):
+    hero = heroes["biped"]
+    hero = replace(hero, splats=replace(hero.splats, colours=0 * hero.splats.colours))
+    assert pose_as_drawn(hero, hero.source).rims.any(axis=1).sum() > 300
 
+
+def test_firm_paint_is_not_overruled_by_the_picture(figurine, unanimated):
     def red_share(firm):
         pieces = [
             replace(piece, colours=0 * piece.colours + np.divide(SHIRT, 255), firm=firm)
@@ -144,7 +159,7 @@ def test_firm_paint_is_not_overruled_by_the_picture(fits):
     assert red_share(0.0) < 0.85
 
 
-def test_as_drawn_stands_level_though_the_picture_looks_down(fits):
+def test_as_drawn_stands_level_though_the_picture_looks_down(fits, unanimated):
     fit = fits["quadruped"]
     from_above = rotation_matrices(np.array([0.5, 0, 0])) @ fit.view.camera_from_body
     hero = lift_fits([replace(fit, view=replace(fit.view, camera_from_body=from_above))])

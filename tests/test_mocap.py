@@ -35,6 +35,7 @@ def stumpy(kind):
     return bead_figure(kind, 0.6, points=20, leg=-0.4)
 
 
+@cache
 def bvh_text(kind, order="ZXY", turn=None, unit=100.0, travels=True, action="walk"):
     """Some strides of our own walk, with nameless joints."""
     turn, hero = turn or Rotation.identity(), walker(kind, action)
@@ -85,6 +86,16 @@ def test_a_walk_is_looped_and_planted_on_another_body(tmp_path, kind, travels):
     assert [f.phase for f in falls] == pytest.approx([0, 0.5, 0.13, 0.63][: len(falls)], abs=0.06)
 
 
+def joints_in(folder, data):
+    hero = stumpy("quadruped")
+    return move_points(performed(hero, folder, data).bones("take_1"), hero.skeleton.rest_positions)
+
+
+@pytest.fixture(scope="module")
+def as_usually_saved(tmp_path_factory):
+    return joints_in(tmp_path_factory.mktemp("take"), bvh_text("quadruped").encode())
+
+
 @pytest.mark.parametrize(
     "saved",
     [
@@ -94,13 +105,8 @@ def test_a_walk_is_looped_and_planted_on_another_body(tmp_path, kind, travels):
     ],
     ids=["order, up axis and unit", "CRLF, tabs and BOM", "UTF-16 and decimal commas"],
 )
-def test_however_it_was_saved_the_motion_is_the_same(tmp_path, saved):
-    hero = stumpy("quadruped")
-    plain, other = (
-        move_points(performed(hero, tmp_path, data).bones("take_1"), hero.skeleton.rest_positions)
-        for data in (bvh_text("quadruped").encode(), saved())
-    )
-    assert np.abs(plain - other).max() < 0.01
+def test_however_it_was_saved_the_motion_is_the_same(tmp_path, saved, as_usually_saved):
+    assert np.abs(as_usually_saved - joints_in(tmp_path, saved())).max() < 0.01
 
 
 @pytest.mark.parametrize(

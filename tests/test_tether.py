@@ -90,7 +90,7 @@ def test_the_file_keeps_the_tether_and_refuses_a_broken_one(hero, tmp_path):
     assert (load_hero(tmp_path / "hero.glb").tether == hero.tether).all()
     for broken in (hero.tether[1:], hero.tether + len(hero.mesh.faces)):
         save_hero(replace(hero, tether=broken), tmp_path / "hero.glb")
-        with pytest.raises(InkwalkError, match="damaged"):
+        with pytest.raises(InkwalkError, match=r"damaged|does not exist"):
             load_hero(tmp_path / "hero.glb")
 
 

@@ -1,6 +1,6 @@
 """How actions are written: poses of named controls, and layers that move them over time.
 
-A control is `part.verb`, such as `head.yaw`; docs/motion.md lists them. Time runs from 0 to 1
+A control is `part.verb`, such as `head.yaw`; docs/architecture.md lists them. Time runs from 0 to 1
 over the action. All the layers of an action add up.
 """
 

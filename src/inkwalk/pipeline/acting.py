@@ -12,21 +12,25 @@ from inkwalk.motion.retarget import retarget
 from inkwalk.rig.asset_file import open_gltf
 from inkwalk.rig.gltf import load_hero
 from inkwalk.rig.hero import Hero
-from inkwalk.splats.gltf_json import GLB_MAGIC
+from inkwalk.splats.gltf_json import description_of, own_extras
 from inkwalk.splats.unreadable import DAMAGE
 
 
 def can_act(path: Path) -> bool:
     """Whether the file is a hero, or a glTF with a skin that another program made."""
-    description = _described(path)
-    return "body" in description or "skin" in description
+    if path.suffix.lower() == ".gltf":
+        with suppress(*DAMAGE):
+            return bool(open_gltf(path.read_bytes(), path.parent).skins)
+    description = description_of(path)
+    own = own_extras(description)
+    return "body" in own if own else bool(description.get("skins"))
 
 
 def give_actions(source: Path, mocap: Path | None) -> Hero:
     """Keeps every clip. A captured one whose name is taken has `_captured` added to it."""
     # Read first, since a fault in it is found sooner than a rig is imported.
     captures = open_captures(mocap) if mocap else {}
-    if "body" in _described(source):
+    if "body" in own_extras(description_of(source)):
         hero = with_actions(load_hero(source))
     else:
         unmapped: list[str] = []
@@ -36,14 +40,3 @@ def give_actions(source: Path, mocap: Path | None) -> Hero:
     captured = retarget(captures, hero, mocap) if mocap else {}
     named = {name + "_captured" * (name in hero.clips): clip for name, clip in captured.items()}
     return replace(hero, clips=hero.clips | named)
-
-
-def _described(path: Path) -> set[str]:
-    """The keys of our own extras, or else `skin` for a file that has one."""
-    with suppress(*DAMAGE), path.open("rb") as file:
-        if file.read(len(GLB_MAGIC)) == GLB_MAGIC or path.suffix.lower() == ".gltf":
-            document = open_gltf(path.read_bytes(), path.parent)
-            if isinstance(document.extras, dict) and "inkwalk" in document.extras:
-                return set(document.extras["inkwalk"])
-            return {"skin"} if document.skins else set()
-    return set()

@@ -1,6 +1,5 @@
 """Heroes, models and plain captures behind one interface."""
 
-from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
@@ -15,15 +14,14 @@ from inkwalk.rig.model_file import load_model
 from inkwalk.rig.skinning import pose_body
 from inkwalk.splats import Gaussians
 from inkwalk.splats.files import Capture, load_capture
-from inkwalk.splats.gltf_json import GLB_MAGIC, open_glb
-from inkwalk.splats.unreadable import DAMAGE
+from inkwalk.splats.gltf_json import description_of, own_extras
 
 Figure = Hero | Model | Capture
 
 
 def open_figure(path: Path, axes: str | None = None) -> Figure:
     """Whatever the file holds, by its content. `axes` is for plain splat files."""
-    extras = _own_extras(path)
+    extras = own_extras(description_of(path))
     if "kind" not in extras and "body" not in extras:
         return load_capture(path, axes)
     if axes is not None:
@@ -58,11 +56,3 @@ def model_output(output: str | PathLike[str]) -> Path:
         raise InkwalkError(f"A model is a GLB file, so {path} must end in .glb.")
     check_replaceable(path)
     return path
-
-
-def _own_extras(path: Path) -> dict[str, object]:
-    """Empty for what Inkwalk did not make, and for what `load_capture` will say is wrong."""
-    with suppress(*DAMAGE), path.open("rb") as file:
-        if file.read(len(GLB_MAGIC)) == GLB_MAGIC:
-            return dict(open_glb(path.read_bytes()).extras["inkwalk"])
-    return {}

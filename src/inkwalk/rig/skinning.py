@@ -76,7 +76,7 @@ def move_splats(hero: Hero, bones: Bones) -> tuple[Gaussians, Float[Array, "spla
     else:
         of_centres, of_axes = tether_maps(splats.means, hero.tether, hero.mesh, bones)
     parts = (of_centres, of_axes, splats.means, splats.axes, hero.outline_normals)
-    means, axes, normals = _moved(*(np.require(part, np.float32, "CW") for part in parts))
+    means, axes, normals = _moved(*(np.require(part, np.float32, ("C", "W")) for part in parts))
     return Gaussians(means, axes, splats.colours, splats.opacities), normals
 
 
@@ -116,7 +116,7 @@ def blend_bones(bones: Bones, skin: Skin) -> Float[Array, "*frames points 3 4"]:
     starts = np.arange(0, 4 * count + 1, 4)
     shares = (skin.shares.astype(bones.dtype).ravel(), skin.joints.ravel(), starts)
     maps = sparse.csr_array(shares, (count, joints)) @ np.moveaxis(bones, -3, 0).reshape(joints, -1)
-    return np.moveaxis(maps.reshape(count, *bones.shape[:-3], 3, 4), 0, -3)
+    return np.moveaxis(np.asarray(maps).reshape(count, *bones.shape[:-3], 3, 4), 0, -3)
 
 
 def quantise_skin(

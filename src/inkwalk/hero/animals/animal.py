@@ -18,7 +18,8 @@ from inkwalk.hero.animals.tack import with_tack
 from inkwalk.hero.bodies.body import Pose, Posed
 from inkwalk.hero.figurine import Figurine, Painted, Sitting, Tufts
 from inkwalk.hero.fitting.fitted import Fit
-from inkwalk.hero.surfaces.drawing import Drawing, commonest_colour
+from inkwalk.hero.surfaces.colours import commonest_colour
+from inkwalk.hero.surfaces.drawing import Drawing
 from inkwalk.hero.surfaces.mesh import Lens
 from inkwalk.hero.surfaces.outline import meet_outline
 from inkwalk.hero.surfaces.paint import paint_body

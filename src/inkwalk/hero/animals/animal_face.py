@@ -7,9 +7,9 @@ from jaxtyping import Float
 
 from inkwalk.arrays import Array, Vector
 from inkwalk.hero.animals.face_fit import EYE_RADIUS, Face, Marks
-from inkwalk.hero.surfaces.drawing import LUMA, Drawing, darkened
+from inkwalk.hero.surfaces.colours import LUMA, darkened, mix
+from inkwalk.hero.surfaces.drawing import Drawing
 from inkwalk.hero.surfaces.features import WHITE, oval, stroke
-from inkwalk.hero.surfaces.mesh import mix
 from inkwalk.hero.surfaces.sight import FIRST_PICTURE
 from inkwalk.hero.surfaces.surface import BodySurface
 from inkwalk.ink.rasters import ramp

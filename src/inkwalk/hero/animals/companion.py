@@ -13,7 +13,8 @@ from inkwalk.hero.bodies.body import Posed, body_model
 from inkwalk.hero.bodies.breeds import tail_curve
 from inkwalk.hero.dress import dress
 from inkwalk.hero.figurine import Figurine, Painted
-from inkwalk.hero.surfaces.mesh import contour, mix
+from inkwalk.hero.surfaces.colours import mix
+from inkwalk.hero.surfaces.mesh import contour
 from inkwalk.hero.surfaces.surface import (
     BEAD_DENSITY,
     BodySurface,

@@ -5,7 +5,7 @@ from jaxtyping import Float
 
 from inkwalk.arrays import Array
 from inkwalk.hero.bodies.body import Posed
-from inkwalk.hero.surfaces.mesh import mix
+from inkwalk.hero.surfaces.colours import mix
 from inkwalk.hero.surfaces.surface import BodySurface
 from inkwalk.ink.rasters import ramp
 from inkwalk.splats import unit

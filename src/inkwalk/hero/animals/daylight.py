@@ -6,7 +6,8 @@ from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array
 from inkwalk.hero.animals.markings import socks
-from inkwalk.hero.surfaces.drawing import LUMA, commonest_colour, sample
+from inkwalk.hero.surfaces.colours import LUMA, commonest_colour
+from inkwalk.hero.surfaces.maps import sample
 from inkwalk.hero.surfaces.sight import Sight
 from inkwalk.hero.surfaces.surface import BodySurface
 from inkwalk.ink.rasters import ramp

@@ -11,7 +11,8 @@ from scipy.spatial.transform import Rotation
 
 from inkwalk.arrays import Array, Mask, Vector
 from inkwalk.hero.bodies.body import Posed
-from inkwalk.hero.surfaces.drawing import LUMA, Drawing
+from inkwalk.hero.surfaces.colours import LUMA
+from inkwalk.hero.surfaces.drawing import Drawing
 from inkwalk.hero.surfaces.medium import blur_within
 from inkwalk.hero.surfaces.surface import MIRROR, BodySurface
 from inkwalk.ink.rasters import ramp

@@ -7,7 +7,8 @@ from scipy import ndimage
 
 from inkwalk.arrays import Array
 from inkwalk.hero.animals.pigment import dyed_pixels
-from inkwalk.hero.surfaces.drawing import LUMA, Drawing
+from inkwalk.hero.surfaces.colours import LUMA
+from inkwalk.hero.surfaces.drawing import Drawing
 from inkwalk.hero.surfaces.medium import blur_within
 from inkwalk.ink.rasters import ramp
 

@@ -11,8 +11,8 @@ from scipy.spatial.distance import cdist
 
 from inkwalk.arrays import Array
 from inkwalk.hero.animals.markings import SAME_FUR, Markings, drawn_by_lot, kinship, waver
-from inkwalk.hero.surfaces.drawing import LUMA, colour_gap, distance_inside, sample
-from inkwalk.hero.surfaces.mesh import mix
+from inkwalk.hero.surfaces.colours import LUMA, colour_gap, mix
+from inkwalk.hero.surfaces.maps import distance_inside, sample
 from inkwalk.hero.surfaces.sight import Sight
 from inkwalk.hero.surfaces.surface import BodySurface
 from inkwalk.ink.inpaint import spread

@@ -8,8 +8,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from inkwalk.arrays import Array
-from inkwalk.hero.surfaces.drawing import LUMA, colour_gap, commonest_colour
-from inkwalk.hero.surfaces.mesh import mix
+from inkwalk.hero.surfaces.colours import LUMA, colour_gap, commonest_colour, mix
 from inkwalk.hero.surfaces.surface import BodySurface
 from inkwalk.ink.rasters import ramp
 from inkwalk.splats import unit

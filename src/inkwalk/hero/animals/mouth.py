@@ -11,8 +11,9 @@ from scipy.spatial.transform import Rotation
 from inkwalk.arrays import Array, Mask
 from inkwalk.hero.animals.face_fit import Face, Marks
 from inkwalk.hero.animals.pigment import dyed
-from inkwalk.hero.surfaces.drawing import LUMA, Drawing, disc
-from inkwalk.hero.surfaces.mesh import mix
+from inkwalk.hero.surfaces.colours import LUMA, mix
+from inkwalk.hero.surfaces.drawing import Drawing
+from inkwalk.hero.surfaces.maps import disc
 from inkwalk.hero.surfaces.surface import BodySurface
 from inkwalk.ink.rasters import connected_to, ramp
 from inkwalk.rig.clip import Bones, composed, move_points

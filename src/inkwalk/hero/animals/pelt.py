@@ -14,8 +14,9 @@ from inkwalk.hero.animals.face_fit import EYE_RADIUS, Face, Marks
 from inkwalk.hero.animals.grain import Exemplar, grained
 from inkwalk.hero.animals.markings import infer_markings
 from inkwalk.hero.animals.pigment import dyed, dyed_pixels, untinted
-from inkwalk.hero.surfaces.drawing import Drawing, disc, sample
-from inkwalk.hero.surfaces.mesh import mix
+from inkwalk.hero.surfaces.colours import mix
+from inkwalk.hero.surfaces.drawing import Drawing
+from inkwalk.hero.surfaces.maps import disc, sample
 from inkwalk.hero.surfaces.sight import Sight, preferences
 from inkwalk.hero.surfaces.surface import BodySurface
 from inkwalk.ink.rasters import Plane, blur, ramp

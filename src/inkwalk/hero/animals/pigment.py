@@ -5,8 +5,8 @@ import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array, Vector
-from inkwalk.hero.surfaces.drawing import LUMA, Drawing
-from inkwalk.hero.surfaces.mesh import mix
+from inkwalk.hero.surfaces.colours import LUMA, mix
+from inkwalk.hero.surfaces.drawing import Drawing
 from inkwalk.ink.rasters import ramp
 
 UNLIKE_FUR = (0.05, 0.11)

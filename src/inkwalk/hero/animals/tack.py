@@ -10,8 +10,8 @@ from scipy import ndimage
 from inkwalk.arrays import Array
 from inkwalk.hero.animals.pigment import dyed, dyed_pixels
 from inkwalk.hero.bodies.body import Posed
-from inkwalk.hero.surfaces.drawing import LUMA, colour_gap, commonest_colour, disc, sample
-from inkwalk.hero.surfaces.mesh import mix
+from inkwalk.hero.surfaces.colours import LUMA, colour_gap, commonest_colour, mix
+from inkwalk.hero.surfaces.maps import disc, sample
 from inkwalk.hero.surfaces.sight import Sight
 from inkwalk.hero.surfaces.surface import BodySurface
 from inkwalk.ink.rasters import ramp

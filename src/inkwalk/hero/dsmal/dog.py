@@ -36,7 +36,13 @@ ITERATIONS = 40
 
 class Dog:
     def __init__(self, model: Dsmal) -> None:
-        self._model = model
+        above, lineage = torch.tensor([JOINTS, *model.parents[1:], JOINTS]), torch.eye(JOINTS)
+        for joint in range(1, JOINTS):
+            lineage[joint] += lineage[above[joint]]
+        self._lineage, self._ancestors = lineage, [above]
+        """One, two, four and more joints up. Past the root there is a joint that never turns."""
+        while (above := above[above]).min() < JOINTS:
+            self._ancestors.append(above)
         self._template, self._shapes, self._regressor, self._weights = (
             torch.tensor(part, dtype=torch.float32)
             for part in (
@@ -99,12 +105,14 @@ class Dog:
             torch.linalg.cross(torch.eye(3)[None], self.pose[:, None], dim=2)
         )
         sizes = (self._stretches @ self.limbs + self.place[3]).exp()
-        turns, joints = [local[0]], [pivots[0] * self.place[3].exp() + self.place[:3]]
-        for joint, parent in enumerate(self._model.parents[1:], start=1):
-            arm = sizes[parent] * (pivots[joint] - pivots[parent])
-            joints.append(joints[parent] + turns[parent] @ arm)
-            turns.append(turns[parent] @ local[joint])
-        maps, places = torch.stack(turns) * sizes[:, None], torch.stack(joints)
+        # Each round doubles the run of ancestors whose turns a joint has taken in.
+        turns = torch.cat([local, torch.eye(3)[None]])
+        for above in self._ancestors:
+            turns = turns[above] @ turns
+        maps, parents = turns[:-1] * sizes[:, None], self._ancestors[0][1:-1]
+        arms = (maps[parents] @ (pivots[1:] - pivots[parents])[..., None])[..., 0]
+        root = pivots[:1] * self.place[3].exp() + self.place[:3]
+        places = self._lineage @ torch.cat([root, arms])
         shifts = places - (maps @ pivots[..., None])[..., 0]
         blended = (self._weights @ maps.reshape(-1, 9)).reshape(-1, 3, 3)
         return rest, blended, self._weights @ shifts, places

@@ -126,7 +126,7 @@ def _precision(body: Body, build: int, folded: bool) -> Float[Array, "free free"
     shape = slice(-len(body.shape_names) - VIEW, -VIEW)
     stiffness = FOLDED_SHAPE_STIFFNESS if folded else SHAPE_STIFFNESS
     precision[shape, shape] = stiffness * np.linalg.inv(_shape_covariance(body, build))
-    return PRIOR_WEIGHT * precision
+    return np.asarray(PRIOR_WEIGHT * precision)
 
 
 def _shape_covariance(body: Body, build: int) -> Float[Array, "shape shape"]:

@@ -7,12 +7,12 @@ from functools import partial
 import cv2
 import numpy as np
 from jaxtyping import Bool, Float, Int
-from scipy import ndimage
 
 from inkwalk.arrays import Array, Rgba
 from inkwalk.hero.full.proportions import twin_joints
 from inkwalk.hero.full.reshape import turned_over
 from inkwalk.hero.full.targets import AS_REFERENCE, Targets, bare, on_white
+from inkwalk.hero.surfaces.maps import run_outwards
 from inkwalk.rig.hero import Hero
 from inkwalk.rig.mesh_picture import cast_rays
 from inkwalk.rig.skinning import posed_vertices, skin_mesh
@@ -126,8 +126,7 @@ def _faces_seen(vertices: Array, faces: Array, camera: Camera) -> Int[Array, "he
     """The face at each pixel, or the nearest one."""
     hits, seen = cast_rays(vertices, faces, camera), np.full(camera.size[::-1], -1)
     seen.flat[hits.pixels] = hits.faces
-    nearest = ndimage.distance_transform_edt(seen < 0, return_distances=False, return_indices=True)
-    return np.asarray(seen[tuple(nearest)])
+    return run_outwards(seen, seen >= 0)
 
 
 def _steps(picture: Float[Array, "height width 3"]) -> Float[Array, "height width"]:

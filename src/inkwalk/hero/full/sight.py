@@ -4,7 +4,7 @@ import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array
-from inkwalk.hero.surfaces.drawing import sample
+from inkwalk.hero.surfaces.maps import sample
 from inkwalk.rig.hero import Hero
 from inkwalk.rig.mesh_picture import cast_rays
 from inkwalk.rig.skinning import posed_vertices

@@ -8,17 +8,10 @@ from scipy import ndimage
 from inkwalk.arrays import Array, Mask
 from inkwalk.hero.inflate.parts import Parts
 from inkwalk.hero.inflate.pieces import Piece
-from inkwalk.hero.surfaces.drawing import (
-    DARKEST_INK,
-    LUMA,
-    Drawing,
-    colour_gap,
-    disc,
-    distance_inside,
-    sample,
-)
+from inkwalk.hero.surfaces.colours import LUMA, colour_gap, mix
+from inkwalk.hero.surfaces.drawing import DARKEST_INK, Drawing
+from inkwalk.hero.surfaces.maps import disc, distance_inside, run_outwards, sample
 from inkwalk.hero.surfaces.medium import blur_within
-from inkwalk.hero.surfaces.mesh import mix
 from inkwalk.hero.surfaces.surface import Surface
 from inkwalk.ink.rasters import Picture, Plane, as_picture, blur, connected_to, grow, ramp
 
@@ -103,10 +96,7 @@ def _bold_outline(picture: Picture, depth: Plane) -> int:
 def _run_on(picture: Picture, known: Mask) -> Picture:
     """Colours carried on outwards, without the last traces of ink that would become streaks."""
     deeper = distance_inside(known) >= np.minimum(3, cv2.dilate(distance_inside(known), disc(5)))
-    inner = ndimage.distance_transform_edt(
-        ~(deeper & known), return_distances=False, return_indices=True
-    )
-    return mix(_median(picture[*inner], GRAIN), picture, known * 1.0)
+    return mix(_median(run_outwards(picture, deeper & known), GRAIN), picture, known * 1.0)
 
 
 def _face(picture: Picture, known: Mask, parts: Parts, piece: Piece) -> Mask:

@@ -10,7 +10,7 @@ from skimage.segmentation import watershed
 from inkwalk.arrays import Array, Mask
 from inkwalk.hero.inflate.parts import Chain, Parts
 from inkwalk.hero.inflate.silhouette import Branch, Path
-from inkwalk.hero.surfaces.drawing import distance_inside
+from inkwalk.hero.surfaces.maps import distance_inside
 
 TRUNK, HEAD = 1, 2
 ROOT = 1.6

@@ -10,7 +10,8 @@ from scipy import ndimage
 from skimage.graph import MCP_Geometric
 
 from inkwalk.arrays import Array, Mask
-from inkwalk.hero.surfaces.drawing import MAP_SIDE, distance_inside, sample
+from inkwalk.hero.surfaces.drawing import MAP_SIDE
+from inkwalk.hero.surfaces.maps import distance_inside, sample
 from inkwalk.ink.rasters import blur, connected_to
 
 Point = Float[Array, "2"]

@@ -5,7 +5,7 @@ from jaxtyping import Float
 from skimage.morphology import skeletonize
 
 from inkwalk.arrays import Array, Mask
-from inkwalk.hero.surfaces.drawing import distance_inside, sample
+from inkwalk.hero.surfaces.maps import distance_inside, sample
 from inkwalk.hero.surfaces.mesh import Topology, contour
 from inkwalk.hero.surfaces.surface import THINNEST
 from inkwalk.ink.rasters import blur

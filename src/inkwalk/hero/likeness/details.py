@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 from inkwalk.arrays import Array
 from inkwalk.hero.likeness.errors import Errors
 from inkwalk.hero.likeness.sitter import Sitter
-from inkwalk.hero.surfaces.drawing import distance_inside, sample
+from inkwalk.hero.surfaces.maps import distance_inside, sample
 from inkwalk.splats import Camera, concatenate, unit
 from inkwalk.splats.drawing import Drawing
 from inkwalk.splats.gaussians import patches
@@ -24,6 +24,8 @@ STROKE, STROKE_OPACITY = (1.8, 0.7), 0.8
 """Along and across the rim, in pixels."""
 STROKE_SHARE = 0.4
 RIM_LEAN = -0.2
+AROUND = 6
+"""A stroke lies just before the foremost of so many splats around it."""
 
 
 def with_details(sitter: Sitter, camera: Camera, errors: Errors, most: int) -> Sitter:
@@ -67,7 +69,7 @@ def _with_strokes(
     rows, columns = np.nonzero((excess > 0) & (goal[..., 3] > 0.5) & near & (errors.weights > 0))
     pixels = np.column_stack([columns, rows]) + 0.5
     places, depths = camera.project(sitter.splats.means)
-    _, around = KDTree(places, balanced_tree=False, compact_nodes=False).query(pixels, 6)
+    _, around = KDTree(places, balanced_tree=False, compact_nodes=False).query(pixels, AROUND)
     nearest = around[np.arange(len(around)), depths[around].argmin(axis=1)]
     on_rim = np.flatnonzero(~sitter.movable[nearest] | sitter.rims[nearest].any(axis=1))
     # Drawn by lot, since the worst pixels lie side by side.

@@ -8,7 +8,7 @@ from jaxtyping import Float
 
 from inkwalk.arrays import Array
 from inkwalk.hero.likeness.sitter import Sitter
-from inkwalk.hero.surfaces.drawing import disc, distance_inside
+from inkwalk.hero.surfaces.maps import disc, distance_inside
 from inkwalk.splats import Camera, render
 from inkwalk.splats.drawing import Planes
 

@@ -5,7 +5,7 @@ import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array, Rgba
-from inkwalk.hero.surfaces.drawing import distance_inside
+from inkwalk.hero.surfaces.maps import distance_inside
 from inkwalk.ink.rasters import ramp
 from inkwalk.ink.restore import restore
 

@@ -8,7 +8,8 @@ import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array
-from inkwalk.hero.surfaces.drawing import LUMA, disc, distance_inside, sample
+from inkwalk.hero.surfaces.colours import LUMA
+from inkwalk.hero.surfaces.maps import disc, distance_inside, sample
 from inkwalk.ink.rasters import ramp
 from inkwalk.splats import Camera, Frame, Gaussians, render
 

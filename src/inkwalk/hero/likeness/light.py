@@ -7,7 +7,7 @@ import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array
-from inkwalk.hero.surfaces.drawing import LUMA
+from inkwalk.hero.surfaces.colours import LUMA
 from inkwalk.rig.source import EVEN_LIGHT, LIGHT_TERMS, light_terms
 from inkwalk.splats import Camera, Gaussians, render, unit
 

@@ -17,8 +17,8 @@ from inkwalk.rig.source import Source
 
 DETAILS = 10_000
 """Of the splat budget, kept for what the picture has and the painted surface lacks."""
-STEPS_BEFORE_DETAILS, STEPS_AFTER = 4, 12
-"""Of polishing. The first few only have to show where the paint cannot do without more splats."""
+STEPS_BEFORE_DETAILS, STEPS_AFTER = 3, 16
+"""Of polishing. Colour goes first: a splat that moved for a mere shade would leave a hole."""
 
 
 def dress_to_match(figurine: Figurine) -> Hero:
@@ -41,7 +41,7 @@ def _polished(hero: Hero, source: Source, firm: Array, goal: Array, inked: bool)
         source = replace(source, shade=fit_shade(lit, camera, goal))
     sitter = seat(hero, posed, source, firm, goal)
     errors = Errors(goal, sitter, camera, source.camera.size)
-    sitter = polish(sitter, camera, errors, STEPS_BEFORE_DETAILS)
+    sitter = polish(sitter, camera, errors, STEPS_BEFORE_DETAILS, moves_coat=False)
     sitter = with_details(sitter, camera, errors, max(SPLAT_BUDGET - len(hero.splats), 0))
-    sitter = polish(sitter, camera, errors, STEPS_AFTER)
+    sitter = polish(sitter, camera, errors, STEPS_AFTER, moves_coat=True)
     return replace(stand_up(hero, source, sitter), source=source)

@@ -7,7 +7,8 @@ import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array, Mask
-from inkwalk.hero.surfaces.drawing import LUMA, distance_inside, sample
+from inkwalk.hero.surfaces.colours import LUMA
+from inkwalk.hero.surfaces.maps import distance_inside, sample
 from inkwalk.hero.surfaces.outline import Edge, paired_edges
 from inkwalk.splats import Frame, unit
 

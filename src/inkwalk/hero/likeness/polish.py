@@ -12,13 +12,15 @@ from inkwalk.fit.cloud import Cloud
 from inkwalk.fit.nudge import nudge
 from inkwalk.hero.likeness.errors import Errors, tints
 from inkwalk.hero.likeness.sitter import Sitter, pixel_shares
-from inkwalk.hero.surfaces.drawing import sample
+from inkwalk.hero.surfaces.maps import sample
 from inkwalk.splats import Camera, Gaussians
 from inkwalk.splats.drawing import Drawing
 from inkwalk.splats.projection import D_COLOUR
 from inkwalk.splats.triples import column_at, plus, triple_at
 
-RATES = Rates(move=0.42, stretch=0.14, turn=0.2, colour=0, opacity=0, harmonics=0, fading=0)
+RATES = Rates(move=0.42, stretch=0.13, turn=0.18, colour=0, opacity=0, harmonics=0, fading=0)
+OUTLINE_RATES = RATES._replace(move=0.3, stretch=0.1, turn=0.07)
+"""Any faster, and the ink line would be ragged from every other side."""
 RECOLOURING, MOMENTUM = 1.4, 0.5
 """Of a step of colour: the share of the error that it takes up, and of the step before it."""
 FADING = 0.007
@@ -31,10 +33,10 @@ LEAST_FACING = 0.35
 """A change in the picture is laid on the surface as if that were no steeper than this."""
 SIZES = (0.5, 1.3)
 """How far a splat may shrink or grow, before it leaves a gap or shows as a blot."""
-STEPS_BETWEEN_CHECKS = 4
+STEPS_BETWEEN_CHECKS, STEPS_BETWEEN_HOLDS = 2, 4
 
 
-def polish(sitter: Sitter, camera: Camera, errors: Errors, steps: int) -> Sitter:
+def polish(sitter: Sitter, camera: Camera, errors: Errors, steps: int, moves_coat: bool) -> Sitter:
     """`camera` looks along -Z. Splats move only where the picture is still missed."""
     first, splats = sitter.first, sitter.splats[np.arange(len(sitter.splats))]
     cloud = Cloud.fresh(splats)
@@ -47,7 +49,8 @@ def polish(sitter: Sitter, camera: Camera, errors: Errors, steps: int) -> Sitter
     darkest = np.maximum(darkest, first.colours - leeway).clip(0.002)
     lightest = np.minimum.reduce([lightest, first.colours + leeway, sitter.gains])
     strongest_tints = np.maximum(tinted + OVERSHOOT, tints(first.colours))
-    if not sitter.rims.any():
+    in_outline = sitter.rims.any(axis=1)
+    if not in_outline.any():
         # Green that the painter left out of a photograph is grass, seen between ear and cheek.
         strongest_tints[:, 1] = tints(first.colours)[:, 1]
     np.clip(splats.colours, darkest, lightest, out=splats.colours)
@@ -62,8 +65,10 @@ def polish(sitter: Sitter, camera: Camera, errors: Errors, steps: int) -> Sitter
             movable = (sample(errors.excess(drawing.planes, slopes), places) > 0) & sitter.movable
         gradients = drawing.backward(slopes, with_depth=False)
         _recolour(splats.colours, drift, limits, gradients.shown, gradients.rows, shares)
-        nudge(cloud, gradients, movable, RATES, step / steps, camera)
-        if (step + 1) % STEPS_BETWEEN_CHECKS == 0 or step + 1 == steps:
+        nudge(cloud, gradients, movable & in_outline, OUTLINE_RATES, step / steps, camera)
+        if moves_coat:
+            nudge(cloud, gradients, movable & ~in_outline, RATES, step / steps, camera)
+        if (step + 1) % STEPS_BETWEEN_HOLDS == 0 or step + 1 == steps:
             splats.colours[:] -= (tints(splats.colours) - strongest_tints.clip(0)).clip(0)
             _hold_on_surface(splats, first, lengths, sitter.normals)
     return replace(sitter, splats=splats)

@@ -7,6 +7,7 @@ from jaxtyping import Bool, Float, Int
 
 from inkwalk.arrays import Array
 from inkwalk.hero.likeness.leeway import on_drawing, on_photo
+from inkwalk.hero.surfaces.maps import distance_inside, sample
 from inkwalk.rig.clip import Bones, composed, move_points
 from inkwalk.rig.hero import OUTLINE_DEPTH, Hero, Skin
 from inkwalk.rig.skinning import blend_bones, bones_at, move_splats
@@ -20,6 +21,8 @@ from inkwalk.splats.rotations import axes_from, scales_and_quats
 FACE = ("head", "jaw", "left_ear", "right_ear", "left_ear_tip", "right_ear_tip")
 GLIMPSED = 0.015
 """Pixels. A splat that colours fewer is behind others, and would only slow the polishing."""
+RIM = 6
+"""Pixels from the edge, within which all are kept: new strokes take their depth from them."""
 FLATTENED = 0.2
 
 
@@ -90,8 +93,10 @@ def pose_as_drawn(hero: Hero, source: Source) -> InPose:
     posed, rims = move_splats(hero, _studio_bones(hero, source))
     shows = np.flatnonzero(~rims.any(axis=1) | ((rims[:, 2] > -OUTLINE_DEPTH) & (rims[:, 2] < 0)))
     white = replace(posed[shows], colours=np.ones((len(shows), 3), np.float32))
-    shares = pixel_shares(Drawing(white, camera), np.ones(camera.size[::-1]), len(shows))
-    models = shows[shares > GLIMPSED]
+    drawing = Drawing(white, camera)
+    shares = pixel_shares(drawing, np.ones(camera.size[::-1]), len(shows))
+    inwards = sample(distance_inside(drawing.planes[4] < 0.5), camera.project(white.means)[0])
+    models = shows[shares > GLIMPSED * (inwards > RIM)]
     splats = posed[models]
     splats = replace(splats, axes=axes_from(*scales_and_quats(splats.axes)))
     in_world = splats.means @ axes.T

@@ -8,7 +8,9 @@ from scipy import ndimage
 from inkwalk.arrays import Array, Mask, Vector
 from inkwalk.hero.fitting.fitted import Fit
 from inkwalk.hero.surfaces.coat import OTHER_COLOUR, flat_colours
-from inkwalk.hero.surfaces.drawing import LUMA, Drawing, colour_gap, commonest_colour, disc
+from inkwalk.hero.surfaces.colours import LUMA, colour_gap, commonest_colour
+from inkwalk.hero.surfaces.drawing import Drawing
+from inkwalk.hero.surfaces.maps import disc
 from inkwalk.ink.rasters import ramp
 from inkwalk.splats import unit
 

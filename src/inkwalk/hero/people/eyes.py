@@ -5,7 +5,9 @@ import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array
-from inkwalk.hero.surfaces.drawing import LUMA, Drawing, sample
+from inkwalk.hero.surfaces.colours import LUMA
+from inkwalk.hero.surfaces.drawing import Drawing
+from inkwalk.hero.surfaces.maps import sample
 
 STEP = 1 / 40
 """Every length here is in head radii."""

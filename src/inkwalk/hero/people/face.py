@@ -8,9 +8,8 @@ from inkwalk.hero.people.complexion import SMALL_FACE
 from inkwalk.hero.people.head_view import HeadView
 from inkwalk.hero.people.skull import Skull
 from inkwalk.hero.people.skull_fit import PROFILE
-from inkwalk.hero.surfaces.drawing import darkened
+from inkwalk.hero.surfaces.colours import darkened, mix
 from inkwalk.hero.surfaces.features import WHITE, oval, stroke
-from inkwalk.hero.surfaces.mesh import mix
 from inkwalk.ink.rasters import ramp
 
 CLOSEST_EYES = 0.31

@@ -9,8 +9,9 @@ from inkwalk.arrays import Array, Vector
 from inkwalk.hero.bodies.body import Body, Posed
 from inkwalk.hero.figurine import Painted
 from inkwalk.hero.surfaces.coat import OTHER_COLOUR
-from inkwalk.hero.surfaces.drawing import LUMA, Drawing, colour_gap, commonest_colour
-from inkwalk.hero.surfaces.mesh import Topology, contour, mix
+from inkwalk.hero.surfaces.colours import LUMA, colour_gap, commonest_colour, mix
+from inkwalk.hero.surfaces.drawing import Drawing
+from inkwalk.hero.surfaces.mesh import Topology, contour
 from inkwalk.hero.surfaces.surface import MIRROR, Ellipsoids, Surface, grid_points
 from inkwalk.ink.rasters import ramp
 

@@ -9,7 +9,8 @@ from inkwalk.arrays import Array, Mask
 from inkwalk.hero.people.complexion import LEAST_HAIR, LEAST_HAT_ODDS, is_same_hide
 from inkwalk.hero.people.head_view import PLAN, PLAN_STEP, HeadView
 from inkwalk.hero.surfaces.coat import OTHER_COLOUR
-from inkwalk.hero.surfaces.drawing import colour_gap, disc
+from inkwalk.hero.surfaces.colours import colour_gap
+from inkwalk.hero.surfaces.maps import disc
 from inkwalk.ink.rasters import blur, connected_to, grow, ramp
 
 LEAST_HAT = 0.15

@@ -22,7 +22,8 @@ from inkwalk.hero.people.complexion import (
     skin_and_hair,
 )
 from inkwalk.hero.people.eyes import dotted_eyes
-from inkwalk.hero.surfaces.drawing import Drawing, distance_inside, sample
+from inkwalk.hero.surfaces.drawing import Drawing
+from inkwalk.hero.surfaces.maps import distance_inside, sample
 from inkwalk.ink.rasters import blur, ramp
 
 SURE_SECOND_EYE, EARS_BEYOND = 0.55, 0.45

@@ -9,7 +9,7 @@ from inkwalk.arrays import Array, Mask
 from inkwalk.hero.people.head_plan import HeadPlan, opened
 from inkwalk.hero.people.head_view import PLAN, PLAN_STEP, HeadView, on_plan, plan_depth
 from inkwalk.hero.people.skull import Skull
-from inkwalk.hero.surfaces.drawing import distance_inside
+from inkwalk.hero.surfaces.maps import distance_inside
 from inkwalk.hero.surfaces.surface import Ellipsoids
 from inkwalk.ink.rasters import ramp
 

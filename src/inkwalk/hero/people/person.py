@@ -18,7 +18,8 @@ from inkwalk.hero.people.head_view import HeadView
 from inkwalk.hero.people.portrait import paint_head
 from inkwalk.hero.people.tailoring import with_pack, with_sharp_hem, with_sloping_shoulders
 from inkwalk.hero.surfaces.coat import OTHER_COLOUR, vividness
-from inkwalk.hero.surfaces.drawing import LUMA, Drawing, colour_gap, commonest_colour
+from inkwalk.hero.surfaces.colours import LUMA, colour_gap, commonest_colour
+from inkwalk.hero.surfaces.drawing import Drawing
 from inkwalk.hero.surfaces.outline import meet_outline
 from inkwalk.hero.surfaces.paint import paint_body
 from inkwalk.hero.surfaces.regions import region_shares

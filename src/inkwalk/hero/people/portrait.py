@@ -15,8 +15,8 @@ from inkwalk.hero.people.skull import Skull
 from inkwalk.hero.people.skull_fit import PROFILE
 from inkwalk.hero.people.strands import combed, tips
 from inkwalk.hero.surfaces.coat import OTHER_COLOUR, bands, flat_colours
-from inkwalk.hero.surfaces.drawing import colour_gap, distance_inside, nearest_depths, sample
-from inkwalk.hero.surfaces.mesh import mix
+from inkwalk.hero.surfaces.colours import colour_gap, mix
+from inkwalk.hero.surfaces.maps import distance_inside, nearest_depths, sample
 from inkwalk.hero.surfaces.surface import MIRROR
 from inkwalk.ink.rasters import ramp
 from inkwalk.splats import unit

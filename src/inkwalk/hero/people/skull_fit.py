@@ -9,7 +9,7 @@ from inkwalk.arrays import Array, Mask
 from inkwalk.hero.people.head_plan import HeadPlan, opened
 from inkwalk.hero.people.head_view import PLAN, PLAN_STEP, HeadView, on_plan, plan_depth
 from inkwalk.hero.people.skull import HAIR_THICKNESS, LEVELS, NOSE_LENGTH, Skull
-from inkwalk.hero.surfaces.drawing import LUMA
+from inkwalk.hero.surfaces.colours import LUMA
 from inkwalk.ink.rasters import blur, ramp
 
 USUAL_EYES, USUAL_CHIN = -0.2, -1.08

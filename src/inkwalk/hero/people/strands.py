@@ -8,8 +8,7 @@ from inkwalk.arrays import Array, Vector
 from inkwalk.hero.people.head_study import HeadStudy
 from inkwalk.hero.people.head_view import PLAN, PLAN_STEP, plan_depth
 from inkwalk.hero.surfaces.coat import OTHER_COLOUR
-from inkwalk.hero.surfaces.drawing import LUMA, colour_gap
-from inkwalk.hero.surfaces.mesh import mix
+from inkwalk.hero.surfaces.colours import LUMA, colour_gap, mix
 from inkwalk.ink.rasters import ramp
 
 GRAINS = ((150, 1.4, 1.0), (50, 0.9, 0.5))

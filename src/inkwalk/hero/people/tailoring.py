@@ -9,9 +9,9 @@ from inkwalk.arrays import Array, Mask, Vector
 from inkwalk.hero.bodies.body import Posed
 from inkwalk.hero.figurine import Painted
 from inkwalk.hero.fitting.fitted import Fit
-from inkwalk.hero.surfaces.drawing import commonest_colour
+from inkwalk.hero.surfaces.colours import commonest_colour, mix
 from inkwalk.hero.surfaces.features import stroke
-from inkwalk.hero.surfaces.mesh import contour, mix
+from inkwalk.hero.surfaces.mesh import contour
 from inkwalk.hero.surfaces.surface import BodySurface, Surface, grid_points
 from inkwalk.ink.rasters import ramp
 

@@ -8,14 +8,9 @@ from jaxtyping import Float
 from scipy import ndimage
 
 from inkwalk.arrays import Array, Mask, Vector
-from inkwalk.hero.surfaces.drawing import (
-    SAME_COLOUR,
-    Drawing,
-    colour_gap,
-    commonest_colour,
-    disc,
-    distance_inside,
-)
+from inkwalk.hero.surfaces.colours import SAME_COLOUR, colour_gap, commonest_colour
+from inkwalk.hero.surfaces.drawing import Drawing
+from inkwalk.hero.surfaces.maps import disc, distance_inside
 from inkwalk.ink.rasters import ramp
 
 MOST_COLOURS = 4

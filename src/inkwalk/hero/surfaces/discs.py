@@ -38,7 +38,7 @@ def _edge_spreads(points: Points, faces: Array, colours: Points | None) -> Maps:
     """The mean outer product of the edges that leave each point, or of their changes of colour."""
     spreads, counts = np.zeros((len(points), 3, 3)), np.zeros((len(points), 1, 1))
     for face, corner in np.ndindex(faces.shape):
-        start, end = faces[face, corner], faces[face, (corner + 1) % 3]
+        start, end = int(faces[face, corner]), int(faces[face, (corner + 1) % 3])
         edge, weight = plus(triple_at(points, end, 0), triple_at(points, start, 0), -1.0), 1.0
         if colours is not None:
             r, g, b = plus(triple_at(colours, end, 0), triple_at(colours, start, 0), -1.0)

@@ -8,10 +8,11 @@ import numpy as np
 from jaxtyping import Float
 from scipy import ndimage
 
-from inkwalk.arrays import Array, Mask, Rgb, Vector
+from inkwalk.arrays import Array, Mask, Vector
 from inkwalk.hero.fitting.fitted import Fit
+from inkwalk.hero.surfaces.colours import LUMA, darkened, mix
+from inkwalk.hero.surfaces.maps import disc, distance_inside, run_outwards, sample
 from inkwalk.hero.surfaces.medium import is_photo
-from inkwalk.hero.surfaces.mesh import mix
 from inkwalk.ink.rasters import blur, ramp, resize, shrink
 from inkwalk.ink.restore import restore
 
@@ -35,14 +36,11 @@ LIGHT_STROKES = 0.25
 WIDEST_OUTLINE = 7
 DARKEST_INK = 0.22
 """A pale drawing or a photograph still gets an outline no lighter than this."""
-SAME_COLOUR = 0.11
-"""Colours closer than this are shades of one flat colour."""
 SURE_LANDMARK = 0.2
 """Weaker sightings help a fit, but are too vague to paint by."""
 CALM_FACE = 0.65
 FEATURE_REACH = 0.27
 """The radius of an eye or a nose, in head radii."""
-LUMA = np.array([0.3, 0.59, 0.11], np.float32)
 
 
 class Drawing:
@@ -59,12 +57,12 @@ class Drawing:
         self.mask: Mask = self._framed(inside.astype(np.float32), edge=cv2.BORDER_CONSTANT) > 0.5
         if self.photo:
             core = shrink(inside, max(FRINGE / self.zoom, 1))
-            whole = _run_outwards(fit.cutout[..., :3], core if core.any() else inside)
+            whole = run_outwards(fit.cutout[..., :3], core if core.any() else inside)
             soft = self._framed(whole, COLOUR_DETAIL).astype(np.float32) / 255
             self.colours = (soft + SHARPENING * (soft - blur(soft, 1.6))).clip(0, 1)
             self.small = self._framed(whole).astype(np.float32) / 255
         else:
-            whole = _run_outwards(fit.cutout[..., :3], inside)
+            whole = run_outwards(fit.cutout[..., :3], inside)
             crisp = restore(whole, self.zoom * COLOUR_DETAIL).astype(np.float32)
             self.colours = _reinked(self._framed(crisp / 255, COLOUR_DETAIL), self.zoom)
             self.small = self._framed(crisp / 255)
@@ -164,12 +162,6 @@ class Drawing:
         return cv2.copyMakeBorder(scaled, border, border, border, border, edge)
 
 
-def _run_outwards(colours: Rgb, known: Mask) -> Rgb:
-    """Each unknown pixel takes the colour of the nearest known one."""
-    nearest = ndimage.distance_transform_edt(~known, return_distances=False, return_indices=True)
-    return np.asarray(colours[*nearest])
-
-
 def _reinked(
     colours: Float[Array, "height width 3"], zoom: float
 ) -> Float[Array, "height width 3"]:
@@ -188,60 +180,3 @@ def _reinked(
     bold = (black + (high - black) * ramp(level + LIGHT_STROKES * on_dark, 0.25, 0.85)).clip(0)
     gain = 1 + ((bold + 0.03) / (grey + 0.03) - 1) * ramp(contrast, *STROKE_CONTRAST)
     return np.asarray((colours * gain[..., None]).clip(0, 1), np.float32)
-
-
-def sample(image: Array, points: Float[Array, "points _"]) -> Array:
-    """Bilinear values of an image at (column, row) points."""
-    count, width = len(points), 1024  # OpenCV takes no more than 32,767 points in a row.
-    rows = np.zeros((count // width + 1, width, 2), np.float32)
-    rows.reshape(-1, 2)[:count] = points[:, :2]
-    values = cv2.remap(
-        image.astype(np.float32, copy=False),
-        rows[..., 0],
-        rows[..., 1],
-        cv2.INTER_LINEAR,
-        borderMode=cv2.BORDER_REPLICATE,
-    )
-    return values.reshape(-1, *image.shape[2:])[:count]
-
-
-def nearest_depths(
-    points: Float[Array, "points 3"], shape: tuple[int, ...], gap: float
-) -> Float[Array, "height width"]:
-    """How near the front of a cloud is at each pixel, closed over gaps of `gap` pixels."""
-    columns, rows = np.rint(points[:, :2]).astype(int).T
-    within = (columns >= 0) & (columns < shape[1]) & (rows >= 0) & (rows < shape[0])
-    depths = np.full(shape[0] * shape[1], -1e4, np.float32)
-    np.maximum.at(depths, (rows * shape[1] + columns)[within], points[within, 2])
-    closed = cv2.morphologyEx(depths.reshape(shape[:2]), cv2.MORPH_CLOSE, disc(max(gap, 1)))
-    return np.asarray(closed)
-
-
-def commonest_colour(colours: Float[Array, "points 3"], weights: Float[Array, " points"]) -> Vector:
-    """The mode, by mean shift. Unlike a mean, it is not greyed by ink lines."""
-    totals = np.cumsum(weights + 1e-9, dtype=np.float64)
-    drawn = colours[np.searchsorted(totals, np.linspace(0.002, 0.998, 200) * totals[-1])]
-    likeness = np.exp(-((drawn[:, None] - drawn) ** 2).sum(axis=2) / (2 * SAME_COLOUR**2))
-    mode = drawn[likeness.sum(axis=1).argmax()]
-    for _ in range(3):
-        near = np.exp(-((drawn - mode) ** 2).sum(axis=1) / (2 * SAME_COLOUR**2))
-        mode = near @ drawn / near.sum()
-    return np.asarray(mode)
-
-
-def colour_gap(a: Float[Array, "*#points 3"], b: Float[Array, "*#points 3"]) -> Array:
-    difference = a - b
-    return np.asarray(np.sqrt(np.einsum("...c,...c->...", difference, difference)))
-
-
-def darkened(colour: Vector, brightest: float) -> Vector:
-    return np.asarray(colour * min(1.0, brightest / max(float(colour @ LUMA), 1e-6)))
-
-
-def distance_inside(mask: Mask) -> Float[Array, "height width"]:
-    return cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
-
-
-def disc(radius: float) -> Array:
-    side = 2 * round(radius) + 1
-    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side))

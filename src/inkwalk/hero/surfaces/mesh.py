@@ -151,10 +151,3 @@ def contour(
     corners, faces, _, _ = marching_cubes(padded, 0)
     vertices = (corners.astype(np.float64) - 1) * voxel + origin
     return vertices, Topology(faces.astype(np.int64), len(corners))
-
-
-def mix(
-    under: Float[Array, "*#points 3"], over: Float[Array, "*#points 3"], cover: Array
-) -> Float[Array, "*points 3"]:
-    """Colours painted over others, as far as each point's `cover` says."""
-    return np.asarray(under + (over - under) * cover[..., None], np.float32)

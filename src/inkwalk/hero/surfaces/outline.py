@@ -8,7 +8,8 @@ from jaxtyping import Bool, Float, Int
 from scipy.spatial import KDTree
 
 from inkwalk.arrays import Array
-from inkwalk.hero.surfaces.drawing import Drawing, distance_inside, sample
+from inkwalk.hero.surfaces.drawing import Drawing
+from inkwalk.hero.surfaces.maps import distance_inside, sample
 from inkwalk.hero.surfaces.surface import BodySurface
 from inkwalk.rig.clip import Bones
 from inkwalk.splats import unit

@@ -19,14 +19,9 @@ from inkwalk.hero.surfaces.coat import (
     patterned_area,
     vividness,
 )
-from inkwalk.hero.surfaces.drawing import (
-    LUMA,
-    SAME_COLOUR,
-    Drawing,
-    colour_gap,
-    commonest_colour,
-    sample,
-)
+from inkwalk.hero.surfaces.colours import LUMA, SAME_COLOUR, colour_gap, commonest_colour
+from inkwalk.hero.surfaces.drawing import Drawing
+from inkwalk.hero.surfaces.maps import sample
 from inkwalk.hero.surfaces.regions import REGIONS, Region
 from inkwalk.hero.surfaces.seams import with_seams
 from inkwalk.hero.surfaces.sight import Sight, exposed_alike, preferences

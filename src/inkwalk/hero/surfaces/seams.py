@@ -6,8 +6,8 @@ from jaxtyping import Float
 from inkwalk.arrays import Array
 from inkwalk.hero.bodies.body import Posed
 from inkwalk.hero.surfaces.coat import OTHER_COLOUR, Coat
-from inkwalk.hero.surfaces.drawing import LUMA, Drawing, colour_gap
-from inkwalk.hero.surfaces.mesh import mix
+from inkwalk.hero.surfaces.colours import LUMA, colour_gap, mix
+from inkwalk.hero.surfaces.drawing import Drawing
 from inkwalk.hero.surfaces.regions import REGIONS, WAIST_HEIGHT
 from inkwalk.hero.surfaces.surface import BodySurface
 from inkwalk.ink.rasters import ramp

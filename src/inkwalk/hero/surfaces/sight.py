@@ -8,8 +8,9 @@ import numpy as np
 from jaxtyping import Bool, Float
 
 from inkwalk.arrays import Array
-from inkwalk.hero.surfaces.drawing import Drawing, disc, nearest_depths, sample
-from inkwalk.hero.surfaces.mesh import mix
+from inkwalk.hero.surfaces.colours import mix
+from inkwalk.hero.surfaces.drawing import Drawing
+from inkwalk.hero.surfaces.maps import disc, nearest_depths, sample
 from inkwalk.hero.surfaces.outline import places_in_drawing
 from inkwalk.hero.surfaces.regions import REGIONS
 from inkwalk.hero.surfaces.surface import BodySurface

@@ -1,4 +1,4 @@
-"""What two-legged heroes can do. docs/motion.md explains the controls."""
+"""What two-legged heroes can do."""
 
 from inkwalk.motion.biped import acrobatics, gaits, gestures, greetings, handling, postures
 

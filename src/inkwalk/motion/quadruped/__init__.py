@@ -1,4 +1,4 @@
-"""What four-legged heroes can do. docs/motion.md explains the controls."""
+"""What four-legged heroes can do."""
 
 from inkwalk.motion.quadruped import acrobatics, fetching, gaits, habits, postures, tricks, voice
 

@@ -12,7 +12,7 @@ from inkwalk.hero.bodies.body import body_model
 from inkwalk.hero.bodies.breeds import tail_curve
 from inkwalk.hero.dress import animated, as_splats
 from inkwalk.hero.figurine import Figurine, Painted, Tufts
-from inkwalk.hero.surfaces.mesh import mix
+from inkwalk.hero.surfaces.colours import mix
 from inkwalk.hero.surfaces.surface import BEAD_DENSITY, BodySurface, body_surface, bones_between
 from inkwalk.ink.brush import line, paint
 from inkwalk.ink.rasters import ramp

@@ -6,8 +6,8 @@ import numpy as np
 from jaxtyping import Float
 
 from inkwalk.arrays import Array, Vector
+from inkwalk.hero.surfaces.colours import mix
 from inkwalk.hero.surfaces.features import oval, stroke
-from inkwalk.hero.surfaces.mesh import mix
 from inkwalk.hero.surfaces.surface import BodySurface
 from inkwalk.ink.brush import paint
 from inkwalk.ink.rasters import ramp

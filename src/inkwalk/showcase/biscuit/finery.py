@@ -9,7 +9,8 @@ from scipy.spatial.transform import Rotation
 
 from inkwalk.arrays import Array, Vector
 from inkwalk.hero.figurine import Painted
-from inkwalk.hero.surfaces.mesh import contour, mix
+from inkwalk.hero.surfaces.colours import mix
+from inkwalk.hero.surfaces.mesh import contour
 from inkwalk.hero.surfaces.surface import BodySurface, Surface, grid_points
 from inkwalk.ink.brush import blend, paint
 from inkwalk.ink.rasters import ramp
