@@ -5,11 +5,13 @@
 Set INKWALK_SEEDS=FIRST:END to try other seeds than a test's own.
 """
 
+import faulthandler
 import math
 import multiprocessing
 import os
 import re
 import shutil
+import signal
 import socket
 import sys
 import tempfile
@@ -103,6 +105,9 @@ def _worker():
 
 def _start():
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    # Either way of dying says where, on standard error.
+    faulthandler.enable()
+    faulthandler.register(signal.SIGXCPU, chain=True)
     sys.addaudithook(_audit)
 
 

@@ -66,7 +66,8 @@ def load_checkpoint(job: int, path: Path) -> State:
         cloud, proxy = Cloud.fresh(splats, saved["homes"].reshape(len(splats))), None
         cloud.moments[:], cloud.record[:] = saved["moments"], saved["record"]
         if any(part.name in saved for part in fields(Proxy)):
-            proxy = Proxy(*(saved[part.name][()] for part in fields(Proxy)))
+            mesh: list[Any] = [saved[part.name][()] for part in fields(Proxy)]
+            proxy = Proxy(*mesh)
             checked_shell(proxy, cloud.homes, splats)
         share, steps, bound_at = saved["counts"].tolist()
         is_staged = 0 <= bound_at <= share <= 1 and bound_at < 1 and steps >= 0

@@ -1,6 +1,7 @@
 """The parts of a GLB that hero and model files share: joints, skins and triangles."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pygltflib as gl
@@ -12,7 +13,7 @@ from inkwalk.rig.skeleton import Skeleton
 from inkwalk.schema import Model
 from inkwalk.splats.accessors import Packer, read_accessor
 from inkwalk.splats.capture import MAKER
-from inkwalk.splats.gltf_json import check_not_newer, description_of, open_glb
+from inkwalk.splats.gltf_json import check_not_newer, open_glb
 from inkwalk.splats.khr import SPLATTING
 from inkwalk.splats.unreadable import UnreadableError, check_indices
 
@@ -27,9 +28,9 @@ def read_file(path: Path) -> bytes:
         raise InkwalkError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
 
 
-def open_own(path: Path) -> gl.GLTF2:
+def open_own(path: Path, description: dict[str, Any]) -> gl.GLTF2:
     """A hero or a model. Raises one of `DAMAGE` for a damaged one."""
-    check_not_newer(description_of(path), path)
+    check_not_newer(description, path)
     return open_glb(path.read_bytes(), sealed=True)
 
 

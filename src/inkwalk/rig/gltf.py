@@ -96,7 +96,7 @@ def load_hero(path: Path) -> Hero:
         description = description_of(path)
         if description and not own_extras(description):
             raise InkwalkError(f"{path} is not an Inkwalk hero. Choose a GLB that Inkwalk made.")
-        return _unpack_hero(open_own(path))
+        return _unpack_hero(open_own(path, description))
 
 
 def _pack_mesh(packer: Packer, mesh: Mesh) -> gl.Mesh:

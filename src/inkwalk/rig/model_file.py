@@ -90,7 +90,7 @@ def load_model(path: Path) -> Model:
                 f"{path} is not a model. Make one with `inkwalk fit --binding shell`, "
                 "or from splats with `inkwalk animate`."
             )
-        document = glb_parts.open_own(path)
+        document = glb_parts.open_own(path, description)
         return _unpack_model(document, ModelExtras.model_validate(document.extras["inkwalk"]))
 
 

@@ -23,7 +23,7 @@ def render_around(splats: Gaussians, eye: ArrayLike, width: int = 2048) -> Frame
 
     def along(axis: Vector) -> Array:
         index = np.abs(axis).argmax()
-        return rays[index] if axis[index] > 0 else -rays[index]
+        return np.asarray(rays[index] if axis[index] > 0 else -rays[index])
 
     # The six faces go one below another, and each ray looks up its place among them.
     side, frames = width // 3, []
