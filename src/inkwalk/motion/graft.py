@@ -12,13 +12,11 @@ from inkwalk.motion.mapping.tree import Tree
 from inkwalk.motion.notation import ease
 from inkwalk.motion.turns import length
 from inkwalk.rig.clip import Clip, clip_from_bones, frame_bones
+from inkwalk.rig.glb_parts import MOST_JOINTS
 from inkwalk.rig.hero import Hero, Mesh, Skin
 from inkwalk.rig.influences import strongest
 from inkwalk.rig.skeleton import Skeleton
 from inkwalk.schema import BodyKind
-
-MOST_JOINTS = 256
-"""A skin names its joints in bytes."""
 
 BLEND = 0.2
 """Of the bone that a new joint divides: the length over which flesh passes to it."""
