@@ -1,5 +1,7 @@
 """The command line."""
 
+import atexit
+import gc
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -104,6 +106,10 @@ doctor.register(app)
 
 
 def main() -> None:
+    # Imports make a million objects that last. Walking them again and again, and freeing them
+    # at the end, would take a sixth of a short command's time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         sys.exit(app(standalone_mode=False))
     except InkwalkError as error:

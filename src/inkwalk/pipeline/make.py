@@ -61,7 +61,7 @@ def make(
 
     Both count from 0, and whatever is left out is guessed. Where `book` already holds this comic,
     its choices, its other ways in and its endings stay, only what a new choice affects is made
-    again, and `comic` may be None. docs/books.md describes each choice.
+    again, and `comic` may be None. docs/making.md describes each choice.
     """
     services.check(BOOK_STEPS)
     sources = _checked_sources(depth, world, collider, services)

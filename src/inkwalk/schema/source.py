@@ -1,4 +1,4 @@
-"""A story as an author writes it. docs/story.md describes each field. Angles are in degrees."""
+"""A story as an author writes it. docs/authoring.md describes each field. Angles are in degrees."""
 
 from typing import Annotated, Literal
 
