@@ -199,7 +199,7 @@ export class Visit implements Play {
     const { cast, adventure } = this.setting;
     const { size, crossing } = this;
     const { panel } = this.passage;
-    const room = { ...size, width: this.drawer.left ?? size.width };
+    const room = this.drawer.room(size);
     cast.scenery.choose(this.stage, isStill);
     const paints = [
       compose(cast, this.game.star, adventure, { size, room, panel, crossing }),

@@ -40,14 +40,14 @@ export class Painter {
 
   async drawMoving(): Promise<void> {
     const { stage, subject } = this;
-    if (stage.graphics.isGone) await stage.ready();
+    if (stage.graphics.isGone) await stage.recovered();
     if (!this.isSharp) this.sharp = undefined;
     await stage.drawMoving(subject.size(), subject.arrange(false));
   }
 
   async drawStill(): Promise<void> {
     const { stage, subject } = this;
-    if (stage.graphics.isGone) await stage.ready();
+    if (stage.graphics.isGone) await stage.recovered();
     const { picture } = this;
     await stage.drawStill(subject.size(), subject.arrange(true));
     this.sharp = picture;

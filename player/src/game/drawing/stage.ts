@@ -111,9 +111,9 @@ export class Stage {
     return this.drawSorted(canvasSize(size, this.pace.budget.mostPixels), "fine", onShown);
   }
 
-  /** Resolves once there is a context to draw in. It rejects if none is to be had. */
-  ready(): Promise<void> | undefined {
-    if (this.graphics.isGone) this.recovery ??= this.recover();
+  /** For once the context has gone. It resolves with another, or rejects if none is to be had. */
+  recovered(): Promise<void> {
+    this.recovery ??= this.recover();
     return this.recovery;
   }
 

@@ -2,6 +2,7 @@
 import "./game.css";
 import "./motion.css";
 import "./pointers.css";
+import "./pad.css";
 import "./touch.css";
 import type { MouseLock } from "../input/controls";
 import { worded } from "../input/device";

@@ -1,6 +1,7 @@
 /** The inspector inside a world, as a panel that is opened over it. */
 import { button } from "../../ui/dom";
 import { shelfHeroes } from "../../ui/shelf-heroes";
+import type { Size } from "../drawing/lens";
 import type { Stage } from "../drawing/stage";
 import type { Hud } from "../hud/hud";
 import type { Game } from "../story/game";
@@ -18,10 +19,13 @@ export class Drawer {
     private readonly hasShelf: boolean,
   ) {}
 
-  /** Its left edge in the window, while the hero is compared with its picture. */
-  get left(): number | undefined {
-    const { star } = this.game;
-    return star.isComparing ? this.open?.element.offsetLeft : undefined;
+  /** What it leaves free of the window, beside or above it, for the hero and its picture. */
+  room({ width, height }: Size): Size {
+    const element = this.game.star.isComparing ? this.open?.element : undefined;
+    if (!element) return { width, height };
+    const { offsetLeft, offsetTop } = element;
+    const isBeside = offsetLeft * height > offsetTop * width;
+    return isBeside ? { width: offsetLeft, height } : { width, height: offsetTop };
   }
 
   toggle(): true {
