@@ -42,7 +42,7 @@ class PictureCache(Generic[Result]):
         self._slots: OrderedDict[Hashable, _Slot[Result]] = OrderedDict()
 
     def get(self, image: Array, setting: Hashable, compute: Callable[[], Result]) -> Result:
-        key = (image.shape, hashlib.sha256(np.ascontiguousarray(image)).digest(), setting)
+        key = (image.shape, hashlib.sha256(np.ascontiguousarray(image).data).digest(), setting)
         with self._lock:
             slot = self._slots.setdefault(key, _Slot())
             self._slots.move_to_end(key)

@@ -109,7 +109,8 @@ def _encode(image: Rgb, side: int) -> Embedding:
 
 
 def _quartered(grid: Float[Tensor, "rows columns ..."]) -> Float[Tensor, "half half 4 ..."]:
-    return grid.unflatten(1, (-1, 2)).unflatten(0, (-1, 2)).transpose(1, 2).flatten(2, 3)
+    half = len(grid) // 2
+    return grid.reshape(half, 2, half, 2, *grid.shape[2:]).transpose(1, 2).flatten(2, 3)
 
 
 @torch.inference_mode()
