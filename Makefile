@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 PLAYER := src/inkwalk/app/static/index.html
-PLAYER_SOURCES := $(shell find player -path player/node_modules -prune -o -type f ! -name schema.ts -print)
+PLAYER_SOURCES := $(shell find player examples/hero-in-three -path player/node_modules -prune -o -type f ! -name schema.ts -print)
 export PATH := $(BIN):$(PATH)
 
 .PHONY: run install test check chromium
@@ -13,7 +13,8 @@ install: $(PLAYER)
 
 test: check chromium
 	cd player && npm test
-	$(BIN)/pytest
+	@# Idle threads would otherwise spin on the core that the other worker needs.
+	OMP_WAIT_POLICY=passive OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile --durations 40
 
 check: install .venv/dev-installed
 	$(BIN)/ruff check

@@ -17,7 +17,7 @@ from inkwalk.story.props import STOCK_PROPS, build_prop
 from inkwalk.story.revising import revised_script, story_to_toml
 from inkwalk.story.script import StoryError, located, parse_story, read_script
 
-MANUAL = (Path(__file__).parents[1] / "docs" / "story.md").read_text()
+MANUAL = (Path(__file__).parents[1] / "docs" / "authoring.md").read_text()
 EXAMPLE = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
 
 
