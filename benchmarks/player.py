@@ -39,6 +39,7 @@ SMALL_WINDOW = {"width": 720, "height": 480}
 AT_ONCE = 2
 FRAMES = 3
 QUICK_FRAMES = 30
+PACED_FRAME_COUNT = 120
 WARMING_THROWS = (15, 15, 1.5)
 """Seconds after each throw. JavaScript is compiled as it runs; the last throw is measured."""
 
@@ -61,6 +62,17 @@ UNDRAWN_FRAMES = f"""async (count) => {{
     WebGL2RenderingContext.prototype.drawElementsInstanced = () => {{}};
     for (let i = 0; i < count; i++) await {OUR_FRAME};
 }}"""
+# With no drawing at all, frames come at the display's rate, as on a GPU that keeps up.
+PACED_FRAMES = """async (count) => {
+    for (const call of ["drawArrays", "drawElements", "drawElementsInstanced", "clear"]) {
+        WebGL2RenderingContext.prototype[call] = () => {};
+    }
+    for (let i = 0; i < count; i++) {
+        await new Promise(requestAnimationFrame);
+        inkwalk.advance(1 / 60);
+        await inkwalk.drawMoving();
+    }
+}"""
 BARE_PAGE = """<script type="importmap">{"imports": {"three": "./three/build/three.module.js",
 "three/addons/": "./three/examples/jsm/"}}</script><script type="module">
 import * as THREE from "three";
@@ -181,19 +193,23 @@ def report_book_frames(folder: Path) -> None:
             page.keyboard.press("q")
             driver.advance(seconds)
         page.keyboard.press("q")
-        print(f"{folder}: main thread, during fetch: {main_thread_milliseconds(page):.1f} ms")
+        waiting = main_thread_milliseconds(page)
+        paced = main_thread_milliseconds(page, PACED_FRAMES, PACED_FRAME_COUNT)
+    print(f"{folder}: main thread, during fetch: {waiting:.1f} ms; at 60 Hz, {paced:.1f} ms")
 
 
-def main_thread_milliseconds(page: Page) -> float:
+def main_thread_milliseconds(
+    page: Page, frames: str = UNDRAWN_FRAMES, count: int = QUICK_FRAMES
+) -> float:
     """The thread's own CPU time for all its tasks, the sort's included, over many frames."""
     session = page.context.new_cdp_session(page)
     session.send("Performance.enable", {"timeDomain": "threadTicks"})
     totals = []
     for _ in ("to warm up", "to measure"):
-        page.evaluate(UNDRAWN_FRAMES, QUICK_FRAMES)
+        page.evaluate(frames, count)
         metrics = session.send("Performance.getMetrics")["metrics"]
         totals += [each["value"] for each in metrics if each["name"] == "TaskDuration"]
-    return float(1000 * (totals[1] - totals[0]) / QUICK_FRAMES)
+    return float(1000 * (totals[1] - totals[0]) / count)
 
 
 def bare_frames(page: Page, splats: Gaussians, view: dict[str, Any]) -> float:
