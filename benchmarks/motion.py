@@ -11,7 +11,7 @@ import numpy as np
 from inkwalk.hero.bodies.body import body_model
 from inkwalk.hero.surfaces.surface import BEAD_DENSITY, body_surface, bones_between
 from inkwalk.motion.actions import bake_actions
-from inkwalk.motion.capture import open_captures
+from inkwalk.motion.capture_file import open_captures
 from inkwalk.motion.contacts import find_contacts
 from inkwalk.motion.measures import Footfall, Gauge, footfalls
 from inkwalk.motion.turns import Z

@@ -13,7 +13,7 @@ from inkwalk.errors import InkwalkError
 from inkwalk.motion.actions import ACTIONS
 from inkwalk.motion.anatomy import Anatomy
 from inkwalk.motion.baking import bake
-from inkwalk.motion.capture import open_captures
+from inkwalk.motion.capture_file import open_captures
 from inkwalk.motion.measures import Gauge, footfalls
 from inkwalk.motion.retarget import retarget
 from inkwalk.rig.clip import frame_bones, move_points

@@ -7,7 +7,7 @@ from pathlib import Path
 from inkwalk.errors import InkwalkError
 from inkwalk.hero.bind.heroes import import_hero
 from inkwalk.motion.actions import with_actions
-from inkwalk.motion.capture import open_captures
+from inkwalk.motion.capture_file import open_captures
 from inkwalk.motion.retarget import retarget
 from inkwalk.rig.asset_file import open_gltf
 from inkwalk.rig.gltf import load_hero
