@@ -13,12 +13,14 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from benchmarks.characters import rectangular_panel
 from inkwalk.arrays import Array, Rgb
 from inkwalk.comic.scene import study_panel
-from inkwalk.schema import PageReading, Panel
+from inkwalk.schema import PageReading
 from inkwalk.splats import Camera, render
 from inkwalk.world.build import build_world
 from training.layout import inking
+from training.layout.buffers import look
 from training.layout.dice import Dice
 from training.layout.shots import Shot, compose
 from training.layout.stage import FAR, turn
@@ -46,7 +48,7 @@ def shots(first_seed: int) -> Iterator[tuple[int, Shot]]:
 
 
 def inked(shot: Shot, seed: int) -> Truth:
-    seen = inking.look(shot, Dice(seed))
+    seen = look(shot, Dice(seed))
     picture = cv2.GaussianBlur(inking.draw(shot, seen, Dice(seed))[0], (0, 0), 0.6)
     return Truth((picture.clip(0, 1) * 255).astype(np.uint8), seen.depth)
 
@@ -56,7 +58,7 @@ def roomier_side(shot: Shot, seed: int) -> float:
 
     def room(side: float) -> float:
         view = replace(shot.view, axes=turn(side * np.pi / 2))
-        return float(np.median(inking.look(replace(shot, view=view), Dice(seed)).depth))
+        return float(np.median(look(replace(shot, view=view), Dice(seed)).depth))
 
     return max((1.0, -1.0), key=room)
 
@@ -71,8 +73,7 @@ def score(shot: Shot, seed: int) -> tuple[tuple[float, ...], list[Rgb]]:
     """The figures of `COLUMNS`, and pictures."""
     truth = inked(shot, seed)
     height, width = truth.depth.shape
-    corners = [(0, 0), (width, 0), (width, height), (0, height)]
-    panel = Panel(box=(0, 0, width, height), polygon=corners)
+    panel = rectangular_panel((0, 0, width, height))
     reading = PageReading(size=(width, height), direction="ltr", panels=[panel])
     world = build_world(study_panel(truth.image, reading, 0, None))
     camera = Camera.of_panel(world.place.camera)

@@ -10,6 +10,7 @@ from inkwalk.vision.classes import CLASSES
 from inkwalk.vision.dino import patch_features
 from inkwalk.vision.layout_head import BOX_FLOOR, KINDS, SUBPATCHES
 from training.layout import inking, lettering
+from training.layout.buffers import OBJECTS, look
 from training.layout.dice import BLACK, Dice
 from training.layout.shots import EVERYDAY, TRICKY, Shot, compose
 from training.layout.stage import Material
@@ -34,9 +35,9 @@ class Drawing:
 def drawing(seed: int, subjects: tuple[str, ...] = ()) -> Drawing:
     dice = Dice(seed)
     shot = compose(dice, subjects or (EVERYDAY if seed < EVERYDAY_SCENES else TRICKY))
-    seen = inking.look(shot, dice)
+    seen = look(shot, dice)
     picture, paper = inking.draw(shot, seen, dice)
-    label, owner = seen.label.copy(), seen.owner * np.isin(seen.label, inking.OBJECTS)
+    label, owner = seen.label.copy(), seen.owner * np.isin(seen.label, OBJECTS)
     sticks = cv2.dilate(
         (owner * (seen.material == Material.STICK)).astype(np.uint16), np.ones((STICK_WIDTH,) * 2)
     )
