@@ -1,6 +1,6 @@
 """Binds splats sampled from each rig, then turned, scaled and shifted at random, to that rig.
 
-    python benchmarks/bind.py RIGS_FOLDER [--trials N] [--splats N] [--unlike SHARE] [--keep DIR]
+    python -m benchmarks.bind RIGS_FOLDER [--trials N] [--splats N] [--unlike SHARE] [--keep DIR]
 
 Prints how far the posed splats are from the true posed surface, as a share of the body's length.
 The truth is `plain_gltf`'s skinning of the original file. A rig without clips is given one.
@@ -14,11 +14,11 @@ from pathlib import Path
 import numpy as np
 import pygltflib as gl
 import trimesh
-from plain_gltf import PlainGltf
 from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
 import inkwalk
+from benchmarks.plain_gltf import PlainGltf
 from inkwalk.hero.bind.standing import stand_up
 from inkwalk.rig.asset import Asset, load_asset
 from inkwalk.rig.gltf import load_hero

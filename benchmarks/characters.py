@@ -13,26 +13,22 @@ import numpy as np
 from inkwalk.book.store import load_book
 from inkwalk.comic.characters import find_cast
 from inkwalk.comic.load import load_page
-from inkwalk.comic.masks import box_overlap
-from inkwalk.schema import Character, Panel
+from inkwalk.comic.masks import box_overlap, corners_of_box, outline_of_box
+from inkwalk.schema import Box, Character, Panel
 
 MATCH = 0.5  # Intersection over union at which a box counts as found.
 
 
-def corners(box: list[int]) -> tuple[int, int, int, int]:
-    x, y, width, height = box
-    return x, y, x + width, y + height
-
-
-def rectangular_panel(box: list[int]) -> Panel:
-    left, top, right, bottom = corners(box)
-    return Panel(box=box, polygon=[(left, top), (right, top), (right, bottom), (left, bottom)])
+def rectangular_panel(box: Box) -> Panel:
+    return Panel(box=box, polygon=outline_of_box(box))
 
 
 def boxes_held(character: Character, labelled: list[dict]) -> np.ndarray:
     """Whether each labelled box is one of the character's appearances."""
-    found = [corners(one.box) for one in character.appearances]
-    return np.array([box_overlap(corners(one["box"]), found).max() >= MATCH for one in labelled])
+    found = [corners_of_box(one.box) for one in character.appearances]
+    return np.array(
+        [box_overlap(corners_of_box(one["box"]), found).max() >= MATCH for one in labelled]
+    )
 
 
 def score_page(folder: Path, labels: dict, books: Path | None) -> dict[str, float]:

@@ -26,6 +26,7 @@ from scipy.optimize import linear_sum_assignment
 from inkwalk.arrays import Rgb
 from inkwalk.comic.files import open_comic
 from inkwalk.comic.load import load_page
+from inkwalk.comic.masks import box_overlap, corners_of_box
 from inkwalk.comic.panels import find_panels
 from inkwalk.pipeline.read import read
 from inkwalk.schema import Box, Direction
@@ -52,10 +53,7 @@ Finder = Callable[[Case], tuple[list[Box], Direction]]
 
 
 def iou(a: Box, b: Box) -> float:
-    width = min(a[0] + a[2], b[0] + b[2]) - max(a[0], b[0])
-    height = min(a[1] + a[3], b[1] + b[3]) - max(a[1], b[1])
-    shared = max(width, 0) * max(height, 0)
-    return shared / (a[2] * a[3] + b[2] * b[3] - shared)
+    return float(box_overlap(corners_of_box(a), corners_of_box(b)))
 
 
 def match(found: list[Box], truth: list[Box]) -> list[tuple[int, int]]:

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from sample_page import CHILD_BOXES, DOG_BOXES, PAGE_SIZE, PANEL_BOXES, draw_sample_page
 
-from benchmarks.characters import corners, rectangular_panel
+from benchmarks.characters import rectangular_panel
 from inkwalk.comic.characters import character_at, find_cast, find_cast_again
 from inkwalk.comic.cutout import cut_out
-from inkwalk.comic.masks import box_overlap, corners_of
+from inkwalk.comic.masks import box_overlap, corners_of, corners_of_box
 from inkwalk.comic.roster import remove_character, remove_figure
 from inkwalk.comic.scene import study_panel
 from inkwalk.errors import InkwalkError
@@ -28,7 +28,7 @@ def read(page, boxes):
 
 
 def matches(box, truth):
-    return box_overlap(corners(box), corners(truth)) > 0.7
+    return box_overlap(corners_of_box(box), corners_of_box(truth)) > 0.7
 
 
 def middle(box):
@@ -62,8 +62,8 @@ def test_the_scene_separates_hero_child_balloon_ground_and_sky(page, reading):
     child = max((one.mask for one in scene.cutouts if one.kind == "person"), key=np.sum)
     assert scene.image.shape == (height, width, 3)
     assert scene.kind == "outdoors"
-    assert box_overlap(corners_of(scene.hero.mask) + origin, corners(DOG_BOXES[0])) > 0.8
-    assert box_overlap(corners_of(child) + origin, corners(CHILD_BOXES[0])) > 0.8
+    assert box_overlap(corners_of(scene.hero.mask) + origin, corners_of_box(DOG_BOXES[0])) > 0.8
+    assert box_overlap(corners_of(child) + origin, corners_of_box(CHILD_BOXES[0])) > 0.8
     assert any(one.kind == "balloon" for one in scene.cutouts)
     assert sum(one.mask.astype(int) for one in [scene.hero, *scene.cutouts]).max() == 1
     assert scene.classes["ground"][-25:-10].mean() > 0.6

@@ -37,7 +37,11 @@ def box_of(mask: Mask) -> Box:
 
 
 def corners_of(mask: Mask) -> Corners:
-    x, y, width, height = box_of(mask)
+    return corners_of_box(box_of(mask))
+
+
+def corners_of_box(box: Box) -> Corners:
+    x, y, width, height = box
     return x, y, x + width, y + height
 
 

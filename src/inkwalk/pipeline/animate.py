@@ -16,8 +16,8 @@ from inkwalk.motion.waves import Waves, bake_waves
 from inkwalk.pipeline.figures import model_output, open_figure
 from inkwalk.pipeline.framing import bulk_of
 from inkwalk.pipeline.proxied import as_model
-from inkwalk.rig.chain import MOST_BONES, Chain, centre_chain, is_upright, weigh_chain
-from inkwalk.rig.glb_parts import read_file
+from inkwalk.rig.chain import Chain, centre_chain, is_upright, weigh_chain
+from inkwalk.rig.glb_parts import MOST_JOINTS, read_file
 from inkwalk.rig.gltf import encode_hero
 from inkwalk.rig.hero import Hero
 from inkwalk.rig.model import Model, Rig
@@ -80,8 +80,8 @@ def animate(
     if not action.strip():
         raise InkwalkError("The action needs a name, such as wiggle.")
     chain = None if joints is None else _given_chain(joints, bones)
-    if bones is not None and not 1 <= bones <= MOST_BONES:
-        raise InkwalkError(f"A chain has from 1 to {MOST_BONES} bones, not {bones}.")
+    if bones is not None and not 1 <= bones <= MOST_JOINTS:
+        raise InkwalkError(f"A chain has from 1 to {MOST_JOINTS} bones, not {bones}.")
     figure = open_figure(Path(source), axes)
     if isinstance(figure, Hero):
         raise InkwalkError(f"{source} is a hero, with its own bones. Leave out a chain's options.")
@@ -117,8 +117,8 @@ def _acting(source: Path, mocap: Path | None) -> Hero | None:
 
 def _given_chain(joints: ArrayLike, bones: int | None) -> Chain:
     points = np.asarray(joints, np.float64)
-    if points.shape[1:] != (3,) or not 2 <= len(points) <= MOST_BONES + 1:
-        raise InkwalkError(f"Give from 2 to {MOST_BONES + 1} joints as X,Y,Z, from root to tip.")
+    if points.shape[1:] != (3,) or not 2 <= len(points) <= MOST_JOINTS + 1:
+        raise InkwalkError(f"Give from 2 to {MOST_JOINTS + 1} joints as X,Y,Z, from root to tip.")
     if not np.isfinite(points).all() or not np.diff(points, axis=0).any(axis=1).all():
         raise InkwalkError("Each joint must be a finite point, apart from the one before it.")
     if bones not in (None, len(points) - 1):

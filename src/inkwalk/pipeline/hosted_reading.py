@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 
 from inkwalk.arrays import Rgb
-from inkwalk.comic.masks import box_overlap
+from inkwalk.comic.masks import box_overlap, corners_of_box
 from inkwalk.comic.order import reading_order
 from inkwalk.comic.panels import find_panels
 from inkwalk.comic.roster import drop_absent
 from inkwalk.comic.words import describe_page
 from inkwalk.pipeline.choices import best_panel
 from inkwalk.pipeline.progress import Reporter
-from inkwalk.schema import Box, Direction, PageReading
+from inkwalk.schema import Direction, PageReading
 from inkwalk.services import Link
 
 SAME_PANEL = 0.8
@@ -34,8 +34,8 @@ class HostedReader:
             self._pages -= 1
             drop_absent(reading)
             _take_frames(page, reading)
-            if direction not in (None, reading.direction):
-                _reorder(reading, direction or reading.direction)
+            if direction and direction != reading.direction:
+                _reorder(reading, direction)
             reporter.reading = reading
         return reading
 
@@ -51,8 +51,9 @@ class HostedReader:
 def _take_frames(page: Rgb, reading: PageReading) -> None:
     """A box is a few pixels out, and says nothing of a slanted gutter."""
     frames, _ = find_panels(page, reading.direction)
+    corners = np.array([corners_of_box(frame.box) for frame in frames])
     for panel in reading.panels:
-        overlaps = box_overlap(np.array([_corners(one.box) for one in frames]), _corners(panel.box))
+        overlaps = box_overlap(corners, corners_of_box(panel.box))
         if overlaps.max() >= SAME_PANEL:
             frame = frames[int(overlaps.argmax())]
             panel.box, panel.polygon = frame.box, frame.polygon
@@ -67,7 +68,3 @@ def _reorder(reading: PageReading, direction: Direction) -> None:
         for part in parts:
             part.panel = order.index(part.panel)
         parts.sort(key=lambda part: part.panel)
-
-
-def _corners(box: Box) -> tuple[int, int, int, int]:
-    return box[0], box[1], box[0] + box[2], box[1] + box[3]

@@ -16,8 +16,6 @@ from inkwalk.rig.skeleton import Skeleton
 from inkwalk.rig.skinning import quantise_skin
 from inkwalk.rig.triangles import spread_points
 
-MOST_BONES = 256
-"""A file names a joint in one byte."""
 SURFACE_POINTS = 20_000
 SCENE = 3.0
 """A proxy this many times the size of its subject is mostly surroundings."""

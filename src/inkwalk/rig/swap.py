@@ -9,6 +9,7 @@ from inkwalk.arrays import Array
 from inkwalk.errors import InkwalkError
 from inkwalk.rig.attach import rehome_strays
 from inkwalk.rig.deform import triangle_frames, turn_colours
+from inkwalk.rig.influences import weight_matrix
 from inkwalk.rig.layout import locate
 from inkwalk.rig.model import PROXY_WEIGHT, Model, Rig
 from inkwalk.rig.shell import Proxy, Shell
@@ -68,8 +69,7 @@ def swap_proxy(
 
     rig = model.rig
     if rig is not None:
-        weights = np.zeros((len(old.vertices), len(rig.skeleton.names)), np.float32)
-        np.add.at(weights, (np.arange(len(weights))[:, None], rig.skin.joints), rig.skin.shares)
+        weights = weight_matrix(rig.skin, len(rig.skeleton.names)).toarray()
         rig = replace(rig, skin=quantise_skin(at_vertices(on_old(weights)), PROXY_WEIGHT))
         rig = _move_joints(rig, on_old(old.vertices), new.vertices[new.faces.ravel()], growth)
     shell = _rehome(rehome_strays(model.shell), new, old_frames, new_frames)

@@ -40,10 +40,11 @@ class Session:
             handle_file(path) if one.get("component") == "Image" else _value(one, given)
             for one in self.endpoints[endpoint]["parameters"]
         ]
-        job, deadline = self._client.submit(*arguments, api_name=endpoint), time.monotonic()
+        job = self._client.submit(*arguments, api_name=endpoint)
+        deadline = time.monotonic() + LONGEST_CALL
         while not wait([job.future], HEED_EVERY).done:
             self._link.pause(0)
-            if time.monotonic() > deadline + LONGEST_CALL:
+            if time.monotonic() > deadline:
                 raise self._link.error("timeout", "the job is still not done")
         try:
             return list(_files(job.result()))
@@ -120,9 +121,8 @@ class _Bounded(httpx.SyncByteStream):
         except (ServiceError, httpx.TransportError) as error:
             if not self._ends_quietly:
                 raise
-            is_ours = isinstance(error, ServiceError)
             fence.trouble = (
-                cast(ServiceError, error) if is_ours else fence.link.error(*diagnose(error))
+                error if isinstance(error, ServiceError) else fence.link.error(*diagnose(error))
             )
 
     def close(self) -> None:
