@@ -1,6 +1,6 @@
 import { defineConfig } from "vite";
-import { site } from "./build/site";
-import { wasmApart } from "./build/wasm-apart";
+import { site } from "./build/site.ts";
+import { wasmApart } from "./build/wasm-apart.ts";
 
 export default defineConfig({
   base: "./",

@@ -103,11 +103,24 @@ def test_the_command_ends_with_a_summary(library, command):
     assert command(root / "tale.cbz", "-o", root / "books" / "tale", "--page", "1,3-")[0] == 0
 
 
+def test_a_folder_of_comics_is_a_list_and_a_book_is_no_comic(library, command, tmp_path):
+    root, _ = library
+    books = shutil.copytree(root / "books", tmp_path / "books")
+    (tmp_path / "scans/old").mkdir(parents=True)
+    shutil.copy(root / "tale.cbz", tmp_path / "scans/old")
+    status, out, _ = command(tmp_path / "scans", "-o", books, "--page", "1")
+    assert (status, out.split(", in ")[0]) == (0, "0 made, 1 skipped as done, 0 failed")
+    for book in (books / "tale", *inkwalk.export(books / "tale", tmp_path / "tale.inkwalk")):
+        assert "a book already" in command(book, "-o", tmp_path / "new")[2]
+
+
 def test_a_new_choice_reaches_pages_that_were_done(library, tmp_path):
     root, _ = library
     folder = shutil.copytree(root / "books" / "tale", tmp_path / "tale")
     worlds = {way.world.splats for way in inkwalk.load_book(folder).adventures}
-    inkwalk.make_all(root / "tale.cbz", folder, pages=[0, 2], names={"hero": "Pickle"})
+    for status in ("made", "skipped"):
+        done = inkwalk.make_all(root / "tale.cbz", folder, pages=[0, 2], names={"hero": "Pickle"})
+        assert [one.status for one in done] == [status, status]
     ways = inkwalk.load_book(folder).adventures
     assert [way.premise.names["hero"] for way in ways] == ["Pickle", "Pickle"]
     assert {way.world.splats for way in ways} == worlds
@@ -138,6 +151,7 @@ def test_pages_as_people_type_them(text, numbers):
         ("--page 5-2", "counts from 1"),
         ("--page some", "counts from 1"),
         ("--page all --hero-at 1,2", "--hero-at is for one page"),
+        ("--page all --plot heist", "no plot"),
         ("--ray local", "HOST:PORT"),
     ],
 )

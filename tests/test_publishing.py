@@ -196,3 +196,32 @@ def test_any_page_has_a_small_glimpse_and_a_long_strip_stays_readable(tmp_path):
     suffix, content = slimming.web_picture(Image.new("RGB", (400, 20_000)))
     (strip := tmp_path / f"strip{suffix}").write_bytes(content)
     assert Image.open(strip).size == (400, 20_000)
+
+
+def test_every_edited_story_and_a_typed_title_reach_what_is_shared(book, tmp_path):
+    folder = shutil.copytree(book, tmp_path / "book")
+    opened, draft = load_book(folder), Draft(folder)
+    [other] = opened.other_adventures
+    script = (folder / other.story).read_text()
+    other.story = draft.add("story", ".toml", script.encode() + b"\n")
+    draft.commit(opened)
+    (folder / other.story).write_text(re.sub("title = .*", 'title = "Retold"', script, count=1))
+    (folder / "book.json").touch()
+    [packed] = inkwalk.export(folder, tmp_path / "a.inkwalk", title=" Pip\tat  home")
+    assert load_book(packed).other_adventures[0].graph.title == "Retold"
+    assert [load_book(one).title for one in (folder, packed)] == ["Pip at home"] * 2
+
+
+def test_a_page_of_another_size_is_refused_wherever_it_is(book, tmp_path):
+    folder = shutil.copytree(book, tmp_path / "book")
+    Image.new("RGB", (70, 70)).save(folder / load_book(folder).pages[1].file)
+    with pytest.raises(InkwalkError, match="not the page that was read"):
+        inkwalk.publish(folder, tmp_path / "site")
+
+
+def test_a_new_clone_takes_a_site(tmp_path):
+    (tmp_path / ".git").mkdir()
+    (tmp_path / "CNAME").write_text("comic.example")
+    with drafting_site(tmp_path) as draft:
+        draft.commit(SIGNATURE.decode())
+    assert {"CNAME", ".git", "index.html"} < {path.name for path in tmp_path.iterdir()}

@@ -1,5 +1,7 @@
 """The shelf's queue and its wastebasket."""
 
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -7,6 +9,8 @@ import pytest
 from api_client import client_of, empty_the_wastebasket, encoded, settled, snapshot
 from kept import BOOK, HERO_ID, contents, kept_shelf, whole
 from PIL import Image
+
+from inkwalk.app.jobs import MOST_DEATHS
 
 
 def page(number):
@@ -65,6 +69,26 @@ def test_eight_uploads_queue_one_is_cancelled_and_a_later_server_takes_on_the_re
     assert len(settled(second, "book")["book"]["endings"]) == 2
     assert second.get(f"/api/books/{cancelled}").json()["job"] is None
     assert not list(shelf.glob(".*"))
+
+
+DIES = """
+import os, sys, time
+from pathlib import Path
+from inkwalk.app import jobs, shelf
+jobs.Making.run = lambda *_: os._exit(9)
+jobs.Jobs(shelf.Shelf(Path(sys.argv[1]), []))
+time.sleep(60)
+"""
+
+
+def test_a_job_that_kills_the_server_is_given_up(client, shelf):
+    gate, book = hold_up(client), upload(client, 1)
+    client.post(f"/api/books/{book}/make", json={})
+    threading.Timer(0.3, gate.set).start()
+    client.app.state.jobs.close()
+    for _ in range(MOST_DEATHS):
+        assert subprocess.run([sys.executable, "-c", DIES, shelf]).returncode == 9
+    assert "lack of memory" in settled(client_of(shelf), book)["job"]["error"]
 
 
 def test_what_is_removed_is_put_back_as_it_was_even_after_a_restart(client, shelf):

@@ -7,7 +7,7 @@ import { appendFileSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build, type InlineConfig, type Plugin } from "vite";
-import { wasmApart } from "./wasm-apart";
+import { wasmApart } from "./wasm-apart.ts";
 
 const FOLDER = "player";
 const LICENCES = "licences.txt";

@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 
 import inkwalk
 from inkwalk.app.cli import app
+from inkwalk.rig.gltf import load_hero
 from inkwalk.showcase import shipped_books
 
 # The page's own loop is run a frame at a time, as software GL cannot keep up with it.
@@ -144,3 +145,15 @@ def test_an_edited_page_is_kept_and_what_is_no_hero_is_refused(tmp_path):
     with pytest.raises(inkwalk.InkwalkError):
         inkwalk.embed(page, tmp_path / "other")
     assert not (tmp_path / "other").exists()
+
+
+def test_no_picture_goes_with_the_hero_and_no_other_hero_is_replaced(sample_book, tmp_path):
+    [packed] = inkwalk.export(sample_book, tmp_path / "book.inkwalk")
+    copy = inkwalk.embed(packed, tmp_path / "page").with_name("hero.glb")
+    assert load_hero(next(sample_book.glob("hero-*.glb"))).cutout is not None
+    assert load_hero(copy).cutout is None
+    before = copy.read_bytes()
+    inkwalk.embed(sample_book, copy.parent)
+    with pytest.raises(inkwalk.InkwalkError, match="another hero"):
+        inkwalk.embed("Storm Night", copy.parent)
+    assert copy.read_bytes() == before

@@ -29,6 +29,11 @@ HERO = "heroes/"
 """Starts the key of a hero's job. A book's key is its id, which has no slash."""
 POLL_SECONDS = 0.4
 EDIT_PATIENCE = 2  # Seconds. Every other request to change something waits meanwhile.
+MOST_DEATHS = 3
+DEADLY = (
+    f"Inkwalk stopped {MOST_DEATHS} times while it was doing this, perhaps for lack of memory."
+    " Close other programs and try again."
+)
 TRIPPED = {
     "make": "Inkwalk tripped over this page. Try another panel; the terminal has details.",
     "redraw": "Inkwalk tripped over this ending. Try drawing it again; the terminal has details.",
@@ -41,13 +46,14 @@ class Jobs:
     def __init__(self, shelf: Shelf) -> None:
         self._shelf, self.switchboard = shelf, Switchboard()
         self._benches: defaultdict[str, Bench] = defaultdict(Bench)
-        self._lock = threading.RLock()
+        self._lock, self._is_closing = threading.RLock(), False
         self._tickets, self._worker = Tickets(shelf.root), Worker()
         self.resume()
 
     def close(self) -> None:
         """Stops at the end of the running step: PyTorch aborts if it is cut off in one."""
         with self._lock:
+            self._is_closing = True
             for bench in list(self._benches.values()):
                 bench.dismiss()
         self._worker.stop()
@@ -186,13 +192,17 @@ class Jobs:
         with self._lock:
             if bench.job is not job:
                 return
+            self._tickets.keep(ticket.model_copy(update={"deaths": ticket.deaths + 1}))
             job.state = "running"
         try:
+            if ticket.deaths >= MOST_DEATHS:
+                raise InkwalkError(DEADLY)
             self.switchboard.run(
                 ticket.key, partial(self._work, ticket, bench), lambda: bench.job is job
             )
         except CancelledError:
-            pass
+            if self._is_closing:
+                self._tickets.pardon(ticket.key)
         except InkwalkError as error:
             problem = str(error)
         except OSError as error:

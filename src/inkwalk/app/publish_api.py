@@ -23,6 +23,7 @@ def publish(
     book: str | PathLike[str],
     site: str | PathLike[str],
     *,
+    title: str | None = None,
     credits: str | None = None,
     address: str = "",
     on_pages: Callable[[list[ListedPage]], None] = lambda _: None,
@@ -30,8 +31,8 @@ def publish(
 ) -> Path:
     """Writes a book as a static website in the folder `site`, and returns its `index.html`.
 
-    `book` is a folder, a one-file book, or the title of one on the shelf. `credits` are kept in it.
-    `address` is where the site will be; other sites need it to show a picture with a link.
+    `book` is a folder, a one-file book, or the title of one on the shelf. It keeps `title` and
+    `credits`. `address` is where the site will be, which others need to show a picture with a link.
     `on_pages` is first given the original pages that will be included, and may raise to stop.
     """
     site, source = Path(site), find_book(book)
@@ -42,7 +43,7 @@ def publish(
     if address and not address.endswith(("/", INDEX)):
         address += "/"
     files_to_replace(site)
-    with readied(source, credits) as (folder, opened):
+    with readied(source, credits, title) as (folder, opened):
         on_pages(listed_pages(opened))
         from inkwalk.pipeline.sharing.site import write_site
 
@@ -56,6 +57,7 @@ def export(
     *,
     ending: str | int | None = None,
     comic: str | PathLike[str] | None = None,
+    title: str | None = None,
     credits: str | None = None,
     overwrite: bool = False,
 ) -> list[Path]:
@@ -77,7 +79,7 @@ def export(
             "Only a .pdf or a .cbz takes the comic's other pages; leave out --comic."
         )
     _check_free(output, overwrite)
-    with readied(source, credits) as (folder, opened):
+    with readied(source, credits, title) as (folder, opened):
         if suffix == SUFFIX:
             return _write({output: partial(pack_book, folder)}, overwrite)
         choice = None if ending is None else str(ending)

@@ -9,11 +9,11 @@ from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from inkwalk.book.index import INDEX
 from inkwalk.book.packed import copy_book, is_packed
 from inkwalk.book.store import Draft, changing, is_as_written, load_book, load_whole
 from inkwalk.errors import InkwalkError
 from inkwalk.schema import Book
+from inkwalk.schema.book import MAX_TITLE
 from inkwalk.schema.site import MAX_CREDITS
 from inkwalk.showcase import shipped_books
 
@@ -40,41 +40,45 @@ def find_book(book: str | PathLike[str]) -> Path:
 
 
 @contextmanager
-def readied(source: Path, credits: str | None) -> Iterator[tuple[Path, Book]]:
-    """The book with these credits, and with its story as its author last saved it.
+def readied(source: Path, credits: str | None, title: str | None) -> Iterator[tuple[Path, Book]]:
+    """The book with these credits and this title, and with its stories as they were last saved.
 
     A book that must not or cannot be written to is copied for as long as the block lasts.
     """
-    credits = None if credits is None else _plain(credits)
+    typed = {} if credits is None else {"credits": _plain(credits, "credits", MAX_CREDITS)}
+    if title := " ".join(_plain(title or "", "title", MAX_TITLE).split()):
+        typed["title"] = title
     is_shipped = source.resolve() in [folder.resolve() for folder in shipped_books()]
     is_fixed = is_shipped or not os.access(source, os.W_OK)
     with TemporaryDirectory(prefix="inkwalk-") as scratch:
-        folder = source
-        if is_packed(source) or (is_fixed and credits is not None):
+        folder, book = source, load_book(source)
+        edited = [] if is_packed(source) else _edited_ways(source, book)
+        if is_packed(source) or (is_fixed and (typed or edited)):
             copy_book(source, folder := Path(scratch))
         book = load_whole(folder)
-        if not is_fixed and _is_story_newer(folder, book):
+        for index in edited:
             from inkwalk.pipeline.story_files import retell
 
-            book = retell(folder)
-        if credits not in (None, book.credits):
+            book = retell(folder, index=index)
+        if any(getattr(book, field) != text for field, text in typed.items()):
             with changing(folder):
-                credited = load_book(folder).model_copy(update={"credits": credits})
-                book = Draft(folder).commit(credited)
+                book = Draft(folder).commit(load_book(folder).model_copy(update=typed))
         yield folder, book
 
 
-def _is_story_newer(folder: Path, book: Book) -> bool:
-    story = folder / book.adventure.story
-    is_edited = story.is_file() and not is_as_written(folder, book, story.name)
-    return is_edited and story.stat().st_mtime > (folder / INDEX).stat().st_mtime
+def _edited_ways(folder: Path, book: Book) -> list[int]:
+    return [
+        index
+        for index, way in enumerate(book.adventures)
+        if (folder / way.story).is_file() and not is_as_written(folder, book, way.story)
+    ]
 
 
-def _plain(credits: str) -> str:
+def _plain(text: str, what: str, longest: int) -> str:
     """Without control characters, which XML cannot hold."""
-    if len(credits) > MAX_CREDITS:
-        raise InkwalkError(f"The credits are over {MAX_CREDITS} characters long; shorten them.")
-    lines = credits.expandtabs(1).strip().splitlines()
+    if len(text) > longest:
+        raise InkwalkError(f"Shorten the {what} to {longest} characters.")
+    lines = text.expandtabs(1).strip().splitlines()
     return "\n".join(
         "".join(letter for letter in line if unicodedata.category(letter) not in ("Cc", "Cs"))
         for line in lines

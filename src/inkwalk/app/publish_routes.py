@@ -41,18 +41,20 @@ def share(
     """A site, or several pictures, come as a zip."""
     book = _book(shelf, book_id)
     credits = None if request.credits == book.credits else request.credits
-    stem = Path(file_name(f"{book.title}.zip")).stem
+    title = None if request.title in ("", book.title) else request.title
+    stem = Path(file_name(f"{title or book.title}.zip")).stem
 
     def write(scratch: Path) -> Path:
-        folder = shelf.folder(book_id) if credits is None else shelf.own_folder(book_id)
+        folder = shelf.folder(book_id) if credits is title is None else shelf.own_folder(book_id)
         if kind == "site":
-            publish(folder, scratch / stem, credits=credits)
+            publish(folder, scratch / stem, title=title, credits=credits)
             return _zipped(scratch / stem)
         files = export(
             folder,
             scratch / stem / f"{stem}.{kind}",
             ending=None if kind == "inkwalk" else request.ending,
             comic=shelf.source(book_id) if kind in ("pdf", "cbz") else None,
+            title=title,
             credits=credits,
         )
         return files[0] if len(files) == 1 else _zipped(scratch / stem)

@@ -24,6 +24,8 @@ class Ticket(Model):
     endings: int = 0
     """How many the book had before a redraw, which shows whether that got as far as saving."""
     is_resumed: bool = False
+    deaths: int = 0
+    """How many servers have died while it ran. A running job counts its own in advance."""
 
 
 class Tickets:
@@ -38,6 +40,12 @@ class Tickets:
         """In place of any other for its key. Without room for it, the job still gets its try."""
         with self._lock, suppress(InkwalkError, OSError):
             disk.write_whole(self._path_for(ticket.key), ticket.model_dump_json().encode())
+
+    def pardon(self, key: str) -> None:
+        """Its server was stopped in good order."""
+        with suppress(KeyError, OSError):
+            ticket = Ticket.model_validate_json(self._paths[key].read_bytes())
+            self.keep(ticket.model_copy(update={"deaths": 0}))
 
     def drop(self, key: str) -> None:
         with self._lock:

@@ -1,6 +1,7 @@
 """Checks a book's files against its index."""
 
 import stat
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -25,9 +26,9 @@ def check_links(folder: Path, book: Book) -> None:
                 raise pointing_outside(folder, name)
 
 
-def check_pages(folder: Path, book: Book) -> None:
-    """The pages that would be redrawn must have the size that their readings were made for."""
-    for index in {book.adventure.page, *book.adventure.ending_pages}:
+def check_pages(folder: Path, book: Book, indexes: Iterable[int]) -> None:
+    """A page that is redrawn must have the size that its reading was made for."""
+    for index in indexes:
         page = book.pages[index]
         for name in {page.file, page.printed}:
             # One that is lost or unreadable can be made again from its comic.

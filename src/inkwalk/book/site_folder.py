@@ -21,7 +21,7 @@ LOCK = "0000000051fe"
 
 
 def files_to_replace(site: Path) -> list[str]:
-    """Those of an earlier site. Refuses a place that holds anything else and no site."""
+    """Those of an earlier site. Refuses a place that holds no site, and more than a new clone."""
     refusal = InkwalkError(
         f"{site} exists and is not a site that Inkwalk wrote; choose a new or empty folder."
     )
@@ -29,7 +29,7 @@ def files_to_replace(site: Path) -> list[str]:
         return []
     if not site.is_dir():
         raise refusal
-    if all(disk.TRANSIENT.fullmatch(path.name) for path in site.iterdir()):
+    if all(path.name.startswith(".") or path.name == "CNAME" for path in site.iterdir()):
         return []
     try:
         names: list[str] = json.loads((site / RECORD).read_bytes())["files"]

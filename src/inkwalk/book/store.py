@@ -68,13 +68,14 @@ def load_book(folder: str | PathLike[str]) -> Book:
         size = min(os.fstat(file.fileno()).st_size, MAX_INDEX_MB * 2**20)
         book = parse_index(file.read(size + 1), folder)
     check_links(folder, book)
-    check_pages(folder, book)
+    check_pages(folder, book, {book.adventure.page, *book.adventure.ending_pages})
     return book
 
 
 def load_whole(folder: Path) -> Book:
     """For a book that is to change hands: every file must be there, and be what its name says."""
     book = load_book(folder)
+    check_pages(folder, book, range(len(book.pages)))
     check_files(folder, book)
     return book
 

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from numba import config
+from numba import get_num_threads
 
 from inkwalk.book.store import Draft
 from inkwalk.errors import InkwalkError
@@ -107,7 +107,7 @@ def assemble(
 @contextmanager
 def _helpers() -> Iterator[ThreadPoolExecutor]:
     """Figures and the world are made side by side, as each keeps only about one core busy."""
-    helpers = ThreadPoolExecutor(min(2 + MOST_EXTRAS, config.NUMBA_NUM_THREADS))
+    helpers = ThreadPoolExecutor(min(2 + MOST_EXTRAS, get_num_threads()))
     try:
         yield helpers
     finally:

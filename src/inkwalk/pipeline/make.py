@@ -141,6 +141,7 @@ def _told(
         graph=graph,
         premise=premise,
         ending_pages=ending_pages,
+        asked=way.earlier.asked if way.earlier else "",
     )
 
 

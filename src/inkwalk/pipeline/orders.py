@@ -35,9 +35,11 @@ def order(
         raise InkwalkError("Give an order in words, or a sound file with --audio, but not both.")
     surroundings = Surroundings()
     if book is not None:
+        from inkwalk.book.packed import book_folder
         from inkwalk.book.store import load_book
 
-        surroundings = _surroundings(Path(book), load_book(Path(book)).adventure)
+        with book_folder(Path(book)) as folder:
+            surroundings = _surroundings(folder, load_book(folder).adventure)
     if hero is not None:
         surroundings.hero = hero
     means = Means(is_spoken=audio is not None, interpreter=chosen_interpreter(services))

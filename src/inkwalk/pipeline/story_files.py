@@ -30,8 +30,8 @@ class Troupe:
     extras: list[CastHero]
 
     @classmethod
-    def of(cls, book: Book, folder: Path) -> "Troupe":
-        way = book.adventure
+    def of(cls, book: Book, folder: Path, index: int = 0) -> "Troupe":
+        way = book.adventures[index]
         return cls(way.world.place, load_hero(folder / way.hero.file), way.hero, way.extras)
 
     def compiled(self, story: Story) -> Graph:
@@ -74,22 +74,24 @@ def copy_story(path: Path, troupe: Troupe, draft: Draft) -> tuple[str, Graph, li
     return draft.add("story", ".toml", revised_script(text, story).encode()), graph, sources
 
 
-def retell(folder: Path, text: str | None = None) -> Book:
-    """Compiles the story of a book's current way in again, first replacing it with any `text`.
+def retell(folder: Path, text: str | None = None, index: int = 0) -> Book:
+    """Compiles the story of a way in again, first replacing it with any `text`.
 
-    A story with a mistake changes nothing, so the last good one keeps playing.
+    The current way has `index` 0. A story with a mistake changes nothing, so the last good one
+    keeps playing.
     """
     with changing(folder):
         book, draft = load_book(folder), Draft(folder)
-        path = folder / book.adventure.story
+        way = book.adventures[index]
+        path = folder / way.story
         script = read_script(path) if text is None else text
-        book.adventure.graph = compile_script(script, path, Troupe.of(book, folder), draft)
+        way.graph = compile_script(script, path, Troupe.of(book, folder, index), draft)
         if text is not None:
             # In place, so that the book's digest of it shows that it is someone's work. If the
             # commit is cut short, the next visit compiles it like any edited file.
             write_whole(path, text.encode())
         if not is_as_written(folder, book, path.name):
-            book.adventure.premise = as_edited(book.adventure.premise, parse_story(script))
+            way.premise = as_edited(way.premise, parse_story(script))
         return draft.commit(book)
 
 

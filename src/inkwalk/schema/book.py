@@ -9,6 +9,8 @@ from inkwalk.schema.place import Place
 from inkwalk.schema.reading import BodyKind, PageReading
 from inkwalk.schema.story import Graph, Premise, Snapshot
 
+MAX_TITLE = 200
+
 
 class Page(Model):
     file: str

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from inkwalk.schema.base import Box, Model
-from inkwalk.schema.book import Adventure, Ending, Page
+from inkwalk.schema.book import MAX_TITLE, Adventure, Ending, Page
 from inkwalk.schema.reading import Direction
 
 MAX_CREDITS = 4000
@@ -85,5 +85,7 @@ class Sharing(Model):
 
 
 class ShareRequest(Model):
+    title: str = Field("", max_length=MAX_TITLE)
+    """Empty to keep the book's own."""
     credits: str = Field("", max_length=MAX_CREDITS)
     ending: str | None = None

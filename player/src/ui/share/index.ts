@@ -5,6 +5,7 @@ import { BOOKS, call, pageUrl } from "../api";
 import { button, type Child, html } from "../dom";
 import { tellProblem } from "../notice";
 
+const MAX_TITLE = 200;
 const MAX_CREDITS = 4000;
 /** Long enough for any browser to have begun saving. */
 const KEPT_MILLISECONDS = 60_000;
@@ -53,6 +54,7 @@ function section(heading: string, words: string, ...rest: Child[]): HTMLElement 
 }
 
 function showDialog(id: string, sharing: Sharing): void {
+  const title = html("input", { value: sharing.title, maxlength: MAX_TITLE, dir: "auto" });
   const credits = html(
     "textarea",
     { rows: 3, maxlength: MAX_CREDITS, dir: "auto" },
@@ -69,8 +71,8 @@ function showDialog(id: string, sharing: Sharing): void {
     status.className = "caption is-busy";
     status.textContent = kind === "site" ? "Drawing every ending in advance…" : "At the printer’s…";
     try {
-      const request = { credits: credits.value, ending: ending.value || null };
-      const name = await download(id, sharing.title, kind, request);
+      const request = { title: title.value, credits: credits.value, ending: ending.value || null };
+      const name = await download(id, title.value.trim() || sharing.title, kind, request);
       status.className = "caption done";
       status.textContent = `Saved ${name}. ${DONE[kind === "site" ? kind : "other"]}`;
     } catch (error) {
@@ -98,7 +100,7 @@ function showDialog(id: string, sharing: Sharing): void {
     ),
     section(
       "The whole book",
-      "One file for another Inkwalk, with your story, wishes and endings.",
+      "One file for another Inkwalk, with every page read, your story, wishes and endings, and the picture that each hero was made from.",
       saver("inkwalk", "Save the book"),
     ),
   );
@@ -107,6 +109,7 @@ function showDialog(id: string, sharing: Sharing): void {
     count > 1 ? `${count} original pages go with it` : "This original page goes with it",
     "The art may be someone else’s. Share it only if you have the right to.",
     listOf(id, sharing),
+    html("label", {}, "Title", title),
     html("label", {}, "Credits", credits),
   );
   const dialog: HTMLDialogElement = html(

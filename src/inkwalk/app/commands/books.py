@@ -134,7 +134,7 @@ def make(
 
     With several comics or pages it skips what is done, so the same command goes on after a stop.
     """
-    from inkwalk.pipeline.catalogue.folder import is_catalogue
+    from inkwalk.pipeline.catalogue.folder import comics_in, is_catalogue
     from inkwalk.services.catalogue import BOOK_STEPS
 
     pages = None if page is None else Pages.parse(page)
@@ -157,7 +157,8 @@ def make(
         "story": story,
         "ending_at": _from_zero(ending_at),
     }
-    if len(comics) > 1 or ray or (pages and pages.only is None) or is_catalogue(output):
+    is_many = len(comics) > 1 or comics_in(comics[0]) or is_catalogue(output)
+    if is_many or ray or (pages and pages.only is None):
         for option in (key for key, value in for_one_page.items() if value is not None):
             raise InkwalkError(
                 f"--{option.replace('_', '-')} is for one page; make that page by itself."
@@ -165,8 +166,8 @@ def make(
         make_many(comics, output, pages, ray, for_any_page)
         return
     with showing_steps("Opening the comic") as progress:
-        choices = for_any_page | for_one_page | {"page": pages and pages.only}
-        book = inkwalk.make(comics[0], output, progress=progress, **choices)
+        number, choices = pages.only if pages else None, for_any_page | for_one_page
+        book = inkwalk.make(comics[0], output, page=number, progress=progress, **choices)
     if page is None and len(book.pages) < book.page_count:
         stderr.print(f"This comic has {book.page_count} pages; `--page all` makes every one.")
     for note in [*book.notes, *_premise_notes(book.adventure)]:

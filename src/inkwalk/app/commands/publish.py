@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 SharedBook = Annotated[
     str, Argument(metavar="BOOK", help='A book, or the title of one on the shelf: "Storm Night".')
 ]
+Title = Annotated[
+    str | None, Option(metavar="TEXT", help="In place of the comic's name. The book keeps it.")
+]
 Credits = Annotated[
     str | None, Option(metavar="TEXT", help="Who made it, and on what terms. The book keeps them.")
 ]
@@ -30,6 +33,7 @@ def publish(
     output: Annotated[
         Path, Option("-o", "--output", metavar="SITE", help="A new folder, or an earlier site.")
     ],
+    title: Title = None,
     credits: Credits = None,
     address: Annotated[
         str, Option(metavar="URL", help="Where it will be, so that links to it show a picture.")
@@ -48,9 +52,15 @@ def publish(
         if dry_run:
             raise typer.Exit
 
-    credits = None if dry_run else credits
+    title, credits = (None, None) if dry_run else (title, credits)
     index = inkwalk.publish(
-        book, output, credits=credits, address=address, on_pages=list_pages, progress=stderr.print
+        book,
+        output,
+        title=title,
+        credits=credits,
+        address=address,
+        on_pages=list_pages,
+        progress=stderr.print,
     )
     print(index)
     stderr.print(f"Copy all of {output} to a web host. Its page gives the code to embed it.")
@@ -78,12 +88,19 @@ def export(
     comic: Annotated[
         Path | None, Option(metavar="FILE", help="The comic, for the pages that the book lacks.")
     ] = None,
+    title: Title = None,
     credits: Credits = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace OUT if it exists.")] = False,
 ) -> None:
     """Save a book as one file, or its new pages as PNG, PDF or CBZ."""
     with stderr.status("Exporting"):
         paths = inkwalk.export(
-            book, output, ending=ending, comic=comic, credits=credits, overwrite=overwrite
+            book,
+            output,
+            ending=ending,
+            comic=comic,
+            title=title,
+            credits=credits,
+            overwrite=overwrite,
         )
     print(*paths, sep="\n")

@@ -5,6 +5,7 @@ import os
 import threading
 from contextlib import ExitStack
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
@@ -19,10 +20,10 @@ from inkwalk.comic.files.photo import flatten_photo
 from inkwalk.comic.load import SIGNATURES, count_pages, decode_page, open_file
 from inkwalk.errors import InkwalkError
 from inkwalk.schema import Direction, Point
+from inkwalk.schema.book import MAX_TITLE
 
 HEAD_BYTES = 1024  # A PDF's signature may lie anywhere in so many.
 TAR_SIGNATURE = slice(257, 262)
-MAX_TITLE = 200
 THUMBNAIL_ASPECT = 3
 SAMPLES, SAMPLE_BYTES = 64, 2**18  # A file no longer than these together is hashed whole.
 
@@ -138,6 +139,10 @@ def _packed(path: Path, file: BinaryIO | None, head: bytes) -> Contents:
         members = archives.list_rar(path)
     else:
         members = (archives.list_zip if head.startswith(b"PK") else archives.list_tar)(file, name)
+    if any(member.path == "book.json" for member in members) and any(
+        fnmatch(member.path, "world-*.spz") for member in members
+    ):
+        raise InkwalkError(f"{name} is a book already, not a comic. Open it with `inkwalk play`.")
     return epub_contents(members, name) if is_epub(members) else picture_contents(members, name)
 
 

@@ -49,10 +49,13 @@ def make_on_cluster(pages: Iterable[LoosePage]) -> Iterator[tuple[LoosePage, Mad
     import ray
 
     nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
-    cores = max(1, min(CORES, int(max(node.get("CPU", 0) for node in nodes))))
+    # No more than one of them has, or Ray would wait for ever for a node that fits.
+    cores, memory = max((min(CORES, int(node.get("CPU", 0))), node["memory"]) for node in nodes)
+    if not cores:
+        raise InkwalkError("That Ray cluster has no node with a CPU; start one, and try again.")
     task = ray.remote(make_alone).options(
         num_cpus=cores,
-        memory=int(min(BYTES, max(node["memory"] for node in nodes))),
+        memory=int(min(BYTES, memory)),
         max_retries=RETRIES,
         runtime_env={"env_vars": {"NUMBA_NUM_THREADS": str(cores)}},
     )

@@ -9,6 +9,7 @@ from typing import Any
 from platformdirs import user_cache_path
 
 from inkwalk.arrays import Rgb
+from inkwalk.book.store import changing
 from inkwalk.disk import NO_ROOM, explained
 from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.make import make
@@ -48,16 +49,18 @@ def make_alone(
 ) -> MadePage | str:
     """The book, or why there is none."""
     folder, began = user_cache_path("inkwalk") / "pages" / page.key, time.monotonic()
-    try:
-        book = make(
-            page, folder, page=page.number, services=services, progress=progress, **page.choices
-        )
-        files = {name: (folder / name).read_bytes() for name in book.files}
-        return MadePage(book, files, time.monotonic() - began)
-    except Exception as error:
-        return reason_for(error)
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with changing(folder):
+        try:
+            book = make(
+                page, folder, page=page.number, services=services, progress=progress, **page.choices
+            )
+            files = {name: (folder / name).read_bytes() for name in book.files}
+            return MadePage(book, files, time.monotonic() - began)
+        except Exception as error:
+            return reason_for(error)
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 class Cancelled(BaseException):

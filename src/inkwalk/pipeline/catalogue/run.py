@@ -9,16 +9,17 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
-from inkwalk.book.store import Draft, is_book, title_of
+from inkwalk.book.store import Draft, changing, is_book, title_of
 from inkwalk.comic.files import Comic, open_comic
 from inkwalk.errors import InkwalkError
 from inkwalk.pipeline.catalogue import cluster
 from inkwalk.pipeline.catalogue.binder import bind_in
-from inkwalk.pipeline.catalogue.folder import CatalogueFolder, is_catalogue
+from inkwalk.pipeline.catalogue.folder import CatalogueFolder, comics_in, is_catalogue
 from inkwalk.pipeline.catalogue.loose import Cancelled, LoosePage, MadePage, make_alone, reason_for
 from inkwalk.pipeline.leaves import Leaves
 from inkwalk.pipeline.make import FilePath, make
 from inkwalk.pipeline.progress import Listener
+from inkwalk.pipeline.telling import Brief
 from inkwalk.rig.gltf import load_hero
 from inkwalk.schema import Book, Direction, Progress
 from inkwalk.services import LOCAL, Services
@@ -60,11 +61,12 @@ def make_all(
 ) -> list[Outcome]:
     """Gives each of these pages of each comic a way in. Run it again to go on after a stop.
 
-    For one comic `folder` is its book; for a list, it gets a book for each. `ray` is the address
-    of a running cluster. `report` hears of each page once it is saved, skipped or has failed.
-    The other choices are those of `make`, and hold for every page.
+    For one comic `folder` is its book; for a list or a folder of comics, it gets a book for each.
+    `ray` is the address of a running cluster. `report` hears of each page once it is saved, skipped
+    or has failed. The other choices are those of `make`, and hold for every page.
     """
     services.check(BOOK_STEPS)
+    Brief(None, wish, names, trouble, plot)  # Raises now for what every page would refuse.
     if ray and any(map(services.chosen, BOOK_STEPS)):
         raise InkwalkError("A cluster does not share your spending cap; leave out --ray or --use.")
     if depth and Path(depth).is_file():
@@ -78,8 +80,10 @@ def make_all(
         asked.append(("hero", hashlib.sha256(Path(hero).read_bytes()).hexdigest()))
 
     folder = Path(folder)
-    paths = [Path(comics)] if isinstance(comics, str | PathLike) else list(map(Path, comics))
-    is_one_book = isinstance(comics, str | PathLike) and not is_catalogue(folder)
+    listed = [comics] if isinstance(comics, str | PathLike) else comics
+    paths = [path for one in map(Path, listed) for path in comics_in(one) or [one]]
+    is_one = isinstance(comics, str | PathLike) and paths == [Path(comics)]
+    is_one_book = is_one and not is_catalogue(folder)
     book_of = (lambda _: folder) if is_one_book else CatalogueFolder(folder).book_of
     run = _Run(choices, _digest(asked) if asked else "", services, progress, report)
     loose = (page for path in paths for page in run.pages_to_make(path, book_of, pages))
@@ -159,8 +163,17 @@ class _Run:
     def _make_again(self, comic: Comic, folder: Path, number: int, has_page: bool) -> None:
         """In the book itself, which keeps the page's corrections and all that still holds."""
         began, source = time.monotonic(), None if has_page else comic.path
-        choices = self.choices | {"services": self.services, "progress": self.listener}
-        make(source, folder, page=number, **choices)
+        with changing(folder):
+            book = make(
+                source,
+                folder,
+                page=number,
+                services=self.services,
+                progress=self.listener,
+                **self.choices,
+            )
+            book.adventure.asked = self.asked
+            Draft(folder).commit(book)
         self._tell(Outcome(comic.path, number, "made", folder, seconds=time.monotonic() - began))
 
     def take(self, page: LoosePage, result: MadePage | str) -> None:
