@@ -16,6 +16,7 @@ from inkwalk.rig.asset import load_asset
 from inkwalk.rig.clip import clip_bones, move_points
 from inkwalk.rig.skinning import blend_bones
 from inkwalk.splats.accessors import read_accessor
+from inkwalk.splats.gltf_json import open_glb
 
 
 def assert_poses_as_a_viewer(path, tolerance=0.002):
@@ -156,8 +157,9 @@ def test_compressed_files_give_the_same_figure(tmp_path):
     assert np.array_equal(unpacked.vertices, plain.vertices)
 
     attributes = rig.primitive.attributes
+    saved = open_glb((tmp_path / "plain.glb").read_bytes())
     joints, weights = (
-        read_accessor(rig.document, index) for index in (attributes.JOINTS_0, attributes.WEIGHTS_0)
+        read_accessor(saved, index) for index in (attributes.JOINTS_0, attributes.WEIGHTS_0)
     )
     packed = DracoPy.encode(
         np.array(rig.mesh.vertices),

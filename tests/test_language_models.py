@@ -114,7 +114,8 @@ def test_the_tries_are_bounded_and_another_run_repeats_only_the_last(chat, stage
     [
         ("props.hat", {"file": "hat.spz"}, "props.hat.file is not allowed"),
         ("props.hat.model", "../hat", "unknown stock prop"),
-        ("props.hat.starts", [1e30, 0], "not a position"),
+        ("props.hat.starts", [1e30, 0], "too large"),
+        ("props.hat.starts", [1e5, 0], "not a position"),
         ("props", {"../hat": {"model": "hat"}}, "lower-case words"),
         ("page", [{"size": "wide"}], "page is not allowed"),
         ("spots.nook.position", [500, 0], "far from any open ground"),

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -31,6 +32,10 @@ Axes = Annotated[
 @app.callback(invoke_without_command=True)
 def shelf(context: typer.Context, port: Port = None, no_open: NoOpen = False) -> None:
     """Step into a comic page and change its ending. With no command, opens the shelf."""
+    if context.invoked_subcommand in (None, "play", "make"):
+        # A book's steps run side by side, so a pool that spins while idle takes another's core.
+        os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if context.invoked_subcommand is None:
         play(None, port, no_open)
 
