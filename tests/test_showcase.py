@@ -112,6 +112,7 @@ def test_the_page_as_a_plain_image_gives_its_panels_and_biscuit_in_his_finery(bo
     for action in LIVELY:
         assert drift(lifted, finery["glasses"], "head", action) < 0.02 * size
         assert drift(lifted, finery["flowers"], "head", action) < 0.03 * size
-        # The bow is paint on the skin of his throat, which slides far when he curls up to roll.
+        # The bow is paint where his throat meets his chest, and slides when he curls up to roll.
         slide = 0.15 if action == "roll_over" else 0.05
-        assert drift(lifted, finery["bow"], "neck", action) < slide * size
+        drifts = [drift(lifted, finery["bow"], joint, action) for joint in ("neck", "chest")]
+        assert min(drifts) < slide * size

@@ -41,7 +41,7 @@ def opened_page(browser, **device):
         page = context.new_page()
         page.set_default_timeout(PATIENCE_MS)
         errors, urls = [], []
-        page.on("pageerror", lambda error: errors.append(error))
+        page.on("pageerror", lambda error: errors.append(error.stack or error))
         page.on("request", lambda request: urls.append(request.url[:200]))
         yield page
     assert not errors

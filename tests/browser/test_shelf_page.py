@@ -31,6 +31,7 @@ def shelf(tmp_path, page):
         page.set_viewport_size(PHONE)
         page.goto(f"http://127.0.0.1:{listener.getsockname()[1]}/?stepped")
         yield shelf
+        page.close()
         server.should_exit = True
         thread.join()
 
@@ -85,6 +86,7 @@ def test_a_removal_is_undone_at_once_or_later_and_a_friends_book_opens(page, she
     page.get_by_role("button", name="Undo").click()
     remove.click()
     expect(cover).to_have_count(0)
+    expect(page.get_by_role("button", name="Undo")).to_be_visible()
     page.reload()
     page.get_by_text("Wastebasket (1)").click()
     page.get_by_role("button", name="Put back").click()
