@@ -188,6 +188,8 @@ class Jobs:
         return queued
 
     def _run(self, ticket: Ticket, bench: Bench) -> None:
+        from inkwalk.vision.memory import give_back
+
         job, problem = ticket.job, None
         with self._lock:
             if bench.job is not job:
@@ -216,6 +218,7 @@ class Jobs:
                     self._tickets.drop(ticket.key)
                     job.error, job.state = problem or job.error, "failed" if problem else "done"
                     bench.ended.set()
+            give_back()
 
     def _work(self, ticket: Ticket, bench: Bench, services: Services) -> None:
         job, shelf = ticket.job, self._shelf

@@ -1,11 +1,15 @@
 """Keeping what is slow to get, for any number of threads. It needs no PyTorch."""
 
+import ctypes
+import gc
 import hashlib
+import platform
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
+from weakref import WeakSet
 
 import numpy as np
 
@@ -40,6 +44,11 @@ class PictureCache(Generic[Result]):
         self._capacity = capacity
         self._lock = threading.Lock()
         self._slots: OrderedDict[Hashable, _Slot[Result]] = OrderedDict()
+        _picture_caches.add(self)
+
+    def clear(self) -> None:
+        with self._lock:
+            self._slots.clear()
 
     def get(self, image: Array, setting: Hashable, compute: Callable[[], Result]) -> Result:
         key = (image.shape, hashlib.sha256(np.ascontiguousarray(image).data).digest(), setting)
@@ -49,3 +58,19 @@ class PictureCache(Generic[Result]):
             if len(self._slots) > self._capacity:
                 self._slots.popitem(last=False)
         return slot.get(compute)
+
+
+_picture_caches: WeakSet[PictureCache[Any]] = WeakSet()
+
+
+def forget_pictures() -> None:
+    """For a page that will not be corrected. The models stay."""
+    for cache in list(_picture_caches):
+        cache.clear()
+
+
+def give_back() -> None:
+    """Returns freed memory to the system. glibc keeps each thread's, and a make has many."""
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

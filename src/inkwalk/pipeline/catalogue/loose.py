@@ -17,6 +17,7 @@ from inkwalk.pipeline.progress import Listener
 from inkwalk.schema import Book, Direction
 from inkwalk.services import LOCAL, ServiceError, Services
 from inkwalk.services.failures import ENDED
+from inkwalk.vision.memory import forget_pictures, give_back
 
 
 @dataclass
@@ -61,6 +62,8 @@ def make_alone(
             return reason_for(error)
         finally:
             shutil.rmtree(folder, ignore_errors=True)
+            forget_pictures()
+            give_back()
 
 
 class Cancelled(BaseException):
