@@ -1,7 +1,6 @@
 """Looking at one panel with all the models."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
@@ -23,12 +22,12 @@ LARGEST_INSET = 0.5  # Of the area of the panel under it.
 class Effort:
     layout_scales: tuple[int, ...]
     sam_side: int
-    detr: Literal["always", "in_doubt", "never"]
+    with_detr: bool
 
 
-CLOSE = Effort((22, 32), 640, detr="always")
-USUAL = Effort((22,), 448, detr="in_doubt")
-QUICK = Effort((22,), 320, detr="never")
+CLOSE = Effort((22, 32), 640, with_detr=True)
+USUAL = Effort((22,), 448, with_detr=True)
+QUICK = Effort((22,), 320, with_detr=False)
 
 
 def effort_for(panel_count: int) -> Effort:
@@ -40,7 +39,6 @@ def effort_for(panel_count: int) -> Effort:
 class Survey:
     """Masks have the size of the window's image."""
 
-    effort: Effort
     window: Window
     layout: Layout
     embedding: sam.Embedding
@@ -69,9 +67,9 @@ def _survey(window: Window, within: Mask, effort: Effort) -> Survey:
         for mask in find_balloons(window.image, layout, embedding)
         if masks.share_in(mask, within) > 0.1
     ]
-    detections = detect(window.image) if effort.detr == "always" else []
+    detections = detect(window.image) if effort.with_detr else []
     free = ~union(balloons, ~within)
-    return Survey(effort, window, layout, embedding, detections, balloons, free)
+    return Survey(window, layout, embedding, detections, balloons, free)
 
 
 def insets_on(window: Window, panels: list[Panel], index: int) -> Mask:
