@@ -45,7 +45,7 @@ def examples(seed: int) -> Array:
         for one in (truth.owner, truth.label)
     )
     layout, embedding = read_layout(image, USUAL.layout_scales), sam.embed(image, USUAL.sam_side)
-    survey = Survey(USUAL, window, layout, embedding, [], [], labels != BALLOON)
+    survey = Survey(window, layout, embedding, [], [], labels != BALLOON)
     rows = []
     for family, most in MOST_PROMPTS.items():
         odds = special.logit(chance_within(survey, family, survey.free).clip(0.01, 0.99))
