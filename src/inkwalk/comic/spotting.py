@@ -47,7 +47,7 @@ def spot_figure(page: Rgb, reading: PageReading, panel: int, at: Point | None) -
     chosen, balloons = _choose(found, click, leeway=0), []
     is_certain = chosen is not None
     if chosen is None:
-        survey = survey_panel(page, reading.panels, panel, replace(USUAL, detr="always"))
+        survey = survey_panel(page, reading.panels, panel, replace(USUAL, with_detr=True))
         drawn, balloons = find_figures(survey), survey.balloons
         found = [*found, *_apart_from(found, drawn)]
         chosen = _choose(found, click, NEAR_MISS)
