@@ -30,11 +30,11 @@ def world_digest(page_file: str, reading: PageReading, panel: int) -> str:
         if appearance.panel == panel
     ]
     frame = reading.panels[panel]
-    return _digest(page_file, frame.polygon, frame.hints.model_dump(exclude_defaults=True), shown)
+    return digest_of(page_file, frame.polygon, frame.hints.model_dump(exclude_defaults=True), shown)
 
 
 def figure_digest(page_file: str, body: BodyKind, appearance: Appearance) -> str:
-    return _digest(page_file, body, appearance.outline)
+    return digest_of(page_file, body, appearance.outline)
 
 
 def figure_digests(page_file: str, character: Character) -> set[str]:
@@ -127,5 +127,5 @@ def _common(a: Box, b: Box) -> int:
     return max(across, 0) * max(down, 0)
 
 
-def _digest(*parts: object) -> str:
+def digest_of(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]

@@ -19,6 +19,7 @@ from inkwalk.pipeline.catalogue.loose import Cancelled, LoosePage, MadePage, mak
 from inkwalk.pipeline.leaves import Leaves
 from inkwalk.pipeline.make import FilePath, make
 from inkwalk.pipeline.progress import Listener
+from inkwalk.pipeline.reuse import digest_of
 from inkwalk.pipeline.telling import Brief
 from inkwalk.rig.gltf import load_hero
 from inkwalk.schema import Book, Direction, Progress
@@ -85,7 +86,7 @@ def make_all(
     is_one = isinstance(comics, str | PathLike) and paths == [Path(comics)]
     is_one_book = is_one and not is_catalogue(folder)
     book_of = (lambda _: folder) if is_one_book else CatalogueFolder(folder).book_of
-    run = _Run(choices, _digest(asked) if asked else "", services, progress, report)
+    run = _Run(choices, digest_of(*asked) if asked else "", services, progress, report)
     loose = (page for path in paths for page in run.pages_to_make(path, book_of, pages))
     here = ((page, make_alone(page, services, run.listener)) for page in loose)
     try:
@@ -146,7 +147,7 @@ class _Run:
                 elif number in held:
                     self._make_again(comic, folder, number, (folder / held[number]).is_file())
                 else:
-                    key = _digest([folder.resolve(), comic.fingerprint, number])
+                    key = digest_of(folder.resolve(), comic.fingerprint, number)
                     facts = comic.path, title, comic.direction, comic.page_count
                     yield LoosePage(*facts, number, comic.page(number), choices, key)
             except Exception as error:
@@ -209,7 +210,3 @@ def _call(listener: Callable[[Any], None] | None, news: object) -> None:
             listener(news)
     except Exception as error:
         raise Cancelled(error) from error
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
