@@ -1,6 +1,6 @@
 /** The card beside a published page, which says what can be done next. */
 import type { Book } from "../schema";
-import { collect, pagesOf } from "../ui/collection";
+import { pagesOf, tally } from "../ui/collection";
 import { button, type Child, html } from "../ui/dom";
 import type { Shown } from "../ui/easel";
 import { webGl2Warning } from "../ui/webgl";
@@ -43,14 +43,6 @@ function doorway(way: Way, { gauge, enter }: Door, label: string, look: string):
       startOver,
     ),
   ];
-}
-
-function tally(book: Book): string {
-  const { total, missing } = collect(book);
-  if (total < 2) return "";
-  return missing === total
-    ? `${total} endings to find`
-    : `${total - missing} of ${total} endings found`;
 }
 
 export function questCard(way: Way, door: Door, bookTitle: string, lastWord: string) {

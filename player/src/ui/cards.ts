@@ -1,7 +1,7 @@
 /** The cards at the foot of the sidebar, which say what can be done next. */
 import type { Book, Choices, Volume } from "../schema";
 import { fileUrl } from "./api";
-import { collect, pagesOf } from "./collection";
+import { collect, pagesOf, tally } from "./collection";
 import { button, type Child, html } from "./dom";
 import type { Shown } from "./easel";
 import { offersOf, PremiseForm, type Printed } from "./premise";
@@ -81,7 +81,7 @@ export function questCard(volume: Volume, book: Book, page: Printed, actions: Qu
     html(
       "p",
       { class: "small-print" },
-      tally(book),
+      tallyTag(book),
       startOver(actions),
       button({ class: "link" }, actions.editStory, "Edit the story"),
       volume.has_comic &&
@@ -90,12 +90,9 @@ export function questCard(volume: Volume, book: Book, page: Printed, actions: Qu
   );
 }
 
-function tally(book: Book): Child {
-  const { total, missing } = collect(book);
-  if (total < 2) return null;
-  const words =
-    missing === total ? `${total} endings to find` : `${total - missing} of ${total} endings found`;
-  return html("span", {}, words);
+function tallyTag(book: Book): Child {
+  const words = tally(book);
+  return words ? html("span", {}, words) : null;
 }
 
 function endingPlace({ pages, adventure }: Book): string {
@@ -135,7 +132,7 @@ export function endingCard(
     ),
     html("a", { class: "action loud", href, download }, "Save this page"),
     stepInButton(way),
-    html("p", { class: "small-print" }, tally(book), startOver(way)),
+    html("p", { class: "small-print" }, tallyTag(book), startOver(way)),
   );
 }
 

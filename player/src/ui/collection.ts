@@ -30,3 +30,11 @@ export function collect({ adventure, endings }: Pick<Book, "adventure" | "ending
   const missing = keys.filter((key) => !found.has(key)).length;
   return { found: [...found.values()], total: keys.length, missing };
 }
+
+export function tally(book: Book): string {
+  const { total, missing } = collect(book);
+  if (total < 2) return "";
+  return missing === total
+    ? `${total} endings to find`
+    : `${total - missing} of ${total} endings found`;
+}
