@@ -13,7 +13,8 @@ const LIBRARIES = [
     file: /spark\.module\.js$/,
     inline:
       /\(typeof atob[^)]*\)\("(AGFzbQ[^"]+)"\)\.buffer;([\s\S]{0,80})WebAssembly\.compile\(\w+\)/,
-    instead: "null;$2compiledApart()",
+    // Spark never looks for a failure here, and its workers would wait for ever. So the import fails.
+    instead: "null;$2Promise.resolve(await compiledApart())",
   },
   {
     name: "rapier",

@@ -204,6 +204,21 @@ def test_a_playthrough_outlasts_a_restart_and_a_failed_drawing(page, tmp_path):
     assert [deed.name for deed in ending.snapshot.deeds] == ["learn"]
 
 
+@pytest.mark.parametrize("part", ["spark-*.wasm", "rapier-*.wasm", "world-*.spz", "hero-*.glb"])
+def test_a_download_that_is_cut_off_is_told_and_a_reload_mends_it(page, url, part):
+    page.route(f"**/{part}", lambda route: route.abort())
+    driver = step_in(page, url)
+    expect(page.get_by_role("alert")).to_contain_text("not answering")
+    expect(page.locator(".game")).to_have_count(0)
+    expect(page.get_by_role("button", name="Step in")).to_be_enabled()
+
+    page.unroute_all()
+    page.reload()
+    page.get_by_role("button", name="Step in").click()
+    driver.enter()
+    assert driver.state["phase"] == "playing"
+
+
 def test_a_playthrough_outlasts_a_tab_closed_inside_the_panel(page, tmp_path):
     with served_yard(tmp_path) as url:
         driver = step_in(page, url)

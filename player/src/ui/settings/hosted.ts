@@ -47,8 +47,9 @@ async function watch(): Promise<void> {
   isWatching = true;
   while (usesAny(latest) || shown) {
     // A server that is gone has no questions, and the screen says that it is gone.
-    const reply = await call(`${SERVICES}/questions`).catch(() => null);
-    const questions: Question[] = (await reply?.json()) ?? [];
+    const questions: Question[] = await call(`${SERVICES}/questions`)
+      .then((reply) => reply.json())
+      .catch(() => []);
     show(questions[0]);
     await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
   }
