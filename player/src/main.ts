@@ -1,6 +1,7 @@
 /** Shows the shelf, or the book, hero or exhibit that the address names. */
 import "./theme.css";
 import "./ui/styles/base.css";
+import { NOT_ANSWERING } from "./game/reach";
 import { Desk } from "./ui/desk";
 import { getHero, heroFileUrl, nameOf } from "./ui/hero-api";
 import { acceptDrops, takeComic } from "./ui/intake";
@@ -46,6 +47,11 @@ async function showScreen(): Promise<void> {
   scrollTo(0, 0);
 }
 
+// Whoever imported the part tells of this error, and the browser's own words are only its address.
+addEventListener("vite:preloadError", ({ payload }) => {
+  console.warn(payload.message);
+  payload.message = NOT_ANSWERING;
+});
 addEventListener("hashchange", showScreen);
 acceptDrops(() => (screen instanceof Studio ? screen.take.bind(screen) : takeComic));
 void showScreen();

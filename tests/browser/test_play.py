@@ -204,7 +204,7 @@ def test_a_playthrough_outlasts_a_restart_and_a_failed_drawing(page, tmp_path):
     assert [deed.name for deed in ending.snapshot.deeds] == ["learn"]
 
 
-@pytest.mark.parametrize("part", ["spark-*.wasm", "rapier-*.wasm", "world-*.spz", "hero-*.glb"])
+@pytest.mark.parametrize("part", ["game-*.js", "spark-*.wasm", "rapier-*.wasm", "world-*.spz"])
 def test_a_download_that_is_cut_off_is_told_and_a_reload_mends_it(page, url, part):
     page.route(f"**/{part}", lambda route: route.abort())
     driver = step_in(page, url)

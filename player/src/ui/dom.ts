@@ -52,7 +52,8 @@ export async function loadImage(src: string): Promise<HTMLImageElement> {
   const image = html("img", { src, draggable: "false" });
   await new Promise((resolve, reject) => {
     image.onload = resolve;
-    image.onerror = () => reject(new Error("A picture of this book is missing. Make it again."));
+    image.onerror = () =>
+      reject(new Error("A picture did not load. Reload this page, or make the book again."));
   });
   return image;
 }
