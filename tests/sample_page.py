@@ -91,7 +91,7 @@ def _spline(points, ends):
 
 
 # fmt: off
-def _dog(pen):
+def draw_dog(pen):
     pen.oval(-4, -2, 84, 8, SHADOW, inked=False)
     pen.blob([-50, -70, -26, -66, -30, -42, -38, -27, -34, -12, -24, -7, -27, -1, -45, -2, -52, -28], SHADED_FUR)
     pen.blob([26, -66, 48, -70, 50, -40, 54, -14, 65, -8, 62, -1, 43, -2, 35, -36], SHADED_FUR)
@@ -120,7 +120,7 @@ def _dog(pen):
     pen.blob([56, -150, 42, -151, 30, -136, 28, -114, 38, -107, 50, -118, 57, -136], DARK_FUR)
 
 
-def _child(pen):
+def draw_child(pen):
     pen.oval(2, -2, 44, 7, SHADOW, inked=False)
     for hip, foot in ((-11, -16), (11, 14)):
         pen.limb([hip, -74, (hip + foot) / 2 + 1, -42, foot, -14], SKIN, 13)
@@ -142,7 +142,7 @@ def _child(pen):
     pen.curve([2, -173, 11, -168, 20, -174], width=1.8)
 
 
-def _meadow(pen, seed):
+def draw_meadow(pen, seed):
     for y in range(240):
         pen.box(0, y, 510, y + 1, (140 + y // 3, 204 + y // 7, 240), inked=False)
     pen.blob([-80, 260, 20, 196, 140, 186, 270, 214, 400, 180, 520, 196, 600, 270, 260, 300], "#a9d6a0")
@@ -232,11 +232,11 @@ def _draw():
     for index, scenery in enumerate([_lost_ball, _on_the_scent, _found, _home_again]):
         x, y, width, height = (side * SUPERSAMPLE for side in PANEL_BOXES[index])
         pen = Pen(Image.new("RGB", (width, height)))
-        _meadow(pen, seed=index)
+        draw_meadow(pen, seed=index)
         scenery(pen)
-        _dog(pen.at(*DOG_PLACES[index]))
+        draw_dog(pen.at(*DOG_PLACES[index]))
         if index in CHILD_PLACES:
-            _child(pen.at(*CHILD_PLACES[index]))
+            draw_child(pen.at(*CHILD_PLACES[index]))
         pen.draw.rectangle((0, 0, width - 1, height - 1), outline=INK, width=3 * SUPERSAMPLE)
         page.paste(pen.image, (x, y))
     return page.resize(PAGE_SIZE, Image.Resampling.LANCZOS)

@@ -1,12 +1,14 @@
 """Figures and things in a panel: the layout head and DETR propose, SAM cuts, the best are kept."""
 
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Literal
 
 import numpy as np
 
 from inkwalk.arrays import Array, Mask
 from inkwalk.comic import masks
+from inkwalk.comic.halves import are_halves
 from inkwalk.comic.prompts import group_prompts
 from inkwalk.comic.survey import Survey
 from inkwalk.ink.rasters import grow, shrink
@@ -89,7 +91,7 @@ def find_objects(survey: Survey, families: tuple[Family, ...], free: Mask) -> li
         candidates += _judged(prompts + group_prompts(survey.layout, chance), survey, family, free)
     free = free.copy()
     found = _claim([one for one in candidates if one.merit > LEAST_MERIT], survey, free)
-    return [_reconsidered(one, survey, free) for one in found]
+    return _joined([_reconsidered(one, survey, free) for one in found], survey)
 
 
 def chance_within(survey: Survey, family: Family, free: Mask) -> Array:
@@ -131,6 +133,17 @@ def _reconsidered(found: Found, survey: Survey, free: Mask) -> Found:
         mask &= free | found.mask
         free[:] = (free | found.mask) & ~mask
         return replace(found, mask=mask)
+    return found
+
+
+def _joined(found: list[Found], survey: Survey) -> list[Found]:
+    """A figure that came in pieces takes the place and the name of its best."""
+    figures = [index for index, one in enumerate(found) if one.kind != "thing"]
+    for best, other in combinations(figures, 2):
+        if are_halves(found[best].mask, found[other].mask, survey):
+            whole = replace(found[best], mask=found[best].mask | found[other].mask)
+            kept = [*found[:best], whole, *found[best + 1 : other], *found[other + 1 :]]
+            return _joined(kept, survey)
     return found
 
 
