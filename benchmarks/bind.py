@@ -39,6 +39,7 @@ def with_a_clip(path: Path, folder: Path, random: np.random.Generator) -> Path:
         return path
     packer, clip = Packer(document), gl.Animation(name="contort")
     packer.blob = document.binary_blob()
+    document.destroy_binary_blob()
     times = packer.accessor(np.arange(4.0), bounds=True)
     for index, joint in enumerate(document.skins[0].joints[2:]):
         bends = Rotation.from_rotvec(BEND * random.normal(size=(4, 3)) * [[0], [1], [1], [1]])
