@@ -8,7 +8,7 @@ import torch
 from jaxtyping import Float
 from safetensors.torch import load_file
 
-from inkwalk.arrays import Array, Rgb
+from inkwalk.arrays import Array, Mask, Rgb
 from inkwalk.ink.rasters import resize
 from inkwalk.schema import SceneKind
 from inkwalk.vision.classes import CLASSES, LayoutClass
@@ -42,6 +42,12 @@ class Layout:
 def stretch(values: Array, shape: tuple[int, ...]) -> Array:
     """`resize`, to the rows and columns of `shape`."""
     return resize(values, (shape[1], shape[0]))
+
+
+def mean_under(mask: Mask, values: Float[Array, "rows columns channels"]) -> Array:
+    """Patches on the mask's edge count little, as they hold what is behind it too."""
+    weights = stretch(mask, values.shape) ** 2 + 1e-9
+    return np.asarray(np.average(values, axis=(0, 1), weights=weights))
 
 
 @cache

@@ -11,7 +11,7 @@ from inkwalk.comic.objects import Found
 from inkwalk.comic.survey import Survey
 from inkwalk.ink.rasters import box_round, grow, shrink
 from inkwalk.schema import Appearance
-from inkwalk.vision.layout import Layout, stretch
+from inkwalk.vision.layout import Layout, mean_under
 from inkwalk.vision.siglip import gist_of
 
 CLEAR_PIXELS = 130  # A figure this long on the page has enough detail to lift.
@@ -46,9 +46,8 @@ class Sighting:
 
 
 def likeness_of(mask: Mask, image: Rgb, layout: Layout) -> Likeness:
-    weights = stretch(mask, layout.looks.shape) ** 2 + 1e-9
     return Likeness(
-        np.average(layout.looks, axis=(0, 1), weights=weights),
+        mean_under(mask, layout.looks),
         _colours(image, mask),
         gist_of(image).meaning_of(mask),
     )
@@ -56,8 +55,7 @@ def likeness_of(mask: Mask, image: Rgb, layout: Layout) -> Likeness:
 
 def sight(found: Found, survey: Survey, panel_index: int) -> Sighting:
     box, outline = survey.window.place_on_page(found.mask)
-    weights = stretch(found.mask, survey.layout.looks.shape) ** 2 + 1e-9
-    shown, angle = np.average(survey.layout.showing, axis=(0, 1), weights=weights)
+    shown, angle = mean_under(found.mask, survey.layout.showing)
     clarity = min(1, max(box[2:]) / CLEAR_PIXELS) ** 0.7
     wholeness = (
         shown
