@@ -1,6 +1,6 @@
 """Who is in one picture or panel, and which of them is meant."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -47,7 +47,7 @@ def spot_figure(page: Rgb, reading: PageReading, panel: int, at: Point | None) -
     chosen, balloons = _choose(found, click, leeway=0), []
     is_certain = chosen is not None
     if chosen is None:
-        survey = survey_panel(page, reading.panels, panel, replace(USUAL, with_detr=True))
+        survey = survey_panel(page, reading.panels, panel, USUAL)
         drawn, balloons = find_figures(survey), survey.balloons
         found = [*found, *_apart_from(found, drawn)]
         chosen = _choose(found, click, NEAR_MISS)
