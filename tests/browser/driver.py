@@ -86,7 +86,9 @@ class Driver:
         size = self.page.viewport_size
         self.mouse = (size["width"] // 2, size["height"] // 2)
         self.page.mouse.click(*self.mouse)
-        self.page.wait_for_function("document.pointerLockElement", polling=50)
+        self.page.wait_for_function(
+            "document.pointerLockElement", timeout=LOADING_MILLISECONDS, polling=50
+        )
 
     def look(self, yaw, pitch=None):
         state = self.state

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import numpy as np
 import pytest
 from bead_figure import bead_figure
+from browser.alone import serving, step_in_alone
 from browser.conftest import CLAIM_A_GPU
 from browser.driver import ground_distance
 from browser.losing import check_recovery
@@ -22,6 +23,11 @@ from inkwalk.motion.actions import with_actions
 from inkwalk.rig.gltf import encode_hero
 
 HALF_VIEW_RADIANS = math.radians(28)
+SLOW_PICTURES = """{
+    const decode = createImageBitmap;
+    const pause = () => new Promise((resume) => setTimeout(resume, 1000));
+    window.createImageBitmap = (...parts) => pause().then(() => decode(...parts));
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -217,6 +223,14 @@ def test_a_download_that_is_cut_off_is_told_and_a_reload_mends_it(page, url, par
     page.get_by_role("button", name="Step in").click()
     driver.enter()
     assert driver.state["phase"] == "playing"
+
+
+def test_the_game_cannot_be_stepped_until_its_world_has_replaced_the_caption(page, sample_book):
+    page.add_init_script(SLOW_PICTURES)
+    with serving(sample_book) as url:
+        driver = step_in_alone(page, url)
+        assert page.get_by_text("Meanwhile, inside the panel").count() == 0
+        driver.enter()
 
 
 def test_a_playthrough_outlasts_a_tab_closed_inside_the_panel(page, tmp_path):

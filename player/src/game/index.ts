@@ -62,7 +62,7 @@ export async function playAdventure(options: AdventureOptions): Promise<Snapshot
       options.isThrifty,
     );
     return await new Promise((resolve, reject) => {
-      visit = new Visit({
+      const opening = new Visit({
         root,
         adventure,
         cast,
@@ -74,8 +74,10 @@ export async function playAdventure(options: AdventureOptions): Promise<Snapshot
         resolve,
         reject,
       });
-      if (isStepped()) window.inkwalk = probe(visit);
-      visit.begin().catch(reject);
+      visit = opening;
+      opening.begin().then(() => {
+        if (isStepped()) window.inkwalk = probe(opening);
+      }, reject);
     });
   } finally {
     removeEventListener("pagehide", interrupt);
