@@ -1,5 +1,6 @@
 /** A hero turning on a podium. */
 import { html, whenChanged } from "./dom";
+import { loadGame } from "./engines";
 import { tellProblem } from "./notice";
 import { hasWebGl2 } from "./webgl";
 
@@ -19,7 +20,7 @@ export function solidOn(podium: HTMLElement): (url: string | null) => void {
 
 async function spin(container: HTMLElement, url: string) {
   try {
-    const { showHero } = await import("../game");
+    const { showHero } = await loadGame();
     if (!container.isConnected) return;
     const hero = await showHero({ container, url });
     container.classList.add("is-ready");

@@ -3,6 +3,7 @@ import { Progress } from "../game/story/progress";
 import type { Book, Snapshot, Volume } from "../schema";
 import { folderUrl, redrawEnding, visitBook, warmUp } from "./api";
 import type { Easel } from "./easel";
+import { loadGame } from "./engines";
 import { dismissProblem, tellProblem } from "./notice";
 import { Undrawn } from "./undrawn";
 import { hasWebGl2 } from "./webgl";
@@ -72,7 +73,7 @@ export class Trips {
   private async play(book: Book, fresh: boolean): Promise<void> {
     const { sheet } = this.easel;
     const { box } = book.pages[book.adventure.page].reading.panels[book.adventure.panel];
-    const { playAdventure } = await import("../game");
+    const { playAdventure } = await loadGame();
     warmUp("redraw");
     sheet.bringIntoView(box);
     const snapshot = await playAdventure({

@@ -2,6 +2,7 @@
 import { usesTouch } from "../game/input/device";
 import type { HeroLink, Inspector, Playground } from "../playground";
 import { button, html, whenChanged } from "./dom";
+import { loadPlayground } from "./engines";
 import { dismissProblem, tellProblem } from "./notice";
 import { shelfHeroes } from "./shelf-heroes";
 import { droppedRigs, importRig, type Rig } from "./viewer-rigs";
@@ -31,7 +32,7 @@ function hint(): string {
 }
 
 export async function openPlayground(page: Page, first: HeroLink | Rig): Promise<Playground> {
-  const { Inspector, Playground } = await import("../playground");
+  const { Inspector, Playground } = await loadPlayground();
   let inspector: Inspector | undefined;
   const introduce = (hero: HeroLink | Rig) => {
     page.name(hero.name);

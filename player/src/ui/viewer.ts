@@ -5,6 +5,7 @@ import type { Orbit } from "../orbit";
 import type { Exhibit } from "../schema";
 import { EXHIBIT_FOLDER_URL, getExhibit } from "./api";
 import { html } from "./dom";
+import { loadOrbit } from "./engines";
 import { tellProblem } from "./notice";
 import { SHELF_ADDRESS } from "./route";
 import { openPlayground } from "./viewer-playground";
@@ -91,7 +92,7 @@ export class Viewer {
     const { splats } = exhibit;
     const count = `${splats.toLocaleString("en")} ${splats === 1 ? "splat" : "splats"}`;
     this.header.append(html("p", { class: "caption" }, count));
-    const { Orbit } = await import("../orbit");
+    const { Orbit } = await loadOrbit();
     let tools: ViewerTools | undefined;
     const orbit = await Orbit.open({
       container: this.view,

@@ -3,6 +3,7 @@ import type { Survey } from "../../game";
 import type { Adventure, Framing } from "../../schema";
 import { folderUrl } from "../api";
 import { button, html, setChildren } from "../dom";
+import { loadGame } from "../engines";
 import type { Position } from "./bench";
 
 const HELP = "Drag or use the arrows to look. W A S D move, R and F rise and fall.";
@@ -44,7 +45,7 @@ export class Stage {
       await this.survey?.dispose();
       this.survey = undefined;
       this.adventure = { ...adventure };
-      const { Survey } = await import("../../game");
+      const { Survey } = await loadGame();
       this.survey = await Survey.open({
         container: this.view,
         adventure: this.adventure,
