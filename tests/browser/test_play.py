@@ -215,7 +215,7 @@ def test_a_download_that_is_cut_off_is_told_and_a_reload_mends_it(page, url, par
     page.route(f"**/{part}", lambda route: route.abort())
     driver = step_in(page, url)
     expect(page.get_by_role("alert")).to_contain_text("not answering")
-    expect(page.locator(".game")).to_have_count(0)
+    expect(page.locator(".iw-game")).to_have_count(0)
     expect(page.get_by_role("button", name="Step in")).to_be_enabled()
 
     page.unroute_all()
