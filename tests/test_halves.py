@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image
-from sample_page import SUPERSAMPLE, Pen, draw_child, draw_dog, draw_meadow
+from PIL import Image, ImageColor
+from sample_page import SHADOW, SUPERSAMPLE, Pen, draw_child, draw_dog, draw_meadow
 
 from benchmarks.characters import rectangular_panel
 from inkwalk.comic import objects
@@ -12,7 +12,6 @@ from inkwalk.comic.halves import are_halves
 from inkwalk.comic.survey import USUAL, survey_panel
 
 SIZE = (510, 410)
-SHADOW = (0x74, 0xAD, 0x55)
 
 
 def drawn(ground, *figures):
@@ -30,7 +29,8 @@ def scene(*figures):
     free, shown = survey.free, []
     for figure in reversed(figures):
         alone = drawn(False, figure)
-        mask = Image.fromarray(alone.any(axis=2) & (alone != SHADOW).any(axis=2))
+        is_shadow = (alone == ImageColor.getrgb(SHADOW)).all(axis=2)
+        mask = Image.fromarray(alone.any(axis=2) & ~is_shadow)
         shown.append(free & np.asarray(mask.resize(free.shape[::-1])))
         free = free & ~shown[-1]
     return survey, shown
